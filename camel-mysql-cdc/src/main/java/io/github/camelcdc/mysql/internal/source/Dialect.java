@@ -1,0 +1,43 @@
+package io.github.camelcdc.mysql.internal.source;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What differs between servers. No other class compares versions.
+ *
+ * @param version as in versioned comments: 80402 for 8.4.2
+ */
+public record Dialect(boolean mariaDb, int version) {
+    private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)\\.(\\d+)");
+
+    /** From the text of {@code VERSION()}. */
+    public static Dialect of(String text) {
+        Matcher parts = VERSION.matcher(text);
+        if (!parts.lookingAt()) {
+            throw new CaptureException("The server calls itself '" + text + "'; MySQL or MariaDB is needed");
+        }
+        int version = Integer.parseInt(parts.group(1)) * 10_000
+                + Integer.parseInt(parts.group(2)) * 100
+                + Integer.parseInt(parts.group(3));
+        return new Dialect(text.contains("MariaDB"), version);
+    }
+
+    public String binlogStatusQuery() {
+        return mySqlSince(80200) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
+    }
+
+    /** Whether row events say which partition they belong to. */
+    public boolean logsPartitionOfRows() {
+        return mySqlSince(80016);
+    }
+
+    /** Whether rows changed by a foreign key's action reach the binlog. */
+    public boolean logsCascades() {
+        return mySqlSince(90600);
+    }
+
+    private boolean mySqlSince(int first) {
+        return !mariaDb && version >= first;
+    }
+}

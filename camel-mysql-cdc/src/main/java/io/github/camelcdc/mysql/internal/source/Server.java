@@ -1,0 +1,23 @@
+package io.github.camelcdc.mysql.internal.source;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/**
+ * The server that answers at the source's address, which after a failover is another one.
+ *
+ * @param identity tells servers apart: the UUID, or on MariaDB the server id
+ * @param gtids whether every transaction gets a GTID
+ */
+public record Server(Dialect dialect, String identity, long serverId, boolean gtids, int lowerCaseTableNames) {
+    public static Server read(Connection connection) throws SQLException {
+        Dialect dialect = Dialect.of(Sql.one(connection, "SELECT VERSION()", row -> row.getString(1)));
+        String identityAndGtids = dialect.mariaDb()
+                ? "CONCAT('mariadb-', @@global.server_id), 1"
+                : "@@global.server_uuid, @@global.gtid_mode = 'ON'";
+        return Sql.one(
+                connection,
+                "SELECT " + identityAndGtids + ", @@global.server_id, @@lower_case_table_names",
+                row -> new Server(dialect, row.getString(1), row.getLong(3), row.getBoolean(2), row.getInt(4)));
+    }
+}

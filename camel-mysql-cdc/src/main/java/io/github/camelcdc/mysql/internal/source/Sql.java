@@ -1,0 +1,64 @@
+package io.github.camelcdc.mysql.internal.source;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Quoting and short queries. */
+public final class Sql {
+    private Sql() {}
+
+    /** Makes a value from the current row. */
+    public interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    public static String quote(String identifier) {
+        return '`' + identifier.replace("`", "``") + '`';
+    }
+
+    public static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        }
+    }
+
+    public static <T> List<T> list(Connection connection, String sql, RowMapper<T> mapper, Object... values)
+            throws SQLException {
+        if (values.length == 0) {
+            try (Statement statement = connection.createStatement()) {
+                statement.setEscapeProcessing(false);
+                return map(statement.executeQuery(sql), mapper);
+            }
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < values.length; i++) {
+                statement.setObject(i + 1, values[i]);
+            }
+            return map(statement.executeQuery(), mapper);
+        }
+    }
+
+    /** The first row of a query that always returns one. */
+    public static <T> T one(Connection connection, String sql, RowMapper<T> mapper, Object... values)
+            throws SQLException {
+        List<T> rows = list(connection, sql, mapper, values);
+        if (rows.isEmpty()) {
+            throw new SQLException("No row came from " + sql);
+        }
+        return rows.get(0);
+    }
+
+    private static <T> List<T> map(ResultSet rows, RowMapper<T> mapper) throws SQLException {
+        List<T> result = new ArrayList<>();
+        while (rows.next()) {
+            result.add(mapper.map(rows));
+        }
+        return result;
+    }
+}

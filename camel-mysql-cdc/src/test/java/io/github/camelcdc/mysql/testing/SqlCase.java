@@ -1,0 +1,74 @@
+package io.github.camelcdc.mysql.testing;
+
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A file of {@code src/test/resources/cases}: statements to run before a capture starts and, below {@code -- @stream},
+ * after. {@code -- @servers} lists the servers that it applies to and {@code -- @options} the endpoint options that it
+ * needs. A statement ends with a semicolon at the end of a line.
+ */
+public record SqlCase(String name, List<String> before, List<String> after, String servers, String options) {
+
+    /** The cases with this prefix that apply to the server. */
+    public static List<SqlCase> all(String prefix, TestServer server) {
+        String flavour = server.flavour();
+        try (Stream<Path> files = Files.list(TestServer.ROOT.resolve("camel-mysql-cdc/src/test/resources/cases"))) {
+            return files.filter(file -> file.getFileName().toString().startsWith(prefix))
+                    .sorted()
+                    .map(SqlCase::read)
+                    .filter(each -> each.servers.isEmpty()
+                            || List.of(each.servers.split(" ")).contains(flavour))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static void run(Connection connection, List<String> statements) throws SQLException {
+        for (String statement : statements) {
+            Sql.execute(connection, statement);
+        }
+    }
+
+    private static SqlCase read(Path file) {
+        try {
+            String text = Files.readString(file);
+            String[] parts = text.split("(?m)^-- @stream$", 2);
+            return new SqlCase(
+                    file.getFileName().toString().replace(".sql", ""),
+                    statements(parts[0]),
+                    statements(parts[1]),
+                    directive(text, "servers"),
+                    directive(text, "options"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<String> statements(String text) {
+        return Stream.of(text.replaceAll("(?m)^-- .*$", "").split("(?m);$"))
+                .map(String::strip)
+                .filter(statement -> !statement.isEmpty())
+                .toList();
+    }
+
+    private static String directive(String text, String name) {
+        Matcher line = Pattern.compile("(?m)^-- @" + name + " (.*)$").matcher(text);
+        return line.find() ? line.group(1).strip() : "";
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

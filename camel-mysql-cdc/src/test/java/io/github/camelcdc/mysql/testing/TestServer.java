@@ -1,0 +1,191 @@
+package io.github.camelcdc.mysql.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.camelcdc.mysql.internal.source.SourceSettings;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.model.SslMode;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** A real server from {@code scripts/mysql-server}, in an odd time zone and with latin1 as its default. */
+public final class TestServer implements AutoCloseable {
+    public static final Path ROOT = Path.of(System.getProperty("project.root", ".."));
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+    private static TestServer shared;
+    private static TestServer sharedWithGtids;
+
+    private final List<String> options;
+    private final Path directory;
+    private Process launcher;
+    private long pid;
+    private int port;
+
+    private TestServer(List<String> options) throws IOException {
+        this.options = options;
+        this.directory = Files.createTempDirectory("mysql-cdc-test");
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        launch();
+    }
+
+    /** A server of the caller's own. */
+    public static TestServer start(String... options) {
+        try {
+            return new TestServer(List.of(options));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static TestServer startWithGtids(String... options) {
+        return start(Stream.concat(
+                        Stream.of("--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON"), Stream.of(options))
+                .toArray(String[]::new));
+    }
+
+    /** The JVM's common server, without GTIDs unless it is MariaDB. Tests leave its global settings as they were. */
+    public static synchronized TestServer shared() {
+        if (shared == null) {
+            shared = start("--loose-gtid-mode=OFF", "--loose-enforce-gtid-consistency=OFF");
+        }
+        return shared;
+    }
+
+    public static synchronized TestServer sharedWithGtids() {
+        if (sharedWithGtids == null) {
+            sharedWithGtids = startWithGtids();
+        }
+        return sharedWithGtids;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public Path dataDirectory() {
+        return directory.resolve("data");
+    }
+
+    /** One of 5.7, 8.0, 8.4, 9 and mariadb. */
+    public String flavour() {
+        String version = value("SELECT VERSION()");
+        return version.contains("MariaDB") ? "mariadb" : version.startsWith("9") ? "9" : version.substring(0, 3);
+    }
+
+    /** Settings for root. */
+    public SourceSettings settings() {
+        long replicaId = ThreadLocalRandom.current().nextLong(100_000, 1L << 31);
+        return new SourceSettings(
+                "127.0.0.1", port, "root", () -> "", SslMode.DISABLED, null, null, Map.of(), replicaId);
+    }
+
+    public String jdbcUrl(String database) {
+        return "jdbc:mysql://127.0.0.1:" + port + "/" + database
+                + "?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true&characterEncoding=UTF-8";
+    }
+
+    /** A connection as root; the database may be empty. */
+    public Connection connect(String database) throws SQLException {
+        return DriverManager.getConnection(jdbcUrl(database));
+    }
+
+    /** Makes an empty utf8mb4 database and returns its name. */
+    public String newDatabase() {
+        String name = "db" + DATABASES.incrementAndGet();
+        execute("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
+        return name;
+    }
+
+    public void execute(String... statements) {
+        executeIn("", statements);
+    }
+
+    public void executeIn(String database, String... statements) {
+        try (Connection connection = connect(database)) {
+            for (String statement : statements) {
+                Sql.execute(connection, statement);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The last column of the first row. */
+    public String value(String query) {
+        try (Connection connection = connect("")) {
+            return Sql.one(
+                    connection, query, row -> row.getString(row.getMetaData().getColumnCount()));
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Shuts the server down in an orderly way, and keeps its data. */
+    public synchronized void stop() {
+        try {
+            launcher.getOutputStream().close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        launcher.onExit().join();
+    }
+
+    /** Starts a stopped server again on the same port. */
+    public synchronized void launch() throws IOException {
+        List<String> command = new ArrayList<>(
+                List.of(ROOT.resolve("scripts/mysql-server").toString(), "run", "--dir", directory.toString()));
+        if (port != 0) {
+            command.addAll(List.of("--port", String.valueOf(port)));
+        }
+        command.addAll(List.of(
+                "--",
+                "--default-time-zone=+05:45",
+                "--character-set-server=latin1",
+                "--collation-server=latin1_swedish_ci"));
+        command.addAll(options);
+        Path errors = directory.resolve("launcher.log");
+        launcher = new ProcessBuilder(command).redirectError(errors.toFile()).start();
+        String line = new BufferedReader(new InputStreamReader(launcher.getInputStream(), UTF_8)).readLine();
+        if (line == null) {
+            throw new IOException("No server: " + Files.readString(errors));
+        }
+        String[] words = line.split(" ", -1);
+        port = Integer.parseInt(words[1]);
+        pid = Long.parseLong(words[2]);
+    }
+
+    public void restart() throws IOException {
+        stop();
+        launch();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (launcher != null && launcher.isAlive()) {
+            launcher.children().filter(child -> child.pid() == pid).forEach(ProcessHandle::destroyForcibly);
+            stop();
+        }
+        if (Files.exists(directory)) {
+            try (Stream<Path> files = Files.walk(directory)) {
+                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}
