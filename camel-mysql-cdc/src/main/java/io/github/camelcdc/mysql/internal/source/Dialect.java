@@ -37,6 +37,16 @@ public record Dialect(boolean mariaDb, int version) {
         return mySqlSince(90600);
     }
 
+    /** Whether a setting can hide generated invisible primary keys from the catalogue. */
+    public boolean mayHideGeneratedKeys() {
+        return mySqlSince(80030);
+    }
+
+    /** Whether a unique key that is too long for this engine becomes a hash in a hidden column. */
+    public boolean hashesLongKeys(String engine) {
+        return mariaDb && !engine.equals("memory");
+    }
+
     private boolean mySqlSince(int first) {
         return !mariaDb && version >= first;
     }

@@ -1,0 +1,234 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads {@code information_schema}, which shows the present. SELECT is the only grant needed, and the number of
+ * queries does not grow with the number of tables.
+ */
+public final class Catalogue {
+    private static final Set<String> SYSTEM_DATABASES =
+            Set.of("mysql", "sys", "information_schema", "performance_schema");
+    /** Above this many names, reading whole databases is cheaper than matching a list. */
+    private static final int MOST_LISTED_NAMES = 1000;
+
+    private record TableRow(String type, @Nullable String engine, @Nullable String collation) {}
+
+    private record ColumnRow(int place, Column column) {}
+
+    private record PartRow(String index, int place, boolean unique, String kind, Index.@Nullable Part part) {}
+
+    private Catalogue() {}
+
+    /** The base tables that the account can see, in order of their names. */
+    public static List<TableId> tables(Connection connection, Predicate<String> database) throws SQLException {
+        Set<String> databases = databaseCollations(connection, database).keySet();
+        if (databases.isEmpty()) {
+            return List.of();
+        }
+        String sql = "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
+                + " WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED') AND " + in("TABLE_SCHEMA", databases);
+        return Sql.list(connection, sql, Catalogue::tableOf, databases.toArray()).stream()
+                .filter(table -> databases.contains(table.database()))
+                .sorted(Comparator.comparing(TableId::database).thenComparing(TableId::table))
+                .toList();
+    }
+
+    /** The default collation of each matching database, the server's own left out. */
+    public static Map<String, String> databaseCollations(Connection connection, Predicate<String> database)
+            throws SQLException {
+        Map<String, String> collations = new TreeMap<>();
+        String sql = "SELECT SCHEMA_NAME, DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA";
+        for (var entry : Sql.list(connection, sql, row -> Map.entry(row.getString(1), row.getString(2)))) {
+            if (!SYSTEM_DATABASES.contains(entry.getKey()) && database.test(entry.getKey())) {
+                collations.put(entry.getKey(), Collations.canonical(entry.getValue()));
+            }
+        }
+        return collations;
+    }
+
+    /** The definitions of those of the tables that still exist, in the order asked for. */
+    public static List<TableDefinition> definitions(Connection connection, Dialect dialect, Collection<TableId> tables)
+            throws SQLException {
+        if (dialect.mayHideGeneratedKeys()) {
+            Sql.execute(connection, "SET SESSION show_gipk_in_create_table_and_information_schema = ON");
+        }
+        Set<TableId> wanted = new LinkedHashSet<>(tables);
+        Map<TableId, List<TableRow>> tableRows = select(
+                connection,
+                "TABLE_TYPE, ENGINE, TABLE_COLLATION FROM information_schema.TABLES",
+                "TABLE_SCHEMA",
+                wanted,
+                row -> new TableRow(row.getString(3), row.getString(4), row.getString(5)));
+        Map<TableId, List<ColumnRow>> columnRows = select(
+                connection,
+                "ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLLATION_NAME FROM information_schema.COLUMNS",
+                "TABLE_SCHEMA",
+                wanted,
+                Catalogue::columnOf);
+        Map<TableId, List<PartRow>> partRows = select(
+                connection,
+                "INDEX_NAME, SEQ_IN_INDEX, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, COLLATION"
+                        + " FROM information_schema.STATISTICS",
+                "TABLE_SCHEMA",
+                wanted,
+                Catalogue::partOf);
+
+        List<TableDefinition> definitions = new ArrayList<>();
+        for (TableId table : wanted) {
+            List<TableRow> found = tableRows.get(table);
+            List<ColumnRow> columns = columnRows.get(table);
+            if (found == null || columns == null) {
+                continue;
+            }
+            TableRow row = found.get(0);
+            if (row.type().equals("SYSTEM VERSIONED")) {
+                throw new CaptureException(table + " is a system-versioned table, which is not supported."
+                        + " Leave it out with excludeTables");
+            }
+            if (row.type().equals("BASE TABLE") && row.engine() != null && row.collation() != null) {
+                String engine = row.engine().toLowerCase(Locale.ROOT);
+                definitions.add(new TableDefinition(
+                        table,
+                        columns.stream()
+                                .sorted(Comparator.comparingInt(ColumnRow::place))
+                                .map(ColumnRow::column)
+                                .toList(),
+                        indexes(partRows.getOrDefault(table, List.of()), dialect.hashesLongKeys(engine)),
+                        Collations.canonical(row.collation()),
+                        engine));
+            }
+        }
+        return definitions;
+    }
+
+    /** A warning for each foreign key of these tables that changes their rows when its parent changes. */
+    public static List<String> cascades(Connection connection, Collection<TableId> tables) throws SQLException {
+        Map<TableId, List<String>> warnings = select(
+                connection,
+                "CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE FROM information_schema.REFERENTIAL_CONSTRAINTS",
+                "CONSTRAINT_SCHEMA",
+                new LinkedHashSet<>(tables),
+                Catalogue::cascadeOf);
+        return warnings.values().stream()
+                .flatMap(List::stream)
+                .filter(warning -> !warning.isEmpty())
+                .sorted()
+                .toList();
+    }
+
+    private static String cascadeOf(ResultSet row) throws SQLException {
+        String actions = action("DELETE", row.getString(4)) + action("UPDATE", row.getString(5));
+        return actions.isEmpty()
+                ? ""
+                : "Foreign key " + row.getString(3) + " of " + tableOf(row) + " has" + actions
+                        + ". The server does not log the rows that it changes, so the route will not see those changes."
+                        + " Change the child rows in the application, or repeat the action in the sink";
+    }
+
+    private static String action(String event, String rule) {
+        return rule.equals("CASCADE") || rule.startsWith("SET") ? " ON " + event + ' ' + rule : "";
+    }
+
+    private static ColumnRow columnOf(ResultSet row) throws SQLException {
+        return new ColumnRow(
+                row.getInt(3),
+                CatalogueColumns.read(
+                        tableOf(row),
+                        row.getString(4),
+                        row.getString(5),
+                        row.getString(6).equals("YES"),
+                        row.getString(7)));
+    }
+
+    private static PartRow partOf(ResultSet row) throws SQLException {
+        String kind = row.getString(6);
+        String column = row.getString(7);
+        int prefix = kind.equals("SPATIAL") ? 0 : row.getInt(8);
+        Index.Part part = column == null ? null : new Index.Part(column, prefix, "D".equals(row.getString(9)));
+        return new PartRow(row.getString(3), row.getInt(4), row.getInt(5) == 0, kind, part);
+    }
+
+    private static List<Index> indexes(List<PartRow> rows, boolean hashesLongKeys) {
+        Map<String, List<PartRow>> byIndex = new TreeMap<>();
+        rows.stream()
+                .sorted(Comparator.comparingInt(PartRow::place))
+                .forEach(row -> byIndex.computeIfAbsent(row.index(), name -> new ArrayList<>())
+                        .add(row));
+        List<Index> indexes = new ArrayList<>();
+        byIndex.forEach((name, parts) -> {
+            PartRow first = parts.get(0);
+            boolean functional = parts.stream().anyMatch(row -> row.part() == null);
+            boolean unique = first.unique() && !functional;
+            indexes.add(new Index(
+                    name,
+                    unique,
+                    unique && hashesLongKeys && first.kind().equals("HASH"),
+                    functional
+                            ? List.of()
+                            : parts.stream()
+                                    .map(row -> Objects.requireNonNull(row.part()))
+                                    .toList()));
+        });
+        return List.copyOf(indexes);
+    }
+
+    /** The rows of a catalogue view about the wanted tables. The mapper's own columns start at the third. */
+    private static <T> Map<TableId, List<T>> select(
+            Connection connection,
+            String columnsAndView,
+            String databaseColumn,
+            Set<TableId> wanted,
+            Sql.RowMapper<T> mapper)
+            throws SQLException {
+        if (wanted.isEmpty()) {
+            return Map.of();
+        }
+        List<String> values = new ArrayList<>(
+                wanted.stream().map(TableId::database).distinct().toList());
+        String sql = "SELECT " + databaseColumn + ", TABLE_NAME, " + columnsAndView + " WHERE "
+                + in(databaseColumn, values);
+        if (wanted.size() <= MOST_LISTED_NAMES) {
+            List<String> names = wanted.stream().map(TableId::table).toList();
+            sql += " AND " + in("TABLE_NAME", names);
+            values.addAll(names);
+        }
+        Map<TableId, List<T>> result = new HashMap<>();
+        Sql.RowMapper<Boolean> collector = row -> {
+            // The catalogue may compare names without regard to case.
+            TableId table = tableOf(row);
+            return wanted.contains(table)
+                    && result.computeIfAbsent(table, key -> new ArrayList<>()).add(mapper.map(row));
+        };
+        Sql.list(connection, sql, collector, values.toArray());
+        return result;
+    }
+
+    private static String in(String column, Collection<String> values) {
+        return column + " IN (" + String.join(", ", Collections.nCopies(values.size(), "?")) + ')';
+    }
+
+    private static TableId tableOf(ResultSet row) throws SQLException {
+        return new TableId(row.getString(1), row.getString(2));
+    }
+}

@@ -1,0 +1,107 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a column as the catalogue prints it. */
+final class CatalogueColumns {
+    private static final Pattern TYPE = Pattern.compile("(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?");
+
+    private CatalogueColumns() {}
+
+    static Column read(TableId table, String name, String printed, boolean nullable, @Nullable String collation) {
+        Matcher parts = TYPE.matcher(printed);
+        ColumnType type = parts.lookingAt() ? typeNamed(parts.group(1)) : null;
+        if (type == null) {
+            throw new CaptureException("Column " + name + " of " + table + " has the type " + printed
+                    + ", which is not supported. Leave the table out with excludeTables");
+        }
+        int first = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
+        int second = parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3));
+        int length =
+                switch (type) {
+                    case CHAR, VARCHAR, BINARY, VARBINARY, BIT, DECIMAL -> first;
+                    default -> 0;
+                };
+        int scale =
+                switch (type) {
+                    case DECIMAL -> second;
+                    case TIME, DATETIME, TIMESTAMP -> first;
+                    default -> 0;
+                };
+        String ownCollation = !isText(type) ? null : collation == null ? "binary" : Collations.canonical(collation);
+        return new Column(
+                name,
+                type,
+                length,
+                scale,
+                isInteger(type) && printed.contains("unsigned"),
+                nullable,
+                ownCollation == null ? null : Collations.charsetOf(ownCollation),
+                ownCollation,
+                type == ColumnType.ENUM || type == ColumnType.SET ? members(printed) : List.of());
+    }
+
+    /** The type with this name in the catalogue, or null. */
+    static @Nullable ColumnType typeNamed(String name) {
+        String upper = name.toUpperCase(Locale.ROOT);
+        return switch (upper) {
+            case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT" -> ColumnType.TEXT;
+            case "TINYBLOB", "MEDIUMBLOB", "LONGBLOB" -> ColumnType.BLOB;
+            case "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON" -> ColumnType.GEOMETRY;
+            case "GEOMETRYCOLLECTION", "GEOMCOLLECTION" -> ColumnType.GEOMETRY;
+            default -> {
+                for (ColumnType type : ColumnType.values()) {
+                    if (type.name().equals(upper)) {
+                        yield type;
+                    }
+                }
+                yield null;
+            }
+        };
+    }
+
+    static boolean isText(ColumnType type) {
+        return switch (type) {
+            case CHAR, VARCHAR, TEXT, ENUM, SET -> true;
+            default -> false;
+        };
+    }
+
+    static boolean isInteger(ColumnType type) {
+        return switch (type) {
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> true;
+            default -> false;
+        };
+    }
+
+    private static List<String> members(String printed) {
+        List<String> members = new ArrayList<>();
+        int at = printed.indexOf('(');
+        while (printed.charAt(at) != ')') {
+            int quote = printed.indexOf('\'', at);
+            StringBuilder label = new StringBuilder();
+            for (at = quote + 1; printed.charAt(at) != '\'' || printed.charAt(at + 1) == '\''; at++) {
+                char c = printed.charAt(at);
+                if (c == '\'' || c == '\\') {
+                    c = switch (printed.charAt(++at)) {
+                        case '0' -> '\0';
+                        case 'n' -> '\n';
+                        case 'r' -> '\r';
+                        default -> printed.charAt(at);
+                    };
+                }
+                label.append(c);
+            }
+            members.add(label.toString());
+            at++;
+        }
+        return List.copyOf(members);
+    }
+}

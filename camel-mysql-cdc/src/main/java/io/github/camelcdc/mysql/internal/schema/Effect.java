@@ -1,0 +1,33 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.source.TableId;
+
+/** What a statement did to one tracked name. */
+public sealed interface Effect {
+    TableId table();
+
+    /** The table is new and empty. */
+    record Created(TableId table) implements Effect {}
+
+    /**
+     * The table has the same rows, perhaps in another shape. An online migration's swap is this too.
+     *
+     * @param layoutChanged whether the key (its columns, types, collations or order) or the partitioning changed
+     */
+    record Altered(TableId table, boolean layoutChanged) implements Effect {}
+
+    /** All rows are gone. */
+    record Emptied(TableId table) implements Effect {}
+
+    /** The table was dropped or renamed away. If the name lives on, another effect follows. */
+    record Dropped(TableId table) implements Effect {}
+
+    /** Rows changed without row events. The new schema has the table's definition if that is known. */
+    record Unlogged(TableId table, String reason) implements Effect {}
+
+    /** A table of this name exists, but its definition is not known. It is not in the new schema. */
+    record Unknown(TableId table) implements Effect {}
+
+    /** The statement concerns the table and could not be followed. The table is not in the new schema. */
+    record NotUnderstood(TableId table, String reason) implements Effect {}
+}

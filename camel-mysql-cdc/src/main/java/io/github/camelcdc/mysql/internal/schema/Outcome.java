@@ -1,0 +1,11 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import java.util.List;
+
+/**
+ * What a statement did.
+ *
+ * @param schema the definitions after it; the same instance as before if none changed
+ * @param effects the net effect on each tracked name, in the order to act on
+ */
+public record Outcome(Schema schema, List<Effect> effects) {}

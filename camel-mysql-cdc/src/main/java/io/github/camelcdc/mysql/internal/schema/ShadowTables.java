@@ -1,0 +1,33 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The names that gh-ost and pt-online-schema-change give to their working tables. */
+public final class ShadowTables {
+    private static final Pattern GH_OST = Pattern.compile("_(.+?)_(?:gho|ghc|ghk|(?:\\d{14}_)?del)", Pattern.DOTALL);
+    // The tool adds underscores in front until it finds a free name.
+    private static final Pattern PERCONA = Pattern.compile("_+(.+)_(?:new|old)", Pattern.DOTALL);
+
+    private ShadowTables() {}
+
+    /** The table that this one is a working table of, going by its name; else null. */
+    public static @Nullable TableId originalOf(TableId table) {
+        if (!table.table().startsWith("_")) {
+            return null;
+        }
+        Matcher name = GH_OST.matcher(table.table());
+        if (!name.matches()) {
+            name = PERCONA.matcher(table.table());
+        }
+        return name.matches() ? new TableId(table.database(), name.group(1)) : null;
+    }
+
+    /** Whether the table has the name of the copy that a migration fills and then puts in the original's place. */
+    static boolean replaces(TableId table, TableId original) {
+        return table.database().equals(original.database())
+                && table.table().matches("_+" + Pattern.quote(original.table()) + "_(?:gho|new)");
+    }
+}
