@@ -27,6 +27,11 @@ public record Dialect(boolean mariaDb, int version) {
         return mySqlSince(80200) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
     }
 
+    /** The view of information_schema that has the ID and CHARACTER_SET_NAME of every collation. */
+    public String collationIdsView() {
+        return mariaDb && version >= 101000 ? "COLLATION_CHARACTER_SET_APPLICABILITY" : "COLLATIONS";
+    }
+
     /** Whether row events say which partition they belong to. */
     public boolean logsPartitionOfRows() {
         return mySqlSince(80016);

@@ -1,0 +1,139 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+
+/** A cursor over part of an array, little-endian unless a method says otherwise. It never reads past its end. */
+public final class Bytes {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+
+    private final byte[] data;
+    private final int end;
+    private int position;
+
+    public Bytes(byte[] data, int from, int to) {
+        if (from < 0 || from > to || to > data.length) {
+            throw damaged("a part lies outside its whole");
+        }
+        this.data = data;
+        this.position = from;
+        this.end = to;
+    }
+
+    public Bytes(byte[] data) {
+        this(data, 0, data.length);
+    }
+
+    /** The array itself, for reading at the places that {@link #skip} returns. */
+    public byte[] data() {
+        return data;
+    }
+
+    /** The place in the array of the next byte. */
+    public int position() {
+        return position;
+    }
+
+    public int remaining() {
+        return end - position;
+    }
+
+    public boolean hasMore() {
+        return position < end;
+    }
+
+    /** Passes over bytes, and returns the place of the first. */
+    public int skip(long count) {
+        int start = position;
+        if (count < 0 || count > end - start) {
+            throw damaged("it ends early");
+        }
+        position = start + (int) count;
+        return start;
+    }
+
+    public int u8() {
+        return data[skip(1)] & 0xFF;
+    }
+
+    public int u16() {
+        int at = skip(2);
+        return (data[at] & 0xFF) | (data[at + 1] & 0xFF) << 8;
+    }
+
+    public int u24() {
+        int at = skip(3);
+        return (data[at] & 0xFF) | (data[at + 1] & 0xFF) << 8 | (data[at + 2] & 0xFF) << 16;
+    }
+
+    public int i32() {
+        return (int) INTS.get(data, skip(4));
+    }
+
+    public long u32() {
+        return Integer.toUnsignedLong(i32());
+    }
+
+    public long i64() {
+        return (long) LONGS.get(data, skip(8));
+    }
+
+    /** A number of up to eight bytes. */
+    public long unsigned(int width) {
+        int at = skip(width);
+        long value = 0;
+        for (int i = at + width - 1; i >= at; i--) {
+            value = value << 8 | (data[i] & 0xFF);
+        }
+        return value;
+    }
+
+    /** A number of up to eight bytes, the most significant first. */
+    public long bigEndian(int width) {
+        int at = skip(width);
+        long value = 0;
+        for (int i = at; i < at + width; i++) {
+            value = value << 8 | (data[i] & 0xFF);
+        }
+        return value;
+    }
+
+    /** The protocol's length-encoded integer. */
+    public long packed() {
+        int first = u8();
+        return switch (first) {
+            case 251, 255 -> throw damaged("a length is malformed");
+            case 252 -> u16();
+            case 253 -> u24();
+            case 254 -> i64();
+            default -> first;
+        };
+    }
+
+    /** A copy of the next bytes. */
+    public byte[] bytes(long count) {
+        int at = skip(count);
+        return Arrays.copyOfRange(data, at, position);
+    }
+
+    /** A cursor over the next bytes, which this one passes over. */
+    public Bytes slice(long count) {
+        int at = skip(count);
+        return new Bytes(data, at, position);
+    }
+
+    public String utf8(long count) {
+        int at = skip(count);
+        return new String(data, at, position - at, UTF_8);
+    }
+
+    static CaptureException damaged(String finding) {
+        return new CaptureException("Data from the server is damaged: " + finding);
+    }
+}

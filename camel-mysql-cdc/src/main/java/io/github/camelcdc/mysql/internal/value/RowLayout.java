@@ -1,0 +1,68 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import java.util.Arrays;
+
+/**
+ * What a table map says about its columns. Equal by content; the arrays are never changed.
+ *
+ * @param metadata each column's bytes of type metadata, as a little-endian number
+ * @param optionalMetadata the fields that {@code binlog_row_metadata} adds, unparsed
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record RowLayout(byte[] types, int[] metadata, byte[] optionalMetadata) {
+
+    /** Reads from a table map's column count to its end, which must exclude the checksum. */
+    public static RowLayout read(Bytes in) {
+        byte[] types = in.bytes(in.packed());
+        Bytes block = in.slice(in.packed());
+        int[] metadata = new int[types.length];
+        for (int i = 0; i < types.length; i++) {
+            int type = types[i] & 0xFF;
+            if (type == WireType.TYPED_ARRAY) {
+                int element = block.u8();
+                block.skip(element == WireType.VARCHAR ? 3 : metadataWidth(element));
+            } else {
+                metadata[i] = (int) block.unsigned(metadataWidth(type));
+            }
+        }
+        in.skip((types.length + 7) / 8); // which columns are nullable
+        return new RowLayout(types, metadata, in.bytes(in.remaining()));
+    }
+
+    private static int metadataWidth(int type) {
+        return switch (type) {
+            case WireType.FLOAT,
+                    WireType.DOUBLE,
+                    WireType.TIMESTAMP2,
+                    WireType.DATETIME2,
+                    WireType.TIME2,
+                    WireType.BLOB,
+                    WireType.BLOB_COMPRESSED,
+                    WireType.VECTOR,
+                    WireType.JSON,
+                    WireType.GEOMETRY -> 1;
+            case WireType.VARCHAR,
+                    WireType.VARCHAR_COMPRESSED,
+                    WireType.VAR_STRING,
+                    WireType.STRING,
+                    WireType.ENUM,
+                    WireType.SET,
+                    WireType.BIT,
+                    WireType.DECIMAL -> 2;
+            default -> 0;
+        };
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof RowLayout that
+                && Arrays.equals(types, that.types)
+                && Arrays.equals(metadata, that.metadata)
+                && Arrays.equals(optionalMetadata, that.optionalMetadata);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Arrays.hashCode(types) + Arrays.hashCode(metadata);
+    }
+}
