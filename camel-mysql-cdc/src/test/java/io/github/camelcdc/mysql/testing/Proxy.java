@@ -1,0 +1,229 @@
+package io.github.camelcdc.mysql.testing;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** A TCP proxy between two loopback ports that can cut, freeze and slow its connections. Thread-safe. */
+public final class Proxy implements AutoCloseable {
+    private static final int CHUNK = 64 * 1024;
+
+    private final ServerSocket listener;
+    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private volatile int targetPort;
+    private volatile long delayNanos;
+    private volatile long bytesPerSecond;
+    private long bytesUntilCut = -1;
+    private boolean frozen;
+
+    /** Bytes on their way; none mark the end of the stream. */
+    private record Chunk(ByteBuffer bytes, int length, long dueNanos) {}
+
+    private interface Work {
+        void run() throws IOException, InterruptedException;
+    }
+
+    public Proxy(int targetPort) {
+        this.targetPort = targetPort;
+        try {
+            listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        daemon(this::accept).start();
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** Closes every connection. New ones are still accepted. */
+    public void cut() {
+        links.forEach(Link::close);
+    }
+
+    /** Cuts once, when exactly this many more bytes from the server have passed, counted over all connections. */
+    public synchronized void cutAfter(long bytes) {
+        bytesUntilCut = bytes;
+    }
+
+    /** Passes nothing on, not even a close, on old and new connections alike. */
+    public synchronized void freeze() {
+        frozen = true;
+    }
+
+    public synchronized void thaw() {
+        frozen = false;
+        notifyAll();
+    }
+
+    /** Sends new connections to another port. */
+    public void retarget(int port) {
+        targetPort = port;
+    }
+
+    /** Holds back what the server sends for this long, which adds it once to each round trip or burst. */
+    public void delay(Duration delay) {
+        delayNanos = delay.toNanos();
+    }
+
+    /** Limits what the server sends on each connection; 0 lifts the limit. */
+    public void limit(long bytesPerSecond) {
+        this.bytesPerSecond = bytesPerSecond;
+    }
+
+    @Override
+    public void close() {
+        closeQuietly(listener);
+        cut();
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                Link link = new Link(listener.accept());
+                links.add(link);
+                link.start(link::connect);
+                if (listener.isClosed()) {
+                    link.close();
+                }
+            }
+        } catch (IOException e) {
+            close();
+        }
+    }
+
+    private synchronized void awaitThaw() throws InterruptedException {
+        while (frozen) {
+            wait();
+        }
+    }
+
+    /** How many of these bytes pass before a cut, or -1 if none is due. */
+    private synchronized int cutWithin(int length) {
+        if (bytesUntilCut < 0) {
+            return -1;
+        }
+        if (bytesUntilCut > length) {
+            bytesUntilCut -= length;
+            return -1;
+        }
+        int passing = (int) bytesUntilCut;
+        bytesUntilCut = -1;
+        return passing;
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "test-proxy");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    private static void closeQuietly(Closeable socket) {
+        try {
+            socket.close();
+        } catch (IOException ignored) {
+            // It is of no more use either way.
+        }
+    }
+
+    private final class Link {
+        private final Socket client;
+        private final Socket server = new Socket();
+        private final BlockingQueue<Chunk> inFlight = new ArrayBlockingQueue<>(64);
+        private final List<Thread> threads = new ArrayList<>();
+
+        Link(Socket client) {
+            this.client = client;
+        }
+
+        synchronized void start(Work work) {
+            if (client.isClosed()) {
+                return;
+            }
+            Thread thread = daemon(() -> {
+                try {
+                    work.run();
+                } catch (IOException | InterruptedException e) {
+                    close();
+                }
+            });
+            threads.add(thread);
+            thread.start();
+        }
+
+        synchronized void close() {
+            links.remove(this);
+            closeQuietly(client);
+            closeQuietly(server);
+            threads.forEach(Thread::interrupt);
+        }
+
+        void connect() throws IOException, InterruptedException {
+            server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), targetPort));
+            server.setTcpNoDelay(true);
+            client.setTcpNoDelay(true);
+            start(this::receive);
+            start(this::deliver);
+            byte[] buffer = new byte[CHUNK];
+            for (int length = read(client, buffer); length > 0; length = read(client, buffer)) {
+                awaitThaw();
+                server.getOutputStream().write(buffer, 0, length);
+            }
+            awaitThaw();
+            close();
+        }
+
+        private void receive() throws InterruptedException {
+            byte[] buffer = new byte[CHUNK];
+            int length;
+            do {
+                length = read(server, buffer);
+                inFlight.put(new Chunk(ByteBuffer.wrap(Arrays.copyOf(buffer, length)), length, System.nanoTime() + delayNanos));
+            } while (length > 0);
+        }
+
+        private void deliver() throws IOException, InterruptedException {
+            long freeAt = System.nanoTime();
+            while (true) {
+                Chunk chunk = inFlight.take();
+                long rate = bytesPerSecond;
+                freeAt = Math.max(freeAt, chunk.dueNanos()) + (rate == 0 ? 0 : chunk.length() * 1_000_000_000L / rate);
+                TimeUnit.NANOSECONDS.sleep(freeAt - System.nanoTime());
+                awaitThaw();
+                if (chunk.length() == 0) {
+                    close();
+                    return;
+                }
+                int passing = cutWithin(chunk.length());
+                client.getOutputStream().write(chunk.bytes().array(), 0, passing < 0 ? chunk.length() : passing);
+                if (passing >= 0) {
+                    cut();
+                }
+            }
+        }
+
+        /** 0 at the end, however it came, so that a reset too waits its turn behind the data and the freeze. */
+        private int read(Socket socket, byte[] buffer) {
+            try {
+                return Math.max(0, socket.getInputStream().read(buffer));
+            } catch (IOException e) {
+                return 0;
+            }
+        }
+    }
+}
