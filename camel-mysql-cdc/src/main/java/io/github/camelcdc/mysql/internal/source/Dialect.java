@@ -27,6 +27,15 @@ public record Dialect(boolean mariaDb, int version) {
         return mySqlSince(80200) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
     }
 
+    public boolean hasRecursiveQueries() {
+        return mariaDb || mySqlSince(80001);
+    }
+
+    /** Whether the JSON double 1 prints as 1.0. */
+    public boolean printsPointInWholeJsonDoubles() {
+        return mySqlSince(80004);
+    }
+
     /** The view of information_schema that has the ID and CHARACTER_SET_NAME of every collation. */
     public String collationIdsView() {
         return mariaDb && version >= 101000 ? "COLLATION_CHARACTER_SET_APPLICABILITY" : "COLLATIONS";

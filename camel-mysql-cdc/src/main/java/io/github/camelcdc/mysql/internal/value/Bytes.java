@@ -3,7 +3,6 @@ package io.github.camelcdc.mysql.internal.value;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -19,7 +18,7 @@ public final class Bytes {
 
     public Bytes(byte[] data, int from, int to) {
         if (from < 0 || from > to || to > data.length) {
-            throw damaged("a part lies outside its whole");
+            throw new DamagedDataException("a part lies outside its whole");
         }
         this.data = data;
         this.position = from;
@@ -52,7 +51,7 @@ public final class Bytes {
     public int skip(long count) {
         int start = position;
         if (count < 0 || count > end - start) {
-            throw damaged("it ends early");
+            throw new DamagedDataException("it ends early");
         }
         position = start + (int) count;
         return start;
@@ -108,7 +107,7 @@ public final class Bytes {
     public long packed() {
         int first = u8();
         return switch (first) {
-            case 251, 255 -> throw damaged("a length is malformed");
+            case 251, 255 -> throw new DamagedDataException("a length is malformed");
             case 252 -> u16();
             case 253 -> u24();
             case 254 -> i64();
@@ -131,9 +130,5 @@ public final class Bytes {
     public String utf8(long count) {
         int at = skip(count);
         return new String(data, at, position - at, UTF_8);
-    }
-
-    static CaptureException damaged(String finding) {
-        return new CaptureException("Data from the server is damaged: " + finding);
     }
 }

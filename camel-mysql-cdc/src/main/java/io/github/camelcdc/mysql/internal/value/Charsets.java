@@ -58,6 +58,20 @@ public final class Charsets {
         return charset;
     }
 
+    /** The most bytes that one character takes. */
+    static int maxWidth(String charset) {
+        return switch (charset) {
+            case "utf8mb4", "utf16", "utf16le", "utf32", "gb18030" -> 4;
+            case "utf8", "utf8mb3", "ujis", "eucjpms" -> 3;
+            case "ucs2", "big5", "cp932", "euckr", "gb2312", "gbk", "sjis" -> 2;
+            default -> 1;
+        };
+    }
+
+    Source source() {
+        return source;
+    }
+
     TextDecoder decoder(String charset) {
         return switch (charset) {
             case "utf8", "utf8mb3", "utf8mb4", "binary" -> UTF8;

@@ -9,15 +9,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The server's own mapping from a character set that is not Unicode. What it cannot map becomes '?', as there. */
 final class ConversionTable implements TextDecoder {
-    private static final Set<String> MULTI_BYTE =
-            Set.of("big5", "cp932", "eucjpms", "euckr", "gb18030", "gb2312", "gbk", "sjis", "ujis");
     private static final String ANY = "0123456789ABCDEF";
     private static final String HIGH = "89ABCDEF";
     private static final String DIGIT = "0123456789";
@@ -49,7 +46,7 @@ final class ConversionTable implements TextDecoder {
         IntUnaryOperator lastTwoBytes = code -> code & 0xFFFF;
         return new ConversionTable(
                 probe.ask(0x100, lastTwoBytes, ANY, ANY),
-                MULTI_BYTE.contains(charset) ? probe.ask(0x10000, lastTwoBytes, HIGH, ANY, ANY, ANY) : NONE,
+                Charsets.maxWidth(charset) > 1 ? probe.ask(0x10000, lastTwoBytes, HIGH, ANY, ANY, ANY) : NONE,
                 charset.equals("ujis") || charset.equals("eucjpms")
                         ? probe.ask(0x10000, lastTwoBytes, "8", "F", HIGH, ANY, HIGH, ANY)
                         : NONE,

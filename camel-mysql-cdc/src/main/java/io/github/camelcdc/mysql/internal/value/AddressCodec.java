@@ -1,0 +1,71 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** MariaDB's UUID, INET4 and INET6: text in results, and like BINARY in images. */
+enum AddressCodec implements ColumnCodec {
+    UUID(16),
+    INET4(4),
+    INET6(16);
+
+    private final int width;
+
+    AddressCodec(int width) {
+        this.width = width;
+    }
+
+    @Override
+    public Object read(byte[] field) {
+        return new String(field, ISO_8859_1);
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        return logged.is(WireType.STRING, width) ? this::readImage : null;
+    }
+
+    private String readImage(Bytes in) {
+        int length = in.u8();
+        if (length > width) {
+            throw new DamagedDataException("a value is longer than its type");
+        }
+        Bytes value = new Bytes(BinaryCodec.padded(in.data(), in.skip(length), length, width));
+        return switch (this) {
+            case UUID -> new java.util.UUID(value.bigEndian(8), value.bigEndian(8)).toString();
+            case INET4 -> dotted((int) value.bigEndian(4));
+            case INET6 -> colons(value);
+        };
+    }
+
+    private static String dotted(int address) {
+        return (address >>> 24) + "." + (address >> 16 & 0xFF) + "." + (address >> 8 & 0xFF) + "." + (address & 0xFF);
+    }
+
+    /** MariaDB shortens the first longest run of zeros, even a run of one, and prints embedded IPv4 with dots. */
+    private static String colons(Bytes in) {
+        int[] words = new int[8];
+        int gapEnd = 0;
+        int gap = 0;
+        int run = 0;
+        for (int i = 0; i < words.length; i++) {
+            words[i] = (int) in.bigEndian(2);
+            run = words[i] == 0 ? run + 1 : 0;
+            if (run > gap) {
+                gap = run;
+                gapEnd = i + 1;
+            }
+        }
+        if (gap == gapEnd && (gap == 6 || (gap == 5 && words[5] == 0xFFFF))) {
+            return (gap == 6 ? "::" : "::ffff:") + dotted(words[6] << 16 | words[7]);
+        }
+        return gap == 0 ? hex(words, 0, 8) : hex(words, 0, gapEnd - gap) + "::" + hex(words, gapEnd, 8);
+    }
+
+    private static String hex(int[] words, int from, int to) {
+        return Arrays.stream(words, from, to).mapToObj(Integer::toHexString).collect(joining(":"));
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** BIT(1) as a Boolean, and wider ones as big-endian bytes. */
+record BitCodec(int bits) implements ColumnCodec, ImageReader {
+
+    static long numberOf(Object value) {
+        if (value instanceof byte[] bytes) {
+            return new Bytes(bytes).bigEndian(bytes.length);
+        }
+        return value.equals(true) ? 1 : 0;
+    }
+
+    @Override
+    public Object read(byte[] field) {
+        return read(Codecs.exactly((bits + 7) / 8, field));
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        return logged.is(WireType.BIT, bits % 8 | (bits / 8) << 8) ? this : null;
+    }
+
+    @Override
+    public Object read(Bytes in) {
+        return bits == 1 ? (Object) (in.u8() != 0) : in.bytes((bits + 7) / 8);
+    }
+}

@@ -1,0 +1,12 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+
+/** Bytes that are not what their format allows. */
+final class DamagedDataException extends CaptureException {
+    private static final long serialVersionUID = 1L;
+
+    DamagedDataException(String finding) {
+        super("Data from the server is damaged: " + finding);
+    }
+}

@@ -1,0 +1,27 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** DATE as a LocalDate, or as the server's text if there is no such day. */
+record DateCodec() implements ColumnCodec {
+
+    @Override
+    public Object read(byte[] field) {
+        return valueOf(DateFields.ofField(field));
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        if (logged.type() != WireType.DATE) {
+            return null;
+        }
+        return in -> {
+            int packed = in.u24();
+            return valueOf(new DateFields(packed >> 9, packed >> 5 & 15, packed & 31, 0, 0, 0, 0));
+        };
+    }
+
+    private static Object valueOf(DateFields fields) {
+        return fields.exists() ? fields.date() : fields.dateText();
+    }
+}

@@ -1,0 +1,62 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** ENUM as its label. Rows share one string for each label. */
+final class EnumCodec implements ColumnCodec {
+    private final Labels labels;
+
+    /** Labels by the hash of their bytes. One that loses its slot to another is merely not shared. */
+    private final @Nullable Shared[] shared;
+
+    private static final class Shared {
+        final String label;
+        final byte[] bytes;
+
+        Shared(String label) {
+            this.label = label;
+            this.bytes = label.getBytes(UTF_8);
+        }
+    }
+
+    EnumCodec(Labels labels) {
+        this.labels = labels;
+        this.shared = new Shared[Integer.highestOneBit(labels.listed().size() + 1) * 16];
+        for (String label : labels.listed()) {
+            Shared entry = new Shared(label);
+            shared[slotOf(entry.bytes)] = entry;
+        }
+    }
+
+    @Override
+    public Object read(byte[] field) {
+        Shared entry = shared[slotOf(field)];
+        return entry != null && Arrays.equals(entry.bytes, field) ? entry.label : new String(field, UTF_8);
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        int width = labels.listed().size() > 255 ? 2 : 1;
+        if (!logged.is(WireType.ENUM, width) || !labels.fit(logged)) {
+            return null;
+        }
+        IntFunction<String> members = labels.byPlace(logged);
+        return in -> {
+            int number = (int) in.unsigned(width);
+            return number == 0 ? "" : members.apply(number - 1); // 0 stands for a value that was not a member
+        };
+    }
+
+    @Override
+    public ColumnCodec storedForm() {
+        return new MemberNumberCodec(false);
+    }
+
+    private int slotOf(byte[] bytes) {
+        return Arrays.hashCode(bytes) & (shared.length - 1);
+    }
+}

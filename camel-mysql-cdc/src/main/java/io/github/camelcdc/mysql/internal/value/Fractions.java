@@ -1,0 +1,24 @@
+package io.github.camelcdc.mysql.internal.value;
+
+/** Fractional seconds in row images: a big-endian byte for every two digits. */
+final class Fractions {
+    private static final int[] MICROS_OF_UNIT = {0, 10_000, 100, 1};
+
+    private Fractions() {}
+
+    static int width(int scale) {
+        return (scale + 1) / 2;
+    }
+
+    static int read(Bytes in, int scale) {
+        return scale == 0 ? 0 : micros(in.bigEndian(width(scale)), scale);
+    }
+
+    static int micros(long units, int scale) {
+        long micros = units * MICROS_OF_UNIT[width(scale)];
+        if (micros > 999_999) {
+            throw new DamagedDataException("a fraction of a second is out of range");
+        }
+        return (int) micros;
+    }
+}

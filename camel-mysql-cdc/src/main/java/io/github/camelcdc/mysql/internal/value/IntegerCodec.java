@@ -1,0 +1,35 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The integer types, each as the narrowest of Integer, Long and BigInteger that holds all its values. */
+record IntegerCodec(int type, int width, boolean unsigned) implements ColumnCodec, ImageReader {
+
+    @Override
+    public Object read(byte[] field) {
+        // The protocol widens MEDIUMINT to four bytes, of which the first three say it all.
+        return read(Codecs.exactly(width == 3 ? 4 : width, field));
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        return logged.type() == type ? this : null;
+    }
+
+    @Override
+    public Object read(Bytes in) {
+        return switch (width) {
+            case 1 -> unsigned ? in.u8() : in.u8() << 24 >> 24;
+            case 2 -> unsigned ? in.u16() : in.u16() << 16 >> 16;
+            case 3 -> unsigned ? in.u24() : in.u24() << 8 >> 8;
+            case 4 -> unsigned ? (Object) in.u32() : (Object) in.i32();
+            default -> unsigned ? unsignedOf(in.i64()) : (Object) in.i64();
+        };
+    }
+
+    private static BigInteger unsignedOf(long bits) {
+        BigInteger low = BigInteger.valueOf(bits & Long.MAX_VALUE);
+        return bits < 0 ? low.setBit(63) : low;
+    }
+}

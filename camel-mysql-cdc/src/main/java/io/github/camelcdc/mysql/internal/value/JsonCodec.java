@@ -1,0 +1,30 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's JSON as the text that the server prints. Results hold that text, and images the binary form. */
+record JsonCodec(JsonPrinter printer) implements ColumnCodec {
+
+    @Override
+    public Object read(byte[] field) {
+        return new String(field, UTF_8);
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        int lengthWidth = logged.lengthWidth();
+        return logged.type() == WireType.JSON && lengthWidth > 0
+                ? in -> printer.print(in.slice(in.unsigned(lengthWidth)))
+                : null;
+    }
+
+    /** Reads the differences that a partial update logs in place of the document. */
+    String patch(Bytes in, @Nullable Object before) {
+        if (!(before instanceof String document)) {
+            throw new DamagedDataException("a JSON difference has no document to apply to");
+        }
+        return JsonDiffs.apply(document, in.slice(in.u32()), printer);
+    }
+}

@@ -1,0 +1,52 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** A printed document taken apart. Scalars keep their text, so what a difference leaves alone prints as before. */
+sealed interface JsonNode {
+    /** The server keeps keys by length and then by bytes. */
+    Comparator<String> KEY_ORDER = Comparator.comparing(
+            key -> key.getBytes(UTF_8),
+            Comparator.<byte[]>comparingInt(bytes -> bytes.length).thenComparing(Arrays::compareUnsigned));
+
+    void print(StringBuilder out);
+
+    record Scalar(String text) implements JsonNode {
+        @Override
+        public void print(StringBuilder out) {
+            out.append(text);
+        }
+    }
+
+    record Elements(List<JsonNode> list) implements JsonNode {
+        @Override
+        public void print(StringBuilder out) {
+            out.append('[');
+            String separator = "";
+            for (JsonNode element : list) {
+                element.print(out.append(separator));
+                separator = ", ";
+            }
+            out.append(']');
+        }
+    }
+
+    record Members(Map<String, JsonNode> map) implements JsonNode {
+        @Override
+        public void print(StringBuilder out) {
+            out.append('{');
+            String separator = "";
+            for (Map.Entry<String, JsonNode> member : map.entrySet()) {
+                JsonScalars.quote(member.getKey(), out.append(separator));
+                member.getValue().print(out.append(": "));
+                separator = ", ";
+            }
+            out.append('}');
+        }
+    }
+}

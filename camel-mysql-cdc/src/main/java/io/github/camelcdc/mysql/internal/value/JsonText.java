@@ -1,0 +1,81 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A cursor over a document or a path in the server's own spelling. */
+final class JsonText {
+    private final String text;
+    private int at;
+
+    JsonText(String text) {
+        this.text = text;
+    }
+
+    boolean hasMore() {
+        return at < text.length();
+    }
+
+    /** Passes over the token if it comes next. */
+    boolean take(String token) {
+        boolean found = text.startsWith(token, at);
+        if (found) {
+            at += token.length();
+        }
+        return found;
+    }
+
+    void expect(String token) {
+        if (!take(token)) {
+            throw malformed();
+        }
+    }
+
+    /** A string with its quotes, or else everything before the first of the delimiters. */
+    String word(String delimiters) {
+        int start = at;
+        if (take("\"")) {
+            while (hasMore() && text.charAt(at) != '"') {
+                at += text.charAt(at) == '\\' ? 2 : 1;
+            }
+            expect("\"");
+        } else {
+            while (hasMore() && delimiters.indexOf(text.charAt(at)) < 0) {
+                at++;
+            }
+        }
+        return text.substring(start, at);
+    }
+
+    /** The next value, which is to stand this many levels deep in its document. */
+    JsonNode value(int depth) {
+        if (depth > JsonPrinter.MAX_DEPTH) {
+            throw malformed();
+        }
+        if (take("[")) {
+            List<JsonNode> list = new ArrayList<>();
+            while (!take("]")) {
+                expect(list.isEmpty() ? "" : ", ");
+                list.add(value(depth + 1));
+            }
+            return new JsonNode.Elements(list);
+        }
+        if (take("{")) {
+            Map<String, JsonNode> map = new TreeMap<>(JsonNode.KEY_ORDER);
+            while (!take("}")) {
+                expect(map.isEmpty() ? "" : ", ");
+                String key = JsonScalars.unquote(word(":"));
+                expect(": ");
+                map.put(key, value(depth + 1));
+            }
+            return new JsonNode.Members(map);
+        }
+        return new JsonNode.Scalar(word(",]}"));
+    }
+
+    private static DamagedDataException malformed() {
+        return new DamagedDataException("a JSON document or path is malformed");
+    }
+}

@@ -1,0 +1,62 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import java.util.List;
+
+/**
+ * A column of a table map.
+ *
+ * @param type the real type, where the map files ENUM and SET under STRING
+ * @param metadata for CHAR, BINARY, ENUM and SET the most bytes of a value; else as in {@link RowLayout}
+ * @param labels of ENUM and SET, if the server logs them; else empty
+ */
+record LoggedColumn(int type, int metadata, List<byte[]> labels) {
+
+    static LoggedColumn of(RowLayout layout, int column) {
+        int type = layout.types()[column] & 0xFF;
+        int metadata = layout.metadata()[column];
+        if (type != WireType.STRING) {
+            return new LoggedColumn(type, metadata, List.of());
+        }
+        // Two bits of the real type are always set, so the length's two highest bits are kept there, inverted.
+        return new LoggedColumn((metadata & 0xFF) | 0x30, metadata >> 8 | (~metadata & 0x30) << 4, List.of());
+    }
+
+    LoggedColumn withLabels(List<byte[]> logged) {
+        return new LoggedColumn(type, metadata, logged);
+    }
+
+    boolean is(int otherType, int otherMetadata) {
+        return type == otherType && metadata == otherMetadata;
+    }
+
+    /** How many bytes state a value's length, or 0 if none do. */
+    int lengthWidth() {
+        return switch (type) {
+            case WireType.STRING, WireType.VARCHAR, WireType.VARCHAR_COMPRESSED -> metadata > 255 ? 2 : 1;
+            case WireType.BLOB, WireType.BLOB_COMPRESSED, WireType.JSON, WireType.GEOMETRY, WireType.VECTOR ->
+                metadata <= 4 ? metadata : 0;
+            case WireType.TYPED_ARRAY -> 4;
+            default -> 0;
+        };
+    }
+
+    /** Passes over a value of any type that an index's hidden column can have. */
+    void skip(Bytes in) {
+        int fraction = (metadata + 1) / 2;
+        in.skip(
+                switch (type) {
+                    case WireType.TINY, WireType.YEAR -> 1;
+                    case WireType.SHORT -> 2;
+                    case WireType.INT24, WireType.DATE -> 3;
+                    case WireType.LONG, WireType.FLOAT -> 4;
+                    case WireType.LONGLONG, WireType.DOUBLE -> 8;
+                    case WireType.TIME2 -> 3 + fraction;
+                    case WireType.TIMESTAMP2 -> 4 + fraction;
+                    case WireType.DATETIME2 -> 5 + fraction;
+                    case WireType.ENUM, WireType.SET -> metadata;
+                    case WireType.BIT -> (metadata >> 8) + Integer.signum(metadata & 0xFF);
+                    case WireType.DECIMAL -> DecimalCodec.width(metadata & 0xFF, metadata >> 8);
+                    default -> in.unsigned(lengthWidth());
+                });
+    }
+}

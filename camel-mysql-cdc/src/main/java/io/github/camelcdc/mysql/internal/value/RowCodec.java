@@ -1,0 +1,152 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import static java.util.stream.Collectors.joining;
+
+import com.mysql.cj.jdbc.ServerPreparedStatement;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the rows of one table definition, from result sets and from row images. Immutable and thread-safe.
+ *
+ * <p>A row is an array whose slot i holds column i. Further slots follow for those key columns whose Java value does not
+ * tell what is stored; {@link #keyValue} knows them.
+ */
+public final class RowCodec {
+    private final TableDefinition table;
+    private final LayoutCheck check;
+
+    /** By slot. */
+    private final ColumnCodec[] codecs;
+
+    private final int[] columnOfSlot;
+    private final int[] slotOfKeyPart;
+
+    /** Asks the server for the conversion table of each legacy character set that the charsets do not hold yet. */
+    public RowCodec(TableDefinition table, Dialect dialect, Charsets charsets) {
+        this.table = table;
+        this.check = new LayoutCheck(table, dialect, charsets);
+        List<ColumnCodec> slots = new ArrayList<>();
+        List<Integer> columns = new ArrayList<>();
+        for (Column column : table.columns()) {
+            columns.add(slots.size());
+            slots.add(Codecs.of(table.id(), column, dialect, charsets));
+        }
+        this.slotOfKeyPart = table.keyColumns();
+        for (int part = 0; part < slotOfKeyPart.length; part++) {
+            ColumnCodec stored = slots.get(slotOfKeyPart[part]).storedForm();
+            if (stored != null) {
+                columns.add(slotOfKeyPart[part]);
+                slotOfKeyPart[part] = slots.size();
+                slots.add(stored);
+            }
+        }
+        this.codecs = slots.toArray(ColumnCodec[]::new);
+        this.columnOfSlot = columns.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    public TableDefinition table() {
+        return table;
+    }
+
+    /** The expressions that {@link #read} expects first in a result. */
+    public String selectList() {
+        return IntStream.range(0, codecs.length)
+                .mapToObj(slot -> codecs[slot].select(Sql.quote(nameOf(slot))))
+                .collect(joining(", "));
+    }
+
+    /**
+     * The current row of a server-side prepared statement, on a connection in UTC with utf8mb4 results.
+     *
+     * <p>Connector/J's {@code getBytes} hands over a field as the server sent it. Its other getters cost more, and
+     * reject or change some dates, times and characters.
+     *
+     * @throws LayoutMismatchException if a field cannot be of its column's type, as after an ALTER not yet tracked
+     */
+    public @Nullable Object[] read(ResultSet result) throws SQLException {
+        if (!result.getStatement().isWrapperFor(ServerPreparedStatement.class)) {
+            // The driver may fall back to the text protocol unasked, and digits would then pass for binary numbers.
+            throw new CaptureException("The query on " + table.id() + " was not prepared on the server, which exact"
+                    + " values need. Leave useServerPrepStmts on, and check the server's max_prepared_stmt_count");
+        }
+        @Nullable Object[] row = new Object[codecs.length];
+        int slot = 0;
+        try {
+            for (; slot < row.length; slot++) {
+                byte[] field = result.getBytes(slot + 1);
+                if (field != null) {
+                    row[slot] = codecs[slot].read(field);
+                }
+            }
+        } catch (DamagedDataException e) {
+            LayoutMismatchException mismatch = new LayoutMismatchException("Column " + nameOf(slot) + " of "
+                    + table.id() + " no longer has its tracked type. The table must be copied again");
+            mismatch.initCause(e);
+            throw mismatch;
+        }
+        return row;
+    }
+
+    /**
+     * The decoder of the row images that follow a table map.
+     *
+     * @throws LayoutMismatchException if the map contradicts the definition
+     */
+    public RowDecoder decoder(RowLayout layout) {
+        RowMetadata metadata = new RowMetadata(layout);
+        check.verify(metadata);
+        ImageReader[] readers = new ImageReader[codecs.length];
+        for (int slot = 0; slot < codecs.length; slot++) {
+            LoggedColumn logged = metadata.columns().get(columnOfSlot[slot]);
+            ImageReader reader = codecs[slot].reader(logged);
+            if (reader == null) {
+                throw check.otherType(table.columns().get(columnOfSlot[slot]), logged);
+            }
+            readers[slot] = reader;
+        }
+        check.verifyCharsets(metadata);
+        return new RowDecoder(table, metadata.columns(), codecs, readers, columnOfSlot);
+    }
+
+    /**
+     * Exactly what a part of the key stores: an ENUM's number as an Integer, the bits of a SET or BIT as an unsigned Long,
+     * the bytes of text that is not Unicode, and otherwise the column's value.
+     */
+    public Object keyValue(@Nullable Object[] row, int keyPart) {
+        int slot = slotOfKeyPart[keyPart];
+        Object value = row[slot];
+        if (value == null) {
+            throw LayoutCheck.mismatch(table.id(), "key column " + nameOf(slot) + " is NULL");
+        }
+        return codecs[slot] instanceof BitCodec ? (Object) BitCodec.numberOf(value) : value;
+    }
+
+    /** About how many bytes of heap a row takes. Text counts two to a character, which is the most it can take. */
+    public static int sizeOf(@Nullable Object[] row) {
+        long size = 16 + 32L * row.length;
+        for (Object value : row) {
+            if (value instanceof String text) {
+                size += 16 + 2L * text.length();
+            } else if (value instanceof byte[] bytes) {
+                size += bytes.length;
+            } else if (value instanceof float[] vector) {
+                size += 4L * vector.length;
+            }
+        }
+        return (int) Math.min(size, Integer.MAX_VALUE);
+    }
+
+    private String nameOf(int slot) {
+        return table.columns().get(columnOfSlot[slot]).name();
+    }
+}

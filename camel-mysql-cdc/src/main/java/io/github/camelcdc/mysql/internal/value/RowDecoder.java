@@ -1,0 +1,113 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes full row images of one layout into the rows that {@link RowCodec} describes. Immutable and thread-safe. */
+public final class RowDecoder {
+    private static final int PARTIAL_JSON = 1;
+
+    private final TableDefinition table;
+    private final List<LoggedColumn> logged;
+    private final ImageReader[] readers;
+
+    /** By column: the slot of its stored form, or 0. */
+    private final int[] storedSlots;
+
+    /** By column: its codec, if it is JSON. */
+    private final @Nullable JsonCodec[] documents;
+
+    RowDecoder(
+            TableDefinition table,
+            List<LoggedColumn> logged,
+            ColumnCodec[] codecs,
+            ImageReader[] readers,
+            int[] columnOfSlot) {
+        this.table = table;
+        this.logged = logged;
+        this.readers = readers;
+        this.storedSlots = new int[table.columns().size()];
+        this.documents = new JsonCodec[storedSlots.length];
+        for (int slot = 0; slot < codecs.length; slot++) {
+            if (slot >= storedSlots.length) {
+                storedSlots[columnOfSlot[slot]] = slot;
+            } else if (codecs[slot] instanceof JsonCodec json) {
+                documents[slot] = json;
+            }
+        }
+    }
+
+    /** The number of columns in an image, hidden ones included. */
+    public int columnCount() {
+        return logged.size();
+    }
+
+    /** Reads one image, from its bitmap of NULLs to its last value. */
+    public @Nullable Object[] decode(Bytes in) {
+        return decode(in, null, null);
+    }
+
+    /** Reads the after image of a partial update, from its options on. Its JSON may differ from the row before. */
+    public @Nullable Object[] decodePartialAfter(Bytes in, @Nullable Object[] before) {
+        long options = in.packed();
+        if (options == 0) {
+            return decode(in);
+        }
+        if (options != PARTIAL_JSON) {
+            throw new CaptureException("An update of " + table.id() + " was logged with binlog_row_value_options "
+                    + options + "; only PARTIAL_JSON is supported");
+        }
+        long count = logged.stream().filter(column -> column.type() == WireType.JSON).count();
+        int bitmap = in.skip((count + 7) / 8);
+        @Nullable JsonCodec[] patched = new JsonCodec[documents.length];
+        int bit = 0;
+        for (int column = 0; column < documents.length; column++) {
+            if (documents[column] != null && isSet(in.data(), bitmap, bit++)) {
+                patched[column] = documents[column];
+            }
+        }
+        return decode(in, patched, before);
+    }
+
+    private @Nullable Object[] decode(
+            Bytes in, @Nullable JsonCodec @Nullable [] patched, @Nullable Object @Nullable [] before) {
+        byte[] data = in.data();
+        @Nullable Object[] row = new Object[readers.length];
+        int count = logged.size();
+        int nulls = in.skip((count + 7) / 8);
+        int column = 0;
+        try {
+            for (; column < storedSlots.length; column++) {
+                if (isSet(data, nulls, column)) {
+                    continue;
+                }
+                int start = in.position();
+                JsonCodec json = patched == null ? null : patched[column];
+                row[column] =
+                        json != null && before != null ? json.patch(in, before[column]) : readers[column].read(in);
+                int stored = storedSlots[column];
+                if (stored != 0) {
+                    row[stored] = readers[stored].read(new Bytes(data, start, in.position()));
+                }
+            }
+        } catch (DamagedDataException e) {
+            throw new CaptureException(
+                    "Column " + table.columns().get(column).name() + " of " + table.id()
+                            + " cannot be decoded from the binlog, so the table must be copied again. "
+                            + e.getMessage(),
+                    e);
+        }
+        for (; column < count; column++) {
+            if (!isSet(data, nulls, column)) {
+                logged.get(column).skip(in);
+            }
+        }
+        return row;
+    }
+
+    private static boolean isSet(byte[] data, int bitmap, int bit) {
+        return (data[bitmap + (bit >> 3)] & 1 << (bit & 7)) != 0;
+    }
+}

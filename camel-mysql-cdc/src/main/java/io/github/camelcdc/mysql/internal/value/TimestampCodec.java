@@ -1,0 +1,28 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** TIMESTAMP as an Instant, and the zero timestamp as the server's text. Results must be in UTC. */
+record TimestampCodec(int scale) implements ColumnCodec {
+
+    @Override
+    public Object read(byte[] field) {
+        DateFields fields = DateFields.ofField(field);
+        return fields.exists() ? fields.instant() : fields.text(scale);
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        if (logged.is(WireType.TIMESTAMP2, scale)) {
+            return in -> valueOf(in.bigEndian(4), Fractions.read(in, scale));
+        }
+        return logged.type() == WireType.TIMESTAMP && scale == 0 ? in -> valueOf(in.u32(), 0) : null;
+    }
+
+    private Object valueOf(long seconds, int micros) {
+        return seconds == 0 && micros == 0
+                ? DateFields.ZERO.text(scale)
+                : Instant.ofEpochSecond(seconds, micros * 1000L);
+    }
+}

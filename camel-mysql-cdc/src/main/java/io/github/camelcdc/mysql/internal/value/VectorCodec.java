@@ -1,0 +1,31 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** VECTOR, which is little-endian floats on both paths. */
+record VectorCodec() implements ColumnCodec {
+
+    @Override
+    public Object read(byte[] field) {
+        return floats(new Bytes(field));
+    }
+
+    @Override
+    public @Nullable ImageReader reader(LoggedColumn logged) {
+        int lengthWidth = logged.lengthWidth();
+        return logged.type() == WireType.VECTOR && lengthWidth > 0
+                ? in -> floats(in.slice(in.unsigned(lengthWidth)))
+                : null;
+    }
+
+    private static float[] floats(Bytes in) {
+        if (in.remaining() % Float.BYTES != 0) {
+            throw new DamagedDataException("a vector ends inside a number");
+        }
+        float[] values = new float[in.remaining() / Float.BYTES];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = Float.intBitsToFloat(in.i32());
+        }
+        return values;
+    }
+}
