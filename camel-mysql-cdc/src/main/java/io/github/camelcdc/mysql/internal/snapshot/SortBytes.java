@@ -15,6 +15,7 @@ final class SortBytes {
 
     private byte[] bytes = new byte[32];
     private int size;
+    private int partStart;
 
     void signed(long value) {
         add(value < 0 ? 0 : 1);
@@ -66,12 +67,12 @@ final class SortBytes {
         add(END);
     }
 
-    int size() {
-        return size;
+    void startPart() {
+        partStart = size;
     }
 
-    void invertFrom(int start) {
-        for (int i = start; i < size; i++) {
+    void reversePart() {
+        for (int i = partStart; i < size; i++) {
             bytes[i] = (byte) ~bytes[i];
         }
     }

@@ -41,6 +41,22 @@ public record Dialect(boolean mariaDb, int version) {
         return mariaDb && version >= 101000 ? "COLLATION_CHARACTER_SET_APPLICABILITY" : "COLLATIONS";
     }
 
+    /** Whether information_schema shows stored statistics instead of asking the engine. */
+    public boolean cachesStatistics() {
+        return mySqlSince(80000);
+    }
+
+    /** Whether UUID columns reverse the groups of every value, and not only of versions 1 to 5. */
+    public boolean reordersEveryUuid() {
+        return version < 101105 || (version >= 110000 && version < 110003) || (version >= 110100 && version < 110102);
+    }
+
+    /** How many levels of a collation's sort weights to ask for one by one; 0 to ask for the whole. */
+    public int weightLevels(String collation) {
+        boolean several = collation.endsWith("_w2") || (collation.contains("_uca1400_") && !collation.endsWith("_ai_ci"));
+        return mariaDb && several ? 3 : 0;
+    }
+
     /** Whether row events say which partition they belong to. */
     public boolean logsPartitionOfRows() {
         return mySqlSince(80016);

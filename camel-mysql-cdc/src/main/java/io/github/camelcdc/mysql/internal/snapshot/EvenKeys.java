@@ -1,0 +1,82 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Integer keys that lie evenly enough in their span to be split by arithmetic.
+ *
+ * @param density rows for each integer of the span
+ */
+record EvenKeys(IntegerSpan span, double density) {
+    private static final int PROBES = 16;
+    private static final int ROWS_PER_PROBE = 64;
+    private static final double GREATEST_SPREAD = 1.5;
+
+    /** Two short queries. Null unless the key is one ascending integer and is about as dense wherever it is probed. */
+    static @Nullable EvenKeys probe(Connection connection, TableReader reader, KeyRange range) throws SQLException {
+        KeyCodec keys = reader.keyCodec();
+        Column column = reader.table().columns().get(reader.table().keyColumns()[0]);
+        if (keys.parts().size() > 1
+                || keys.index().parts().get(0).descending()
+                || !(keys.parts().get(0) instanceof IntegerPart part)
+                || column.type() == ColumnType.YEAR
+                || column.type() == ColumnType.BIT) {
+            return null;
+        }
+        KeyQueries queries = reader.queries();
+        Key after = range.after();
+        List<BigInteger> ends = queries.run(() -> {
+            Fragment all = queries.range(part.select(), range, after == null ? null : after.parts(), false);
+            return union(connection, List.of(all.between("", " LIMIT 1"), all.between("", " DESC LIMIT 1")));
+        });
+        if (ends.size() < 2) {
+            return null;
+        }
+        IntegerSpan span = new IntegerSpan(ends.get(0), ends.get(1));
+        List<BigInteger> starts = new ArrayList<>(span.bounds(PROBES));
+        starts.add(0, span.min());
+        List<BigInteger> reached = queries.run(() -> union(
+                connection,
+                starts.stream()
+                        .map(start -> queries.range(part.select(), range, List.of(start.toString()), false)
+                                .between("", " LIMIT " + (ROWS_PER_PROBE - 1) + ", 1"))
+                        .toList()));
+        if (reached.size() < starts.size()) {
+            return null;
+        }
+        double[] densities = IntStream.range(0, starts.size())
+                .mapToDouble(i -> ROWS_PER_PROBE / reached.get(i).subtract(starts.get(i)).doubleValue())
+                .sorted()
+                .toArray();
+        return densities[densities.length - 1] <= densities[0] * GREATEST_SPREAD
+                ? new EvenKeys(span, densities[densities.length / 2])
+                : null;
+    }
+
+    long rows() {
+        return Math.round(span.size().doubleValue() * density);
+    }
+
+    /** The parts of the keys that cut the span into so many chunks. */
+    List<List<String>> bounds(int chunks) {
+        return span.bounds(chunks).stream().map(bound -> List.of(bound.toString())).toList();
+    }
+
+    /** Sorted, which is also the order of the queries. */
+    private static List<BigInteger> union(Connection connection, List<Fragment> queries) throws SQLException {
+        return Fragment.join(") UNION ALL (", queries)
+                .between("(", ")")
+                .list(connection, row -> new BigInteger(row.getString(1)))
+                .stream()
+                .sorted()
+                .toList();
+    }
+}

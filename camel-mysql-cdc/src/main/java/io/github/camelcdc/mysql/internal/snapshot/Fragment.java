@@ -1,0 +1,57 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A piece of SQL with the values for its placeholders. */
+record Fragment(String sql, List<Object> values) {
+    static final Fragment TRUE = of("TRUE");
+    static final Fragment FALSE = of("FALSE");
+
+    static Fragment of(String sql, Object... values) {
+        return new Fragment(sql, List.of(values));
+    }
+
+    static Fragment join(String separator, List<Fragment> fragments) {
+        return new Fragment(
+                fragments.stream().map(Fragment::sql).collect(Collectors.joining(separator)),
+                fragments.stream().flatMap(each -> each.values.stream()).toList());
+    }
+
+    Fragment between(String before, String after) {
+        return new Fragment(before + sql + after, values);
+    }
+
+    Fragment and(Fragment other) {
+        return equals(TRUE) ? other : other.equals(TRUE) ? this : join(" AND ", List.of(this, other));
+    }
+
+    Fragment or(Fragment other) {
+        return join(" OR ", List.of(this, other)).between("(", ")");
+    }
+
+    <T> List<T> list(Connection connection, Sql.RowMapper<T> mapper) throws SQLException {
+        return Sql.list(connection, sql, mapper, values.toArray());
+    }
+
+    /** Runs the query so that the driver holds one row at a time. The caller closes the statement of the result. */
+    ResultSet stream(Connection connection) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        try {
+            statement.setFetchSize(Integer.MIN_VALUE);
+            for (int i = 0; i < values.size(); i++) {
+                statement.setObject(i + 1, values.get(i));
+            }
+            return statement.executeQuery();
+        } catch (SQLException e) {
+            try (statement) {
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The integers from {@code min} to {@code max}, both included; none if {@code max} is the lower. */
+record IntegerSpan(BigInteger min, BigInteger max) {
+    BigInteger size() {
+        return max.subtract(min).add(BigInteger.ONE).max(BigInteger.ZERO);
+    }
+
+    /** The last integer of every part but the last. Parts differ in size by at most one, and none is empty. */
+    List<BigInteger> bounds(int parts) {
+        BigInteger count = size().min(BigInteger.valueOf(parts));
+        List<BigInteger> bounds = new ArrayList<>();
+        for (int i = 1; i < count.intValue(); i++) {
+            bounds.add(min.add(size().multiply(BigInteger.valueOf(i)).divide(count)).subtract(BigInteger.ONE));
+        }
+        return bounds;
+    }
+}

@@ -1,0 +1,130 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queries that read a range of one table in the order of its key. Thread-safe.
+ *
+ * <p>The server will not sort by an index that holds only the start of a column, and sorting the rest of the table for
+ * each page would make the copy quadratic. Nor can such a range be closed above, since a value may sort far beyond its
+ * prefix. So these keys are <i>walked</i>: the query seeks to the lower bound and takes rows as the index yields them,
+ * and the caller checks their order and drops those beyond the upper bound.
+ */
+final class KeyQueries {
+    private static final int NO_SUCH_INDEX = 1176;
+    private static final Set<String> ORDERED_ENGINES = Set.of("innodb", "myisam", "aria");
+
+    private final TableDefinition table;
+    private final KeyCodec keys;
+    private final int wholeParts;
+    private volatile boolean indexUsable = true;
+    private volatile boolean walkable;
+    private volatile @Nullable Boolean partitioned;
+
+    /** Work that builds its queries anew when it is run again. */
+    interface Attempt<T> {
+        T run() throws SQLException;
+    }
+
+    KeyQueries(TableDefinition table, KeyCodec keys) {
+        this.table = table;
+        this.keys = keys;
+        List<Index.Part> parts = keys.index().parts();
+        this.wholeParts =
+                (int) parts.stream().takeWhile(part -> part.prefix() == 0).count();
+        this.walkable = wholeParts < parts.size()
+                && !parts.get(wholeParts).descending()
+                && ORDERED_ENGINES.contains(table.engine());
+    }
+
+    /** Runs the work, and again without naming the index if that is invisible or has been renamed. */
+    <T> T run(Attempt<T> work) throws SQLException {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            if (e.getErrorCode() != NO_SUCH_INDEX) {
+                throw e;
+            }
+            stopWalking();
+            indexUsable = false;
+            return work.run();
+        }
+    }
+
+    boolean hasPrefix() {
+        return wholeParts < keys.parts().size();
+    }
+
+    /** Whether to walk. The partitions of a table would come one after the other, so they are walked only singly. */
+    boolean walks(Connection connection, @Nullable String partition) throws SQLException {
+        if (!walkable || partition != null) {
+            return walkable;
+        }
+        Boolean known = partitioned;
+        if (known == null) {
+            known = !Partition.of(connection, table.id()).isEmpty();
+            partitioned = known;
+        }
+        return !known;
+    }
+
+    void stopWalking() {
+        walkable = false;
+    }
+
+    /** A query, without its LIMIT, for the range from the given key on. A walk ignores the range's upper bound. */
+    Fragment range(String columns, KeyRange range, @Nullable List<String> after, boolean walk) {
+        Fragment condition = after != null ? keys.after(after) : walk ? everything() : Fragment.TRUE;
+        Key upTo = range.upTo();
+        if (upTo != null && !walk) {
+            condition = condition.and(keys.upTo(upTo.parts()));
+        }
+        return where(columns, range.partition(), condition)
+                .between("", keys.orderBy(walk ? wholeParts : keys.parts().size()));
+    }
+
+    Fragment where(String columns, @Nullable String partition, Fragment condition) {
+        String hint = !indexUsable
+                ? "/*+ SET_VAR(optimizer_switch = 'use_invisible_indexes=on') */ "
+                : hasPrefix() ? "/*+ NO_MRR(t) */ " : "";
+        String index = indexUsable ? " FORCE INDEX (" + Sql.quote(keys.index().name()) + ')' : "";
+        return condition.between(
+                "SELECT " + hint + columns + " FROM " + from(table.id(), partition) + index + " WHERE ", "");
+    }
+
+    /** The parts of the key that lies so many rows beyond the given one, or null if the range ends first. */
+    @Nullable
+    List<String> skip(Connection connection, KeyRange range, @Nullable List<String> after, long rows)
+            throws SQLException {
+        List<List<String>> found = run(() -> {
+            Fragment query = range(keys.select(), range, after, walks(connection, range.partition()));
+            return Fragment.join(" ", List.of(query, Fragment.of("LIMIT ?, 1", rows - 1)))
+                    .list(connection, keys::selected);
+        });
+        if (found.isEmpty() || (hasPrefix() && range.upTo() != null && !range.contains(keys.parseOne(found.get(0))))) {
+            return null;
+        }
+        return found.get(0);
+    }
+
+    static String from(TableId table, @Nullable String partition) {
+        return table.quoted() + (partition == null ? "" : " PARTITION (" + Sql.quote(partition) + ')') + " t";
+    }
+
+    /** Without any condition or order the server would scan the table rather than the index. */
+    private Fragment everything() {
+        if (wholeParts > 0 || (table.transactional() && keys.index().name().equals(Index.PRIMARY))) {
+            return Fragment.TRUE;
+        }
+        KeyPart first = keys.parts().get(0);
+        return first instanceof TextPart text ? text.from(text.value("")) : first.compare(Relation.AT_LEAST, "");
+    }
+}

@@ -1,0 +1,55 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/**
+ * An ENUM or SET, by its number. The server seeks on such a column only for equality, so a range is spelt as the list
+ * of its numbers while that is short.
+ *
+ * @param highest the highest number, unsigned
+ */
+record MemberPart(String name, long highest) implements LocalPart {
+    private static final int MOST_LISTED = 4096;
+
+    static MemberPart of(String name, Column column) {
+        int members = column.members().size();
+        return new MemberPart(name, column.type() == ColumnType.ENUM ? members : -1L >>> (Long.SIZE - members));
+    }
+
+    @Override
+    public String text(Object value) {
+        return Long.toUnsignedString(((Number) value).longValue());
+    }
+
+    @Override
+    public String select() {
+        return "CAST(" + name + " AS UNSIGNED)";
+    }
+
+    @Override
+    public Fragment compare(Relation relation, String text) {
+        if (Long.compareUnsigned(highest, Integer.MAX_VALUE) <= 0) {
+            long number = Long.parseLong(text);
+            long step = relation.admitsEqual() ? 0 : 1;
+            long first = relation.admitsLower() ? 0 : number + step;
+            long last = relation.admitsHigher() ? highest : number - step;
+            if (first > last) {
+                return Fragment.FALSE;
+            }
+            if (last - first < MOST_LISTED) {
+                return Fragment.of(LongStream.rangeClosed(first, last)
+                        .mapToObj(Long::toString)
+                        .collect(Collectors.joining(", ", name + " IN (", ")")));
+            }
+        }
+        return relation.of(select(), Fragment.of("CAST(? AS UNSIGNED)", text));
+    }
+
+    @Override
+    public void order(String text, SortBytes builder) {
+        builder.unsigned(Long.parseUnsignedLong(text));
+    }
+}

@@ -1,0 +1,44 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A partition that holds rows itself, which is a subpartition where there are any.
+ *
+ * @param id its number in row events
+ * @param rows the catalogue's estimate, which may be stale
+ */
+public record Partition(int id, String name, long rows) {
+    private static final String QUERY = """
+            SELECT TABLE_SCHEMA, TABLE_NAME, COALESCE(SUBPARTITION_NAME, PARTITION_NAME), TABLE_ROWS
+            FROM information_schema.PARTITIONS
+            WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND PARTITION_NAME IS NOT NULL
+            ORDER BY PARTITION_ORDINAL_POSITION, SUBPARTITION_ORDINAL_POSITION""";
+
+    /** In the order of their ids; none if the table is not partitioned. */
+    public static List<Partition> of(Connection connection, TableId table) throws SQLException {
+        record Listed(TableId table, String name, long rows) {}
+        List<Listed> listed = Statistics.uncached(
+                connection,
+                fresh -> Sql.list(
+                        fresh,
+                        QUERY,
+                        row -> new Listed(
+                                new TableId(row.getString(1), row.getString(2)), row.getString(3), row.getLong(4)),
+                        table.database(),
+                        table.table()));
+        List<Partition> partitions = new ArrayList<>();
+        for (Listed each : listed) {
+            // The catalogue may compare names without regard to case.
+            if (each.table.equals(table)) {
+                partitions.add(new Partition(partitions.size(), each.name, each.rows));
+            }
+        }
+        return partitions;
+    }
+}

@@ -1,0 +1,82 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * Steps through a range's index and notes the key after each step, so the position of every noted key is counted and not
+ * guessed. Steps grow with the distance covered, which keeps their number small however wrong the first guess was.
+ */
+final class Survey {
+    /** No single query runs for long. */
+    private static final long LONGEST_STEP = 1_000_000;
+
+    private final KeyQueries queries;
+    private final KeyRange range;
+    private final int steps;
+    private final TreeMap<Long, List<String>> marks = new TreeMap<>();
+    private long step;
+    private boolean ended;
+
+    /** Aims at so many steps, and assumes at first that the range has the expected number of rows. */
+    Survey(KeyQueries queries, KeyRange range, long expectedRows, int steps) {
+        this.queries = queries;
+        this.range = range;
+        this.steps = steps;
+        this.step = stepFor(expectedRows);
+    }
+
+    /** Takes one more step. */
+    void advance(Connection connection) throws SQLException {
+        long covered = covered();
+        Key after = range.after();
+        List<String> from = covered > 0 ? marks.get(covered) : after == null ? null : after.parts();
+        List<String> key = queries.skip(connection, range, from, step);
+        if (key != null) {
+            marks.put(covered + step, key);
+            step = Math.max(step, stepFor(covered + step));
+        } else if (step > 1 && marks.size() < steps / 2) {
+            // Far fewer rows than expected: the marks are too coarse to split at.
+            step = Math.min(step - 1, stepFor(covered + step / 2));
+            marks.clear();
+        } else {
+            ended = true;
+        }
+    }
+
+    boolean ended() {
+        return ended;
+    }
+
+    /** The rows stepped over so far. */
+    long covered() {
+        return marks.isEmpty() ? 0 : marks.lastKey();
+    }
+
+    /** The rows of the range once it has ended, right to within half a step. */
+    long rows() {
+        return covered() + step / 2;
+    }
+
+    /** The noted position nearest to the target among those from {@code first} to {@code last}; 0 if there is none. */
+    long nearest(long target, long first, long last) {
+        return first > last
+                ? 0
+                : marks.subMap(first, true, last, true).keySet().stream()
+                        .min(Comparator.comparingLong(position -> Math.abs(position - target)))
+                        .orElse(0L);
+    }
+
+    List<String> keyAt(long position) {
+        return requireNonNull(marks.get(position));
+    }
+
+    private long stepFor(long rows) {
+        return Math.max(1, Math.min(LONGEST_STEP, rows / steps));
+    }
+}
