@@ -23,6 +23,33 @@ public record Dialect(boolean mariaDb, int version) {
         return new Dialect(text.contains("MariaDB"), version);
     }
 
+    void requireSupported(String address) {
+        if (version < (mariaDb ? 100300 : 50708)) {
+            throw new CaptureException(address + " runs " + (mariaDb ? "MariaDB " : "MySQL ") + version / 10_000 + '.'
+                    + version / 100 % 100 + '.' + version % 100 + "; MySQL 5.7.8, MariaDB 10.3 or later is needed");
+        }
+    }
+
+    /** Assignments for SET that give a session REPEATABLE READ and unlimited time. */
+    String isolationAndTimeLimits() {
+        String isolation = version >= (mariaDb ? 110100 : 50720) ? "transaction_isolation" : "tx_isolation";
+        return "@@session." + isolation + " = 'REPEATABLE-READ', "
+                + (mariaDb
+                        ? "max_statement_time = 0, idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0"
+                        : "max_execution_time = 0");
+    }
+
+    /** Advice on changing a global variable for good. */
+    String howToSet(String variable, String value) {
+        return mySqlSince(80000)
+                ? "Run: SET PERSIST " + variable + " = " + value
+                : "Put that in the server's configuration, and run: SET GLOBAL " + variable + " = " + value;
+    }
+
+    String replicaStatusQuery() {
+        return mariaDb ? "SHOW ALL SLAVES STATUS" : mySqlSince(80022) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+    }
+
     public String binlogStatusQuery() {
         return mySqlSince(80200) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
     }

@@ -11,7 +11,10 @@ import java.sql.SQLException;
  */
 public record Server(Dialect dialect, String identity, long serverId, boolean gtids, int lowerCaseTableNames) {
     public static Server read(Connection connection) throws SQLException {
-        Dialect dialect = Dialect.of(Sql.one(connection, "SELECT VERSION()", row -> row.getString(1)));
+        return read(connection, Dialect.of(Sql.one(connection, "SELECT VERSION()", row -> row.getString(1))));
+    }
+
+    static Server read(Connection connection, Dialect dialect) throws SQLException {
         String identityAndGtids = dialect.mariaDb()
                 ? "CONCAT('mariadb-', @@global.server_id), 1"
                 : "@@global.server_uuid, @@global.gtid_mode = 'ON'";

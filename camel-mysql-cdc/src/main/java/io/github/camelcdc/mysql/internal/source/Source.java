@@ -1,23 +1,36 @@
 package io.github.camelcdc.mysql.internal.source;
 
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Properties;
 
-/** The connections to one server. Thread-safe. */
+/**
+ * The connections to one server. Thread-safe.
+ *
+ * <p>Every connection reaches the server that the first one reached, or fails. So a capture makes a new source after
+ * each fault, and looks at {@link #server()} again.
+ */
 public final class Source implements AutoCloseable {
     private final SourceSettings settings;
+    private final Connector connector;
+    private final Pool pool;
     private final Server server;
 
-    /** Work on a borrowed connection. It leaves no transaction, lock or session setting behind. */
+    /** Work on a borrowed connection. It leaves no statement, transaction, lock or session setting behind. */
     public interface Query<T> {
         T run(Connection connection) throws SQLException;
     }
 
+    /** Connects, or throws the explained fault. */
     public Source(SourceSettings settings) {
         this.settings = settings;
-        this.server = query(Server::read);
+        this.connector = new Connector(settings);
+        this.pool = new Pool(connector);
+        try {
+            this.server = query(connection -> connector.server());
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     public SourceSettings settings() {
@@ -28,26 +41,18 @@ public final class Source implements AutoCloseable {
         return server;
     }
 
-    /** A connection of the caller's own, in UTC and utf8mb4, with an empty sql_mode and server-side statements. */
+    /**
+     * A connection of the caller's own: UTC, utf8mb4, an empty sql_mode, server-side statements, autocommit and
+     * REPEATABLE READ. A query on it may take any time, yet fails within about 30 seconds if the connection is dead.
+     */
     public Connection connect() throws SQLException {
-        Properties properties = new Properties();
-        properties.put("user", settings.username());
-        properties.put("password", settings.password().get());
-        properties.put("sslMode", settings.sslMode().name());
-        properties.put("allowPublicKeyRetrieval", "true");
-        properties.put("characterEncoding", "UTF-8");
-        properties.put("useServerPrepStmts", "true");
-        properties.put("tinyInt1isBit", "false");
-        properties.put("yearIsDateType", "false");
-        properties.put("jdbcCompliantTruncation", "false");
-        Connection connection = DriverManager.getConnection("jdbc:mysql://" + settings.address() + "/", properties);
-        Sql.execute(connection, "SET time_zone = '+00:00', sql_mode = '', character_set_results = utf8mb4");
-        return connection;
+        return connector.connect();
     }
 
+    /** Runs short work on a pooled connection. */
     public <T> T query(Query<T> query) {
-        try (Connection connection = connect()) {
-            return query.run(connection);
+        try {
+            return pool.run(query);
         } catch (SQLException e) {
             throw explain(e);
         }
@@ -55,9 +60,24 @@ public final class Source implements AutoCloseable {
 
     /** The fault with its cause and fix; an {@link UnavailableException} if it may pass. */
     public CaptureException explain(SQLException e) {
-        return new CaptureException(settings.address() + ": " + e.getMessage(), e);
+        return connector.isClosed()
+                ? new UnavailableException("The connections to " + settings.address() + " have been closed", e)
+                : new Diagnosis(settings, account()).of(e);
     }
 
+    /** Closes a connection at once, even while another thread is inside a streaming read or a lock wait on it. */
+    public void abort(Connection connection) {
+        connector.abort(connection);
+    }
+
+    /** Aborts every connection, also those from {@link #connect()}. Any thread may call it, any number of times. */
     @Override
-    public void close() {}
+    public void close() {
+        connector.close();
+        pool.close();
+    }
+
+    String account() {
+        return connector.account();
+    }
 }

@@ -1,0 +1,220 @@
+package io.github.camelcdc.mysql.internal.source;
+
+import com.mysql.cj.NativeSession;
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.PropertySet;
+import com.mysql.cj.jdbc.AbandonedConnectionCleanupThread;
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.NonRegisteringDriver;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections with known session settings, all to one server, and can cut every one of them. Thread-safe. */
+final class Connector implements AutoCloseable {
+    private static final String ID = "mysqlCdcConnector";
+    private static final int LARGEST_PACKET = 1 << 30;
+
+    /** The driver passes only text to a socket factory, so that finds its connector by an id. */
+    private static final Map<String, Connector> OPEN = new ConcurrentHashMap<>();
+
+    static {
+        // The driver starts a thread that never ends and pins the class loader. It only closes connections that were
+        // forgotten, so it is stopped, unless the application had it running before.
+        if (Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().equals("mysql-cj-abandoned-connection-cleanup"))) {
+            AbandonedConnectionCleanupThread.uncheckedShutdown();
+        }
+    }
+
+    private final String id = UUID.randomUUID().toString();
+    private final SourceSettings settings;
+    private final Map<String, String> properties;
+    private final @Nullable SSLContext tls;
+    private final int connectTimeout;
+    private final Set<WatchedSocket> sockets = ConcurrentHashMap.newKeySet();
+    private final Map<WatchedSocket, Connection> connections = new ConcurrentHashMap<>();
+    private final AtomicReference<@Nullable Server> first = new AtomicReference<>();
+    private volatile String account;
+    private volatile boolean closed;
+
+    private record Login(Dialect dialect, long connectionId, String account) {}
+
+    Connector(SourceSettings settings) {
+        if (!settings.host().matches("[\\p{L}\\w.-]+|\\[?[\\p{XDigit}.]*(:[\\p{XDigit}.]*){2,}(%\\w+)?]?")) {
+            throw new CaptureException("host is '" + settings.host().replaceFirst("(?s).*@|\\?.*", "...")
+                    + "'; it must be one host name or IP address, with the port in the option port");
+        }
+        this.settings = settings;
+        this.properties = DriverProperties.of(settings);
+        this.tls = Tls.context(settings);
+        this.connectTimeout = Integer.parseInt(properties.get(DriverProperties.CONNECT_TIMEOUT));
+        this.account = quoteAccount(settings.username() + "@%");
+        OPEN.put(id, this);
+    }
+
+    static Connector of(PropertySet properties) throws SocketException {
+        Connector connector = OPEN.get(properties.getStringProperty(ID).getValue());
+        if (connector == null) {
+            throw new SocketException("The source is closed");
+        }
+        return connector;
+    }
+
+    /** The server that the first connection reached. */
+    Server server() {
+        return Objects.requireNonNull(first.get());
+    }
+
+    /** The account that the server matched, as GRANT wants it. */
+    String account() {
+        return account;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    Connection connect() throws SQLException {
+        JdbcConnection connection = logIn();
+        try {
+            WatchedSocket socket = socketOf(connection);
+            connections.put(socket, connection);
+            Login login = Sql.one(
+                    connection,
+                    "SELECT VERSION(), CONNECTION_ID(), CURRENT_USER()",
+                    row -> new Login(Dialect.of(row.getString(1)), row.getLong(2), row.getString(3)));
+            login.dialect().requireSupported(settings.address());
+            account = quoteAccount(login.account());
+            Sql.execute(connection, sessionSettings(login.dialect()));
+            requireFirstServer(Server.read(connection, login.dialect()));
+            // The driver refuses rows above the server's max_allowed_packet, although the server sends them.
+            connection.getPropertySet().getIntegerProperty(PropertyKey.maxAllowedPacket).setValue(LARGEST_PACKET);
+            socket.watch(2 * connectTimeout, () -> isAtWork(login.connectionId()));
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            abort(connection);
+            throw e;
+        }
+    }
+
+    private JdbcConnection logIn() throws SQLException {
+        Properties all = new Properties();
+        all.putAll(properties);
+        all.put("socketFactory", DriverSockets.class.getName());
+        all.put(ID, id);
+        try {
+            all.put("password", Objects.requireNonNullElse(settings.password().get(), ""));
+        } catch (RuntimeException e) {
+            throw new SQLException(new UnavailableException("passwordSupplier gave no password: " + e, e));
+        }
+        // Not through DriverManager, which sees only the drivers of some class loaders.
+        return (JdbcConnection) new NonRegisteringDriver().connect("jdbc:mysql://" + settings.address() + '/', all);
+    }
+
+    /** Overrides whatever the server's defaults or its init_connect could do to a read. */
+    private static String sessionSettings(Dialect dialect) {
+        return "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = '', autocommit = 1, completion_type = 'NO_CHAIN',"
+                + " sql_select_limit = 18446744073709551615, max_join_size = 18446744073709551615,"
+                + " sql_big_selects = 1, sql_buffer_result = 0, sql_auto_is_null = 0, sql_quote_show_create = 1,"
+                + " max_sort_length = 32768, sort_buffer_size = GREATEST(@@sort_buffer_size, 4194304),"
+                // A route may hold a reader up for any time. This is the most that every platform takes: 24 days.
+                + " wait_timeout = 2147483, net_write_timeout = 2147483, "
+                + dialect.isolationAndTimeLimits();
+    }
+
+    private void requireFirstServer(Server found) throws SQLException {
+        first.compareAndSet(null, found);
+        if (!found.equals(server())) {
+            throw new SQLException(new UnavailableException(
+                    "The server at " + settings.address() + " has changed from " + server() + " to " + found
+                            + ". That is expected after a failover; otherwise set host to one server,"
+                            + " not to a load balancer",
+                    null));
+        }
+    }
+
+    /** Whether the server is running a query for that connection, other than by waiting to send its result. */
+    private boolean isAtWork(long connectionId) {
+        try (Connection probe = logIn()) {
+            return Server.read(probe).equals(server())
+                    && Sql.one(
+                            probe,
+                            "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE ID = ?"
+                                    + " AND ID <> CONNECTION_ID() AND COMMAND <> 'Sleep'"
+                                    + " AND IFNULL(STATE, '') NOT IN ('Sending to client', 'Writing to net')",
+                            row -> row.getInt(1) > 0,
+                            connectionId);
+        } catch (SQLException e) {
+            // A server that turns the probe away, say for too many connections, is alive and may well be at work.
+            return e.getErrorCode() != 0;
+        }
+    }
+
+    WatchedSocket newSocket() {
+        WatchedSocket socket = new WatchedSocket(connectTimeout, gone -> {
+            sockets.remove(gone);
+            connections.remove(gone);
+        });
+        sockets.add(socket);
+        if (closed) {
+            socket.cut();
+        }
+        return socket;
+    }
+
+    Socket secure(Socket plain) throws IOException {
+        SSLSocket socket = (SSLSocket) Objects.requireNonNull(tls)
+                .getSocketFactory()
+                .createSocket(plain, settings.host(), settings.port(), true);
+        socket.startHandshake();
+        Tls.verifyHost(settings, socket.getSession());
+        return socket;
+    }
+
+    /** The plain socket goes first, because closing TLS waits for a thread that is reading. */
+    @SuppressWarnings("ReferenceEquality")
+    void abort(Connection connection) {
+        connections.forEach((socket, owner) -> {
+            if (owner == connection) {
+                socket.cut();
+            }
+        });
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException ignored) {
+            // It was closed already.
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        OPEN.remove(id);
+        connections.values().forEach(this::abort);
+        sockets.forEach(WatchedSocket::cut);
+    }
+
+    private static WatchedSocket socketOf(JdbcConnection connection) {
+        NativeSession session = (NativeSession) connection.getSession();
+        return ((DriverSockets) session.getProtocol().getSocketConnection().getSocketFactory()).socket();
+    }
+
+    private static String quoteAccount(String userAtHost) {
+        String escaped = userAtHost.replace("\\", "\\\\").replace("'", "''");
+        int at = escaped.lastIndexOf('@');
+        return "'" + escaped.substring(0, at) + "'@'" + escaped.substring(at + 1) + "'";
+    }
+}

@@ -1,0 +1,64 @@
+package io.github.camelcdc.mysql.internal.source;
+
+import com.mysql.cj.conf.PropertySet;
+import com.mysql.cj.log.Log;
+import com.mysql.cj.protocol.ServerSession;
+import com.mysql.cj.protocol.SocketConnection;
+import com.mysql.cj.protocol.StandardSocketFactory;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives Connector/J a {@link WatchedSocket}, and the same TLS as the binlog connection has. The driver makes one
+ * instance for each connection, by class name, which is why this class is public.
+ */
+@SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The driver's signatures.
+public final class DriverSockets extends StandardSocketFactory {
+    private @Nullable Connector connector;
+    private @Nullable WatchedSocket socket;
+
+    @Override
+    public <T extends Closeable> T connect(String hostname, int portNumber, PropertySet properties, int loginTimeout)
+            throws IOException {
+        connector = Connector.of(properties);
+        try {
+            return super.connect(hostname, portNumber, properties, loginTimeout);
+        } catch (IOException e) {
+            discardSocket();
+            throw e;
+        }
+    }
+
+    /** Called once for each of the host's addresses, until one answers. */
+    @Override
+    protected Socket createSocket(PropertySet properties) {
+        discardSocket();
+        socket = Objects.requireNonNull(connector).newSocket();
+        return socket;
+    }
+
+    @Override
+    public <T extends Closeable> T performTlsHandshake(SocketConnection connection, ServerSession session, Log log)
+            throws IOException {
+        return performTlsHandshake(connection, session);
+    }
+
+    @Override
+    public <T extends Closeable> T performTlsHandshake(SocketConnection connection, ServerSession session)
+            throws IOException {
+        return (T) Objects.requireNonNull(connector).secure(socket());
+    }
+
+    WatchedSocket socket() {
+        return Objects.requireNonNull(socket);
+    }
+
+    private void discardSocket() {
+        if (socket != null) {
+            socket.cut();
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package io.github.camelcdc.mysql.internal.source;
+
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_BAD_DB_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_COLUMNACCESS_DENIED_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_SUCH_TABLE;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Refuses a server or an account with which changes would be lost, and says how to put it right. */
+public final class StartupChecks {
+    private static final Logger LOG = LoggerFactory.getLogger(StartupChecks.class);
+    private static final int TABLES_PER_QUERY = 50;
+    private static final Set<Integer> DENIED =
+            Set.of(ER_DBACCESS_DENIED_ERROR, ER_TABLEACCESS_DENIED_ERROR, ER_COLUMNACCESS_DENIED_ERROR);
+    private static final Set<Integer> VANISHED = Set.of(ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR);
+
+    private StartupChecks() {}
+
+    /** Checks that the server logs every change, as whole rows. All that is wrong comes in one message. */
+    public static void server(Source source) {
+        Map<String, String> variables = source.query(StartupChecks::variables);
+        Dialect dialect = source.server().dialect();
+        String on = " on " + source.settings().address();
+        List<String> faults = new ArrayList<>();
+        if (!"ON".equals(variables.get("log_bin"))) {
+            faults.add("log_bin is OFF" + on + "; the binlog must be on."
+                    + " Put log_bin and a server_id in the server's configuration, remove skip-log-bin, and restart it");
+        } else if (source.server().serverId() == 0) {
+            faults.add("server_id is 0" + on + ", so it serves no binlog. " + dialect.howToSet("server_id", "1"));
+        }
+        new TreeMap<>(Map.of("binlog_format", "ROW", "binlog_row_image", "FULL")).forEach((name, needed) -> {
+            if (!needed.equals(variables.get(name))) {
+                faults.add(name + " is " + variables.get(name) + on + "; it must be " + needed + ". "
+                        + dialect.howToSet(name, "'" + needed + "'"));
+            }
+        });
+        String logsUpdates = variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
+        if ("OFF".equals(variables.get(logsUpdates)) && ("ON".equals(variables.get("wsrep_on")) || isReplica(source))) {
+            faults.add(logsUpdates + " is OFF" + on + ", which is a replica, so replicated changes miss its binlog."
+                    + " Put " + logsUpdates + "=ON in its configuration and restart it, or capture from the primary");
+        }
+        if (!Objects.requireNonNullElse(variables.get("binlog_storage_engine"), "").isEmpty()) {
+            faults.add("binlog_storage_engine is set" + on + ", and such a binlog has no file offsets to follow."
+                    + " Take it out of the server's configuration and restart it");
+        }
+        if (source.settings().replicaId() == source.server().serverId()) {
+            faults.add("serverId " + source.server().serverId() + " is the server's own server_id" + on
+                    + ". Choose another, or leave serverId out for a random one");
+        }
+        if (!faults.isEmpty()) {
+            throw new CaptureException(String.join(".\n", faults));
+        }
+        if ("IGNORE_ERROR".equals(variables.get("binlog_error_action"))) {
+            LOG.warn(
+                    "binlog_error_action is IGNORE_ERROR{}: after a failed binlog write, changes go unlogged. {}",
+                    on,
+                    dialect.howToSet("binlog_error_action", "'ABORT_SERVER'"));
+        }
+    }
+
+    /** Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog. */
+    public static void logged(Source source, Collection<TableId> tables) {
+        record Filters(String only, String ignored) {}
+        String address = source.settings().address();
+        for (Filters filters : source.query(connection -> Sql.list(
+                connection,
+                source.server().dialect().binlogStatusQuery(),
+                row -> new Filters(row.getString("Binlog_Do_DB"), row.getString("Binlog_Ignore_DB"))))) {
+            // The server looks at binlog-ignore-db only if there is no binlog-do-db.
+            boolean allowList = !filters.only().isEmpty();
+            String list = allowList ? filters.only() : filters.ignored();
+            if (list.isEmpty()) {
+                return;
+            }
+            String option = (allowList ? "binlog-do-db=" : "binlog-ignore-db=") + list;
+            UnaryOperator<String> fold = name ->
+                    source.server().lowerCaseTableNames() == 0 ? name : name.toLowerCase(Locale.ROOT);
+            List<TableId> unlogged = tables.stream()
+                    .filter(table -> fold.apply(',' + list + ',').contains(fold.apply(',' + table.database() + ','))
+                            != allowList)
+                    .toList();
+            if (!unlogged.isEmpty()) {
+                throw new CaptureException(address + " runs with " + option + ", so changes to " + Names.some(unlogged)
+                        + " miss its binlog. Change that option and restart the server, or use excludeTables");
+            }
+            LOG.warn(
+                    "{} runs with {}, which filters DDL by the session's default database. Run DDL on a captured"
+                            + " table only after USE of its database, or it misses the binlog",
+                    address,
+                    option);
+        }
+    }
+
+    /** Checks that the account may read all columns of these tables. It tries, so that roles and wildcards count. */
+    public static void readable(Source source, Collection<TableId> tables) {
+        List<TableId> all = List.copyOf(tables);
+        List<TableId> denied = source.query(connection -> {
+            List<TableId> found = new ArrayList<>();
+            for (int from = 0; from < all.size() && found.isEmpty(); from += TABLES_PER_QUERY) {
+                List<TableId> batch = all.subList(from, Math.min(all.size(), from + TABLES_PER_QUERY));
+                if (tryReading(connection, batch) != 0) {
+                    for (TableId table : batch) {
+                        if (DENIED.contains(tryReading(connection, List.of(table)))) {
+                            found.add(table);
+                        }
+                    }
+                }
+            }
+            return found;
+        });
+        if (!denied.isEmpty()) {
+            String grants = denied.stream()
+                    .map(table -> denied.size() == 1 ? table.quoted() : Sql.quote(table.database()) + ".*")
+                    .distinct()
+                    .map(on -> grant(source, "SELECT", on))
+                    .collect(Collectors.joining("; "));
+            throw new CaptureException("The account may not read every column of " + Names.some(denied) + " on "
+                    + source.settings().address() + ". Use excludeTables, or run: " + grants);
+        }
+    }
+
+    /** Whether the account has LOCK TABLES on the table's database. Nothing gets locked. */
+    public static boolean mayLock(Source source, TableId table) {
+        // The server checks that grant first, so asking for a table that does not exist gives the answer.
+        TableId absent = new TableId(table.database(), "absent-" + UUID.randomUUID());
+        return source.query(connection -> refusal(connection, "LOCK TABLES " + absent.quoted() + " READ"))
+                != ER_DBACCESS_DENIED_ERROR;
+    }
+
+    /** The statement that gives the connected account a privilege on {@code *.*} or a quoted name. */
+    public static String grant(Source source, String privilege, String on) {
+        return Diagnosis.grant(privilege, on, source.account());
+    }
+
+    private static int tryReading(Connection connection, List<TableId> tables) throws SQLException {
+        return refusal(
+                connection,
+                tables.stream()
+                        .map(table -> "SELECT 1 FROM (SELECT * FROM " + table.quoted() + ") t WHERE FALSE")
+                        .collect(Collectors.joining(" UNION ALL ")));
+    }
+
+    /** The error code if a table is denied or missing, or 0 if the statement ran. */
+    private static int refusal(Connection connection, String sql) throws SQLException {
+        try {
+            Sql.execute(connection, sql);
+            return 0;
+        } catch (SQLException e) {
+            if (DENIED.contains(e.getErrorCode()) || VANISHED.contains(e.getErrorCode())) {
+                return e.getErrorCode();
+            }
+            throw e;
+        }
+    }
+
+    private static Map<String, String> variables(Connection connection) throws SQLException {
+        Map<String, String> variables = new HashMap<>();
+        Sql.list(
+                        connection,
+                        "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format', 'binlog_row_image',"
+                                + " 'log_slave_updates', 'log_replica_updates', 'wsrep_on', 'binlog_error_action',"
+                                + " 'binlog_storage_engine')",
+                        row -> Map.entry(row.getString(1), Objects.requireNonNullElse(row.getString(2), "")))
+                .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
+        return variables;
+    }
+
+    private static boolean isReplica(Source source) {
+        Dialect dialect = source.server().dialect();
+        return source.query(connection -> {
+            try {
+                return !Sql.list(connection, dialect.replicaStatusQuery(), row -> true).isEmpty();
+            } catch (SQLException e) {
+                if (!dialect.mariaDb() || e.getErrorCode() != ER_SPECIFIC_ACCESS_DENIED_ERROR) {
+                    throw e;
+                }
+                // MariaDB wants a fourth grant for that. Without it, only a running replica can be recognised.
+                return Sql.one(connection, "SHOW GLOBAL STATUS LIKE 'Slaves_running'", row -> row.getInt(2) > 0);
+            }
+        });
+    }
+}
