@@ -129,7 +129,7 @@ final class Connector implements AutoCloseable {
         return "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = '', autocommit = 1, completion_type = 'NO_CHAIN',"
                 + " sql_select_limit = 18446744073709551615, max_join_size = 18446744073709551615,"
                 + " sql_big_selects = 1, sql_buffer_result = 0, sql_auto_is_null = 0, sql_quote_show_create = 1,"
-                + " max_sort_length = 32768, sort_buffer_size = GREATEST(@@sort_buffer_size, 4194304),"
+                + " max_sort_length = 32768, sort_buffer_size = 4194304,"
                 // A route may hold a reader up for any time. This is the most that every platform takes: 24 days.
                 + " wait_timeout = 2147483, net_write_timeout = 2147483, "
                 + dialect.isolationAndTimeLimits();
