@@ -1,0 +1,65 @@
+package io.github.camelcdc.mysql.internal.checkpoint;
+
+import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a capture needs to go on.
+ *
+ * @param position the end of the last transaction that the route has finished
+ * @param partial how far into the next transaction the route has got
+ * @param schema the definitions at the position
+ * @param copies the unfinished tables; every other table is finished
+ * @param snapshotOpen whether SNAPSHOT_COMPLETED is still owed
+ * @param clean whether a clean stop wrote this, so that the route has seen nothing beyond it
+ */
+public record Checkpoint(
+        Position position, @Nullable Partial partial, Schema schema, List<Copy> copies, boolean snapshotOpen, boolean clean) {
+
+    /**
+     * The finished part of a transaction.
+     *
+     * @param transaction its GTID, else its {@code file:offset}
+     * @param timestamp its commit time in epoch milliseconds
+     * @param statements how many of its statements are finished
+     * @param changes by table, how many of its changes are finished
+     */
+    public record Partial(String transaction, Offset offset, long timestamp, int statements, Map<TableId, Long> changes) {}
+
+    /**
+     * What is left of a table's copy.
+     *
+     * @param recovering whether the route may hold rows from the chunks that are left, because of a crash
+     * @param truncateFirst whether a TRUNCATE event is owed before the next row
+     * @param planned whether the table has been split into chunks
+     * @param rows copied so far
+     * @param nextChunk the number that the next new chunk gets
+     */
+    public record Copy(
+            TableId table,
+            boolean recovering,
+            boolean truncateFirst,
+            boolean planned,
+            long rows,
+            int nextChunk,
+            List<Chunk> chunks) {}
+
+    /**
+     * A key range that is still to be copied. A missing bound is open.
+     *
+     * @param partitionId as in row events, or -1 for the whole table
+     * @param after the key's parts, exclusive
+     * @param upTo the key's parts, inclusive
+     */
+    public record Chunk(
+            int number,
+            int partitionId,
+            @Nullable String partition,
+            @Nullable List<String> after,
+            @Nullable List<String> upTo) {}
+}

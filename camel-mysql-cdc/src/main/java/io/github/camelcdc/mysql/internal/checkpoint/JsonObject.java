@@ -1,0 +1,178 @@
+package io.github.camelcdc.mysql.internal.checkpoint;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JSON object whose members keep their order. Values are strings, whole numbers, booleans, lists and objects.
+ * Reading a member of the wrong type, or a missing one, throws {@link IllegalArgumentException}.
+ */
+final class JsonObject {
+    /** Pure ASCII survives whatever character set a store has. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
+    private final Map<String, Object> members = new LinkedHashMap<>();
+
+    static JsonObject parse(String text) throws IOException {
+        try (JsonParser parser = JSON.createParser(text)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw new IllegalArgumentException("it is not a JSON object");
+            }
+            JsonObject object = (JsonObject) read(parser);
+            if (parser.nextToken() != null) {
+                throw new IllegalArgumentException("more text follows its end");
+            }
+            return object;
+        }
+    }
+
+    static JsonObject of(Map<String, String> strings) {
+        JsonObject object = new JsonObject();
+        object.members.putAll(strings);
+        return object;
+    }
+
+    /** Leaves a null out. */
+    JsonObject put(String name, @Nullable Object value) {
+        if (value != null) {
+            members.put(name, value);
+        }
+        return this;
+    }
+
+    /** Leaves out what is false, zero or an empty list. */
+    JsonObject putIfSet(String name, Object value) {
+        return value.equals(false) || value.equals(0) || value.equals(List.of()) ? this : put(name, value);
+    }
+
+    boolean has(String name) {
+        return members.containsKey(name);
+    }
+
+    void remove(String name) {
+        members.remove(name);
+    }
+
+    String string(String name) {
+        return as(String.class, name, members.get(name));
+    }
+
+    @Nullable
+    String stringOrNull(String name) {
+        return has(name) ? string(name) : null;
+    }
+
+    long number(String name) {
+        return as(Long.class, name, members.get(name));
+    }
+
+    int integer(String name, int ifMissing) {
+        return has(name) ? Math.toIntExact(number(name)) : ifMissing;
+    }
+
+    boolean flag(String name) {
+        return has(name) && as(Boolean.class, name, members.get(name));
+    }
+
+    JsonObject object(String name) {
+        return as(JsonObject.class, name, members.get(name));
+    }
+
+    <T> List<T> objects(String name, Function<JsonObject, T> reader) {
+        return list(name, JsonObject.class).stream().map(reader).toList();
+    }
+
+    @Nullable
+    List<String> stringsOrNull(String name) {
+        return has(name) ? list(name, String.class) : null;
+    }
+
+    Map<String, String> toStrings() {
+        Map<String, String> strings = new LinkedHashMap<>();
+        members.keySet().forEach(name -> strings.put(name, string(name)));
+        return strings;
+    }
+
+    /** One line without spaces. Equal objects give equal text, however they were indented or escaped when read. */
+    @Override
+    public String toString() {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = JSON.createGenerator(text)) {
+            write(out, this);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private <T> List<T> list(String name, Class<T> type) {
+        List<?> items = as(List.class, name, members.get(name));
+        return items.stream().map(item -> as(type, name, item)).toList();
+    }
+
+    private static <T> T as(Class<T> type, String name, @Nullable Object value) {
+        if (value == null || !type.isInstance(value)) {
+            throw new IllegalArgumentException("'" + name + (value == null ? "' is missing" : "' has the wrong type"));
+        }
+        return type.cast(value);
+    }
+
+    private static Object read(JsonParser parser) throws IOException {
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                JsonObject object = new JsonObject();
+                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                    parser.nextToken();
+                    object.put(name, read(parser));
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                List<Object> items = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(read(parser));
+                }
+                yield items;
+            }
+            case VALUE_STRING -> parser.getText();
+            case VALUE_NUMBER_INT -> parser.getLongValue();
+            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+            default -> throw new IllegalArgumentException("it holds the unexpected value " + parser.getText());
+        };
+    }
+
+    private static void write(JsonGenerator out, Object value) throws IOException {
+        if (value instanceof JsonObject object) {
+            out.writeStartObject();
+            for (Map.Entry<String, Object> member : object.members.entrySet()) {
+                out.writeFieldName(member.getKey());
+                write(out, member.getValue());
+            }
+            out.writeEndObject();
+        } else if (value instanceof List<?> items) {
+            out.writeStartArray();
+            for (Object item : items) {
+                write(out, item);
+            }
+            out.writeEndArray();
+        } else {
+            out.writeObject(value);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.github.camelcdc.mysql.internal.checkpoint;
+
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Table definitions as JSON. They are most of a checkpoint, so whatever is false, zero or empty is left out. */
+final class SchemaJson {
+    private SchemaJson() {}
+
+    static JsonObject write(Schema schema) {
+        return new JsonObject()
+                .put("databases", JsonObject.of(schema.databaseCollations()))
+                .put("tables", schema.tables().values().stream().map(SchemaJson::writeTable).toList());
+    }
+
+    static Schema read(JsonObject json) {
+        return new Schema(Map.of(), json.object("databases").toStrings())
+                .with(json.objects("tables", SchemaJson::readTable));
+    }
+
+    static JsonObject writeId(TableId table) {
+        return new JsonObject().put("database", table.database()).put("table", table.table());
+    }
+
+    static TableId readId(JsonObject json) {
+        return new TableId(json.string("database"), json.string("table"));
+    }
+
+    private static JsonObject writeTable(TableDefinition table) {
+        return writeId(table.id())
+                .put("engine", table.engine())
+                .put("collation", table.collation())
+                .put("columns", table.columns().stream().map(SchemaJson::writeColumn).toList())
+                .put("indexes", table.indexes().stream().map(SchemaJson::writeIndex).toList());
+    }
+
+    private static TableDefinition readTable(JsonObject json) {
+        return new TableDefinition(
+                readId(json),
+                json.objects("columns", SchemaJson::readColumn),
+                json.objects("indexes", SchemaJson::readIndex),
+                json.string("collation"),
+                json.string("engine"));
+    }
+
+    private static JsonObject writeColumn(Column column) {
+        return new JsonObject()
+                .put("name", column.name())
+                .put("type", column.type().name())
+                .putIfSet("length", column.length())
+                .putIfSet("scale", column.scale())
+                .putIfSet("unsigned", column.unsigned())
+                .putIfSet("nullable", column.nullable())
+                .put("charset", column.charset())
+                .put("collation", column.collation())
+                .putIfSet("members", column.members());
+    }
+
+    private static Column readColumn(JsonObject json) {
+        return new Column(
+                json.string("name"),
+                ColumnType.valueOf(json.string("type")),
+                json.integer("length", 0),
+                json.integer("scale", 0),
+                json.flag("unsigned"),
+                json.flag("nullable"),
+                json.stringOrNull("charset"),
+                json.stringOrNull("collation"),
+                Objects.requireNonNullElse(json.stringsOrNull("members"), List.of()));
+    }
+
+    private static JsonObject writeIndex(Index index) {
+        return new JsonObject()
+                .put("name", index.name())
+                .putIfSet("unique", index.unique())
+                .putIfSet("hashed", index.hashed())
+                .put("parts", index.parts().stream().map(SchemaJson::writePart).toList());
+    }
+
+    private static Index readIndex(JsonObject json) {
+        return new Index(
+                json.string("name"), json.flag("unique"), json.flag("hashed"), json.objects("parts", SchemaJson::readPart));
+    }
+
+    private static JsonObject writePart(Index.Part part) {
+        return new JsonObject()
+                .put("column", part.column())
+                .putIfSet("prefix", part.prefix())
+                .putIfSet("descending", part.descending());
+    }
+
+    private static Index.Part readPart(JsonObject json) {
+        return new Index.Part(json.string("column"), json.integer("prefix", 0), json.flag("descending"));
+    }
+}
