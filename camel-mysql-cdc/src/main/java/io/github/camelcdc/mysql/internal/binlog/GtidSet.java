@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable set of transactions: MySQL's ranges of numbers for each origin, or MariaDB's last transaction of each
@@ -63,8 +64,8 @@ final class GtidSet {
     }
 
     /** Reads MySQL's binary form. */
-    static GtidSet decode(byte[] data, int length) {
-        ByteBuffer in = ByteBuffer.wrap(data, 0, length).order(ByteOrder.LITTLE_ENDIAN);
+    static GtidSet decode(byte[] data) {
+        ByteBuffer in = ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN);
         GtidSet set = EMPTY.copy();
         try {
             long head = in.getLong();
@@ -133,6 +134,20 @@ final class GtidSet {
     /** MariaDB's last transaction of each domain. */
     Map<Long, Gtid.MariaDb> domains() {
         return Collections.unmodifiableMap(domains);
+    }
+
+    Gtid.@Nullable MariaDb lastOf(long domain) {
+        return domains.get(domain);
+    }
+
+    /** The MariaDB domains in which this set has got further than the other. */
+    GtidSet ahead(GtidSet other) {
+        return EMPTY.with(domains.values().stream()
+                .filter(ours -> {
+                    Gtid.MariaDb theirs = other.lastOf(ours.domain());
+                    return theirs == null || ours.isAfter(theirs);
+                })
+                .toList());
     }
 
     boolean isEmpty() {

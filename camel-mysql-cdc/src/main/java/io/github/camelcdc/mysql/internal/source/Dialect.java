@@ -84,6 +84,11 @@ public record Dialect(boolean mariaDb, int version) {
         return mariaDb && several ? 3 : 0;
     }
 
+    /** SQL for what tells this server from others. */
+    public String identityExpression() {
+        return mariaDb ? "CONCAT('mariadb-', @@global.server_id)" : "@@global.server_uuid";
+    }
+
     /** Whether row events say which partition they belong to. */
     public boolean logsPartitionOfRows() {
         return mySqlSince(80016);

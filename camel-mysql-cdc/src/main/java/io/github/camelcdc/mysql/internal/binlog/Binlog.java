@@ -1,0 +1,210 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Server;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.value.Charsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds positions in one server's binlog and opens streams from them.
+ *
+ * <p>A stream always reads by file and offset; GTIDs only serve to find the offset. Each method here makes a binlog
+ * connection, so the caller closes its stream first.
+ */
+public final class Binlog implements AutoCloseable {
+    private final Source source;
+    private final Server server;
+    private final Charsets charsets;
+    private final Executor readerThreads;
+    private final Dumps dumps;
+    private final GtidLocator locator;
+    private volatile @Nullable BinlogStream lastStream;
+
+    /** Each stream occupies one of the reader threads until it is closed. */
+    public Binlog(Source source, Charsets charsets, Executor readerThreads) {
+        this.source = source;
+        this.server = source.server();
+        this.charsets = charsets;
+        this.readerThreads = readerThreads;
+        this.dumps = new Dumps(source);
+        this.locator = new GtidLocator(source, dumps);
+    }
+
+    /** Where the log ends. That may be behind a transaction that readers cannot see yet. */
+    public static Offset end(Connection connection, Dialect dialect) throws SQLException {
+        return Sql.one(connection, dialect.binlogStatusQuery(), row -> new Offset(row.getString(1), row.getLong(2)));
+    }
+
+    /** A boundary at or just before the end of the log, and behind all that was committed before the call. */
+    public Position now() {
+        Offset end = new DumpFaults(source).status(connection -> end(connection, server.dialect()));
+        if (server.gtids() && !server.dialect().mariaDb()) {
+            // The end is ahead of gtid_executed while a commit is under way, so the two do not make a pair.
+            return locator.locate(locator.executed(), 0);
+        }
+        long created = createdAt(end.file());
+        GtidTrail gtids = server.gtids() ? new GtidTrail(locator.mariaDbGtidsAt(end)) : null;
+        return new Position(end, 0, server.identity(), created, gtids, GtidSet.EMPTY, Map.of());
+    }
+
+    /** The position of {@code file:offset}, rounded down to the start of its transaction, or that after a GTID set. */
+    public Position parse(String startPosition) {
+        String text = startPosition.strip();
+        BinlogFiles files = BinlogFiles.list(source);
+        if (Offset.isOffset(text)) {
+            Offset offset = Offset.parse(text);
+            if (offset.offset() > files.lengthOf(offset.file())) {
+                throw new CaptureException("startPosition " + offset + " is not in the binlog of " + address()
+                        + ", which runs from " + files);
+            }
+            return boundaryAt(offset);
+        }
+        GtidSet gtids;
+        try {
+            gtids = GtidSet.parse(text);
+        } catch (CaptureException e) {
+            throw new CaptureException(
+                    "startPosition must be file:offset, such as binlog.000012:157, or a GTID set. " + e.getMessage(), e);
+        }
+        if (!server.gtids()) {
+            throw new CaptureException(
+                    "startPosition is a GTID set, but gtid_mode is not ON on " + address() + ". Give file:offset");
+        }
+        if (locator.relationTo(gtids) != GtidLocator.Relation.HAS_ALL) {
+            throw new CaptureException(
+                    "startPosition '" + gtids + "' names transactions that " + address() + " does not have");
+        }
+        return locator.locate(gtids, 0);
+    }
+
+    /**
+     * The stored position as it applies to this server.
+     *
+     * @throws BinlogGoneException if what follows the position has been purged, or the log reset
+     * @throws UnavailableException if this is another server that has yet to catch up
+     */
+    public Position resume(Position stored) {
+        BinlogFiles files = BinlogFiles.list(source);
+        if (!stored.server().equals(server.identity())) {
+            return translate(stored);
+        }
+        Offset offset = stored.offset();
+        if (offset.offset() <= files.lengthOf(offset.file())) {
+            Progress.requireSameFile(stored, offset.file(), createdAt(offset.file()));
+            return stored;
+        }
+        GtidTrail gtids = stored.gtids();
+        if (files.startAfter(offset)
+                && gtids != null
+                && server.gtids()
+                && locator.relationTo(gtids.toSet()) == GtidLocator.Relation.HAS_ALL) {
+            // The server refuses if the purged files held a transaction outside the set.
+            return locator.locate(gtids.toSet(), stored.timestamp());
+        }
+        throw new BinlogGoneException("The binlog of " + address() + " runs from " + files + ", so the position "
+                + offset + " has been " + (files.startAfter(offset) ? "purged" : "lost in a reset or a crash"));
+    }
+
+    /**
+     * Connects a stream.
+     *
+     * @param from a position from this class, or the end of one of this server's transactions
+     * @param wanted whose rows to keep; asked on the polling thread, and its answers are remembered
+     */
+    public BinlogStream open(Position from, Predicate<TableId> wanted) {
+        BinlogStream stream = new BinlogStream(source, charsets, readerThreads, from, wanted);
+        lastStream = stream;
+        dumps.requireOpen();
+        stream.connect();
+        return stream;
+    }
+
+    /** Ends the binlog connection that is open or being made, from any thread. */
+    @Override
+    public void close() {
+        dumps.close();
+        BinlogStream stream = lastStream;
+        if (stream != null) {
+            stream.close();
+        }
+    }
+
+    private Position translate(Position stored) {
+        String finding = "The position " + stored + " belongs to server " + stored.server() + ", but " + address()
+                + " is server " + server.identity();
+        String wayOut = ". Connect to the first server, or remove the checkpoint to copy the tables again";
+        GtidTrail trail = stored.gtids();
+        GtidSet gtids = trail == null ? GtidSet.EMPTY : trail.toSet();
+        if (gtids.isEmpty() || !server.gtids()) {
+            throw new CaptureException(finding + ", and without GTIDs on both a position cannot be carried over" + wayOut);
+        }
+        return switch (locator.relationTo(gtids)) {
+            case HAS_ALL -> locator.locate(gtids, stored.timestamp());
+            case LACKS_SOME ->
+                throw new UnavailableException(
+                        finding + ", which lacks some of the transactions already delivered (" + gtids
+                                + ") and may still be catching up" + wayOut,
+                        null);
+            case UNRELATED ->
+                throw new CaptureException(finding + ", which is unrelated: it has none of " + gtids + wayOut);
+        };
+    }
+
+    private long createdAt(String file) {
+        try (Dump dump = dumps.next()) {
+            dump.scan(new Offset(file, Dump.FIRST_OFFSET));
+            for (Event event = dump.next(); event != null; event = dump.next()) {
+                if (event.type() == Event.FORMAT_DESCRIPTION) {
+                    return event.seconds() * 1000;
+                }
+            }
+        }
+        throw Dump.ended();
+    }
+
+    /** Only reading from the top of the file tells where its transactions start, and which came before. */
+    private Position boundaryAt(Offset target) {
+        Offset first = new Offset(target.file(), Dump.FIRST_OFFSET);
+        // A file's own list leaves out what a restored backup declared as purged.
+        GtidTrail purged = server.gtids() && !server.dialect().mariaDb() ? new GtidTrail(locator.purged()) : null;
+        Progress progress =
+                new Progress(new Position(first, 0, server.identity(), 0, purged, GtidSet.EMPTY, Map.of()), server);
+        try (Dump dump = dumps.next();
+                Assembler assembler = new Assembler(table -> false)) {
+            dump.scan(first);
+            long reached = 0;
+            for (Event event = dump.next(); event != null; event = dump.next()) {
+                boolean inFile = event.file().equals(target.file());
+                if (reached > 0 && (!inFile || (event.end() > target.offset() && !event.isPreamble()))) {
+                    return progress.position();
+                }
+                Group group = assembler.accept(event);
+                if (group instanceof Group.Work work) {
+                    work.spool().close();
+                }
+                if (group != null) {
+                    progress.advance(group);
+                }
+                reached = inFile ? event.end() : 0;
+            }
+            if (reached == 0 || reached < target.offset()) {
+                throw Dump.ended();
+            }
+            return progress.position();
+        }
+    }
+
+    private String address() {
+        return source.settings().address();
+    }
+}

@@ -1,0 +1,38 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.util.List;
+
+/**
+ * The files that the server has.
+ *
+ * @param ends where each file ends, the oldest first
+ */
+record BinlogFiles(List<Offset> ends) {
+
+    static BinlogFiles list(Source source) {
+        return new BinlogFiles(new DumpFaults(source)
+                .status(connection ->
+                        Sql.list(connection, "SHOW BINARY LOGS", row -> new Offset(row.getString(1), row.getLong(2)))));
+    }
+
+    /** The file's length, or -1 if the server does not have it. */
+    long lengthOf(String file) {
+        return ends.stream()
+                .filter(end -> end.file().equals(file))
+                .mapToLong(Offset::offset)
+                .findAny()
+                .orElse(-1);
+    }
+
+    /** Whether the offset lies in a file older than all of these. */
+    boolean startAfter(Offset offset) {
+        return lengthOf(offset.file()) < 0 && offset.isBefore(ends.get(0));
+    }
+
+    @Override
+    public String toString() {
+        return ends.get(0).file() + ':' + Dump.FIRST_OFFSET + " to " + ends.get(ends.size() - 1);
+    }
+}

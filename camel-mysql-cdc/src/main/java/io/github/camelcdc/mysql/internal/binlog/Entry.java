@@ -1,0 +1,42 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.value.Bytes;
+import io.github.camelcdc.mysql.internal.value.RowLayout;
+
+/** A part of a transaction. */
+public sealed interface Entry {
+    /** Where its event starts; within a compressed payload, the payload; for prepared XA work, the commit statement. */
+    Offset offset();
+
+    enum Kind {
+        INSERT,
+        UPDATE,
+        PARTIAL_UPDATE,
+        DELETE
+    }
+
+    /** Any statement but transaction control, whichever table it concerns. */
+    record Statement(Offset offset, LoggedStatement statement) implements Entry {}
+
+    /**
+     * Changed rows of a wanted table.
+     *
+     * @param layout the same instance while the table's map is unchanged
+     * @param fullImage whether the images hold every column
+     * @param partition the rows' partition, after an update the new one, or -1 if it is not logged
+     * @param sourcePartition the partition before an update, or -1
+     * @param images the row images, back to back; an update has a before and an after image for each row
+     */
+    record Rows(
+            Offset offset,
+            TableId table,
+            RowLayout layout,
+            Kind kind,
+            boolean fullImage,
+            int partition,
+            int sourcePartition,
+            Bytes images)
+            implements Entry {}
+}

@@ -1,0 +1,113 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import io.github.camelcdc.mysql.internal.value.Bytes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The event that opens a group, in any of its four forms.
+ *
+ * @param gtid null where the server gives none
+ * @param commitMillis when the first server committed it, or 0 if that is not logged
+ * @param begins whether it stands for a BEGIN too, as on MariaDB
+ * @param tentative whether it is the start or the rollback of MariaDB's two-phase ALTER, which change nothing
+ */
+record GtidEvent(@Nullable Gtid gtid, long commitMillis, boolean begins, boolean tentative) {
+    private static final int STANDALONE = 1;
+    private static final int HAS_COMMIT_ID = 2;
+    private static final int HAS_XID = 64 | 128;
+    private static final int STARTS_OR_UNDOES_ALTER = 2 | 8;
+    private static final long HAS_ORIGINAL_TIME = 1L << 55;
+
+    static GtidEvent read(Event event) {
+        GtidEvent read = switch (event.type()) {
+            case Event.MARIADB_GTID -> mariaDb(event);
+            case Event.TAGGED_GTID -> tagged(event);
+            default -> plain(event);
+        };
+        if (read.gtid() instanceof Gtid.MySql gtid && gtid.number() < 1) {
+            throw event.damaged("its transaction number is not positive");
+        }
+        return read;
+    }
+
+    /** The transactions before a file, from the event at its start. */
+    static GtidSet previous(Event event) {
+        if (event.type() == Event.PREVIOUS_GTIDS) {
+            return GtidSet.decode(event.data());
+        }
+        Bytes in = event.body();
+        List<Gtid> gtids = new ArrayList<>();
+        for (int count = in.i32() & 0x0fffffff; count > 0; count--) {
+            gtids.add(new Gtid.MariaDb(in.u32(), in.u32(), in.i64()));
+        }
+        return GtidSet.EMPTY.with(gtids);
+    }
+
+    private static GtidEvent plain(Event event) {
+        Bytes in = event.body();
+        in.skip(1); // flags
+        UUID server = new UUID(Long.reverseBytes(in.i64()), Long.reverseBytes(in.i64()));
+        long number = in.i64();
+        long micros = 0;
+        if (in.remaining() >= 24) {
+            in.skip(17); // the logical clock
+            micros = in.unsigned(7);
+            micros = (micros & HAS_ORIGINAL_TIME) == 0 ? micros : in.unsigned(7);
+        }
+        Gtid gtid = event.type() == Event.GTID ? new Gtid.MySql(new Gtid.Origin(server, ""), number) : null;
+        return new GtidEvent(gtid, micros / 1000, false, false);
+    }
+
+    /** Numbered fields in ascending order. The first seven are always there. */
+    private static GtidEvent tagged(Event event) {
+        Bytes in = event.body();
+        for (int i = 0; i < 3; i++) {
+            varying(in); // format, length and the last field that a reader must know
+        }
+        varying(field(event, in, 0)); // flags
+        field(event, in, 1);
+        ByteBuffer uuid = ByteBuffer.allocate(16);
+        while (uuid.hasRemaining()) {
+            uuid.put((byte) varying(in));
+        }
+        long zigzag = varying(field(event, in, 2));
+        String tag = in.utf8(varying(field(event, in, 3)));
+        varying(field(event, in, 4)); // the logical clock
+        varying(field(event, in, 5));
+        long micros = varying(field(event, in, 6));
+        if (varying(in) == 7) {
+            micros = varying(in);
+        }
+        Gtid.Origin origin = new Gtid.Origin(new UUID(uuid.getLong(0), uuid.getLong(8)), tag);
+        return new GtidEvent(new Gtid.MySql(origin, (zigzag >>> 1) ^ -(zigzag & 1)), micros / 1000, false, false);
+    }
+
+    private static Bytes field(Event event, Bytes in, int number) {
+        if (varying(in) != number) {
+            throw event.damaged("field " + number + " of its GTID is missing");
+        }
+        return in;
+    }
+
+    /** The first byte's trailing ones count the bytes that follow. */
+    private static long varying(Bytes in) {
+        int first = in.u8();
+        int more = Integer.numberOfTrailingZeros(~first);
+        return more == 8 ? in.i64() : (first >> (more + 1)) | (in.unsigned(more) << (7 - more));
+    }
+
+    private static GtidEvent mariaDb(Event event) {
+        Bytes in = event.body();
+        long sequence = in.i64();
+        long domain = in.u32();
+        int flags = in.u8();
+        in.skip((flags & HAS_COMMIT_ID) == 0 ? 0 : 8);
+        boolean tentative = (flags & HAS_XID) == 0 && in.hasMore() && (in.u8() & STARTS_OR_UNDOES_ALTER) != 0;
+        return new GtidEvent(
+                new Gtid.MariaDb(domain, event.serverId(), sequence), 0, (flags & STANDALONE) == 0, tentative);
+    }
+}

@@ -1,0 +1,88 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the rows of an XA transaction from where it was prepared, and finds that place if it is not known. */
+record PrepareSearch(Source source, Dumps dumps, Predicate<TableId> wanted) {
+    private static final Logger LOG = LoggerFactory.getLogger(PrepareSearch.class);
+
+    /** The rows, or null if the binlog no longer has them. */
+    @Nullable
+    Spool rowsOf(Group.Work commit, @Nullable Offset knownStart) throws InterruptedException {
+        try {
+            Offset start = knownStart != null ? knownStart : find(commit);
+            return start == null ? null : read(start, commit.xid());
+        } catch (BinlogGoneException e) {
+            LOG.debug("The PREPARE of XA transaction {} is gone", commit.xid(), e);
+            return null;
+        }
+    }
+
+    /** An xid can be used again, so only its last mention counts. */
+    private @Nullable Offset find(Group.Work commit) throws InterruptedException {
+        LOG.info("Searching the binlog before {} for the rows of XA transaction {}", commit.start(), commit.xid());
+        List<Offset> ends = BinlogFiles.list(source).ends();
+        for (int i = ends.size() - 1; i >= 0; i--) {
+            Offset first = new Offset(ends.get(i).file(), Dump.FIRST_OFFSET);
+            Group.Work last = first.isBefore(commit.start()) ? lastMention(first, commit) : null;
+            if (last != null) {
+                return last.ending() == Group.Ending.XA_PREPARE ? last.start() : null;
+            }
+        }
+        return null;
+    }
+
+    private Group.@Nullable Work lastMention(Offset first, Group.Work commit) throws InterruptedException {
+        Group.Work last = null;
+        try (Dump dump = dumps.next();
+                Assembler assembler = new Assembler(table -> false)) {
+            dump.scan(first);
+            for (Group group = next(dump, assembler); ; group = next(dump, assembler)) {
+                if (group instanceof Group.Work work) {
+                    work.spool().close();
+                    last = work.xid().equals(commit.xid()) ? work : last;
+                }
+                if (!group.end().file().equals(first.file()) || !group.end().isBefore(commit.start())) {
+                    return last;
+                }
+            }
+        }
+    }
+
+    private Spool read(Offset start, String xid) throws InterruptedException {
+        try (Dump dump = dumps.next();
+                Assembler assembler = new Assembler(wanted)) {
+            dump.scan(start);
+            while (true) {
+                if (next(dump, assembler) instanceof Group.Work work) {
+                    if (work.ending() == Group.Ending.XA_PREPARE && work.xid().equals(xid)) {
+                        return work.spool();
+                    }
+                    work.spool().close();
+                    throw Event.damaged(start, "it is not the start of XA transaction " + xid);
+                }
+            }
+        }
+    }
+
+    /** The commit is known to lie ahead, so an end of the dump is a lost connection, never the end of the log. */
+    private static Group next(Dump dump, Assembler assembler) throws InterruptedException {
+        while (!Thread.interrupted()) {
+            Event event = dump.next();
+            if (event == null) {
+                throw Dump.ended();
+            }
+            Group group = assembler.accept(event);
+            if (group != null) {
+                return group;
+            }
+        }
+        throw new InterruptedException();
+    }
+}

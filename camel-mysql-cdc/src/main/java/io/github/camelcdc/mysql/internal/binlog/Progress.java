@@ -1,0 +1,105 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import io.github.camelcdc.mysql.internal.source.Server;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Moves a position over the groups of the log, and knows which of them were delivered from another server. */
+final class Progress {
+    private final Server server;
+    private final GtidSet delivered;
+    private Position position;
+
+    Progress(Position from, Server server) {
+        GtidTrail gtids = from.gtids();
+        this.server = server;
+        this.delivered = gtids == null ? GtidSet.EMPTY : gtids.toSet();
+        this.position = from;
+    }
+
+    Position position() {
+        return position;
+    }
+
+    /** Whether the position's set already holds this transaction, although it lies behind the offset. */
+    boolean holds(@Nullable Gtid gtid) {
+        if (gtid instanceof Gtid.MariaDb mariaDb) {
+            Gtid.MariaDb last = position.ahead().lastOf(mariaDb.domain());
+            return last != null && !mariaDb.isAfter(last);
+        }
+        return gtid instanceof Gtid.MySql mySql && delivered.contains(mySql);
+    }
+
+    /** Returns whether the position moved, which it does not for what a dump repeats at its start. */
+    boolean advance(Group group) {
+        if (group instanceof Group.Work work) {
+            position = after(work);
+            return true;
+        }
+        long created = position.fileCreated();
+        GtidTrail gtids = position.gtids();
+        if (group instanceof Group.FileStart file) {
+            requireSameFile(position, file.end().file(), file.createdMillis());
+            created = file.createdMillis();
+        } else if (group instanceof Group.PreviousGtids previous && server.gtids()) {
+            gtids = new GtidTrail(gtids == null ? previous.gtids() : gtids.toSet().withRangesOf(previous.gtids()));
+        }
+        boolean moves = position.offset().isBefore(group.end());
+        position = new Position(
+                moves ? group.end() : position.offset(),
+                position.timestamp(),
+                server.identity(),
+                created,
+                gtids,
+                position.ahead(),
+                position.prepared());
+        return moves;
+    }
+
+    /** Refuses a file that has only the name in common with the position's. */
+    static void requireSameFile(Position position, String file, long created) {
+        if (position.fileCreated() != 0
+                && position.fileCreated() != created
+                && position.offset().file().equals(file)) {
+            throw new BinlogGoneException("The binlog has been reset: " + file + " was begun at "
+                    + Instant.ofEpochMilli(created) + ", but the position " + position + " is in a file begun at "
+                    + Instant.ofEpochMilli(position.fileCreated()));
+        }
+    }
+
+    private Position after(Group.Work work) {
+        Gtid gtid = work.gtid();
+        GtidTrail gtids = position.gtids();
+        boolean repeated = holds(gtid);
+        if (gtid == null && work.ending() != Group.Ending.INCIDENT) {
+            gtids = null; // no set can say whether another server has this transaction
+        } else if (gtid != null && gtids != null && !repeated) {
+            gtids = gtids.with(gtid);
+        }
+        GtidSet ahead = position.ahead();
+        if (gtid instanceof Gtid.MariaDb mariaDb && !ahead.isEmpty()) {
+            ahead = ahead.ahead(GtidSet.EMPTY.with(List.of(mariaDb)));
+        }
+        return new Position(
+                work.end(),
+                repeated ? position.timestamp() : work.timestamp(),
+                server.identity(),
+                position.fileCreated(),
+                gtids,
+                ahead,
+                work.xid().isEmpty() ? position.prepared() : preparedAfter(work));
+    }
+
+    private Map<String, Offset> preparedAfter(Group.Work work) {
+        Map<String, Offset> prepared = new HashMap<>(position.prepared());
+        if (work.ending() == Group.Ending.XA_PREPARE) {
+            prepared.put(work.xid(), work.start());
+        } else {
+            prepared.remove(work.xid());
+        }
+        return prepared;
+    }
+}

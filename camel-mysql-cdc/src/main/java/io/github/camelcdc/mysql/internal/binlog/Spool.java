@@ -1,0 +1,148 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The row and statement events of one transaction: the first few megabytes in memory, the rest in a file. */
+final class Spool implements AutoCloseable {
+    static final long MEMORY_BYTES = 4 * 1024 * 1024;
+
+    private final List<Item> memory = new ArrayList<>(2);
+    private @Nullable Overflow overflow;
+    private @Nullable Deque<Undone> undone;
+    private long memoryBytes;
+    private long size;
+    private long taken;
+
+    /** An event with the table that its rows belong to; a statement has none. */
+    record Item(Event event, @Nullable TableMap table) {}
+
+    private record Undone(long from, long to) {}
+
+    void add(Event event, @Nullable TableMap table) {
+        size++;
+        if (overflow == null && memoryBytes + event.weight() <= MEMORY_BYTES) {
+            memoryBytes += event.weight();
+            memory.add(new Item(event, table));
+            return;
+        }
+        try {
+            if (overflow == null) {
+                overflow = new Overflow(event.file());
+            }
+            overflow.write(event, table);
+        } catch (IOException e) {
+            throw TempFile.fault(e);
+        }
+    }
+
+    /** The number of events so far, as a mark to roll back to. */
+    long size() {
+        return size;
+    }
+
+    long memoryBytes() {
+        return memoryBytes;
+    }
+
+    boolean hasFile() {
+        return overflow != null;
+    }
+
+    /**
+     * Drops the rows since the mark. Statements stay: a server logs them before a rollback because it could not undo
+     * them all. It logs the rows of non-transactional tables in groups of their own.
+     */
+    void rollBackTo(long mark) {
+        if (undone == null) {
+            undone = new ArrayDeque<>();
+        }
+        while (!undone.isEmpty() && undone.getLast().from() >= mark) {
+            undone.removeLast();
+        }
+        undone.add(new Undone(mark, size));
+    }
+
+    /** Takes the next event. Nothing may be added after the first call. */
+    @Nullable
+    Item next() {
+        while (taken < size) {
+            long index = taken++;
+            Item item;
+            try {
+                item = index < memory.size()
+                        ? memory.get((int) index)
+                        : Objects.requireNonNull(overflow).read();
+            } catch (IOException e) {
+                throw TempFile.fault(e);
+            }
+            if (item.table() == null || !isUndone(index)) {
+                return item;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() {
+        if (overflow != null) {
+            overflow.file.close();
+        }
+    }
+
+    private boolean isUndone(long index) {
+        if (undone == null) {
+            return false;
+        }
+        while (!undone.isEmpty() && undone.getFirst().to() <= index) {
+            undone.removeFirst();
+        }
+        return !undone.isEmpty() && undone.getFirst().from() <= index;
+    }
+
+    private static final class Overflow {
+        private final String binlogFile;
+        private final TempFile file;
+        private final List<TableMap> tables = new ArrayList<>();
+        private final Map<TableMap, Integer> numbers = new HashMap<>();
+        private @Nullable DataInputStream in;
+
+        Overflow(String binlogFile) throws IOException {
+            this.binlogFile = binlogFile;
+            this.file = new TempFile();
+        }
+
+        void write(Event event, @Nullable TableMap table) throws IOException {
+            if (table != null && numbers.putIfAbsent(table, tables.size()) == null) {
+                tables.add(table);
+            }
+            DataOutputStream out = file.out();
+            out.writeInt(numbers.getOrDefault(table, -1));
+            out.writeByte(event.type());
+            out.writeLong(event.start());
+            out.writeInt(event.data().length);
+            out.write(event.data());
+        }
+
+        Item read() throws IOException {
+            if (in == null) {
+                in = file.rewind();
+            }
+            int table = in.readInt();
+            int type = in.readUnsignedByte();
+            long start = in.readLong();
+            byte[] data = new byte[in.readInt()];
+            in.readFully(data);
+            return new Item(new Event(type, 0, 0, 0, data, binlogFile, start, start), table < 0 ? null : tables.get(table));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.value.Bytes;
+import io.github.camelcdc.mysql.internal.value.RowLayout;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that row events name by number. A map is repeated in every transaction, and parsed only if it changed. */
+final class TableMaps {
+    private static final int ID_LENGTH = 6;
+    private static final long MOST_BYTES = 8 * 1024 * 1024;
+    /** The number in an event without rows that only ends a statement. */
+    private static final long NO_TABLE = 0xffffff;
+
+    private final Predicate<TableId> wanted;
+    private final Map<Long, Known> byId = new HashMap<>();
+    private long bytes;
+
+    private record Known(Event event, @Nullable TableMap table) {}
+
+    TableMaps(Predicate<TableId> wanted) {
+        this.wanted = wanted;
+    }
+
+    void put(Event event) {
+        Bytes in = event.body();
+        long id = in.unsigned(ID_LENGTH);
+        Known known = byId.get(id);
+        if (known != null && Arrays.equals(known.event().data(), event.data())) {
+            return;
+        }
+        in.skip(2); // flags
+        TableId table = new TableId(name(in), name(in));
+        byId.put(id, new Known(event, wanted.test(table) ? new TableMap(table, RowLayout.read(in)) : null));
+        bytes += event.weight();
+    }
+
+    /** The table of a row event, or null if it is not wanted. */
+    @Nullable
+    TableMap of(Event rows) {
+        long id = rows.body().unsigned(ID_LENGTH);
+        Known known = byId.get(id);
+        if (known == null && (id & NO_TABLE) != NO_TABLE) {
+            throw rows.damaged("no table map came before its rows");
+        }
+        return known == null ? null : known.table();
+    }
+
+    /** Bounds the memory, as a server never stops handing out new numbers. Only safe between transactions. */
+    void trim() {
+        if (bytes > MOST_BYTES) {
+            byId.clear();
+            bytes = 0;
+        }
+    }
+
+    private static String name(Bytes in) {
+        String name = in.utf8(in.packed());
+        in.skip(1);
+        return name;
+    }
+}
