@@ -30,4 +30,10 @@ public final class ShadowTables {
         return table.database().equals(original.database())
                 && table.table().matches("_+" + Pattern.quote(original.table()) + "_(?:gho|new)");
     }
+
+    /** Whether the table has the name that a migration gives to the original when it moves it aside. */
+    static boolean retires(TableId table, TableId original) {
+        return table.database().equals(original.database())
+                && table.table().matches("_+" + Pattern.quote(original.table()) + "_(?:old|(?:\\d{14}_)?del)");
+    }
 }

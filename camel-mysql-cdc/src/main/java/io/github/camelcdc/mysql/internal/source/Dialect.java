@@ -109,6 +109,29 @@ public record Dialect(boolean mariaDb, int version) {
         return mariaDb && !engine.equals("memory");
     }
 
+    /** Whether the server runs what is in a versioned comment. MariaDB passes over those meant for MySQL 5.7 and later. */
+    public boolean runsComment(int since, boolean forMariaDb) {
+        boolean forMySql = !forMariaDb && since >= 50700 && since <= 99999;
+        return since <= version && (mariaDb ? !forMySql : !forMariaDb);
+    }
+
+    /** Whether DESC in an index is more than decoration. */
+    public boolean hasDescendingIndexes() {
+        return version >= (mariaDb ? 100801 : 80000);
+    }
+
+    /** Whether REFERENCES in a column's definition makes a foreign key. */
+    public boolean honoursInlineReferences() {
+        return mariaDb || mySqlSince(90000);
+    }
+
+    /** Gives the id and the full name of every collation. */
+    public String collationNamesQuery() {
+        return mariaDb && version >= 101001
+                ? "SELECT ID, FULL_COLLATION_NAME FROM information_schema.COLLATION_CHARACTER_SET_APPLICABILITY"
+                : "SELECT ID, COLLATION_NAME FROM information_schema.COLLATIONS";
+    }
+
     private boolean mySqlSince(int first) {
         return !mariaDb && version >= first;
     }

@@ -1,0 +1,70 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Server;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the meaning of DDL depends on, besides the statement and its session.
+ *
+ * @param defaultEngine the present one, since a session's is not logged
+ * @param engines those available, in lower case
+ */
+record ServerRules(
+        Dialect dialect, int lowerCaseTableNames, Collations collations, String defaultEngine, Set<String> engines) {
+
+    static ServerRules read(Connection connection, Server server) throws SQLException {
+        String engines = "SELECT LOWER(ENGINE) FROM information_schema.ENGINES WHERE SUPPORT IN ('YES', 'DEFAULT')";
+        return new ServerRules(
+                server.dialect(),
+                server.lowerCaseTableNames(),
+                Collations.read(connection, server.dialect()),
+                Sql.one(connection, "SELECT LOWER(@@global.default_storage_engine)", row -> row.getString(1)),
+                Set.copyOf(Sql.list(connection, engines, row -> row.getString(1))));
+    }
+
+    /** The engine that a table gets when it asks for this one. */
+    String engine(String name, String substitute) {
+        String engine =
+                switch (name) {
+                    case "innobase" -> "innodb";
+                    case "heap" -> "memory";
+                    case "merge" -> "mrg_myisam";
+                    case "maria" -> "aria";
+                    default -> name;
+                };
+        return engines.contains(engine) ? engine : substitute;
+    }
+
+    /** The name under which the server stores a table, which may be one of those known. */
+    TableId stored(TableId written, Collection<TableId> known) {
+        if (lowerCaseTableNames != 2) {
+            return new TableId(stored(written.database(), List.of()), stored(written.table(), List.of()));
+        }
+        return known.stream()
+                .filter(table -> table.database().equalsIgnoreCase(written.database())
+                        && table.table().equalsIgnoreCase(written.table()))
+                .findFirst()
+                .orElse(written);
+    }
+
+    String stored(String written, Collection<String> known) {
+        return switch (lowerCaseTableNames) {
+            case 0 -> written;
+            // Letter by letter, as the server does: String.toLowerCase looks at the context.
+            case 1 ->
+                written.codePoints()
+                        .map(Character::toLowerCase)
+                        .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                        .toString();
+            default ->
+                known.stream().filter(written::equalsIgnoreCase).findFirst().orElse(written);
+        };
+    }
+}

@@ -1,0 +1,187 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
+import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
+import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the clauses of one statement to a definition. Creating a table is editing one without columns.
+ *
+ * <p>The server does not run clauses one after the other. DROP, CHANGE and RENAME all name columns of the old table;
+ * then columns are added and moved in the order written, with AFTER naming columns of the new table. Every new column
+ * takes the table's final collation.
+ */
+final class TableEditor {
+    /** @param layoutChanged as in {@link Effect.Altered} */
+    record Edit(TableDefinition table, boolean layoutChanged) {}
+
+    /** @param origin its name in the old table, or null if it is new */
+    record Slot(@Nullable String origin, Column column) {}
+
+    private final ServerRules server;
+    private final ColumnRules rules;
+    private final TableDefinition old;
+    private final List<Clause> clauses;
+    private final List<Slot> slots = new ArrayList<>();
+    private final String collation;
+    private final String conversion;
+
+    /** @param old with an empty collation if it is being created */
+    TableEditor(
+            ServerRules server,
+            ColumnRules rules,
+            TableDefinition old,
+            List<Clause> clauses,
+            Supplier<String> databaseCollation) {
+        this.server = server;
+        this.rules = rules;
+        this.old = old;
+        this.clauses = clauses;
+        Supplier<String> current = old.collation().isEmpty() ? databaseCollation : old::collation;
+        this.conversion = only(Clause.ConvertCharset.class, clauses).stream()
+                .map(convert -> rules.collations().resolve(convert.charset(), current, databaseCollation))
+                .reduce("", (first, second) -> second);
+        CharsetClause charset = only(Clause.DefaultCharset.class, clauses).stream()
+                .map(Clause.DefaultCharset::charset)
+                .reduce(CharsetClause.NONE, CharsetClause::and);
+        this.collation = rules.collations()
+                .resolve(charset, conversion.isEmpty() ? current : () -> conversion, databaseCollation);
+    }
+
+    static <T> List<T> only(Class<T> kind, List<Clause> clauses) {
+        return clauses.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    Edit edit() {
+        old.columns().forEach(this::carryOver);
+        for (Clause clause : clauses) {
+            if (clause instanceof Clause.AddColumn add) {
+                add(add);
+            } else if (clause instanceof Clause.ChangeColumn change) {
+                move(change);
+            } else if (clause instanceof Clause.DropColumn drop && !drop.ifExists() && old.indexOf(drop.name()) < 0) {
+                throw missing(drop.name());
+            }
+        }
+        if (slots.stream().map(slot -> slot.column().name().toLowerCase(Locale.ROOT)).distinct().count() < slots.size()) {
+            throw new DdlException("it adds a column that the tracked definition already has");
+        }
+        String engine = old.engine();
+        for (Clause.Engine clause : only(Clause.Engine.class, clauses)) {
+            engine = server.engine(clause.name(), old.engine());
+        }
+        List<Index> indexes = new IndexEditor(rules, old, slots, engine).edit(clauses);
+        indexes.stream()
+                .filter(index -> index.name().equals(Index.PRIMARY))
+                .forEach(index -> index.parts().forEach(part -> forbidNull(part.column())));
+        only(Clause.AddPeriod.class, clauses).forEach(period -> period.columns().forEach(this::forbidNull));
+
+        List<Column> columns = slots.stream().map(Slot::column).toList();
+        TableDefinition table = new TableDefinition(old.id(), columns, indexes, collation, engine);
+        boolean sameKey = sameKey(old, table, name -> slots.get(placeOf(name)).origin());
+        return new Edit(table, !sameKey || clauses.contains(new Clause.Repartition()));
+    }
+
+    /**
+     * Whether rows have the same keys in the same order.
+     *
+     * @param origin gives the old name of a column of the new table, or null
+     */
+    static boolean sameKey(TableDefinition before, TableDefinition after, Function<String, @Nullable String> origin) {
+        Index oldKey = before.key();
+        Index newKey = after.key();
+        if (oldKey == null || newKey == null) {
+            return oldKey == null && newKey == null;
+        }
+        return oldKey.parts().size() == newKey.parts().size()
+                && IntStream.range(0, oldKey.parts().size()).allMatch(i -> {
+                    Index.Part was = oldKey.parts().get(i);
+                    Index.Part is = newKey.parts().get(i);
+                    Column oldColumn = before.columns().get(before.indexOf(was.column()));
+                    Column newColumn = after.columns().get(after.indexOf(is.column()));
+                    return was.column().equalsIgnoreCase(origin.apply(is.column()))
+                            && was.prefix() == is.prefix()
+                            && was.descending() == is.descending()
+                            && oldColumn.equals(ColumnRules.renamed(newColumn, oldColumn.name()));
+                });
+    }
+
+    private void carryOver(Column column) {
+        String name = column.name();
+        if (only(Clause.DropColumn.class, clauses).stream().anyMatch(drop -> name.equalsIgnoreCase(drop.name()))) {
+            return;
+        }
+        for (Clause.ChangeColumn change : only(Clause.ChangeColumn.class, clauses)) {
+            if (name.equalsIgnoreCase(change.oldName())) {
+                slots.add(new Slot(name, rules.define(change.column(), collation, conversion)));
+                return;
+            }
+        }
+        Column kept = conversion.isEmpty() ? column : rules.convert(column, conversion);
+        for (Clause.RenameColumn rename : only(Clause.RenameColumn.class, clauses)) {
+            if (name.equalsIgnoreCase(rename.oldName())) {
+                kept = ColumnRules.renamed(kept, rename.newName());
+            }
+        }
+        slots.add(new Slot(name, kept));
+    }
+
+    private void add(Clause.AddColumn add) {
+        String name = add.column().name();
+        if (!add.ifNotExists() || (old.indexOf(name) < 0 && find(name) < 0)) {
+            place(new Slot(null, rules.define(add.column(), collation, conversion)), add.after());
+        }
+    }
+
+    private void move(Clause.ChangeColumn change) {
+        for (int i = 0; i < slots.size(); i++) {
+            if (change.oldName().equalsIgnoreCase(slots.get(i).origin())) {
+                if (change.after() != null) {
+                    place(slots.remove(i), change.after());
+                }
+                return;
+            }
+        }
+        if (!change.ifExists()) {
+            // MariaDB lets a clause redefine a column that an earlier one added.
+            slots.remove(placeOf(change.column().name()));
+            place(new Slot(null, rules.define(change.column(), collation, conversion)), change.after());
+        }
+    }
+
+    private void place(Slot slot, @Nullable String after) {
+        slots.add(after == null ? slots.size() : after.isEmpty() ? 0 : placeOf(after) + 1, slot);
+    }
+
+    private void forbidNull(String name) {
+        int place = placeOf(name);
+        Slot slot = slots.get(place);
+        slots.set(place, new Slot(slot.origin(), ColumnRules.notNull(slot.column())));
+    }
+
+    private int placeOf(String name) {
+        int place = find(name);
+        if (place < 0) {
+            throw missing(name);
+        }
+        return place;
+    }
+
+    private int find(String name) {
+        return IntStream.range(0, slots.size())
+                .filter(i -> slots.get(i).column().name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    static DdlException missing(String column) {
+        return new DdlException("the tracked definition has no column " + column);
+    }
+}

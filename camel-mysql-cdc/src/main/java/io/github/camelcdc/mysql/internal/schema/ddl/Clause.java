@@ -1,0 +1,42 @@
+package io.github.camelcdc.mysql.internal.schema.ddl;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A part of CREATE TABLE or ALTER TABLE. */
+public sealed interface Clause {
+    /** @param after the column to follow, empty for the first place, or null for the usual place */
+    record AddColumn(ColumnClause column, @Nullable String after, boolean ifNotExists) implements Clause {}
+
+    /** @param after the column to follow, empty for the first place, or null for the same place */
+    record ChangeColumn(String oldName, ColumnClause column, @Nullable String after, boolean ifExists)
+            implements Clause {}
+
+    record RenameColumn(String oldName, String newName) implements Clause {}
+
+    record DropColumn(String name, boolean ifExists) implements Clause {}
+
+    record AddKey(KeyClause key, boolean ifNotExists) implements Clause {}
+
+    record RenameKey(String oldName, String newName) implements Clause {}
+
+    record DropKey(String name, boolean ifExists) implements Clause {}
+
+    /** The name is that of a unique key, a foreign key or a check. */
+    record DropConstraint(String name) implements Clause {}
+
+    /** MariaDB's application-time period, whose columns become NOT NULL. */
+    record AddPeriod(List<String> columns) implements Clause {}
+
+    record DefaultCharset(CharsetClause charset) implements Clause {}
+
+    record ConvertCharset(CharsetClause charset) implements Clause {}
+
+    record Engine(String name) implements Clause {}
+
+    /** The set of partitions changes. */
+    record Repartition() implements Clause {}
+
+    /** Rows may come or go without row events. */
+    record ChangeRows(String operation) implements Clause {}
+}

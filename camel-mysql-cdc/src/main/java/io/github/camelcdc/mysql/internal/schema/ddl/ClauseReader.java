@@ -1,0 +1,190 @@
+package io.github.camelcdc.mysql.internal.schema.ddl;
+
+import io.debezium.ddl.parser.mysql.generated.MySqlParser;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Splits the body of CREATE TABLE or ALTER TABLE into clauses. One instance reads one body at a time. */
+final class ClauseReader {
+    private final ColumnReader columns;
+    private final List<Clause> clauses = new ArrayList<>();
+
+    ClauseReader(Dialect dialect, SqlMode mode) {
+        this.columns = new ColumnReader(dialect, mode);
+    }
+
+    List<Clause> createTable(List<Token> body) {
+        clauses.clear();
+        Tokens in = withoutPartitioning(body);
+        if (!in.peek().isGroup()) {
+            throw new DdlException("it lists no columns");
+        }
+        add(in);
+        options(in);
+        return List.copyOf(clauses);
+    }
+
+    List<Clause> createIndex(List<Token> definition, boolean replace) {
+        Clause.AddKey add = KeyReader.read(new Tokens(definition));
+        String name = add.key().name();
+        return replace && name != null ? List.of(new Clause.DropKey(name, true), add) : List.of(add);
+    }
+
+    List<Clause> alterTable(List<Token> body, boolean ignore) {
+        clauses.clear();
+        if (ignore) {
+            clauses.add(new Clause.ChangeRows("ALTER IGNORE TABLE"));
+        }
+        for (Tokens item : withoutPartitioning(body).items()) {
+            // These end the statement, and have commas of their own.
+            if (partitionCommand(item) || item.startsWith("ORDER", "BY")) {
+                break;
+            }
+            alteration(item);
+        }
+        return List.copyOf(clauses);
+    }
+
+    /** Cuts off the partitioning, which follows the last clause without a comma. */
+    private Tokens withoutPartitioning(List<Token> body) {
+        List<Token> kept = new ArrayList<>();
+        for (Tokens in = new Tokens(body); in.hasMore(); kept.add(in.next())) {
+            if (in.startsWith("PARTITION", "BY") || in.startsWith("REMOVE", "PARTITIONING")) {
+                clauses.add(new Clause.Repartition());
+                break;
+            }
+        }
+        return new Tokens(kept);
+    }
+
+    private boolean partitionCommand(Tokens in) {
+        String verb = in.peek().keyword();
+        if (!in.peek(1).is("PARTITION") && !in.peek().isAny("DISCARD", "IMPORT")) {
+            return false;
+        }
+        switch (verb) {
+            case "ADD", "COALESCE", "REORGANIZE" -> clauses.add(new Clause.Repartition());
+            case "DROP" -> clauses.addAll(List.of(new Clause.Repartition(), new Clause.ChangeRows("DROP PARTITION")));
+            case "TRUNCATE" -> clauses.add(new Clause.ChangeRows("TRUNCATE PARTITION"));
+            case "DISCARD", "IMPORT" -> clauses.add(new Clause.ChangeRows(verb + " TABLESPACE"));
+            case "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "REPAIR", "SECONDARY_LOAD", "SECONDARY_UNLOAD" -> {}
+            default -> throw new DdlException(verb + " PARTITION is not known");
+        }
+        return true;
+    }
+
+    private void alteration(Tokens in) {
+        if (in.accept("ADD")) {
+            add(in);
+        } else if (in.accept("DROP")) {
+            drop(in);
+        } else if (in.peek().isAny("CHANGE", "MODIFY")) {
+            boolean renames = in.next().is("CHANGE");
+            in.accept("COLUMN");
+            boolean ifExists = in.accept("IF", "EXISTS");
+            String oldName = columnName(in);
+            clauses.addAll(columns.change(oldName, renames ? columnName(in) : oldName, in.rest(), ifExists));
+        } else if (in.accept("RENAME")) {
+            rename(in);
+        } else if (in.accept("CONVERT", "TO")) {
+            clauses.add(new Clause.ConvertCharset(CharsetClause.find(in)));
+        } else if (!in.peek().isAny("ALTER", "ALGORITHM", "LOCK", "FORCE", "ENABLE", "DISABLE")) {
+            options(in);
+        }
+    }
+
+    private void add(Tokens in) {
+        in.accept("COLUMN");
+        boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+        List<Tokens> elements = in.peek().isGroup() ? new Tokens(in.next().children()).items() : List.of(in);
+        for (Tokens element : elements) {
+            if (element.startsWith("SYSTEM", "VERSIONING") || element.startsWith("PERIOD", "FOR", "SYSTEM_TIME")) {
+                throw DdlException.systemVersioning();
+            } else if (element.startsWith("PERIOD", "FOR") || element.startsWith("PERIOD", "IF")) {
+                List<Token> period = element.rest();
+                Tokens bounds = new Tokens(period.get(period.size() - 1).children());
+                clauses.add(new Clause.AddPeriod(
+                        bounds.items().stream().map(Tokens::name).toList()));
+            } else if (KeyReader.isKey(element)) {
+                clauses.add(KeyReader.read(element));
+            } else if (!element.peek().isAny("CHECK", "CONSTRAINT")) {
+                clauses.addAll(columns.add(columnName(element), element.rest(), ifNotExists));
+            }
+        }
+    }
+
+    private void drop(Tokens in) {
+        if (in.accept("PRIMARY", "KEY")) {
+            clauses.add(new Clause.DropKey("PRIMARY", true));
+        } else if (in.acceptAny("INDEX", "KEY")) {
+            boolean ifExists = in.accept("IF", "EXISTS");
+            clauses.add(new Clause.DropKey(in.name(), ifExists));
+        } else if (in.accept("CONSTRAINT")) {
+            in.accept("IF", "EXISTS");
+            clauses.add(new Clause.DropConstraint(in.name()));
+        } else if (in.startsWith("SYSTEM", "VERSIONING")) {
+            throw DdlException.systemVersioning();
+        } else if (!in.peek().isAny("FOREIGN", "CHECK")
+                && !in.startsWith("PERIOD", "FOR")
+                && !in.startsWith("PERIOD", "IF")) {
+            in.accept("COLUMN");
+            boolean ifExists = in.accept("IF", "EXISTS");
+            clauses.add(new Clause.DropColumn(columnName(in), ifExists));
+            in.acceptAny("RESTRICT", "CASCADE");
+            if (in.hasMore()) {
+                throw new DdlException("the DROP clause is not known, at " + in.peek().text());
+            }
+        }
+    }
+
+    /** A new name for the table itself is part of the statement's outline. */
+    private void rename(Tokens in) {
+        boolean column = in.accept("COLUMN");
+        if (column || in.acceptAny("INDEX", "KEY")) {
+            in.accept("IF", "EXISTS");
+            String oldName = in.name();
+            in.accept("TO");
+            clauses.add(
+                    column ? new Clause.RenameColumn(oldName, in.name()) : new Clause.RenameKey(oldName, in.name()));
+        }
+    }
+
+    private void options(Tokens in) {
+        List<Token> others = new ArrayList<>();
+        while (in.hasMore()) {
+            in.skipAll(",", "DEFAULT");
+            CharsetClause charset = CharsetClause.read(in);
+            if (!charset.equals(CharsetClause.NONE)) {
+                clauses.add(new Clause.DefaultCharset(charset));
+            } else if (in.accept("ENGINE") || in.accept("STORAGE", "ENGINE")) {
+                in.accept("=");
+                clauses.add(new Clause.Engine(in.name().toLowerCase(Locale.ROOT)));
+            } else if (in.startsWith("WITH", "SYSTEM")) {
+                throw DdlException.systemVersioning();
+            } else if (in.peek(1).is("=") || in.peek().isAny("PAGE_CHECKSUM", "TRANSACTIONAL")) {
+                // Engines define options of their own, which no grammar can list.
+                in.next();
+                in.accept("=");
+                in.next();
+            } else if (in.acceptAny("DATA", "INDEX")) {
+                in.accept("DIRECTORY");
+                in.accept("=");
+                in.next();
+            } else if (in.hasMore() && !in.accept("START", "TRANSACTION")) {
+                others.add(in.next());
+            }
+        }
+        if (!others.isEmpty()) {
+            // What the grammar knows, and was not picked out above, leaves the definition as it is.
+            Grammar.parse(others, MySqlParser::alterTableActions);
+        }
+    }
+
+    /** Older servers let a column's name be qualified. */
+    private static String columnName(Tokens in) {
+        List<String> path = in.path();
+        return path.get(path.size() - 1);
+    }
+}

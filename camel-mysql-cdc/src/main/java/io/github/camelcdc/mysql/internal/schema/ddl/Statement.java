@@ -1,0 +1,64 @@
+package io.github.camelcdc.mysql.internal.schema.ddl;
+
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that may concern tables. Names are spelt as they were written. */
+public sealed interface Statement {
+    /** Anything that neither defines nor writes a base table. */
+    record Other() implements Statement {}
+
+    /** @param clauses parses on demand, and may throw {@link DdlException} */
+    record CreateTable(TableId table, boolean ifNotExists, Supplier<List<Clause>> clauses) implements Statement {}
+
+    record CreateLike(TableId table, boolean ifNotExists, TableId model) implements Statement {}
+
+    /** Logged as it was written, so the columns are not in it and no row events follow. */
+    record CreateFromQuery(TableId table, boolean ifNotExists) implements Statement {}
+
+    /**
+     * ALTER TABLE, CREATE INDEX or DROP INDEX.
+     *
+     * @param clauses parses on demand, and may throw {@link DdlException}
+     */
+    record AlterTable(TableId table, @Nullable TableId newName, Supplier<List<Clause>> clauses) implements Statement {}
+
+    /** Rows move between a partition of a table and another table. */
+    record MovePartition(TableId table, TableId other, Direction direction) implements Statement {}
+
+    enum Direction {
+        EXCHANGE,
+        TO_TABLE,
+        FROM_TABLE
+    }
+
+    record RenameTables(List<Rename> renames) implements Statement {}
+
+    record Rename(TableId from, TableId to) {}
+
+    record DropTables(List<TableId> tables) implements Statement {}
+
+    record Truncate(TableId table) implements Statement {}
+
+    /** A change of rows in statement format. */
+    record Write(List<Target> targets) implements Statement {}
+
+    /** @param column if present, the table is written only if it has this column */
+    record Target(TableId table, @Nullable String column) {}
+
+    record CreateDatabase(String name, boolean ifNotExists, boolean replace, CharsetClause charset)
+            implements Statement {}
+
+    record AlterDatabase(String name, CharsetClause charset) implements Statement {}
+
+    record DropDatabase(String name) implements Statement {}
+
+    /**
+     * A statement about tables whose outline could not be read.
+     *
+     * @param mentioned everything in it that could be a table's name
+     */
+    record Unreadable(List<TableId> mentioned, String reason) implements Statement {}
+}

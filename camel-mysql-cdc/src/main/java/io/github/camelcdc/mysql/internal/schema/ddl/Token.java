@@ -1,0 +1,72 @@
+package io.github.camelcdc.mysql.internal.schema.ddl;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A token, or everything between a pair of parentheses.
+ *
+ * @param text without quotes and escapes; hexadecimal digits for bytes
+ */
+record Token(Kind kind, String text, List<Token> children) {
+    static final Token END = new Token(Kind.END, "the end");
+    /** Stands in for an expression, which never affects a definition. */
+    static final Token BLANK = group(List.of(word("0")));
+
+    enum Kind {
+        WORD,
+        QUOTED_NAME,
+        STRING,
+        BYTES,
+        SYMBOL,
+        GROUP,
+        END
+    }
+
+    Token(Kind kind, String text) {
+        this(kind, text, List.of());
+    }
+
+    static Token word(String text) {
+        return new Token(Kind.WORD, text);
+    }
+
+    static Token group(List<Token> children) {
+        return new Token(Kind.GROUP, "(", children);
+    }
+
+    /** The keyword in upper case or the symbol; empty for anything quoted. */
+    String keyword() {
+        return kind == Kind.WORD || kind == Kind.SYMBOL ? text.toUpperCase(Locale.ROOT) : "";
+    }
+
+    boolean is(String keyword) {
+        return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(keyword);
+    }
+
+    boolean isAny(String... keywords) {
+        return Arrays.stream(keywords).anyMatch(this::is);
+    }
+
+    boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME || kind == Kind.STRING;
+    }
+
+    boolean isGroup() {
+        return kind == Kind.GROUP;
+    }
+
+    /** Whether this is a query in parentheses. */
+    boolean isQuery() {
+        Token first = this;
+        while (!first.children.isEmpty()) {
+            first = first.children.get(0);
+        }
+        return isGroup() && first.isAny("SELECT", "WITH", "VALUES", "TABLE");
+    }
+
+    Token quoted() {
+        return isName() ? new Token(Kind.QUOTED_NAME, text) : this;
+    }
+}
