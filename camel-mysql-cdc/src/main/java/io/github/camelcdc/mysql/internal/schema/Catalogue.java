@@ -225,7 +225,9 @@ public final class Catalogue {
     }
 
     private static String in(String column, Collection<String> values) {
-        return column + " IN (" + String.join(", ", Collections.nCopies(values.size(), "?")) + ')';
+        // MariaDB turns a list of names that differ only in case into a look-up of the first, unless another is there.
+        String filler = values.size() > 1 ? ", ''" : "";
+        return column + " IN (" + String.join(", ", Collections.nCopies(values.size(), "?")) + filler + ')';
     }
 
     private static TableId tableOf(ResultSet row) throws SQLException {

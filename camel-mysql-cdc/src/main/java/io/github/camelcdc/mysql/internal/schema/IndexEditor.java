@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Where that could leave the wrong key in place, the definition is given up as unknown.
  */
 final class IndexEditor {
+    private static final long UNBOUNDED = Integer.MAX_VALUE;
+
     private final ColumnRules rules;
     private final TableDefinition old;
     private final List<TableEditor.Slot> slots;
@@ -67,7 +69,7 @@ final class IndexEditor {
         Index key = old.key();
         boolean mayBeTheKey = key != null
                 && key.name().toLowerCase(Locale.ROOT).matches(Pattern.quote(drop.name().toLowerCase(Locale.ROOT)) + "_\\d+")
-                && (dropped == null || !dropped.unique());
+                && (dropped == null || (!dropped.unique() && startsWith(key.parts(), dropped.parts())));
         if (mayBeTheKey) {
             throw new UnknownDefinitionException();
         }
@@ -82,11 +84,26 @@ final class IndexEditor {
                             .equalsIgnoreCase(Objects.requireNonNullElse(
                                     slot.origin(), slot.column().name())))
                     .findFirst()
-                    .ifPresent(slot -> parts.add(part(slot.column(), part.prefix(), part.descending())));
+                    .ifPresent(slot -> parts.add(part(slot.column(), prefixFor(part, slot), part.descending())));
         }
         if (!parts.isEmpty() || index.parts().isEmpty()) {
             put(name, index.unique(), false, parts);
         }
+    }
+
+    /** MySQL mistakes a part's stored size for a prefix when its column is replaced, or was an ENUM or a SET. */
+    private int prefixFor(Index.Part part, TableEditor.Slot slot) {
+        Column was = old.columns().get(old.indexOf(part.column()));
+        boolean replaced = slot.origin() == null;
+        if (!replaced && (was.members().isEmpty() || rules.dialect().mariaDb())) {
+            return part.prefix();
+        }
+        int width = rules.collations().width(was.charset());
+        long size = bytes(was, part.prefix());
+        int longest = was.type() == ColumnType.SET
+                ? String.join(",", was.members()).length()
+                : was.members().stream().mapToInt(String::length).max().orElse(0);
+        return size == UNBOUNDED || (!replaced && size == (long) longest * width) ? 0 : (int) (size / width);
     }
 
     private boolean isPresent(KeyClause key) {
@@ -134,11 +151,17 @@ final class IndexEditor {
     }
 
     private void put(String name, boolean unique, boolean hashWanted, List<Index.Part> parts) {
+        long size = parts.stream()
+                .mapToLong(part -> bytes(column(part.column()), part.prefix()))
+                .sum();
         boolean hashed = unique
                 && !name.equals(Index.PRIMARY)
                 && rules.dialect().hashesLongKeys(engine)
-                && (hashWanted || parts.stream().mapToLong(this::bytes).sum() > mostKeyBytes());
-        indexes.put(name, new Index(name, unique, hashed, List.copyOf(parts)));
+                && (hashWanted || size > mostKeyBytes());
+        List<Index.Part> stored = parts.stream()
+                .map(part -> new Index.Part(part.column(), part.prefix(), part.descending() && !hashed))
+                .toList();
+        indexes.put(name, new Index(name, unique, hashed, stored));
     }
 
     private List<Index.Part> parts(KeyClause key) {
@@ -167,26 +190,32 @@ final class IndexEditor {
         };
     }
 
-    /** The size of a key part. That of DECIMAL is close rather than exact. */
-    private long bytes(Index.Part part) {
-        Column column = column(part.column());
+    /** The stored size of a key part. */
+    private long bytes(Column column, int prefix) {
         long width = rules.collations().width(column.charset());
         int fraction = (column.scale() + 1) / 2;
+        int members = column.members().size();
         return switch (column.type()) {
-            case CHAR, VARCHAR, BINARY, VARBINARY -> width * (part.prefix() > 0 ? part.prefix() : column.length());
-            case TEXT, BLOB, JSON, GEOMETRY, VECTOR -> part.prefix() > 0 ? width * part.prefix() : Integer.MAX_VALUE;
-            case TINYINT, YEAR, ENUM, SET -> 1;
+            case CHAR, VARCHAR, BINARY, VARBINARY -> width * (prefix > 0 ? prefix : column.length());
+            case TEXT, BLOB, JSON, GEOMETRY, VECTOR -> prefix > 0 ? width * prefix : UNBOUNDED;
+            case ENUM -> members < 256 ? 1 : 2;
+            case SET -> members > 32 ? 8 : (members + 7) / 8;
+            case TINYINT, YEAR -> 1;
             case SMALLINT -> 2;
             case MEDIUMINT, DATE -> 3;
             case INT, FLOAT, INET4 -> 4;
             case BIGINT, DOUBLE -> 8;
             case UUID, INET6 -> 16;
             case BIT -> (column.length() + 7) / 8;
-            case DECIMAL -> (column.length() + 1) / 2;
+            case DECIMAL -> digitBytes(column.length() - column.scale()) + digitBytes(column.scale());
             case TIME -> 3 + fraction;
             case TIMESTAMP -> 4 + fraction;
             case DATETIME -> 5 + fraction;
         };
+    }
+
+    private static int digitBytes(int digits) {
+        return digits / 9 * 4 + (digits % 9 + 1) / 2;
     }
 
     private Column column(String name) {

@@ -48,9 +48,14 @@ final class TableEditor {
         this.conversion = only(Clause.ConvertCharset.class, clauses).stream()
                 .map(convert -> rules.collations().resolve(convert.charset(), current, databaseCollation))
                 .reduce("", (first, second) -> second);
-        CharsetClause charset = only(Clause.DefaultCharset.class, clauses).stream()
-                .map(Clause.DefaultCharset::charset)
-                .reduce(CharsetClause.NONE, CharsetClause::and);
+        CharsetClause charset = CharsetClause.NONE;
+        for (Clause clause : clauses) {
+            if (clause instanceof Clause.DefaultCharset option) {
+                charset = charset.and(option.charset());
+            } else if (clause instanceof Clause.ConvertCharset) {
+                charset = CharsetClause.NONE;
+            }
+        }
         this.collation = rules.collations()
                 .resolve(charset, conversion.isEmpty() ? current : () -> conversion, databaseCollation);
     }
