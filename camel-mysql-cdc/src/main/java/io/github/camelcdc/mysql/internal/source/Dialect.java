@@ -54,13 +54,23 @@ public record Dialect(boolean mariaDb, int version) {
         return mySqlSince(80200) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
     }
 
-    public boolean hasRecursiveQueries() {
-        return mariaDb || mySqlSince(80001);
+    /** Whether a recursive query's column that starts as an ENUM or SET stays one. */
+    public boolean keepsEnumTypeInRecursiveQueries() {
+        return mariaDb;
     }
 
-    /** Whether the JSON double 1 prints as 1.0. */
-    public boolean printsPointInWholeJsonDoubles() {
-        return mySqlSince(80004);
+    /** Whether row events carry the hidden columns of functional indexes. */
+    public boolean logsColumnsOfFunctionalIndexes() {
+        return mySqlSince(80013) && !mySqlSince(80018);
+    }
+
+    /** Whether a SELECT shows the sign of a stored negative zero. */
+    public boolean showsNegativeZero() {
+        return !mariaDb;
+    }
+
+    public boolean hasTwoDigitYears() {
+        return mariaDb;
     }
 
     /** The view of information_schema that has the ID and CHARACTER_SET_NAME of every collation. */

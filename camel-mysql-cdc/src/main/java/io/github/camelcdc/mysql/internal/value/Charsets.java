@@ -28,6 +28,7 @@ public final class Charsets {
     private final Source source;
     private final Map<String, TextDecoder> tables = new ConcurrentHashMap<>();
     private volatile @Nullable Map<Integer, String> charsetsByCollation;
+    private volatile @Nullable JsonStyle jsonStyle;
 
     public Charsets(Source source) {
         this.source = source;
@@ -66,6 +67,15 @@ public final class Charsets {
             case "ucs2", "big5", "cp932", "euckr", "gb2312", "gbk", "sjis" -> 2;
             default -> 1;
         };
+    }
+
+    JsonStyle jsonStyle() {
+        JsonStyle known = jsonStyle;
+        if (known == null) {
+            known = source.query(JsonStyle::read);
+            jsonStyle = known;
+        }
+        return known;
     }
 
     Source source() {

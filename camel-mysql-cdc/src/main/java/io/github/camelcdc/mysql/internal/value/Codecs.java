@@ -18,10 +18,10 @@ final class Codecs {
             case INT -> new IntegerCodec(WireType.LONG, 4, unsigned);
             case BIGINT -> new IntegerCodec(WireType.LONGLONG, 8, unsigned);
             case DECIMAL -> new DecimalCodec(column.length(), column.scale());
-            case FLOAT -> new FloatingCodec(false);
-            case DOUBLE -> new FloatingCodec(true);
+            case FLOAT -> new FloatingCodec(false, dialect.showsNegativeZero());
+            case DOUBLE -> new FloatingCodec(true, dialect.showsNegativeZero());
             case BIT -> new BitCodec(column.length());
-            case YEAR -> new YearCodec();
+            case YEAR -> new YearCodec(dialect.hasTwoDigitYears());
             case DATE -> new DateCodec();
             case TIME -> new TimeCodec(column.scale());
             case DATETIME -> new DateTimeCodec(column.scale());
@@ -30,7 +30,7 @@ final class Codecs {
             case BINARY, VARBINARY, BLOB, GEOMETRY -> new BinaryCodec(column);
             case ENUM -> new EnumCodec(new Labels(table, column, dialect, charsets));
             case SET -> new SetCodec(new Labels(table, column, dialect, charsets));
-            case JSON -> new JsonCodec(new JsonPrinter(dialect));
+            case JSON -> new JsonCodec(new JsonPrinter(charsets.jsonStyle()));
             case VECTOR -> new VectorCodec();
             case UUID -> AddressCodec.UUID;
             case INET4 -> AddressCodec.INET4;

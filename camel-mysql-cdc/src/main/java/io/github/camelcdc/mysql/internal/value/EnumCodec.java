@@ -35,7 +35,9 @@ final class EnumCodec implements ColumnCodec {
     @Override
     public Object read(byte[] field) {
         Shared entry = shared[slotOf(field)];
-        return entry != null && Arrays.equals(entry.bytes, field) ? entry.label : new String(field, UTF_8);
+        String label = entry != null && Arrays.equals(entry.bytes, field) ? entry.label : new String(field, UTF_8);
+        labels.note(label);
+        return label;
     }
 
     @Override

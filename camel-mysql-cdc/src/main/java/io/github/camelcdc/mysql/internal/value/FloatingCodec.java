@@ -2,8 +2,8 @@ package io.github.camelcdc.mysql.internal.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** FLOAT and DOUBLE, bit for bit. */
-record FloatingCodec(boolean wide) implements ColumnCodec, ImageReader {
+/** FLOAT and DOUBLE, bit for bit, except that a zero has no sign where a snapshot could not see it. */
+record FloatingCodec(boolean wide, boolean signedZero) implements ColumnCodec, ImageReader {
 
     @Override
     public Object read(byte[] field) {
@@ -17,6 +17,11 @@ record FloatingCodec(boolean wide) implements ColumnCodec, ImageReader {
 
     @Override
     public Object read(Bytes in) {
-        return wide ? (Object) Double.longBitsToDouble(in.i64()) : (Object) Float.intBitsToFloat(in.i32());
+        if (wide) {
+            double value = Double.longBitsToDouble(in.i64());
+            return value == 0 && !signedZero ? 0d : value;
+        }
+        float value = Float.intBitsToFloat(in.i32());
+        return value == 0 && !signedZero ? 0f : value;
     }
 }

@@ -50,7 +50,7 @@ final class JsonDiffs {
             }
         }
         StringBuilder out = new StringBuilder(document.length());
-        holder.list().get(0).print(out);
+        holder.list().get(0).print(printer.style(), out);
         return out.toString();
     }
 

@@ -14,22 +14,22 @@ sealed interface JsonNode {
             key -> key.getBytes(UTF_8),
             Comparator.<byte[]>comparingInt(bytes -> bytes.length).thenComparing(Arrays::compareUnsigned));
 
-    void print(StringBuilder out);
+    void print(JsonStyle style, StringBuilder out);
 
     record Scalar(String text) implements JsonNode {
         @Override
-        public void print(StringBuilder out) {
+        public void print(JsonStyle style, StringBuilder out) {
             out.append(text);
         }
     }
 
     record Elements(List<JsonNode> list) implements JsonNode {
         @Override
-        public void print(StringBuilder out) {
+        public void print(JsonStyle style, StringBuilder out) {
             out.append('[');
             String separator = "";
             for (JsonNode element : list) {
-                element.print(out.append(separator));
+                element.print(style, out.append(separator));
                 separator = ", ";
             }
             out.append(']');
@@ -38,12 +38,12 @@ sealed interface JsonNode {
 
     record Members(Map<String, JsonNode> map) implements JsonNode {
         @Override
-        public void print(StringBuilder out) {
+        public void print(JsonStyle style, StringBuilder out) {
             out.append('{');
             String separator = "";
             for (Map.Entry<String, JsonNode> member : map.entrySet()) {
-                JsonScalars.quote(member.getKey(), out.append(separator));
-                member.getValue().print(out.append(": "));
+                JsonScalars.quote(member.getKey(), style, out.append(separator));
+                member.getValue().print(style, out.append(": "));
                 separator = ", ";
             }
             out.append('}');

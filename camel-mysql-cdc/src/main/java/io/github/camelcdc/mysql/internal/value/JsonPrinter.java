@@ -1,6 +1,5 @@
 package io.github.camelcdc.mysql.internal.value;
 
-import io.github.camelcdc.mysql.internal.source.Dialect;
 
 /** Prints MySQL's binary JSON as the server does. Thread-safe. */
 final class JsonPrinter {
@@ -25,10 +24,14 @@ final class JsonPrinter {
     /** No byte prints as more characters than this, unless damaged offsets lead to it more than once. */
     private static final int MAX_GROWTH = 8;
 
-    private final Dialect dialect;
+    private final JsonStyle style;
 
-    JsonPrinter(Dialect dialect) {
-        this.dialect = dialect;
+    JsonPrinter(JsonStyle style) {
+        this.style = style;
+    }
+
+    JsonStyle style() {
+        return style;
     }
 
     String print(Bytes document) {
@@ -60,9 +63,9 @@ final class JsonPrinter {
                 case UINT32 -> out.append(in.u32());
                 case INT64 -> out.append(in.i64());
                 case UINT64 -> out.append(Long.toUnsignedString(in.i64()));
-                case DOUBLE -> out.append(JsonScalars.number(Double.longBitsToDouble(in.i64()), dialect));
-                case STRING -> JsonScalars.quote(in.utf8(length(in)), out);
-                case OPAQUE -> JsonScalars.opaque(in.u8(), in.slice(length(in)), out);
+                case DOUBLE -> out.append(JsonScalars.number(Double.longBitsToDouble(in.i64()), style));
+                case STRING -> JsonScalars.quote(in.utf8(length(in)), style, out);
+                case OPAQUE -> JsonScalars.opaque(in.u8(), in.slice(length(in)), style, out);
                 default -> throw new DamagedDataException("a JSON value has an unknown type");
             }
             if (out.length() > limit) {
@@ -88,7 +91,7 @@ final class JsonPrinter {
                     out.append(", ");
                 }
                 if (object) {
-                    JsonScalars.quote(at(in, start, keys.unsigned(width), end).utf8(keys.u16()), out);
+                    JsonScalars.quote(at(in, start, keys.unsigned(width), end).utf8(keys.u16()), style, out);
                     out.append(": ");
                 }
                 int type = values.u8();

@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.github.camelcdc.mysql.internal.source.Dialect;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Base64;
@@ -16,12 +15,13 @@ final class JsonScalars {
 
     private JsonScalars() {}
 
-    static void quote(String text, StringBuilder out) {
+    static void quote(String text, JsonStyle style, StringBuilder out) {
+        int firstPlain = style.escapesUnitSeparator() ? 0x20 : 0x1F;
         out.append('"');
         int copied = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c < ' ' || c == '"' || c == '\\') {
+            if (c < firstPlain || c == '"' || c == '\\') {
                 out.append(text, copied, i).append('\\');
                 copied = i + 1;
                 int escape = ESCAPED.indexOf(c);
@@ -59,7 +59,7 @@ final class JsonScalars {
         return text.toString();
     }
 
-    static String number(double value, Dialect dialect) {
+    static String number(double value, JsonStyle style) {
         if (!Double.isFinite(value)) {
             throw new DamagedDataException("a JSON number is not finite");
         }
@@ -67,7 +67,7 @@ final class JsonScalars {
         BigDecimal shortest = shortest(Math.abs(value));
         int wholeDigits = shortest.precision() - shortest.scale();
         if (wholeDigits > -MAX_PLAIN_DIGITS && (wholeDigits <= MAX_PLAIN_DIGITS || shortest.scale() > 0)) {
-            boolean point = shortest.scale() <= 0 && dialect.printsPointInWholeJsonDoubles();
+            boolean point = shortest.scale() <= 0 && style.pointInWholeDoubles();
             return sign + shortest.toPlainString() + (point ? ".0" : "");
         }
         return sign + shortest.scaleByPowerOfTen(1 - wholeDigits).toPlainString() + 'e' + (wholeDigits - 1);
@@ -84,7 +84,7 @@ final class JsonScalars {
         return digits;
     }
 
-    static void opaque(int type, Bytes in, StringBuilder out) {
+    static void opaque(int type, Bytes in, JsonStyle style, StringBuilder out) {
         if (type == WireType.DECIMAL) {
             out.append(new DecimalCodec(in.u8(), in.u8()).read(in).toPlainString());
             return;
@@ -95,7 +95,7 @@ final class JsonScalars {
             case WireType.TIME -> timeText(in.i64());
             default -> "base64:type" + type + ':' + BASE64.encodeToString(in.bytes(in.remaining()));
         };
-        out.append('"').append(text).append('"');
+        out.append('"').append(style.escapesBase64() ? text.replace("\n", "\\n") : text).append('"');
     }
 
     private static DateFields dateOf(long packed) {

@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,17 +22,26 @@ import org.jspecify.annotations.Nullable;
  * The labels of an ENUM or SET, for row images, which hold only numbers.
  *
  * <p>The catalogue prints '?' for a character beyond U+FFFF, so a listed label with a '?' is in doubt. The table map's
- * labels settle that where they are logged. Otherwise the server is asked when such a label is first needed, and its
- * answer is taken only if the catalogue would print it as listed. Thread-safe.
+ * labels settle that where they are logged. Otherwise the label is known from a snapshot's rows, or the server is asked
+ * when it is first needed; either counts only if the catalogue would print it as listed. Thread-safe.
  */
 final class Labels {
     private static final Set<String> BEYOND_CATALOGUE =
             Set.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030", "binary");
 
+    /** The server's errors for an unknown column, an unknown table and a query that ran out of time. */
+    private static final Set<Integer> NOT_FOUND = Set.of(1054, 1146, 3024);
+
+    private static final int AMBIGUOUS = -1;
+
     private final TableId table;
     private final Column column;
     private final Dialect dialect;
     private final Charsets charsets;
+
+    /** The place of each listed label that is in doubt. */
+    private final Map<String, Integer> inDoubt = new HashMap<>();
+
     private final Map<Integer, String> settled = new ConcurrentHashMap<>();
 
     Labels(TableId table, Column column, Dialect dialect, Charsets charsets) {
@@ -39,6 +49,15 @@ final class Labels {
         this.column = column;
         this.dialect = dialect;
         this.charsets = charsets;
+        List<String> listed = column.members();
+        boolean fromDdl = listed.stream().anyMatch(label -> !asListed(label).equals(label));
+        if (!fromDdl && BEYOND_CATALOGUE.contains(Codecs.charsetOf(column))) {
+            for (int place = 0; place < listed.size(); place++) {
+                if (listed.get(place).contains("?")) {
+                    inDoubt.merge(listed.get(place), place, (first, second) -> AMBIGUOUS);
+                }
+            }
+        }
     }
 
     List<String> listed() {
@@ -49,15 +68,27 @@ final class Labels {
         return logged.labels().isEmpty() || logged.labels().size() == listed().size();
     }
 
+    /** Learns from a value that the server has printed, since its row may be gone by the time of its change. */
+    void note(String value) {
+        if (inDoubt.isEmpty()) {
+            return;
+        }
+        for (String label : column.type() == ColumnType.SET ? value.split(",", -1) : new String[] {value}) {
+            int place = inDoubt.getOrDefault(asListed(label), AMBIGUOUS);
+            if (place != AMBIGUOUS) {
+                settled.putIfAbsent(place, label);
+            }
+        }
+    }
+
     /** The labels by their place, counted from 0. */
     IntFunction<String> byPlace(LoggedColumn logged) {
-        String charset = Codecs.charsetOf(column);
         @Nullable String[] certain = new String[listed().size()];
         for (int i = 0; i < certain.length; i++) {
             if (!logged.labels().isEmpty()) {
                 byte[] label = logged.labels().get(i);
-                certain[i] = charsets.decode(charset, label, 0, label.length);
-            } else if (!BEYOND_CATALOGUE.contains(charset) || listed().get(i).indexOf('?') < 0) {
+                certain[i] = charsets.decode(Codecs.charsetOf(column), label, 0, label.length);
+            } else if (!inDoubt.containsKey(listed().get(i))) {
                 certain[i] = listed().get(i);
             }
         }
@@ -71,30 +102,44 @@ final class Labels {
     }
 
     private String settle(int place) {
-        String label = charsets.source().query(connection -> ask(connection, place));
-        if (label == null || !asListed(label).equals(asListed(listed().get(place)))) {
-            throw new CaptureException("The catalogue lists member " + (place + 1) + " of " + table + "."
-                    + column.name() + " with a '?', which may stand for a character that it cannot print, and the"
-                    + " server no longer shows the true label. Copy the table again. To prevent this, run"
-                    + " SET GLOBAL binlog_row_metadata = 'FULL' where the server has it, or rename the member");
-        }
-        return label;
+        return charsets.source().query(connection -> ask(connection, place)).stream()
+                .filter(label -> asListed(label).equals(listed().get(place)))
+                .findAny()
+                .orElseThrow(() -> new CaptureException("The catalogue lists member " + (place + 1) + " of " + table
+                        + "." + column.name() + " with a '?', which may stand for a character that it cannot print,"
+                        + " and no row that shows the true label was found. Run SET GLOBAL binlog_row_metadata ="
+                        + " 'FULL' (not in MySQL 5.7) or rename the member, and copy the table again"));
     }
 
-    private @Nullable String ask(Connection connection, int place) throws SQLException {
-        String number = Long.toUnsignedString(column.type() == ColumnType.SET ? 1L << place : place + 1);
+    private List<String> ask(Connection connection, int place) throws SQLException {
+        try {
+            return Sql.list(connection, queryFor(place), row -> new String(row.getBytes(1), UTF_8));
+        } catch (SQLException e) {
+            if (NOT_FOUND.contains(e.getErrorCode())) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    private String queryFor(int place) {
+        boolean set = column.type() == ColumnType.SET;
+        String number = Long.toUnsignedString(set ? 1L << place : place + 1);
         String name = "t." + Sql.quote(column.name());
         String from = table.quoted() + " t";
-        // A recursive query's column has the type of its first row, so the number stored in it turns into the label.
-        String query = dialect.hasRecursiveQueries()
-                ? "WITH RECURSIVE m (step, label) AS (SELECT 0, " + name + " FROM (SELECT 1) one LEFT JOIN " + from
-                        + " ON FALSE UNION ALL SELECT 1, " + number + " FROM m WHERE step = 0)"
-                        + " SELECT label FROM m WHERE step = 1"
-                : "SELECT /*+ MAX_EXECUTION_TIME(30000) */ " + name + " FROM " + from + " WHERE CAST(" + name
-                        + " AS UNSIGNED) & " + (column.type() == ColumnType.SET ? number : "65535") + " = " + number
-                        + " LIMIT 1";
-        List<byte[]> found = Sql.list(connection, query, row -> row.getBytes(1));
-        return found.isEmpty() ? null : new String(found.get(0), UTF_8);
+        if (dialect.keepsEnumTypeInRecursiveQueries()) {
+            // The number turns into its label as it is stored in the query's column, so no row need have it.
+            return "WITH RECURSIVE m (step, label) AS (SELECT 0, " + name + " FROM (SELECT 1) one LEFT JOIN " + from
+                    + " ON FALSE UNION ALL SELECT 1, " + number + " FROM m WHERE step = 0)"
+                    + " SELECT label FROM m WHERE step = 1";
+        }
+        String stored = "CAST(" + name + " AS UNSIGNED)";
+        String label = set
+                ? "SUBSTRING_INDEX(SUBSTRING_INDEX(" + name + ", ',', 1 + BIT_COUNT(" + stored + " & (" + number
+                        + " - 1))), ',', -1)"
+                : name;
+        return "SELECT /*+ MAX_EXECUTION_TIME(30000) */ " + label + " FROM " + from + " WHERE " + stored
+                + (set ? " & " : " = ") + number + " LIMIT 1";
     }
 
     private static String asListed(String label) {

@@ -74,6 +74,10 @@ record LayoutCheck(TableDefinition table, Dialect dialect, Charsets charsets) {
     }
 
     private boolean mayBeHidden(List<LoggedColumn> extra) {
+        if (dialect.logsColumnsOfFunctionalIndexes()
+                && table.indexes().stream().anyMatch(index -> index.parts().isEmpty())) {
+            return true;
+        }
         return extra.size() <= table.indexes().stream().filter(Index::hashed).count()
                 && extra.stream().allMatch(column -> column.type() == WireType.LONGLONG);
     }

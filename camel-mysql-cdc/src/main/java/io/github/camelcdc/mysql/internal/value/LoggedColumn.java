@@ -35,7 +35,6 @@ record LoggedColumn(int type, int metadata, List<byte[]> labels) {
             case WireType.STRING, WireType.VARCHAR, WireType.VARCHAR_COMPRESSED -> metadata > 255 ? 2 : 1;
             case WireType.BLOB, WireType.BLOB_COMPRESSED, WireType.JSON, WireType.GEOMETRY, WireType.VECTOR ->
                 metadata <= 4 ? metadata : 0;
-            case WireType.TYPED_ARRAY -> 4;
             default -> 0;
         };
     }
@@ -56,7 +55,8 @@ record LoggedColumn(int type, int metadata, List<byte[]> labels) {
                     case WireType.ENUM, WireType.SET -> metadata;
                     case WireType.BIT -> (metadata >> 8) + Integer.signum(metadata & 0xFF);
                     case WireType.DECIMAL -> DecimalCodec.width(metadata & 0xFF, metadata >> 8);
-                    default -> in.unsigned(lengthWidth());
+                    case WireType.STRING, WireType.VARCHAR -> in.unsigned(lengthWidth());
+                    default -> throw new DamagedDataException("a hidden column has the unknown type code " + type);
                 });
     }
 }

@@ -31,7 +31,7 @@ public final class RowCodec {
     private final int[] columnOfSlot;
     private final int[] slotOfKeyPart;
 
-    /** Asks the server for the conversion table of each legacy character set that the charsets do not hold yet. */
+    /** May ask the server how it prints JSON and converts a legacy character set, if the charsets do not know yet. */
     public RowCodec(TableDefinition table, Dialect dialect, Charsets charsets) {
         this.table = table;
         this.check = new LayoutCheck(table, dialect, charsets);

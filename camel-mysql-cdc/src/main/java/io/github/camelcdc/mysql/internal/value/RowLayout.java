@@ -17,13 +17,7 @@ public record RowLayout(byte[] types, int[] metadata, byte[] optionalMetadata) {
         Bytes block = in.slice(in.packed());
         int[] metadata = new int[types.length];
         for (int i = 0; i < types.length; i++) {
-            int type = types[i] & 0xFF;
-            if (type == WireType.TYPED_ARRAY) {
-                int element = block.u8();
-                block.skip(element == WireType.VARCHAR ? 3 : metadataWidth(element));
-            } else {
-                metadata[i] = (int) block.unsigned(metadataWidth(type));
-            }
+            metadata[i] = (int) block.unsigned(metadataWidth(types[i] & 0xFF));
         }
         in.skip((types.length + 7) / 8); // which columns are nullable
         return new RowLayout(types, metadata, in.bytes(in.remaining()));

@@ -10,7 +10,9 @@ record SetCodec(Labels labels) implements ColumnCodec {
 
     @Override
     public Object read(byte[] field) {
-        return new String(field, UTF_8);
+        String text = new String(field, UTF_8);
+        labels.note(text);
+        return text;
     }
 
     @Override

@@ -5,6 +5,12 @@ import org.jspecify.annotations.Nullable;
 /** VECTOR, which is little-endian floats on both paths. */
 record VectorCodec() implements ColumnCodec {
 
+    /** Connector/J does not know the type in the binary protocol. */
+    @Override
+    public String select(String column) {
+        return "CAST(" + column + " AS BINARY)";
+    }
+
     @Override
     public Object read(byte[] field) {
         return floats(new Bytes(field));

@@ -19,7 +19,6 @@ final class WireType {
     static final int TIMESTAMP2 = 17;
     static final int DATETIME2 = 18;
     static final int TIME2 = 19;
-    static final int TYPED_ARRAY = 20;
     static final int BLOB_COMPRESSED = 140;
     static final int VARCHAR_COMPRESSED = 141;
     static final int VECTOR = 242;

@@ -3,11 +3,17 @@ package io.github.camelcdc.mysql.internal.value;
 import org.jspecify.annotations.Nullable;
 
 /** YEAR, with the zero year as 0. */
-record YearCodec() implements ColumnCodec {
+record YearCodec(boolean mayHaveTwoDigits) implements ColumnCodec {
+
+    /** A YEAR(2) stores its century, but leaves it out of a plain result. */
+    @Override
+    public String select(String column) {
+        return mayHaveTwoDigits ? "CAST(COALESCE(YEAR(" + column + "), " + column + " + 0) AS UNSIGNED)" : column;
+    }
 
     @Override
     public Object read(byte[] field) {
-        return Codecs.exactly(2, field).u16();
+        return new Bytes(field).u16();
     }
 
     @Override
