@@ -53,7 +53,7 @@ public final class Proxy implements AutoCloseable {
 
     /** Closes every connection. New ones are still accepted. */
     public void cut() {
-        links.forEach(Link::close);
+        new ArrayList<>(links).forEach(Link::close); // a copy, to spare the connections that replace these
     }
 
     /** Cuts once, when exactly this many more bytes from the server have passed, counted over all connections. */
@@ -193,7 +193,8 @@ public final class Proxy implements AutoCloseable {
             int length;
             do {
                 length = read(server, buffer);
-                inFlight.put(new Chunk(ByteBuffer.wrap(Arrays.copyOf(buffer, length)), length, System.nanoTime() + delayNanos));
+                inFlight.put(new Chunk(
+                        ByteBuffer.wrap(Arrays.copyOf(buffer, length)), length, System.nanoTime() + delayNanos));
             } while (length > 0);
         }
 

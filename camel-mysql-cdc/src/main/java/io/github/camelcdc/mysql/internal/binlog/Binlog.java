@@ -74,7 +74,8 @@ public final class Binlog implements AutoCloseable {
             gtids = GtidSet.parse(text);
         } catch (CaptureException e) {
             throw new CaptureException(
-                    "startPosition must be file:offset, such as binlog.000012:157, or a GTID set. " + e.getMessage(), e);
+                    "startPosition must be file:offset, such as binlog.000012:157, or a GTID set. " + e.getMessage(),
+                    e);
         }
         if (!server.gtids()) {
             throw new CaptureException(
@@ -146,7 +147,8 @@ public final class Binlog implements AutoCloseable {
         GtidTrail trail = stored.gtids();
         GtidSet gtids = trail == null ? GtidSet.EMPTY : trail.toSet();
         if (gtids.isEmpty() || !server.gtids()) {
-            throw new CaptureException(finding + ", and without GTIDs on both a position cannot be carried over" + wayOut);
+            throw new CaptureException(
+                    finding + ", and without GTIDs on both a position cannot be carried over" + wayOut);
         }
         return switch (locator.relationTo(gtids)) {
             case HAS_ALL -> locator.locate(gtids, stored.timestamp());

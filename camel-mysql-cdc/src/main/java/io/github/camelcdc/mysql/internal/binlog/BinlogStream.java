@@ -147,7 +147,12 @@ public final class BinlogStream implements AutoCloseable {
         progress.advance(work);
         return repeated
                 ? new EmptyTransaction(work.start(), progress.position())
-                : new SpooledTransaction(work, lent, progress.position(), charsets, source.server().dialect());
+                : new SpooledTransaction(
+                        work,
+                        lent,
+                        progress.position(),
+                        charsets,
+                        source.server().dialect());
     }
 
     /** The search takes the place of the stream's connection, and the next poll connects again. */

@@ -56,7 +56,8 @@ final class Compression {
                     throw payload.damaged("an event inside it is malformed");
                 }
                 byte[] data = readExactly(in, size - Event.HEADER_LENGTH);
-                events.accept(new Event(type, flags, seconds, serverId, data, payload.file(), payload.start(), payload.end()));
+                events.accept(new Event(
+                        type, flags, seconds, serverId, data, payload.file(), payload.start(), payload.end()));
             }
         } catch (IOException e) {
             throw payload.damaged("it cannot be decompressed: " + e.getMessage());
@@ -77,8 +78,7 @@ final class Compression {
         }
         return algorithm == NONE
                 ? body
-                : new BufferedInputStream(
-                        new ZstdInputStreamNoFinalizer(body, RecyclingBufferPool.INSTANCE));
+                : new BufferedInputStream(new ZstdInputStreamNoFinalizer(body, RecyclingBufferPool.INSTANCE));
     }
 
     private static byte[] readExactly(InputStream in, long length) throws IOException {

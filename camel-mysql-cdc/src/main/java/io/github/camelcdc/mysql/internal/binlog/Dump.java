@@ -165,7 +165,8 @@ final class Dump implements AutoCloseable {
         if (!identity.equals(source.server().identity())) {
             throw new UnavailableException(
                     "The binlog connection to " + source.settings().address() + " reached server " + identity
-                            + ", but the other connections reached " + source.server().identity()
+                            + ", but the other connections reached "
+                            + source.server().identity()
                             + ". The address must lead to one server at a time",
                     null);
         }

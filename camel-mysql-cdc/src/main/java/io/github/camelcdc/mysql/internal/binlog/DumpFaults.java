@@ -31,8 +31,8 @@ record DumpFaults(Source source) {
         }
         if (fault instanceof SSLPeerUnverifiedException || fault.getCause() instanceof CertificateException) {
             return new CaptureException(
-                    "The certificate of " + address() + " fails sslMode=" + source.settings().sslMode() + ": "
-                            + fault.getMessage() + ". Check host and sslCaFile",
+                    "The certificate of " + address() + " fails sslMode="
+                            + source.settings().sslMode() + ": " + fault.getMessage() + ". Check host and sslCaFile",
                     fault);
         }
         return new UnavailableException("No binlog connection to " + address() + ": " + fault, fault);
@@ -40,7 +40,8 @@ record DumpFaults(Source source) {
 
     CaptureException ofDump(IOException fault, String from) {
         if (!(fault instanceof ServerException error)) {
-            String finding = fault instanceof SocketTimeoutException ? "not even heartbeats arrive" : fault.getMessage();
+            String finding =
+                    fault instanceof SocketTimeoutException ? "not even heartbeats arrive" : fault.getMessage();
             return new UnavailableException("The binlog connection to " + address() + " is lost: " + finding, fault);
         }
         String text = String.valueOf(error.getMessage());
@@ -49,7 +50,8 @@ record DumpFaults(Source source) {
         }
         if (text.contains("same server_uuid/server_id")) {
             return new CaptureException(
-                    "Another reader of " + address() + " connected with serverId " + source.settings().replicaId()
+                    "Another reader of " + address() + " connected with serverId "
+                            + source.settings().replicaId()
                             + " and displaced this one. Give each capture and replica its own serverId",
                     error);
         }

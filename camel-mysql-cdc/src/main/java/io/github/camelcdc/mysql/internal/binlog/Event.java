@@ -89,7 +89,10 @@ record Event(int type, int flags, long seconds, long serverId, byte[] data, Stri
 
     /** Whether it is one of the events that head every file. */
     boolean isPreamble() {
-        return type == FORMAT_DESCRIPTION || type == PREVIOUS_GTIDS || type == MARIADB_GTID_LIST || type == MARIADB_START_ENCRYPTION;
+        return type == FORMAT_DESCRIPTION
+                || type == PREVIOUS_GTIDS
+                || type == MARIADB_GTID_LIST
+                || type == MARIADB_START_ENCRYPTION;
     }
 
     /** Names a type that is not supported. */

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class EventReader {
     private static final int CHECKSUM_LENGTH = 4;
     private static final int PIECE_LENGTH = 1 << 20;
+    private static final int FORMAT_VERSION = 4;
+    private static final int HEADER_LENGTH_AT = 56;
     private static final int FLAGS_AT = 17;
     private static final int FLAG_FILE_IN_USE = 1;
 
@@ -68,7 +70,7 @@ final class EventReader {
         packets.read(word, 0, trailer);
         unread = 0;
         packets.end();
-        if (checksums && type != Event.HEARTBEAT && !matches(body, body.length, new Bytes(word))) {
+        if (checksums && !matches(body, body.length, new Bytes(word))) {
             throw damaged("its checksum is wrong");
         }
         return event(type, body);
@@ -124,8 +126,11 @@ final class EventReader {
         byte[] body = read(unread);
         packets.end();
         int length = body.length - CHECKSUM_LENGTH;
-        if (length < 1 || (body[length - 1] & 0xff) > 1) {
-            throw damaged("it names no known checksum algorithm");
+        if (length <= HEADER_LENGTH_AT
+                || body[0] != FORMAT_VERSION
+                || body[HEADER_LENGTH_AT] != Event.HEADER_LENGTH
+                || (body[length - 1] & 0xff) > 1) {
+            throw damaged("it describes no known format or checksum algorithm");
         }
         checksums = body[length - 1] == 1;
         if (checksums && !matches(body, length, new Bytes(body, length, body.length))) {

@@ -28,7 +28,8 @@ record GtidLocator(Source source, Dumps dumps) {
         }
         // The state lists the last transaction of each server in each domain, so it is not read as one set.
         List<Gtid.MariaDb> state = Stream.of(
-                        text("SELECT CONCAT(@@global.gtid_binlog_state, ',', @@global.gtid_slave_pos)").split(",", -1))
+                        text("SELECT CONCAT(@@global.gtid_binlog_state, ',', @@global.gtid_slave_pos)")
+                                .split(",", -1))
                 .flatMap(each -> GtidSet.parse(each).domains().values().stream())
                 .toList();
         boolean related = gtids.isEmpty();
@@ -60,7 +61,9 @@ record GtidLocator(Source source, Dumps dumps) {
                 if (event.type() == Event.FORMAT_DESCRIPTION) {
                     created = event.seconds() * 1000;
                     offset = event.endOffset();
-                } else if (offset != null && event.type() != Event.ROTATE && offset.file().equals(event.file())) {
+                } else if (offset != null
+                        && event.type() != Event.ROTATE
+                        && offset.file().equals(event.file())) {
                     offset = event.endOffset();
                 }
             }

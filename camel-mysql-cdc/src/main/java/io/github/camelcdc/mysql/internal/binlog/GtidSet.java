@@ -87,8 +87,12 @@ final class GtidSet {
 
     /** MySQL's binary form. The tagged format is used only if needed, since servers before 8.3 refuse it. */
     byte[] encode() {
-        boolean tagged = ranges.keySet().stream().anyMatch(origin -> !origin.tag().isEmpty());
-        int most = 8 + ranges.values().stream().mapToInt(each -> 64 + 16 * each.size()).sum();
+        boolean tagged =
+                ranges.keySet().stream().anyMatch(origin -> !origin.tag().isEmpty());
+        int most = 8
+                + ranges.values().stream()
+                        .mapToInt(each -> 64 + 16 * each.size())
+                        .sum();
         ByteBuffer out = ByteBuffer.allocate(most).order(ByteOrder.LITTLE_ENDIAN);
         long count = ranges.size();
         out.putLong(tagged ? TAGGED_FORMAT << 56 | count << 8 | TAGGED_FORMAT : count);
@@ -123,8 +127,9 @@ final class GtidSet {
     }
 
     boolean containsRangesOf(GtidSet other) {
-        return other.ranges.entrySet().stream().allMatch(origin -> origin.getValue().entrySet().stream()
-                .allMatch(range -> contains(origin.getKey(), range.getKey(), range.getValue())));
+        return other.ranges.entrySet().stream()
+                .allMatch(origin -> origin.getValue().entrySet().stream()
+                        .allMatch(range -> contains(origin.getKey(), range.getKey(), range.getValue())));
     }
 
     boolean sharesOriginWith(GtidSet other) {

@@ -45,7 +45,8 @@ final class Progress {
             requireSameFile(position, file.end().file(), file.createdMillis());
             created = file.createdMillis();
         } else if (group instanceof Group.PreviousGtids previous && server.gtids()) {
-            gtids = new GtidTrail(gtids == null ? previous.gtids() : gtids.toSet().withRangesOf(previous.gtids()));
+            gtids = new GtidTrail(
+                    gtids == null ? previous.gtids() : gtids.toSet().withRangesOf(previous.gtids()));
         }
         boolean moves = position.offset().isBefore(group.end());
         position = new Position(

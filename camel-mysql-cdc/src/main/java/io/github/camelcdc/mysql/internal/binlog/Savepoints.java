@@ -35,6 +35,7 @@ final class Savepoints {
         char upper = character == 'ß' ? 'S' : Character.toUpperCase(character);
         return upper < 0x80 || upper >= 0x2000 || (upper >= 0x500 && upper < 0x1e00) || upper == 'Й'
                 ? upper
-                : Character.toUpperCase(Normalizer.normalize(String.valueOf(upper), Normalizer.Form.NFD).charAt(0));
+                : Character.toUpperCase(Normalizer.normalize(String.valueOf(upper), Normalizer.Form.NFD)
+                        .charAt(0));
     }
 }

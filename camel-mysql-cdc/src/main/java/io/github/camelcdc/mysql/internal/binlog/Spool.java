@@ -142,7 +142,8 @@ final class Spool implements AutoCloseable {
             long start = in.readLong();
             byte[] data = new byte[in.readInt()];
             in.readFully(data);
-            return new Item(new Event(type, 0, 0, 0, data, binlogFile, start, start), table < 0 ? null : tables.get(table));
+            return new Item(
+                    new Event(type, 0, 0, 0, data, binlogFile, start, start), table < 0 ? null : tables.get(table));
         }
     }
 }

@@ -1,0 +1,110 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import com.github.shyiko.mysql.binlog.network.protocol.PacketChannel;
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.SourceSettings;
+import io.github.camelcdc.mysql.model.SslMode;
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Starts dumps directly, since the JDBC connections would refuse a wrong server before the binlog connection could. */
+class BinlogTlsTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void everyModeJudgesTheServerAsTheDriverDoes() throws Exception {
+        assumeFalse(TestServer.shared().flavour().equals("5.7"), "that build's TLS is too old for the JVM");
+        Path right = certificate("right");
+        Path wrong = certificate("wrong");
+        try (TestServer server =
+                TestServer.start("--ssl-cert=" + right, "--ssl-key=" + directory.resolve("right.key"))) {
+            server.execute(
+                    "CREATE USER secure IDENTIFIED BY 'pässwört' REQUIRE SSL",
+                    "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO secure");
+            for (SourceSettings settings : List.of(
+                    settings(server, "127.0.0.1", SslMode.PREFERRED, null),
+                    settings(server, "127.0.0.1", SslMode.REQUIRED, null),
+                    settings(server, "localhost", SslMode.VERIFY_CA, right),
+                    settings(server, "127.0.0.1", SslMode.VERIFY_IDENTITY, right))) {
+                try (Reader reader = new Reader(settings)) {
+                    Position now = reader.binlog.now();
+                    server.execute("FLUSH PRIVILEGES"); // empties the server's password cache
+                    reader.from(now);
+                    server.newDatabase();
+                    assertFalse(reader.entries().isEmpty());
+                }
+            }
+            assertThrows(ServerException.class, () -> logIn(settings(server, "127.0.0.1", SslMode.DISABLED, null)));
+            assertThrows(SSLException.class, () -> logIn(settings(server, "127.0.0.1", SslMode.VERIFY_CA, wrong)));
+            assertThrows(
+                    SSLPeerUnverifiedException.class,
+                    () -> logIn(settings(server, "localhost", SslMode.VERIFY_IDENTITY, right)));
+        }
+    }
+
+    @Test
+    void serverWithoutTlsServesPreferredButNotRequired() throws IOException {
+        TestServer server = TestServer.shared();
+        assumeTrue(server.flavour().equals("mariadb"), "MySQL makes itself a certificate");
+
+        logIn(Reader.settings(server.port(), "root", "", SslMode.PREFERRED, null));
+        assertThrows(
+                CaptureException.class,
+                () -> logIn(Reader.settings(server.port(), "root", "", SslMode.REQUIRED, null)));
+    }
+
+    private static void logIn(SourceSettings settings) throws IOException {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), settings.port())) {
+            Login.perform(settings, new PacketChannel(socket), socket);
+        }
+    }
+
+    private static SourceSettings settings(TestServer server, String host, SslMode mode, Path caFile) {
+        return new SourceSettings(host, server.port(), "secure", () -> "pässwört", mode, caFile, null, Map.of(), 4711);
+    }
+
+    /** A self-signed certificate for 127.0.0.1, with its key beside it. */
+    private Path certificate(String name) throws Exception {
+        File store = directory.resolve(name + ".p12").toFile();
+        List<String> command = new ArrayList<>(
+                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.getPath()));
+        command.addAll(
+                List.of(("-genkeypair -keyalg RSA -storepass secret -alias key -ext san=ip:127.0.0.1 -dname CN=" + name)
+                        .split(" ")));
+        assertEquals(0, new ProcessBuilder(command).start().waitFor());
+        KeyStore keys = KeyStore.getInstance(store, "secret".toCharArray());
+        pem(
+                name + ".key",
+                "PRIVATE KEY",
+                keys.getKey("key", "secret".toCharArray()).getEncoded());
+        return pem(name + ".pem", "CERTIFICATE", keys.getCertificate("key").getEncoded());
+    }
+
+    private Path pem(String file, String label, byte[] data) throws IOException {
+        String text = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(data);
+        return Files.writeString(
+                directory.resolve(file), "-----BEGIN " + label + "-----\n" + text + "\n-----END " + label + "-----\n");
+    }
+}

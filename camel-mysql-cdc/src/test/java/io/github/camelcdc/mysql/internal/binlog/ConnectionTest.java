@@ -1,0 +1,153 @@
+package io.github.camelcdc.mysql.internal.binlog;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.SourceSettings;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
+import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.model.SslMode;
+import io.github.camelcdc.mysql.testing.Proxy;
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConnectionTest {
+    private final TestServer server = TestServer.shared();
+    private final String database = server.newDatabase();
+
+    @BeforeEach
+    void createTable() {
+        server.executeIn(database, "CREATE TABLE t (id INT PRIMARY KEY, v LONGBLOB)");
+    }
+
+    @Test
+    void cutAnywhereInATransactionShowsNoneOfIt() throws Exception {
+        try (Proxy proxy = new Proxy(server.port());
+                Reader reader = new Reader(Reader.through(proxy))) {
+            Position start = reader.binlog.now();
+            server.executeIn(
+                    database,
+                    "BEGIN",
+                    "INSERT INTO t VALUES (1, '')",
+                    "INSERT INTO t VALUES (2, REPEAT('x', 90000))",
+                    "COMMIT");
+            for (int bytes : new int[] {2_000, 50_000, 90_000}) {
+                proxy.cutAfter(bytes);
+                reader.from(start).failure(UnavailableException.class);
+                assertEquals(start.offset(), reader.position().offset());
+            }
+
+            try (Reader next = new Reader(server)) {
+                assertEquals(
+                        List.of("INSERT t 1", "INSERT t 2"), next.from(start).rows());
+            }
+        }
+    }
+
+    @Test
+    void silentConnectionIsGivenUpWhileAnIdleOneLives() throws Exception {
+        try (Proxy proxy = new Proxy(server.port());
+                Reader idle = new Reader(server).fromNow();
+                Reader frozen = new Reader(Reader.through(proxy)).fromNow()) {
+            proxy.freeze();
+            assertTrue(frozen.failure(UnavailableException.class).getMessage().contains("heartbeats"));
+            proxy.thaw();
+
+            server.executeIn(database, "INSERT INTO t VALUES (1, '')");
+            assertEquals(List.of("INSERT t 1"), idle.rows());
+        }
+    }
+
+    @Test
+    void closeEndsAWaitingPollAndTheServersThread() throws Exception {
+        try (Reader reader = new Reader(server).fromNow()) {
+            CompletableFuture<Void> closing = CompletableFuture.runAsync(
+                    reader.stream()::close, CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS));
+            reader.failure(UnavailableException.class);
+            closing.get();
+        }
+
+        String dumps = "SELECT COUNT(*) FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'";
+        for (int tries = 0; !server.value(dumps).equals("0"); tries++) {
+            assertTrue(tries < 100, "the dump thread stays");
+            Thread.sleep(100);
+        }
+    }
+
+    @Test
+    void readerWithTheSameIdIsNamed() throws Exception {
+        SourceSettings settings = server.settings();
+        try (Reader first = new Reader(settings).fromNow();
+                Reader second = new Reader(settings)) {
+            server.executeIn(database, "INSERT INTO t VALUES (1, '')");
+            first.rows();
+            second.fromNow();
+
+            String message = first.failure(CaptureException.class).getMessage();
+            assertTrue(message.contains("serverId " + settings.replicaId()), message);
+        }
+    }
+
+    @Test
+    void binlogConnectionThatReachesAnotherServerIsRefused() {
+        try (Proxy proxy = new Proxy(server.port());
+                Reader reader = new Reader(Reader.through(proxy))) {
+            Position now = reader.binlog.now();
+            proxy.retarget(TestServer.sharedWithGtids().port());
+
+            String message = assertThrows(UnavailableException.class, () -> reader.from(now))
+                    .getMessage();
+            assertTrue(message.contains("one server at a time"), message);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"REPLICATION SLAVE", "REPLICATION CLIENT"})
+    void missingGrantIsSpelledOut(String missing) {
+        String user = "'" + database + "'@'%'";
+        String granted = missing.endsWith("SLAVE") ? "REPLICATION CLIENT" : "REPLICATION SLAVE";
+        server.execute("CREATE USER " + user, "GRANT SELECT, " + granted + " ON *.* TO " + user);
+        try (Reader root = new Reader(server);
+                Reader reader = new Reader(Reader.settings(server.port(), database, "", SslMode.DISABLED, null))) {
+            Position now = root.binlog.now();
+
+            for (Runnable call : List.<Runnable>of(
+                    reader.binlog::now, () -> reader.binlog.resume(now), () -> reader.binlog.parse(now.toString()))) {
+                String message = assertThrows(CaptureException.class, call::run).getMessage();
+                assertTrue(message.contains(StartupChecks.grant(reader.source, missing, "*.*")), message);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mysql_native_password", "caching_sha2_password", "sha256_password"})
+    void nonAsciiCredentialsLogIn(String plugin) {
+        String flavour = server.flavour();
+        assumeTrue(
+                plugin.contains("native")
+                        ? Set.of("5.7", "8.0", "mariadb").contains(flavour)
+                        : Set.of("8.0", "8.4", "9").contains(flavour));
+        String name = database + "ü";
+        String password = "pässwörd-密码-longer-than-a-scramble";
+        server.execute(
+                "CREATE USER '" + name + "' IDENTIFIED " + (flavour.equals("mariadb") ? "" : "WITH " + plugin) + " BY '"
+                        + password + "'",
+                "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO '" + name + "'");
+
+        try (Reader reader = new Reader(Reader.settings(server.port(), name, password, SslMode.DISABLED, null))) {
+            Position now = reader.binlog.now();
+            server.execute("FLUSH PRIVILEGES"); // empties the server's cache, so that the full exchange is needed
+            reader.from(now);
+        }
+    }
+}
