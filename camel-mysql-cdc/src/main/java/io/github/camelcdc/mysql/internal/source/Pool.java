@@ -72,9 +72,15 @@ final class Pool implements AutoCloseable {
 
     @Override
     public void close() {
+        // On an interrupted thread the shutdown would give up halfway, and leave the pool's threads running.
+        boolean interrupted = Thread.interrupted();
         try {
             hikari.shutdown();
         } catch (InterruptedException e) {
+            interrupted = true;
+            close();
+        }
+        if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import io.github.camelcdc.mysql.model.SslMode;
+import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -153,11 +154,13 @@ class SourceTest {
     @Test
     void longQuerySurvivesWhileASilentConnectionIsNoticed() throws Exception {
         String user = Accounts.create(server);
-        try (Relay relay = new Relay(server.port());
+        try (Proxy firstPath = new Proxy(server.port());
+                Proxy proxy = new Proxy(firstPath.port());
                 Source source = new Source(
-                        Accounts.settings(relay.port(), user, () -> "secret", Map.of("connectTimeout", "700")));
+                        Accounts.settings(proxy.port(), user, () -> "secret", Map.of("connectTimeout", "700")));
                 Connection dead = source.connect()) {
-            relay.silence();
+            firstPath.freeze();
+            proxy.retarget(server.port());
             CompletableFuture<SQLException> fault = CompletableFuture.supplyAsync(
                     () -> catchThrowableOfType(SQLException.class, () -> Sql.execute(dead, "SELECT 1")));
             try (Connection busy = source.connect()) {
@@ -171,9 +174,9 @@ class SourceTest {
 
     @Test
     void anotherServerAtTheSameAddressIsNoticed() throws IOException {
-        try (Relay relay = new Relay(server.port());
-                Source source = new Source(Accounts.settings(relay.port(), "root", () -> "", Map.of()))) {
-            relay.retarget(TestServer.sharedWithGtids().port());
+        try (Proxy proxy = new Proxy(server.port());
+                Source source = new Source(Accounts.settings(proxy.port(), "root", () -> "", Map.of()))) {
+            proxy.retarget(TestServer.sharedWithGtids().port());
             assertThat(source.explain(catchThrowableOfType(SQLException.class, source::connect)))
                     .isInstanceOf(UnavailableException.class)
                     .hasMessageContaining("failover");
@@ -191,8 +194,9 @@ class SourceTest {
                 CompletableFuture.supplyAsync(() -> catchThrowable(() -> value(source, "SELECT SLEEP(60)")));
         await().until(() -> server.value(count + " AND INFO LIKE 'SELECT SLEEP%'").equals("1"));
 
+        Thread.currentThread().interrupt();
         source.close();
-        source.close();
+        assertThat(Thread.interrupted()).isTrue();
 
         assertThat(fault.get(10, TimeUnit.SECONDS)).isInstanceOf(UnavailableException.class);
         assertThat(idle.isClosed()).isTrue();

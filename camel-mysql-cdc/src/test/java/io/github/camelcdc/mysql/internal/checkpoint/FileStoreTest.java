@@ -1,0 +1,137 @@
+package io.github.camelcdc.mysql.internal.checkpoint;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileStoreTest extends StoreContract {
+    @TempDir
+    Path parent;
+
+    private Path directory() {
+        return parent.resolve("new/checkpoints");
+    }
+
+    @Override
+    CheckpointStore store(String capture) {
+        return new FileStore(directory(), capture);
+    }
+
+    @Test
+    void noNameLeavesTheDirectoryOrClashesWhereCaseIsIgnored() {
+        assertThat(Stream.of("shop", "Shop", "SHOP", "../shop", "/shop", "", "nul").map(name -> Path.of(store(name).describe())))
+                .allMatch(file -> file.getParent().equals(directory()))
+                .map(file -> file.getFileName().toString().toLowerCase(Locale.ROOT))
+                .doesNotHaveDuplicates()
+                .contains("shop.json")
+                .doesNotContain("nul.json");
+    }
+
+    @Test
+    void secondCaptureIsRefusedWithoutLooseningTheFirstOnesLock() throws Exception {
+        try (CheckpointStore first = store("shop")) {
+            first.open();
+            assertThatThrownBy(() -> stored("shop")).hasMessageContaining("in use by a capture in this JVM");
+            assertThatThrownBy(() -> stored("shop")).hasMessageContaining("in use by a capture in this JVM");
+            assertThat(firstLineOf(otherProcess())).contains("in use by a capture in another process");
+            first.save("text");
+        }
+    }
+
+    @Test
+    void lockOfAKilledProcessIsGone() throws Exception {
+        Process other = otherProcess();
+        try {
+            assertThat(firstLineOf(other)).isEqualTo("saved");
+            assertThatThrownBy(() -> stored("shop")).hasMessageContaining("another process");
+        } finally {
+            other.destroyForcibly().waitFor();
+        }
+        assertThat(stored("shop")).isEqualTo("theirs");
+    }
+
+    @Test
+    void fullDiskKeepsTheLastCheckpointAndMayPass() throws IOException {
+        Path full = Path.of("/dev/full");
+        assumeTrue(Files.exists(full));
+        save("shop", "old");
+        Path next = Files.createSymbolicLink(directory().resolve("shop.next"), full);
+        try (CheckpointStore store = store("shop")) {
+            store.open();
+            assertThatThrownBy(() -> store.save("new")).isInstanceOf(UnavailableException.class);
+            assertThat(directory().resolve("shop.json")).hasContent("old");
+            Files.delete(next);
+            store.save("new");
+        }
+        assertThat(stored("shop")).isEqualTo("new");
+    }
+
+    @Test
+    void interruptedThreadCanStillSave() {
+        try (CheckpointStore store = store("shop")) {
+            store.open();
+            Thread.currentThread().interrupt();
+            store.save("last");
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        assertThat(stored("shop")).isEqualTo("last");
+    }
+
+    @Test
+    void removedLockFileEndsOwnership() throws IOException {
+        try (CheckpointStore store = store("shop")) {
+            store.open();
+            Files.delete(directory().resolve("shop.lock"));
+            assertThatThrownBy(() -> store.save("text")).isExactlyInstanceOf(CaptureException.class);
+        }
+    }
+
+    @Test
+    void unusableDirectoryNamesTheOption() throws IOException {
+        Files.createFile(parent.resolve("new"));
+        assertThatThrownBy(() -> stored("shop")).hasMessageContaining("checkpointDirectory");
+    }
+
+    private Process otherProcess() throws IOException {
+        return new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        OtherCapture.class.getName(),
+                        directory().toString())
+                .start();
+    }
+
+    private static String firstLineOf(Process process) throws IOException {
+        return process.inputReader(UTF_8).readLine();
+    }
+
+    /** Holds the checkpoint until its standard input closes. */
+    static final class OtherCapture {
+        private OtherCapture() {}
+
+        public static void main(String[] arguments) throws IOException {
+            try (CheckpointStore store = new FileStore(Path.of(arguments[0]), "shop")) {
+                store.open();
+                store.save("theirs");
+                System.out.println("saved");
+                System.in.transferTo(OutputStream.nullOutputStream());
+            } catch (CaptureException e) {
+                System.out.println(e.getMessage());
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.github.camelcdc.mysql.internal.checkpoint;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.StringJoiner;
+
+/** A throwaway PostgreSQL on loopback: an installed one, else conda-forge's. It ends with this JVM at the latest. */
+final class Postgres implements AutoCloseable {
+    private static final String SCRIPT =
+            """
+            set -eu
+            port=$1
+            dir=$(mktemp -d "${TMPDIR:-/tmp}/mysql-cdc-postgres.XXXXXX")
+            trap 'rm -rf "$dir"' EXIT
+            cd "$dir"
+            initdb=$(command -v initdb || ls /usr/lib/postgresql/*/bin/initdb 2>/dev/null | tail -n 1)
+            if [ -z "$initdb" ]; then
+              prefix=${MYSQL_CDC_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/camel-mysql-cdc}/postgresql
+              if [ ! -e "$prefix/.complete" ]; then
+                rm -rf "$prefix"
+                micromamba create -q -y -p "$prefix" --override-channels -c conda-forge postgresql </dev/null
+                touch "$prefix/.complete"
+              fi
+              initdb=$prefix/bin/initdb
+            fi
+            bin=$(dirname "$(readlink -f "$initdb")")
+            run=env
+            if [ "$(id -u)" = 0 ]; then
+              # PostgreSQL refuses to run as root, and nobody else can reach a cache in root's home.
+              run="setpriv --reuid=65534 --regid=65534 --clear-groups"
+              if [ -n "${prefix:-}" ]; then cp -R "$prefix" installation; bin=$dir/installation/bin; fi
+              chown -R 65534 "$dir"
+            fi
+            $run "$bin/initdb" -D data -U postgres -A trust -E UTF8 --no-locale --no-sync
+            $run "$bin/pg_ctl" -D data -l log -w -o "-h 127.0.0.1 -p $port -k '' -F" start </dev/null || { cat log; exit 1; }
+            echo ready
+            cat >/dev/null
+            $run "$bin/pg_ctl" -D data -s -m immediate stop
+            """;
+
+    private final int port;
+    private final Process shell;
+
+    Postgres() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        shell = new ProcessBuilder("sh", "-c", SCRIPT, "postgres", String.valueOf(port))
+                .redirectErrorStream(true)
+                .start();
+        StringJoiner output = new StringJoiner("\n");
+        BufferedReader lines = shell.inputReader(UTF_8);
+        for (String line = lines.readLine(); !"ready".equals(line); line = lines.readLine()) {
+            if (line == null) {
+                throw new IOException("PostgreSQL did not start. Install it, or micromamba.\n" + output);
+            }
+            output.add(line);
+        }
+    }
+
+    int port() {
+        return port;
+    }
+
+    @Override
+    public void close() throws IOException {
+        shell.getOutputStream().close();
+        shell.onExit().join();
+    }
+}
