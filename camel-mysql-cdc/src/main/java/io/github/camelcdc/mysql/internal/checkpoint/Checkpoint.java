@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param clean whether a clean stop wrote this, so that the route has seen nothing beyond it
  */
 public record Checkpoint(
-        Position position, @Nullable Partial partial, Schema schema, List<Copy> copies, boolean snapshotOpen, boolean clean) {
+        Position position,
+        @Nullable Partial partial,
+        Schema schema,
+        List<Copy> copies,
+        boolean snapshotOpen,
+        boolean clean) {
 
     /**
      * The finished part of a transaction.
@@ -29,7 +34,8 @@ public record Checkpoint(
      * @param statements how many of its statements are finished
      * @param changes by table, how many of its changes are finished
      */
-    public record Partial(String transaction, Offset offset, long timestamp, int statements, Map<TableId, Long> changes) {}
+    public record Partial(
+            String transaction, Offset offset, long timestamp, int statements, Map<TableId, Long> changes) {}
 
     /**
      * What is left of a table's copy.

@@ -49,7 +49,11 @@ public final class CheckpointFormat {
                 .put("current", partial == null ? null : writePartial(partial))
                 .put("clean", checkpoint.clean())
                 .put("snapshotOpen", checkpoint.snapshotOpen())
-                .put("copies", checkpoint.copies().stream().map(CheckpointFormat::writeCopy).toList())
+                .put(
+                        "copies",
+                        checkpoint.copies().stream()
+                                .map(CheckpointFormat::writeCopy)
+                                .toList())
                 .toString();
         String middle = progress.substring(1, progress.length() - 1) + ",\"schema\":";
         String checksum = checksum(OPENING, middle, lastSchemaText, "}");
@@ -71,8 +75,9 @@ public final class CheckpointFormat {
             JsonObject json = JsonObject.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
             long version = json.number("version");
             if (version > VERSION) {
-                throw new CaptureException(subject + " has format version " + version + ", and this release reads up to "
-                        + VERSION + ". It has been left as it is. Run the newer release that wrote it");
+                throw new CaptureException(
+                        subject + " has format version " + version + ", and this release reads up to " + VERSION
+                                + ". It has been left as it is. Run the newer release that wrote it");
             }
             String stored = json.string("checksum");
             json.remove("checksum");
@@ -80,8 +85,9 @@ public final class CheckpointFormat {
                 throw new IllegalArgumentException("its checksum does not match its content");
             }
             if (!json.string("capture").equals(capture)) {
-                throw new CaptureException(subject + " belongs to the capture '" + json.string("capture") + "', not to '"
-                        + capture + "'. It has been left as it is. Use that name, or another place for this checkpoint");
+                throw new CaptureException(
+                        subject + " belongs to the capture '" + json.string("capture") + "', not to '" + capture
+                                + "'. It has been left as it is. Use that name, or another place for this checkpoint");
             }
             return readVerified(json);
         } catch (JsonEOFException e) {
@@ -114,9 +120,11 @@ public final class CheckpointFormat {
                 .put("offset", partial.offset().toString())
                 .put("time", Instant.ofEpochMilli(partial.timestamp()).toString())
                 .put("statements", partial.statements())
-                .put("changes", partial.changes().entrySet().stream()
-                        .map(entry -> SchemaJson.writeId(entry.getKey()).put("count", entry.getValue()))
-                        .toList());
+                .put(
+                        "changes",
+                        partial.changes().entrySet().stream()
+                                .map(entry -> SchemaJson.writeId(entry.getKey()).put("count", entry.getValue()))
+                                .toList());
     }
 
     private static Partial readPartial(JsonObject json) {
@@ -139,7 +147,9 @@ public final class CheckpointFormat {
                 .putIfSet("planned", copy.planned())
                 .put("rows", copy.rows())
                 .putIfSet("nextChunk", copy.nextChunk())
-                .put("chunks", copy.chunks().stream().map(CheckpointFormat::writeChunk).toList());
+                .put(
+                        "chunks",
+                        copy.chunks().stream().map(CheckpointFormat::writeChunk).toList());
     }
 
     private static Copy readCopy(JsonObject json) {

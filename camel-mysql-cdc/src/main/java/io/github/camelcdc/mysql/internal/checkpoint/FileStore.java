@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileStore implements CheckpointStore {
     /** Names that mean the same on every file system: no capitals, and none of Windows' devices. */
-    private static final Pattern PLAIN = Pattern.compile("(?!(con|prn|aux|nul|com\\d|lpt\\d)$)[a-z0-9][a-z0-9_-]{0,99}");
+    private static final Pattern PLAIN =
+            Pattern.compile("(?!(con|prn|aux|nul|com\\d|lpt\\d)$)[a-z0-9][a-z0-9_-]{0,99}");
 
     /** Closing any channel to a file lifts the whole process's lock on it, so a second one must never be opened. */
     private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
@@ -60,8 +61,10 @@ public final class FileStore implements CheckpointStore {
             opened = true;
             return text;
         } catch (IOException e) {
-            throw new CaptureException("Cannot open the checkpoint in " + file + " (" + e
-                    + "). Set checkpointDirectory to a durable directory that this process may write to", e);
+            throw new CaptureException(
+                    "Cannot open the checkpoint in " + file + " (" + e
+                            + "). Set checkpointDirectory to a durable directory that this process may write to",
+                    e);
         } finally {
             if (!opened) {
                 close();
@@ -86,8 +89,10 @@ public final class FileStore implements CheckpointStore {
             Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
             syncDirectory(directory);
         } catch (IOException e) {
-            throw new UnavailableException("Cannot write the checkpoint in " + file + " (" + e
-                    + "); the last one is intact. Check the free space and the permissions of its directory", e);
+            throw new UnavailableException(
+                    "Cannot write the checkpoint in " + file + " (" + e
+                            + "); the last one is intact. Check the free space and the permissions of its directory",
+                    e);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -165,7 +170,8 @@ public final class FileStore implements CheckpointStore {
         }
         try {
             byte[] hash = MessageDigest.getInstance("SHA-256").digest(capture.getBytes(UTF_8));
-            String readable = capture.substring(0, Math.min(capture.length(), 60)).replaceAll("[^\\w-]", "_");
+            String readable =
+                    capture.substring(0, Math.min(capture.length(), 60)).replaceAll("[^\\w-]", "_");
             return '_' + readable + '.' + HexFormat.of().formatHex(hash, 0, 8);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);

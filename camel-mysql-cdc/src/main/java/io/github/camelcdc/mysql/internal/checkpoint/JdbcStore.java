@@ -133,7 +133,8 @@ public final class JdbcStore implements CheckpointStore {
                 return;
             }
             throw isLasting(e)
-                    ? new CaptureException("Cannot create the checkpoint table (" + e.getMessage() + "). Run: " + ddl, e)
+                    ? new CaptureException(
+                            "Cannot create the checkpoint table (" + e.getMessage() + "). Run: " + ddl, e)
                     : explain("open", e);
         }
     }
@@ -155,7 +156,11 @@ public final class JdbcStore implements CheckpointStore {
             return;
         }
         try {
-            update(connection, "INSERT INTO " + quotedTable + " (owner, revision, capture) VALUES (?, 0, ?)", token, capture);
+            update(
+                    connection,
+                    "INSERT INTO " + quotedTable + " (owner, revision, capture) VALUES (?, 0, ?)",
+                    token,
+                    capture);
         } catch (SQLException e) {
             boolean duplicate = String.valueOf(e.getSQLState()).startsWith("23");
             if (!duplicate) {
@@ -216,8 +221,10 @@ public final class JdbcStore implements CheckpointStore {
             return new CaptureException(fault + "Raise max_allowed_packet on that server", e);
         }
         return isLasting(e)
-                ? new CaptureException(fault + "The account of checkpointDataSource needs SELECT, INSERT and UPDATE on a"
-                        + " table with the columns capture, owner, revision, saved_at and checkpoint", e)
+                ? new CaptureException(
+                        fault + "The account of checkpointDataSource needs SELECT, INSERT and UPDATE on a"
+                                + " table with the columns capture, owner, revision, saved_at and checkpoint",
+                        e)
                 : new UnavailableException(fault + "Check the database behind checkpointDataSource", e);
     }
 

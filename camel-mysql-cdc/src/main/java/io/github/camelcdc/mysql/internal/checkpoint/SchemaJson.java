@@ -17,7 +17,11 @@ final class SchemaJson {
     static JsonObject write(Schema schema) {
         return new JsonObject()
                 .put("databases", JsonObject.of(schema.databaseCollations()))
-                .put("tables", schema.tables().values().stream().map(SchemaJson::writeTable).toList());
+                .put(
+                        "tables",
+                        schema.tables().values().stream()
+                                .map(SchemaJson::writeTable)
+                                .toList());
     }
 
     static Schema read(JsonObject json) {
@@ -37,8 +41,12 @@ final class SchemaJson {
         return writeId(table.id())
                 .put("engine", table.engine())
                 .put("collation", table.collation())
-                .put("columns", table.columns().stream().map(SchemaJson::writeColumn).toList())
-                .put("indexes", table.indexes().stream().map(SchemaJson::writeIndex).toList());
+                .put(
+                        "columns",
+                        table.columns().stream().map(SchemaJson::writeColumn).toList())
+                .put(
+                        "indexes",
+                        table.indexes().stream().map(SchemaJson::writeIndex).toList());
     }
 
     private static TableDefinition readTable(JsonObject json) {
@@ -86,7 +94,10 @@ final class SchemaJson {
 
     private static Index readIndex(JsonObject json) {
         return new Index(
-                json.string("name"), json.flag("unique"), json.flag("hashed"), json.objects("parts", SchemaJson::readPart));
+                json.string("name"),
+                json.flag("unique"),
+                json.flag("hashed"),
+                json.objects("parts", SchemaJson::readPart));
     }
 
     private static JsonObject writePart(Index.Part part) {

@@ -48,7 +48,8 @@ public final class ColumnFilter {
     private void requireMatch(String option, NamePattern pattern, Map<TableId, List<String>> columnsByTable) {
         for (Map.Entry<TableId, List<String>> table : columnsByTable.entrySet()) {
             if (pattern.matches(table.getKey(), ignoreCase)
-                    && table.getValue().stream().anyMatch(column -> pattern.column().matches(column, true))) {
+                    && table.getValue().stream()
+                            .anyMatch(column -> pattern.column().matches(column, true))) {
                 return;
             }
         }

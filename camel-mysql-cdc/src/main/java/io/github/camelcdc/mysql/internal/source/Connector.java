@@ -101,7 +101,10 @@ final class Connector implements AutoCloseable {
             Sql.execute(connection, sessionSettings(login.dialect()));
             requireFirstServer(Server.read(connection, login.dialect()));
             // The driver refuses rows above the server's max_allowed_packet, although the server sends them.
-            connection.getPropertySet().getIntegerProperty(PropertyKey.maxAllowedPacket).setValue(LARGEST_PACKET);
+            connection
+                    .getPropertySet()
+                    .getIntegerProperty(PropertyKey.maxAllowedPacket)
+                    .setValue(LARGEST_PACKET);
             socket.watch(2 * connectTimeout, () -> isAtWork(login.connectionId()));
             return connection;
         } catch (SQLException | RuntimeException e) {

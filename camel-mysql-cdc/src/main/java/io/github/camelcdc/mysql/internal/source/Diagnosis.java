@@ -91,8 +91,10 @@ record Diagnosis(SourceSettings settings, String account) {
         String said = settings.address() + " answered: " + firstLine(e);
         return switch (e.getErrorCode()) {
             case ER_ACCESS_DENIED_ERROR, ER_ACCESS_DENIED_NO_PASSWORD_ERROR ->
-                new CaptureException(said + ". Check username and password (in a URI, write password=RAW(...)),"
-                        + " that the account may connect from this host, and whether it requires TLS", e);
+                new CaptureException(
+                        said + ". Check username and password (in a URI, write password=RAW(...)),"
+                                + " that the account may connect from this host, and whether it requires TLS",
+                        e);
             case ER_HOST_NOT_PRIVILEGED ->
                 new CaptureException(said + ". Create the account for this host: CREATE USER " + account, e);
             case ER_HOST_IS_BLOCKED ->
@@ -145,27 +147,37 @@ record Diagnosis(SourceSettings settings, String account) {
             return new CaptureException("TLS with " + address + " failed. " + detail, e);
         }
         if (cause(e, CertificateException.class) != null) {
-            return new CaptureException("The certificate of " + address + " is not trusted (" + detail
-                    + "). Give the authority that signed it in sslCaFile or sslContextParameters", e);
+            return new CaptureException(
+                    "The certificate of " + address + " is not trusted (" + detail
+                            + "). Give the authority that signed it in sslCaFile or sslContextParameters",
+                    e);
         }
         if (firstLine(e).contains("SSL Connection required")) {
-            return new CaptureException(address + " does not offer TLS, which sslMode=" + settings.sslMode()
-                    + " needs. Give the server a certificate, or set sslMode=DISABLED", e);
+            return new CaptureException(
+                    address + " does not offer TLS, which sslMode=" + settings.sslMode()
+                            + " needs. Give the server a certificate, or set sslMode=DISABLED",
+                    e);
         }
         if (rootCause(e) instanceof SSLException && detail.matches("(?i).*(protocol|fatal alert|cipher).*")) {
-            return new CaptureException("TLS with " + address + " failed (" + detail + "). The server must offer TLS 1.2"
-                    + " or later, and accept the client's certificate if there is one; else set sslMode=DISABLED", e);
+            return new CaptureException(
+                    "TLS with " + address + " failed (" + detail + "). The server must offer TLS 1.2"
+                            + " or later, and accept the client's certificate if there is one; else set sslMode=DISABLED",
+                    e);
         }
         if (firstLine(e).contains("Public Key Retrieval")) {
-            return new CaptureException("Logging in to " + address + " without TLS needs the server's public key."
-                    + " Set sslMode=REQUIRED, or take allowPublicKeyRetrieval out of jdbcProperties", e);
+            return new CaptureException(
+                    "Logging in to " + address + " without TLS needs the server's public key."
+                            + " Set sslMode=REQUIRED, or take allowPublicKeyRetrieval out of jdbcProperties",
+                    e);
         }
         if (cause(e, InterruptedException.class) != null) {
             return new UnavailableException("Interrupted while waiting for a connection to " + address, e);
         }
         if (isConnectionState(e) || cause(e, IOException.class) != null || detail.contains("statement closed")) {
-            return new UnavailableException("No connection to " + address + " (" + detail
-                    + "). Check host and port, that the server is running, and the network in between", e);
+            return new UnavailableException(
+                    "No connection to " + address + " (" + detail
+                            + "). Check host and port, that the server is running, and the network in between",
+                    e);
         }
         return new CaptureException(address + ": " + firstLine(e), e);
     }

@@ -90,7 +90,8 @@ public record Dialect(boolean mariaDb, int version) {
 
     /** How many levels of a collation's sort weights to ask for one by one; 0 to ask for the whole. */
     public int weightLevels(String collation) {
-        boolean several = collation.endsWith("_w2") || (collation.contains("_uca1400_") && !collation.endsWith("_ai_ci"));
+        boolean several =
+                collation.endsWith("_w2") || (collation.contains("_uca1400_") && !collation.endsWith("_ai_ci"));
         return mariaDb && several ? 3 : 0;
     }
 

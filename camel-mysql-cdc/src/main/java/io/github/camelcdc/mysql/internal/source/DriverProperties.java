@@ -9,12 +9,18 @@ final class DriverProperties {
     static final String CONNECT_TIMEOUT = "connectTimeout";
 
     private static final Map<String, String> DEFAULTS = Map.of(
-            CONNECT_TIMEOUT, "5000",
-            "allowPublicKeyRetrieval", "true",
-            "cachePrepStmts", "true",
-            "prepStmtCacheSize", "16",
-            "prepStmtCacheSqlLimit", "16384",
-            "connectionAttributes", "program_name:camel-mysql-cdc");
+            CONNECT_TIMEOUT,
+            "5000",
+            "allowPublicKeyRetrieval",
+            "true",
+            "cachePrepStmts",
+            "true",
+            "prepStmtCacheSize",
+            "16",
+            "prepStmtCacheSqlLimit",
+            "16384",
+            "connectionAttributes",
+            "program_name:camel-mysql-cdc");
 
     private static final Map<String, String> FIXED = Map.ofEntries(
             Map.entry("characterEncoding", "UTF-8"),
@@ -30,9 +36,10 @@ final class DriverProperties {
             Map.entry("allowLoadLocalInfile", "false"),
             Map.entry("allowUrlInLocalInfile", "false"));
 
-    private static final Pattern ADDRESS_AND_ACCOUNT = names("user|password|host|port|protocol|dnsSrv|socketFactory|socksProxy.*");
-    private static final Pattern TLS =
-            names(".*ssl.*|.*tls.*|.*KeyStore.*|.*TrustStore|verifyServerCertificate|(key|trust)ManagerFactory.*|fips.*");
+    private static final Pattern ADDRESS_AND_ACCOUNT =
+            names("user|password|host|port|protocol|dnsSrv|socketFactory|socksProxy.*");
+    private static final Pattern TLS = names(
+            ".*ssl.*|.*tls.*|.*KeyStore.*|.*TrustStore|verifyServerCertificate|(key|trust)ManagerFactory.*|fips.*");
     private static final Pattern UNSAFE = names(String.join("|", FIXED.keySet())
             + "|autoReconnect.*|maxRows|characterSetResults|connectionCollation|customCharsetMapping|useCursorFetch"
             + "|defaultFetchSize|useLocalSessionState|useLocalTransactionState|elideSetAutoCommits|useConfigs"

@@ -50,8 +50,11 @@ final class NameList {
             throw malformed(entry, "has a backtick that is never closed");
         }
         if (REGEX.matcher(unquoted).find()) {
-            throw malformed(entry, "looks like a regular expression. The only wildcard is *, as in "
-                    + (form.size() == 2 ? "shop.*" : "shop.*.secret") + "; put a name with such characters in backticks");
+            throw malformed(
+                    entry,
+                    "looks like a regular expression. The only wildcard is *, as in "
+                            + (form.size() == 2 ? "shop.*" : "shop.*.secret")
+                            + "; put a name with such characters in backticks");
         }
         List<String> names = split(entry, ".");
         List<Part> parts = names.stream().map(name -> part(entry, name)).toList();
@@ -59,8 +62,10 @@ final class NameList {
             throw malformed(entry, "is incomplete. Write " + String.join(".", form) + ", with * for any name");
         }
         if (names.size() > form.size()) {
-            throw malformed(entry, "has too many dots. Write " + String.join(".", form)
-                    + ", with * (not .*) for any text and backticks round a name that holds a dot");
+            throw malformed(
+                    entry,
+                    "has too many dots. Write " + String.join(".", form)
+                            + ", with * (not .*) for any text and backticks round a name that holds a dot");
         }
         if (parts.stream().anyMatch(part -> part.toString().isEmpty())) {
             throw malformed(entry, "has an empty name. Write " + String.join(".", form) + ", with * for any name");
@@ -70,12 +75,15 @@ final class NameList {
 
     private Part part(String entry, String name) {
         if (STRAY.matcher(QUOTED.matcher(name).replaceAll("")).find()) {
-            throw malformed(entry, "has a space, a quote or a semicolon in a name. Put commas between entries,"
-                    + " and backticks round a name that holds such characters");
+            throw malformed(
+                    entry,
+                    "has a space, a quote or a semicolon in a name. Put commas between entries,"
+                            + " and backticks round a name that holds such characters");
         }
         return new Part(split(name, "*").stream()
                 .map(piece -> QUOTED.matcher(piece)
-                        .replaceAll(quoted -> Matcher.quoteReplacement(quoted.group(1).replace("``", "`"))))
+                        .replaceAll(quoted ->
+                                Matcher.quoteReplacement(quoted.group(1).replace("``", "`"))))
                 .toList());
     }
 

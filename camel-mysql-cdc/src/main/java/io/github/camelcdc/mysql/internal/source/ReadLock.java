@@ -114,7 +114,8 @@ public final class ReadLock implements AutoCloseable {
 
     private LockTimeoutException timedOut(Collection<TableId> tables, String why, SQLException cause) {
         return new LockTimeoutException(
-                "Could not lock " + Names.some(tables) + " on " + source.settings().address() + ' ' + why
+                "Could not lock " + Names.some(tables) + " on "
+                        + source.settings().address() + ' ' + why
                         + ": other transactions are writing there. Try at a quieter time, raise lockTimeout,"
                         + " or use snapshotLocking=none",
                 cause);
@@ -129,7 +130,9 @@ public final class ReadLock implements AutoCloseable {
                 .collect(Collectors.joining("; "));
         return grants.isEmpty()
                 ? source.explain(cause)
-                : new CaptureException("The account may not lock " + Names.some(tables)
-                        + ". Use snapshotLocking=none, or run: " + grants, cause);
+                : new CaptureException(
+                        "The account may not lock " + Names.some(tables) + ". Use snapshotLocking=none, or run: "
+                                + grants,
+                        cause);
     }
 }

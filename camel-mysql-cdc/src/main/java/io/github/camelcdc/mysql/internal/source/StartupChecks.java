@@ -41,8 +41,9 @@ public final class StartupChecks {
         String on = " on " + source.settings().address();
         List<String> faults = new ArrayList<>();
         if (!"ON".equals(variables.get("log_bin"))) {
-            faults.add("log_bin is OFF" + on + "; the binlog must be on."
-                    + " Put log_bin and a server_id in the server's configuration, remove skip-log-bin, and restart it");
+            faults.add(
+                    "log_bin is OFF" + on + "; the binlog must be on."
+                            + " Put log_bin and a server_id in the server's configuration, remove skip-log-bin, and restart it");
         } else if (source.server().serverId() == 0) {
             faults.add("server_id is 0" + on + ", so it serves no binlog. " + dialect.howToSet("server_id", "1"));
         }
@@ -57,7 +58,8 @@ public final class StartupChecks {
             faults.add(logsUpdates + " is OFF" + on + ", which is a replica, so replicated changes miss its binlog."
                     + " Put " + logsUpdates + "=ON in its configuration and restart it, or capture from the primary");
         }
-        if (!Objects.requireNonNullElse(variables.get("binlog_storage_engine"), "").isEmpty()) {
+        if (!Objects.requireNonNullElse(variables.get("binlog_storage_engine"), "")
+                .isEmpty()) {
             faults.add("binlog_storage_engine is set" + on + ", and such a binlog has no file offsets to follow."
                     + " Take it out of the server's configuration and restart it");
         }
@@ -91,8 +93,8 @@ public final class StartupChecks {
                 return;
             }
             String option = (allowList ? "binlog-do-db=" : "binlog-ignore-db=") + list;
-            UnaryOperator<String> fold = name ->
-                    source.server().lowerCaseTableNames() == 0 ? name : name.toLowerCase(Locale.ROOT);
+            UnaryOperator<String> fold =
+                    name -> source.server().lowerCaseTableNames() == 0 ? name : name.toLowerCase(Locale.ROOT);
             List<TableId> unlogged = tables.stream()
                     .filter(table -> fold.apply(',' + list + ',').contains(fold.apply(',' + table.database() + ','))
                             != allowList)
@@ -187,7 +189,8 @@ public final class StartupChecks {
         Dialect dialect = source.server().dialect();
         return source.query(connection -> {
             try {
-                return !Sql.list(connection, dialect.replicaStatusQuery(), row -> true).isEmpty();
+                return !Sql.list(connection, dialect.replicaStatusQuery(), row -> true)
+                        .isEmpty();
             } catch (SQLException e) {
                 if (!dialect.mariaDb() || e.getErrorCode() != ER_SPECIFIC_ACCESS_DENIED_ERROR) {
                     throw e;

@@ -24,7 +24,8 @@ public final class TableFilter {
     private final boolean ignoreCase;
 
     /** Entries without a wildcard are looked up rather than tried in turn, as there may be thousands. */
-    private record Patterns(List<NamePattern> all, Set<TableId> literals, List<NamePattern> wildcards, boolean ignoreCase) {
+    private record Patterns(
+            List<NamePattern> all, Set<TableId> literals, List<NamePattern> wildcards, boolean ignoreCase) {
         static Patterns of(List<NamePattern> all, boolean ignoreCase) {
             Set<TableId> literals = new HashSet<>();
             List<NamePattern> wildcards = new ArrayList<>();
@@ -51,7 +52,8 @@ public final class TableFilter {
         }
 
         List<NamePattern> matchingNoneOf(Collection<TableId> tables) {
-            Set<TableId> names = tables.stream().map(table -> fold(table, ignoreCase)).collect(Collectors.toSet());
+            Set<TableId> names =
+                    tables.stream().map(table -> fold(table, ignoreCase)).collect(Collectors.toSet());
             return all.stream()
                     .filter(pattern -> !names.contains(fold(literal(pattern), ignoreCase)))
                     .filter(pattern -> tables.stream().noneMatch(table -> covers(pattern, table, ignoreCase)))
@@ -63,7 +65,8 @@ public final class TableFilter {
             List<NamePattern> included, List<NamePattern> excluded, Set<TableId> neverCaptured, boolean ignoreCase) {
         this.included = Patterns.of(included, ignoreCase);
         this.excluded = Patterns.of(excluded, ignoreCase);
-        this.neverCaptured = neverCaptured.stream().map(table -> fold(table, ignoreCase)).collect(Collectors.toSet());
+        this.neverCaptured =
+                neverCaptured.stream().map(table -> fold(table, ignoreCase)).collect(Collectors.toSet());
         this.ignoreCase = ignoreCase;
     }
 
@@ -106,13 +109,15 @@ public final class TableFilter {
                     + ". " + advice(pattern, source));
         }
         for (NamePattern pattern : excluded.matchingNoneOf(visibleTables)) {
-            List<TableId> captured = visibleTables.stream().filter(this::matches).toList();
+            List<TableId> captured =
+                    visibleTables.stream().filter(this::matches).toList();
             String fault = "The entry '" + pattern.text() + "' in excludeTables matches no table on " + address;
             String otherCase = inOtherCase(pattern, captured);
             if (otherCase != null) {
                 throw new CaptureException(fault + ". " + otherCase);
             }
-            String near = Names.nearest(pattern.plain(), captured.stream().map(TableId::toString).toList());
+            String near = Names.nearest(
+                    pattern.plain(), captured.stream().map(TableId::toString).toList());
             if (near != null) {
                 LOG.warn("{}, while {} is captured", fault, near);
             }
@@ -149,7 +154,9 @@ public final class TableFilter {
         String near = Names.nearest(
                 pattern.plain(),
                 tables.stream()
-                        .map(table -> table.database() + '.' + (pattern.table().isLiteral() ? table.table() : pattern.table()))
+                        .map(table -> table.database()
+                                + '.'
+                                + (pattern.table().isLiteral() ? table.table() : pattern.table()))
                         .filter(name -> !name.equals(pattern.plain()))
                         .toList());
         String on = !pattern.database().isLiteral()
@@ -163,7 +170,8 @@ public final class TableFilter {
     }
 
     private static @Nullable String inOtherCase(NamePattern pattern, List<TableId> tables) {
-        List<TableId> found = tables.stream().filter(table -> pattern.matches(table, true)).toList();
+        List<TableId> found =
+                tables.stream().filter(table -> pattern.matches(table, true)).toList();
         return found.isEmpty() ? null : "Letter case matters on this server: did you mean " + Names.some(found) + '?';
     }
 
@@ -186,7 +194,8 @@ public final class TableFilter {
 
     private static TableId fold(TableId table, boolean ignoreCase) {
         return ignoreCase
-                ? new TableId(table.database().toLowerCase(Locale.ROOT), table.table().toLowerCase(Locale.ROOT))
+                ? new TableId(
+                        table.database().toLowerCase(Locale.ROOT), table.table().toLowerCase(Locale.ROOT))
                 : table;
     }
 }

@@ -114,7 +114,8 @@ public final class Tls {
         String fix = "; it must be a PEM file with the certificate of the authority that signed the server's";
         try (InputStream in = Files.newInputStream(caFile)) {
             authorities.load(null, null);
-            for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
                 authorities.setCertificateEntry("ca-" + authorities.size(), certificate);
             }
         } catch (IOException | CertificateException e) {

@@ -18,8 +18,6 @@ import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,16 +30,32 @@ class CheckpointFormatTest {
     private static final TableId ODD = new TableId("shop", "é \"x\".\n😀");
     private static final Checkpoint SAMPLE = new Checkpoint(
             Position.fromFields(Map.of(
-                    "offset", "binlog.1000012:5000000157",
-                    "time", "2025-01-31T12:00:00.250Z",
-                    "server", SERVER,
-                    "gtids", SERVER + ":1-41")),
-            new Partial(SERVER + ":42", Offset.parse("binlog.1000012:5000000900"), 1_738_324_801_000L, 1, Map.of(ORDERS, 7L)),
+                    "offset",
+                    "binlog.1000012:5000000157",
+                    "time",
+                    "2025-01-31T12:00:00.250Z",
+                    "server",
+                    SERVER,
+                    "gtids",
+                    SERVER + ":1-41")),
+            new Partial(
+                    SERVER + ":42",
+                    Offset.parse("binlog.1000012:5000000900"),
+                    1_738_324_801_000L,
+                    1,
+                    Map.of(ORDERS, 7L)),
             new Schema(Map.of(), Map.of("shop", "utf8mb4_bin")).with(List.of(table(ORDERS))),
             List.of(
-                    new Copy(ORDERS, true, false, true, 3_000_000_000L, 9, List.of(
-                            new Chunk(0, 0, "p0", null, List.of("10", "")),
-                            new Chunk(8, -1, null, List.of("99", "ж"), null))),
+                    new Copy(
+                            ORDERS,
+                            true,
+                            false,
+                            true,
+                            3_000_000_000L,
+                            9,
+                            List.of(
+                                    new Chunk(0, 0, "p0", null, List.of("10", "")),
+                                    new Chunk(8, -1, null, List.of("99", "ж"), null))),
                     new Copy(ODD, false, true, false, 0, 0, List.of())),
             true,
             false);
@@ -76,12 +90,16 @@ class CheckpointFormatTest {
 
     @Test
     void fiveThousandTablesReadBackEqual() {
-        List<TableId> ids = IntStream.range(0, 5000).mapToObj(i -> new TableId("shop", "t" + i)).toList();
+        List<TableId> ids = IntStream.range(0, 5000)
+                .mapToObj(i -> new TableId("shop", "t" + i))
+                .toList();
         Checkpoint large = new Checkpoint(
                 SAMPLE.position(),
                 null,
                 Schema.EMPTY.with(ids.stream().map(CheckpointFormatTest::table).toList()),
-                ids.stream().map(id -> new Copy(id, false, false, false, 0, 0, List.of())).toList(),
+                ids.stream()
+                        .map(id -> new Copy(id, false, false, false, 0, 0, List.of()))
+                        .toList(),
                 true,
                 false);
         assertThat(read(new CheckpointFormat().write("shop", large))).isEqualTo(large);
@@ -112,7 +130,8 @@ class CheckpointFormatTest {
         for (int i = 0; i < 5000; i++) {
             int at = random.nextInt(text.length());
             String inserted = random.nextInt(4) == 0 ? "" : String.valueOf((char) random.nextInt(160));
-            String mutant = text.substring(0, at) + inserted + text.substring(Math.min(text.length(), at + random.nextInt(3)));
+            String mutant =
+                    text.substring(0, at) + inserted + text.substring(Math.min(text.length(), at + random.nextInt(3)));
             try {
                 assertThat(read(mutant)).as(mutant).isEqualTo(SAMPLE);
             } catch (CaptureException refusal) {
@@ -136,11 +155,25 @@ class CheckpointFormatTest {
                 id,
                 List.of(
                         new Column("id", ColumnType.BIGINT, 0, 0, true, false, null, null, List.of()),
-                        new Column("code", ColumnType.VARCHAR, 20, 0, false, false, "utf8mb4", "utf8mb4_bin", List.of()),
+                        new Column(
+                                "code", ColumnType.VARCHAR, 20, 0, false, false, "utf8mb4", "utf8mb4_bin", List.of()),
                         new Column("total", ColumnType.DECIMAL, 10, 2, false, true, null, null, List.of()),
-                        new Column("state", ColumnType.ENUM, 0, 0, false, true, "latin1", "latin1_bin", List.of("", "payé"))),
+                        new Column(
+                                "state",
+                                ColumnType.ENUM,
+                                0,
+                                0,
+                                false,
+                                true,
+                                "latin1",
+                                "latin1_bin",
+                                List.of("", "payé"))),
                 List.of(
-                        new Index(Index.PRIMARY, true, false, List.of(new Index.Part("id", 0, false), new Index.Part("code", 4, true))),
+                        new Index(
+                                Index.PRIMARY,
+                                true,
+                                false,
+                                List.of(new Index.Part("id", 0, false), new Index.Part("code", 4, true))),
                         new Index("long", true, true, List.of(new Index.Part("code", 0, false)))),
                 "utf8mb4_bin",
                 "innodb");

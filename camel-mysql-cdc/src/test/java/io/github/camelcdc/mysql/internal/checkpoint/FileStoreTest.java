@@ -31,7 +31,8 @@ class FileStoreTest extends StoreContract {
 
     @Test
     void noNameLeavesTheDirectoryOrClashesWhereCaseIsIgnored() {
-        assertThat(Stream.of("shop", "Shop", "SHOP", "../shop", "/shop", "", "nul").map(name -> Path.of(store(name).describe())))
+        assertThat(Stream.of("shop", "Shop", "SHOP", "../shop", "/shop", "", "nul")
+                        .map(name -> Path.of(store(name).describe())))
                 .allMatch(file -> file.getParent().equals(directory()))
                 .map(file -> file.getFileName().toString().toLowerCase(Locale.ROOT))
                 .doesNotHaveDuplicates()

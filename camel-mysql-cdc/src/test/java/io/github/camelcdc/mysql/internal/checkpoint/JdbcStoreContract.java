@@ -55,7 +55,8 @@ abstract class JdbcStoreContract extends StoreContract {
 
     @Test
     void ofSeveralFirstOpenersExactlyOneEndsUpOwner() {
-        List<CheckpointStore> stores = Stream.generate(() -> store("shop")).limit(4).toList();
+        List<CheckpointStore> stores =
+                Stream.generate(() -> store("shop")).limit(4).toList();
         ExecutorService threads = Executors.newCachedThreadPool();
         List<CompletableFuture<Throwable>> openings = stores.stream()
                 .map(store -> CompletableFuture.supplyAsync(() -> catchThrowable(store::open), threads))
@@ -63,7 +64,9 @@ abstract class JdbcStoreContract extends StoreContract {
         threads.shutdown();
         assertThat(openings.stream().map(CompletableFuture::join))
                 .allMatch(fault -> fault == null || fault.getMessage().contains("taken over"));
-        assertThat(stores).filteredOn(store -> catchThrowable(() -> store.save("mine")) == null).hasSize(1);
+        assertThat(stores)
+                .filteredOn(store -> catchThrowable(() -> store.save("mine")) == null)
+                .hasSize(1);
     }
 
     @Test

@@ -10,8 +10,7 @@ import java.util.StringJoiner;
 
 /** A throwaway PostgreSQL on loopback: an installed one, else conda-forge's. It ends with this JVM at the latest. */
 final class Postgres implements AutoCloseable {
-    private static final String SCRIPT =
-            """
+    private static final String SCRIPT = """
             set -eu
             port=$1
             dir=$(mktemp -d "${TMPDIR:-/tmp}/mysql-cdc-postgres.XXXXXX")

@@ -39,7 +39,8 @@ abstract class StoreContract {
 
     @Test
     void capturesWithSimilarOrOddNamesStayApart() {
-        List<String> names = List.of("shop", "Shop", "shöp", "sh_p", "../shop", "a/b", "a_b", "..", "it's 😀", "x".repeat(190));
+        List<String> names =
+                List.of("shop", "Shop", "shöp", "sh_p", "../shop", "a/b", "a_b", "..", "it's 😀", "x".repeat(190));
         names.forEach(name -> save(name, "of " + names.indexOf(name)));
         names.forEach(name -> assertThat(stored(name)).isEqualTo("of " + names.indexOf(name)));
     }

@@ -67,11 +67,7 @@ class FilterTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', quoteCharacter = '~', textBlock = """
                     shop\\..*            # regular expression
                     shop.(a|b)           # regular expression
                     shop..*              # not .*
@@ -105,7 +101,10 @@ class FilterTest {
         assertThat(filter.matches(ORDERS)).isFalse();
         assertThat(filter.ignoringCase(true).matches(ORDERS)).isTrue();
         assertThat(filter.ignoringCase(true).matches(USERS)).isFalse();
-        assertThat(filter.without(new TableId("SHOP", "ORDERS")).ignoringCase(true).matches(ORDERS)).isFalse();
+        assertThat(filter.without(new TableId("SHOP", "ORDERS"))
+                        .ignoringCase(true)
+                        .matches(ORDERS))
+                .isFalse();
     }
 
     @Test
@@ -116,14 +115,18 @@ class FilterTest {
         List<TableId> visible = List.of(new TableId(db, "Orders"));
         String user = Accounts.create(server, "SELECT ON " + db + ".*");
         try (Source source = Accounts.connect(server, user)) {
-            BiConsumer<TableFilter, String> refused = (filter, advice) ->
-                    assertThatThrownBy(() -> filter.requireMatches(visible, source)).hasMessageContaining(advice);
-            refused.accept(TableFilter.parse(db + ".orders", null), "case matters on this server: did you mean " + db + ".Orders?");
+            BiConsumer<TableFilter, String> refused =
+                    (filter, advice) -> assertThatThrownBy(() -> filter.requireMatches(visible, source))
+                            .hasMessageContaining(advice);
+            refused.accept(
+                    TableFilter.parse(db + ".orders", null),
+                    "case matters on this server: did you mean " + db + ".Orders?");
             refused.accept(TableFilter.parse(db + ".*," + db + ".Odrers", null), "Did you mean " + db + ".Orders?");
             refused.accept(TableFilter.parse(db + "x.*", null), "Did you mean " + db + ".*?");
             refused.accept(TableFilter.parse(db + ".recent", null), "a view");
             refused.accept(TableFilter.parse(db + ".%", null), "The wildcard is *");
-            refused.accept(TableFilter.parse("hidden.*", null), "GRANT SELECT ON `hidden`.* TO '" + user + "'@'127.0.0.%'");
+            refused.accept(
+                    TableFilter.parse("hidden.*", null), "GRANT SELECT ON `hidden`.* TO '" + user + "'@'127.0.0.%'");
             refused.accept(TableFilter.parse(db + ".*", db + ".orders"), "in excludeTables matches no table");
             refused.accept(TableFilter.parse(db + ".*", "*.Orders"), "Every table");
             TableFilter.parse(db + ".*", db + ".tmp_*").requireMatches(visible, source);
@@ -141,7 +144,11 @@ class FilterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"shop.users.pasword,shop.users.password", "Shop.users.password,shop.users.password", "*.*.passwrod,*.*.password"})
+    @CsvSource({
+        "shop.users.pasword,shop.users.password",
+        "Shop.users.password,shop.users.password",
+        "*.*.passwrod,*.*.password"
+    })
     void misspeltExclusionIsRefusedBecauseItWouldLeak(String typed, String meant) {
         Map<TableId, List<String>> columns = Map.of(USERS, List.of("id", "password"));
         assertThatThrownBy(() -> ColumnFilter.parse(null, typed).requireMatches(columns))

@@ -20,7 +20,8 @@ class GrantsTest {
 
     @BeforeEach
     void createTables() {
-        server.executeIn(db, "CREATE TABLE a (id INT PRIMARY KEY, v INT)", "CREATE TABLE b (id INT PRIMARY KEY, v INT)");
+        server.executeIn(
+                db, "CREATE TABLE a (id INT PRIMARY KEY, v INT)", "CREATE TABLE b (id INT PRIMARY KEY, v INT)");
     }
 
     @Test
@@ -51,7 +52,8 @@ class GrantsTest {
         String role = db + "_reader";
         server.execute("CREATE ROLE " + role, "GRANT SELECT, LOCK TABLES ON " + db + ".* TO " + role);
         String user = Accounts.create(server, role);
-        server.execute("SET DEFAULT ROLE " + role + (server.flavour().equals("mariadb") ? " FOR " : " TO ") + user + "@'127.0.0.%'");
+        server.execute("SET DEFAULT ROLE " + role + (server.flavour().equals("mariadb") ? " FOR " : " TO ") + user
+                + "@'127.0.0.%'");
         try (Source source = Accounts.connect(server, user)) {
             StartupChecks.readable(source, List.of(a, b));
             assertThat(StartupChecks.mayLock(source, a)).isTrue();

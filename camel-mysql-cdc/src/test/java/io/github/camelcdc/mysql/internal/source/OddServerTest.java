@@ -42,16 +42,26 @@ class OddServerTest {
                 "CREATE TABLE t (id INT PRIMARY KEY, a LONGBLOB, b LONGBLOB)",
                 "INSERT INTO t VALUES (1, REPEAT('a', 9000000), REPEAT('b', 9000000)), (2, '', ''), (3, '', '')");
         Map<String, String> odd = Map.of(
-                "sql_mode", "'ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH'",
-                "sql_select_limit", "1",
-                "autocommit", "0",
-                mariaDb ? "tx_isolation" : "transaction_isolation", "'READ-UNCOMMITTED'",
-                mariaDb ? "max_statement_time" : "max_execution_time", mariaDb ? "0.5" : "500",
-                "max_join_size", "2",
-                "wait_timeout", "1",
-                "net_write_timeout", "1",
-                "max_allowed_packet", "1048576",
-                "init_connect", "'SET NAMES latin1, time_zone = ''+03:00''; START TRANSACTION'");
+                "sql_mode",
+                "'ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH'",
+                "sql_select_limit",
+                "1",
+                "autocommit",
+                "0",
+                mariaDb ? "tx_isolation" : "transaction_isolation",
+                "'READ-UNCOMMITTED'",
+                mariaDb ? "max_statement_time" : "max_execution_time",
+                mariaDb ? "0.5" : "500",
+                "max_join_size",
+                "2",
+                "wait_timeout",
+                "1",
+                "net_write_timeout",
+                "1",
+                "max_allowed_packet",
+                "1048576",
+                "init_connect",
+                "'SET NAMES latin1, time_zone = ''+03:00''; START TRANSACTION'");
         try (Connection root = server.connect("")) {
             for (Map.Entry<String, String> setting : odd.entrySet()) {
                 Sql.execute(root, "SET GLOBAL " + setting.getKey() + " = " + setting.getValue());
@@ -59,7 +69,8 @@ class OddServerTest {
             try (Source source = Accounts.connect(server, user);
                     Connection idle = source.connect();
                     Connection connection = source.connect();
-                    PreparedStatement stream = connection.prepareStatement("SELECT * FROM " + db + ".t x, " + db + ".t y")) {
+                    PreparedStatement stream =
+                            connection.prepareStatement("SELECT * FROM " + db + ".t x, " + db + ".t y")) {
                 stream.setFetchSize(Integer.MIN_VALUE);
                 int count = 0;
                 try (ResultSet rows = stream.executeQuery()) {
@@ -72,7 +83,8 @@ class OddServerTest {
                 }
                 assertThat(count).isEqualTo(9);
                 assertThat(idle.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_REPEATABLE_READ);
-                assertThat(SourceTest.value(source, "SELECT CONCAT(@@sql_mode, @@time_zone, @@autocommit + 0, HEX('ж'), 'ж')"))
+                assertThat(SourceTest.value(
+                                source, "SELECT CONCAT(@@sql_mode, @@time_zone, @@autocommit + 0, HEX('ж'), 'ж')"))
                         .isEqualTo("+00:001D0B6ж");
             } finally {
                 for (String name : odd.keySet()) {
@@ -111,7 +123,8 @@ class OddServerTest {
                                     : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = ")
                             + mute.getLocalPort(),
                     "START " + replica + " SQL_THREAD");
-            assertThatThrownBy(() -> StartupChecks.server(source)).hasMessageContainingAll("_updates is OFF", "replica");
+            assertThatThrownBy(() -> StartupChecks.server(source))
+                    .hasMessageContainingAll("_updates is OFF", "replica");
         } finally {
             server.execute("STOP " + replica, "RESET " + replica + " ALL");
         }

@@ -21,7 +21,8 @@ class ReadLockTest {
     private final TestServer server = TestServer.shared();
     private final String db = server.newDatabase();
     private final List<TableId> tables = List.of(new TableId(db, "a"), new TableId(db, "b"));
-    private final Source source = Accounts.connect(server, Accounts.create(server, "SELECT, LOCK TABLES ON " + db + ".*"));
+    private final Source source =
+            Accounts.connect(server, Accounts.create(server, "SELECT, LOCK TABLES ON " + db + ".*"));
 
     @BeforeEach
     void createTables() {
@@ -77,6 +78,7 @@ class ReadLockTest {
 
     private int waiting() {
         return Integer.parseInt(server.value(
-                "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE LIKE 'Waiting for%' AND DB = '" + db + "'"));
+                "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE LIKE 'Waiting for%' AND DB = '" + db
+                        + "'"));
     }
 }

@@ -192,7 +192,8 @@ class SourceTest {
         Connection idle = source.connect();
         CompletableFuture<Throwable> fault =
                 CompletableFuture.supplyAsync(() -> catchThrowable(() -> value(source, "SELECT SLEEP(60)")));
-        await().until(() -> server.value(count + " AND INFO LIKE 'SELECT SLEEP%'").equals("1"));
+        await().until(() ->
+                server.value(count + " AND INFO LIKE 'SELECT SLEEP%'").equals("1"));
 
         Thread.currentThread().interrupt();
         source.close();
@@ -204,7 +205,8 @@ class SourceTest {
         assertThatThrownBy(() -> value(source, "SELECT 1")).isInstanceOf(UnavailableException.class);
         await().until(() -> server.value(count + " AND COMMAND = 'Sleep'").equals("0"));
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
-                .noneMatch(thread -> !before.contains(thread) && thread.getName().startsWith("mysql-")));
+                .noneMatch(
+                        thread -> !before.contains(thread) && thread.getName().startsWith("mysql-")));
     }
 
     @Test

@@ -28,8 +28,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource.Mode;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.EnumSource.Mode;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TlsTest {
@@ -47,7 +47,8 @@ class TlsTest {
         Path certificate = selfSigned("server");
         trusted = Files.writeString(
                 directory.resolve("bundle.pem"),
-                "# Two authorities\r\n" + Files.readString(stranger) + Files.readString(certificate).replace("\n", "\r\n"));
+                "# Two authorities\r\n" + Files.readString(stranger)
+                        + Files.readString(certificate).replace("\n", "\r\n"));
         server = TestServer.start("--ssl-cert=" + certificate, "--ssl-key=" + directory.resolve("server.key"));
     }
 
@@ -61,8 +62,10 @@ class TlsTest {
     @ParameterizedTest
     @EnumSource
     void everyModeConnects(SslMode mode) {
-        try (Source source = new Source(settings("127.0.0.1", mode, mode.name().startsWith("VERIFY") ? trusted : null, null))) {
-            String cipher = source.query(connection -> Sql.one(connection, "SHOW STATUS LIKE 'Ssl_cipher'", row -> row.getString(2)));
+        try (Source source =
+                new Source(settings("127.0.0.1", mode, mode.name().startsWith("VERIFY") ? trusted : null, null))) {
+            String cipher = source.query(
+                    connection -> Sql.one(connection, "SHOW STATUS LIKE 'Ssl_cipher'", row -> row.getString(2)));
             assertThat(cipher.isEmpty()).isEqualTo(mode == SslMode.DISABLED);
         }
     }
@@ -124,7 +127,15 @@ class TlsTest {
     @Test
     void abortEndsAnEncryptedReadThatHasOutlastedTheSocketsPatience() throws Exception {
         SourceSettings settings = new SourceSettings(
-                "127.0.0.1", server.port(), "root", () -> "", SslMode.REQUIRED, null, null, Map.of("connectTimeout", "800"), 1);
+                "127.0.0.1",
+                server.port(),
+                "root",
+                () -> "",
+                SslMode.REQUIRED,
+                null,
+                null,
+                Map.of("connectTimeout", "800"),
+                1);
         try (Source source = new Source(settings);
                 Connection connection = source.connect()) {
             CompletableFuture<SQLException> fault = CompletableFuture.supplyAsync(
@@ -147,8 +158,9 @@ class TlsTest {
         Path file = directory.resolve(name + ".p12");
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", file.toString()));
-        command.addAll(List.of(
-                ("-genkeypair -alias key -keyalg RSA -storepass secret -ext san=ip:127.0.0.1 -dname CN=" + name).split(" ", -1)));
+        command.addAll(
+                List.of(("-genkeypair -alias key -keyalg RSA -storepass secret -ext san=ip:127.0.0.1 -dname CN=" + name)
+                        .split(" ", -1)));
         assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
         char[] password = "secret".toCharArray();
         KeyStore store = KeyStore.getInstance(file.toFile(), password);
