@@ -13,7 +13,7 @@ record AddressPart(String name, ColumnType type) implements LocalPart {
 
     @Override
     public Fragment compare(Relation relation, String text) {
-        return relation.of(name, Fragment.of("CAST(? AS " + type + ')', text));
+        return relation.of(name, Fragment.cast(text, type.name()));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Source;
@@ -29,7 +30,7 @@ final class Collation {
     private static final Map<Checked, Weights> CHECKED = new ConcurrentHashMap<>();
 
     private final TableId table;
-    private final String column;
+    private final Column column;
     private final String charset;
     private final String name;
     private final Source source;
@@ -41,7 +42,7 @@ final class Collation {
 
     Collation(TableId table, Column column, Source source) {
         this.table = table;
-        this.column = column.name();
+        this.column = column;
         this.charset = requireNonNull(column.charset());
         this.name = requireNonNull(column.collation());
         this.source = source;
@@ -70,13 +71,16 @@ final class Collation {
     /** The value whose key text this is. */
     Fragment value(String text) {
         return collated(
-                unicode
-                        ? Fragment.of("?", text)
-                        : Fragment.of("UNHEX(?)", HexFormat.of().formatHex(text.getBytes(ISO_8859_1))));
+                unicode ? unicode(text) : Fragment.of("UNHEX(?)", HexFormat.of().formatHex(text.getBytes(ISO_8859_1))));
     }
 
     /** Adds each text to the builder in the same place. {@code value} gives what the index holds for a text. */
     void order(List<String> texts, Function<String, Fragment> value, List<SortBytes> builders) {
+        if (column.type() == ColumnType.CHAR
+                && !pads()
+                && source.server().dialect().indexesCharPadded()) {
+            throw refusal("in which this server's index orders CHAR values otherwise than its comparisons do");
+        }
         if (byBytes) {
             for (int i = 0; i < texts.size(); i++) {
                 byte[] bytes = texts.get(i).getBytes(unicode ? UTF_8 : ISO_8859_1);
@@ -87,7 +91,8 @@ final class Collation {
                 }
             }
         } else if (!texts.isEmpty()) {
-            Map<String, byte[]> orders = source.query(connection -> weights(connection).of(connection, texts, value));
+            Map<String, byte[]> orders =
+                    source.query(connection -> weights(connection).of(connection, texts, value));
             for (int i = 0; i < texts.size(); i++) {
                 builders.get(i).fixed(requireNonNull(orders.get(texts.get(i))));
             }
@@ -98,16 +103,25 @@ final class Collation {
         Checked key = new Checked(source.server().dialect(), name);
         Weights weights = CHECKED.get(key);
         if (weights == null) {
-            Function<String, Fragment> converted = text -> collated(Fragment.of("?", text));
+            Function<String, Fragment> converted = text -> collated(unicode(text));
             weights = Weights.read(connection, key.dialect().weightLevels(name), pads(), converted);
             if (!weights.agreeWithComparisons(connection, converted)) {
-                throw new CaptureException("The key column " + column + " of " + table + " has the collation " + name
-                        + ", whose sort weights on this server disagree with its comparisons, so changes cannot be"
-                        + " placed in the table's order. Give the column another collation, or exclude the table");
+                throw refusal("whose sort weights on this server disagree with its comparisons");
             }
             CHECKED.put(key, weights);
         }
         return weights;
+    }
+
+    private CaptureException refusal(String reason) {
+        return new CaptureException("The key column " + column.name() + " of " + table + " has the collation " + name
+                + ", " + reason + ", so the table cannot be copied in parts. Give the column another collation, such"
+                + " as utf8mb4_unicode_ci, or exclude the table");
+    }
+
+    /** A bare placeholder would take on the column's character set, and be refused if it did not fit. */
+    private static Fragment unicode(String text) {
+        return Fragment.of("CONVERT(? USING utf8mb4)", text);
     }
 
     private Fragment collated(Fragment value) {

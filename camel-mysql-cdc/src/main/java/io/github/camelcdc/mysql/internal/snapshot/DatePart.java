@@ -41,7 +41,7 @@ record DatePart(String name, boolean hasTime) implements LocalPart {
         // The server refuses 30 February as a bound. It seeks by the real dates around it and then compares the text.
         Fragment condition = relation.of(
                 hasTime ? "CONCAT(" + select() + ", SUBSTRING('" + ZERO + "', LENGTH(" + name + ") + 1))" : select(),
-                Fragment.of("CAST(? AS BINARY)", text));
+                Fragment.cast(text, "BINARY"));
         if (!relation.admitsLower()) {
             condition = Relation.AT_LEAST.of(name, date(year, month, 28)).and(condition);
         }
@@ -61,6 +61,6 @@ record DatePart(String name, boolean hasTime) implements LocalPart {
     }
 
     private Fragment value(String text) {
-        return Fragment.of(hasTime ? "CAST(? AS DATETIME(6))" : "CAST(? AS DATE)", text);
+        return Fragment.cast(text, hasTime ? "DATETIME(6)" : "DATE");
     }
 }

@@ -20,11 +20,12 @@ record DecimalPart(String name, int digits, int scale) implements LocalPart {
 
     @Override
     public Fragment compare(Relation relation, String text) {
-        return relation.of(name, Fragment.of("CAST(? AS DECIMAL(" + digits + ", " + scale + "))", text));
+        return relation.of(name, Fragment.cast(text, "DECIMAL(" + digits + ", " + scale + ')'));
     }
 
     @Override
     public void order(String text, SortBytes builder) {
-        builder.fixed(new BigDecimal(text).setScale(scale).unscaledValue().add(BIAS).toByteArray());
+        builder.fixed(
+                new BigDecimal(text).setScale(scale).unscaledValue().add(BIAS).toByteArray());
     }
 }

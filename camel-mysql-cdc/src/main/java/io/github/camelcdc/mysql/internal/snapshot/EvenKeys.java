@@ -33,7 +33,7 @@ record EvenKeys(IntegerSpan span, double density) {
         }
         KeyQueries queries = reader.queries();
         Key after = range.after();
-        List<BigInteger> ends = queries.run(() -> {
+        List<BigInteger> ends = queries.run(connection, () -> {
             Fragment all = queries.range(part.select(), range, after == null ? null : after.parts(), false);
             return union(connection, List.of(all.between("", " LIMIT 1"), all.between("", " DESC LIMIT 1")));
         });
@@ -43,17 +43,20 @@ record EvenKeys(IntegerSpan span, double density) {
         IntegerSpan span = new IntegerSpan(ends.get(0), ends.get(1));
         List<BigInteger> starts = new ArrayList<>(span.bounds(PROBES));
         starts.add(0, span.min());
-        List<BigInteger> reached = queries.run(() -> union(
+        List<BigInteger> reached = queries.run(
                 connection,
-                starts.stream()
-                        .map(start -> queries.range(part.select(), range, List.of(start.toString()), false)
-                                .between("", " LIMIT " + (ROWS_PER_PROBE - 1) + ", 1"))
-                        .toList()));
+                () -> union(
+                        connection,
+                        starts.stream()
+                                .map(start -> queries.range(part.select(), range, List.of(start.toString()), false)
+                                        .between("", " LIMIT " + (ROWS_PER_PROBE - 1) + ", 1"))
+                                .toList()));
         if (reached.size() < starts.size()) {
             return null;
         }
         double[] densities = IntStream.range(0, starts.size())
-                .mapToDouble(i -> ROWS_PER_PROBE / reached.get(i).subtract(starts.get(i)).doubleValue())
+                .mapToDouble(i ->
+                        ROWS_PER_PROBE / reached.get(i).subtract(starts.get(i)).doubleValue())
                 .sorted()
                 .toArray();
         return densities[densities.length - 1] <= densities[0] * GREATEST_SPREAD
@@ -67,7 +70,9 @@ record EvenKeys(IntegerSpan span, double density) {
 
     /** The parts of the keys that cut the span into so many chunks. */
     List<List<String>> bounds(int chunks) {
-        return span.bounds(chunks).stream().map(bound -> List.of(bound.toString())).toList();
+        return span.bounds(chunks).stream()
+                .map(bound -> List.of(bound.toString()))
+                .toList();
     }
 
     /** Sorted, which is also the order of the queries. */

@@ -17,6 +17,11 @@ record Fragment(String sql, List<Object> values) {
         return new Fragment(sql, List.of(values));
     }
 
+    /** Text as a value of the type. Left to itself MySQL 8 would guess a placeholder's type, and clip the value to it. */
+    static Fragment cast(String text, String type) {
+        return of("CAST(CONVERT(? USING utf8mb4) AS " + type + ')', text);
+    }
+
     static Fragment join(String separator, List<Fragment> fragments) {
         return new Fragment(
                 fragments.stream().map(Fragment::sql).collect(Collectors.joining(separator)),

@@ -15,8 +15,7 @@ record IntegerPart(String name, boolean unsigned) implements LocalPart {
     @Override
     public Fragment compare(Relation relation, String text) {
         boolean beyondLong = unsigned && Long.parseUnsignedLong(text) < 0;
-        return relation.of(
-                name, beyondLong ? Fragment.of("CAST(? AS UNSIGNED)", text) : Fragment.of("?", Long.valueOf(text)));
+        return relation.of(name, beyondLong ? Fragment.cast(text, "UNSIGNED") : Fragment.of("?", Long.valueOf(text)));
     }
 
     @Override

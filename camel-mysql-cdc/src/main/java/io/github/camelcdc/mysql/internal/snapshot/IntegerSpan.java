@@ -15,7 +15,8 @@ record IntegerSpan(BigInteger min, BigInteger max) {
         BigInteger count = size().min(BigInteger.valueOf(parts));
         List<BigInteger> bounds = new ArrayList<>();
         for (int i = 1; i < count.intValue(); i++) {
-            bounds.add(min.add(size().multiply(BigInteger.valueOf(i)).divide(count)).subtract(BigInteger.ONE));
+            bounds.add(min.add(size().multiply(BigInteger.valueOf(i)).divide(count))
+                    .subtract(BigInteger.ONE));
         }
         return bounds;
     }

@@ -130,7 +130,8 @@ public final class KeyCodec implements KeyOrder {
         if (place == parts.size() - 1) {
             return part.compare(later ? strictly : higher ? Relation.AT_LEAST : Relation.AT_MOST, text);
         }
-        return part.compare(strictly, text).or(part.compare(Relation.EQUAL, text).and(beyond(key, place + 1, later)));
+        return part.compare(strictly, text)
+                .or(part.compare(Relation.EQUAL, text).and(beyond(key, place + 1, later)));
     }
 
     private boolean descends(int place) {

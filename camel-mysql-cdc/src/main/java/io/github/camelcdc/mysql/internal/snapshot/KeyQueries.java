@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.snapshot;
 
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.sql.Connection;
@@ -24,6 +25,7 @@ final class KeyQueries {
 
     private final TableDefinition table;
     private final KeyCodec keys;
+    private final Dialect dialect;
     private final int wholeParts;
     private volatile boolean indexUsable = true;
     private volatile boolean walkable;
@@ -34,7 +36,8 @@ final class KeyQueries {
         T run() throws SQLException;
     }
 
-    KeyQueries(TableDefinition table, KeyCodec keys) {
+    KeyQueries(TableDefinition table, KeyCodec keys, Dialect dialect) {
+        this.dialect = dialect;
         this.table = table;
         this.keys = keys;
         List<Index.Part> parts = keys.index().parts();
@@ -45,17 +48,31 @@ final class KeyQueries {
                 && ORDERED_ENGINES.contains(table.engine());
     }
 
-    /** Runs the work, and again without naming the index if that is invisible or has been renamed. */
-    <T> T run(Attempt<T> work) throws SQLException {
+    /**
+     * Runs the work. If the server does not know the index, this connection is told to use invisible ones from now on.
+     * Failing that the index has been renamed, and is no longer named.
+     */
+    <T> T run(Connection connection, Attempt<T> work) throws SQLException {
+        Attempt<T> unnamed = () -> {
+            stopWalking();
+            indexUsable = false;
+            return work.run();
+        };
+        Attempt<T> revealed = () -> {
+            Sql.execute(connection, "SET SESSION optimizer_switch = 'use_invisible_indexes=on'");
+            return unlessIndexUnknown(work, unnamed);
+        };
+        return unlessIndexUnknown(work, dialect.hasInvisibleIndexes() ? revealed : unnamed);
+    }
+
+    private static <T> T unlessIndexUnknown(Attempt<T> work, Attempt<T> otherwise) throws SQLException {
         try {
             return work.run();
         } catch (SQLException e) {
             if (e.getErrorCode() != NO_SUCH_INDEX) {
                 throw e;
             }
-            stopWalking();
-            indexUsable = false;
-            return work.run();
+            return otherwise.run();
         }
     }
 
@@ -92,9 +109,8 @@ final class KeyQueries {
     }
 
     Fragment where(String columns, @Nullable String partition, Fragment condition) {
-        String hint = !indexUsable
-                ? "/*+ SET_VAR(optimizer_switch = 'use_invisible_indexes=on') */ "
-                : hasPrefix() ? "/*+ NO_MRR(t) */ " : "";
+        // A multi-range read would fetch the rows in the order of the table.
+        String hint = hasPrefix() ? "/*+ NO_MRR(t) */ " : "";
         String index = indexUsable ? " FORCE INDEX (" + Sql.quote(keys.index().name()) + ')' : "";
         return condition.between(
                 "SELECT " + hint + columns + " FROM " + from(table.id(), partition) + index + " WHERE ", "");
@@ -104,7 +120,7 @@ final class KeyQueries {
     @Nullable
     List<String> skip(Connection connection, KeyRange range, @Nullable List<String> after, long rows)
             throws SQLException {
-        List<List<String>> found = run(() -> {
+        List<List<String>> found = run(connection, () -> {
             Fragment query = range(keys.select(), range, after, walks(connection, range.partition()));
             return Fragment.join(" ", List.of(query, Fragment.of("LIMIT ?, 1", rows - 1)))
                     .list(connection, keys::selected);
@@ -125,6 +141,6 @@ final class KeyQueries {
             return Fragment.TRUE;
         }
         KeyPart first = keys.parts().get(0);
-        return first instanceof TextPart text ? text.from(text.value("")) : first.compare(Relation.AT_LEAST, "");
+        return first instanceof TextPart text ? text.from("") : first.compare(Relation.AT_LEAST, "");
     }
 }

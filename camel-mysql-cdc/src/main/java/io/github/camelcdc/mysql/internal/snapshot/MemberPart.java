@@ -40,12 +40,13 @@ record MemberPart(String name, long highest) implements LocalPart {
                 return Fragment.FALSE;
             }
             if (last - first < MOST_LISTED) {
-                return Fragment.of(LongStream.rangeClosed(first, last)
+                // Two at least: IN (1) is read as = 1, and the server then scans that value's rows from their start.
+                return Fragment.of(LongStream.concat(LongStream.rangeClosed(first, last), LongStream.of(last))
                         .mapToObj(Long::toString)
                         .collect(Collectors.joining(", ", name + " IN (", ")")));
             }
         }
-        return relation.of(select(), Fragment.of("CAST(? AS UNSIGNED)", text));
+        return relation.of(select(), Fragment.cast(text, "UNSIGNED"));
     }
 
     @Override

@@ -34,7 +34,8 @@ public final class Splitter {
     private int chunksLeft;
     private long given;
 
-    private Splitter(TableReader reader, long estimate, List<List<String>> computed, @Nullable Survey survey, int chunks) {
+    private Splitter(
+            TableReader reader, long estimate, List<List<String>> computed, @Nullable Survey survey, int chunks) {
         this.reader = reader;
         this.estimate = estimate;
         this.computed = new ArrayDeque<>(computed);
@@ -60,7 +61,8 @@ public final class Splitter {
         if (reader.keys() == null || chunks == 1 || knownSmall) {
             return new Splitter(reader, estimatedRows, List.of(), null, 1);
         }
-        long rows = Statistics.rows(connection, List.of(KeyQueries.from(reader.table().id(), partition)))[0];
+        long rows = Statistics.rows(
+                connection, List.of(KeyQueries.from(reader.table().id(), partition)))[0];
         int count = chunks == 0 ? chunksFor(rows, workers) : chunks;
         if (count == 1) {
             return new Splitter(reader, rows, List.of(), null, 1);

@@ -38,7 +38,9 @@ public final class TableReader {
         KeyCodec keyCodec = table.key() == null ? null : new KeyCodec(codec, source);
         this.codec = codec;
         this.keys = keyCodec;
-        this.queries = keyCodec == null ? null : new KeyQueries(table, keyCodec);
+        this.queries = keyCodec == null
+                ? null
+                : new KeyQueries(table, keyCodec, source.server().dialect());
         this.unbounded = table.columns().stream().anyMatch(column -> UNBOUNDED.contains(column.type()));
         // A UUID column keeps the order of the version that created it, which the catalogue does not tell.
         this.orderInDoubt = keyCodec != null && keyCodec.parts().stream().anyMatch(UuidPart.class::isInstance);
@@ -55,7 +57,7 @@ public final class TableReader {
      */
     public Rows page(Connection connection, KeyRange range, int maxRows, long maxBytes, boolean locking)
             throws SQLException {
-        return queries().run(() -> {
+        return queries().run(connection, () -> {
             boolean walk = queries().walks(connection, range.partition());
             int limit = limit(maxRows, maxBytes);
             Key after = range.after();
@@ -72,8 +74,9 @@ public final class TableReader {
             }
             if (!walk) {
                 throw new CaptureException("The server returned rows of " + table().id() + " out of their key's order."
-                        + " If the key has a UUID made before MariaDB 10.11.5, run: ALTER TABLE " + table().id().quoted()
-                        + " FORCE. If it has a long prefix, raise max_sort_length");
+                        + " If the key has a UUID made before MariaDB 10.11.5, run: ALTER TABLE "
+                        + table().id().quoted()
+                        + " FORCE. Otherwise give it another key, or exclude it");
             }
             queries().stopWalking();
             return page(connection, range, maxRows, maxBytes, locking);
@@ -82,11 +85,14 @@ public final class TableReader {
 
     /** Whether the table has a row with this row's key. It reads every column, so that a lock covers the row itself. */
     public boolean exists(Connection connection, @Nullable Object[] row, boolean locking) throws SQLException {
-        return queries().run(() -> !queries()
-                .where(codec.selectList(), null, keyCodec().matching(row))
-                .between("", locking ? LOCKING : "")
-                .list(connection, found -> true)
-                .isEmpty());
+        return queries()
+                .run(
+                        connection,
+                        () -> !queries()
+                                .where(codec.selectList(), null, keyCodec().matching(row))
+                                .between("", locking ? LOCKING : "")
+                                .list(connection, found -> true)
+                                .isEmpty());
     }
 
     /** The whole table in one statement, in no particular order. */

@@ -46,8 +46,9 @@ public record TableSize(long rows, long bytes, boolean partitioned) {
                         "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_ROWS, DATA_LENGTH, CREATE_OPTIONS LIKE '%partitioned%'"
                                 + " FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?",
                         batch.get(0).database());
-                List<Fragment> names =
-                        batch.stream().map(table -> Fragment.of("?", table.table())).toList();
+                List<Fragment> names = batch.stream()
+                        .map(table -> Fragment.of("?", table.table()))
+                        .toList();
                 select.and(Fragment.join(", ", names).between("TABLE_NAME IN (", ")"))
                         .list(
                                 connection,
@@ -65,7 +66,8 @@ public record TableSize(long rows, long bytes, boolean partitioned) {
             throws SQLException {
         long[] rows;
         try {
-            rows = Statistics.rows(connection, tables.stream().map(TableId::quoted).toList());
+            rows = Statistics.rows(
+                    connection, tables.stream().map(TableId::quoted).toList());
         } catch (SQLException e) {
             if (VANISHED.contains(e.getErrorCode())) {
                 return;

@@ -26,7 +26,7 @@ record TimePart(String name) implements LocalPart {
 
     @Override
     public Fragment compare(Relation relation, String text) {
-        return relation.of(name, Fragment.of("CAST(? AS TIME(6))", text));
+        return relation.of(name, Fragment.cast(text, "TIME(6)"));
     }
 
     @Override

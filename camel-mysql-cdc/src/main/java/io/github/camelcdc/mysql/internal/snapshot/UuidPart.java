@@ -18,7 +18,7 @@ record UuidPart(String name, boolean alwaysReordered) implements LocalPart {
 
     @Override
     public Fragment compare(Relation relation, String text) {
-        return relation.of(name, Fragment.of("CAST(? AS UUID)", text));
+        return relation.of(name, Fragment.cast(text, "UUID"));
     }
 
     @Override

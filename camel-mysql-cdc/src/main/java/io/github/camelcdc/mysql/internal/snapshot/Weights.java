@@ -26,8 +26,9 @@ final class Weights {
     /** Padding, control characters, expansions, contractions, ignorables, accents and case. */
     private static final List<String> SAMPLES = List.of(
             "", " ", "\t", "\0", "a", "a ", "a  b", "a b", "a\t", "a \t", "a\0", "a\1b", "a!", "a-b", "ab", "A", "A ",
-            "Ab", "aB", "á", "á ", "áa", "a\u0301", "a\u00a0", "ae", "ä", "æ", "aa", "å", "c", "ch", "Ch", "d", "h", "i",
-            "ss", "ß", "st", "z", "1", "_", "~", "я", "Я", "เก", "ก", "ก่", "กา", "あ", "ア", "漢", "字", "가", "😀");
+            "Ab", "aB", "á", "á ", "áa", "a\u0301", "aÁ", "aáb", "a\u00a0", "ae", "ä", "æ", "aa", "å", "c", "ch", "Ch",
+            "d", "h", "i", "ss", "ß", "st", "z", "1", "_", "~", "я", "Я", "เก", "ก", "ก่", "กา", "あ", "ア", "漢", "字",
+            "가", "😀");
 
     private final List<Level> levels;
 
@@ -50,7 +51,9 @@ final class Weights {
                 // Between letters, since some collations drop trailing spaces before they weigh.
                 List<byte[]> weights = select(
                         connection,
-                        Stream.of("a", "a a").map(text -> weigh(value.apply(text), clause)).toList());
+                        Stream.of("a", "a a")
+                                .map(text -> weigh(value.apply(text), clause))
+                                .toList());
                 int letter = weights.get(0).length;
                 space = Arrays.copyOfRange(weights.get(1), letter, Math.max(letter, weights.get(1).length - letter));
             }
@@ -130,13 +133,17 @@ final class Weights {
             for (int i = 1; i <= columns.size(); i++) {
                 byte[] weight = row.getBytes(i);
                 if (weight == null) {
-                    throw new CaptureException("The server gave no sort weight for a key. The key is not valid in"
-                            + " its character set, or max_allowed_packet is too small: correct the one or raise the other");
+                    throw new CaptureException(
+                            "The server gave no sort weight for a key. The key is not valid in"
+                                    + " its character set, or max_allowed_packet is too small: correct the one or raise the other");
                 }
                 weights.add(weight);
             }
             return weights;
         };
-        return Fragment.join(", ", columns).between("SELECT ", "").list(connection, all).get(0);
+        return Fragment.join(", ", columns)
+                .between("SELECT ", "")
+                .list(connection, all)
+                .get(0);
     }
 }

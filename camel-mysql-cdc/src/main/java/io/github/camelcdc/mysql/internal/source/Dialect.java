@@ -78,6 +78,16 @@ public record Dialect(boolean mariaDb, int version) {
         return mariaDb && version >= 101000 ? "COLLATION_CHARACTER_SET_APPLICABILITY" : "COLLATIONS";
     }
 
+    /** Whether a session can choose to use indexes that are hidden from the optimizer. */
+    public boolean hasInvisibleIndexes() {
+        return mySqlSince(80000);
+    }
+
+    /** Whether an index pads CHAR values with spaces although comparisons in a NO PAD collation do not. */
+    public boolean indexesCharPadded() {
+        return mariaDb;
+    }
+
     /** Whether information_schema shows stored statistics instead of asking the engine. */
     public boolean cachesStatistics() {
         return mySqlSince(80000);
