@@ -76,7 +76,11 @@ public final class Oracle {
                 throw new SQLException("Unknown type " + row.getString(2));
             }
             return new Field(
-                    row.getString(1), type.group(1), type.group(4) != null, number(type.group(2)), number(type.group(3)));
+                    row.getString(1),
+                    type.group(1),
+                    type.group(4) != null,
+                    number(type.group(2)),
+                    number(type.group(3)));
         });
     }
 

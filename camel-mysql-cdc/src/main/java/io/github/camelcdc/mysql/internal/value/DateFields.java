@@ -11,7 +11,13 @@ record DateFields(int year, int month, int day, int hour, int minute, int second
     static final DateFields ZERO = new DateFields(0, 0, 0, 0, 0, 0, 0);
 
     DateFields {
-        if (year > 9999 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59 || micros > 999_999
+        if (year > 9999
+                || month > 12
+                || day > 31
+                || hour > 23
+                || minute > 59
+                || second > 59
+                || micros > 999_999
                 || (year | month | day | hour | minute | second | micros) < 0) {
             throw new DamagedDataException("a part of a date is out of range");
         }
@@ -55,7 +61,8 @@ record DateFields(int year, int month, int day, int hour, int minute, int second
     }
 
     Instant instant() {
-        return Instant.ofEpochSecond(date().toEpochDay() * 86_400 + (hour * 60L + minute) * 60 + second, micros * 1000L);
+        return Instant.ofEpochSecond(
+                date().toEpochDay() * 86_400 + (hour * 60L + minute) * 60 + second, micros * 1000L);
     }
 
     String dateText() {

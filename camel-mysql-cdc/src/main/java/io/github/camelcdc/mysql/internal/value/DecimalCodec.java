@@ -76,7 +76,8 @@ record DecimalCodec(int precision, int scale) implements ColumnCodec, ImageReade
             if (precision <= DIGITS_OF_LONG) {
                 small = small * POWERS_OF_TEN[digits] + group;
             } else {
-                large = large.multiply(BigInteger.valueOf(POWERS_OF_TEN[digits])).add(BigInteger.valueOf(group));
+                large = large.multiply(BigInteger.valueOf(POWERS_OF_TEN[digits]))
+                        .add(BigInteger.valueOf(group));
             }
             left -= digits;
         }

@@ -1,6 +1,5 @@
 package io.github.camelcdc.mysql.internal.value;
 
-
 /** Prints MySQL's binary JSON as the server does. Thread-safe. */
 final class JsonPrinter {
     /** The server allows 100 levels. */

@@ -95,7 +95,9 @@ final class JsonScalars {
             case WireType.TIME -> timeText(in.i64());
             default -> "base64:type" + type + ':' + BASE64.encodeToString(in.bytes(in.remaining()));
         };
-        out.append('"').append(style.escapesBase64() ? text.replace("\n", "\\n") : text).append('"');
+        out.append('"')
+                .append(style.escapesBase64() ? text.replace("\n", "\\n") : text)
+                .append('"');
     }
 
     private static DateFields dateOf(long packed) {

@@ -59,7 +59,8 @@ public final class RowDecoder {
             throw new CaptureException("An update of " + table.id() + " was logged with binlog_row_value_options "
                     + options + "; only PARTIAL_JSON is supported");
         }
-        long count = logged.stream().filter(column -> column.type() == WireType.JSON).count();
+        long count =
+                logged.stream().filter(column -> column.type() == WireType.JSON).count();
         int bitmap = in.skip((count + 7) / 8);
         @Nullable JsonCodec[] patched = new JsonCodec[documents.length];
         int bit = 0;

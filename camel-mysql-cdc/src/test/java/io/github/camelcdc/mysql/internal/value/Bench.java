@@ -86,8 +86,8 @@ final class Bench implements AutoCloseable {
 
     List<Object[]> snapshot(RowCodec codec) throws SQLException {
         try (Connection connection = source.connect();
-                PreparedStatement statement = connection.prepareStatement(
-                        "SELECT " + codec.selectList() + " FROM " + codec.table().id().quoted());
+                PreparedStatement statement = connection.prepareStatement("SELECT " + codec.selectList() + " FROM "
+                        + codec.table().id().quoted());
                 ResultSet result = statement.executeQuery()) {
             List<Object[]> rows = new ArrayList<>();
             while (result.next()) {
@@ -109,7 +109,8 @@ final class Bench implements AutoCloseable {
     void assertAgree(String table) throws SQLException {
         RowCodec codec = codec(table);
         int columns = codec.table().columns().size();
-        List<List<?>> snapshot = snapshot(codec).stream().<List<?>>map(Bench::slots).toList();
+        List<List<?>> snapshot =
+                snapshot(codec).stream().<List<?>>map(Bench::slots).toList();
         List<List<?>> expected = Oracle.rows(server, database, table).stream()
                 .<List<?>>map(row -> slots(row.values().toArray()))
                 .toList();

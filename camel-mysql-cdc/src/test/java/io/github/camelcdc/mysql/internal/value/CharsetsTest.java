@@ -41,8 +41,9 @@ class CharsetsTest {
                     "SET sql_mode = ''",
                     "CREATE TABLE t (id INT, v MEDIUMTEXT CHARACTER SET " + charset + ", c CHAR(3) CHARACTER SET "
                             + charset + ")",
-                    "INSERT INTO t VALUES (1, CONVERT(_utf8mb4 x'" + HexFormat.of().formatHex(unicode.toString().getBytes(UTF_8))
-                            + "' USING " + charset + "), 'a  ')");
+                    "INSERT INTO t VALUES (1, CONVERT(_utf8mb4 x'"
+                            + HexFormat.of().formatHex(unicode.toString().getBytes(UTF_8)) + "' USING " + charset
+                            + "), 'a  ')");
             if (Charsets.maxWidth(charset) == 1) {
                 bench.run("INSERT INTO t VALUES (2, x'" + bytes + "', '')");
             }
@@ -52,9 +53,17 @@ class CharsetsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "big5, C8FE41", "cp932, 8790FCFC41", "sjis, 854041", "gbk, A14041", "gb2312, AAA141", "euckr, C9A141",
-        "ujis, A9A18FA1A18EB141", "eucjpms, A9A18FA1A141", "gb18030, 8431A530FE39FE3941",
-        "ucs2, D83EDDED0041", "utf32, 0000D83E00000041"
+        "big5, C8FE41",
+        "cp932, 8790FCFC41",
+        "sjis, 854041",
+        "gbk, A14041",
+        "gb2312, AAA141",
+        "euckr, C9A141",
+        "ujis, A9A18FA1A18EB141",
+        "eucjpms, A9A18FA1A141",
+        "gb18030, 8431A530FE39FE3941",
+        "ucs2, D83EDDED0041",
+        "utf32, 0000D83E00000041"
     })
     void bytesWithoutACharacterDecodeAsInASnapshot(String charset, String hex) throws SQLException {
         assumeTrue(charsets().contains(charset));

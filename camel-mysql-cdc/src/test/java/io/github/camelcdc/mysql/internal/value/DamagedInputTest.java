@@ -62,7 +62,9 @@ class DamagedInputTest {
     @Test
     void jsonWhoseLevelsEachPointTwiceAtTheNextIsRefused() {
         int levels = 60;
-        ByteBuffer document = ByteBuffer.allocate(5 + 10 * levels).order(ByteOrder.LITTLE_ENDIAN).put((byte) 2);
+        ByteBuffer document = ByteBuffer.allocate(5 + 10 * levels)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put((byte) 2);
         for (int level = levels; level > 0; level--) {
             document.putShort((short) 2).putShort((short) (4 + 10 * level));
             document.put((byte) 2).putShort((short) 10).put((byte) 2).putShort((short) 10);
@@ -78,7 +80,8 @@ class DamagedInputTest {
             bench.run("CREATE TABLE t (pin VARCHAR(20))", "INSERT INTO t VALUES ('confidential')");
             RowEvent whole = bench.events("t").get(0);
             RowEvent cut = new RowEvent(whole.table(), whole.map(), whole.kind(), Arrays.copyOf(whole.images(), 9));
-            String message = assertThrows(CaptureException.class, () -> cut.decode(bench.codec("t"))).getMessage();
+            String message = assertThrows(CaptureException.class, () -> cut.decode(bench.codec("t")))
+                    .getMessage();
             assertTrue(message.contains("Column pin"), message);
             assertFalse(message.contains("confid"), message);
         }
@@ -107,9 +110,11 @@ class DamagedInputTest {
 
     /** Half of the damage falls near the end, where a partial update has its differences. */
     private byte[] mutated(byte[] original) {
-        byte[] bytes = Arrays.copyOf(original, random.nextInt(10) == 0 ? 1 + random.nextInt(original.length) : original.length);
+        byte[] bytes = Arrays.copyOf(
+                original, random.nextInt(10) == 0 ? 1 + random.nextInt(original.length) : original.length);
         for (int left = 1 + random.nextInt(3); left > 0; left--) {
-            int at = bytes.length - 1 - random.nextInt(random.nextBoolean() ? bytes.length : Math.min(bytes.length, 80));
+            int at =
+                    bytes.length - 1 - random.nextInt(random.nextBoolean() ? bytes.length : Math.min(bytes.length, 80));
             switch (random.nextInt(4)) {
                 case 0 -> bytes[at] = (byte) (bytes[at] ^ 1 << random.nextInt(8));
                 case 1 -> bytes[at] = (byte) random.nextInt();

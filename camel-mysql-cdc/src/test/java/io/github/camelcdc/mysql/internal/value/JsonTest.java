@@ -10,8 +10,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class JsonTest {
-    private static final String DOCUMENT = "JSON_OBJECT('pad', REPEAT('p', 900), 'a', JSON_ARRAY('first', 1.50, JSON_ARRAY(1, 2),"
-            + " JSON_OBJECT('a', 'inner text')), 'é', JSON_OBJECT('a', JSON_ARRAY(), 'q\"k', x'00FF'), 'b c', 1e0)";
+    private static final String DOCUMENT =
+            "JSON_OBJECT('pad', REPEAT('p', 900), 'a', JSON_ARRAY('first', 1.50, JSON_ARRAY(1, 2),"
+                    + " JSON_OBJECT('a', 'inner text')), 'é', JSON_OBJECT('a', JSON_ARRAY(), 'q\"k', x'00FF'), 'b c', 1e0)";
 
     @BeforeAll
     static void needsBinaryJson() {
@@ -69,10 +70,11 @@ class JsonTest {
             bench.run("INSERT INTO t VALUES (" + id + ", " + DOCUMENT + ", 0, " + DOCUMENT + ")");
             for (int round = 0; round < 3; round++) {
                 String column = values.pick("one", "two");
-                String changed = "JSON_" + values.pick("SET", "SET", "REPLACE") + "(" + column + ", " + path.get() + ", "
-                        + values.json(1) + ", " + path.get() + ", " + values.scalar() + ")";
+                String changed = "JSON_" + values.pick("SET", "SET", "REPLACE") + "(" + column + ", " + path.get()
+                        + ", " + values.json(1) + ", " + path.get() + ", " + values.scalar() + ")";
                 bench.run("UPDATE t SET n = n + 1, " + column + " = "
-                        + values.pick(changed, "JSON_REMOVE(" + changed + ", " + path.get() + ")") + " WHERE id = " + id);
+                        + values.pick(changed, "JSON_REMOVE(" + changed + ", " + path.get() + ")") + " WHERE id = "
+                        + id);
             }
         }
     }

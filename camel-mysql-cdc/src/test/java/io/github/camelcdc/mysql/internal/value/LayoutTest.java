@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.testing.SqlCase;
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -20,11 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LayoutTest {
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
                     INT           | MODIFY amount BIGINT
                     INT           | MODIFY amount FLOAT
                     DECIMAL(8,2)  | MODIFY amount DECIMAL(8,3)
@@ -63,7 +59,11 @@ class LayoutTest {
                     whole.engine());
             RowEvent event = bench.events("t").get(0);
             RowCodec early = new RowCodec(visible, new Dialect(false, 80016), bench.charsets());
-            assertEquals(List.of(1, 2, 3), event.decode(early).stream().map(change -> change.after()[0]).toList());
+            assertEquals(
+                    List.of(1, 2, 3),
+                    event.decode(early).stream()
+                            .map(change -> change.after()[0])
+                            .toList());
             RowCodec current = new RowCodec(visible, bench.dialect(), bench.charsets());
             assertThrows(LayoutMismatchException.class, () -> event.decode(current));
         }
@@ -101,7 +101,9 @@ class LayoutTest {
             bench.run(
                     "CREATE TABLE t (id INT, e ENUM('a', 'b🧭', 'why?', '𝄞'), s SET('a', 'b🧭', 'why?', '𝄞'))",
                     "INSERT INTO t VALUES (1, 1, 3), (2, 2, 6), (3, 3, 15), (4, 4, 9)");
-            assertEquals(List.of("a a,b🧭", "b🧭 b🧭,why?", "why? a,b🧭,why?,𝄞", "𝄞 a,𝄞"), inserted(bench, bench.codec("t")));
+            assertEquals(
+                    List.of("a a,b🧭", "b🧭 b🧭,why?", "why? a,b🧭,why?,𝄞", "𝄞 a,𝄞"),
+                    inserted(bench, bench.codec("t")));
         }
     }
 
@@ -128,7 +130,8 @@ class LayoutTest {
             bench.run(change);
             List<RowEvent> events = bench.events("t");
             assertEquals("a", events.get(0).decode(codec).get(0).after()[1]);
-            Exception e = assertThrows(CaptureException.class, () -> events.get(1).decode(codec));
+            Exception e =
+                    assertThrows(CaptureException.class, () -> events.get(1).decode(codec));
             assertTrue(e.getMessage().contains("binlog_row_metadata"), e.getMessage());
         }
     }
@@ -165,7 +168,8 @@ class LayoutTest {
                     "ALTER TABLE bill " + change);
             RowCodec codec = bench.codec("bill");
             RowEvent event = bench.events("bill").get(0);
-            String message = assertThrows(LayoutMismatchException.class, () -> event.decode(codec)).getMessage();
+            String message = assertThrows(LayoutMismatchException.class, () -> event.decode(codec))
+                    .getMessage();
             assertTrue(message.contains(".bill") && message.contains(finding), message);
         }
     }

@@ -17,8 +17,9 @@ import java.util.stream.IntStream;
 
 /** Seeded SQL literals for every column type, with a leaning towards the edges. */
 final class RandomValues {
-    private static final int[] CHARACTERS =
-            " ab?'\"\\/\0\b\t\n\f\r\u001f\u007f,]}:é€ж漢\u2028\ufeff🧭".codePoints().toArray();
+    private static final int[] CHARACTERS = " ab?'\"\\/\0\b\t\n\f\r\u001f\u007f,]}:é€ж漢\u2028\ufeff🧭"
+            .codePoints()
+            .toArray();
 
     private final Random random;
 

@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RowCodecTest {
 
     static Stream<SqlCase> cases() {
-        return Stream.of("value-", "txn-partial-json").flatMap(prefix -> SqlCase.all(prefix, TestServer.shared()).stream());
+        return Stream.of("value-", "txn-partial-json")
+                .flatMap(prefix -> SqlCase.all(prefix, TestServer.shared()).stream());
     }
 
     @ParameterizedTest
@@ -46,7 +47,8 @@ class RowCodecTest {
     @Test
     void keyValuesTellWhatIsStored() throws SQLException {
         try (Bench bench = new Bench()) {
-            String members = IntStream.range(0, 64).mapToObj(i -> "'m" + i + "'").collect(joining(","));
+            String members =
+                    IntStream.range(0, 64).mapToObj(i -> "'m" + i + "'").collect(joining(","));
             bench.run(
                     "CREATE TABLE t (i INT, e ENUM('z', 'a'), s SET(" + members + "), b BIT(64), f BIT(1),"
                             + " j CHAR(4) CHARACTER SET cp932, u VARCHAR(4), PRIMARY KEY (e, s, b, f, j, u, i))",
@@ -55,8 +57,11 @@ class RowCodecTest {
             RowCodec codec = bench.codec("t");
             Object[] row = bench.snapshot(codec).get(0);
             assertEquals(
-                    Oracle.comparable(List.of(2, Long.MIN_VALUE + 1, -2L, 1L, new byte[] {(byte) 0x87, (byte) 0x90}, "é", 7)),
-                    Oracle.comparable(IntStream.range(0, 7).mapToObj(part -> codec.keyValue(row, part)).toList()));
+                    Oracle.comparable(
+                            List.of(2, Long.MIN_VALUE + 1, -2L, 1L, new byte[] {(byte) 0x87, (byte) 0x90}, "é", 7)),
+                    Oracle.comparable(IntStream.range(0, 7)
+                            .mapToObj(part -> codec.keyValue(row, part))
+                            .toList()));
         }
     }
 
@@ -85,8 +90,8 @@ class RowCodecTest {
         try (Bench bench = new Bench()) {
             bench.run("CREATE TABLE t (i INT)", "INSERT INTO t VALUES (1234)");
             RowCodec codec = bench.codec("t");
-            CaptureException e =
-                    assertThrows(CaptureException.class, () -> Sql.list(bench.writer(), "SELECT i FROM t", codec::read));
+            CaptureException e = assertThrows(
+                    CaptureException.class, () -> Sql.list(bench.writer(), "SELECT i FROM t", codec::read));
             assertTrue(e.getMessage().contains("useServerPrepStmts"), e.getMessage());
         }
     }

@@ -55,7 +55,9 @@ record RowEvent(TableId table, byte[] map, Kind kind, byte[] images) {
             };
             if (type == TABLE_MAP) {
                 long id = tableNumber(body);
-                maps.put(id, new RowEvent(new TableId(name(body), name(body)), body.bytes(body.remaining()), null, null));
+                maps.put(
+                        id,
+                        new RowEvent(new TableId(name(body), name(body)), body.bytes(body.remaining()), null, null));
             } else if (kind != null) {
                 RowEvent map = maps.get(tableNumber(body));
                 body.skip(type >= 30 ? body.u16() - 2 : 0);
