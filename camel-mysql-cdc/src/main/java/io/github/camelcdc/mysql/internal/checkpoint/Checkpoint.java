@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
+import java.util.Set;
+
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
 import io.github.camelcdc.mysql.internal.schema.Schema;
@@ -13,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position the end of the last transaction that the route has finished
  * @param partial how far into the next transaction the route has got
+ * @param selection the options that chose the tables, by which a start sees that they have changed
  * @param schema the definitions at the position
+ * @param shadows the tables in the schema that belong to online migrations, and are not delivered
  * @param copies the unfinished tables; every other table is finished
  * @param snapshotOpen whether SNAPSHOT_COMPLETED is still owed
  * @param clean whether a clean stop wrote this, so that the route has seen nothing beyond it
@@ -21,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 public record Checkpoint(
         Position position,
         @Nullable Partial partial,
+        String selection,
         Schema schema,
+        Set<TableId> shadows,
         List<Copy> copies,
         boolean snapshotOpen,
         boolean clean) {

@@ -1,5 +1,9 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
+import java.util.Set;
+
+import java.util.Comparator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -48,7 +52,9 @@ public final class CheckpointFormat {
                 .put("position", JsonObject.of(checkpoint.position().toFields()))
                 .put("current", partial == null ? null : writePartial(partial))
                 .put("clean", checkpoint.clean())
-                .put("snapshotOpen", checkpoint.snapshotOpen())
+                .put("selection", checkpoint.selection())
+.put("shadows", checkpoint.shadows().stream().sorted(Comparator.comparing(TableId::toString)).map(SchemaJson::writeId).toList())
+.put("snapshotOpen", checkpoint.snapshotOpen())
                 .put(
                         "copies",
                         checkpoint.copies().stream()
@@ -105,7 +111,7 @@ public final class CheckpointFormat {
             return new Checkpoint(
                     Position.fromFields(json.object("position").toStrings()),
                     json.has("current") ? readPartial(json.object("current")) : null,
-                    SchemaJson.read(json.object("schema")),
+                    json.string("selection"), SchemaJson.read(json.object("schema")), Set.copyOf(json.objects("shadows", SchemaJson::readId)),
                     json.objects("copies", CheckpointFormat::readCopy),
                     json.flag("snapshotOpen"),
                     json.flag("clean"));

@@ -44,6 +44,11 @@ public final class KeyCodec implements KeyOrder {
         return parse(texts);
     }
 
+    /** The {@link Key#parts() parts} of a row's key, for which the server is not needed. */
+    public List<String> partsOf(@Nullable Object[] row) {
+        return texts(row, parts);
+    }
+
     /** The keys that have these {@link Key#parts() parts}. */
     public List<Key> parse(List<List<String>> texts) {
         List<SortBytes> builders = new ArrayList<>(texts.size());

@@ -33,6 +33,10 @@ public final class ColumnFilter {
         return new ColumnFilter(included, excluded, ignore);
     }
 
+    public boolean isEmpty() {
+        return included.isEmpty() && excluded.isEmpty();
+    }
+
     public boolean keeps(TableId table, String column) {
         return !names(excluded, table, column)
                 && (names(included, table, column)

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Names in messages. */
-final class Names {
+public final class Names {
     private static final int SHOWN = 5;
 
     private Names() {}
@@ -19,7 +19,7 @@ final class Names {
     }
 
     /** The candidate that a slip of one or two characters would explain, or null. */
-    static @Nullable String nearest(String typed, Collection<String> candidates) {
+    public static @Nullable String nearest(String typed, Collection<String> candidates) {
         String nearest = null;
         int best = 3;
         for (String candidate : candidates) {

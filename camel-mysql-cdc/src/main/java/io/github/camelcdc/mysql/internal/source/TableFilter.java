@@ -128,6 +128,13 @@ public final class TableFilter {
         }
     }
 
+    /** Refuses an entry that matches none of the tables of a running capture. */
+    public void requireCaptured(List<TableId> captured, String capture) {
+        for (NamePattern pattern : included.matchingNoneOf(captured)) {
+            throw new CaptureException("'" + pattern.text() + "' matches no table of the capture " + capture + ". Its tables are " + Names.some(captured));
+        }
+    }
+
     /** Looks at the whole server, since the name that was meant may be in a database that no entry matches. */
     private static String advice(NamePattern pattern, Source source) {
         Map<Boolean, List<TableId>> byIsView = source

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
+import java.util.Set;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,7 +46,7 @@ class CheckpointFormatTest {
                     1_738_324_801_000L,
                     1,
                     Map.of(ORDERS, 7L)),
-            new Schema(Map.of(), Map.of("shop", "utf8mb4_bin")).with(List.of(table(ORDERS))),
+            "shop.*", new Schema(Map.of(), Map.of("shop", "utf8mb4_bin")).with(List.of(table(ORDERS))), Set.of(new TableId("shop", "_orders_gho")),
             List.of(
                     new Copy(
                             ORDERS,
@@ -82,7 +84,7 @@ class CheckpointFormatTest {
     @Test
     void changedDefinitionsAreWrittenAfresh() {
         CheckpointFormat format = new CheckpointFormat();
-        Checkpoint bare = new Checkpoint(SAMPLE.position(), null, Schema.EMPTY, List.of(), false, true);
+        Checkpoint bare = new Checkpoint(SAMPLE.position(), null, "", Schema.EMPTY, Set.of(), List.of(), false, true);
         for (Checkpoint checkpoint : List.of(SAMPLE, SAMPLE, bare, SAMPLE)) {
             assertThat(read(format.write("shop", checkpoint))).isEqualTo(checkpoint);
         }
@@ -96,7 +98,7 @@ class CheckpointFormatTest {
         Checkpoint large = new Checkpoint(
                 SAMPLE.position(),
                 null,
-                Schema.EMPTY.with(ids.stream().map(CheckpointFormatTest::table).toList()),
+                "", Schema.EMPTY.with(ids.stream().map(CheckpointFormatTest::table).toList()), Set.of(),
                 ids.stream()
                         .map(id -> new Copy(id, false, false, false, 0, 0, List.of()))
                         .toList(),

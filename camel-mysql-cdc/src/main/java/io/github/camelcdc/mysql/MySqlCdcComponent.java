@@ -1,0 +1,56 @@
+package io.github.camelcdc.mysql;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+import org.apache.camel.Endpoint;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.annotations.Component;
+import org.apache.camel.support.DefaultComponent;
+
+/** The {@code mysql-cdc:} component. It knows its consumers by name, so that producers can reach them. */
+@Component("mysql-cdc")
+public final class MySqlCdcComponent extends DefaultComponent {
+    private final Map<String, MySqlCdcConsumer> consumers = new ConcurrentHashMap<>();
+
+    @Metadata(label = "advanced")
+    private MySqlCdcConfiguration configuration = new MySqlCdcConfiguration();
+
+    public MySqlCdcConfiguration getConfiguration() {
+        return configuration;
+    }
+
+    /** All options as one object: the defaults of the component's endpoints. */
+    public void setConfiguration(MySqlCdcConfiguration configuration) {
+        this.configuration = configuration;
+    }
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) throws Exception {
+        if (name == null || name.isBlank()) {
+            throw new IllegalArgumentException("The URI needs a name for the capture, as in mysql-cdc:shop?tables=shop.*");
+        }
+        MySqlCdcEndpoint endpoint = new MySqlCdcEndpoint(uri, this, name, configuration.copy());
+        UriOptions.prepare(getCamelContext(), endpoint.getConfiguration(), parameters);
+        setProperties(endpoint, parameters);
+        UriOptions.refuseUnknown(parameters.keySet());
+        return endpoint;
+    }
+
+    /** A consumer stays here after its stop, with its last status, until another of its name starts. */
+    void register(String name, MySqlCdcConsumer consumer) {
+        consumers.compute(name, (unused, other) -> {
+            if (other != null && !other.equals(consumer) && !other.isStopped() && other.holdsCapture()) {
+                throw new IllegalStateException("Another route already consumes mysql-cdc:" + name
+                        + ". The name identifies the checkpoint, so give each capture its own");
+            }
+            return consumer;
+        });
+    }
+
+    @Nullable
+    MySqlCdcConsumer consumer(String name) {
+        return consumers.get(name);
+    }
+}

@@ -1,0 +1,505 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
+import io.github.camelcdc.mysql.model.Action;
+import io.github.camelcdc.mysql.model.InvalidDates;
+import io.github.camelcdc.mysql.model.OnRouteFailure;
+import io.github.camelcdc.mysql.model.OnUnloggedChange;
+import io.github.camelcdc.mysql.model.OutputFormat;
+import io.github.camelcdc.mysql.model.SnapshotLocking;
+import io.github.camelcdc.mysql.model.SnapshotMode;
+import io.github.camelcdc.mysql.model.SslMode;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+import org.apache.camel.spi.StateRepository;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.apache.camel.support.jsse.SSLContextParameters;
+
+/** The options. Those set on the component are the defaults of its endpoints. */
+@UriParams
+public final class MySqlCdcConfiguration implements Cloneable {
+    @UriParam(label = "consumer,source", defaultValue = "localhost")
+    private String host = "localhost";
+
+    @UriParam(label = "consumer,source", defaultValue = "3306")
+    private int port = 3306;
+
+    @UriParam(label = "consumer,security")
+    private @Nullable String username;
+
+    @UriParam(label = "consumer,security", secret = true)
+    private @Nullable String password;
+
+    @UriParam(label = "consumer,security")
+    private @Nullable Supplier<String> passwordSupplier;
+
+    @UriParam(label = "consumer,advanced", prefix = "jdbcProperties.", multiValue = true)
+    private Map<String, Object> jdbcProperties = new HashMap<>();
+
+    @UriParam(label = "consumer,security", defaultValue = "PREFERRED")
+    private SslMode sslMode = SslMode.PREFERRED;
+
+    @UriParam(label = "consumer,security")
+    private @Nullable String sslCaFile;
+
+    @UriParam(label = "consumer,security")
+    private @Nullable SSLContextParameters sslContextParameters;
+
+    @UriParam(label = "consumer,advanced")
+    private @Nullable Long serverId;
+
+    @UriParam(label = "consumer")
+    private @Nullable String tables;
+
+    @UriParam(label = "consumer")
+    private @Nullable String excludeTables;
+
+    @UriParam(label = "consumer")
+    private @Nullable String includeColumns;
+
+    @UriParam(label = "consumer")
+    private @Nullable String excludeColumns;
+
+    @UriParam(label = "consumer,snapshot", defaultValue = "initial", enums = "initial,initialOnly,noData,whenNeeded")
+    private SnapshotMode snapshotMode = SnapshotMode.INITIAL;
+
+    @UriParam(label = "consumer,snapshot")
+    private @Nullable String startPosition;
+
+    @UriParam(label = "consumer,snapshot", defaultValue = "auto", enums = "auto,none,tables")
+    private SnapshotLocking snapshotLocking = SnapshotLocking.AUTO;
+
+    @UriParam(label = "consumer,snapshot", defaultValue = "5s")
+    private Duration lockTimeout = Duration.ofSeconds(5);
+
+    @UriParam(label = "consumer,snapshot", defaultValue = "4")
+    private int snapshotWorkers = 4;
+
+    @UriParam(label = "consumer,snapshot")
+    private @Nullable Integer chunksPerTable;
+
+    @UriParam(label = "consumer,snapshot", defaultValue = "10000")
+    private int pageSize = 10_000;
+
+    @UriParam(label = "consumer,snapshot", defaultValue = "0")
+    private long maxRowsPerSecond;
+
+    @UriParam(label = "consumer,snapshot", defaultValue = "0")
+    private int maxSourceThreadsRunning;
+
+    @UriParam(label = "consumer", defaultValue = "1")
+    private int streamWorkers = 1;
+
+    @UriParam(label = "consumer", defaultValue = "1")
+    private int batchSize = 1;
+
+    @UriParam(label = "consumer", defaultValue = "50ms")
+    private Duration batchTimeout = Duration.ofMillis(50);
+
+    @UriParam(label = "consumer", defaultValue = "map", enums = "map,json,debezium")
+    private OutputFormat outputFormat = OutputFormat.MAP;
+
+    @UriParam(label = "consumer", defaultValue = "text", enums = "text,null")
+    private InvalidDates invalidDates = InvalidDates.TEXT;
+
+    @UriParam(label = "consumer")
+    private boolean includeDdl;
+
+    @UriParam(label = "consumer")
+    private boolean includeMarkers;
+
+    @UriParam(label = "consumer", defaultValue = "retry", enums = "retry,stop,skip")
+    private OnRouteFailure onRouteFailure = OnRouteFailure.RETRY;
+
+    @UriParam(label = "consumer", defaultValue = "fail", enums = "fail,resnapshot,warn")
+    private OnUnloggedChange onUnloggedChange = OnUnloggedChange.FAIL;
+
+    @UriParam(label = "consumer,checkpoint")
+    private @Nullable String checkpointDirectory;
+
+    @UriParam(label = "consumer,checkpoint")
+    private @Nullable DataSource checkpointDataSource;
+
+    @UriParam(label = "consumer,checkpoint", defaultValue = "mysql_cdc_checkpoint")
+    private String checkpointTable = JdbcStore.DEFAULT_TABLE;
+
+    @UriParam(label = "consumer,checkpoint")
+    private @Nullable StateRepository<String, String> checkpointRepository;
+
+    @UriParam(label = "consumer,checkpoint", defaultValue = "1s")
+    private Duration checkpointInterval = Duration.ofSeconds(1);
+
+    @UriParam(label = "producer", defaultValue = "status", enums = "status,snapshot")
+    private Action action = Action.STATUS;
+
+    MySqlCdcConfiguration copy() {
+        try {
+            MySqlCdcConfiguration copy = (MySqlCdcConfiguration) clone();
+            copy.jdbcProperties = new HashMap<>(jdbcProperties);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    public String getHost() {
+        return host;
+    }
+
+    /** The source's host. */
+    public void setHost(String host) {
+        this.host = host;
+    }
+
+    public int getPort() {
+        return port;
+    }
+
+    /** The source's port. */
+    public void setPort(int port) {
+        this.port = port;
+    }
+
+    public @Nullable String getUsername() {
+        return username;
+    }
+
+    /** The account, which needs SELECT, REPLICATION SLAVE and REPLICATION CLIENT. */
+    public void setUsername(@Nullable String username) {
+        this.username = username;
+    }
+
+    public @Nullable String getPassword() {
+        return password;
+    }
+
+    /** The account's password. In a URI, wrap it in RAW(...). */
+    public void setPassword(@Nullable String password) {
+        this.password = password;
+    }
+
+    public @Nullable Supplier<String> getPasswordSupplier() {
+        return passwordSupplier;
+    }
+
+    /** A bean that is asked for the password at each connect, for tokens that rotate. It replaces password. */
+    public void setPasswordSupplier(@Nullable Supplier<String> passwordSupplier) {
+        this.passwordSupplier = passwordSupplier;
+    }
+
+    public Map<String, Object> getJdbcProperties() {
+        return jdbcProperties;
+    }
+
+    /** Further Connector/J settings, such as jdbcProperties.connectTimeout=20000. */
+    public void setJdbcProperties(Map<String, Object> jdbcProperties) {
+        this.jdbcProperties = jdbcProperties;
+    }
+
+    public SslMode getSslMode() {
+        return sslMode;
+    }
+
+    /** How the JDBC and binlog connections use TLS. */
+    public void setSslMode(SslMode sslMode) {
+        this.sslMode = sslMode;
+    }
+
+    public @Nullable String getSslCaFile() {
+        return sslCaFile;
+    }
+
+    /** A PEM file of the authorities that the VERIFY modes trust. */
+    public void setSslCaFile(@Nullable String sslCaFile) {
+        this.sslCaFile = sslCaFile;
+    }
+
+    public @Nullable SSLContextParameters getSslContextParameters() {
+        return sslContextParameters;
+    }
+
+    /** Trust and client certificates, in place of sslCaFile. */
+    public void setSslContextParameters(@Nullable SSLContextParameters sslContextParameters) {
+        this.sslContextParameters = sslContextParameters;
+    }
+
+    public @Nullable Long getServerId() {
+        return serverId;
+    }
+
+    /** The replica id of the binlog connection, unique among the source's replicas. Random if unset. */
+    public void setServerId(@Nullable Long serverId) {
+        this.serverId = serverId;
+    }
+
+    public @Nullable String getTables() {
+        return tables;
+    }
+
+    /**
+     * The tables to capture, as a list of database.table with * wildcards and backtick quoting. A consumer needs it.
+     */
+    public void setTables(@Nullable String tables) {
+        this.tables = tables;
+    }
+
+    public @Nullable String getExcludeTables() {
+        return excludeTables;
+    }
+
+    /** Tables to leave out, in the same form. */
+    public void setExcludeTables(@Nullable String excludeTables) {
+        this.excludeTables = excludeTables;
+    }
+
+    public @Nullable String getIncludeColumns() {
+        return includeColumns;
+    }
+
+    /** A list of database.table.column. The tables that it names show only these columns and their key. */
+    public void setIncludeColumns(@Nullable String includeColumns) {
+        this.includeColumns = includeColumns;
+    }
+
+    public @Nullable String getExcludeColumns() {
+        return excludeColumns;
+    }
+
+    /** A list of database.table.column whose values never leave the component. Key columns are always kept. */
+    public void setExcludeColumns(@Nullable String excludeColumns) {
+        this.excludeColumns = excludeColumns;
+    }
+
+    public SnapshotMode getSnapshotMode() {
+        return snapshotMode;
+    }
+
+    /**
+     * When tables are copied: once (initial), once and then the route stops (initialOnly), never unasked (noData), or
+     * also when the binlog is gone (whenNeeded).
+     */
+    public void setSnapshotMode(SnapshotMode snapshotMode) {
+        this.snapshotMode = snapshotMode;
+    }
+
+    public @Nullable String getStartPosition() {
+        return startPosition;
+    }
+
+    /** With noData and no checkpoint, where to start: file:offset or a GTID set. The binlog's end if unset. */
+    public void setStartPosition(@Nullable String startPosition) {
+        this.startPosition = startPosition;
+    }
+
+    public SnapshotLocking getSnapshotLocking() {
+        return snapshotLocking;
+    }
+
+    /**
+     * Whether the copy locks: never (none), only a busy table without a key (auto), or all tables for a moment, so
+     * that the copy is one point in time (tables).
+     */
+    public void setSnapshotLocking(SnapshotLocking snapshotLocking) {
+        this.snapshotLocking = snapshotLocking;
+    }
+
+    public Duration getLockTimeout() {
+        return lockTimeout;
+    }
+
+    /** The longest wait for a table lock, during which writers may wait too. */
+    public void setLockTimeout(Duration lockTimeout) {
+        this.lockTimeout = lockTimeout;
+    }
+
+    public int getSnapshotWorkers() {
+        return snapshotWorkers;
+    }
+
+    /** The threads and connections of the copy, 1 to 256. */
+    public void setSnapshotWorkers(int snapshotWorkers) {
+        this.snapshotWorkers = snapshotWorkers;
+    }
+
+    public @Nullable Integer getChunksPerTable() {
+        return chunksPerTable;
+    }
+
+    /**
+     * The chunks of each table, 1 to 256. If unset, the number follows the table's size and idle workers split long
+     * chunks.
+     */
+    public void setChunksPerTable(@Nullable Integer chunksPerTable) {
+        this.chunksPerTable = chunksPerTable;
+    }
+
+    public int getPageSize() {
+        return pageSize;
+    }
+
+    /** The most rows of one query. Wide rows and slow routes get smaller pages. */
+    public void setPageSize(int pageSize) {
+        this.pageSize = pageSize;
+    }
+
+    public long getMaxRowsPerSecond() {
+        return maxRowsPerSecond;
+    }
+
+    /** The most rows a second that the copy reads; 0 is no limit. */
+    public void setMaxRowsPerSecond(long maxRowsPerSecond) {
+        this.maxRowsPerSecond = maxRowsPerSecond;
+    }
+
+    public int getMaxSourceThreadsRunning() {
+        return maxSourceThreadsRunning;
+    }
+
+    /** The copy pauses while more threads than this run on the source; 0 is no limit. */
+    public void setMaxSourceThreadsRunning(int maxSourceThreadsRunning) {
+        this.maxSourceThreadsRunning = maxSourceThreadsRunning;
+    }
+
+    public int getStreamWorkers() {
+        return streamWorkers;
+    }
+
+    /**
+     * The threads that run the route for changes, 1 to 256. One keeps commit order; more keep the order of each key.
+     */
+    public void setStreamWorkers(int streamWorkers) {
+        this.streamWorkers = streamWorkers;
+    }
+
+    public int getBatchSize() {
+        return batchSize;
+    }
+
+    /** Above 1, an exchange holds up to this many consecutive events of one table. */
+    public void setBatchSize(int batchSize) {
+        this.batchSize = batchSize;
+    }
+
+    public Duration getBatchTimeout() {
+        return batchTimeout;
+    }
+
+    /** How long a change may wait for its batch to fill. */
+    public void setBatchTimeout(Duration batchTimeout) {
+        this.batchTimeout = batchTimeout;
+    }
+
+    public OutputFormat getOutputFormat() {
+        return outputFormat;
+    }
+
+    /** The body: the row as a map, the event as JSON, or Debezium's envelope as JSON. */
+    public void setOutputFormat(OutputFormat outputFormat) {
+        this.outputFormat = outputFormat;
+    }
+
+    public InvalidDates getInvalidDates() {
+        return invalidDates;
+    }
+
+    /** Whether zero and impossible dates come as the server's text or as null. */
+    public void setInvalidDates(InvalidDates invalidDates) {
+        this.invalidDates = invalidDates;
+    }
+
+    public boolean isIncludeDdl() {
+        return includeDdl;
+    }
+
+    /** Also deliver schema changes, with the statement as the body. */
+    public void setIncludeDdl(boolean includeDdl) {
+        this.includeDdl = includeDdl;
+    }
+
+    public boolean isIncludeMarkers() {
+        return includeMarkers;
+    }
+
+    /** Also deliver TABLE_COPIED and SNAPSHOT_COMPLETED, after the route has finished the rows. */
+    public void setIncludeMarkers(boolean includeMarkers) {
+        this.includeMarkers = includeMarkers;
+    }
+
+    public OnRouteFailure getOnRouteFailure() {
+        return onRouteFailure;
+    }
+
+    /** What a failed exchange leads to: retries with pauses of up to 30 s, a stop of the route, or the next event. */
+    public void setOnRouteFailure(OnRouteFailure onRouteFailure) {
+        this.onRouteFailure = onRouteFailure;
+    }
+
+    public OnUnloggedChange getOnUnloggedChange() {
+        return onUnloggedChange;
+    }
+
+    /** When rows change without full row events: stop the capture, copy the table again, or log it and go on. */
+    public void setOnUnloggedChange(OnUnloggedChange onUnloggedChange) {
+        this.onUnloggedChange = onUnloggedChange;
+    }
+
+    public @Nullable String getCheckpointDirectory() {
+        return checkpointDirectory;
+    }
+
+    /** The folder of the checkpoint's file. It is mysql-cdc-checkpoints if no store is named. */
+    public void setCheckpointDirectory(@Nullable String checkpointDirectory) {
+        this.checkpointDirectory = checkpointDirectory;
+    }
+
+    public @Nullable DataSource getCheckpointDataSource() {
+        return checkpointDataSource;
+    }
+
+    /** Keeps the checkpoint in a table of this database instead. It is never autowired. */
+    public void setCheckpointDataSource(@Nullable DataSource checkpointDataSource) {
+        this.checkpointDataSource = checkpointDataSource;
+    }
+
+    public String getCheckpointTable() {
+        return checkpointTable;
+    }
+
+    /** The table in checkpointDataSource. It is created if missing, and never captured. */
+    public void setCheckpointTable(String checkpointTable) {
+        this.checkpointTable = checkpointTable;
+    }
+
+    public @Nullable StateRepository<String, String> getCheckpointRepository() {
+        return checkpointRepository;
+    }
+
+    /** Keeps the checkpoint in this repository instead, which cannot fence off a second instance. */
+    public void setCheckpointRepository(@Nullable StateRepository<String, String> checkpointRepository) {
+        this.checkpointRepository = checkpointRepository;
+    }
+
+    public Duration getCheckpointInterval() {
+        return checkpointInterval;
+    }
+
+    /** How often progress is stored. */
+    public void setCheckpointInterval(Duration checkpointInterval) {
+        this.checkpointInterval = checkpointInterval;
+    }
+
+    public Action getAction() {
+        return action;
+    }
+
+    /** What a producer does: answer with the capture's status, or have the tables named in the body copied again. */
+    public void setAction(Action action) {
+        this.action = action;
+    }
+}

@@ -1,0 +1,174 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.capture.Capture;
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.capture.Route;
+import io.github.camelcdc.mysql.internal.capture.Status;
+import io.github.camelcdc.mysql.internal.capture.Threads;
+import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.event.TextFormat;
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.TableFilter;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.model.CaptureStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.camel.RollbackExchangeException;
+import org.apache.camel.Suspendable;
+import org.apache.camel.health.HealthCheckRegistry;
+import org.apache.camel.spi.ExecutorServiceManager;
+import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.service.ServiceHelper;
+
+/** Runs a capture for as long as its route is started, on pools from Camel, and makes exchanges of its events. */
+public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendable {
+    private static final Logger LOG = LoggerFactory.getLogger(MySqlCdcConsumer.class);
+
+    private final MySqlCdcComponent component;
+    private final MySqlCdcConfiguration options;
+    private final CaptureSettings settings;
+    private final Messages messages;
+    private final CaptureHealthCheck health;
+    private final List<ExecutorService> pools = new ArrayList<>();
+    private volatile @Nullable Capture capture;
+
+    MySqlCdcConsumer(MySqlCdcEndpoint endpoint, Processor processor, MySqlCdcComponent component, CaptureSettings settings) {
+        super(endpoint, processor);
+        this.component = component;
+        this.options = endpoint.getConfiguration();
+        this.settings = settings;
+        this.messages = new Messages(settings.batchSize() > 1, TextFormat.of(options.getOutputFormat(), settings.name()));
+        this.health = new CaptureHealthCheck(settings.name(), () -> capture);
+        setHealthCheck(health);
+    }
+
+    /** The capture's status, for which the source is asked where its binlog ends. */
+    public CaptureStatus status() {
+        Capture current = capture;
+        return current == null ? Status.standby(settings.name()) : current.status();
+    }
+
+    boolean holdsCapture() {
+        return capture != null;
+    }
+
+    List<TableId> copyAgain(TableFilter tables) {
+        return requireNonNull(capture).copyAgain(tables);
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        component.register(settings.name(), this);
+        ServiceHelper.startService(options.getCheckpointRepository());
+        ExecutorServiceManager manager = getEndpoint().getCamelContext().getExecutorServiceManager();
+        String prefix = "MySqlCdc[" + settings.name() + "]-";
+        Threads threads = new Threads(
+                pooled(manager.newFixedThreadPool(this, prefix + "snapshot", settings.snapshotWorkers())),
+                pooled(manager.newFixedThreadPool(this, prefix + "route", settings.streamWorkers())),
+                pooled(manager.newCachedThreadPool(this, prefix + "stream")));
+        capture = null;
+        try {
+            Capture starting = new Capture(settings, Settings.store(settings.name(), options), new ToRoute(), threads);
+            capture = starting;
+            starting.start();
+        } catch (RuntimeException e) {
+            capture = null;
+            shutDownPools();
+            throw e;
+        }
+        withHealthRegistry(registry -> registry.register(health));
+    }
+
+    @Override
+    protected void doSuspend() {
+        Optional.ofNullable(capture).ifPresent(Capture::suspend);
+    }
+
+    @Override
+    protected void doResume() {
+        Optional.ofNullable(capture).ifPresent(Capture::resume);
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        Optional.ofNullable(capture).ifPresent(Capture::stop);
+        shutDownPools();
+        withHealthRegistry(registry -> registry.unregister(health));
+        super.doStop();
+    }
+
+    /** Camel asks a route's own consumer for its health, but not one that another, such as master:, wraps. */
+    private void withHealthRegistry(Consumer<HealthCheckRegistry> action) {
+        HealthCheckRegistry registry = HealthCheckRegistry.get(getEndpoint().getCamelContext());
+        if (registry != null && (getRoute() == null || !equals(getRoute().getConsumer()))) {
+            action.accept(registry);
+        }
+    }
+
+    private ExecutorService pooled(ExecutorService pool) {
+        pools.add(pool);
+        return pool;
+    }
+
+    private void shutDownPools() {
+        pools.forEach(getEndpoint().getCamelContext().getExecutorServiceManager()::shutdown);
+        pools.clear();
+    }
+
+    private final class ToRoute implements Route {
+        @Override
+        public @Nullable Throwable process(List<Event> events) {
+            // Not released automatically, which would erase a pooled exchange's exception.
+            Exchange exchange = createExchange(false);
+            try {
+                messages.fill(exchange.getIn(), events);
+                getProcessor().process(exchange);
+                if (exchange.getException() == null && (exchange.isRollbackOnly() || exchange.isRollbackOnlyLast())) {
+                    return new RollbackExchangeException("The exchange is marked rollback-only", exchange);
+                }
+                return exchange.getException();
+            } catch (Exception e) {
+                return e;
+            } finally {
+                releaseExchange(exchange, false);
+            }
+        }
+
+        @Override
+        public void failed(Throwable cause) {
+            LOG.error("Capture {} has stopped: {}", settings.name(), cause.getMessage(), cause instanceof CaptureException ? null : cause);
+            getExceptionHandler().handleException("Capture " + settings.name() + " has stopped", cause);
+        }
+
+        @Override
+        public void finished() {
+            CamelContext context = getEndpoint().getCamelContext();
+            String id = getRouteId();
+            if (id == null) {
+                return;
+            }
+            // On a thread outside the capture's pools, which the stop shuts down.
+            context.getExecutorServiceManager()
+                    .newThread("MySqlCdc[" + settings.name() + "]-stop", () -> {
+                        try {
+                            context.getRouteController().stopRoute(id);
+                        } catch (Exception e) {
+                            LOG.warn("Capture {} has ended, but its route {} could not be stopped", settings.name(), id, e);
+                        }
+                    })
+                    .start();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.capture.Status;
+import io.github.camelcdc.mysql.internal.source.TableFilter;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.model.Action;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+
+import org.apache.camel.support.DefaultProducer;
+
+/** Asks the capture of the endpoint's name, in the same Camel context, for its status or for another copy. */
+final class MySqlCdcProducer extends DefaultProducer {
+    private final MySqlCdcComponent component;
+    private final String name;
+    private final Action action;
+
+    MySqlCdcProducer(MySqlCdcEndpoint endpoint, MySqlCdcComponent component) {
+        super(endpoint);
+        this.component = component;
+        this.name = endpoint.getName();
+        this.action = endpoint.getConfiguration().getAction();
+    }
+
+    @Override
+    public void process(Exchange exchange) {
+        MySqlCdcConsumer consumer = component.consumer(name);
+        Message message = exchange.getMessage();
+        if (action == Action.STATUS) {
+            message.setBody(consumer == null ? Status.standby(name) : consumer.status());
+            return;
+        }
+        if (consumer == null || !consumer.holdsCapture()) {
+            throw new IllegalStateException("No capture named " + name + " runs in this Camel context; start its route, or ask the machine that leads");
+        }
+        String tables = message.getBody() instanceof Collection<?> names
+                ? names.stream().map(String::valueOf).collect(Collectors.joining(","))
+                : message.getBody(String.class);
+        if (tables == null || tables.isBlank()) {
+            throw new IllegalArgumentException("action=snapshot needs the tables to copy in the body, such as shop.orders");
+        }
+        message.setBody(consumer.copyAgain(TableFilter.parse(tables, null)).stream().map(TableId::toString).toList());
+    }
+}

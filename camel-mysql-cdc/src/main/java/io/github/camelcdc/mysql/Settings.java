@@ -1,0 +1,146 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
+import io.github.camelcdc.mysql.internal.checkpoint.FileStore;
+import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
+import io.github.camelcdc.mysql.internal.checkpoint.KeyValueStore;
+import io.github.camelcdc.mysql.internal.source.ColumnFilter;
+import io.github.camelcdc.mysql.internal.source.SourceSettings;
+import io.github.camelcdc.mysql.internal.source.TableFilter;
+import io.github.camelcdc.mysql.model.SnapshotMode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import java.security.GeneralSecurityException;
+import org.apache.camel.spi.StateRepository;
+import org.apache.camel.support.jsse.SSLContextParameters;
+
+/** Checks a consumer's options and turns them into what the capture needs. */
+final class Settings {
+    private static final int MAX_THREADS = 256;
+    private static final int MAX_CHUNKS = 256;
+    private static final long MAX_SERVER_ID = 0xFFFF_FFFFL;
+    private static final String DEFAULT_DIRECTORY = "mysql-cdc-checkpoints";
+
+    private Settings() {}
+
+    static CaptureSettings of(String name, MySqlCdcConfiguration options, CamelContext context)
+            throws GeneralSecurityException, IOException {
+        String tables = required("tables", options.getTables(), "such as tables=shop.*");
+        checkModeAndStore(options);
+        Integer chunks = options.getChunksPerTable();
+        return new CaptureSettings(
+                name,
+                source(options, context),
+                TableFilter.parse(tables, options.getExcludeTables()),
+                tables.strip() + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""),
+                ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns()),
+                options.getSnapshotMode(),
+                isSet(options.getStartPosition()) ? requireNonNull(options.getStartPosition()).strip() : null,
+                options.getSnapshotLocking(),
+                positive("lockTimeout", options.getLockTimeout()),
+                within("snapshotWorkers", options.getSnapshotWorkers(), 1, MAX_THREADS),
+                chunks == null ? 0 : within("chunksPerTable", chunks, 1, MAX_CHUNKS),
+                within("pageSize", options.getPageSize(), 1, Integer.MAX_VALUE),
+                within("maxRowsPerSecond", options.getMaxRowsPerSecond(), 0L, Long.MAX_VALUE),
+                within("maxSourceThreadsRunning", options.getMaxSourceThreadsRunning(), 0, Integer.MAX_VALUE),
+                within("streamWorkers", options.getStreamWorkers(), 1, MAX_THREADS),
+                within("batchSize", options.getBatchSize(), 1, 1_000_000),
+                Duration.ofMillis(within("batchTimeout", options.getBatchTimeout().toMillis(), 0L, 86_400_000L)),
+                options.getInvalidDates(),
+                options.isIncludeDdl(),
+                options.isIncludeMarkers(),
+                options.getOnRouteFailure(),
+                options.getOnUnloggedChange(),
+                positive("checkpointInterval", options.getCheckpointInterval()));
+    }
+
+    static CheckpointStore store(String name, MySqlCdcConfiguration options) {
+        DataSource dataSource = options.getCheckpointDataSource();
+        StateRepository<String, String> repository = options.getCheckpointRepository();
+        if (dataSource != null) {
+            return new JdbcStore(dataSource, options.getCheckpointTable(), name);
+        }
+        if (repository != null) {
+            return new KeyValueStore(name, repository::getState, repository::setState);
+        }
+        String directory = options.getCheckpointDirectory();
+        return new FileStore(Path.of(directory == null || directory.isBlank() ? DEFAULT_DIRECTORY : directory), name);
+    }
+
+    private static SourceSettings source(MySqlCdcConfiguration options, CamelContext context)
+            throws GeneralSecurityException, IOException {
+        String password = Objects.requireNonNullElse(options.getPassword(), "");
+        SSLContextParameters tls = options.getSslContextParameters();
+        String caFile = options.getSslCaFile();
+        Long serverId = options.getServerId();
+        Map<String, String> properties = new HashMap<>();
+        options.getJdbcProperties().forEach((key, value) -> properties.put(key, String.valueOf(value)));
+        return new SourceSettings(
+                required("host", options.getHost(), "such as host=db").strip(),
+                within("port", options.getPort(), 1, 65_535),
+                required("username", options.getUsername(), "the account that reads the source"),
+                Objects.requireNonNullElse(options.getPasswordSupplier(), () -> password),
+                options.getSslMode(),
+                caFile == null || caFile.isBlank() ? null : Path.of(caFile),
+                tls == null ? null : tls.createSSLContext(context),
+                properties,
+                serverId == null
+                        ? ThreadLocalRandom.current().nextLong(1L << 20, 1L << 31)
+                        : within("serverId", serverId, 1L, MAX_SERVER_ID));
+    }
+
+    private static void checkModeAndStore(MySqlCdcConfiguration options) {
+        boolean jdbc = options.getCheckpointDataSource() != null;
+        boolean repository = options.getCheckpointRepository() != null;
+        boolean noData = options.getSnapshotMode() == SnapshotMode.NO_DATA;
+        if (jdbc && repository) {
+            throw new IllegalArgumentException("checkpointDataSource and checkpointRepository are both set; a capture has one store, so remove one");
+        }
+        if (!jdbc && !options.getCheckpointTable().equals(JdbcStore.DEFAULT_TABLE)) {
+            throw new IllegalArgumentException("checkpointTable is set without checkpointDataSource; name the DataSource too, as in checkpointDataSource=#myDataSource");
+        }
+        if (noData && !jdbc && !repository && !isSet(options.getCheckpointDirectory())) {
+            throw new IllegalArgumentException("snapshotMode=noData needs a store that you have chosen, because with a lost checkpoint it would skip changes unnoticed. Set checkpointDirectory, checkpointDataSource or checkpointRepository");
+        }
+        if (!noData && isSet(options.getStartPosition())) {
+            throw new IllegalArgumentException("startPosition is set, but a copy finds its own position. Set snapshotMode=noData, or remove startPosition");
+        }
+    }
+
+    private static boolean isSet(@Nullable String value) {
+        return value != null && !value.isBlank();
+    }
+
+    private static String required(String option, @Nullable String value, String hint) {
+        if (value == null || value.isBlank()) {
+            throw new IllegalArgumentException("A mysql-cdc consumer needs the option " + option + ", " + hint);
+        }
+        return value;
+    }
+
+    private static <T extends Number> T within(String option, T value, T least, T most) {
+        if (value.longValue() < least.longValue() || value.longValue() > most.longValue()) {
+            boolean open = most.longValue() == Integer.MAX_VALUE || most.longValue() == Long.MAX_VALUE;
+            throw new IllegalArgumentException(option + " is " + value + "; it must be " + (open ? "at least " + least : "from " + least + " to " + most));
+        }
+        return value;
+    }
+
+    private static Duration positive(String option, Duration value) {
+        if (value.toMillis() < 1) {
+            throw new IllegalArgumentException(option + " is " + value.toMillis() + " ms; it must be at least 1 ms");
+        }
+        return value;
+    }
+}

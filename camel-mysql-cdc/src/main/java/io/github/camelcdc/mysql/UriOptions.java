@@ -1,0 +1,89 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.source.Names;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+
+import java.lang.reflect.Field;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.TypeConversionException;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.util.PropertiesHelper;
+
+/** Reads a URI's options as people type them, and says what is wrong with them before Camel's binding would. */
+final class UriOptions {
+    private static final Map<String, Field> OPTIONS = Stream.of(MySqlCdcConfiguration.class.getDeclaredFields())
+            .filter(field -> field.isAnnotationPresent(UriParam.class))
+            .collect(Collectors.toMap(field -> plain(field.getName()), field -> field));
+
+    private UriOptions() {}
+
+    /** Turns the texts of enums, numbers and durations into values, and takes out the driver's properties. */
+    static void prepare(CamelContext context, MySqlCdcConfiguration configuration, Map<String, Object> parameters) {
+        configuration.getJdbcProperties().putAll(PropertiesHelper.extractProperties(parameters, "jdbcProperties."));
+        parameters.replaceAll((name, value) -> {
+            Field option = OPTIONS.get(plain(name));
+            if (option != null && value instanceof Collection<?>) {
+                throw new IllegalArgumentException(name + " is given more than once; give it once"
+                        + (option.getName().matches(".*(ables|Columns)") ? ", as a list with commas" : ""));
+            }
+            return option != null && value instanceof String text && !text.startsWith("#") ? convert(context, option, text) : value;
+        });
+    }
+
+    /** Names the options alone, since the value of a misspelt one may be a password. */
+    static void refuseUnknown(Set<String> names) {
+        if (!names.isEmpty()) {
+            String name = names.iterator().next();
+            List<String> known = OPTIONS.values().stream().map(Field::getName).sorted().toList();
+            String near = Names.nearest(name, known);
+            throw new IllegalArgumentException("Unknown option " + name + (near != null ? ". Did you mean " + near + '?' : ". The options are " + String.join(", ", known)));
+        }
+    }
+
+    private static Object convert(CamelContext context, Field option, String text) {
+        Class<?> type = option.getType();
+        if (type.isEnum()) {
+            String listed = option.getAnnotation(UriParam.class).enums();
+            return Stream.of(type.getEnumConstants())
+                    .filter(constant -> plain(constant.toString()).equals(plain(text)))
+                    .findFirst()
+                    .orElseThrow(() -> invalid(
+                            option, text, "one of " + (listed.isEmpty() ? Arrays.toString(type.getEnumConstants()) : listed.replace(",", ", "))));
+        }
+        if (type == boolean.class) {
+            if (!plain(text).matches("true|false")) {
+                throw invalid(option, text, "true or false");
+            }
+            return plain(text).equals("true");
+        }
+        if (type != Duration.class && !type.isPrimitive() && !Number.class.isAssignableFrom(type)) {
+            return text;
+        }
+        String expected = type == Duration.class ? "a duration such as 500 (milliseconds) or 5s" : "a whole number within its range";
+        try {
+            return Optional.ofNullable(text.isBlank() ? null : context.getTypeConverter().convertTo(type, text.strip()))
+                    .orElseThrow(() -> invalid(option, text, expected));
+        } catch (TypeConversionException e) {
+            throw invalid(option, text, expected);
+        }
+    }
+
+    private static IllegalArgumentException invalid(Field option, String text, String expected) {
+        return new IllegalArgumentException(option.getName() + " is '" + text + "'; it must be " + expected);
+    }
+
+    private static String plain(String text) {
+        return text.replaceAll("[-_\\s]", "").toLowerCase(Locale.ROOT);
+    }
+}

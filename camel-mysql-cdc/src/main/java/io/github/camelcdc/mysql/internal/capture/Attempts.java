@@ -1,0 +1,66 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a worker's queries. The server may be ahead of the stream, so a query can fail on DDL that the stream has yet
+ * to see; the failure counts only if it remains once the stream has caught up.
+ */
+final class Attempts {
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
+    private static final int DEADLOCK = 1213;
+    private static final int MAX_FAILURES = 3;
+
+    interface Query<T> {
+        @Nullable
+        T run(Connection connection) throws SQLException;
+    }
+
+    private final Session session;
+    private final Link link;
+    private int failures;
+
+    Attempts(Session session, Link link) {
+        this.session = session;
+        this.link = link;
+    }
+
+    /** The query's result, or null if it failed in a way that is worth another attempt. */
+    <T> @Nullable T run(TableCopy copy, TableAccess table, Query<T> query) {
+        try {
+            T result = query.run(link.connection());
+            failures = 0;
+            return result;
+        } catch (Halt.Halted e) {
+            throw e;
+        } catch (SQLException e) {
+            if (link.windowed() || (e.getErrorCode() != LOCK_WAIT_TIMEOUT && e.getErrorCode() != DEADLOCK)) {
+                failed(copy, table, session.source.explain(e));
+            }
+        } catch (RuntimeException e) {
+            failed(copy, table, e);
+        }
+        return null;
+    }
+
+    private void failed(TableCopy copy, TableAccess table, RuntimeException failure) {
+        if (failure instanceof UnavailableException) {
+            throw failure;
+        }
+        if (link.windowed()) {
+            throw new UnavailableException("Reading " + copy.table + " in the locked window failed: " + failure.getMessage(), failure);
+        }
+        link.close();
+        Offset end = session.binlogEnd();
+        session.halt.await(session.ledger, () -> session.ledger.hasReached(end));
+        boolean explained = copy.cancelled || !table.definition.equals(session.ledger.schema().tables().get(copy.table));
+        if (!explained && ++failures == MAX_FAILURES) {
+            throw new CaptureException("Cannot copy " + copy.table + ": " + failure.getMessage(), failure);
+        }
+    }
+}

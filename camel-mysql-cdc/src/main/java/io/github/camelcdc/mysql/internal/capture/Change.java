@@ -1,0 +1,14 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.snapshot.Key;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to one key, as far as the copy cares. An update of the key itself is two of these.
+ *
+ * @param key null for a table without one
+ * @param row the row after the change, or the deleted row
+ */
+@SuppressWarnings("ArrayRecordComponent") // Rows are shared for speed, and changes are never compared.
+record Change(Operation operation, int partition, @Nullable Key key, @Nullable Object[] row) {}

@@ -1,0 +1,61 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+
+import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key range that is still to be copied: the keys above {@code after}, up to and including {@code upTo}. It shrinks
+ * from below as pages are delivered, and from above when it is split. Guarded by the {@link Ledger}.
+ */
+final class Chunk {
+    static final int NO_PARTITION = -1;
+
+    final TableCopy copy;
+    final int number;
+    final int partitionId;
+    final @Nullable String partition;
+
+    @Nullable
+    Key after;
+
+    @Nullable
+    Key upTo;
+
+    /** The page being read or delivered; a chunk has one at a time. */
+    @Nullable
+    Page page;
+
+    /** The last key delivered, when the session ended inside a page. */
+    @Nullable
+    List<String> stoppedAfter;
+
+    boolean done;
+
+    Chunk(
+            TableCopy copy,
+            int number,
+            int partitionId,
+            @Nullable String partition,
+            @Nullable Key after,
+            @Nullable Key upTo) {
+        this.copy = copy;
+        this.number = number;
+        this.partitionId = partitionId;
+        this.partition = partition;
+        this.after = after;
+        this.upTo = upTo;
+    }
+
+    KeyRange range() {
+        return new KeyRange(partition, after, upTo);
+    }
+
+    Checkpoint.Chunk stored() {
+        List<String> from = stoppedAfter != null ? stoppedAfter : after == null ? null : after.parts();
+        return new Checkpoint.Chunk(number, partitionId, partition, from, upTo == null ? null : upTo.parts());
+    }
+}

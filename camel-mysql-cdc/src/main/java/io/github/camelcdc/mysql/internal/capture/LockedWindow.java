@@ -1,0 +1,76 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
+import io.github.camelcdc.mysql.internal.source.ReadLock;
+
+import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Connections that all see the tables as they were at one offset.
+ *
+ * @param snapshots one for each worker
+ * @param heldLock on the tables without read views, which stay locked until they have been read on its connection
+ */
+record LockedWindow(Offset offset, List<Link> snapshots, @Nullable ReadLock heldLock) {
+    private static final Logger LOG = LoggerFactory.getLogger(LockedWindow.class);
+
+    /** A failure leaves connections open, which closing the source ends. */
+    static LockedWindow open(CaptureSettings settings, Source source, List<TableDefinition> tables) {
+        Map<Boolean, List<TableId>> byReadView = tables.stream()
+                .collect(Collectors.partitioningBy(
+                        TableDefinition::transactional, Collectors.mapping(TableDefinition::id, Collectors.toList())));
+        try {
+            List<Connection> connections = new ArrayList<>();
+            for (int i = 0; i < settings.snapshotWorkers(); i++) {
+                connections.add(source.connect());
+            }
+            long start = System.nanoTime();
+            ReadLock held = lock(source, requireNonNull(byReadView.get(false)), settings.lockTimeout());
+            Duration left = settings.lockTimeout().minusNanos(held == null ? 0 : System.nanoTime() - start);
+            Offset offset;
+            long lockedAt;
+            try (ReadLock unused = lock(source, requireNonNull(byReadView.get(true)), left)) {
+                lockedAt = System.nanoTime();
+                for (Connection connection : connections) {
+                    Sql.execute(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+                }
+                offset = Binlog.end(connections.get(0), source.server().dialect());
+            }
+            LOG.info(
+                    "Capture {}: the read lock on {} tables was held for {} ms, after a wait of {} ms, at {}{}",
+                    settings.name(),
+                    tables.size(),
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lockedAt),
+                    TimeUnit.NANOSECONDS.toMillis(lockedAt - start),
+                    offset,
+                    held == null ? "" : "; these stay locked until they are read: " + byReadView.get(false));
+            List<Link> snapshots = new ArrayList<>();
+            for (Connection connection : connections) {
+                snapshots.add(Link.inSnapshot(source, connection));
+            }
+            return new LockedWindow(offset, snapshots, held);
+        } catch (SQLException e) {
+            throw source.explain(e);
+        }
+    }
+
+    private static @Nullable ReadLock lock(Source source, List<TableId> tables, Duration timeout) {
+        return tables.isEmpty() ? null : ReadLock.acquire(source, tables, timeout.toMillis() < 1 ? Duration.ofMillis(1) : timeout);
+    }
+}

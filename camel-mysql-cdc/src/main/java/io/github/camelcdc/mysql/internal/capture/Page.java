@@ -1,0 +1,91 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+
+import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One page on its way to the route. It records the stream's changes from before it is read until it is released. The
+ * {@link Ledger} moves it from state to state; once released it belongs to its worker.
+ */
+final class Page {
+    enum State {
+        /** Being read. */
+        RECORDING,
+        /** Read, and waiting for the stream to reach its fence. */
+        FENCED,
+        /** Its rows, with the recording folded in, are true at {@link #trueAt} and are being delivered. */
+        RELEASED,
+        /** Of no use: the worker reads it again. */
+        VOID
+    }
+
+    final Chunk chunk;
+    final KeyRange range;
+    final TableDefinition definition;
+
+    /** What must be shown to be visible before the page is read. */
+    final @Nullable Unproven unproven;
+
+    /** The last change to each key. */
+    final NavigableMap<Key, Change> recording = new TreeMap<>();
+
+    volatile State state = State.RECORDING;
+
+    /** What the recording may still take. */
+    long bytesLeft;
+
+    /** Whether a table without a key, into which nothing can be folded, has changed. */
+    boolean disturbed;
+
+    /** Read under a lock, so that it holds every change before its fence. */
+    boolean locked;
+
+    /** Whether it ends where its chunk does. */
+    boolean last;
+
+    /** Its upper bound, once fenced; null is open. */
+    @Nullable
+    Key end;
+
+    @Nullable
+    Offset fence;
+
+    @Nullable
+    Offset trueAt;
+
+    /** The rows to deliver, once folded. */
+    volatile @Nullable List<@Nullable Object[]> rows;
+
+    /** How many of them the route has finished. */
+    volatile long delivered;
+
+    Page(Chunk chunk, TableDefinition definition, long recordingBytes) {
+        this.chunk = chunk;
+        this.range = chunk.range();
+        this.definition = definition;
+        this.unproven = chunk.copy.unproven;
+        this.bytesLeft = recordingBytes;
+    }
+
+    /** Whether a key of the page's chunk may be the page's. */
+    boolean covers(@Nullable Key key) {
+        return key == null || end == null || key.compareTo(end) <= 0;
+    }
+
+    void record(Change change) {
+        if (change.key() == null) {
+            disturbed = true;
+            return;
+        }
+        Change replaced = recording.put(change.key(), change);
+        bytesLeft -= RowCodec.sizeOf(change.row()) - (replaced == null ? 0 : RowCodec.sizeOf(replaced.row()));
+    }
+}

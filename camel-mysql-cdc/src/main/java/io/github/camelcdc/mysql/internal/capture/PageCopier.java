@@ -1,0 +1,85 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.snapshot.Rows;
+
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
+import io.github.camelcdc.mysql.internal.snapshot.TableReader;
+
+import io.github.camelcdc.mysql.internal.snapshot.Key;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one page of a table with a key through its steps: record, prove, read, fence, fold, deliver. */
+final class PageCopier {
+    private final Session session;
+    private final Ledger ledger;
+    private final CopyStats stats;
+    private final Link link;
+    private final Attempts attempts;
+    private final PageDelivery delivery;
+
+    private record Fenced(Rows read, @Nullable Key lastKey) {}
+
+    PageCopier(Session session, CopyStats stats, Link link, Attempts attempts, PageDelivery delivery) {
+        this.session = session;
+        this.ledger = session.ledger;
+        this.stats = stats;
+        this.link = link;
+        this.attempts = attempts;
+        this.delivery = delivery;
+    }
+
+    /** Tries the chunk's next page, and returns whether any of the chunk is left. */
+    boolean copyNext(Schedule.Job job, Chunk chunk) {
+        session.halt.check();
+        session.throttle.await();
+        Page page = ledger.open(chunk, stats.recordingBytes());
+        if (page == null) {
+            return false;
+        }
+        TableAccess table = session.tables.access(page.definition);
+        Fenced fenced = attempts.run(chunk.copy, table, connection -> read(connection, page, table, job.sizer.rows()));
+        if (fenced == null) {
+            ledger.discard(page);
+            return true;
+        }
+        Rows read = fenced.read();
+        stats.pages.add(1);
+        stats.bytes.add(read.bytes());
+        boolean released = delivery.awaitRelease(page);
+        if (released) {
+            boolean overshot = !Objects.equals(page.end, fenced.lastKey()) && !Objects.equals(page.end, page.range.upTo());
+            List<@Nullable Object[]> rows = Fold.apply(read.rows(), page.recording, page.end, overshot, table.keys());
+            page.rows = rows;
+            long start = System.nanoTime();
+            delivery.deliver(page, table, rows.iterator());
+            if (!read.exhausted()) {
+                job.sizer.delivered(read.rows().size(), read.bytes(), System.nanoTime() - start);
+            }
+        } else if (page.bytesLeft < 0) {
+            job.sizer.overflowed();
+        }
+        stats.bytes.add(-read.bytes());
+        stats.pages.add(-1);
+        return !(released && page.last);
+    }
+
+    private @Nullable Fenced read(Connection connection, Page page, TableAccess table, int limit) throws SQLException {
+        boolean visible = link.windowed() || session.visibility.prove(connection, page, table);
+        if (!visible && !table.definition.transactional()) {
+            return null;
+        }
+        Rows read = table.reader().page(connection, page.range, limit, stats.pageBytes(), !visible);
+        link.releaseTables();
+        session.throttle.charge(read.rows().size());
+        List<@Nullable Object[]> rows = read.rows();
+        Key lastKey = read.exhausted()
+                ? null
+                : table.keys().keysOf(rows.subList(rows.size() - 1, rows.size())).get(0);
+        ledger.fence(page, lastKey, Binlog.end(connection, session.source.server().dialect()), false);
+        return new Fenced(read, lastKey);
+    }
+}

@@ -1,0 +1,77 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Holds the workers back before they open a page, so that the stream never waits for the throttle. Thread-safe. */
+final class Throttle {
+    private static final Logger LOG = LoggerFactory.getLogger(Throttle.class);
+    private static final long LOAD_CHECK_MILLIS = 200;
+
+    /** The binlog connection and the query that asks. */
+    private static final int OWN_THREADS = 2;
+
+    private final CaptureSettings settings;
+    private final Source source;
+    private final Halt halt;
+    private final AtomicLong freeAt = new AtomicLong(System.nanoTime());
+    private long loadCheckedAt;
+
+    Throttle(CaptureSettings settings, Source source, Halt halt) {
+        this.settings = settings;
+        this.source = source;
+        this.halt = halt;
+    }
+
+    /** The most rows of a page, so that all workers' pages together are a short burst. */
+    int pageLimit() {
+        long rate = settings.maxRowsPerSecond();
+        long burst = rate == 0 ? Long.MAX_VALUE : Math.max(1, rate / 4 / settings.snapshotWorkers());
+        return (int) Math.min(settings.pageSize(), burst);
+    }
+
+    void await() {
+        for (long wait = freeAt.get() - System.nanoTime(); wait > 0; wait = freeAt.get() - System.nanoTime()) {
+            halt.sleep(TimeUnit.NANOSECONDS.toMillis(wait) + 1);
+        }
+        if (settings.maxSourceThreadsRunning() > 0) {
+            awaitCalm();
+        }
+    }
+
+    void charge(int rows) {
+        if (settings.maxRowsPerSecond() > 0) {
+            long cost = TimeUnit.SECONDS.toNanos(rows) / settings.maxRowsPerSecond();
+            long now = System.nanoTime();
+            freeAt.updateAndGet(free -> (free - now > 0 ? free : now) + cost);
+        }
+    }
+
+    private synchronized void awaitCalm() {
+        if (System.currentTimeMillis() - loadCheckedAt < LOAD_CHECK_MILLIS) {
+            return;
+        }
+        int limit = settings.maxSourceThreadsRunning();
+        int running = threadsRunning();
+        if (running > limit) {
+            LOG.info(
+                    "Capture {}: the copy pauses, as {} threads run on the source and maxSourceThreadsRunning is {}",
+                    settings.name(), running, limit);
+            do {
+                halt.sleep(LOAD_CHECK_MILLIS);
+            } while (threadsRunning() > limit);
+            LOG.info("Capture {}: the copy goes on", settings.name());
+        }
+        loadCheckedAt = System.currentTimeMillis();
+    }
+
+    private int threadsRunning() {
+        return source.query(connection ->
+                        Sql.one(connection, "SHOW GLOBAL STATUS LIKE 'Threads_running'", row -> row.getInt(2)))
+                - OWN_THREADS;
+    }
+}

@@ -1,0 +1,66 @@
+package io.github.camelcdc.mysql.internal.event;
+
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event on its way to the route. Each call makes a new map, so an attempt that changes its body does not change
+ * the next attempt's.
+ *
+ * @param view present on events with a row
+ */
+@SuppressWarnings("ArrayRecordComponent") // Rows are shared for speed, and events are never compared.
+public record Event(
+        Operation operation,
+        Origin origin,
+        long number,
+        @Nullable TableView view,
+        @Nullable Object @Nullable [] beforeRow,
+        @Nullable Object @Nullable [] afterRow,
+        @Nullable String statement) {
+
+    public static Event withoutRow(Operation operation, Origin origin, long number, @Nullable String statement) {
+        return new Event(operation, origin, number, null, null, null, statement);
+    }
+
+    public String id() {
+        return origin.idPrefix() + number;
+    }
+
+    /** The row after the change, or the deleted row. */
+    public @Nullable Object @Nullable [] row() {
+        return afterRow != null ? afterRow : beforeRow;
+    }
+
+    public @Nullable Map<String, Object> before() {
+        return view == null || beforeRow == null ? null : new RowMap(view.body(), beforeRow);
+    }
+
+    public @Nullable Map<String, Object> after() {
+        return view == null || afterRow == null ? null : new RowMap(view.body(), afterRow);
+    }
+
+    public @Nullable Map<String, Object> key() {
+        @Nullable Object[] row = row();
+        return view == null || row == null || view.key().size() == 0 ? null : new RowMap(view.key(), row);
+    }
+
+    public ChangeEvent toChangeEvent() {
+        TableId table = origin.table();
+        return new ChangeEvent(
+                operation.name(),
+                table == null ? null : table.database(),
+                table == null ? null : table.table(),
+                key(),
+                before(),
+                after(),
+                statement,
+                origin.chunk(),
+                origin.position(),
+                origin.gtid(),
+                id(),
+                origin.timestamp());
+    }
+}

@@ -1,0 +1,5 @@
+/** Events as the route sees them: which columns they show, and their forms as maps and as JSON. Excluded values end here. */
+@NullMarked
+package io.github.camelcdc.mysql.internal.event;
+
+import org.jspecify.annotations.NullMarked;

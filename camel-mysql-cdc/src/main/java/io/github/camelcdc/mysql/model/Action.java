@@ -1,0 +1,9 @@
+package io.github.camelcdc.mysql.model;
+
+/** What a producer asks of the capture of its name. */
+public enum Action {
+    /** Answer with a {@link CaptureStatus}. */
+    STATUS,
+    /** Copy the tables named in the body again. */
+    SNAPSHOT
+}

@@ -1,0 +1,71 @@
+package io.github.camelcdc.mysql.model;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A capture at one moment. Times are milliseconds since the epoch, and 0 where unknown.
+ *
+ * @param ready false while the capture is disconnected, has failed, or is stuck on an event or a checkpoint
+ * @param caughtUp no table is being copied, and the route has finished all that was committed when the status was asked
+ * @param currentPosition {@code file:offset} of the change that the capture has got to
+ * @param currentTime the commit time there
+ * @param checkpointPosition {@code file:offset} in the stored checkpoint: the end of a whole transaction
+ * @param checkpointTime the commit time there
+ * @param gtidSet the GTID set in the stored checkpoint
+ * @param lagMillis for how long the capture has been behind the source; 0 on an idle source
+ * @param tables the tables being copied, and those copied since the route started
+ * @param counts the events that the route has finished since it started, by operation
+ * @param retries exchanges tried again since the route started
+ * @param skipped events passed over by {@code onRouteFailure=skip}
+ * @param reconnects times that the source was lost since the route started
+ * @param lastError the latest fault, which may be over
+ */
+public record CaptureStatus(
+        String name,
+        Phase phase,
+        boolean ready,
+        boolean caughtUp,
+        @Nullable String currentPosition,
+        long currentTime,
+        @Nullable String checkpointPosition,
+        long checkpointTime,
+        @Nullable String gtidSet,
+        long lagMillis,
+        List<TableProgress> tables,
+        Map<String, Long> counts,
+        long retries,
+        long skipped,
+        long reconnects,
+        @Nullable String lastError)
+        implements Serializable {
+
+    /** What a capture is doing. */
+    public enum Phase {
+        /** Not running in this Camel context: its route is stopped, or another machine leads. */
+        STANDBY,
+        /** Copying tables. */
+        SNAPSHOT,
+        /** Following the binlog, with no table left to copy. */
+        STREAMING,
+        /** Trying to get the source back. */
+        RECONNECTING,
+        /** Its route is suspended. */
+        SUSPENDED,
+        /** Stopped by the fault in {@link CaptureStatus#lastError()}. */
+        FAILED
+    }
+
+    /**
+     * The copy of one table.
+     *
+     * @param rows the rows delivered, also before a restart
+     * @param estimatedRows the server's guess at the table's size
+     * @param chunks how many chunks the table has been cut into so far
+     */
+    public record TableProgress(
+            String database, String table, long rows, long estimatedRows, int chunksDone, int chunks, boolean done)
+            implements Serializable {}
+}

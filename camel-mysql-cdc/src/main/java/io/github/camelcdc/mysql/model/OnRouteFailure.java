@@ -1,0 +1,11 @@
+package io.github.camelcdc.mysql.model;
+
+/** What happens when the route fails an exchange. */
+public enum OnRouteFailure {
+    /** Try again, with pauses that grow to 30 seconds. */
+    RETRY,
+    /** Stop the route. The event comes again at the next start. */
+    STOP,
+    /** Log the failure and go on without the event. */
+    SKIP
+}
