@@ -65,13 +65,16 @@ final class Dump implements AutoCloseable {
             start(byOffset("", FIRST_OFFSET, NON_BLOCKING, 0), ", @slave_connect_state = '" + gtids + "'");
         } else {
             byte[] set = gtids.encode();
-            ByteBuffer request = request(COM_BINLOG_DUMP_GTID, 22 + set.length)
+            byte[] request = ByteBuffer.allocate(23 + set.length)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put(COM_BINLOG_DUMP_GTID)
                     .putShort(NON_BLOCKING)
                     .putInt(0) // server id
                     .putInt(0) // no file name
                     .putLong(FIRST_OFFSET)
                     .putInt(set.length)
-                    .put(set);
+                    .put(set)
+                    .array();
             start(request, "");
         }
         try {
@@ -130,7 +133,7 @@ final class Dump implements AutoCloseable {
                 && event.file().equals(discardUpTo.file());
     }
 
-    private void start(ByteBuffer request, String moreVariables) {
+    private void start(byte[] request, String moreVariables) {
         SourceSettings settings = source.settings();
         try {
             socket.setTcpNoDelay(true);
@@ -148,7 +151,7 @@ final class Dump implements AutoCloseable {
                     + ", @mariadb_slave_capability = 4, SESSION net_write_timeout = " + WRITE_TIMEOUT_SECONDS
                     + moreVariables));
             Login.reply(channel);
-            channel.write(new ByteArrayCommand(request.array()));
+            channel.write(new ByteArrayCommand(request));
             reader = new EventReader(session.getInputStream());
         } catch (IOException e) {
             throw faults.ofLogin(e);
@@ -179,16 +182,15 @@ final class Dump implements AutoCloseable {
         } while (packet[0] != Login.END);
     }
 
-    private static ByteBuffer byOffset(String file, long offset, short flags, long replicaId) {
+    private static byte[] byOffset(String file, long offset, short flags, long replicaId) {
         byte[] name = file.getBytes(UTF_8);
-        return request(COM_BINLOG_DUMP, 10 + name.length)
+        return ByteBuffer.allocate(11 + name.length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(COM_BINLOG_DUMP)
                 .putInt((int) offset)
                 .putShort(flags)
                 .putInt((int) replicaId)
-                .put(name);
-    }
-
-    private static ByteBuffer request(byte command, int length) {
-        return ByteBuffer.allocate(1 + length).order(ByteOrder.LITTLE_ENDIAN).put(command);
+                .put(name)
+                .array();
     }
 }

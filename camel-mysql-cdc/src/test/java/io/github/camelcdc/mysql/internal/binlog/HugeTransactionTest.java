@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Needs 10 GB of disk, so it runs only with {@code -Dhuge=true}. A heap of 128 MB is enough. */
@@ -17,6 +18,7 @@ class HugeTransactionTest {
     private static final int ROWS = 4400;
 
     @Test
+    @Timeout(900)
     void transactionOverFourGigabytesIsReadAndCanBeResumedFrom() throws Exception {
         try (TestServer server = TestServer.startWithGtids();
                 Reader reader = new Reader(server)) {
