@@ -17,6 +17,8 @@
 
   <modules>
     <module>camel-mysql-cdc</module>
+    <module>camel-mysql-cdc-starter</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -26,6 +28,8 @@
     <slf4j.version>2.0.17</slf4j.version>
     <!-- An odd zone and a charset other than UTF-8, so that no test passes by leaning on a default. -->
     <argLine>-Duser.timezone=America/St_Johns -Dfile.encoding=ISO-8859-1 -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+    <!-- Tests tagged "matrix" are long. To run only them: -Dgroups=matrix -DexcludedGroups= -->
+    <excludedGroups>matrix</excludedGroups>
   </properties>
 
   <dependencies>
@@ -62,6 +66,18 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.github.camelcdc</groupId>
+        <artifactId>camel-mysql-cdc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.camelcdc</groupId>
+        <artifactId>camel-mysql-cdc</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
     </dependencies>
   </dependencyManagement>
