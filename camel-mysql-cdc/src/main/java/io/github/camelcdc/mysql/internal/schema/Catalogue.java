@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.sql.Connection;
@@ -124,30 +125,7 @@ public final class Catalogue {
 
     /** A warning for each foreign key of these tables that changes their rows when its parent changes. */
     public static List<String> cascades(Connection connection, Collection<TableId> tables) throws SQLException {
-        Map<TableId, List<String>> warnings = select(
-                connection,
-                "CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE FROM information_schema.REFERENTIAL_CONSTRAINTS",
-                "CONSTRAINT_SCHEMA",
-                new LinkedHashSet<>(tables),
-                Catalogue::cascadeOf);
-        return warnings.values().stream()
-                .flatMap(List::stream)
-                .filter(warning -> !warning.isEmpty())
-                .sorted()
-                .toList();
-    }
-
-    private static String cascadeOf(ResultSet row) throws SQLException {
-        String actions = action("DELETE", row.getString(4)) + action("UPDATE", row.getString(5));
-        return actions.isEmpty()
-                ? ""
-                : "Foreign key " + row.getString(3) + " of " + tableOf(row) + " has" + actions
-                        + ". The server does not log the rows that it changes, so the route will not see those changes."
-                        + " Change the child rows in the application, or repeat the action in the sink";
-    }
-
-    private static String action(String event, String rule) {
-        return rule.equals("CASCADE") || rule.startsWith("SET") ? " ON " + event + ' ' + rule : "";
+        return Cascades.warnings(connection, Server.read(connection).dialect(), new LinkedHashSet<>(tables));
     }
 
     private static ColumnRow columnOf(ResultSet row) throws SQLException {
@@ -194,7 +172,7 @@ public final class Catalogue {
     }
 
     /** The rows of a catalogue view about the wanted tables. The mapper's own columns start at the third. */
-    private static <T> Map<TableId, List<T>> select(
+    static <T> Map<TableId, List<T>> select(
             Connection connection,
             String columnsAndView,
             String databaseColumn,

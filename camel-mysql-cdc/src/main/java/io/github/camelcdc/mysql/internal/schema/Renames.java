@@ -21,7 +21,10 @@ final class Renames {
         this.draft = draft;
     }
 
-    void add(TableId from, TableId to) {
+    void add(TableId from, TableId to, boolean ifExists) {
+        if (ifExists && draft.tracks(from) && draft.definition(from) == null && !origins.containsKey(from)) {
+            return;
+        }
         TableId origin = Objects.requireNonNullElse(origins.remove(from), from);
         vacated.add(from);
         origins.put(to, origin);

@@ -39,7 +39,7 @@ final class StatementRules {
             movePartition(draft.name(move.table()), draft.name(move.other()), move.direction());
         } else if (statement instanceof Statement.RenameTables rename) {
             Renames renames = new Renames(draft);
-            rename.renames().forEach(each -> renames.add(draft.name(each.from()), draft.name(each.to())));
+            rename.renames().forEach(each -> renames.add(draft.name(each.from()), draft.name(each.to()), rename.ifExists()));
             renames.apply(draft::definition);
         } else if (statement instanceof Statement.DropTables drop) {
             drop.tables().forEach(table -> draft.drop(draft.name(table)));
@@ -78,9 +78,12 @@ final class StatementRules {
         TableId table = draft.name(alter.table());
         TableId target = alter.newName() == null ? table : draft.name(alter.newName());
         TableDefinition old = draft.definition(table);
+        if (alter.ifExists() && old == null && draft.tracks(table)) {
+            return;
+        }
         if (!target.equals(table)) {
             Renames renames = new Renames(draft);
-            renames.add(table, target);
+            renames.add(table, target, false);
             if (old == null || !draft.tracks(target)) {
                 renames.apply(origin -> null);
             } else if (!attempt(target, () -> renames.apply(origin -> edit(old, alter.clauses().get()).table()))) {

@@ -48,16 +48,8 @@ final class TableEditor {
         this.conversion = only(Clause.ConvertCharset.class, clauses).stream()
                 .map(convert -> rules.collations().resolve(convert.charset(), current, databaseCollation))
                 .reduce("", (first, second) -> second);
-        CharsetClause charset = CharsetClause.NONE;
-        for (Clause clause : clauses) {
-            if (clause instanceof Clause.DefaultCharset option) {
-                charset = charset.and(option.charset());
-            } else if (clause instanceof Clause.ConvertCharset) {
-                charset = CharsetClause.NONE;
-            }
-        }
         this.collation = rules.collations()
-                .resolve(charset, conversion.isEmpty() ? current : () -> conversion, databaseCollation);
+                .resolve(charsetOption(), conversion.isEmpty() ? current : () -> conversion, databaseCollation);
     }
 
     static <T> List<T> only(Class<T> kind, List<Clause> clauses) {
@@ -116,6 +108,20 @@ final class TableEditor {
                             && was.descending() == is.descending()
                             && oldColumn.equals(ColumnRules.renamed(newColumn, oldColumn.name()));
                 });
+    }
+
+    private CharsetClause charsetOption() {
+        boolean lastWins = rules.dialect().lastCharsetOptionWins();
+        CharsetClause charset = CharsetClause.NONE;
+        for (Clause clause : clauses) {
+            if (clause instanceof Clause.DefaultCharset option) {
+                boolean cancels = lastWins && option.charset().charset() != null;
+                charset = cancels ? option.charset() : charset.and(option.charset());
+            } else if (lastWins && clause instanceof Clause.ConvertCharset) {
+                charset = CharsetClause.NONE;
+            }
+        }
+        return charset;
     }
 
     private void carryOver(Column column) {

@@ -136,6 +136,16 @@ public record Dialect(boolean mariaDb, int version) {
         return since <= version && (mariaDb ? !forMySql : !forMariaDb);
     }
 
+    /** Whether a table's character set option cancels the character set and collation given before it. */
+    public boolean lastCharsetOptionWins() {
+        return version < 80000;
+    }
+
+    /** Whether the catalogue shows the actions of foreign keys to an account that has only SELECT. */
+    public boolean showsForeignKeyActionsToReaders() {
+        return !mariaDb;
+    }
+
     /** Whether DESC in an index is more than decoration. */
     public boolean hasDescendingIndexes() {
         return version >= (mariaDb ? 100801 : 80000);

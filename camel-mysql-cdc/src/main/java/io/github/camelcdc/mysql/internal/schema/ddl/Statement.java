@@ -23,7 +23,7 @@ public sealed interface Statement {
      *
      * @param clauses parses on demand, and may throw {@link DdlException}
      */
-    record AlterTable(TableId table, @Nullable TableId newName, Supplier<List<Clause>> clauses) implements Statement {}
+    record AlterTable(TableId table, boolean ifExists, @Nullable TableId newName, Supplier<List<Clause>> clauses) implements Statement {}
 
     /** Rows move between a partition of a table and another table. */
     record MovePartition(TableId table, TableId other, Direction direction) implements Statement {}
@@ -34,7 +34,7 @@ public sealed interface Statement {
         FROM_TABLE
     }
 
-    record RenameTables(List<Rename> renames) implements Statement {}
+    record RenameTables(List<Rename> renames, boolean ifExists) implements Statement {}
 
     record Rename(TableId from, TableId to) {}
 

@@ -80,7 +80,7 @@ public final class StatementReader {
         in.next();
         TableId table = in.table(database);
         key.addAll(in.rest());
-        return new Statement.AlterTable(table, null, () -> clauses.createIndex(key, replace));
+        return new Statement.AlterTable(table, false, null, () -> clauses.createIndex(key, replace));
     }
 
     private Statement createTable() {
@@ -110,7 +110,7 @@ public final class StatementReader {
         if (!in.accept("TABLE")) {
             return OTHER;
         }
-        in.accept("IF", "EXISTS");
+        boolean ifExists = in.accept("IF", "EXISTS");
         TableId table = in.table(database);
         in.skipWait();
         List<Token> body = in.rest();
@@ -127,7 +127,7 @@ public final class StatementReader {
                 newName = item.table(database);
             }
         }
-        return new Statement.AlterTable(table, newName, () -> clauses.alterTable(body, ignore));
+        return new Statement.AlterTable(table, ifExists, newName, () -> clauses.alterTable(body, ignore));
     }
 
     private Statement drop() {
@@ -146,17 +146,17 @@ public final class StatementReader {
         boolean ifExists = in.accept("IF", "EXISTS");
         Clause drop = new Clause.DropKey(in.name(), ifExists);
         in.skipPast("ON");
-        return new Statement.AlterTable(in.table(database), null, () -> List.of(drop));
+        return new Statement.AlterTable(in.table(database), false, null, () -> List.of(drop));
     }
 
     private Statement rename() {
-        in.accept("IF", "EXISTS");
+        boolean ifExists = in.accept("IF", "EXISTS");
         List<Statement.Rename> renames = new ArrayList<>();
         for (Tokens item : in.items()) {
             TableId from = item.table(database);
             item.skipPast("TO");
             renames.add(new Statement.Rename(from, item.table(database)));
         }
-        return new Statement.RenameTables(renames);
+        return new Statement.RenameTables(renames, ifExists);
     }
 }

@@ -1,0 +1,77 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Server;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CatalogueTest {
+    private final TestServer server = TestServer.shared();
+    private final String database = server.newDatabase();
+
+    @Test
+    void readsWithOnlySelectWhileTablesAreLocked() throws SQLException {
+        String user = database + "_reader";
+        server.executeIn(
+                database,
+                "CREATE TABLE parent (id INT UNSIGNED PRIMARY KEY, word VARCHAR(9) CHARSET utf8 NOT NULL)",
+                "CREATE TABLE child (p INT UNSIGNED, q INT UNSIGNED,"
+                        + " CONSTRAINT falls FOREIGN KEY (p) REFERENCES parent (id) ON DELETE CASCADE,"
+                        + " CONSTRAINT stays FOREIGN KEY (q) REFERENCES parent (id))",
+                "CREATE VIEW seen AS SELECT 1",
+                "CREATE USER " + user + "@'127.0.0.1', " + user + "@localhost",
+                "GRANT SELECT ON parent TO " + user + "@'127.0.0.1', " + user + "@localhost",
+"GRANT SELECT ON child TO " + user + "@'127.0.0.1', " + user + "@localhost",
+"GRANT SELECT ON seen TO " + user + "@'127.0.0.1', " + user + "@localhost");
+        try (Connection locker = server.connect(database);
+                Connection reader = DriverManager.getConnection(server.jdbcUrl("").replace("=root", '=' + user))) {
+            Sql.execute(locker, "LOCK TABLES parent READ, child READ");
+            assertThat(Catalogue.tables(reader, name -> true)).filteredOn(table -> table.database().equals(database)).containsExactly(id("child"), id("parent"));
+
+            List<TableDefinition> definitions =
+                    Catalogue.definitions(reader, dialect(reader), List.of(id("gone"), id("seen"), id("parent")));
+            assertThat(definitions).hasSize(1);
+            assertThat(definitions.get(0).columns())
+                    .containsExactly(
+                            new Column("id", ColumnType.INT, 0, 0, true, false, null, null, List.of()),
+                            new Column("word", ColumnType.VARCHAR, 9, 0, false, false, "utf8mb3", "utf8mb3_general_ci", List.of()));
+            assertThat(definitions.get(0).keyColumns()).containsExactly(0);
+            assertThat(Catalogue.cascades(reader, List.of(id("child"), id("parent"))))
+                    .singleElement()
+                    .asString()
+                    .contains("falls", "ON DELETE CASCADE");
+        }
+    }
+
+    @Test
+    void refusesSystemVersionedTablesByName() throws SQLException {
+        assumeTrue(server.flavour().equals("mariadb"));
+        server.executeIn(database, "CREATE SEQUENCE s", "CREATE TABLE t (x INT) WITH SYSTEM VERSIONING");
+        try (Connection connection = server.connect("")) {
+            List<TableId> tables = Catalogue.tables(connection, database::equals);
+            assertThat(tables).containsExactly(id("t"));
+            assertThatThrownBy(() -> Catalogue.definitions(connection, dialect(connection), tables))
+                    .isInstanceOf(CaptureException.class)
+                    .hasMessageContainingAll(database + ".t", "system-versioned", "excludeTables");
+        }
+    }
+
+    private TableId id(String table) {
+        return new TableId(database, table);
+    }
+
+    private static Dialect dialect(Connection connection) throws SQLException {
+        return Server.read(connection).dialect();
+    }
+}

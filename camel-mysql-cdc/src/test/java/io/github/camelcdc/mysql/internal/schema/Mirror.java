@@ -1,0 +1,157 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs statements in one session, feeds what the server logged to a tracker, and holds it against the catalogue. */
+final class Mirror implements AutoCloseable {
+    private static final Pattern USE = Pattern.compile("use `((?:[^`]|``)*)`; ");
+    private static final Map<String, Integer> MODE_BITS =
+            Map.of("REAL_AS_FLOAT", 0, "ANSI_QUOTES", 2, "ORACLE", 9, "NO_BACKSLASH_ESCAPES", 20);
+
+    private record Event(String type, long end, String info) {}
+
+    private final Source source;
+    private final Connection session;
+    private final Connection catalogue;
+    private final SchemaTracker tracker;
+    private final Predicate<String> databases;
+    private final String file;
+    private long offset;
+    private Schema schema;
+
+    /** Tracks a new database, and those named like it with a suffix that starts with an underscore. */
+    Mirror(TestServer server) throws SQLException {
+        String database = server.newDatabase();
+        databases = name -> name.equals(database) || name.startsWith(database + '_');
+        source = new Source(server.settings());
+        session = server.connect(database);
+        catalogue = source.connect();
+        tracker = SchemaTracker.of(source, table -> databases.test(table.database()), databases);
+        var end = Sql.one(catalogue, dialect().binlogStatusQuery(), row -> Map.entry(row.getString(1), row.getLong(2)));
+        file = end.getKey();
+        offset = end.getValue();
+        schema = actual();
+    }
+
+    String database() throws SQLException {
+        return session.getCatalog();
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    /** Runs a statement, checks that the tracker agrees with the catalogue, and returns the effects. An unknown table is read from the catalogue, as a capture would. */
+    List<Effect> check(String sql) throws SQLException {
+        Schema before = schema;
+        List<Effect> effects = run(sql);
+        Schema actual = actual();
+        effects.stream()
+                .filter(Effect.Unknown.class::isInstance)
+                .forEach(unknown -> schema = schema.with(List.of(actual.tables().get(unknown.table()))));
+        try {
+            assertThat(effects).as(sql).noneMatch(Effect.NotUnderstood.class::isInstance);
+            assertThat(schema.databaseCollations()).as(sql).isEqualTo(actual.databaseCollations());
+            assertThat(schema.tables().keySet())
+                    .as(sql)
+                    .containsExactlyInAnyOrderElementsOf(actual.tables().keySet());
+            actual.tables().forEach((table, definition) -> {
+                TableDefinition tracked = schema.tables().get(table);
+                if (!parts(definition).equals(parts(tracked))) {
+                    throw new AssertionError(sql + "\n tracked: " + missing(tracked, definition) + "\n actual:  "
+                            + missing(definition, tracked) + "\n before:  " + before.tables().get(table));
+                }
+            });
+        } finally {
+            schema = actual;
+        }
+        return effects;
+    }
+
+    List<Effect> run(String sql) throws SQLException {
+        Sql.execute(session, sql);
+        List<Effect> effects = new ArrayList<>();
+        String query = "SHOW BINLOG EVENTS IN '" + file + "' FROM " + offset;
+        for (Event event :
+                Sql.list(catalogue, query, row -> new Event(row.getString(3), row.getLong(5), row.getString(6)))) {
+            offset = event.end();
+            if (event.type().equals("Query")) {
+                Outcome outcome = tracker.apply(schema, logged(event.info()));
+                schema = outcome.schema();
+                effects.addAll(outcome.effects());
+            }
+        }
+        return effects;
+    }
+
+    private LoggedStatement logged(String info) throws SQLException {
+        Matcher use = USE.matcher(info);
+        boolean used = use.lookingAt();
+        String id = "(SELECT ID FROM information_schema.COLLATIONS WHERE COLLATION_NAME = @@%s)";
+        String settings = "SELECT @@sql_mode, @@explicit_defaults_for_timestamp, " + id.formatted("collation_server")
+                + ", 0 /*!80000 + " + id.formatted("default_collation_for_utf8mb4") + " */";
+        return Sql.one(
+                session,
+                settings,
+                row -> new LoggedStatement(
+                        used ? info.substring(use.end()) : info,
+                        used ? use.group(1) : database(),
+                        Stream.of(row.getString(1).split(","))
+                                .filter(MODE_BITS::containsKey)
+                                .mapToLong(mode -> 1L << MODE_BITS.get(mode))
+                                .sum(),
+                        row.getInt(3),
+                        row.getInt(4),
+                        row.getBoolean(2)));
+    }
+
+    private Schema actual() throws SQLException {
+        return new Schema(Map.of(), Catalogue.databaseCollations(catalogue, databases))
+                .with(Catalogue.definitions(catalogue, dialect(), Catalogue.tables(catalogue, databases)));
+    }
+
+    private Dialect dialect() {
+        return source.server().dialect();
+    }
+
+    /** What one definition has and the other lacks. */
+    private static List<Object> missing(TableDefinition one, TableDefinition other) {
+        List<Object> parts = parts(one);
+        parts.removeAll(parts(other));
+        return parts;
+    }
+
+    private static List<Object> parts(TableDefinition table) {
+        List<Object> parts = new ArrayList<>(List.of(table.collation(), table.engine()));
+        parts.add(table.columns().stream().map(Column::name).toList());
+        parts.addAll(table.columns());
+        // The server shortens the parts of a plain index as it sees fit, and nothing depends on them.
+        table.indexes()
+                .forEach(index -> parts.add(
+                        index.unique()
+                                ? index
+                                : index.name() + index.parts().stream().map(Index.Part::column).toList()));
+        return parts;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        session.close();
+        catalogue.close();
+        source.close();
+    }
+}

@@ -1,0 +1,270 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The effects of statements, without a server. Tables of {@code shop} are tracked, but for {@code shop.ignored}. */
+class SchemaTrackerTest {
+    private Schema schema = new Schema(Map.of(), Map.of("shop", "latin1_swedish_ci"));
+    private SchemaTracker tracker = tracker("8.4.2", 0);
+
+    @BeforeEach
+    void createTables() {
+        apply("CREATE TABLE a (id INT PRIMARY KEY, x INT)");
+        apply("CREATE TABLE b (id INT PRIMARY KEY, y INT)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "/* DROP TABLE a */",
+                "ALTER TABLE ignored ADD ((( 'nonsense",
+                "CREATE TABLE other.a (x NO_SUCH_TYPE)",
+                "CREATE TABLE ignored LIKE a",
+                "CREATE TABLE IF NOT EXISTS a (z INT)",
+                "CREATE TEMPORARY TABLE a (z INT)",
+                "DROP /*!40005 TEMPORARY */ TABLE IF EXISTS `a`",
+                "DROP TABLE IF EXISTS never",
+                "DROP TABLE A",
+                "CREATE DEFINER=`u`@`h` TRIGGER t AFTER INSERT ON a FOR EACH ROW DELETE FROM b",
+                "CREATE SEQUENCE s",
+                "ALTER USER a IDENTIFIED BY 'b'",
+                "RENAME USER a TO b",
+                "ANALYZE TABLE a UPDATE HISTOGRAM ON x",
+                "RENAME TABLE a TO c, c TO a",
+                "INSERT INTO ignored SELECT * FROM a",
+                "UPDATE ignored a JOIN b USING (id) SET a.x = b.y",
+                "UPDATE ignored JOIN a USING (id) SET own = x",
+                "DELETE a FROM ignored AS a, b WHERE a.id = b.id",
+                "DELETE FROM ignored WHERE id IN (SELECT id FROM a) ORDER BY a, b",
+                "WITH c AS (SELECT * FROM a) UPDATE ignored, c SET z = 1"
+            })
+    void statementThatConcernsNoTrackedTableChangesNothing(String sql) {
+        Schema before = schema;
+        assertThat(apply(sql)).isEmpty();
+        assertThat(schema).isSameAs(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT LOW_PRIORITY IGNORE a SELECT * FROM b",
+                "REPLACE INTO `shop`.`a`(id) VALUES (1)",
+                "UPDATE IGNORE a SET x = (SELECT 1 FROM b)",
+                "UPDATE b JOIN a PARTITION (p) AS t USE INDEX FOR JOIN (b) ON t.id = b.id SET t.x = y",
+                "UPDATE (b, (shop.a)) SET x = y",
+                "UPDATE b LEFT JOIN (SELECT * FROM b) d ON TRUE, a SET shop.a.x = 1",
+                "DELETE QUICK FROM a AS t WHERE id = 1",
+                "DELETE t.* FROM b STRAIGHT_JOIN a t",
+                "DELETE FROM a USING b JOIN a USING (id)",
+                "WITH RECURSIVE c (n) AS (SELECT 1 FROM b) DELETE FROM a",
+                "LOAD DATA LOCAL INFILE 'INTO TABLE b' REPLACE INTO TABLE `a` FIELDS TERMINATED BY ','",
+                "SET STATEMENT max_statement_time = 1 FOR DELETE FROM a",
+                "ALTER TABLE a TRUNCATE PARTITION p, q",
+                "ALTER TABLE a DISCARD TABLESPACE",
+                "ALTER TABLE a IMPORT PARTITION p TABLESPACE",
+                "ALTER TABLE ignored EXCHANGE PARTITION p WITH TABLE a WITHOUT VALIDATION",
+                "ALTER IGNORE TABLE a ADD UNIQUE (x)",
+                "ALTER TABLE a ENGINE = BLACKHOLE"
+            })
+    void writeWithoutRowEventsIsUnloggedForItsTargetOnly(String sql) {
+        assertThat(apply(sql)).containsExactly("Unlogged a");
+        assertThat(schema.tables()).containsKey(id("a"));
+    }
+
+    @Test
+    void droppedPartitionLosesRowsAndChangesTheLayout() {
+        assertThat(apply("ALTER TABLE a DROP PARTITION p, q")).containsExactly("Unlogged a", "Altered a layout");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "MODIFY id BIGINT",
+                "DROP PRIMARY KEY",
+                "DROP PRIMARY KEY, ADD PRIMARY KEY (id DESC)",
+                "CHANGE id x INT, CHANGE x id INT, DROP PRIMARY KEY, ADD PRIMARY KEY (id)",
+                "PARTITION BY HASH (id)",
+                "COALESCE PARTITION 2"
+            })
+    void changeOfKeyOrPartitioningChangesTheLayout(String clauses) {
+        assertThat(apply("ALTER TABLE a " + clauses)).containsExactly("Altered a layout");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ADD z INT FIRST", "RENAME COLUMN id TO k", "ADD UNIQUE (x)", "OPTIMIZE PARTITION p, q"})
+    void otherChangesKeepTheLayout(String clauses) {
+        assertThat(apply("ALTER TABLE a " + clauses)).containsExactly("Altered a");
+    }
+
+    @Test
+    void tablesComeAndGo() {
+        assertThat(apply("TRUNCATE a")).containsExactly("Emptied a");
+        assertThat(apply("CREATE OR REPLACE TABLE a LIKE b")).containsExactly("Dropped a", "Created a");
+        assertThat(apply("CREATE TABLE c LIKE ignored")).containsExactly("Unknown c");
+        assertThat(apply("ALTER TABLE c ADD z INT")).containsExactly("Unknown c");
+        assertThat(apply("CREATE TABLE d (z INT) AS (SELECT 1)")).containsExactly("Unknown d");
+        assertThat(apply("DROP DATABASE shop")).containsExactly("Dropped a", "Dropped b");
+        assertThat(schema).isEqualTo(Schema.EMPTY);
+    }
+
+    @Test
+    void tableRenamedIntoATrackedNameBringsUnloggedRows() {
+        assertThat(apply("RENAME TABLE a TO c, b TO a, c TO b"))
+                .containsExactly("Dropped a", "Unlogged a", "Dropped b", "Unlogged b");
+        assertThat(columns("a")).containsExactly("id", "y");
+        assertThat(apply("ALTER TABLE a ADD z INT, RENAME c")).containsExactly("Dropped a", "Unlogged c");
+        assertThat(columns("c")).containsExactly("id", "y", "z");
+        assertThat(apply("RENAME TABLE ignored TO d")).containsExactly("Unlogged d");
+        assertThat(apply("RENAME TABLE some_view TO e")).containsExactly("Unknown e");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"_a_gho _a_del", "_a_gho _a_20240101120000_del", "_a_new _a_old", "__a_new __a_old"})
+    void shadowSwapIsAnAlteration(String names) {
+        String[] shadow = names.split(" ", -1);
+        apply("CREATE TABLE " + shadow[0] + " LIKE a");
+        apply("ALTER TABLE " + shadow[0] + " ADD z INT");
+        assertThat(apply("RENAME TABLE a TO " + shadow[1] + ", " + shadow[0] + " TO a"))
+                .filteredOn(effect -> !effect.contains("_"))
+                .containsExactly("Altered a");
+        assertThat(columns("a")).containsExactly("id", "x", "z");
+        assertThat(shadow).allMatch(name -> id("a").equals(ShadowTables.originalOf(id(name))));
+    }
+
+    @Test
+    void swapInTwoStatementsIsAnAlterationAndCanBeUndone() {
+        apply("CREATE TABLE _a_gho (id BIGINT PRIMARY KEY)");
+        assertThat(apply("ALTER TABLE a RENAME _a_del")).doesNotContain("Dropped a");
+        assertThat(apply("RENAME TABLE _a_del TO a")).containsExactly("Dropped _a_del", "Altered a");
+        assertThat(apply("RENAME TABLE a TO _a_del")).doesNotContain("Dropped a");
+        assertThat(apply("ALTER TABLE _a_gho RENAME a")).containsExactly("Dropped _a_gho", "Altered a layout");
+        assertThat(columns("a")).containsExactly("id");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER TABLE a ADD z NO_SUCH_TYPE",
+                "ALTER TABLE a ADD z INT SPARKLING",
+                "ALTER TABLE a SHUFFLE ALL COLUMNS",
+                "ALTER TABLE a DROP missing",
+                "ALTER TABLE a ADD x INT",
+                "ALTER TABLE a ADD UNIQUE (missing)",
+                "RENAME TABLE a"
+            })
+    void statementThatCannotBeFollowedTakesItsTableOut(String sql) {
+        assertThat(apply(sql)).containsExactly("NotUnderstood a");
+        assertThat(schema.tables()).containsOnlyKeys(id("b"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER TABLE a ADD SYSTEM VERSIONING",
+                "CREATE TABLE c (x INT) WITH SYSTEM VERSIONING",
+                "CREATE TABLE c (x INT DEFAULT 1 WITH SYSTEM VERSIONING)"
+            })
+    void systemVersioningIsRefusedByName(String sql) {
+        assertThat(tracker("10.11.9-MariaDB", 0).apply(schema, logged(sql)).effects())
+                .singleElement()
+                .asString()
+                .contains("NotUnderstood", "system-versioned");
+    }
+
+    @Test
+    void dropOfAnIndexThatMayBeTheKeyUnderAnotherNameGivesUp() {
+        apply("CREATE TABLE c (p INT NOT NULL, FOREIGN KEY (p) REFERENCES a (id))");
+        apply("ALTER TABLE c ADD UNIQUE (p)");
+        assertThat(apply("DROP INDEX p ON c")).containsExactly("Unknown c");
+    }
+
+    @Test
+    void namesFollowLowerCaseTableNames() {
+        tracker = tracker("8.4.2", 1);
+        assertThat(apply("CREATE TABLE SHOP.Folded LIKE A")).containsExactly("Created folded");
+        tracker = tracker("8.4.2", 2);
+        assertThat(apply("CREATE TABLE SHOP.Kept LIKE A")).containsExactly("Created Kept");
+        assertThat(apply("TRUNCATE Shop.KEPT")).containsExactly("Emptied Kept");
+    }
+
+    @Test
+    void redefinesNeedsNoDefinition() {
+        List<TableId> all = List.of(id("a"), id("b"), id("c"));
+        assertThat(tracker.redefines(logged("ALTER TABLE a WHATEVER, RENAME c"), all)).containsExactly(id("a"), id("c"));
+        assertThat(tracker.redefines(logged("CREATE INDEX a ON b (y)"), all)).containsExactly(id("b"));
+        assertThat(tracker.redefines(logged("CREATE TABLE c LIKE a"), all)).containsExactly(id("c"));
+        assertThat(tracker.redefines(logged("DROP DATABASE shop"), all)).hasSize(3);
+        assertThat(tracker.redefines(logged("TRUNCATE a"), all)).isEmpty();
+        assertThat(tracker.redefines(logged("DELETE FROM a"), all)).isEmpty();
+    }
+
+    @Test
+    void damagedStatementsNeverThrow() throws IOException {
+        List<String> lines =
+                Files.readAllLines(TestServer.ROOT.resolve("camel-mysql-cdc/src/test/resources/ddl/awkward.sql"));
+        Random random = new Random(1);
+        for (int round = 0; round < 15; round++) {
+            tracker = tracker(round % 2 == 0 ? "8.4.2" : "10.11.9-MariaDB", 0);
+            for (String line : lines) {
+                String sql = line.replaceFirst("^\\[.*?] ", "");
+                int from = random.nextInt(sql.length());
+                tracker.apply(schema, logged(sql.substring(0, from)));
+                tracker.apply(schema, logged(sql.substring(0, from) + sql.substring(Math.min(sql.length(), from + random.nextInt(12)))));
+                if (round < 2) {
+                    apply(sql);
+                }
+            }
+        }
+    }
+
+    private List<String> apply(String sql) {
+        Outcome outcome = tracker.apply(schema, logged(sql));
+        schema = outcome.schema();
+        return outcome.effects().stream()
+                .map(effect -> effect.getClass().getSimpleName() + ' ' + effect.table().table()
+                        + (effect instanceof Effect.Altered altered && altered.layoutChanged() ? " layout" : ""))
+                .toList();
+    }
+
+    private List<String> columns(String table) {
+        return schema.tables().get(id(table)).columns().stream().map(Column::name).toList();
+    }
+
+    private static LoggedStatement logged(String sql) {
+        return new LoggedStatement(sql, "shop", 0, 8, 0, true);
+    }
+
+    private static TableId id(String table) {
+        return new TableId("shop", table);
+    }
+
+    private static SchemaTracker tracker(String version, int lowerCaseTableNames) {
+        Collations collations = new Collations(
+                Map.of(8, "latin1_swedish_ci"),
+                Stream.of("latin1_swedish_ci", "utf8mb3_general_ci", "utf8mb4_general_ci", "binary")
+                        .collect(Collectors.toMap(Collations::charsetOf, name -> name)),
+                Map.of("utf8mb3", 3, "utf8mb4", 4));
+        return new SchemaTracker(
+                new ServerRules(
+                        Dialect.of(version), lowerCaseTableNames, collations, "innodb", Set.of("innodb", "blackhole")),
+                table -> table.database().equals("shop") && !table.table().equals("ignored"),
+                "shop"::equals);
+    }
+}

@@ -1,0 +1,111 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.camelcdc.mysql.testing.SqlCase;
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** After each statement, the tracked definitions equal the catalogue's. */
+class TrackerAgainstServerTest {
+    private final TestServer server = TestServer.shared();
+
+    static Stream<SqlCase> cases() {
+        return Stream.of("ddl-", "name-", "key-gen", "key-unique", "value-enum", "value-mariadb", "value-invisible")
+                .flatMap(prefix -> SqlCase.all(prefix, TestServer.shared()).stream());
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void followsCase(SqlCase sqlCase) throws SQLException {
+        try (Mirror mirror = new Mirror(server)) {
+            for (List<String> part : List.of(sqlCase.before(), sqlCase.after())) {
+                for (String statement : part) {
+                    assertThat(mirror.check(statement)).as(statement).noneMatch(Effect.Unknown.class::isInstance);
+                }
+            }
+        }
+    }
+
+    @Test
+    void followsAwkwardStatements() throws IOException, SQLException {
+        String flavour = server.flavour();
+        Pattern form = Pattern.compile("(?:\\[(.*?)] )?([A-Z].*)");
+        List<String> failures = new ArrayList<>();
+        try (Mirror mirror = new Mirror(server)) {
+            for (String text :
+                    Files.readAllLines(TestServer.ROOT.resolve("camel-mysql-cdc/src/test/resources/ddl/awkward.sql"))) {
+                Matcher line = form.matcher(text);
+                if (line.matches() && (line.group(1) == null || line.group(1).contains(flavour))) {
+                    try {
+                        assertThat(mirror.check(line.group(2))).as(text).noneMatch(Effect.Unknown.class::isInstance);
+                    } catch (AssertionError | SQLException e) {
+                        failures.add(e instanceof SQLException ? text + ": " + e : e.getMessage());
+                    }
+                }
+            }
+        }
+        assertThat(String.join("\n", failures)).isEmpty();
+    }
+
+    /** For a longer search, set the properties ddl.seed and ddl.statements. */
+    @Test
+    void followsRandomStatements() throws SQLException {
+        int statements = Integer.getInteger("ddl.statements", 400);
+        RandomDdl random = new RandomDdl(Long.getLong("ddl.seed", 1), !server.flavour().equals("5.7"));
+        List<String> failures = new ArrayList<>();
+        int refused = 0;
+        try (Mirror mirror = new Mirror(server)) {
+            for (int i = 0; i < statements; i++) {
+                try {
+                    mirror.check(random.next(mirror.schema()));
+                } catch (SQLException e) {
+                    refused++;
+                } catch (AssertionError e) {
+                    failures.add(e.getMessage());
+                }
+            }
+        }
+        assertThat(String.join("\n", failures)).isEmpty();
+        assertThat(refused).isLessThan(statements * 3 / 4);
+    }
+
+    @Test
+    void followsDatabasesAndTablesThatMoveBetweenThem() throws SQLException {
+        try (Mirror mirror = new Mirror(server)) {
+            String other = mirror.database() + "_other";
+            mirror.check("CREATE DATABASE " + other);
+            mirror.check("CREATE DATABASE IF NOT EXISTS " + other + " CHARSET gbk");
+            mirror.check("CREATE TABLE " + other + ".select (a TEXT)");
+            mirror.check("ALTER TABLE " + other + " . `select` RENAME here");
+            mirror.check("ALTER DATABASE " + other + " CHARSET utf8");
+            mirror.check("CREATE TABLE " + other + ".1e1 (a TEXT)");
+            mirror.check("RENAME TABLE here TO " + other + ".there");
+            assertThat(mirror.check("DROP SCHEMA " + other)).hasSize(2).allMatch(Effect.Dropped.class::isInstance);
+        }
+    }
+
+    @Test
+    void foldsNamesWhereTheServerDoes() throws SQLException {
+        assumeTrue(List.of("5.7", "mariadb").contains(server.flavour()), "later servers fix this at initialisation");
+        try (TestServer folding = TestServer.start("--lower-case-table-names=1");
+                Mirror mirror = new Mirror(folding)) {
+            mirror.check("CREATE TABLE Invoice (Id INT)");
+            mirror.check("ALTER TABLE " + mirror.database().toUpperCase(Locale.ROOT) + ".INVOICE ADD b INT");
+            mirror.check("RENAME TABLE invoicE TO Bill");
+            mirror.check("DROP TABLE BILL");
+        }
+    }
+}
