@@ -15,7 +15,8 @@ import java.util.stream.Collectors;
 
 /** Finds the foreign keys that change a table's rows when its parent changes. */
 final class Cascades {
-    private static final Pattern PRINTED_KEY = Pattern.compile("(?m)^ *CONSTRAINT `((?:[^`]|``)+)` FOREIGN KEY .*\\)(.*)$");
+    private static final Pattern PRINTED_KEY =
+            Pattern.compile("(?m)^ *CONSTRAINT `((?:[^`]|``)+)` FOREIGN KEY .*\\)(.*)$");
     private static final Pattern ACTION = Pattern.compile("ON (?:DELETE|UPDATE) (?:CASCADE|SET NULL|SET DEFAULT)");
 
     private record ForeignKey(String name, String actions) {}
@@ -28,7 +29,10 @@ final class Cascades {
         List<String> warnings = new ArrayList<>();
         for (TableId table : tables) {
             for (ForeignKey key : keys.getOrDefault(table, List.of())) {
-                String actions = ACTION.matcher(key.actions()).results().map(found -> found.group()).collect(Collectors.joining(" "));
+                String actions = ACTION.matcher(key.actions())
+                        .results()
+                        .map(found -> found.group())
+                        .collect(Collectors.joining(" "));
                 if (!actions.isEmpty()) {
                     warnings.add("Foreign key " + key.name() + " of " + table + " has " + actions
                             + ". The server does not log the rows that it changes, so the route will not see those"
@@ -39,17 +43,20 @@ final class Cascades {
         return warnings;
     }
 
-    private static Map<TableId, List<ForeignKey>> listed(Connection connection, Set<TableId> tables) throws SQLException {
+    private static Map<TableId, List<ForeignKey>> listed(Connection connection, Set<TableId> tables)
+            throws SQLException {
         return Catalogue.select(
                 connection,
                 "CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE FROM information_schema.REFERENTIAL_CONSTRAINTS",
                 "CONSTRAINT_SCHEMA",
                 tables,
-                row -> new ForeignKey(row.getString(3), "ON DELETE " + row.getString(4) + " ON UPDATE " + row.getString(5)));
+                row -> new ForeignKey(
+                        row.getString(3), "ON DELETE " + row.getString(4) + " ON UPDATE " + row.getString(5)));
     }
 
     /** Costs a query for each table that has a foreign key. */
-    private static Map<TableId, List<ForeignKey>> printed(Connection connection, Set<TableId> tables) throws SQLException {
+    private static Map<TableId, List<ForeignKey>> printed(Connection connection, Set<TableId> tables)
+            throws SQLException {
         Map<TableId, List<Boolean>> references = Catalogue.select(
                 connection,
                 "REFERENCED_TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE",
@@ -60,7 +67,13 @@ final class Cascades {
         for (TableId table : tables) {
             if (references.getOrDefault(table, List.of()).contains(true)) {
                 String text = Sql.one(connection, "SHOW CREATE TABLE " + table.quoted(), row -> row.getString(2));
-                keys.put(table, PRINTED_KEY.matcher(text).results().map(key -> new ForeignKey(key.group(1).replace("``", "`"), key.group(2))).toList());
+                keys.put(
+                        table,
+                        PRINTED_KEY
+                                .matcher(text)
+                                .results()
+                                .map(key -> new ForeignKey(key.group(1).replace("``", "`"), key.group(2)))
+                                .toList());
             }
         }
         return keys;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@code information_schema}, which shows the present. SELECT is the only grant needed, and the number of
- * queries does not grow with the number of tables.
+ * queries for definitions does not grow with the number of tables.
  */
 public final class Catalogue {
     private static final Set<String> SYSTEM_DATABASES =
@@ -33,7 +33,8 @@ public final class Catalogue {
     /** Above this many names, reading whole databases is cheaper than matching a list. */
     private static final int MOST_LISTED_NAMES = 1000;
 
-    private record TableRow(String type, @Nullable String engine, @Nullable String collation) {}
+    private record TableRow(
+            String type, @Nullable String engine, @Nullable String collation) {}
 
     private record ColumnRow(int place, Column column) {}
 
@@ -184,8 +185,8 @@ public final class Catalogue {
         }
         List<String> values = new ArrayList<>(
                 wanted.stream().map(TableId::database).distinct().toList());
-        String sql = "SELECT " + databaseColumn + ", TABLE_NAME, " + columnsAndView + " WHERE "
-                + in(databaseColumn, values);
+        String sql =
+                "SELECT " + databaseColumn + ", TABLE_NAME, " + columnsAndView + " WHERE " + in(databaseColumn, values);
         if (wanted.size() <= MOST_LISTED_NAMES) {
             List<String> names = wanted.stream().map(TableId::table).toList();
             sql += " AND " + in("TABLE_NAME", names);

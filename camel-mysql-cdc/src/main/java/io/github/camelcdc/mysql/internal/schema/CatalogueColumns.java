@@ -2,7 +2,9 @@ package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.TableId;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -24,17 +26,15 @@ final class CatalogueColumns {
         }
         int first = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
         int second = parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3));
-        int length =
-                switch (type) {
-                    case CHAR, VARCHAR, BINARY, VARBINARY, BIT, DECIMAL -> first;
-                    default -> 0;
-                };
-        int scale =
-                switch (type) {
-                    case DECIMAL -> second;
-                    case TIME, DATETIME, TIMESTAMP -> first;
-                    default -> 0;
-                };
+        int length = switch (type) {
+            case CHAR, VARCHAR, BINARY, VARBINARY, BIT, DECIMAL -> first;
+            default -> 0;
+        };
+        int scale = switch (type) {
+            case DECIMAL -> second;
+            case TIME, DATETIME, TIMESTAMP -> first;
+            default -> 0;
+        };
         String ownCollation = !isText(type) ? null : collation == null ? "binary" : Collations.canonical(collation);
         return new Column(
                 name,
@@ -54,7 +54,8 @@ final class CatalogueColumns {
         return switch (upper) {
             case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT" -> ColumnType.TEXT;
             case "TINYBLOB", "MEDIUMBLOB", "LONGBLOB" -> ColumnType.BLOB;
-            case "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON" -> ColumnType.GEOMETRY;
+            case "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON" ->
+                ColumnType.GEOMETRY;
             case "GEOMETRYCOLLECTION", "GEOMCOLLECTION" -> ColumnType.GEOMETRY;
             default -> {
                 for (ColumnType type : ColumnType.values()) {
@@ -99,7 +100,11 @@ final class CatalogueColumns {
                 }
                 label.append(c);
             }
-            members.add(label.toString());
+            boolean hexadecimal = printed.charAt(quote - 1) == 'x';
+            members.add(
+                    hexadecimal
+                            ? new String(HexFormat.of().parseHex(label), StandardCharsets.UTF_8)
+                            : label.toString());
             at++;
         }
         return List.copyOf(members);

@@ -32,24 +32,24 @@ record ColumnRules(Dialect dialect, Collations collations, boolean explicitTimes
         }
         if (collation != null && !collation.equals(Collations.BINARY)) {
             collation = conversion.isEmpty() ? collation : conversion;
-            if (clause.binaryCollation() && clause.charset().collation() == null && !collation.equals(Collations.BINARY)) {
+            if (clause.binaryCollation()
+                    && clause.charset().collation() == null
+                    && !collation.equals(Collations.BINARY)) {
                 collation = Collations.charsetOf(collation) + "_bin";
             }
         }
         int first = clause.sizes().isEmpty() ? -1 : clause.sizes().get(0);
-        int length =
-                switch (type) {
-                    case CHAR, BINARY, VARCHAR, VARBINARY -> first < 0 ? 1 : first;
-                    case BIT -> Math.max(first, 1);
-                    case DECIMAL -> first <= 0 ? DEFAULT_DECIMAL_DIGITS : first;
-                    default -> 0;
-                };
-        int scale =
-                switch (type) {
-                    case DECIMAL -> clause.sizes().size() > 1 ? clause.sizes().get(1) : 0;
-                    case TIME, DATETIME, TIMESTAMP -> Math.max(first, 0);
-                    default -> 0;
-                };
+        int length = switch (type) {
+            case CHAR, BINARY, VARCHAR, VARBINARY -> first < 0 ? 1 : first;
+            case BIT -> Math.max(first, 1);
+            case DECIMAL -> first <= 0 ? DEFAULT_DECIMAL_DIGITS : first;
+            default -> 0;
+        };
+        int scale = switch (type) {
+            case DECIMAL -> clause.sizes().size() > 1 ? clause.sizes().get(1) : 0;
+            case TIME, DATETIME, TIMESTAMP -> Math.max(first, 0);
+            default -> 0;
+        };
         boolean nullable = Objects.requireNonNullElse(
                 clause.nullable(), type != ColumnType.TIMESTAMP || explicitTimestampDefaults);
         String charset = collation == null ? Collations.BINARY : Collations.charsetOf(collation);
@@ -76,12 +76,28 @@ record ColumnRules(Dialect dialect, Collations collations, boolean explicitTimes
 
     static Column renamed(Column c, String name) {
         return new Column(
-                name, c.type(), c.length(), c.scale(), c.unsigned(), c.nullable(), c.charset(), c.collation(), c.members());
+                name,
+                c.type(),
+                c.length(),
+                c.scale(),
+                c.unsigned(),
+                c.nullable(),
+                c.charset(),
+                c.collation(),
+                c.members());
     }
 
     static Column notNull(Column c) {
         return new Column(
-                c.name(), c.type(), c.length(), c.scale(), c.unsigned(), false, c.charset(), c.collation(), c.members());
+                c.name(),
+                c.type(),
+                c.length(),
+                c.scale(),
+                c.unsigned(),
+                false,
+                c.charset(),
+                c.collation(),
+                c.members());
     }
 
     /** The collation can change the type: binary text is bytes, and an overlong VARCHAR is TEXT. */
@@ -115,15 +131,14 @@ record ColumnRules(Dialect dialect, Collations collations, boolean explicitTimes
     }
 
     private static String decode(byte[] bytes, String charset) {
-        Charset encoding =
-                switch (charset) {
-                    case "utf8mb3", "utf8mb4", Collations.BINARY -> StandardCharsets.UTF_8;
-                    case "latin1" -> Charset.forName("windows-1252");
-                    case "ucs2", "utf16" -> StandardCharsets.UTF_16BE;
-                    case "utf16le" -> StandardCharsets.UTF_16LE;
-                    case "utf32" -> Charset.forName("UTF-32BE");
-                    default -> StandardCharsets.US_ASCII;
-                };
+        Charset encoding = switch (charset) {
+            case "utf8mb3", "utf8mb4", Collations.BINARY -> StandardCharsets.UTF_8;
+            case "latin1" -> Charset.forName("windows-1252");
+            case "ucs2", "utf16" -> StandardCharsets.UTF_16BE;
+            case "utf16le" -> StandardCharsets.UTF_16LE;
+            case "utf32" -> Charset.forName("UTF-32BE");
+            default -> StandardCharsets.US_ASCII;
+        };
         String text = new String(bytes, encoding);
         if (!Arrays.equals(text.getBytes(encoding), bytes)) {
             throw new UnknownDefinitionException();

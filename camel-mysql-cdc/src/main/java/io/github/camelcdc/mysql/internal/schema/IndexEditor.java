@@ -68,7 +68,9 @@ final class IndexEditor {
     private void requireCertain(Clause.DropKey drop, @Nullable Index dropped) {
         Index key = old.key();
         boolean mayBeTheKey = key != null
-                && key.name().toLowerCase(Locale.ROOT).matches(Pattern.quote(drop.name().toLowerCase(Locale.ROOT)) + "_\\d+")
+                && key.name()
+                        .toLowerCase(Locale.ROOT)
+                        .matches(Pattern.quote(drop.name().toLowerCase(Locale.ROOT)) + "_\\d+")
                 && (dropped == null || (!dropped.unique() && startsWith(key.parts(), dropped.parts())));
         if (mayBeTheKey) {
             throw new UnknownDefinitionException();
@@ -87,6 +89,7 @@ final class IndexEditor {
                     .ifPresent(slot -> parts.add(part(slot.column(), prefixFor(part, slot), part.descending())));
         }
         if (!parts.isEmpty() || index.parts().isEmpty()) {
+            // MariaDB forgets USING HASH, and hashes only what is still too long.
             put(name, index.unique(), false, parts);
         }
     }
@@ -110,8 +113,7 @@ final class IndexEditor {
         String name = key.kind() == KeyClause.Kind.PRIMARY
                 ? Index.PRIMARY
                 : Objects.requireNonNullElse(key.name(), key.parts().get(0).column());
-        return indexes.containsKey(name)
-                || key.parts().stream().anyMatch(part -> find(part.column()) == null);
+        return indexes.containsKey(name) || key.parts().stream().anyMatch(part -> find(part.column()) == null);
     }
 
     /** Whether another index starts with a foreign key's columns. Of two equal foreign keys, the later gets it. */
@@ -173,12 +175,11 @@ final class IndexEditor {
 
     /** A prefix that covers the whole value is none. */
     private static Index.Part part(Column column, int prefix, boolean descending) {
-        boolean partial =
-                switch (column.type()) {
-                    case CHAR, VARCHAR, BINARY, VARBINARY -> prefix < column.length();
-                    case TEXT, BLOB -> true;
-                    default -> false;
-                };
+        boolean partial = switch (column.type()) {
+            case CHAR, VARCHAR, BINARY, VARBINARY -> prefix < column.length();
+            case TEXT, BLOB -> true;
+            default -> false;
+        };
         return new Index.Part(column.name(), partial ? prefix : 0, descending);
     }
 

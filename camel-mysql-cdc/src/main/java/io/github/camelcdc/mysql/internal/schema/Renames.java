@@ -70,6 +70,8 @@ final class Renames {
         // What has a tracked name and no definition may be a view or a sequence.
         boolean mayBeNoTable = arriving == null && previous == null && draft.tracks(origin);
         draft.report(
-                mayBeNoTable ? new Effect.Unknown(name) : new Effect.Unlogged(name, origin + " was renamed to " + name));
+                mayBeNoTable
+                        ? new Effect.Unknown(name)
+                        : new Effect.Unlogged(name, origin + " was renamed to " + name));
     }
 }

@@ -70,7 +70,8 @@ final class SchemaDraft {
         if (like == null) {
             forget(table);
         } else if (tracks(table)) {
-            defined.put(table, new TableDefinition(table, like.columns(), like.indexes(), like.collation(), like.engine()));
+            defined.put(
+                    table, new TableDefinition(table, like.columns(), like.indexes(), like.collation(), like.engine()));
         }
     }
 

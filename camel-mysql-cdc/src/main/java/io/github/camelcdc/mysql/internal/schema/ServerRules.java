@@ -31,14 +31,13 @@ record ServerRules(
 
     /** The engine that a table gets when it asks for this one. */
     String engine(String name, String substitute) {
-        String engine =
-                switch (name) {
-                    case "innobase" -> "innodb";
-                    case "heap" -> "memory";
-                    case "merge" -> "mrg_myisam";
-                    case "maria" -> "aria";
-                    default -> name;
-                };
+        String engine = switch (name) {
+            case "innobase" -> "innodb";
+            case "heap" -> "memory";
+            case "merge" -> "mrg_myisam";
+            case "maria" -> "aria";
+            default -> name;
+        };
         return engines.contains(engine) ? engine : substitute;
     }
 

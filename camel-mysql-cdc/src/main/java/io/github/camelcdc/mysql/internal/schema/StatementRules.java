@@ -28,9 +28,15 @@ final class StatementRules {
         if (statement instanceof Statement.CreateTable create) {
             TableId table = draft.name(create.table());
             TableDefinition empty = new TableDefinition(table, List.of(), List.of(), "", server.defaultEngine());
-            create(table, create.ifNotExists(), () -> edit(empty, create.clauses().get()).table());
+            create(
+                    table,
+                    create.ifNotExists(),
+                    () -> edit(empty, create.clauses().get()).table());
         } else if (statement instanceof Statement.CreateLike create) {
-            create(draft.name(create.table()), create.ifNotExists(), () -> known(draft.definition(draft.name(create.model()))));
+            create(
+                    draft.name(create.table()),
+                    create.ifNotExists(),
+                    () -> known(draft.definition(draft.name(create.model()))));
         } else if (statement instanceof Statement.CreateFromQuery create) {
             create(draft.name(create.table()), create.ifNotExists(), () -> known(null));
         } else if (statement instanceof Statement.AlterTable alter) {
@@ -39,7 +45,8 @@ final class StatementRules {
             movePartition(draft.name(move.table()), draft.name(move.other()), move.direction());
         } else if (statement instanceof Statement.RenameTables rename) {
             Renames renames = new Renames(draft);
-            rename.renames().forEach(each -> renames.add(draft.name(each.from()), draft.name(each.to()), rename.ifExists()));
+            rename.renames()
+                    .forEach(each -> renames.add(draft.name(each.from()), draft.name(each.to()), rename.ifExists()));
             renames.apply(draft::definition);
         } else if (statement instanceof Statement.DropTables drop) {
             drop.tables().forEach(table -> draft.drop(draft.name(table)));
@@ -86,7 +93,10 @@ final class StatementRules {
             renames.add(table, target, false);
             if (old == null || !draft.tracks(target)) {
                 renames.apply(origin -> null);
-            } else if (!attempt(target, () -> renames.apply(origin -> edit(old, alter.clauses().get()).table()))) {
+            } else if (!attempt(
+                    target,
+                    () -> renames.apply(
+                            origin -> edit(old, alter.clauses().get()).table()))) {
                 draft.drop(table);
             }
         } else if (draft.tracks(table)) {
@@ -102,22 +112,13 @@ final class StatementRules {
         if (edit.table().engine().equals("blackhole") && !old.engine().equals("blackhole")) {
             losses.add("ENGINE = BLACKHOLE");
         }
-        if (!losses.isEmpty()) {
-            draft.report(new Effect.Unlogged(old.id(), losses.get(0) + " changes rows without logging them"));
-        }
-        // A capture that only warns of the lost rows still has to learn of the new layout.
-        if (losses.isEmpty() || edit.layoutChanged()) {
-            draft.report(new Effect.Altered(old.id(), edit.layoutChanged()));
-        }
+        draft.report(losses.isEmpty() ? new Effect.Altered(old.id(), edit.layoutChanged()) : new Effect.Unlogged(old.id(), losses.get(0) + " changes rows without logging them"));
     }
 
     private void movePartition(TableId table, TableId other, Statement.Direction direction) {
         String reason = (direction == Statement.Direction.EXCHANGE ? "EXCHANGE PARTITION" : "CONVERT")
                 + " moves rows between " + table + " and " + other + " without logging them";
         draft.report(new Effect.Unlogged(table, reason));
-        if (direction != Statement.Direction.EXCHANGE && draft.definition(table) != null) {
-            draft.report(new Effect.Altered(table, true));
-        }
         if (direction == Statement.Direction.FROM_TABLE) {
             draft.drop(other);
             return;

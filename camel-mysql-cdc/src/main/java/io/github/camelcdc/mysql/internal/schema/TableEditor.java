@@ -57,6 +57,9 @@ final class TableEditor {
     }
 
     Edit edit() {
+        if (clauses.isEmpty() && !old.columns().isEmpty()) {
+            return new Edit(old, false);
+        }
         old.columns().forEach(this::carryOver);
         for (Clause clause : clauses) {
             if (clause instanceof Clause.AddColumn add) {
@@ -67,7 +70,11 @@ final class TableEditor {
                 throw missing(drop.name());
             }
         }
-        if (slots.stream().map(slot -> slot.column().name().toLowerCase(Locale.ROOT)).distinct().count() < slots.size()) {
+        if (slots.stream()
+                        .map(slot -> slot.column().name().toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                < slots.size()) {
             throw new DdlException("it adds a column that the tracked definition already has");
         }
         String engine = old.engine();
@@ -129,11 +136,16 @@ final class TableEditor {
         if (only(Clause.DropColumn.class, clauses).stream().anyMatch(drop -> name.equalsIgnoreCase(drop.name()))) {
             return;
         }
-        for (Clause.ChangeColumn change : only(Clause.ChangeColumn.class, clauses)) {
-            if (name.equalsIgnoreCase(change.oldName())) {
-                slots.add(new Slot(name, rules.define(change.column(), collation, conversion)));
-                return;
-            }
+        List<Clause.ChangeColumn> changes = only(Clause.ChangeColumn.class, clauses).stream()
+                .filter(change -> name.equalsIgnoreCase(change.oldName()))
+                .toList();
+        if (changes.size() > 1) {
+            // MariaDB sometimes takes this, and applies the second clause to another column.
+            throw new UnknownDefinitionException();
+        }
+        if (!changes.isEmpty()) {
+            slots.add(new Slot(name, rules.define(changes.get(0).column(), collation, conversion)));
+            return;
         }
         Column kept = conversion.isEmpty() ? column : rules.convert(column, conversion);
         for (Clause.RenameColumn rename : only(Clause.RenameColumn.class, clauses)) {

@@ -32,12 +32,15 @@ class CatalogueTest {
                 "CREATE VIEW seen AS SELECT 1",
                 "CREATE USER " + user + "@'127.0.0.1', " + user + "@localhost",
                 "GRANT SELECT ON parent TO " + user + "@'127.0.0.1', " + user + "@localhost",
-"GRANT SELECT ON child TO " + user + "@'127.0.0.1', " + user + "@localhost",
-"GRANT SELECT ON seen TO " + user + "@'127.0.0.1', " + user + "@localhost");
+                "GRANT SELECT ON child TO " + user + "@'127.0.0.1', " + user + "@localhost",
+                "GRANT SELECT ON seen TO " + user + "@'127.0.0.1', " + user + "@localhost");
         try (Connection locker = server.connect(database);
-                Connection reader = DriverManager.getConnection(server.jdbcUrl("").replace("=root", '=' + user))) {
+                Connection reader =
+                        DriverManager.getConnection(server.jdbcUrl("").replace("=root", '=' + user))) {
             Sql.execute(locker, "LOCK TABLES parent READ, child READ");
-            assertThat(Catalogue.tables(reader, name -> true)).filteredOn(table -> table.database().equals(database)).containsExactly(id("child"), id("parent"));
+            assertThat(Catalogue.tables(reader, name -> true))
+                    .filteredOn(table -> table.database().equals(database))
+                    .containsExactly(id("child"), id("parent"));
 
             List<TableDefinition> definitions =
                     Catalogue.definitions(reader, dialect(reader), List.of(id("gone"), id("seen"), id("parent")));
@@ -45,7 +48,16 @@ class CatalogueTest {
             assertThat(definitions.get(0).columns())
                     .containsExactly(
                             new Column("id", ColumnType.INT, 0, 0, true, false, null, null, List.of()),
-                            new Column("word", ColumnType.VARCHAR, 9, 0, false, false, "utf8mb3", "utf8mb3_general_ci", List.of()));
+                            new Column(
+                                    "word",
+                                    ColumnType.VARCHAR,
+                                    9,
+                                    0,
+                                    false,
+                                    false,
+                                    "utf8mb3",
+                                    "utf8mb3_general_ci",
+                                    List.of()));
             assertThat(definitions.get(0).keyColumns()).containsExactly(0);
             assertThat(Catalogue.cascades(reader, List.of(id("child"), id("parent"))))
                     .singleElement()

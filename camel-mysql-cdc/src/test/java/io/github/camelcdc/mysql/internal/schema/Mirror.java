@@ -73,7 +73,8 @@ final class Mirror implements AutoCloseable {
                 TableDefinition tracked = schema.tables().get(table);
                 if (!parts(definition).equals(parts(tracked))) {
                     throw new AssertionError(sql + "\n tracked: " + missing(tracked, definition) + "\n actual:  "
-                            + missing(definition, tracked) + "\n before:  " + before.tables().get(table));
+                            + missing(definition, tracked) + "\n before:  "
+                            + before.tables().get(table));
                 }
             });
         } finally {
@@ -144,7 +145,10 @@ final class Mirror implements AutoCloseable {
                 .forEach(index -> parts.add(
                         index.unique()
                                 ? index
-                                : index.name() + index.parts().stream().map(Index.Part::column).toList()));
+                                : index.name()
+                                        + index.parts().stream()
+                                                .map(Index.Part::column)
+                                                .toList()));
         return parts;
     }
 

@@ -13,12 +13,30 @@ import java.util.stream.Stream;
 final class RandomDdl {
     private static final List<String> NAMES = List.of("a", "b", "c", "d", "e", "f", "G", "`h i`", "`key`", "é");
     private static final List<String> PLAIN_TYPES = List.of(
-            "INT", "BIGINT UNSIGNED", "BOOL", "SMALLINT(4) ZEROFILL", "DECIMAL(9,2)", "FLOAT(40)", "BIT(5)", "DATE",
-            "DATETIME(3)", "TIME", "YEAR", "VARBINARY(12)", "BINARY(4)", "BLOB", "JSON", "NCHAR(7)", "TIMESTAMP(1) NULL");
+            "INT",
+            "BIGINT UNSIGNED",
+            "BOOL",
+            "SMALLINT(4) ZEROFILL",
+            "DECIMAL(9,2)",
+            "FLOAT(40)",
+            "BIT(5)",
+            "DATE",
+            "DATETIME(3)",
+            "TIME",
+            "YEAR",
+            "VARBINARY(12)",
+            "BINARY(4)",
+            "BLOB",
+            "JSON",
+            "NCHAR(7)",
+            "TIMESTAMP(1) NULL");
     private static final List<String> TEXT_TYPES =
             List.of("CHAR(3)", "VARCHAR(20)", "VARCHAR(6)", "TEXT", "ENUM('x', 'yz ')", "SET('p', 'q')");
     private static final List<String> CHARSETS = List.of(
-            "CHARACTER SET latin1", "CHARSET utf8mb4", "CHARSET utf8 COLLATE utf8_bin", "CHARACTER SET ascii",
+            "CHARACTER SET latin1",
+            "CHARSET utf8mb4",
+            "CHARSET utf8 COLLATE utf8_bin",
+            "CHARACTER SET ascii",
             "CHARSET utf8mb4 COLLATE utf8mb4_unicode_ci");
 
     private final Random random;

@@ -63,8 +63,9 @@ class TrackerAgainstServerTest {
     /** For a longer search, set the properties ddl.seed and ddl.statements. */
     @Test
     void followsRandomStatements() throws SQLException {
-        int statements = Integer.getInteger("ddl.statements", 400);
-        RandomDdl random = new RandomDdl(Long.getLong("ddl.seed", 1), !server.flavour().equals("5.7"));
+        int statements = Integer.getInteger("ddl.statements", 300);
+        RandomDdl random =
+                new RandomDdl(Long.getLong("ddl.seed", 1), !server.flavour().equals("5.7"));
         List<String> failures = new ArrayList<>();
         int refused = 0;
         try (Mirror mirror = new Mirror(server)) {

@@ -4,7 +4,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A character set and a collation as written. Either may be missing, or {@link #DEFAULT}. */
-public record CharsetClause(@Nullable String charset, @Nullable String collation) {
+public record CharsetClause(
+        @Nullable String charset, @Nullable String collation) {
     public static final String DEFAULT = "default";
     public static final CharsetClause NONE = new CharsetClause(null, null);
 

@@ -9,8 +9,8 @@ public sealed interface Clause {
     record AddColumn(ColumnClause column, @Nullable String after, boolean ifNotExists) implements Clause {}
 
     /** @param after the column to follow, empty for the first place, or null for the same place */
-    record ChangeColumn(String oldName, ColumnClause column, @Nullable String after, boolean ifExists)
-            implements Clause {}
+    record ChangeColumn(
+            String oldName, ColumnClause column, @Nullable String after, boolean ifExists) implements Clause {}
 
     record RenameColumn(String oldName, String newName) implements Clause {}
 
@@ -33,6 +33,9 @@ public sealed interface Clause {
     record ConvertCharset(CharsetClause charset) implements Clause {}
 
     record Engine(String name) implements Clause {}
+
+    /** Changes nothing that is tracked, but makes the server work out the table's definition afresh. */
+    record Untracked() implements Clause {}
 
     /** The set of partitions changes. */
     record Repartition() implements Clause {}

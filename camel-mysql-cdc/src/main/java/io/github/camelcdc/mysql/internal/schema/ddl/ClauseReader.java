@@ -42,6 +42,9 @@ final class ClauseReader {
             if (partitionCommand(item) || item.startsWith("ORDER", "BY")) {
                 break;
             }
+            if (!item.peek().isAny("RENAME", "ALGORITHM", "LOCK", "ENABLE", "DISABLE")) {
+                clauses.add(new Clause.Untracked());
+            }
             alteration(item);
         }
         return List.copyOf(clauses);
@@ -66,7 +69,7 @@ final class ClauseReader {
         }
         switch (verb) {
             case "ADD", "COALESCE", "REORGANIZE" -> clauses.add(new Clause.Repartition());
-            case "DROP" -> clauses.addAll(List.of(new Clause.Repartition(), new Clause.ChangeRows("DROP PARTITION")));
+            case "DROP" -> clauses.add(new Clause.ChangeRows("DROP PARTITION"));
             case "TRUNCATE" -> clauses.add(new Clause.ChangeRows("TRUNCATE PARTITION"));
             case "DISCARD", "IMPORT" -> clauses.add(new Clause.ChangeRows(verb + " TABLESPACE"));
             case "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "REPAIR", "SECONDARY_LOAD", "SECONDARY_UNLOAD" -> {}
@@ -134,7 +137,8 @@ final class ClauseReader {
             clauses.add(new Clause.DropColumn(columnName(in), ifExists));
             in.acceptAny("RESTRICT", "CASCADE");
             if (in.hasMore()) {
-                throw new DdlException("the DROP clause is not known, at " + in.peek().text());
+                throw new DdlException(
+                        "the DROP clause is not known, at " + in.peek().text());
             }
         }
     }

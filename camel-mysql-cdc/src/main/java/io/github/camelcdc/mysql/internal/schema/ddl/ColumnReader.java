@@ -12,7 +12,10 @@ final class ColumnReader {
     private final Dialect dialect;
     private final SqlMode mode;
 
-    private record Definition(ColumnClause column, List<KeyClause.Kind> keys, @Nullable String after) {}
+    private record Definition(
+            ColumnClause column,
+            List<KeyClause.Kind> keys,
+            @Nullable String after) {}
 
     ColumnReader(Dialect dialect, SqlMode mode) {
         this.dialect = dialect;
@@ -33,7 +36,9 @@ final class ColumnReader {
         List<Clause> clauses = new ArrayList<>(List.of(column));
         List<KeyClause.Part> parts =
                 List.of(new KeyClause.Part(definition.column().name(), 0, false));
-        definition.keys().forEach(kind -> clauses.add(new Clause.AddKey(new KeyClause(kind, null, false, parts), conditional)));
+        definition
+                .keys()
+                .forEach(kind -> clauses.add(new Clause.AddKey(new KeyClause(kind, null, false, parts), conditional)));
         return clauses;
     }
 

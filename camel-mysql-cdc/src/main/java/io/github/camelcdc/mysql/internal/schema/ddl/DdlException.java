@@ -1,6 +1,5 @@
 package io.github.camelcdc.mysql.internal.schema.ddl;
 
-
 /** A statement cannot be followed. The message says why, as a phrase. */
 public final class DdlException extends RuntimeException {
     private static final long serialVersionUID = 1L;

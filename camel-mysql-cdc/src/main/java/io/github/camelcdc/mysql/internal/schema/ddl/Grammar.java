@@ -95,14 +95,13 @@ final class Grammar {
                 continue;
             }
             byOffset.put(text.length(), token);
-            String placeholder =
-                    switch (token.kind()) {
-                        case STRING -> "'text'";
-                        case BYTES -> "0x00";
-                        case QUOTED_NAME -> "`name`";
-                        case WORD -> PLAIN_WORD.matcher(token.text()).matches() ? token.keyword() : "`name`";
-                        default -> token.text();
-                    };
+            String placeholder = switch (token.kind()) {
+                case STRING -> "'text'";
+                case BYTES -> "0x00";
+                case QUOTED_NAME -> "`name`";
+                case WORD -> PLAIN_WORD.matcher(token.text()).matches() ? token.keyword() : "`name`";
+                default -> token.text();
+            };
             text.append(placeholder).append(' ');
         }
     }

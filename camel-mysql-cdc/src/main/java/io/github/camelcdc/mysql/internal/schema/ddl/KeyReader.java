@@ -9,7 +9,8 @@ import org.antlr.v4.runtime.tree.ParseTree;
 
 /** Reads the definition of a key. */
 final class KeyReader {
-    private static final Set<String> KINDS = Set.of("PRIMARY", "UNIQUE", "FOREIGN", "KEY", "INDEX", "FULLTEXT", "SPATIAL");
+    private static final Set<String> KINDS =
+            Set.of("PRIMARY", "UNIQUE", "FOREIGN", "KEY", "INDEX", "FULLTEXT", "SPATIAL");
 
     private KeyReader() {}
 
@@ -92,7 +93,8 @@ final class KeyReader {
                 tree.tokens(part).get(0).text(),
                 part.fieldLength() == null
                         ? 0
-                        : Integer.parseInt(tree.tokens(part.fieldLength()).get(1).text()),
+                        : Integer.parseInt(
+                                tree.tokens(part.fieldLength()).get(1).text()),
                 part.direction() != null && part.direction().DESC_SYMBOL() != null);
     }
 }

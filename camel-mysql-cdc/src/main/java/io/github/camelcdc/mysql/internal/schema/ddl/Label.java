@@ -1,6 +1,5 @@
 package io.github.camelcdc.mysql.internal.schema.ddl;
 
-
 /**
  * A member of an ENUM or a SET.
  *

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param references whether a REFERENCES clause was taken out
  * @param after as in {@link Clause.AddColumn}
  */
-record PlainColumn(List<Token> tokens, @Nullable String ownType, boolean references, @Nullable String after) {
+record PlainColumn(
+        List<Token> tokens,
+        @Nullable String ownType,
+        boolean references,
+        @Nullable String after) {
     /** The words that can follow a default value, which MariaDB lets be an expression without parentheses. */
     private static final String[] ATTRIBUTES = ("NOT NULL DEFAULT ON AUTO_INCREMENT SERIAL PRIMARY KEY UNIQUE COMMENT"
                     + " COLLATE COLUMN_FORMAT STORAGE SRID CONSTRAINT CHECK REFERENCES VISIBLE INVISIBLE WITH WITHOUT"
@@ -86,7 +90,8 @@ record PlainColumn(List<Token> tokens, @Nullable String ownType, boolean referen
             in.next();
             in.next();
             in.next();
-        } else if (in.peek().isAny("COLLATE", "CHARSET", "SET", "CONSTRAINT") && !in.peek(1).is("CHECK")) {
+        } else if (in.peek().isAny("COLLATE", "CHARSET", "SET", "CONSTRAINT")
+                && !in.peek(1).is("CHECK")) {
             out.add(in.next());
             out.add(in.next().quoted());
         } else if (in.peek().isAny("AS", "CHECK")) {

@@ -1,6 +1,5 @@
 package io.github.camelcdc.mysql.internal.schema.ddl;
 
-
 /** The bits of a session's sql_mode that change how a statement reads. */
 record SqlMode(long bits) {
     boolean realAsFloat() {

@@ -23,7 +23,9 @@ public sealed interface Statement {
      *
      * @param clauses parses on demand, and may throw {@link DdlException}
      */
-    record AlterTable(TableId table, boolean ifExists, @Nullable TableId newName, Supplier<List<Clause>> clauses) implements Statement {}
+    record AlterTable(
+            TableId table, boolean ifExists, @Nullable TableId newName, Supplier<List<Clause>> clauses)
+            implements Statement {}
 
     /** Rows move between a partition of a table and another table. */
     record MovePartition(TableId table, TableId other, Direction direction) implements Statement {}

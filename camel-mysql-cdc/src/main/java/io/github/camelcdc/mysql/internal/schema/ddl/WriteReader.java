@@ -10,8 +10,19 @@ import java.util.Set;
 /** Tells the tables that a statement writes from those that it only reads. One instance reads one statement. */
 final class WriteReader {
     private static final Set<String> NOT_AN_ALIAS = Set.of(
-            "JOIN", "INNER", "CROSS", "LEFT", "RIGHT", "NATURAL", "STRAIGHT_JOIN", "ON", "USING", "USE", "IGNORE",
-            "FORCE", "FOR");
+            "JOIN",
+            "INNER",
+            "CROSS",
+            "LEFT",
+            "RIGHT",
+            "NATURAL",
+            "STRAIGHT_JOIN",
+            "ON",
+            "USING",
+            "USE",
+            "IGNORE",
+            "FORCE",
+            "FOR");
 
     private record Reference(TableId table, String alias) {}
 
