@@ -4,10 +4,9 @@ import io.github.camelcdc.mysql.internal.capture.Capture;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckResultBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** A capture's readiness. It implements the interface itself because Camel's base class is missing on Quarkus. */
 final class CaptureHealthCheck implements HealthCheck {
@@ -53,7 +52,10 @@ final class CaptureHealthCheck implements HealthCheck {
                 .detail("capture", name)
                 .detail("phase", (current == null ? CaptureStatus.Phase.STANDBY : current.phase()).name());
         // Camel's check of a route's consumer asks for liveness too.
-        String problem = current == null || String.valueOf(options.get(CHECK_KIND)).equals(Kind.LIVENESS.name()) ? null : current.problem();
+        String problem =
+                current == null || String.valueOf(options.get(CHECK_KIND)).equals(Kind.LIVENESS.name())
+                        ? null
+                        : current.problem();
         return (problem == null ? result.up() : result.down().message(problem)).build();
     }
 }

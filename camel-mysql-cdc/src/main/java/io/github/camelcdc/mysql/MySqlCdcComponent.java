@@ -2,12 +2,11 @@ package io.github.camelcdc.mysql;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code mysql-cdc:} component. It knows its consumers by name, so that producers can reach them. */
 @Component("mysql-cdc")
@@ -29,7 +28,8 @@ public final class MySqlCdcComponent extends DefaultComponent {
     @Override
     protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) throws Exception {
         if (name == null || name.isBlank()) {
-            throw new IllegalArgumentException("The URI needs a name for the capture, as in mysql-cdc:shop?tables=shop.*");
+            throw new IllegalArgumentException(
+                    "The URI needs a name for the capture, as in mysql-cdc:shop?tables=shop.*");
         }
         MySqlCdcEndpoint endpoint = new MySqlCdcEndpoint(uri, this, name, configuration.copy());
         UriOptions.prepare(getCamelContext(), endpoint.getConfiguration(), parameters);

@@ -4,7 +4,10 @@ import org.apache.camel.spi.Metadata;
 
 /** The names of the headers. */
 public final class MySqlCdcConstants {
-    @Metadata(label = "consumer", javaType = "String", description = "READ, INSERT, UPDATE, DELETE, TRUNCATE, DDL, TABLE_COPIED or SNAPSHOT_COMPLETED.")
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "READ, INSERT, UPDATE, DELETE, TRUNCATE, DDL, TABLE_COPIED or SNAPSHOT_COMPLETED.")
     public static final String OPERATION = "CamelMySqlCdcOperation";
 
     @Metadata(label = "consumer", javaType = "String", description = "The table's database.")
@@ -13,22 +16,37 @@ public final class MySqlCdcConstants {
     @Metadata(label = "consumer", javaType = "String", description = "The table's name.")
     public static final String TABLE = "CamelMySqlCdcTable";
 
-    @Metadata(label = "consumer", javaType = "Integer", description = "On READ: the chunk's number, unique within its table.")
+    @Metadata(
+            label = "consumer",
+            javaType = "Integer",
+            description = "On READ: the chunk's number, unique within its table.")
     public static final String CHUNK = "CamelMySqlCdcChunk";
 
-    @Metadata(label = "consumer", javaType = "String", description = "file:offset of the change; on READ, the position at which the row is true.")
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "file:offset of the change; on READ, the position at which the row is true.")
     public static final String POSITION = "CamelMySqlCdcPosition";
 
     @Metadata(label = "consumer", javaType = "String", description = "The transaction's GTID, where there is one.")
     public static final String GTID = "CamelMySqlCdcGtid";
 
-    @Metadata(label = "consumer", javaType = "java.util.Map<String, Object>", description = "The key columns, as JSON text in the JSON formats; absent for a table without a key.")
+    @Metadata(
+            label = "consumer",
+            javaType = "java.util.Map<String, Object>",
+            description = "The key columns, as JSON text in the JSON formats; absent for a table without a key.")
     public static final String KEY = "CamelMySqlCdcKey";
 
-    @Metadata(label = "consumer", javaType = "java.util.Map<String, Object>", description = "On UPDATE: the row before.")
+    @Metadata(
+            label = "consumer",
+            javaType = "java.util.Map<String, Object>",
+            description = "On UPDATE: the row before.")
     public static final String BEFORE = "CamelMySqlCdcBefore";
 
-    @Metadata(label = "consumer", javaType = "String", description = "Unique for each event, and the same when a change is replayed.")
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "Unique for each event, and the same when a change is replayed.")
     public static final String EVENT_ID = "CamelMySqlCdcEventId";
 
     private MySqlCdcConstants() {}

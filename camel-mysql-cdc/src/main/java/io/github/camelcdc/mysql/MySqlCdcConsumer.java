@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.capture.Capture;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.capture.Route;
@@ -19,17 +21,15 @@ import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.Suspendable;
 import org.apache.camel.health.HealthCheckRegistry;
 import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.support.DefaultConsumer;
 import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a capture for as long as its route is started, on pools from Camel, and makes exchanges of its events. */
 public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendable {
@@ -43,12 +43,14 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
     private final List<ExecutorService> pools = new ArrayList<>();
     private volatile @Nullable Capture capture;
 
-    MySqlCdcConsumer(MySqlCdcEndpoint endpoint, Processor processor, MySqlCdcComponent component, CaptureSettings settings) {
+    MySqlCdcConsumer(
+            MySqlCdcEndpoint endpoint, Processor processor, MySqlCdcComponent component, CaptureSettings settings) {
         super(endpoint, processor);
         this.component = component;
         this.options = endpoint.getConfiguration();
         this.settings = settings;
-        this.messages = new Messages(settings.batchSize() > 1, TextFormat.of(options.getOutputFormat(), settings.name()));
+        this.messages =
+                new Messages(settings.batchSize() > 1, TextFormat.of(options.getOutputFormat(), settings.name()));
         this.health = new CaptureHealthCheck(settings.name(), () -> capture);
         setHealthCheck(health);
     }
@@ -148,7 +150,11 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
 
         @Override
         public void failed(Throwable cause) {
-            LOG.error("Capture {} has stopped: {}", settings.name(), cause.getMessage(), cause instanceof CaptureException ? null : cause);
+            LOG.error(
+                    "Capture {} has stopped: {}",
+                    settings.name(),
+                    cause.getMessage(),
+                    cause instanceof CaptureException ? null : cause);
             getExceptionHandler().handleException("Capture " + settings.name() + " has stopped", cause);
         }
 
@@ -165,7 +171,11 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
                         try {
                             context.getRouteController().stopRoute(id);
                         } catch (Exception e) {
-                            LOG.warn("Capture {} has ended, but its route {} could not be stopped", settings.name(), id, e);
+                            LOG.warn(
+                                    "Capture {} has ended, but its route {} could not be stopped",
+                                    settings.name(),
+                                    id,
+                                    e);
                         }
                     })
                     .start();

@@ -1,9 +1,8 @@
 package io.github.camelcdc.mysql;
 
-import org.apache.camel.Processor;
-
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
+import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
@@ -46,7 +45,8 @@ public final class MySqlCdcEndpoint extends DefaultEndpoint {
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        MySqlCdcConsumer consumer = new MySqlCdcConsumer(this, processor, owner, Settings.of(name, configuration, getCamelContext()));
+        MySqlCdcConsumer consumer =
+                new MySqlCdcConsumer(this, processor, owner, Settings.of(name, configuration, getCamelContext()));
         configureConsumer(consumer);
         return consumer;
     }

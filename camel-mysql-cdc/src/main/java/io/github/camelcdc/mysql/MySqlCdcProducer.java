@@ -8,7 +8,6 @@ import java.util.Collection;
 import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
-
 import org.apache.camel.support.DefaultProducer;
 
 /** Asks the capture of the endpoint's name, in the same Camel context, for its status or for another copy. */
@@ -33,14 +32,18 @@ final class MySqlCdcProducer extends DefaultProducer {
             return;
         }
         if (consumer == null || !consumer.holdsCapture()) {
-            throw new IllegalStateException("No capture named " + name + " runs in this Camel context; start its route, or ask the machine that leads");
+            throw new IllegalStateException("No capture named " + name
+                    + " runs in this Camel context; start its route, or ask the machine that leads");
         }
         String tables = message.getBody() instanceof Collection<?> names
                 ? names.stream().map(String::valueOf).collect(Collectors.joining(","))
                 : message.getBody(String.class);
         if (tables == null || tables.isBlank()) {
-            throw new IllegalArgumentException("action=snapshot needs the tables to copy in the body, such as shop.orders");
+            throw new IllegalArgumentException(
+                    "action=snapshot needs the tables to copy in the body, such as shop.orders");
         }
-        message.setBody(consumer.copyAgain(TableFilter.parse(tables, null)).stream().map(TableId::toString).toList());
+        message.setBody(consumer.copyAgain(TableFilter.parse(tables, null)).stream()
+                .map(TableId::toString)
+                .toList());
     }
 }

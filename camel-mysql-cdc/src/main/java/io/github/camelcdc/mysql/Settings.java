@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.checkpoint.FileStore;
@@ -11,6 +13,7 @@ import io.github.camelcdc.mysql.internal.source.TableFilter;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,12 +21,9 @@ import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import java.security.GeneralSecurityException;
 import org.apache.camel.spi.StateRepository;
 import org.apache.camel.support.jsse.SSLContextParameters;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a consumer's options and turns them into what the capture needs. */
 final class Settings {
@@ -46,7 +46,9 @@ final class Settings {
                 tables.strip() + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""),
                 ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns()),
                 options.getSnapshotMode(),
-                isSet(options.getStartPosition()) ? requireNonNull(options.getStartPosition()).strip() : null,
+                isSet(options.getStartPosition())
+                        ? requireNonNull(options.getStartPosition()).strip()
+                        : null,
                 options.getSnapshotLocking(),
                 positive("lockTimeout", options.getLockTimeout()),
                 within("snapshotWorkers", options.getSnapshotWorkers(), 1, MAX_THREADS),
@@ -56,7 +58,8 @@ final class Settings {
                 within("maxSourceThreadsRunning", options.getMaxSourceThreadsRunning(), 0, Integer.MAX_VALUE),
                 within("streamWorkers", options.getStreamWorkers(), 1, MAX_THREADS),
                 within("batchSize", options.getBatchSize(), 1, 1_000_000),
-                Duration.ofMillis(within("batchTimeout", options.getBatchTimeout().toMillis(), 0L, 86_400_000L)),
+                Duration.ofMillis(
+                        within("batchTimeout", options.getBatchTimeout().toMillis(), 0L, 86_400_000L)),
                 options.getInvalidDates(),
                 options.isIncludeDdl(),
                 options.isIncludeMarkers(),
@@ -105,16 +108,20 @@ final class Settings {
         boolean repository = options.getCheckpointRepository() != null;
         boolean noData = options.getSnapshotMode() == SnapshotMode.NO_DATA;
         if (jdbc && repository) {
-            throw new IllegalArgumentException("checkpointDataSource and checkpointRepository are both set; a capture has one store, so remove one");
+            throw new IllegalArgumentException(
+                    "checkpointDataSource and checkpointRepository are both set; a capture has one store, so remove one");
         }
         if (!jdbc && !options.getCheckpointTable().equals(JdbcStore.DEFAULT_TABLE)) {
-            throw new IllegalArgumentException("checkpointTable is set without checkpointDataSource; name the DataSource too, as in checkpointDataSource=#myDataSource");
+            throw new IllegalArgumentException(
+                    "checkpointTable is set without checkpointDataSource; name the DataSource too, as in checkpointDataSource=#myDataSource");
         }
         if (noData && !jdbc && !repository && !isSet(options.getCheckpointDirectory())) {
-            throw new IllegalArgumentException("snapshotMode=noData needs a store that you have chosen, because with a lost checkpoint it would skip changes unnoticed. Set checkpointDirectory, checkpointDataSource or checkpointRepository");
+            throw new IllegalArgumentException(
+                    "snapshotMode=noData needs a store that you have chosen, because with a lost checkpoint it would skip changes unnoticed. Set checkpointDirectory, checkpointDataSource or checkpointRepository");
         }
         if (!noData && isSet(options.getStartPosition())) {
-            throw new IllegalArgumentException("startPosition is set, but a copy finds its own position. Set snapshotMode=noData, or remove startPosition");
+            throw new IllegalArgumentException(
+                    "startPosition is set, but a copy finds its own position. Set snapshotMode=noData, or remove startPosition");
         }
     }
 
@@ -132,7 +139,8 @@ final class Settings {
     private static <T extends Number> T within(String option, T value, T least, T most) {
         if (value.longValue() < least.longValue() || value.longValue() > most.longValue()) {
             boolean open = most.longValue() == Integer.MAX_VALUE || most.longValue() == Long.MAX_VALUE;
-            throw new IllegalArgumentException(option + " is " + value + "; it must be " + (open ? "at least " + least : "from " + least + " to " + most));
+            throw new IllegalArgumentException(option + " is " + value + "; it must be "
+                    + (open ? "at least " + least : "from " + least + " to " + most));
         }
         return value;
     }

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.internal.source.Names;
-
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -13,9 +13,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
-
-import java.lang.reflect.Field;
-import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.TypeConversionException;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.util.PropertiesHelper;
@@ -37,7 +34,9 @@ final class UriOptions {
                 throw new IllegalArgumentException(name + " is given more than once; give it once"
                         + (option.getName().matches(".*(ables|Columns)") ? ", as a list with commas" : ""));
             }
-            return option != null && value instanceof String text && !text.startsWith("#") ? convert(context, option, text) : value;
+            return option != null && value instanceof String text && !text.startsWith("#")
+                    ? convert(context, option, text)
+                    : value;
         });
     }
 
@@ -45,9 +44,13 @@ final class UriOptions {
     static void refuseUnknown(Set<String> names) {
         if (!names.isEmpty()) {
             String name = names.iterator().next();
-            List<String> known = OPTIONS.values().stream().map(Field::getName).sorted().toList();
+            List<String> known =
+                    OPTIONS.values().stream().map(Field::getName).sorted().toList();
             String near = Names.nearest(name, known);
-            throw new IllegalArgumentException("Unknown option " + name + (near != null ? ". Did you mean " + near + '?' : ". The options are " + String.join(", ", known)));
+            throw new IllegalArgumentException("Unknown option " + name
+                    + (near != null
+                            ? ". Did you mean " + near + '?'
+                            : ". The options are " + String.join(", ", known)));
         }
     }
 
@@ -59,7 +62,12 @@ final class UriOptions {
                     .filter(constant -> plain(constant.toString()).equals(plain(text)))
                     .findFirst()
                     .orElseThrow(() -> invalid(
-                            option, text, "one of " + (listed.isEmpty() ? Arrays.toString(type.getEnumConstants()) : listed.replace(",", ", "))));
+                            option,
+                            text,
+                            "one of "
+                                    + (listed.isEmpty()
+                                            ? Arrays.toString(type.getEnumConstants())
+                                            : listed.replace(",", ", "))));
         }
         if (type == boolean.class) {
             if (!plain(text).matches("true|false")) {
@@ -70,9 +78,12 @@ final class UriOptions {
         if (type != Duration.class && !type.isPrimitive() && !Number.class.isAssignableFrom(type)) {
             return text;
         }
-        String expected = type == Duration.class ? "a duration such as 500 (milliseconds) or 5s" : "a whole number within its range";
+        String expected = type == Duration.class
+                ? "a duration such as 500 (milliseconds) or 5s"
+                : "a whole number within its range";
         try {
-            return Optional.ofNullable(text.isBlank() ? null : context.getTypeConverter().convertTo(type, text.strip()))
+            return Optional.ofNullable(
+                            text.isBlank() ? null : context.getTypeConverter().convertTo(type, text.strip()))
                     .orElseThrow(() -> invalid(option, text, expected));
         } catch (TypeConversionException e) {
             throw invalid(option, text, expected);

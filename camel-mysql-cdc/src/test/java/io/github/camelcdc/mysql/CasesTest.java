@@ -42,22 +42,34 @@ class CasesTest {
     @ParameterizedTest
     @MethodSource("ddl")
     void replayEqualsTheSourceWhenChangesHappenWhileStopped(SqlCase sql) throws Exception {
-        run(sql, "", capture -> {
-            capture.catchUp();
-            capture.stop();
-        }, TestCapture::start);
+        run(
+                sql,
+                "",
+                capture -> {
+                    capture.catchUp();
+                    capture.stop();
+                },
+                TestCapture::start);
     }
 
     @ParameterizedTest
     @MethodSource("ddl")
     void replayEqualsTheSourceWhenDdlInterruptsTheCopy(SqlCase sql) throws Exception {
-        run(sql, "pageSize=1&maxRowsPerSecond=40&onUnloggedChange=resnapshot", capture -> TestCapture.await(() -> capture.count() > 0), capture -> {});
+        run(
+                sql,
+                "pageSize=1&maxRowsPerSecond=40&onUnloggedChange=resnapshot",
+                capture -> TestCapture.await(() -> capture.count() > 0),
+                capture -> {});
     }
 
     @ParameterizedTest
     @MethodSource("keys")
     void historyIsExactWhenChangesMeetTinyPages(SqlCase sql, String locking) throws Exception {
-        run(sql, "pageSize=7&chunksPerTable=8&snapshotLocking=" + locking, capture -> TestCapture.await(() -> capture.count() > 50), capture -> {});
+        run(
+                sql,
+                "pageSize=7&chunksPerTable=8&snapshotLocking=" + locking,
+                capture -> TestCapture.await(() -> capture.count() > 50),
+                capture -> {});
     }
 
     private interface Moment {
@@ -67,7 +79,9 @@ class CasesTest {
     private void run(SqlCase sql, String options, Moment beforeChanges, Moment afterChanges) throws Exception {
         String database = server.newDatabase();
         try (Connection connection = server.connect(database);
-                TestCapture capture = new TestCapture(server, database, directory).with(sql.options()).with(options)) {
+                TestCapture capture = new TestCapture(server, database, directory)
+                        .with(sql.options())
+                        .with(options)) {
             SqlCase.run(connection, sql.before());
             beforeChanges.accept(capture.start());
             SqlCase.run(connection, sql.after());

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.sql.Connection;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * A sink that upserts and deletes by key, and notes every event that does not follow from the one before. Tables
@@ -57,7 +58,10 @@ public final class Replica {
     }
 
     public synchronized List<String> rows(String table) {
-        return tables.getOrDefault(table, Map.of()).values().stream().flatMap(List::stream).sorted().toList();
+        return tables.getOrDefault(table, Map.of()).values().stream()
+                .flatMap(List::stream)
+                .sorted()
+                .toList();
     }
 
     /** Compares every value of every table with the server's own SELECT. Tables that are gone must be empty. */
@@ -74,16 +78,25 @@ public final class Replica {
         }
         names.forEach(table -> assertEquals(server, database, table));
         synchronized (this) {
-            tables.keySet().stream().filter(table -> !names.contains(table)).forEach(table -> assertThat(rows(table)).as(table).isEmpty());
+            tables.keySet().stream()
+                    .filter(table -> !names.contains(table))
+                    .forEach(table -> assertThat(rows(table)).as(table).isEmpty());
         }
     }
 
     public void assertEquals(TestServer server, String database, String table) {
-        List<String> expected = Oracle.rows(server, database, table).stream().map(Replica::text).sorted().toList();
+        List<String> expected = Oracle.rows(server, database, table).stream()
+                .map(Replica::text)
+                .sorted()
+                .toList();
         List<String> actual = rows(table);
-        assertThat(firstNotIn(expected, actual)).as("rows missing from %s, which has instead %s", table, firstNotIn(actual, expected)).isEmpty();
+        assertThat(firstNotIn(expected, actual))
+                .as("rows missing from %s, which has instead %s", table, firstNotIn(actual, expected))
+                .isEmpty();
         assertThat(firstNotIn(actual, expected)).as("ghost rows in %s", table).isEmpty();
-        assertThat(actual.equals(expected)).as("%s has each row as often as the source", table).isTrue();
+        assertThat(actual.equals(expected))
+                .as("%s has each row as often as the source", table)
+                .isTrue();
     }
 
     private static List<String> firstNotIn(List<String> rows, List<String> others) {
@@ -100,7 +113,10 @@ public final class Replica {
         row.forEach((name, value) -> text.append(name)
                 .append('=')
                 .append(value == null ? "" : value.getClass().getSimpleName() + ':')
-                .append(value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value instanceof float[] floats ? Arrays.toString(floats) : value)
+                .append(
+                        value instanceof byte[] bytes
+                                ? HexFormat.of().formatHex(bytes)
+                                : value instanceof float[] floats ? Arrays.toString(floats) : value)
                 .append(' '));
         return text.toString();
     }

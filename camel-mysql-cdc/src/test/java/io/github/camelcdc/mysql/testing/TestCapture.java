@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.mysql.MySqlCdcConstants;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.nio.file.Path;
@@ -16,12 +19,9 @@ import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
-import org.apache.camel.builder.RouteBuilder;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.github.camelcdc.mysql.MySqlCdcConstants;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.LambdaRouteBuilder;
+import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.awaitility.Awaitility;
 
@@ -82,7 +82,9 @@ public final class TestCapture implements AutoCloseable {
     }
 
     public String uri() {
-        return options.entrySet().stream().map(Object::toString).collect(Collectors.joining("&", "mysql-cdc:test?", ""));
+        return options.entrySet().stream()
+                .map(Object::toString)
+                .collect(Collectors.joining("&", "mysql-cdc:test?", ""));
     }
 
     public TestCapture start() throws Exception {
@@ -123,7 +125,11 @@ public final class TestCapture implements AutoCloseable {
     }
 
     public CaptureStatus awaitStatus(Predicate<CaptureStatus> condition) {
-        return Awaitility.await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20)).until(this::status, condition);
+        return Awaitility.await()
+                .atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .until(this::status, condition);
     }
 
     /** Waits until the route has all that is committed. */
@@ -134,11 +140,16 @@ public final class TestCapture implements AutoCloseable {
 
     /** Waits for the capture to fail, and returns its message. */
     public String awaitFailure() {
-        return awaitStatus(status -> status.phase() == CaptureStatus.Phase.FAILED).lastError();
+        return awaitStatus(status -> status.phase() == CaptureStatus.Phase.FAILED)
+                .lastError();
     }
 
     public static void await(BooleanSupplier condition) {
-        Awaitility.await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10)).until(condition::getAsBoolean);
+        Awaitility.await()
+                .atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .until(condition::getAsBoolean);
     }
 
     /** The sink ends equal to the source. */
@@ -159,7 +170,9 @@ public final class TestCapture implements AutoCloseable {
     }
 
     public List<ChangeEvent> events(String operation) {
-        return events().stream().filter(event -> event.operation().equals(operation)).toList();
+        return events().stream()
+                .filter(event -> event.operation().equals(operation))
+                .toList();
     }
 
     public List<String> operations() {

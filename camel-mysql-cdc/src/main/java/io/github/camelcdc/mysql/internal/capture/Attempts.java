@@ -53,12 +53,14 @@ final class Attempts {
             throw failure;
         }
         if (link.windowed()) {
-            throw new UnavailableException("Reading " + copy.table + " in the locked window failed: " + failure.getMessage(), failure);
+            throw new UnavailableException(
+                    "Reading " + copy.table + " in the locked window failed: " + failure.getMessage(), failure);
         }
         link.close();
         Offset end = session.binlogEnd();
         session.halt.await(session.ledger, () -> session.ledger.hasReached(end));
-        boolean explained = copy.cancelled || !table.definition.equals(session.ledger.schema().tables().get(copy.table));
+        boolean explained = copy.cancelled
+                || !table.definition.equals(session.ledger.schema().tables().get(copy.table));
         if (!explained && ++failures == MAX_FAILURES) {
             throw new CaptureException("Cannot copy " + copy.table + ": " + failure.getMessage(), failure);
         }

@@ -1,14 +1,16 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
-import io.github.camelcdc.mysql.internal.source.TableFilter;
+import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.source.TableFilter;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.source.UnavailableException;
 import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.time.Duration;
 import java.util.List;
@@ -22,9 +24,6 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-
-import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 
 /**
  * A capture from its route's start to its stop: one {@link Session} after another, each starting where the last one
@@ -104,7 +103,9 @@ public final class Capture {
     public void stop() {
         request(Wish.STOP);
         if (!awaitUnlessOwnThread(() -> ended) && !ownThreads.contains(Thread.currentThread())) {
-            LOG.warn("Capture {}: the route did not finish in time; events since the last checkpoint will come again", settings.name());
+            LOG.warn(
+                    "Capture {}: the route did not finish in time; events since the last checkpoint will come again",
+                    settings.name());
             checkpointer.close();
             ownThreads.forEach(Thread::interrupt);
         }
@@ -138,13 +139,14 @@ public final class Capture {
         awaitUnlessOwnThread(() -> pause != null || session != null);
         Session running = session;
         if (running == null) {
-            throw new CaptureException("Capture " + settings.name() + " is " + phase() + "; ask again when it is running");
+            throw new CaptureException(
+                    "Capture " + settings.name() + " is " + phase() + "; ask again when it is running");
         }
         TableFilter filter = wanted.ignoringCase(running.source.server().lowerCaseTableNames() != 0);
         List<TableId> captured = running.capturedTables();
         filter.requireCaptured(captured, settings.name());
-        Session.SnapshotRequest request =
-                new Session.SnapshotRequest(captured.stream().filter(filter::matches).toList(), new CompletableFuture<>());
+        Session.SnapshotRequest request = new Session.SnapshotRequest(
+                captured.stream().filter(filter::matches).toList(), new CompletableFuture<>());
         shared.requests().add(request);
         awaitUnlessOwnThread(request.stored()::isDone);
         return request.tables();
@@ -272,12 +274,18 @@ public final class Capture {
             Checkpoint checkpoint = requireNonNull(next);
             if (!checkpoint.equals(checkpointer.stored())) {
                 checkpointer.save(checkpoint);
-                LOG.info("Capture {}: stopped at checkpoint position {}", settings.name(), ProgressLog.describe(checkpoint.position()));
+                LOG.info(
+                        "Capture {}: stopped at checkpoint position {}",
+                        settings.name(),
+                        ProgressLog.describe(checkpoint.position()));
             }
         } catch (Halt.Halted e) {
             LOG.debug("Capture {}: the stop has given up on this checkpoint", settings.name());
         } catch (RuntimeException e) {
-            LOG.warn("Capture {}: {}. Events since the last stored checkpoint will come again", settings.name(), e.getMessage());
+            LOG.warn(
+                    "Capture {}: {}. Events since the last stored checkpoint will come again",
+                    settings.name(),
+                    e.getMessage());
         }
     }
 

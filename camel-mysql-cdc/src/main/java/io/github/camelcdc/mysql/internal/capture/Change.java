@@ -11,4 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param row the row after the change, or the deleted row
  */
 @SuppressWarnings("ArrayRecordComponent") // Rows are shared for speed, and changes are never compared.
-record Change(Operation operation, int partition, @Nullable Key key, @Nullable Object[] row) {}
+record Change(
+        Operation operation,
+        int partition,
+        @Nullable Key key,
+        @Nullable Object[] row) {}

@@ -4,7 +4,6 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointFormat;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
-
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.source.UnavailableException;
@@ -60,11 +59,24 @@ final class Checkpointer implements AutoCloseable {
                     return !finished && table != null && table.key() == null
                             ? TableCopy.unstarted(copy.table(), false, true)
                             : new Checkpoint.Copy(
-                                    copy.table(), true, copy.truncateFirst(), copy.planned(), copy.rows(), copy.nextChunk(), copy.chunks());
+                                    copy.table(),
+                                    true,
+                                    copy.truncateFirst(),
+                                    copy.planned(),
+                                    copy.rows(),
+                                    copy.nextChunk(),
+                                    copy.chunks());
                 })
                 .toList();
         return new Checkpoint(
-                last.position(), last.partial(), last.selection(), last.schema(), last.shadows(), copies, last.snapshotOpen(), true);
+                last.position(),
+                last.partial(),
+                last.selection(),
+                last.schema(),
+                last.shadows(),
+                copies,
+                last.snapshotOpen(),
+                true);
     }
 
     @Nullable

@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
 import java.util.List;

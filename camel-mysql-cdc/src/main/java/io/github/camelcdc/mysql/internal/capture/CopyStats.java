@@ -50,6 +50,13 @@ final class CopyStats {
                 Locale.ROOT,
                 "%d rows in %.1f s; worker limit %d, peak active chunks %d, peak buffered pages %d of %d,"
                         + " peak buffered bytes %d of %d",
-                rows.sum(), seconds(), workers, chunks.peak.get(), pages.peak.get(), workers, bytes.peak.get(), byteLimit);
+                rows.sum(),
+                seconds(),
+                workers,
+                chunks.peak.get(),
+                pages.peak.get(),
+                workers,
+                bytes.peak.get(),
+                byteLimit);
     }
 }

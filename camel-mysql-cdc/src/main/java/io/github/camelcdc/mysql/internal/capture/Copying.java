@@ -1,11 +1,12 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.snapshot.TableSize;
-import io.github.camelcdc.mysql.internal.source.ReadLock;
-
+import io.github.camelcdc.mysql.internal.capture.Schedule.Job;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.TableSize;
+import io.github.camelcdc.mysql.internal.source.ReadLock;
 import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,9 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-import io.github.camelcdc.mysql.internal.capture.Schedule.Job;
-import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 
 /** Starts, announces and ends the copies of a session. It runs on the stream's thread, between transactions. */
 final class Copying {
@@ -59,7 +57,12 @@ final class Copying {
         }
         for (TableCopy copy = ledger.nextCopied(); copy != null; copy = ledger.nextCopied()) {
             TableProgress progress = progressOf(copy);
-            LOG.info("Capture {}: copied {}: {} rows in {} chunks", settings.name(), copy.table, progress.rows(), progress.chunks());
+            LOG.info(
+                    "Capture {}: copied {}: {} rows in {} chunks",
+                    settings.name(),
+                    copy.table,
+                    progress.rows(),
+                    progress.chunks());
             mark(Operation.TABLE_COPIED, copy.table);
             session.vitals.copied.put(copy.table, progress);
             ledger.cancel(copy.table);
@@ -80,10 +83,19 @@ final class Copying {
     TableProgress progressOf(TableCopy copy) {
         synchronized (ledger) {
             List<Chunk> left = copy.chunks();
-            long rows = copy.rows + left.stream().mapToLong(chunk -> chunk.page == null ? 0 : chunk.page.delivered).sum();
+            long rows = copy.rows
+                    + left.stream()
+                            .mapToLong(chunk -> chunk.page == null ? 0 : chunk.page.delivered)
+                            .sum();
             long estimate = copy.copied() ? rows : Math.max(rows, estimates.getOrDefault(copy.table, 0L));
             return new TableProgress(
-                    copy.table.database(), copy.table.table(), rows, estimate, copy.nextChunk - left.size(), copy.nextChunk, copy.copied());
+                    copy.table.database(),
+                    copy.table.table(),
+                    rows,
+                    estimate,
+                    copy.nextChunk - left.size(),
+                    copy.nextChunk,
+                    copy.copied());
         }
     }
 
@@ -103,7 +115,10 @@ final class Copying {
             }
         }
         Map<TableId, TableDefinition> definitions = ledger.schema().tables();
-        List<TableId> known = copies.stream().map(copy -> copy.table).filter(definitions::containsKey).toList();
+        List<TableId> known = copies.stream()
+                .map(copy -> copy.table)
+                .filter(definitions::containsKey)
+                .toList();
         if (known.isEmpty()) {
             return;
         }
@@ -140,12 +155,15 @@ final class Copying {
     private void startWorkers(Schedule queue, Schedule underLock, CopyStats totals) {
         workers.removeIf(CompletableFuture::isDone);
         for (int i = 0; i < settings.snapshotWorkers(); i++) {
-            Link link = window == null ? Link.fenced(session.source) : window.snapshots().get(i);
+            Link link = window == null
+                    ? Link.fenced(session.source)
+                    : window.snapshots().get(i);
             ReadLock lock = window != null && i == 0 ? window.heldLock() : null;
             workers.add(session.halt.run(session.threads.snapshot(), () -> {
                 if (lock != null) {
                     try (lock) {
-                        new Worker(session, underLock, totals, Link.locked(session.source, lock.connection())).run(underLock::poll);
+                        new Worker(session, underLock, totals, Link.locked(session.source, lock.connection()))
+                                .run(underLock::poll);
                     }
                     LOG.info("Capture {}: the tables without read views are read and unlocked", settings.name());
                 }

@@ -84,6 +84,7 @@ final class Courier {
         TableId table = first.origin().table();
         return "Capture " + settings.name() + ": the route failed "
                 + (events.size() == 1 ? "the " + first.operation() : "a batch of " + events.size())
-                + (table == null ? "" : " of " + table) + " at " + first.origin().position() + " with " + failure;
+                + (table == null ? "" : " of " + table) + " at "
+                + first.origin().position() + " with " + failure;
     }
 }

@@ -2,22 +2,20 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
-import io.github.camelcdc.mysql.internal.binlog.Transaction;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
-
-import java.util.regex.Pattern;
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.schema.Catalogue;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.schema.ShadowTables;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import io.github.camelcdc.mysql.model.SnapshotMode;
@@ -31,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,11 +53,17 @@ final class Discovery {
      * @param awaitingDdl the tables that stay unknown because of DDL before {@code scannedTo}
      */
     record Result(
-            Checkpoint start, Set<TableId> adopted, Set<TableId> awaitingDdl, Offset scannedTo, @Nullable LockedWindow window) {
+            Checkpoint start,
+            Set<TableId> adopted,
+            Set<TableId> awaitingDdl,
+            Offset scannedTo,
+            @Nullable LockedWindow window) {
 
         /** Whether a table that exists is still unknown, and so may yet need its copy. */
         boolean awaitsDdl(Ledger ledger) {
-            return window == null && !awaitingDdl.isEmpty() && !ledger.schema().tables().keySet().containsAll(awaitingDdl);
+            return window == null
+                    && !awaitingDdl.isEmpty()
+                    && !ledger.schema().tables().keySet().containsAll(awaitingDdl);
         }
     }
 
@@ -92,9 +97,12 @@ final class Discovery {
      * @param sought a table whose rows the last session met without knowing it
      */
     Result discover(Checkpoint from, boolean fresh, boolean checkOptions, @Nullable TableId sought) {
-        Set<TableId> visible = new LinkedHashSet<>(source.query(
-                connection -> Catalogue.tables(connection, tables.filter::mayMatchIn)));
-        Schema known = from.schema().without(from.schema().tables().keySet().stream().filter(id -> !tables.tracks(id)).toList());
+        Set<TableId> visible = new LinkedHashSet<>(
+                source.query(connection -> Catalogue.tables(connection, tables.filter::mayMatchIn)));
+        Schema known = from.schema()
+                .without(from.schema().tables().keySet().stream()
+                        .filter(id -> !tables.tracks(id))
+                        .toList());
         Set<TableId> unknown = new LinkedHashSet<>(visible);
         unknown.removeIf(id -> !tables.tracks(id) || known.tables().containsKey(id));
         Set<TableId> shadows = new HashSet<>(from.shadows());
@@ -110,21 +118,34 @@ final class Discovery {
 
         boolean copy = settings.snapshotMode() != SnapshotMode.NO_DATA;
         LockedWindow window = fresh && copy && settings.snapshotLocking() == SnapshotLocking.TABLES
-                ? LockedWindow.open(settings, source, definitions.stream().filter(each -> captured.test(each.id())).toList())
+                ? LockedWindow.open(
+                        settings,
+                        source,
+                        definitions.stream()
+                                .filter(each -> captured.test(each.id()))
+                                .toList())
                 : null;
-        Offset end = window != null ? window.offset() : source.query(connection -> Binlog.end(connection, source.server().dialect()));
+        Offset end = window != null
+                ? window.offset()
+                : source.query(
+                        connection -> Binlog.end(connection, source.server().dialect()));
         if (sought != null) {
             unknown.add(sought);
         }
-        Scan scan = scan(from.position(), unknown.isEmpty() && window == null ? from.position().offset() : end, unknown);
+        Scan scan = scan(
+                from.position(),
+                unknown.isEmpty() && window == null ? from.position().offset() : end,
+                unknown);
         if (fresh && settings.startPosition() != null) {
             refuseAltered(scan.altered().stream().filter(captured).toList());
         }
         definitions.removeIf(each -> scan.redefined().contains(each.id()));
         Set<TableId> adopted = definitions.stream().map(TableDefinition::id).collect(Collectors.toSet());
         if (sought != null && !adopted.contains(sought) && !scan.redefined().contains(sought)) {
-            throw new CaptureException("The binlog has rows of " + sought + ", which matches tables but which this account"
-                    + " cannot see. List it in excludeTables, or run: " + StartupChecks.grant(source, "SELECT", sought.quoted()));
+            throw new CaptureException(
+                    "The binlog has rows of " + sought + ", which matches tables but which this account"
+                            + " cannot see. List it in excludeTables, or run: "
+                            + StartupChecks.grant(source, "SELECT", sought.quoted()));
         }
 
         Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
@@ -166,8 +187,9 @@ final class Discovery {
         if (!tables.columns.isEmpty()) {
             Map<TableId, List<String>> columns = new HashMap<>();
             Stream.concat(known.tables().values().stream(), definitions(present).stream())
-                    .forEach(table -> table.columns().forEach(
-                            column -> columns.computeIfAbsent(table.id(), id -> new ArrayList<>()).add(column.name())));
+                    .forEach(table -> table.columns()
+                            .forEach(column -> columns.computeIfAbsent(table.id(), id -> new ArrayList<>())
+                                    .add(column.name())));
             tables.columns.requireMatches(columns);
         }
         if (!source.server().dialect().logsCascades()) {
@@ -178,16 +200,21 @@ final class Discovery {
                 .filter(id -> tables.filter.matches(id) && !captured.test(id))
                 .forEach(id -> LOG.warn(
                         "Capture {}: {} is named as an online migration's copy of {}, and is not delivered",
-                        settings.name(), id, ShadowTables.originalOf(id)));
+                        settings.name(),
+                        id,
+                        ShadowTables.originalOf(id)));
     }
 
     private List<TableDefinition> definitions(Collection<TableId> ids) {
-        return ids.isEmpty() ? List.of() : source.query(connection -> Catalogue.definitions(connection, source.server().dialect(), ids));
+        return ids.isEmpty()
+                ? List.of()
+                : source.query(connection ->
+                        Catalogue.definitions(connection, source.server().dialect(), ids));
     }
 
     private Schema withDatabases(Schema schema) {
-        Map<String, String> collations =
-                new HashMap<>(source.query(connection -> Catalogue.databaseCollations(connection, tables.filter::mayMatchIn)));
+        Map<String, String> collations = new HashMap<>(
+                source.query(connection -> Catalogue.databaseCollations(connection, tables.filter::mayMatchIn)));
         collations.putAll(schema.databaseCollations());
         return new Schema(schema.tables(), collations);
     }
@@ -231,6 +258,8 @@ final class Discovery {
 
     private boolean creates(LoggedStatement statement, TableId table) {
         return !mayFindExisting(statement)
-                && tracker.apply(withDatabases(Schema.EMPTY), statement).effects().contains(new Effect.Created(table));
+                && tracker.apply(withDatabases(Schema.EMPTY), statement)
+                        .effects()
+                        .contains(new Effect.Created(table));
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.snapshot.KeyOrder;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Merges recorded changes into the rows of a page. Pure, but for the server's rulings on the order of keys. */
 final class Fold {
@@ -66,7 +67,8 @@ final class Fold {
         int[] high = new int[keys.size()];
         Arrays.fill(high, rows.size());
         while (true) {
-            int[] open = IntStream.range(0, low.length).filter(i -> low[i] < high[i]).toArray();
+            int[] open =
+                    IntStream.range(0, low.length).filter(i -> low[i] < high[i]).toArray();
             if (open.length == 0) {
                 break;
             }

@@ -1,9 +1,10 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.binlog.Entry;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
-import io.github.camelcdc.mysql.internal.value.RowDecoder;
-
+import io.github.camelcdc.mysql.internal.capture.TransactionProgress.Counter;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
@@ -12,6 +13,7 @@ import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.LayoutMismatchException;
+import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,9 +22,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-
-import io.github.camelcdc.mysql.internal.capture.TransactionProgress.Counter;
 
 /** Takes a transaction's rows to the route, as the ledger rules. It runs on the stream's thread. */
 final class Follower {
@@ -53,7 +52,8 @@ final class Follower {
                 gtid != null ? gtid : transaction.start().toString(), transaction.start(), transaction.timestamp());
         if (transaction.incomplete()) {
             for (TableId table : session.capturedTables()) {
-                unlogged.rows(table, transaction, "the binlog lacks the rows of an XA transaction or notes an incident");
+                unlogged.rows(
+                        table, transaction, "the binlog lacks the rows of an XA transaction or notes an incident");
             }
         }
         boolean rediscover = false;
@@ -100,7 +100,10 @@ final class Follower {
         List<Event> events = decode(rows, decoder, table, origin, counter);
         List<Key> keys = copy == null || !table.hasKey()
                 ? null
-                : table.keys().keysOf(events.stream().map(event -> requireNonNull(event.row())).toList());
+                : table.keys()
+                        .keysOf(events.stream()
+                                .map(event -> requireNonNull(event.row()))
+                                .toList());
         for (int i = 0; i < events.size(); i++) {
             session.halt.check();
             Event event = events.get(i);
@@ -115,12 +118,14 @@ final class Follower {
         }
     }
 
-    private static List<Event> decode(Entry.Rows rows, RowDecoder decoder, TableAccess table, Origin origin, Counter counter) {
+    private static List<Event> decode(
+            Entry.Rows rows, RowDecoder decoder, TableAccess table, Origin origin, Counter counter) {
         List<Event> events = new ArrayList<>();
         Bytes images = rows.images();
         while (images.hasMore()) {
             @Nullable Object[] before = rows.kind() == Entry.Kind.INSERT ? null : decoder.decode(images);
-            @Nullable Object[] after = switch (rows.kind()) {
+            @Nullable
+            Object[] after = switch (rows.kind()) {
                 case INSERT, UPDATE -> decoder.decode(images);
                 case PARTIAL_UPDATE -> decoder.decodePartialAfter(images, requireNonNull(before));
                 case DELETE -> null;
@@ -141,7 +146,8 @@ final class Follower {
 
     private static Change changeOf(Event event, Entry.Rows rows, @Nullable Key key) {
         boolean left = event.operation() == Operation.DELETE && rows.kind() != Entry.Kind.DELETE;
-        return new Change(event.operation(), left ? rows.sourcePartition() : rows.partition(), key, requireNonNull(event.row()));
+        return new Change(
+                event.operation(), left ? rows.sourcePartition() : rows.partition(), key, requireNonNull(event.row()));
     }
 
     /** Whether a change to a table that is being copied goes to the route; if so, waits until it may. */
@@ -172,7 +178,9 @@ final class Follower {
             LOG.warn(
                     "Capture {}: the definition of {} at {} is unknown. Its changes are delivered from its last DDL on;"
                             + " use action=snapshot to get its rows",
-                    session.settings.name(), table, ledger.position().offset());
+                    session.settings.name(),
+                    table,
+                    ledger.position().offset());
         }
     }
 }

@@ -1,9 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;

@@ -1,13 +1,13 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.snapshot.Cursor;
-import io.github.camelcdc.mysql.internal.snapshot.TableReader;
+import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.LockTimeoutException;
 import io.github.camelcdc.mysql.internal.source.ReadLock;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
-
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import java.sql.Connection;
@@ -19,7 +19,6 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Copies a table without a key as one streamed page. Changes cannot be folded into it, so it is exact only if the
@@ -50,16 +49,18 @@ final class KeylessCopier {
             // Every other try, so that a table whose lock is hard to get may still be caught standing still.
             locking = !locking && mayLock(id);
             if (tries >= MAX_TRIES_WITHOUT_LOCK && !mayLock(id)) {
-                throw new CaptureException(id + " has no key and keeps changing, so it cannot be copied exactly without a"
-                        + " short lock. Give it a primary key, or list it in excludeTables, or use snapshotLocking=auto and run: "
-                        + StartupChecks.grant(session.source, "LOCK TABLES", Sql.quote(id.database()) + ".*"));
+                throw new CaptureException(
+                        id + " has no key and keeps changing, so it cannot be copied exactly without a"
+                                + " short lock. Give it a primary key, or list it in excludeTables, or use snapshotLocking=auto and run: "
+                                + StartupChecks.grant(session.source, "LOCK TABLES", Sql.quote(id.database()) + ".*"));
             }
             session.halt.sleep(locking ? 0 : Math.min(10L * tries, 1000));
         }
     }
 
     private boolean mayLock(TableId table) {
-        return session.settings.snapshotLocking() != SnapshotLocking.NONE && StartupChecks.mayLock(session.source, table);
+        return session.settings.snapshotLocking() != SnapshotLocking.NONE
+                && StartupChecks.mayLock(session.source, table);
     }
 
     private boolean tryCopy(Chunk chunk, boolean locking) {
@@ -71,7 +72,9 @@ final class KeylessCopier {
         TableAccess table = session.tables.access(page.definition);
         try {
             Cursor cursor = attempts.run(
-                    chunk.copy, table, connection -> locking ? openLocked(connection, page, table) : open(connection, page, table));
+                    chunk.copy,
+                    table,
+                    connection -> locking ? openLocked(connection, page, table) : open(connection, page, table));
             if (cursor == null || !delivery.awaitRelease(page)) {
                 session.ledger.discard(page);
                 link.close();
@@ -117,7 +120,9 @@ final class KeylessCopier {
             unlock();
             LOG.info(
                     "Capture {}: the read lock on {}, which has no key, was held for {} ms",
-                    session.settings.name(), table.id(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lockedAt));
+                    session.settings.name(),
+                    table.id(),
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lockedAt));
         }
         return cursor;
     }

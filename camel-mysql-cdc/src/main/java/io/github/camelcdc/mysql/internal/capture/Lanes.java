@@ -1,10 +1,11 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.value.RowCodec;
+import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,7 +17,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The outbox for {@code streamWorkers} and batches: a queue and a thread for each lane. A key always takes the same
@@ -136,7 +136,7 @@ final class Lanes implements Outbox {
         }
 
         synchronized void hurry(long number) {
-            if (!hasFinished(number)  || closing) {
+            if (!hasFinished(number) || closing) {
                 hurryUpTo = Math.max(hurryUpTo, number);
                 notifyAll();
             }
@@ -189,7 +189,8 @@ final class Lanes implements Outbox {
         }
 
         private static boolean sameTable(Waiting one, Waiting other) {
-            return Objects.equals(one.change().origin().table(), other.change().origin().table());
+            return Objects.equals(
+                    one.change().origin().table(), other.change().origin().table());
         }
     }
 }

@@ -1,15 +1,17 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.snapshot.Partition;
+import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.capture.Page.State;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
+import io.github.camelcdc.mysql.internal.snapshot.Partition;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,9 +21,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import io.github.camelcdc.mysql.internal.capture.Page.State;
 
 /**
  * The whole state of a capture: one stream position, the definitions there, and the key ranges still to copy.
@@ -107,7 +106,8 @@ final class Ledger {
         if (partial == null && resumed != null) {
             partial = resumed.stored();
         }
-        List<Checkpoint.Copy> left = copies.values().stream().map(TableCopy::stored).toList();
+        List<Checkpoint.Copy> left =
+                copies.values().stream().map(TableCopy::stored).toList();
         return new Checkpoint(position, partial, selection, schema, shadows, left, snapshotOpen, clean);
     }
 
@@ -231,7 +231,8 @@ final class Ledger {
         if (unscheduled.isEmpty()) {
             return List.of();
         }
-        List<TableCopy> taken = unscheduled.stream().filter(copy -> !copy.cancelled).toList();
+        List<TableCopy> taken =
+                unscheduled.stream().filter(copy -> !copy.cancelled).toList();
         unscheduled.clear();
         return taken;
     }

@@ -1,10 +1,11 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.binlog.Binlog;
-import io.github.camelcdc.mysql.internal.source.ReadLock;
+import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.ReadLock;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.TableId;
@@ -19,7 +20,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Connections that all see the tables as they were at one offset.
@@ -27,7 +27,8 @@ import static java.util.Objects.requireNonNull;
  * @param snapshots one for each worker
  * @param heldLock on the tables without read views, which stay locked until they have been read on its connection
  */
-record LockedWindow(Offset offset, List<Link> snapshots, @Nullable ReadLock heldLock) {
+record LockedWindow(
+        Offset offset, List<Link> snapshots, @Nullable ReadLock heldLock) {
     private static final Logger LOG = LoggerFactory.getLogger(LockedWindow.class);
 
     /** A failure leaves connections open, which closing the source ends. */
@@ -71,6 +72,8 @@ record LockedWindow(Offset offset, List<Link> snapshots, @Nullable ReadLock held
     }
 
     private static @Nullable ReadLock lock(Source source, List<TableId> tables, Duration timeout) {
-        return tables.isEmpty() ? null : ReadLock.acquire(source, tables, timeout.toMillis() < 1 ? Duration.ofMillis(1) : timeout);
+        return tables.isEmpty()
+                ? null
+                : ReadLock.acquire(source, tables, timeout.toMillis() < 1 ? Duration.ofMillis(1) : timeout);
     }
 }

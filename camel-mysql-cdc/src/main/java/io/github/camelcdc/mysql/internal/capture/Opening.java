@@ -1,14 +1,15 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.binlog.Binlog;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
+import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.BinlogGoneException;
 import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.util.List;
@@ -17,7 +18,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /** Connects to the source, checks it, and works out what a session starts from. */
 final class Opening {
@@ -75,9 +75,13 @@ final class Opening {
             if (settings.snapshotMode() != SnapshotMode.WHEN_NEEDED) {
                 throw e;
             }
-            LOG.warn("Capture {}: the binlog at {} is gone, so every table is truncated and copied again", settings.name(), from.position().offset());
+            LOG.warn(
+                    "Capture {}: the binlog at {} is gone, so every table is truncated and copied again",
+                    settings.name(),
+                    from.position().offset());
             List<Checkpoint.Copy> again = Stream.concat(
-                            from.schema().tables().keySet().stream().filter(table -> !from.shadows().contains(table)),
+                            from.schema().tables().keySet().stream()
+                                    .filter(table -> !from.shadows().contains(table)),
                             from.copies().stream().map(Checkpoint.Copy::table))
                     .distinct()
                     .map(table -> TableCopy.unstarted(table, false, true))
@@ -88,22 +92,28 @@ final class Opening {
 
     Ledger ledger(Checkpoint start) {
         List<TableCopy> copies = start.copies().stream()
-                .map(copy -> TableCopy.restore(copy, start.position(), bounds -> tables.access(
-                                requireNonNull(start.schema().tables().get(copy.table())))
-                        .keys()
-                        .parse(bounds)))
+                .map(copy -> TableCopy.restore(
+                        copy,
+                        start.position(),
+                        bounds -> tables.access(
+                                        requireNonNull(start.schema().tables().get(copy.table())))
+                                .keys()
+                                .parse(bounds)))
                 .toList();
         return new Ledger(start, copies);
     }
 
     private Discovery.Result begin(Position position, List<Checkpoint.Copy> copies, boolean starting) {
-        Checkpoint empty = new Checkpoint(position, null, settings.selection(), Schema.EMPTY, Set.of(), copies, false, true);
+        Checkpoint empty =
+                new Checkpoint(position, null, settings.selection(), Schema.EMPTY, Set.of(), copies, false, true);
         return discovery.discover(empty, true, starting, null);
     }
 
     /** Ranges that were kept by partition are of no use on a server whose row events do not name theirs. */
     private Checkpoint.Copy usableHere(Checkpoint.Copy copy) {
         boolean byPartition = copy.chunks().stream().anyMatch(chunk -> chunk.partition() != null);
-        return byPartition && !source.server().dialect().logsPartitionOfRows() ? TableCopy.unstarted(copy.table(), false, true) : copy;
+        return byPartition && !source.server().dialect().logsPartitionOfRows()
+                ? TableCopy.unstarted(copy.table(), false, true)
+                : copy;
     }
 }

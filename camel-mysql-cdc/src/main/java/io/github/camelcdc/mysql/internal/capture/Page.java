@@ -1,11 +1,10 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.value.RowCodec;
-
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;

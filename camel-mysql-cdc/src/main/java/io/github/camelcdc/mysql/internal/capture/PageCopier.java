@@ -1,11 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.snapshot.Rows;
-
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
-import io.github.camelcdc.mysql.internal.snapshot.TableReader;
-
 import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.snapshot.Rows;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -51,7 +48,8 @@ final class PageCopier {
         stats.bytes.add(read.bytes());
         boolean released = delivery.awaitRelease(page);
         if (released) {
-            boolean overshot = !Objects.equals(page.end, fenced.lastKey()) && !Objects.equals(page.end, page.range.upTo());
+            boolean overshot =
+                    !Objects.equals(page.end, fenced.lastKey()) && !Objects.equals(page.end, page.range.upTo());
             List<@Nullable Object[]> rows = Fold.apply(read.rows(), page.recording, page.end, overshot, table.keys());
             page.rows = rows;
             long start = System.nanoTime();
@@ -78,8 +76,11 @@ final class PageCopier {
         List<@Nullable Object[]> rows = read.rows();
         Key lastKey = read.exhausted()
                 ? null
-                : table.keys().keysOf(rows.subList(rows.size() - 1, rows.size())).get(0);
-        ledger.fence(page, lastKey, Binlog.end(connection, session.source.server().dialect()), false);
+                : table.keys()
+                        .keysOf(rows.subList(rows.size() - 1, rows.size()))
+                        .get(0);
+        ledger.fence(
+                page, lastKey, Binlog.end(connection, session.source.server().dialect()), false);
         return new Fenced(read, lastKey);
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
@@ -7,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Runs the route over a released page's rows, on the worker's own thread. */
 final class PageDelivery {

@@ -1,17 +1,15 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 
 /** The periodic log lines of a session: the copy's progress, and a history of positions to restart from. */
 final class ProgressLog implements Runnable {
@@ -36,14 +34,19 @@ final class ProgressLog implements Runnable {
             reads = session.vitals.countOf(Operation.READ);
             if (session.ledger.isCopying()) {
                 long rate = (reads - readsBefore) / PROGRESS_SECONDS;
-                LOG.info("Capture {}: {}", session.settings.name(), describe(Status.tables(session, session.vitals), rate));
+                LOG.info(
+                        "Capture {}: {}",
+                        session.settings.name(),
+                        describe(Status.tables(session, session.vitals), rate));
             }
             Checkpoint stored = checkpointer.stored();
             if (seconds % POSITION_SECONDS == 0 && stored != null) {
                 Status.Current current = Status.current(session.ledger);
                 LOG.info(
                         "Capture {}: current position {}, checkpoint position {}",
-                        session.settings.name(), describe(current.offset(), current.timestamp()), describe(stored.position()));
+                        session.settings.name(),
+                        describe(current.offset(), current.timestamp()),
+                        describe(stored.position()));
             }
         }
     }

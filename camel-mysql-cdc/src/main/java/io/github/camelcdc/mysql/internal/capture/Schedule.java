@@ -2,7 +2,6 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.snapshot.Splitter;
 import io.github.camelcdc.mysql.internal.snapshot.TableSize;
-
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -51,10 +50,10 @@ final class Schedule {
 
     private record Queued(Task task, long order) {}
 
-    private final Queue<Queued> queue = new PriorityQueue<>(
-            Comparator.comparingLong((Queued queued) -> -queued.task().job().size.bytes())
-                    .thenComparingLong(queued -> -queued.task().job().size.rows())
-                    .thenComparingLong(Queued::order));
+    private final Queue<Queued> queue = new PriorityQueue<>(Comparator.comparingLong(
+                    (Queued queued) -> -queued.task().job().size.bytes())
+            .thenComparingLong(queued -> -queued.task().job().size.rows())
+            .thenComparingLong(Queued::order));
     private final Map<Chunk, Steal> longChunks = new LinkedHashMap<>();
     private long added;
     private boolean closed;
@@ -85,7 +84,9 @@ final class Schedule {
         if (closed) {
             return null;
         }
-        return queue.isEmpty() ? longChunks.remove(longChunks.keySet().iterator().next()) : poll();
+        return queue.isEmpty()
+                ? longChunks.remove(longChunks.keySet().iterator().next())
+                : poll();
     }
 
     synchronized void close() {

@@ -2,7 +2,6 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.binlog.Entry;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
-
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
@@ -83,7 +82,8 @@ final class SchemaChanges {
                 plan.consequences.add(() -> ledger.empty(table));
             }
         } else if (effect instanceof Effect.Altered altered) {
-            plan.consequences.add(copying && altered.layoutChanged() ? restart : () -> ledger.reshape(table, transaction.end()));
+            plan.consequences.add(
+                    copying && altered.layoutChanged() ? restart : () -> ledger.reshape(table, transaction.end()));
         } else if (effect instanceof Effect.Emptied) {
             plan.truncated.add(table);
             if (knownBefore) {
@@ -95,7 +95,9 @@ final class SchemaChanges {
         } else if (effect instanceof Effect.Unlogged change) {
             // A copy that is under way starts again whatever the policy: its partitions may have been renumbered.
             boolean owed = copy != null && !knownBefore;
-            if (owed || unlogged.decide(table, transaction, change.reason() + " (" + quote(statement) + ')') || copying) {
+            if (owed
+                    || unlogged.decide(table, transaction, change.reason() + " (" + quote(statement) + ')')
+                    || copying) {
                 plan.consequences.add(restart);
             }
             plan.rediscover |= !after.tables().containsKey(table);
@@ -112,8 +114,9 @@ final class SchemaChanges {
     }
 
     private void deliver(Plan plan, Entry.Statement entry, Transaction transaction, TransactionProgress progress) {
-        Set<TableId> redefined =
-                session.settings.includeDdl() && !plan.touched.isEmpty() ? session.tracker.redefines(entry.statement(), plan.touched) : Set.of();
+        Set<TableId> redefined = session.settings.includeDdl() && !plan.touched.isEmpty()
+                ? session.tracker.redefines(entry.statement(), plan.touched)
+                : Set.of();
         for (TableId table : plan.touched) {
             if (plan.truncated.contains(table)) {
                 deliver(Operation.TRUNCATE, table, entry, transaction, progress);
@@ -125,13 +128,18 @@ final class SchemaChanges {
     }
 
     private void deliver(
-            Operation operation, TableId table, Entry.Statement entry, Transaction transaction, TransactionProgress progress) {
+            Operation operation,
+            TableId table,
+            Entry.Statement entry,
+            Transaction transaction,
+            TransactionProgress progress) {
         // Counted apart from the table's rows, so that a stop between two events of a statement repeats neither.
         String name = table.table() + '/' + operation + '/' + progress.statements;
         TransactionProgress.Counter counter = ledger.counter(new TableId(table.database(), name));
         if (!counter.isDone(0)) {
             String idPrefix = progress.name + '/' + table + '/' + operation + '/';
-            Origin origin = new Origin(table, entry.offset(), transaction.gtid(), transaction.timestamp(), idPrefix, null);
+            Origin origin =
+                    new Origin(table, entry.offset(), transaction.gtid(), transaction.timestamp(), idPrefix, null);
             String text = operation == Operation.DDL ? entry.statement().sql() : null;
             session.deliverAlone(Event.withoutRow(operation, origin, progress.statements, text));
             counter.markDone(0);
@@ -141,7 +149,9 @@ final class SchemaChanges {
     /** DML is not quoted, because it holds values, which may be those of excluded columns. */
     private String quote(LoggedStatement statement) {
         String sql = statement.sql().strip();
-        if (session.tracker.redefines(statement, ledger.schema().tables().keySet()).isEmpty()) {
+        if (session.tracker
+                .redefines(statement, ledger.schema().tables().keySet())
+                .isEmpty()) {
             return "a statement of " + sql.length() + " characters";
         }
         return sql.length() > MAX_QUOTED ? sql.substring(0, MAX_QUOTED) + "..." : sql;

@@ -3,11 +3,9 @@ package io.github.camelcdc.mysql.internal.capture;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
 import io.github.camelcdc.mysql.internal.binlog.Entry;
+import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
-
-import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
@@ -16,6 +14,7 @@ import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Outcome;
 import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.TableId;
@@ -130,9 +129,15 @@ final class Session {
 
     private void follow(BinlogStream stream) {
         if (settings.snapshotLocking() == SnapshotLocking.TABLES && ledger.isCopying()) {
-            LOG.info("Capture {}: there is no locked window any more; what is left is copied with fences", settings.name());
+            LOG.info(
+                    "Capture {}: there is no locked window any more; what is left is copied with fences",
+                    settings.name());
         }
-        LOG.info("Capture {}: following the binlog of {} from {}", settings.name(), source.settings().address(), ledger.position().offset());
+        LOG.info(
+                "Capture {}: following the binlog of {} from {}",
+                settings.name(),
+                source.settings().address(),
+                ledger.position().offset());
         Follower follower = new Follower(this);
         boolean settled = false;
         while (true) {
@@ -163,8 +168,9 @@ final class Session {
     private void settle() {
         TransactionProgress unfinished = ledger.unfinished();
         if (unfinished != null) {
-            throw new CaptureException("The route has had a part of transaction " + unfinished.name + ", which is not in the binlog of "
-                    + source.settings().address() + ". Point the capture at a server that has it, or remove the checkpoint to copy again");
+            throw new CaptureException("The route has had a part of transaction " + unfinished.name
+                    + ", which is not in the binlog of " + source.settings().address()
+                    + ". Point the capture at a server that has it, or remove the checkpoint to copy again");
         }
         if (discovered.awaitsDdl(ledger)) {
             throw new Rediscovery(null);
@@ -230,8 +236,10 @@ final class Session {
                 table,
                 original -> tables.tracks(original)
                         ? ledger.schema().tables().containsKey(original) || ledger.copyOf(original) != null
-                        : originalExists.computeIfAbsent(original, id -> source.query(
-                                connection -> Catalogue.tables(connection, id.database()::equals).contains(id))));
+                        : originalExists.computeIfAbsent(
+                                original,
+                                id -> source.query(connection -> Catalogue.tables(connection, id.database()::equals)
+                                        .contains(id))));
     }
 
     boolean isUnfinished(TableCopy copy) {
@@ -252,7 +260,8 @@ final class Session {
 
     /** For events that are not in the binlog. */
     Origin origin(@Nullable TableId table, Offset offset, @Nullable Integer chunk) {
-        return new Origin(table, offset, null, System.currentTimeMillis(), idPrefix + origins.incrementAndGet() + '/', chunk);
+        return new Origin(
+                table, offset, null, System.currentTimeMillis(), idPrefix + origins.incrementAndGet() + '/', chunk);
     }
 
     void deliverAlone(Operation operation, @Nullable TableId table) {

@@ -1,11 +1,14 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
+import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +20,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
-import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 
 /** Puts a capture's status together. */
 public final class Status {
@@ -37,7 +36,12 @@ public final class Status {
     }
 
     static CaptureStatus of(
-            String name, Phase phase, @Nullable Session session, @Nullable Checkpoint stored, Vitals vitals, boolean atEnd) {
+            String name,
+            Phase phase,
+            @Nullable Session session,
+            @Nullable Checkpoint stored,
+            Vitals vitals,
+            boolean atEnd) {
         Position position = stored == null ? null : stored.position();
         Current current = session != null
                 ? current(session.ledger)
@@ -55,7 +59,9 @@ public final class Status {
                 position == null ? null : position.offset().toString(),
                 position == null ? 0 : position.timestamp(),
                 position == null ? null : position.gtidSet(),
-                atEnd || behindSince == 0 || phase == Phase.STANDBY ? 0 : Math.max(0, System.currentTimeMillis() - behindSince),
+                atEnd || behindSince == 0 || phase == Phase.STANDBY
+                        ? 0
+                        : Math.max(0, System.currentTimeMillis() - behindSince),
                 tables(session, vitals),
                 vitals.counts(),
                 vitals.retries.sum(),
@@ -65,7 +71,10 @@ public final class Status {
     }
 
     static boolean isReady(Phase phase, Vitals vitals) {
-        return phase != Phase.RECONNECTING && phase != Phase.FAILED && vitals.stuck.get() == 0 && !vitals.checkpointFailing;
+        return phase != Phase.RECONNECTING
+                && phase != Phase.FAILED
+                && vitals.stuck.get() == 0
+                && !vitals.checkpointFailing;
     }
 
     static Current current(Ledger ledger) {
@@ -78,7 +87,8 @@ public final class Status {
 
     static List<TableProgress> tables(@Nullable Session session, Vitals vitals) {
         List<TableCopy> copies = session == null ? List.of() : session.ledger.copies();
-        Map<TableId, TableProgress> tables = new TreeMap<>(Comparator.comparing(TableId::database).thenComparing(TableId::table));
+        Map<TableId, TableProgress> tables =
+                new TreeMap<>(Comparator.comparing(TableId::database).thenComparing(TableId::table));
         tables.putAll(vitals.copied);
         for (TableCopy copy : copies) {
             tables.put(copy.table, requireNonNull(session).copying.progressOf(copy));

@@ -1,21 +1,21 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.snapshot.KeyCodec;
-import io.github.camelcdc.mysql.internal.snapshot.TableReader;
-import io.github.camelcdc.mysql.internal.value.RowCodec;
-import io.github.camelcdc.mysql.internal.value.RowDecoder;
+import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.KeyCodec;
+import io.github.camelcdc.mysql.internal.snapshot.TableReader;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** The means to decode, read and show the rows of one table definition. */
 final class TableAccess {
@@ -42,7 +42,11 @@ final class TableAccess {
         this.collatedKey = key != null
                 && key.parts().stream()
                         .anyMatch(part -> part.prefix() > 0
-                                || definition.columns().get(definition.indexOf(part.column())).collation() != null);
+                                || definition
+                                                .columns()
+                                                .get(definition.indexOf(part.column()))
+                                                .collation()
+                                        != null);
     }
 
     TableId id() {
@@ -92,7 +96,8 @@ final class TableAccess {
     int keyHash(@Nullable Object[] row) {
         int hash = id().hashCode();
         for (int column : keyColumns) {
-            hash = 31 * hash + (row[column] instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(row[column]));
+            hash = 31 * hash
+                    + (row[column] instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(row[column]));
         }
         // Keys that rise in steps would otherwise share a few lanes.
         return (hash * 0x9E3779B9) >>> 16;

@@ -1,8 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** What is left to copy of one table; every key outside its chunks has been copied. Guarded by the {@link Ledger}. */
 final class TableCopy {

@@ -1,12 +1,11 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.source.ColumnFilter;
-import io.github.camelcdc.mysql.internal.source.TableFilter;
-
 import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.schema.ShadowTables;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.ColumnFilter;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.TableFilter;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import io.github.camelcdc.mysql.model.InvalidDates;

@@ -60,7 +60,9 @@ final class Throttle {
         if (running > limit) {
             LOG.info(
                     "Capture {}: the copy pauses, as {} threads run on the source and maxSourceThreadsRunning is {}",
-                    settings.name(), running, limit);
+                    settings.name(),
+                    running,
+                    limit);
             do {
                 halt.sleep(LOAD_CHECK_MILLIS);
             } while (threadsRunning() > limit);

@@ -1,8 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-
 import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.util.HashMap;
 import java.util.Map;
@@ -50,7 +49,8 @@ final class TransactionProgress {
     }
 
     static TransactionProgress restore(Checkpoint.Partial stored) {
-        TransactionProgress progress = new TransactionProgress(stored.transaction(), stored.offset(), stored.timestamp());
+        TransactionProgress progress =
+                new TransactionProgress(stored.transaction(), stored.offset(), stored.timestamp());
         progress.statements = stored.statements();
         stored.changes().forEach((table, count) -> progress.counter(table).done = count);
         return progress;

@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
-
 import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.value.LayoutMismatchException;
@@ -22,14 +21,18 @@ final class UnloggedChanges {
 
     /** Throws, or logs and returns whether the table is to be copied again. */
     boolean decide(TableId table, Transaction transaction, String reason) {
-        String found = "Rows of " + table + " changed at " + transaction.start() + " without full row events: " + reason;
+        String found =
+                "Rows of " + table + " changed at " + transaction.start() + " without full row events: " + reason;
         OnUnloggedChange policy = session.settings.onUnloggedChange();
         if (policy == OnUnloggedChange.FAIL) {
             throw new CaptureException(found + ". Start again with onUnloggedChange=resnapshot to copy the table anew,"
                     + " or with onUnloggedChange=warn to go on without these rows");
         }
         boolean again = policy == OnUnloggedChange.RESNAPSHOT;
-        log(found + (again ? ". The table is copied again" : ". The sink may now differ from the source (onUnloggedChange=warn)"));
+        log(found
+                + (again
+                        ? ". The table is copied again"
+                        : ". The sink may now differ from the source (onUnloggedChange=warn)"));
         return again;
     }
 

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
 import io.github.camelcdc.mysql.internal.event.Operation;
@@ -13,7 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Proves that readers see the changes that were withheld from the route. A transaction is in the binlog a moment, or
@@ -114,14 +115,17 @@ final class Visibility {
     private boolean ask(Connection connection, Position through) throws SQLException {
         if (server.dialect().mariaDb()) {
             Map<String, String> status = status(connection, "SHOW STATUS LIKE 'Binlog_snapshot_%'");
-            Offset committed = Offset.parse(status.get("Binlog_snapshot_file") + ':' + status.get("Binlog_snapshot_position"));
+            Offset committed =
+                    Offset.parse(status.get("Binlog_snapshot_file") + ':' + status.get("Binlog_snapshot_position"));
             return !committed.isBefore(through.offset());
         }
         if (byGtid(through)) {
-            return isTrue(connection, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", requireNonNull(through.gtidSet()));
+            return isTrue(
+                    connection, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", requireNonNull(through.gtidSet()));
         }
         // From being logged until its commit has ended, a transaction is counted as anonymous or owns its GTID.
-        return status(connection, "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'").containsValue("0")
+        return status(connection, "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'")
+                        .containsValue("0")
                 && isTrue(connection, "SELECT @@global.gtid_owned = ''");
     }
 

@@ -1,19 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.snapshot.Partition;
-import io.github.camelcdc.mysql.internal.snapshot.Splitter;
-
-import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.snapshot.Key;
-import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
-import java.util.Comparator;
-import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import io.github.camelcdc.mysql.internal.capture.Schedule.Cut;
 import io.github.camelcdc.mysql.internal.capture.Schedule.Divide;
 import io.github.camelcdc.mysql.internal.capture.Schedule.Job;
@@ -21,6 +7,18 @@ import io.github.camelcdc.mysql.internal.capture.Schedule.Plan;
 import io.github.camelcdc.mysql.internal.capture.Schedule.Read;
 import io.github.camelcdc.mysql.internal.capture.Schedule.Steal;
 import io.github.camelcdc.mysql.internal.capture.Schedule.Task;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
+import io.github.camelcdc.mysql.internal.snapshot.Partition;
+import io.github.camelcdc.mysql.internal.snapshot.Splitter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One thread of the copy. It takes tasks from the schedule, and cuts chunks off a table only as workers come for
@@ -71,7 +69,10 @@ final class Worker {
         if (!job.begun.getAndSet(true)) {
             LOG.info(
                     "Capture {}: {} the copy of {}, about {} rows",
-                    session.settings.name(), task instanceof Plan ? "starting" : "resuming", table.id(), job.size.rows());
+                    session.settings.name(),
+                    task instanceof Plan ? "starting" : "resuming",
+                    table.id(),
+                    job.size.rows());
         }
         if (task instanceof Plan plan) {
             plan(plan, table);
@@ -95,9 +96,10 @@ final class Worker {
             return;
         }
         // Ranges can be kept by partition only if each change says which partition it is in.
-        List<Partition> partitions = job.size.partitioned() && session.source.server().dialect().logsPartitionOfRows()
-                ? attempts.run(job.copy, table, connection -> Partition.of(connection, table.id()))
-                : List.of();
+        List<Partition> partitions =
+                job.size.partitioned() && session.source.server().dialect().logsPartitionOfRows()
+                        ? attempts.run(job.copy, table, connection -> Partition.of(connection, table.id()))
+                        : List.of();
         if (partitions == null) {
             schedule.add(task);
             return;
@@ -108,7 +110,8 @@ final class Worker {
             divide(new Divide(job, chunks.get(0), job.size.rows(), wanted), table);
             return;
         }
-        double total = partitions.stream().mapToLong(partition -> partition.rows() + 1).sum();
+        double total =
+                partitions.stream().mapToLong(partition -> partition.rows() + 1).sum();
         IntStream.range(0, chunks.size())
                 .mapToObj(i -> {
                     long rows = partitions.get(i).rows();
@@ -125,7 +128,8 @@ final class Worker {
         Splitter splitter = attempts.run(
                 chunk.copy,
                 table,
-                connection -> Splitter.plan(connection, table.reader(), chunk.partition, task.rows(), task.chunks(), workers));
+                connection -> Splitter.plan(
+                        connection, table.reader(), chunk.partition, task.rows(), task.chunks(), workers));
         if (splitter == null) {
             schedule.add(task);
         } else if (!splitter.slow() || pages.copyNext(task.job(), chunk)) {

@@ -1,13 +1,12 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
-import java.util.Set;
-
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**

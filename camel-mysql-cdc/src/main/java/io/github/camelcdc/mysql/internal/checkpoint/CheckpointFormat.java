@@ -1,9 +1,5 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
-import java.util.Set;
-
-import java.util.Comparator;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -18,9 +14,11 @@ import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +51,13 @@ public final class CheckpointFormat {
                 .put("current", partial == null ? null : writePartial(partial))
                 .put("clean", checkpoint.clean())
                 .put("selection", checkpoint.selection())
-.put("shadows", checkpoint.shadows().stream().sorted(Comparator.comparing(TableId::toString)).map(SchemaJson::writeId).toList())
-.put("snapshotOpen", checkpoint.snapshotOpen())
+                .put(
+                        "shadows",
+                        checkpoint.shadows().stream()
+                                .sorted(Comparator.comparing(TableId::toString))
+                                .map(SchemaJson::writeId)
+                                .toList())
+                .put("snapshotOpen", checkpoint.snapshotOpen())
                 .put(
                         "copies",
                         checkpoint.copies().stream()
@@ -111,7 +114,9 @@ public final class CheckpointFormat {
             return new Checkpoint(
                     Position.fromFields(json.object("position").toStrings()),
                     json.has("current") ? readPartial(json.object("current")) : null,
-                    json.string("selection"), SchemaJson.read(json.object("schema")), Set.copyOf(json.objects("shadows", SchemaJson::readId)),
+                    json.string("selection"),
+                    SchemaJson.read(json.object("schema")),
+                    Set.copyOf(json.objects("shadows", SchemaJson::readId)),
                     json.objects("copies", CheckpointFormat::readCopy),
                     json.flag("snapshotOpen"),
                     json.flag("clean"));

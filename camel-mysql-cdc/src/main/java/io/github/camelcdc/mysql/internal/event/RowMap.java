@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.event;
 
 import io.github.camelcdc.mysql.internal.binlog.Entry;
-
 import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.AbstractSet;

@@ -28,6 +28,8 @@ public final class SchemaTracker {
     }
 
     /**
+     * Reads the server's collations and engines.
+     *
      * @param tracked the names to follow, shadow tables included
      * @param trackedDatabase the databases that such a name can be in
      */

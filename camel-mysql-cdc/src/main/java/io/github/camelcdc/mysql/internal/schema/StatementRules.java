@@ -33,10 +33,7 @@ final class StatementRules {
                     create.ifNotExists(),
                     () -> edit(empty, create.clauses().get()).table());
         } else if (statement instanceof Statement.CreateLike create) {
-            create(
-                    draft.name(create.table()),
-                    create.ifNotExists(),
-                    () -> known(draft.definition(draft.name(create.model()))));
+            create(draft.name(create.table()), create.ifNotExists(), () -> copyOf(draft.name(create.model())));
         } else if (statement instanceof Statement.CreateFromQuery create) {
             create(draft.name(create.table()), create.ifNotExists(), () -> known(null));
         } else if (statement instanceof Statement.AlterTable alter) {
@@ -81,6 +78,12 @@ final class StatementRules {
         });
     }
 
+    /** The server works a copy out afresh, as it does an altered table. */
+    private TableDefinition copyOf(TableId model) {
+        return edit(known(draft.definition(model)), List.of(new Clause.Untracked()))
+                .table();
+    }
+
     private void alter(Statement.AlterTable alter) {
         TableId table = draft.name(alter.table());
         TableId target = alter.newName() == null ? table : draft.name(alter.newName());
@@ -112,7 +115,10 @@ final class StatementRules {
         if (edit.table().engine().equals("blackhole") && !old.engine().equals("blackhole")) {
             losses.add("ENGINE = BLACKHOLE");
         }
-        draft.report(losses.isEmpty() ? new Effect.Altered(old.id(), edit.layoutChanged()) : new Effect.Unlogged(old.id(), losses.get(0) + " changes rows without logging them"));
+        draft.report(
+                losses.isEmpty()
+                        ? new Effect.Altered(old.id(), edit.layoutChanged())
+                        : new Effect.Unlogged(old.id(), losses.get(0) + " changes rows without logging them"));
     }
 
     private void movePartition(TableId table, TableId other, Statement.Direction direction) {

@@ -131,7 +131,8 @@ public final class TableFilter {
     /** Refuses an entry that matches none of the tables of a running capture. */
     public void requireCaptured(List<TableId> captured, String capture) {
         for (NamePattern pattern : included.matchingNoneOf(captured)) {
-            throw new CaptureException("'" + pattern.text() + "' matches no table of the capture " + capture + ". Its tables are " + Names.some(captured));
+            throw new CaptureException("'" + pattern.text() + "' matches no table of the capture " + capture
+                    + ". Its tables are " + Names.some(captured));
         }
     }
 

@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
-import java.util.Set;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +21,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -46,7 +45,9 @@ class CheckpointFormatTest {
                     1_738_324_801_000L,
                     1,
                     Map.of(ORDERS, 7L)),
-            "shop.*", new Schema(Map.of(), Map.of("shop", "utf8mb4_bin")).with(List.of(table(ORDERS))), Set.of(new TableId("shop", "_orders_gho")),
+            "shop.*",
+            new Schema(Map.of(), Map.of("shop", "utf8mb4_bin")).with(List.of(table(ORDERS))),
+            Set.of(new TableId("shop", "_orders_gho")),
             List.of(
                     new Copy(
                             ORDERS,
@@ -98,7 +99,9 @@ class CheckpointFormatTest {
         Checkpoint large = new Checkpoint(
                 SAMPLE.position(),
                 null,
-                "", Schema.EMPTY.with(ids.stream().map(CheckpointFormatTest::table).toList()), Set.of(),
+                "",
+                Schema.EMPTY.with(ids.stream().map(CheckpointFormatTest::table).toList()),
+                Set.of(),
                 ids.stream()
                         .map(id -> new Copy(id, false, false, false, 0, 0, List.of()))
                         .toList(),

@@ -78,7 +78,7 @@ class SchemaTrackerTest {
                 "SET STATEMENT max_statement_time = 1 FOR DELETE FROM a",
                 "ALTER TABLE a TRUNCATE PARTITION p, q",
                 "ALTER TABLE a DROP PARTITION p, q",
-"ALTER TABLE a DISCARD TABLESPACE",
+                "ALTER TABLE a DISCARD TABLESPACE",
                 "ALTER TABLE a IMPORT PARTITION p TABLESPACE",
                 "ALTER TABLE ignored EXCHANGE PARTITION p WITH TABLE a WITHOUT VALIDATION",
                 "ALTER IGNORE TABLE a ADD UNIQUE (x)",

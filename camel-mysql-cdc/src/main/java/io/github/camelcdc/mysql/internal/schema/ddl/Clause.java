@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A part of CREATE TABLE or ALTER TABLE. */
 public sealed interface Clause {
-    /** @param after the column to follow, empty for the first place, or null for the usual place */
+    /** It goes {@code after} a column; first if that is empty, and last if it is null. */
     record AddColumn(ColumnClause column, @Nullable String after, boolean ifNotExists) implements Clause {}
 
-    /** @param after the column to follow, empty for the first place, or null for the same place */
+    /** It goes {@code after} a column; first if that is empty, and stays if it is null. */
     record ChangeColumn(
             String oldName, ColumnClause column, @Nullable String after, boolean ifExists) implements Clause {}
 

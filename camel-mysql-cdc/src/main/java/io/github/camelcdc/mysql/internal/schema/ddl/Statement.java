@@ -10,7 +10,7 @@ public sealed interface Statement {
     /** Anything that neither defines nor writes a base table. */
     record Other() implements Statement {}
 
-    /** @param clauses parses on demand, and may throw {@link DdlException} */
+    /** Its clauses are parsed on demand, which may throw {@link DdlException}. */
     record CreateTable(TableId table, boolean ifNotExists, Supplier<List<Clause>> clauses) implements Statement {}
 
     record CreateLike(TableId table, boolean ifNotExists, TableId model) implements Statement {}
@@ -47,7 +47,7 @@ public sealed interface Statement {
     /** A change of rows in statement format. */
     record Write(List<Target> targets) implements Statement {}
 
-    /** @param column if present, the table is written only if it has this column */
+    /** If a column is given, the table is written only if it has that column. */
     record Target(TableId table, @Nullable String column) {}
 
     record CreateDatabase(String name, boolean ifNotExists, boolean replace, CharsetClause charset)
