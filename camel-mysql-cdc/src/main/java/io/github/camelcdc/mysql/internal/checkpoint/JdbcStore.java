@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -41,7 +42,7 @@ public final class JdbcStore implements CheckpointStore {
     private @Nullable TableId location;
     private long revision;
 
-    private interface Work<T extends @Nullable Object> {
+    private interface Work<T> {
         T run(Connection connection) throws SQLException;
     }
 
@@ -61,13 +62,14 @@ public final class JdbcStore implements CheckpointStore {
 
     @Override
     public @Nullable String open() {
-        return this.<@Nullable String>with("open", connection -> {
+        Optional<String> text = with("open", connection -> {
             locate(connection);
             createIfMissing(connection);
             claim(connection);
             // Read only now, when the former owner can no longer write.
             return ownedValue(connection, "checkpoint");
         });
+        return text.orElse(null);
     }
 
     @Override
@@ -83,7 +85,7 @@ public final class JdbcStore implements CheckpointStore {
 
     @Override
     public void verifyOwnership() {
-        this.<@Nullable String>with("check", connection -> ownedValue(connection, "owner"));
+        with("check", connection -> ownedValue(connection, "owner"));
     }
 
     /** The table's database and name, known once the store is open. */
@@ -170,14 +172,14 @@ public final class JdbcStore implements CheckpointStore {
         }
     }
 
-    private @Nullable String ownedValue(Connection connection, String column) throws SQLException {
+    private Optional<String> ownedValue(Connection connection, String column) throws SQLException {
         String sql = "SELECT " + column + " FROM " + quotedTable + " WHERE capture = ? AND owner = ?";
         try (PreparedStatement statement = prepare(connection, sql, capture, token);
                 ResultSet row = statement.executeQuery()) {
             if (!row.next()) {
                 throw deposed();
             }
-            return row.getString(1);
+            return Optional.ofNullable(row.getString(1));
         }
     }
 
@@ -188,7 +190,7 @@ public final class JdbcStore implements CheckpointStore {
     }
 
     /** Runs work with autocommit and a network timeout, and hands the connection back as it came. */
-    private <T extends @Nullable Object> T with(String action, Work<T> work) {
+    private <T> T with(String action, Work<T> work) {
         try (Connection connection = dataSource.getConnection()) {
             int usualTimeout = connection.getNetworkTimeout();
             boolean usualAutoCommit = connection.getAutoCommit();

@@ -40,7 +40,7 @@ public final class ReadLock implements AutoCloseable {
                 lock.lock(tables, timeout);
                 return lock;
             } catch (SQLException | RuntimeException e) {
-                lock.close();
+                source.abort(lock.connection);
                 throw e;
             }
         } catch (SQLException e) {
@@ -53,22 +53,26 @@ public final class ReadLock implements AutoCloseable {
         return connection;
     }
 
-    /** Unlocks, and thereby proves that the lock was held until now: it throws if the connection was lost before. */
-    public void release() {
-        try {
-            Sql.execute(connection, "UNLOCK TABLES");
-            connection.close();
-        } catch (SQLException e) {
-            throw source.explain(e);
-        } finally {
-            close();
-        }
-    }
-
-    /** Gives the lock up, whatever its connection is doing. Never throws. */
+    /**
+     * Unlocks, and thereby proves that the lock was held until now. It does nothing if the connection has been aborted
+     * or has failed already, and cuts a streaming read that is still open on it.
+     *
+     * @throws UnavailableException if the connection turns out to be lost, and with it the lock at some unknown time
+     */
     @Override
     public void close() {
-        source.abort(connection);
+        try {
+            if (!connection.isClosed()) {
+                Sql.execute(connection, "UNLOCK TABLES");
+                connection.close();
+            }
+        } catch (SQLException e) {
+            if (source.explain(e) instanceof UnavailableException lost) {
+                throw lost;
+            }
+        } finally {
+            source.abort(connection);
+        }
     }
 
     private void lock(Collection<TableId> tables, Duration timeout) throws SQLException {

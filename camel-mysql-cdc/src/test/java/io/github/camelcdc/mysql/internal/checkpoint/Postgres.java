@@ -18,21 +18,17 @@ final class Postgres implements AutoCloseable {
             cd "$dir"
             initdb=$(command -v initdb || ls /usr/lib/postgresql/*/bin/initdb 2>/dev/null | tail -n 1)
             if [ -z "$initdb" ]; then
-              prefix=${MYSQL_CDC_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/camel-mysql-cdc}/postgresql
-              if [ ! -e "$prefix/.complete" ]; then
-                rm -rf "$prefix"
-                micromamba create -q -y -p "$prefix" --override-channels -c conda-forge postgresql </dev/null
-                touch "$prefix/.complete"
-              fi
-              initdb=$prefix/bin/initdb
+              # Only the packages are cached: an installation cannot be moved, and only root can enter root's home.
+              CONDA_PKGS_DIRS=${MYSQL_CDC_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/camel-mysql-cdc}/postgresql \\
+                micromamba create -q -y -p "$dir/installation" --override-channels -c conda-forge postgresql </dev/null
+              initdb=$dir/installation/bin/initdb
             fi
             bin=$(dirname "$(readlink -f "$initdb")")
             run=env
             if [ "$(id -u)" = 0 ]; then
-              # PostgreSQL refuses to run as root, and nobody else can reach a cache in root's home.
+              # PostgreSQL refuses to run as root.
               run="setpriv --reuid=65534 --regid=65534 --clear-groups"
-              if [ -n "${prefix:-}" ]; then cp -R "$prefix" installation; bin=$dir/installation/bin; fi
-              chown -R 65534 "$dir"
+              chown 65534 "$dir"
             fi
             $run "$bin/initdb" -D data -U postgres -A trust -E UTF8 --no-locale --no-sync
             $run "$bin/pg_ctl" -D data -l log -w -o "-h 127.0.0.1 -p $port -k '' -F" start </dev/null || { cat log; exit 1; }

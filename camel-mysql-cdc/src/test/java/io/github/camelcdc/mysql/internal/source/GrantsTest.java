@@ -72,7 +72,7 @@ class GrantsTest {
         }
         try (Source source = Accounts.connect(server, user)) {
             assertThat(StartupChecks.mayLock(source, a)).isTrue();
-            ReadLock.acquire(source, List.of(a), Duration.ofSeconds(30)).release();
+            ReadLock.acquire(source, List.of(a), Duration.ofSeconds(30)).close();
         }
     }
 }

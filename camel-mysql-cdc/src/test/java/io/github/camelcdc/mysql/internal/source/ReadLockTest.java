@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -68,12 +69,23 @@ class ReadLockTest {
     }
 
     @Test
-    void releaseNoticesThatTheLockWasLost() throws SQLException {
+    void closeNoticesThatTheLockWasLost() throws SQLException {
         try (ReadLock lock = ReadLock.acquire(source, tables, AMPLE)) {
             long id = Sql.one(lock.connection(), "SELECT CONNECTION_ID()", row -> row.getLong(1));
             server.execute("KILL " + id);
-            assertThatThrownBy(lock::release).isInstanceOf(UnavailableException.class);
+            assertThatThrownBy(lock::close).isInstanceOf(UnavailableException.class);
         }
+    }
+
+    @Test
+    void closeCutsAStreamingReadThatIsStillOpen() throws SQLException {
+        server.executeIn(db, "INSERT INTO a VALUES (1), (2)");
+        try (ReadLock lock = ReadLock.acquire(source, tables, AMPLE)) {
+            Statement stream = lock.connection().createStatement();
+            stream.setFetchSize(Integer.MIN_VALUE);
+            assertThat(stream.executeQuery("SELECT * FROM " + db + ".a").next()).isTrue();
+        }
+        server.executeIn(db, "SET lock_wait_timeout = 30", "INSERT INTO a VALUES (3)");
     }
 
     private int waiting() {

@@ -16,6 +16,7 @@ import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -137,6 +138,27 @@ class SourceTest {
                     .isInstanceOf(UnavailableException.class);
             assertThat(value(source, "SELECT 1")).isEqualTo("1");
             assertThatThrownBy(() -> value(source, "SELEKT")).isExactlyInstanceOf(CaptureException.class);
+        }
+    }
+
+    @Test
+    void lockWaitThatTimesOutOrIsKilledMayPass() throws Exception {
+        String db = server.newDatabase();
+        server.executeIn(db, "CREATE TABLE t (id INT)");
+        try (Source source = new Source(server.settings());
+                Connection holder = server.connect(db);
+                Connection reader = source.connect()) {
+            Sql.execute(holder, "LOCK TABLES t WRITE");
+            String read = "SELECT * FROM " + db + ".t";
+            Supplier<CaptureException> fault =
+                    () -> source.explain(catchThrowableOfType(SQLException.class, () -> Sql.execute(reader, read)));
+            CompletableFuture<CaptureException> killed = CompletableFuture.supplyAsync(fault);
+            String waiter = "SELECT MAX(ID) FROM information_schema.PROCESSLIST WHERE INFO = '" + read + "'";
+            server.execute("KILL QUERY " + await().until(() -> server.value(waiter), Objects::nonNull));
+            assertThat(killed.get(30, TimeUnit.SECONDS)).isInstanceOf(UnavailableException.class);
+
+            Sql.execute(reader, "SET lock_wait_timeout = 1");
+            assertThat(fault.get()).isInstanceOf(UnavailableException.class).hasMessageContaining("Lock wait");
         }
     }
 
