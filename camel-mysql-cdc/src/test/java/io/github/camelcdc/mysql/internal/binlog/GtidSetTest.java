@@ -43,7 +43,7 @@ class GtidSetTest {
         GtidTrail first = new GtidTrail(GtidSet.EMPTY);
         GtidTrail trail = first;
         for (int i = 0; i < 5000; i++) {
-            long number = 1 + random.nextInt(4000);
+            long number = 1L + random.nextInt(4000);
             added.add(number);
             trail = trail.with(new Gtid.MySql(origin, number));
         }

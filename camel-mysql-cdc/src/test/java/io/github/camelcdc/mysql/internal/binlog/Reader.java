@@ -42,7 +42,7 @@ final class Reader implements AutoCloseable {
     }
 
     static SourceSettings settings(int port, String user, String password, SslMode sslMode, Path caFile) {
-        long replicaId = 100_000 + new Random().nextInt(1 << 30);
+        long replicaId = new Random().nextLong(100_000, 1L << 31);
         return new SourceSettings("127.0.0.1", port, user, () -> password, sslMode, caFile, null, Map.of(), replicaId);
     }
 

@@ -59,9 +59,11 @@ class ServerChangeTest {
         Position start = reader.binlog.now();
         run(insert(1), "SET GLOBAL binlog_checksum = NONE", insert(2));
         Position unchecked = reader.binlog.now();
+        assertEquals(List.of("INSERT t 1", "INSERT t 2"), reader.from(start).rows());
+        reader.stream().poll(1200); // long enough for a heartbeat without a checksum
         run(insert(3), "SET GLOBAL binlog_checksum = CRC32", insert(4));
 
-        assertEquals(4, reader.from(start).rows().size());
+        assertEquals(List.of("INSERT t 3", "INSERT t 4"), reader.rows());
         assertEquals(
                 List.of("INSERT t 3", "INSERT t 4"), reader.resuming(unchecked).rows());
     }
