@@ -33,6 +33,7 @@ public final class Splitter {
     private final @Nullable Survey survey;
     private int chunksLeft;
     private long given;
+    private @Nullable Key last;
 
     private Splitter(
             TableReader reader, long estimate, List<List<String>> computed, @Nullable Survey survey, int chunks) {
@@ -140,6 +141,11 @@ public final class Splitter {
         Key bound = reader.keyCodec().parseOne(survey.keyAt(position));
         given = position;
         chunksLeft--;
+        // A survey that started again may have counted rows that were inserted below the last bound.
+        if (last != null && bound.compareTo(last) <= 0) {
+            return next(connection);
+        }
+        last = bound;
         return bound;
     }
 
