@@ -35,6 +35,10 @@ record DatePart(String name, boolean hasTime) implements LocalPart {
         int year = Integer.parseInt(text, 0, 4, 10);
         int month = Integer.parseInt(text, 5, 7, 10);
         int day = Integer.parseInt(text, 8, 10, 10);
+        if (relation == Relation.EQUAL && (month == 0 || day == 0)) {
+            // MySQL 9 finds no such date by equality.
+            return compare(Relation.AT_LEAST, text).and(compare(Relation.AT_MOST, text));
+        }
         if (month == 0 || day <= Month.of(month).length(year != 0 && Year.isLeap(year))) {
             return relation.of(name, value(text));
         }

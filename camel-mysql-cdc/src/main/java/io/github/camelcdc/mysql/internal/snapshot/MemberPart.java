@@ -40,8 +40,11 @@ record MemberPart(String name, long highest) implements LocalPart {
                 return Fragment.FALSE;
             }
             if (last - first < MOST_LISTED) {
-                // Two at least: IN (1) is read as = 1, and the server then scans that value's rows from their start.
-                return Fragment.of(LongStream.concat(LongStream.rangeClosed(first, last), LongStream.of(last))
+                // With no value beyond it, a plain equality is all that is left of a key's condition, and the server
+                // would scan that value's rows from their start. A number that no row has keeps it a range.
+                boolean alone = relation == Relation.EQUAL && (number == 0 || number == highest);
+                LongStream unused = alone ? LongStream.of(highest + 1) : LongStream.empty();
+                return Fragment.of(LongStream.concat(LongStream.rangeClosed(first, last), unused)
                         .mapToObj(Long::toString)
                         .collect(Collectors.joining(", ", name + " IN (", ")")));
             }

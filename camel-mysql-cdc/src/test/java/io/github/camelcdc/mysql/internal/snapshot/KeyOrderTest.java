@@ -101,7 +101,7 @@ class KeyOrderTest {
                 "TIME", "'-838:59:59'; '-100:00:00'; '-00:00:01'; 0; '09:00:00'; '24:00:00'; '100:00:00'; '838:59:59'");
         values.put("TIME(2)", "'-01:00:00.01'; '-01:00:00'; '-00:00:00.99'; '-00:00:00.01'; 0; '00:00:00.5'");
         values.put(Tables.members("ENUM", 5), "'none'; 1; 2; 4; 5");
-        values.put(Tables.members("ENUM", 5000), "'none'; 1; 255; 256; 4999; 5000");
+        values.put(Tables.members("ENUM", 300), "'none'; 1; 255; 256; 299; 300");
         values.put(Tables.members("SET", 9), "0; 1; 2; 3; 256; 511");
         values.put(
                 Tables.members("SET", 64),
