@@ -24,7 +24,7 @@ sealed interface KeyPart permits LocalPart, TextPart {
             case FLOAT, DOUBLE -> new FloatPart(name);
             case DATE, DATETIME, TIMESTAMP -> new DatePart(name, column.type() != ColumnType.DATE);
             case TIME -> new TimePart(name);
-            case ENUM, SET -> MemberPart.of(name, column);
+            case ENUM, SET -> MemberPart.of(name, column, source.server().dialect());
             case BINARY, VARBINARY, BLOB, GEOMETRY -> new BinaryPart(name, prefix);
             case UUID -> new UuidPart(name, source.server().dialect().reordersEveryUuid());
             case INET4, INET6 -> new AddressPart(name, column.type());

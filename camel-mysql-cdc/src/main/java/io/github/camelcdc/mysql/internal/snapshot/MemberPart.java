@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.snapshot;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.source.Dialect;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -10,13 +11,15 @@ import java.util.stream.LongStream;
  * of its numbers while that is short.
  *
  * @param highest the highest number, unsigned
+ * @param repeatsVanish whether the server reads {@code IN (1, 1)} as {@code = 1}
  */
-record MemberPart(String name, long highest) implements LocalPart {
+record MemberPart(String name, long highest, boolean repeatsVanish) implements LocalPart {
     private static final int MOST_LISTED = 4096;
 
-    static MemberPart of(String name, Column column) {
+    static MemberPart of(String name, Column column, Dialect dialect) {
         int members = column.members().size();
-        return new MemberPart(name, column.type() == ColumnType.ENUM ? members : -1L >>> (Long.SIZE - members));
+        long highest = column.type() == ColumnType.ENUM ? members : -1L >>> (Long.SIZE - members);
+        return new MemberPart(name, highest, dialect.dropsRepeatsFromLists());
     }
 
     @Override
@@ -41,10 +44,10 @@ record MemberPart(String name, long highest) implements LocalPart {
             }
             if (last - first < MOST_LISTED) {
                 // With no value beyond it, a plain equality is all that is left of a key's condition, and the server
-                // would scan that value's rows from their start. A number that no row has keeps it a range.
+                // would scan that value's rows from their start. A second, idle number keeps it a range.
                 boolean alone = relation == Relation.EQUAL && (number == 0 || number == highest);
-                LongStream unused = alone ? LongStream.of(highest + 1) : LongStream.empty();
-                return Fragment.of(LongStream.concat(LongStream.rangeClosed(first, last), unused)
+                LongStream idle = alone ? LongStream.of(repeatsVanish ? highest + 1 : number) : LongStream.empty();
+                return Fragment.of(LongStream.concat(LongStream.rangeClosed(first, last), idle)
                         .mapToObj(Long::toString)
                         .collect(Collectors.joining(", ", name + " IN (", ")")));
             }

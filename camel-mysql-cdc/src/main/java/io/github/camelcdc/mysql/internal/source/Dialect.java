@@ -88,6 +88,11 @@ public record Dialect(boolean mariaDb, int version) {
         return mariaDb;
     }
 
+    /** Whether the optimizer reads {@code IN (1, 1)} as {@code = 1}. */
+    public boolean dropsRepeatsFromLists() {
+        return mariaDb;
+    }
+
     /** Whether information_schema shows stored statistics instead of asking the engine. */
     public boolean cachesStatistics() {
         return mySqlSince(80000);
