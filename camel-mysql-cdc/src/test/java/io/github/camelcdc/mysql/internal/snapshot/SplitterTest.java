@@ -75,9 +75,9 @@ class SplitterTest {
             while (!survey.ended()) {
                 survey.advance(tables.connection);
             }
-            assertEquals(3000, survey.rows(), 100);
+            assertEquals(3000, (double) survey.rows(), 100);
             long position = survey.nearest(375, 1, 3000);
-            assertEquals(375, position, 100);
+            assertEquals(375, (double) position, 100);
             assertEquals(List.of(Long.toString(position - 1)), survey.keyAt(position));
         }
     }
