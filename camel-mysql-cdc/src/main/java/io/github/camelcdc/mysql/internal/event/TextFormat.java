@@ -13,6 +13,10 @@ public interface TextFormat {
 
     /** Null for the format that is not text. */
     static @Nullable TextFormat of(OutputFormat format, String capture) {
-        return null;
+        return switch (format) {
+            case MAP -> null;
+            case JSON -> new JsonFormat();
+            case DEBEZIUM -> new DebeziumFormat(capture);
+        };
     }
 }
