@@ -79,7 +79,8 @@
     <dependency>
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
-      <version>4.13.2</version>
+      <!-- The version that the grammar was generated with; any other prints warnings to stderr. -->
+      <version>4.10.1</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -68,7 +68,7 @@ class CopyRacesTest extends CaptureTestBase {
     @Test
     void rowsThatMoveBetweenPartitionsStayExact() throws Exception {
         Gate gate = holdAt(Shape.PARTITIONED, 102);
-        sql("UPDATE by_partition SET id = id + 1 WHERE id < 40 OR id > 160", "UPDATE by_partition SET n = 1 WHERE id < 40 OR id > 160");
+        sql("UPDATE by_partition SET id = id + 1 WHERE id < 90", "UPDATE by_partition SET n = 1 WHERE id < 90");
         awaitStream();
         gate.open();
         capture.assertExact();

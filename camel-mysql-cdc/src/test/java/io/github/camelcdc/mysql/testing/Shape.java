@@ -19,7 +19,7 @@ public record Shape(String name, String definition, List<String> key, List<Strin
             "by_text",
             "(id VARCHAR(20) COLLATE utf8mb4_unicode_ci PRIMARY KEY, %s)",
             List.of("id"),
-            List.of("CONCAT(ELT(1 + # % 7, 'a', 'B', 'é', 'Z', 'E', '_', 'ß'), # DIV 7)"));
+            List.of("CONCAT(ELT(1 + # % 7, 'a', 'B', 'é', 'Z', 'F', '_', 'ß'), # DIV 7)"));
     public static final Shape COMPOSITE = new Shape(
             "by_composite",
             "(kind ENUM('z', 'a') NOT NULL, id INT NOT NULL, %s, PRIMARY KEY (kind, id DESC))",

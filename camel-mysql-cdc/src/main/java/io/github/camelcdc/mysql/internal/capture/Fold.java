@@ -24,7 +24,7 @@ final class Fold {
      * carries its whole row, so the last one to a key decides.
      *
      * @param end rows and changes above it are left out; null is open
-     * @param overshot whether the rows may reach past the end, as they do when the chunk was split during the read
+     * @param overshot whether the rows may reach past the end
      */
     static List<@Nullable Object[]> apply(
             List<@Nullable Object[]> read,

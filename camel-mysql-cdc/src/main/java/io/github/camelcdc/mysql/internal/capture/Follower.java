@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.value.RowLayout;
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.Entry;
@@ -26,6 +29,9 @@ import org.slf4j.LoggerFactory;
 /** Takes a transaction's rows to the route, as the ledger rules. It runs on the stream's thread. */
 final class Follower {
     private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+
+    /** MariaDB logs a sequence as a table of seven BIGINTs and a TINYINT. */
+    private static final byte[] SEQUENCE_TYPES = {8, 8, 8, 8, 8, 8, 1, 8};
 
     private final Session session;
     private final Ledger ledger;
@@ -59,7 +65,7 @@ final class Follower {
         boolean rediscover = false;
         for (int statements = 0; entry != null; entry = transaction.next()) {
             if (entry instanceof Entry.Rows rows) {
-                follow(rows, transaction, progress);
+                follow(rows, transaction, gtid, progress);
             } else if (entry instanceof Entry.Statement statement && statements++ >= progress.statements) {
                 rediscover |= schemaChanges.apply(statement, transaction, progress);
             }
@@ -71,11 +77,11 @@ final class Follower {
         }
     }
 
-    private void follow(Entry.Rows rows, Transaction transaction, TransactionProgress progress) {
+    private void follow(Entry.Rows rows, Transaction transaction, @Nullable String gtid, TransactionProgress progress) {
         TableId id = rows.table();
         TableDefinition definition = ledger.schema().tables().get(id);
         if (definition == null) {
-            unknown(id);
+            unknown(id, rows.layout());
             return;
         }
         if (ledger.shadows().contains(id)) {
@@ -94,7 +100,7 @@ final class Follower {
             return;
         }
         Origin origin = new Origin(
-                id, rows.offset(), transaction.gtid(), transaction.timestamp(), progress.name + '/' + id + '/', null);
+                id, rows.offset(), gtid, transaction.timestamp(), progress.name + '/' + id + '/', null);
         Counter counter = ledger.counter(id);
         TableCopy copy = ledger.copyOf(id);
         List<Event> events = decode(rows, decoder, table, origin, counter);
@@ -160,14 +166,15 @@ final class Follower {
             Key key = change.key();
             if (rows != null && key != null && !ledger.isComplete(page)) {
                 int index = Fold.locate(rows, List.of(key), table.keys()).get(0).index();
-                session.halt.await(ledger, 1, () -> page.delivered > index || ledger.isComplete(page));
+                session.halt.await(ledger, 1, () -> ledger.hasDelivered(page, index));
             }
         }
         return !verdict.equals(Ledger.Verdict.WITHHOLD);
     }
 
-    private void unknown(TableId table) {
-        if (session.isShadow(table)) {
+    private void unknown(TableId table, RowLayout layout) {
+        boolean sequence = session.source.server().dialect().mariaDb() && Arrays.equals(layout.types(), SEQUENCE_TYPES);
+        if (sequence || session.isShadow(table)) {
             return;
         }
         Discovery.Result discovered = session.discovered;

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.Offset;
@@ -365,6 +367,7 @@ final class Ledger {
         Key upTo = page.chunk.upTo;
         page.last = lastKey == null || (upTo != null && lastKey.compareTo(upTo) >= 0);
         page.end = page.last ? upTo : lastKey;
+        page.overshot = !Objects.equals(page.end, lastKey) && !Objects.equals(page.end, page.range.upTo());
         page.fence = fence;
         page.locked = locked;
         page.state = State.FENCED;
@@ -399,6 +402,11 @@ final class Ledger {
             chunk.after = page.end;
         }
         notifyAll();
+    }
+
+    /** Whether the route has finished a released page's row at this index, or the whole page. */
+    synchronized boolean hasDelivered(Page page, int index) {
+        return page.delivered > index || isComplete(page);
     }
 
     synchronized boolean isComplete(Page page) {

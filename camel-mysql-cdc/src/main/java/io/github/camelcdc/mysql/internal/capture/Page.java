@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.snapshot.KeyOrder;
+
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
@@ -50,6 +52,9 @@ final class Page {
     /** Whether it ends where its chunk does. */
     boolean last;
 
+    /** Whether its rows may reach past its end, as they do when the chunk was split during the read. */
+    boolean overshot;
+
     /** Its upper bound, once fenced; null is open. */
     @Nullable
     Key end;
@@ -77,6 +82,13 @@ final class Page {
     /** Whether a key of the page's chunk may be the page's. */
     boolean covers(@Nullable Key key) {
         return key == null || end == null || key.compareTo(end) <= 0;
+    }
+
+    /** Makes the rows to deliver from those that were read. */
+    List<@Nullable Object[]> fold(List<@Nullable Object[]> read, KeyOrder order) {
+        List<@Nullable Object[]> folded = Fold.apply(read, recording, end, overshot, order);
+        rows = folded;
+        return folded;
     }
 
     void record(Change change) {

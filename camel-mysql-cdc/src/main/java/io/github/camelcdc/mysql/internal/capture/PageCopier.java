@@ -18,7 +18,7 @@ final class PageCopier {
     private final Attempts attempts;
     private final PageDelivery delivery;
 
-    private record Fenced(Rows read, @Nullable Key lastKey) {}
+    
 
     PageCopier(Session session, CopyStats stats, Link link, Attempts attempts, PageDelivery delivery) {
         this.session = session;
@@ -38,20 +38,17 @@ final class PageCopier {
             return false;
         }
         TableAccess table = session.tables.access(page.definition);
-        Fenced fenced = attempts.run(chunk.copy, table, connection -> read(connection, page, table, job.sizer.rows()));
-        if (fenced == null) {
+        Rows read = attempts.run(chunk.copy, table, connection -> read(connection, page, table, job.sizer.rows()));
+        if (read == null) {
             ledger.discard(page);
             return true;
         }
-        Rows read = fenced.read();
+        
         stats.pages.add(1);
         stats.bytes.add(read.bytes());
         boolean released = delivery.awaitRelease(page);
         if (released) {
-            boolean overshot =
-                    !Objects.equals(page.end, fenced.lastKey()) && !Objects.equals(page.end, page.range.upTo());
-            List<@Nullable Object[]> rows = Fold.apply(read.rows(), page.recording, page.end, overshot, table.keys());
-            page.rows = rows;
+            List<@Nullable Object[]> rows = page.fold(read.rows(), table.keys());
             long start = System.nanoTime();
             delivery.deliver(page, table, rows.iterator());
             if (!read.exhausted()) {
@@ -65,7 +62,7 @@ final class PageCopier {
         return !(released && page.last);
     }
 
-    private @Nullable Fenced read(Connection connection, Page page, TableAccess table, int limit) throws SQLException {
+    private @Nullable Rows read(Connection connection, Page page, TableAccess table, int limit) throws SQLException {
         boolean visible = link.windowed() || session.visibility.prove(connection, page, table);
         if (!visible && !table.definition.transactional()) {
             return null;
@@ -81,6 +78,6 @@ final class PageCopier {
                         .get(0);
         ledger.fence(
                 page, lastKey, Binlog.end(connection, session.source.server().dialect()), false);
-        return new Fenced(read, lastKey);
+        return read;
     }
 }

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Acts on a statement in the binlog. It first decides everything, which may stop the capture; then delivers the
@@ -23,6 +24,7 @@ import java.util.Set;
  */
 final class SchemaChanges {
     private static final int MAX_QUOTED = 2000;
+    private static final Pattern RENAME = Pattern.compile("(?i)\\bRENAME\\b(?!\\s+(COLUMN|INDEX|KEY)\\b)");
 
     private final Session session;
     private final Ledger ledger;
@@ -82,8 +84,9 @@ final class SchemaChanges {
                 plan.consequences.add(() -> ledger.empty(table));
             }
         } else if (effect instanceof Effect.Altered altered) {
-            plan.consequences.add(
-                    copying && altered.layoutChanged() ? restart : () -> ledger.reshape(table, transaction.end()));
+            // A table that is swapped in may have other partitions, of which its definition says nothing.
+            boolean moved = altered.layoutChanged() || (copy != null && copy.byPartition && RENAME.matcher(statement.sql()).find());
+            plan.consequences.add(copying && moved ? restart : () -> ledger.reshape(table, transaction.end()));
         } else if (effect instanceof Effect.Emptied) {
             plan.truncated.add(table);
             if (knownBefore) {

@@ -34,7 +34,7 @@ final class TableCopy {
 
     boolean truncateFirst;
     boolean planned;
-    boolean byPartition;
+    volatile boolean byPartition;
 
     /** Whether a page has been released. Until then the plan may be of a table that the stream has not yet seen. */
     boolean started;
