@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Oracle;
@@ -18,7 +20,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Kills, cut connections, server restarts and route failures under writes, in the copy and after it. Each round of six
@@ -30,7 +31,8 @@ class ChaosTest extends CaptureTestBase {
     private static final int FAULTS_PER_ROUND = 6;
     private static final int ROWS = 2000;
     private static final long SEED = Long.getLong("chaos.seed", 1);
-    private static final List<Shape> SHAPES = List.of(Shape.INTEGER, Shape.TEXT, Shape.COMPOSITE, Shape.PARTITIONED, Shape.MYISAM);
+    private static final List<Shape> SHAPES =
+            List.of(Shape.INTEGER, Shape.TEXT, Shape.COMPOSITE, Shape.PARTITIONED, Shape.MYISAM);
     private static final List<String> OPTIONS = List.of(
             "snapshotLocking=none",
             "snapshotLocking=tables&streamWorkers=4",
@@ -52,7 +54,8 @@ class ChaosTest extends CaptureTestBase {
     @MethodSource("rounds")
     void replayEqualsTheSource(int round) throws Exception {
         Random random = new Random(new SplittableRandom(SEED * 1000 + round).nextLong());
-        use(closeLater(random.nextBoolean() ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids())));
+        use(closeLater(
+                random.nextBoolean() ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids())));
         SHAPES.forEach(shape -> create(shape, ROWS));
         Proxy proxy = closeLater(new Proxy(server.port()));
         capture.with("pageSize=50&maxRowsPerSecond=4000&checkpointInterval=300&lockTimeout=30s&port=" + proxy.port())
@@ -63,7 +66,8 @@ class ChaosTest extends CaptureTestBase {
             for (int i = 0; i < FAULTS_PER_ROUND; i++) {
                 child.awaitProgress();
                 Thread.sleep(random.nextInt(1000));
-                Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.CUT, Fault.RESTART_SERVER, Fault.FAIL_ROUTE).get(random.nextInt(5));
+                Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.CUT, Fault.RESTART_SERVER, Fault.FAIL_ROUTE)
+                        .get(random.nextInt(5));
                 LOG.info("Fault {} {} the copy", fault, child.log().contains("the copy is complete") ? "after" : "in");
                 switch (fault) {
                     case KILL -> {
@@ -81,7 +85,10 @@ class ChaosTest extends CaptureTestBase {
         for (Shape shape : SHAPES) {
             assertThat(child.rows(shape.name()))
                     .as(shape.name())
-                    .isEqualTo(Oracle.rows(server, database, shape.name()).stream().map(Replica::text).sorted().toList());
+                    .isEqualTo(Oracle.rows(server, database, shape.name()).stream()
+                            .map(Replica::text)
+                            .sorted()
+                            .toList());
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Gate;
@@ -13,7 +15,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Changes that meet a copy which is held at a known row. */
 @Tag("every-server")
@@ -36,7 +37,9 @@ class CopyRacesTest extends CaptureTestBase {
         sql("UPDATE by_integer SET n = 1 WHERE id = 48", "UPDATE by_integer SET n = 1 WHERE id = 50");
         TestCapture.await(() -> !capture.events("UPDATE").isEmpty());
         assertThat(capture.status().caughtUp()).isFalse();
-        assertThat(capture.events("UPDATE")).extracting(event -> event.key().get("id")).containsExactly(48);
+        assertThat(capture.events("UPDATE"))
+                .extracting(event -> event.key().get("id"))
+                .containsExactly(48);
         gate.open();
         capture.assertExact();
         assertThat(capture.events("UPDATE")).hasSize(2);
@@ -60,7 +63,9 @@ class CopyRacesTest extends CaptureTestBase {
         // To Java, Z is before B and á after it.
         sql("INSERT INTO by_text VALUES ('Zulu', 1), ('á-new', 1)");
         awaitStream();
-        assertThat(capture.events("INSERT")).extracting(event -> event.key().get("id")).containsExactly("á-new");
+        assertThat(capture.events("INSERT"))
+                .extracting(event -> event.key().get("id"))
+                .containsExactly("á-new");
         gate.open();
         capture.assertExact();
     }
@@ -87,13 +92,15 @@ class CopyRacesTest extends CaptureTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "ALTER TABLE by_integer ADD extra INT DEFAULT 5 FIRST | 0",
-        "ALTER TABLE by_integer CHANGE n m BIGINT | 0",
-        "ALTER TABLE by_integer DROP PRIMARY KEY, ADD PRIMARY KEY (n, id) | 1",
-        "ALTER TABLE by_integer PARTITION BY HASH (id) PARTITIONS 3 | 1",
-        "TRUNCATE by_integer | 1"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "ALTER TABLE by_integer ADD extra INT DEFAULT 5 FIRST | 0",
+                "ALTER TABLE by_integer CHANGE n m BIGINT | 0",
+                "ALTER TABLE by_integer DROP PRIMARY KEY, ADD PRIMARY KEY (n, id) | 1",
+                "ALTER TABLE by_integer PARTITION BY HASH (id) PARTITIONS 3 | 1",
+                "TRUNCATE by_integer | 1"
+            })
     void ddlInTheMiddleOfACopyIsFollowed(String ddl, int truncates) throws Exception {
         for (String locking : List.of("none", "tables")) {
             capture.stop();
@@ -124,7 +131,13 @@ class CopyRacesTest extends CaptureTestBase {
     void xaCommittedInTheMiddleOfACopyIsExact() throws Exception {
         try (Connection xa = server.connect(database)) {
             create(Shape.INTEGER, 100);
-            SqlCase.run(xa, List.of("XA START 'race'", "UPDATE by_integer SET n = 1 WHERE id IN (2, 150)", "XA END 'race'", "XA PREPARE 'race'"));
+            SqlCase.run(
+                    xa,
+                    List.of(
+                            "XA START 'race'",
+                            "UPDATE by_integer SET n = 1 WHERE id IN (2, 150)",
+                            "XA END 'race'",
+                            "XA PREPARE 'race'"));
             Gate gate = hold(Gate.atRead(50));
             try {
                 capture.with("snapshotWorkers=1&pageSize=10").start();

@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.mysql.cj.jdbc.MysqlDataSource;
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
@@ -10,13 +13,10 @@ import io.github.camelcdc.mysql.testing.TestServer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.support.processor.state.MemoryStateRepository;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.mysql.cj.jdbc.MysqlDataSource;
-import org.apache.camel.support.processor.state.MemoryStateRepository;
 
 class ExchangeTest extends CaptureTestBase {
     @Test
@@ -28,28 +28,45 @@ class ExchangeTest extends CaptureTestBase {
         sql("UPDATE t SET n = 1", "UPDATE t SET id = 'A'", "TRUNCATE t");
         capture.assertExact();
         assertThat(capture.events())
-                .extracting(event -> event.operation() + ' ' + event.key() + ' ' + event.before() + ' ' + event.after() + ' ' + event.chunk())
+                .extracting(event -> event.operation()
+                        + ' '
+                        + event.key()
+                        + ' '
+                        + event.before()
+                        + ' '
+                        + event.after()
+                        + ' '
+                        + event.chunk())
                 .containsExactly(
                         "READ {id=a} null {n=0, id=a} 0",
                         "UPDATE {id=a} {n=0, id=a} {n=1, id=a} null",
                         "DELETE {id=a} {n=1, id=a} null null",
                         "INSERT {id=A} null {n=1, id=A} null",
                         "TRUNCATE null null null null");
-        assertThat(capture.events()).allMatch(event -> event.database().equals(database) && event.table().equals("t"));
-        assertThat(capture.events().stream().map(event -> Offset.parse(event.position()))).isSorted();
+        assertThat(capture.events())
+                .allMatch(event ->
+                        event.database().equals(database) && event.table().equals("t"));
+        assertThat(capture.events().stream().map(event -> Offset.parse(event.position())))
+                .isSorted();
         assertThat(capture.events().subList(1, 5))
-                .allMatch(event -> event.gtid() != null && event.timestamp() >= before && event.timestamp() <= System.currentTimeMillis());
+                .allMatch(event -> event.gtid() != null
+                        && event.timestamp() >= before
+                        && event.timestamp() <= System.currentTimeMillis());
         assertThat(capture.status().counts()).containsEntry("READ", 1L).containsEntry("TRUNCATE", 1L);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"excludeColumns=*.t.secret,*.t.id", "includeColumns=*.t.day"})
     void columnFiltersHoldForBothImagesAndKeepTheKey(String filter) throws Exception {
-        sql("SET sql_mode = ''", "CREATE TABLE t (id INT PRIMARY KEY, secret TEXT, day DATE)", "INSERT INTO t VALUES (1, 'hush', 0)");
+        sql(
+                "SET sql_mode = ''",
+                "CREATE TABLE t (id INT PRIMARY KEY, secret TEXT, day DATE)",
+                "INSERT INTO t VALUES (1, 'hush', 0)");
         capture.with(filter).with("invalidDates=NULL").start().catchUp();
         sql("UPDATE t SET secret = 'hush hush', day = '2020-02-29'");
         capture.catchUp();
-        assertThat(capture.events()).extracting(event -> event.before() + " " + event.after())
+        assertThat(capture.events())
+                .extracting(event -> event.before() + " " + event.after())
                 .containsExactly("null {id=1, day=null}", "{id=1, day=null} {id=1, day=2020-02-29}");
         assertThat(logs.text()).doesNotContain("hush");
     }
@@ -72,11 +89,13 @@ class ExchangeTest extends CaptureTestBase {
         create(Shape.INTEGER, 7);
         create(Shape.TEXT, 2);
         List<String> batches = new CopyOnWriteArrayList<>();
-        capture.with("snapshotMode=noData&batchSize=5&batchTimeout=1s").start(route -> route.from(capture.uri()).process(exchange -> {
-            List<ChangeEvent> events = TestCapture.eventsOf(exchange.getMessage());
-            assertThat(exchange.getMessage().getHeader(MySqlCdcConstants.POSITION)).isEqualTo(events.get(events.size() - 1).position());
-            batches.add(exchange.getMessage().getHeader(MySqlCdcConstants.TABLE) + " " + events.size());
-        }));
+        capture.with("snapshotMode=noData&batchSize=5&batchTimeout=1s")
+                .start(route -> route.from(capture.uri()).process(exchange -> {
+                    List<ChangeEvent> events = TestCapture.eventsOf(exchange.getMessage());
+                    assertThat(exchange.getMessage().getHeader(MySqlCdcConstants.POSITION))
+                            .isEqualTo(events.get(events.size() - 1).position());
+                    batches.add(exchange.getMessage().getHeader(MySqlCdcConstants.TABLE) + " " + events.size());
+                }));
         sql("BEGIN", "UPDATE by_integer SET n = 1", "UPDATE by_text SET n = 1", "COMMIT");
         capture.catchUp();
         assertThat(batches).containsExactly("by_integer 5", "by_integer 2", "by_text 2");
@@ -86,13 +105,15 @@ class ExchangeTest extends CaptureTestBase {
     void streamWorkersPassASlowKeyButTheCheckpointAndATruncateDoNot() throws Exception {
         create(Shape.INTEGER, 20);
         capture.with("streamWorkers=4&checkpointInterval=10").start().catchUp();
-        Gate gate = hold(new Gate(event -> event.operation().equals("UPDATE") && event.key().get("id").equals(0)));
+        Gate gate = hold(new Gate(event ->
+                event.operation().equals("UPDATE") && event.key().get("id").equals(0)));
         sql("UPDATE by_integer SET n = 1", "TRUNCATE by_integer");
         gate.awaitArrival();
         TestCapture.await(() -> capture.events("UPDATE").size() > 5);
         Thread.sleep(100);
         assertThat(capture.events("TRUNCATE")).isEmpty();
-        assertThat(Offset.parse(capture.status().checkpointPosition())).isLessThan(Offset.parse(capture.events("UPDATE").get(0).position()));
+        assertThat(Offset.parse(capture.status().checkpointPosition()))
+                .isLessThan(Offset.parse(capture.events("UPDATE").get(0).position()));
         gate.open();
         capture.assertExact();
     }
@@ -103,7 +124,8 @@ class ExchangeTest extends CaptureTestBase {
         create(Shape.INTEGER, 10);
         MysqlDataSource dataSource = new MysqlDataSource();
         dataSource.setUrl(server.jdbcUrl(database));
-        capture.bean("store", option.endsWith("Source") ? dataSource : new MemoryStateRepository()).with(option + "=#store&checkpointInterval=50");
+        capture.bean("store", option.endsWith("Source") ? dataSource : new MemoryStateRepository())
+                .with(option + "=#store&checkpointInterval=50");
         capture.start().catchUp();
         capture.context().getRouteController().stopRoute(TestCapture.ROUTE);
         sql("UPDATE by_integer SET n = 1");

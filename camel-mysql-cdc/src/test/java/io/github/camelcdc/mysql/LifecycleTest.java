@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Shape;
@@ -9,20 +12,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.camel.ServiceStatus;
+import org.apache.camel.spi.RouteController;
+import org.apache.camel.support.service.ServiceHelper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import org.apache.camel.ServiceStatus;
-import org.apache.camel.spi.RouteController;
-import org.apache.camel.support.service.ServiceHelper;
 
 class LifecycleTest extends CaptureTestBase {
     @ParameterizedTest
-    @ValueSource(strings = {"snapshotLocking=none", "snapshotLocking=tables&lockTimeout=30s", "streamWorkers=3&batchSize=5"})
+    @ValueSource(
+            strings = {"snapshotLocking=none", "snapshotLocking=tables&lockTimeout=30s", "streamWorkers=3&batchSize=5"})
     void stopsAndSuspensionsAtAnyMomentRepeatAndLeakNothing(String options) throws Exception {
         List<Shape> shapes = List.of(Shape.INTEGER, Shape.TEXT, Shape.MYISAM);
         shapes.forEach(shape -> create(shape, 1000));
@@ -46,8 +47,11 @@ class LifecycleTest extends CaptureTestBase {
         }
         capture.assertExact();
         capture.stop();
-        TestCapture.await(() -> server.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE USER = 'u" + database + "'").equals("0"));
-        TestCapture.await(() -> Thread.getAllStackTraces().keySet().stream().noneMatch(thread -> thread.getName().contains("MySqlCdc")));
+        TestCapture.await(() -> server.value(
+                        "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE USER = 'u" + database + "'")
+                .equals("0"));
+        TestCapture.await(() -> Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().contains("MySqlCdc")));
     }
 
     @Test
@@ -73,7 +77,8 @@ class LifecycleTest extends CaptureTestBase {
     void initialOnlyStopsTheRouteAndInitialStreamsOn(String locking) throws Exception {
         create(Shape.INTEGER, 100);
         capture.with("snapshotMode=initialOnly&snapshotLocking=" + locking).start();
-        TestCapture.await(() -> capture.context().getRouteController().getRouteStatus(TestCapture.ROUTE) == ServiceStatus.Stopped);
+        TestCapture.await(() ->
+                capture.context().getRouteController().getRouteStatus(TestCapture.ROUTE) == ServiceStatus.Stopped);
         assertThat(capture.count()).isEqualTo(100);
         sql("UPDATE by_integer SET n = 1");
         capture.with("snapshotMode=initial").restart();
@@ -82,7 +87,8 @@ class LifecycleTest extends CaptureTestBase {
     }
 
     @Test
-    void noDataDeliversChangesFromItsStartOrFromAGivenPosition(@TempDir Path second, @TempDir Path third) throws Exception {
+    void noDataDeliversChangesFromItsStartOrFromAGivenPosition(@TempDir Path second, @TempDir Path third)
+            throws Exception {
         create(Shape.INTEGER, 10);
         capture.with("snapshotMode=noData").start();
         sql("UPDATE by_integer SET n = 1 WHERE id = 0", "DELETE FROM by_integer WHERE id = 2");
@@ -90,13 +96,15 @@ class LifecycleTest extends CaptureTestBase {
         assertThat(capture.operations()).containsExactly("UPDATE", "DELETE");
         capture.stop();
 
-        capture.with("checkpointDirectory=" + second + "&startPosition=" + capture.events().get(1).position());
+        capture.with("checkpointDirectory=" + second + "&startPosition="
+                + capture.events().get(1).position());
         capture.start().catchUp();
         assertThat(capture.operations()).containsExactly("UPDATE", "DELETE", "DELETE");
         capture.stop();
 
         sql("ALTER TABLE by_integer ADD extra INT");
-        assertThatThrownBy(capture.with("checkpointDirectory=" + third)::start).hasStackTraceContaining("has been altered since");
+        assertThatThrownBy(capture.with("checkpointDirectory=" + third)::start)
+                .hasStackTraceContaining("has been altered since");
     }
 
     @Test
@@ -106,7 +114,10 @@ class LifecycleTest extends CaptureTestBase {
         capture.with("tables=" + database + ".by_integer").start().catchUp();
         capture.stop();
         // Applications run this at each start, and the server logs it though the table is there.
-        sql("CREATE TABLE IF NOT EXISTS by_text (other INT PRIMARY KEY)", "UPDATE by_integer SET n = 1", "UPDATE by_text SET n = 1");
+        sql(
+                "CREATE TABLE IF NOT EXISTS by_text (other INT PRIMARY KEY)",
+                "UPDATE by_integer SET n = 1",
+                "UPDATE by_text SET n = 1");
         capture.with("tables=" + database + ".*").start().assertExact();
         assertThat(capture.events("READ")).hasSize(20);
 
@@ -134,7 +145,8 @@ class LifecycleTest extends CaptureTestBase {
     void twoCapturesCannotShareACheckpoint() throws Exception {
         create(Shape.INTEGER, 1);
         capture.start();
-        assertThatThrownBy(closeLater(new TestCapture(server, database, directory))::start).hasStackTraceContaining(directory.toString());
+        assertThatThrownBy(closeLater(new TestCapture(server, database, directory))::start)
+                .hasStackTraceContaining(directory.toString());
         capture.assertExact();
     }
 }

@@ -40,7 +40,9 @@ class OutputFormatTest {
 
     @Test
     void jsonKeepsEveryDigitInTheCopyAndInTheStream() throws Exception {
-        assertThat(extremesIn("json")).hasSize(2).allSatisfy(body -> assertThat(body).contains("""
+        assertThat(extremesIn("json"))
+                .hasSize(2)
+                .allSatisfy(body -> assertThat(body).contains("""
                 "big":18446744073709551615,"exact":"-12345678901234567890.0000000010","f":1.2345678,\
                 "d":0.30000000000000004,"flag":true,"bits":"AQI=","day":"1000-01-01",\
                 "micro":"2024-02-29T10:00:00.000001","whole":"2024-02-29T10:00:00","stamp":"2038-01-19T03:14:07.120Z",\
@@ -49,9 +51,11 @@ class OutputFormatTest {
 
     @Test
     void debeziumEncodesValuesAsDebeziumDoes() throws Exception {
-        assertThat(extremesIn("debezium")).hasSize(2).allSatisfy(body -> assertThat(body)
-                .contains("\"big\":-1,", "\"bits\":\"AgE=\",\"day\":-354285,\"micro\":1709200800000001,")
-                .contains("\"whole\":1709200800000,", "\"span\":-3020398000001,\"zero\":null,"));
+        assertThat(extremesIn("debezium"))
+                .hasSize(2)
+                .allSatisfy(body -> assertThat(body)
+                        .contains("\"big\":-1,", "\"bits\":\"AgE=\",\"day\":-354285,\"micro\":1709200800000001,")
+                        .contains("\"whole\":1709200800000,", "\"span\":-3020398000001,\"zero\":null,"));
     }
 
     @Test
@@ -72,8 +76,7 @@ class OutputFormatTest {
             assertThat(event.get("gtid").textValue()).isEqualTo(message.getHeader(MySqlCdcConstants.GTID));
             assertThat(event.get("eventId").textValue()).isEqualTo(message.getHeader(MySqlCdcConstants.EVENT_ID));
             assertThat(event.get("timestamp").longValue()).isEqualTo(message.getMessageTimestamp());
-            assertThat(event.get("key").toString())
-                    .isEqualTo(String.valueOf(message.getHeader(MySqlCdcConstants.KEY)));
+            assertThat(event.get("key").toString()).isEqualTo(String.valueOf(message.getHeader(MySqlCdcConstants.KEY)));
         }
         assertThat(messages.get(4).getBody(String.class))
                 .contains("\"key\":{\"id\":2},\"before\":{\"id\":2,\"v\":20},\"after\":{\"id\":2,\"v\":21}");
@@ -147,8 +150,8 @@ class OutputFormatTest {
 
     private void start(String options) throws Exception {
         capture = new TestCapture(server, database, directory).with(options);
-        capture.start(route ->
-                route.from(capture.uri()).process(exchange -> messages.add(exchange.copy().getMessage())));
+        capture.start(route -> route.from(capture.uri())
+                .process(exchange -> messages.add(exchange.copy().getMessage())));
         capture.catchUp();
     }
 

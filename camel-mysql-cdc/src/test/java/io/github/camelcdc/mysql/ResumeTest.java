@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
@@ -18,8 +21,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Clean stops repeat nothing, and crashes lose nothing. */
 @Tag("every-server")
@@ -34,9 +35,14 @@ class ResumeTest extends CaptureTestBase {
         capture.with(ONE_WORKER).with("snapshotLocking=" + locking).start();
         gate.awaitArrival();
         stopWhileHeld(gate);
-        assertThat(capture.events()).last().extracting(event -> event.key().get("id")).isEqualTo("B11");
+        assertThat(capture.events())
+                .last()
+                .extracting(event -> event.key().get("id"))
+                .isEqualTo("B11");
         sql("UPDATE by_text SET n = 1");
-        capture.with("snapshotWorkers=3&chunksPerTable=4&pageSize=7&snapshotLocking=auto").start().assertExact();
+        capture.with("snapshotWorkers=3&chunksPerTable=4&pageSize=7&snapshotLocking=auto")
+                .start()
+                .assertExact();
         assertThat(capture.events("READ")).hasSize(100);
     }
 
@@ -84,7 +90,12 @@ class ResumeTest extends CaptureTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"TRUNCATE by_integer", "DROP TABLE by_integer", "ALTER TABLE by_integer DROP PRIMARY KEY, ADD PRIMARY KEY (n, id)"})
+    @ValueSource(
+            strings = {
+                "TRUNCATE by_integer",
+                "DROP TABLE by_integer",
+                "ALTER TABLE by_integer DROP PRIMARY KEY, ADD PRIMARY KEY (n, id)"
+            })
     void ddlBetweenACrashAndTheResumeLeavesNoGhost(String ddl) throws Exception {
         create(Shape.INTEGER, 100);
         Gate gate = hold(Gate.atRead(50));
@@ -121,7 +132,8 @@ class ResumeTest extends CaptureTestBase {
         gate.awaitArrival();
         crash(gate);
         capture.start().assertConverges();
-        List<String> ids = capture.events("UPDATE").stream().map(ChangeEvent::eventId).toList();
+        List<String> ids =
+                capture.events("UPDATE").stream().map(ChangeEvent::eventId).toList();
         assertThat(ids.subList(0, 10)).doesNotHaveDuplicates().isEqualTo(ids.subList(10, 20));
     }
 
@@ -130,7 +142,13 @@ class ResumeTest extends CaptureTestBase {
         create(Shape.INTEGER, 10);
         capture.start().catchUp();
         try (Connection xa = server.connect(database)) {
-            SqlCase.run(xa, List.of("XA START 'resume'", "UPDATE by_integer SET n = 1", "XA END 'resume'", "XA PREPARE 'resume'"));
+            SqlCase.run(
+                    xa,
+                    List.of(
+                            "XA START 'resume'",
+                            "UPDATE by_integer SET n = 1",
+                            "XA END 'resume'",
+                            "XA PREPARE 'resume'"));
             try {
                 capture.catchUp();
                 capture.restart();
@@ -146,12 +164,16 @@ class ResumeTest extends CaptureTestBase {
     @Test
     void checkpointAdvancesWhileOnlyOtherTablesChange() throws Exception {
         create(Shape.INTEGER, 1);
-        capture.with("tables=" + database + ".by_integer&checkpointInterval=20").start().catchUp();
+        capture.with("tables=" + database + ".by_integer&checkpointInterval=20")
+                .start()
+                .catchUp();
         create(Shape.TEXT, 10);
         capture.catchUp();
         CaptureStatus idle = capture.status();
         assertThat(idle.lagMillis()).isZero();
-        assertThat(capture.awaitStatus(status -> idle.currentPosition().equals(status.checkpointPosition())).checkpointTime()).isPositive();
+        assertThat(capture.awaitStatus(status -> idle.currentPosition().equals(status.checkpointPosition()))
+                        .checkpointTime())
+                .isPositive();
     }
 
     @Test

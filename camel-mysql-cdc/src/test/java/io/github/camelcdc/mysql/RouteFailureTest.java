@@ -1,18 +1,18 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Shape;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.ServiceStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.apache.camel.ServiceStatus;
 
 class RouteFailureTest extends CaptureTestBase {
     private final AtomicBoolean failing = new AtomicBoolean(true);
@@ -20,7 +20,9 @@ class RouteFailureTest extends CaptureTestBase {
     private void failAt(String operation) {
         create(Shape.INTEGER, 10);
         capture.onEvent(event -> {
-            if (failing.get() && event.operation().equals(operation) && event.key().get("id").equals(8)) {
+            if (failing.get()
+                    && event.operation().equals(operation)
+                    && event.key().get("id").equals(8)) {
                 event.after().clear();
                 throw new IllegalStateException("the sink is down");
             }
@@ -37,7 +39,8 @@ class RouteFailureTest extends CaptureTestBase {
 
     @ParameterizedTest
     @CsvSource({"READ, 1, 4", "UPDATE, 1, 4", "READ, 100, 0", "UPDATE, 100, 0"})
-    void failedEventIsRetriedUnchangedAndNothingOvertakesIt(String operation, int batchSize, int before) throws Exception {
+    void failedEventIsRetriedUnchangedAndNothingOvertakesIt(String operation, int batchSize, int before)
+            throws Exception {
         failAt(operation);
         capture.with("batchTimeout=1s&batchSize=" + batchSize);
         startAndChange(operation);
@@ -58,7 +61,8 @@ class RouteFailureTest extends CaptureTestBase {
         startAndChange(operation);
         capture.awaitStatus(status -> !status.ready());
         if (policy.equals("stop")) {
-            TestCapture.await(() -> capture.context().getRouteController().getRouteStatus(TestCapture.ROUTE) == ServiceStatus.Stopped);
+            TestCapture.await(() ->
+                    capture.context().getRouteController().getRouteStatus(TestCapture.ROUTE) == ServiceStatus.Stopped);
         }
         capture.stop();
         failing.set(false);
@@ -80,7 +84,11 @@ class RouteFailureTest extends CaptureTestBase {
     void rollbackOnlyCountsAsFailure() throws Exception {
         create(Shape.INTEGER, 3);
         capture.start(route -> route.from(capture.uri())
-                .choice().when(exchange -> failing.getAndSet(false)).markRollbackOnly().otherwise().process(capture::receive));
+                .choice()
+                .when(exchange -> failing.getAndSet(false))
+                .markRollbackOnly()
+                .otherwise()
+                .process(capture::receive));
         capture.assertExact();
         assertThat(capture.status().retries()).isEqualTo(1);
     }

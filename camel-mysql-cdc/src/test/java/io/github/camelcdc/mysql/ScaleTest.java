@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Shape;
@@ -12,7 +14,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @Tag("matrix")
 class ScaleTest extends CaptureTestBase {
@@ -22,7 +23,11 @@ class ScaleTest extends CaptureTestBase {
         use(closeLater(TestServer.start()));
         create(Shape.INTEGER, 5000);
         sql("ALTER TABLE by_integer ADD pad LONGTEXT", "UPDATE by_integer SET pad = REPEAT('x', 108000)");
-        ChildCapture child = closeLater(new ChildCapture(capture.with(options).with("excludeColumns=" + database + ".by_integer.pad").uri(), directory));
+        ChildCapture child = closeLater(new ChildCapture(
+                capture.with(options)
+                        .with("excludeColumns=" + database + ".by_integer.pad")
+                        .uri(),
+                directory));
         child.start();
         TestCapture.await(() -> child.log().contains("the copy is complete"));
         sql("UPDATE by_integer SET n = 1");
@@ -35,10 +40,14 @@ class ScaleTest extends CaptureTestBase {
         use(closeLater(TestServer.start("--innodb-file-per-table=OFF")));
         sql(IntStream.range(0, 5000)
                 .boxed()
-                .flatMap(i -> Stream.of("CREATE TABLE t" + i + " (id INT PRIMARY KEY, n INT)", "INSERT INTO t" + i + " VALUES (1, " + i + ")"))
+                .flatMap(i -> Stream.of(
+                        "CREATE TABLE t" + i + " (id INT PRIMARY KEY, n INT)",
+                        "INSERT INTO t" + i + " VALUES (1, " + i + ")"))
                 .toArray(String[]::new));
         capture.start().catchUp();
-        assertThat(capture.status().tables()).hasSize(5000).allMatch(table -> table.done() && table.rows() == 1 && table.chunks() == 1);
+        assertThat(capture.status().tables())
+                .hasSize(5000)
+                .allMatch(table -> table.done() && table.rows() == 1 && table.chunks() == 1);
         capture.stop();
         assertThat(Files.size(checkpointFile())).isLessThan(5000 * 500);
         sql("UPDATE t4999 SET n = 0");

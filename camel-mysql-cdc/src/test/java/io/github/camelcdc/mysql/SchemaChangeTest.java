@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Shape;
 import java.nio.file.Files;
@@ -8,12 +10,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @Tag("every-server")
 class SchemaChangeTest extends CaptureTestBase {
     private List<String> eventsAfter(int count) {
-        return capture.events().stream().skip(count).map(event -> event.operation() + ' ' + event.table()).toList();
+        return capture.events().stream()
+                .skip(count)
+                .map(event -> event.operation() + ' ' + event.table())
+                .toList();
     }
 
     @Test
@@ -34,23 +38,35 @@ class SchemaChangeTest extends CaptureTestBase {
                 "DROP TABLE _archive_old");
         capture.assertConverges();
         assertThat(eventsAfter(2))
-                .containsExactly("INSERT by_integer", "DDL by_integer", "UPDATE by_integer", "UPDATE by_integer", "TRUNCATE _archive_old", "DDL _archive_old");
+                .containsExactly(
+                        "INSERT by_integer",
+                        "DDL by_integer",
+                        "UPDATE by_integer",
+                        "UPDATE by_integer",
+                        "TRUNCATE _archive_old",
+                        "DDL _archive_old");
         assertThat(capture.events("DDL").get(0).statement()).isEqualTo(swap);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SET binlog_format = STATEMENT; UPDATE by_integer SET n = 4711",
-        "SET binlog_row_image = MINIMAL; UPDATE by_integer SET n = 4711",
-        "ALTER TABLE by_integer TRUNCATE PARTITION p0",
-        "RENAME TABLE by_integer TO parked, outside TO by_integer"
-    })
+    @ValueSource(
+            strings = {
+                "SET binlog_format = STATEMENT; UPDATE by_integer SET n = 4711",
+                "SET binlog_row_image = MINIMAL; UPDATE by_integer SET n = 4711",
+                "ALTER TABLE by_integer TRUNCATE PARTITION p0",
+                "RENAME TABLE by_integer TO parked, outside TO by_integer"
+            })
     void unloggedChangeFailsThenWarnsOrCopiesAgain(String statements) throws Exception {
         create(Shape.INTEGER, 10);
-        sql("ALTER TABLE by_integer PARTITION BY HASH (id) PARTITIONS 3", "CREATE TABLE outside (k INT PRIMARY KEY)", "INSERT INTO outside VALUES (1)");
+        sql(
+                "ALTER TABLE by_integer PARTITION BY HASH (id) PARTITIONS 3",
+                "CREATE TABLE outside (k INT PRIMARY KEY)",
+                "INSERT INTO outside VALUES (1)");
         capture.with("tables=" + database + ".by_integer").start().catchUp();
         sql(statements.split("; ", -1));
-        assertThat(capture.awaitFailure()).contains("by_integer", "onUnloggedChange=resnapshot").doesNotContain("n = 4711");
+        assertThat(capture.awaitFailure())
+                .contains("by_integer", "onUnloggedChange=resnapshot")
+                .doesNotContain("n = 4711");
         assertThat(capture.count()).isEqualTo(10);
         capture.stop();
         byte[] stopped = Files.readAllBytes(checkpointFile());
@@ -98,7 +114,11 @@ class SchemaChangeTest extends CaptureTestBase {
         if (whileStopped) {
             capture.stop();
         }
-        sql("CREATE TABLE liked LIKE " + other + ".by_text", "INSERT INTO liked SELECT * FROM " + other + ".by_text", "ALTER TABLE liked ADD extra INT", "UPDATE liked SET extra = 1");
+        sql(
+                "CREATE TABLE liked LIKE " + other + ".by_text",
+                "INSERT INTO liked SELECT * FROM " + other + ".by_text",
+                "ALTER TABLE liked ADD extra INT",
+                "UPDATE liked SET extra = 1");
         sql("SET sql_log_bin = 0", "CREATE TABLE unlogged (id INT PRIMARY KEY)", "INSERT INTO unlogged VALUES (1)");
         sql("INSERT INTO unlogged VALUES (2)");
         if (whileStopped) {
@@ -120,8 +140,10 @@ class SchemaChangeTest extends CaptureTestBase {
     @Test
     void cascadingForeignKeyIsNamedWhereItsEffectsAreNotLogged() throws Exception {
         create(Shape.INTEGER, 1);
-        sql("CREATE TABLE child (id INT PRIMARY KEY, CONSTRAINT to_parent FOREIGN KEY (id) REFERENCES by_integer (id) ON DELETE CASCADE)");
+        sql(
+                "CREATE TABLE child (id INT PRIMARY KEY, CONSTRAINT to_parent FOREIGN KEY (id) REFERENCES by_integer (id) ON DELETE CASCADE)");
         capture.start();
-        assertThat(logs.text().contains("to_parent")).isEqualTo(!server.flavour().equals("9"));
+        assertThat(logs.text().contains("to_parent"))
+                .isEqualTo(!server.flavour().equals("9"));
     }
 }

@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
@@ -21,13 +24,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** How the copy is split, scheduled, throttled and locked. */
 class SnapshotTest extends CaptureTestBase {
     private Map<Integer, Long> rowsByChunk() {
-        return capture.events("READ").stream().collect(Collectors.groupingBy(ChangeEvent::chunk, Collectors.counting()));
+        return capture.events("READ").stream()
+                .collect(Collectors.groupingBy(ChangeEvent::chunk, Collectors.counting()));
     }
 
     static Stream<Object[]> shapes() {
@@ -47,7 +49,11 @@ class SnapshotTest extends CaptureTestBase {
         });
         capture.with("chunksPerTable=8&snapshotLocking=" + locking).start().assertExact();
         assertThat(rowsByChunk().values()).hasSize(8).allMatch(rows -> rows <= 1000);
-        assertThat(logs.text()).contains("starting the copy of " + database, ": 4000 rows in 8 chunks", "worker limit 4, peak active chunks 4");
+        assertThat(logs.text())
+                .contains(
+                        "starting the copy of " + database,
+                        ": 4000 rows in 8 chunks",
+                        "worker limit 4, peak active chunks 4");
     }
 
     @Test
@@ -68,9 +74,15 @@ class SnapshotTest extends CaptureTestBase {
         create(Shape.INTEGER, 0);
         capture.with("snapshotWorkers=1&includeMarkers=true").start().assertExact();
         assertThat(capture.events().get(0).table()).isEqualTo("by_text");
-        assertThat(capture.events("TABLE_COPIED")).extracting(ChangeEvent::table).containsExactlyInAnyOrder("by_text", "by_composite", "by_integer");
-        assertThat(capture.events().stream().filter(event -> "by_text".equals(event.table())).toList())
-                .last().extracting(ChangeEvent::operation).isEqualTo("TABLE_COPIED");
+        assertThat(capture.events("TABLE_COPIED"))
+                .extracting(ChangeEvent::table)
+                .containsExactlyInAnyOrder("by_text", "by_composite", "by_integer");
+        assertThat(capture.events().stream()
+                        .filter(event -> "by_text".equals(event.table()))
+                        .toList())
+                .last()
+                .extracting(ChangeEvent::operation)
+                .isEqualTo("TABLE_COPIED");
         assertThat(capture.operations()).containsOnlyOnce("SNAPSHOT_COMPLETED").endsWith("SNAPSHOT_COMPLETED");
     }
 
@@ -94,7 +106,9 @@ class SnapshotTest extends CaptureTestBase {
             for (int i = 0; i < 6; i++) {
                 new Thread(() -> sql("DO GET_LOCK('busy', 120)")).start();
             }
-            TestCapture.await(() -> server.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE = 'User lock'").equals("6"));
+            TestCapture.await(
+                    () -> server.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE = 'User lock'")
+                            .equals("6"));
             capture.with("maxSourceThreadsRunning=4").start();
             TestCapture.await(() -> logs.text().contains("the copy pauses"));
             assertThat(capture.count()).isZero();
@@ -113,7 +127,10 @@ class SnapshotTest extends CaptureTestBase {
         gate.open();
         capture.assertExact();
         assertThat(capture.operations().subList(0, 200)).containsOnly("READ");
-        assertThat(capture.events("READ").stream().map(event -> event.position() + event.after().get("n")).distinct()).hasSize(1);
+        assertThat(capture.events("READ").stream()
+                        .map(event -> event.position() + event.after().get("n"))
+                        .distinct())
+                .hasSize(1);
         assertThat(logs.text()).containsPattern("read lock on 2 tables was held for \\d+ ms");
     }
 
@@ -124,7 +141,8 @@ class SnapshotTest extends CaptureTestBase {
         try (Connection writer = server.connect(database)) {
             writer.setAutoCommit(false);
             Sql.execute(writer, "UPDATE by_text SET n = 1");
-            assertThatThrownBy(capture.with("snapshotLocking=tables&lockTimeout=300")::start).hasStackTraceContaining("lockTimeout");
+            assertThatThrownBy(capture.with("snapshotLocking=tables&lockTimeout=300")::start)
+                    .hasStackTraceContaining("lockTimeout");
             sql("SET lock_wait_timeout = 2", "UPDATE by_integer SET n = 1");
         }
         capture.with("lockTimeout=5s").start().assertExact();

@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Gate;
@@ -15,8 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class SourceFailureTest extends CaptureTestBase {
     private Proxy proxy() throws Exception {
@@ -83,7 +84,8 @@ class SourceFailureTest extends CaptureTestBase {
         String first = "binlog.000001";
         TestCapture.await(() -> {
             sql("PURGE BINARY LOGS TO 'binlog.000004'");
-            return !Files.exists(server.dataDirectory().resolve(first)) && !Files.exists(server.dataDirectory().resolve("binlog.000003"));
+            return !Files.exists(server.dataDirectory().resolve(first))
+                    && !Files.exists(server.dataDirectory().resolve("binlog.000003"));
         });
         assertThatThrownBy(capture::start).hasStackTraceContaining("snapshotMode=whenNeeded");
         capture.with("snapshotMode=whenNeeded").start().assertExact();
@@ -94,7 +96,9 @@ class SourceFailureTest extends CaptureTestBase {
     void clashingServerIdIsNamed(@TempDir Path other) throws Exception {
         create(Shape.INTEGER, 1);
         capture.with("serverId=4242").start().catchUp();
-        closeLater(new TestCapture(server, database, other)).with("serverId=4242").start();
+        closeLater(new TestCapture(server, database, other))
+                .with("serverId=4242")
+                .start();
         assertThat(capture.awaitFailure()).contains("serverId");
     }
 
@@ -106,7 +110,8 @@ class SourceFailureTest extends CaptureTestBase {
         use(primary);
         create(Shape.INTEGER, 3000);
         Proxy proxy = proxy();
-        Gate gate = hold(new Gate(event -> event.operation().equals("UPDATE") && event.key().get("id").equals(10)));
+        Gate gate = hold(new Gate(event ->
+                event.operation().equals("UPDATE") && event.key().get("id").equals(10)));
         capture.with("snapshotWorkers=1&pageSize=20&maxRowsPerSecond=100").start();
         TestCapture.await(() -> capture.count() > 40);
         sql("UPDATE by_integer SET n = 1");

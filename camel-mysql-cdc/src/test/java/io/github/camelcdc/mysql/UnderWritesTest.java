@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
@@ -14,14 +16,15 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every row arrives once, every change follows from the row before it, and the replay equals the source. */
 @Tag("every-server")
 class UnderWritesTest extends CaptureTestBase {
     private static final int ROWS = 1500;
-    private static final List<Shape> KEYED = List.of(Shape.INTEGER, Shape.TEXT, Shape.COMPOSITE, Shape.MYISAM, Shape.PARTITIONED);
-    private static final List<Shape> ALL = Stream.concat(KEYED.stream(), Stream.of(Shape.KEYLESS)).toList();
+    private static final List<Shape> KEYED =
+            List.of(Shape.INTEGER, Shape.TEXT, Shape.COMPOSITE, Shape.MYISAM, Shape.PARTITIONED);
+    private static final List<Shape> ALL =
+            Stream.concat(KEYED.stream(), Stream.of(Shape.KEYLESS)).toList();
 
     @ParameterizedTest
     @CsvSource({
@@ -41,14 +44,16 @@ class UnderWritesTest extends CaptureTestBase {
         capture.assertExact();
         assertThat(capture.events().stream().map(ChangeEvent::eventId)).doesNotHaveDuplicates();
         List<String> operations = capture.operations();
-        boolean changesFlowedDuringTheCopy = operations.subList(0, operations.lastIndexOf("READ")).contains("UPDATE");
+        boolean changesFlowedDuringTheCopy =
+                operations.subList(0, operations.lastIndexOf("READ")).contains("UPDATE");
         assertThat(changesFlowedDuringTheCopy).isEqualTo(!options.contains("tables"));
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void historyIsExactOnAReadOnlyReplicaWithThreeGrants(boolean gtids) throws Exception {
-        TestServer primary = closeLater(gtids ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids()));
+        TestServer primary =
+                closeLater(gtids ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids()));
         TestServer replica = closeLater(Replication.replicaOf(primary, gtids));
         use(primary);
         KEYED.forEach(shape -> create(shape, ROWS));
@@ -59,11 +64,15 @@ class UnderWritesTest extends CaptureTestBase {
         }
         Replication.awaitApplied(primary, replica);
         capture.assertExact();
-        TestCapture.await(() -> replica.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE COMMAND LIKE 'Binlog Dump%'").equals("1"));
+        TestCapture.await(() -> replica.value(
+                        "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE COMMAND LIKE 'Binlog Dump%'")
+                .equals("1"));
     }
 
     private void copy(String options) throws Exception {
-        capture.with("pageSize=40&chunksPerTable=5&maxRowsPerSecond=6000").with(options).start();
+        capture.with("pageSize=40&chunksPerTable=5&maxRowsPerSecond=6000")
+                .with(options)
+                .start();
         capture.awaitStatus(status -> status.phase() != CaptureStatus.Phase.SNAPSHOT);
     }
 }

@@ -66,14 +66,17 @@ public abstract class CaptureTestBase {
         primary.execute(
                 "CREATE USER " + account + " IDENTIFIED BY 'secret'",
                 "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + account,
-                "GRANT " + Stream.concat(Stream.of("SELECT"), Stream.of(more)).collect(Collectors.joining(", ")) + " ON " + database + ".* TO " + account);
+                "GRANT " + Stream.concat(Stream.of("SELECT"), Stream.of(more)).collect(Collectors.joining(", "))
+                        + " ON " + database + ".* TO " + account);
         capture.with("username=u" + database + "&password=secret");
         return account;
     }
 
     protected Path checkpointFile() throws IOException {
         try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> file.toString().endsWith(".json")).findFirst().orElseThrow();
+            return files.filter(file -> file.toString().endsWith(".json"))
+                    .findFirst()
+                    .orElseThrow();
         }
     }
 

@@ -1,8 +1,15 @@
 package io.github.camelcdc.mysql.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
+import java.io.BufferedReader;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,14 +20,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
-import java.io.FileOutputStream;
-import java.io.InputStreamReader;
-import java.io.OutputStream;
 import org.apache.camel.impl.DefaultCamelContext;
 
 /** A capture in a JVM of its own with a 128 MB heap, which appends each event to a file and can be killed. */
@@ -39,8 +38,15 @@ public final class ChildCapture implements AutoCloseable {
     public void start() throws IOException {
         process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx128m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError",
-                        "-cp", System.getProperty("java.class.path"), ChildCapture.class.getName(), uri, journal.toString())
+                        "-Xmx128m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        ChildCapture.class.getName(),
+                        uri,
+                        journal.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                 .start();
@@ -66,7 +72,9 @@ public final class ChildCapture implements AutoCloseable {
     /** Lets the capture catch up and stop. */
     public void finish() throws Exception {
         send("finish");
-        assertThat(process.waitFor(4, TimeUnit.MINUTES) && process.exitValue() == 0).as(this::log).isTrue();
+        assertThat(process.waitFor(4, TimeUnit.MINUTES) && process.exitValue() == 0)
+                .as(this::log)
+                .isTrue();
     }
 
     /** The rows of a sink that has upserted and deleted by key, as {@link Replica#text} prints them. */
@@ -108,15 +116,23 @@ public final class ChildCapture implements AutoCloseable {
         AtomicInteger failures = new AtomicInteger();
         try (OutputStream journal = new FileOutputStream(arguments[1], true);
                 CamelContext context = new DefaultCamelContext()) {
-            RouteBuilder.addRoutes(context, route -> route.from(arguments[0]).process(exchange -> {
-                if (failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
-                    throw new IllegalStateException("the sink is down");
-                }
-                for (ChangeEvent event : TestCapture.eventsOf(exchange.getMessage())) {
-                    String line = String.join("\t", event.operation(), event.table(), Replica.text(event.key()), Replica.text(event.after()), "");
-                    journal.write(('\n' + line).getBytes(UTF_8));
-                }
-            }));
+            RouteBuilder.addRoutes(
+                    context,
+                    route -> route.from(arguments[0]).process(exchange -> {
+                        if (failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+                            throw new IllegalStateException("the sink is down");
+                        }
+                        for (ChangeEvent event : TestCapture.eventsOf(exchange.getMessage())) {
+                            String line = String.join(
+                                    "\t",
+                                    event.operation(),
+                                    event.table(),
+                                    Replica.text(event.key()),
+                                    Replica.text(event.after()),
+                                    "");
+                            journal.write(('\n' + line).getBytes(UTF_8));
+                        }
+                    }));
             context.start();
             BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
             String command = commands.readLine();

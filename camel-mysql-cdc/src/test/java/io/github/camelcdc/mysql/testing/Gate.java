@@ -1,11 +1,12 @@
 package io.github.camelcdc.mysql.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Holds the route at the first event that meets a condition, until the test lets it go. */
 public final class Gate implements TestCapture.Step, AutoCloseable {
@@ -19,7 +20,8 @@ public final class Gate implements TestCapture.Step, AutoCloseable {
 
     /** At the READ of the row with this id. */
     public static Gate atRead(Object id) {
-        return new Gate(event -> event.operation().equals("READ") && id.equals(event.after().get("id")));
+        return new Gate(event ->
+                event.operation().equals("READ") && id.equals(event.after().get("id")));
     }
 
     @Override

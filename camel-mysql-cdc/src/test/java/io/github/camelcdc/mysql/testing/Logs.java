@@ -1,9 +1,8 @@
 package io.github.camelcdc.mysql.testing;
 
-import org.slf4j.LoggerFactory;
-
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import org.slf4j.LoggerFactory;
 
 /** Collects the log's messages while it is open. */
 public final class Logs extends AppenderBase<ILoggingEvent> implements AutoCloseable {

@@ -23,13 +23,16 @@ public final class Replication {
     }
 
     public static String[] withoutGtids(String... options) {
-        return Stream.concat(Stream.of("--loose-gtid-mode=OFF", "--loose-enforce-gtid-consistency=OFF"), Stream.of(options))
+        return Stream.concat(
+                        Stream.of("--loose-gtid-mode=OFF", "--loose-enforce-gtid-consistency=OFF"), Stream.of(options))
                 .toArray(String[]::new);
     }
 
     public static void awaitApplied(TestServer primary, TestServer replica) {
         String marker = primary.newDatabase();
-        TestCapture.await(() -> replica.value("SELECT COUNT(*) FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = '" + marker + "'").equals("1"));
+        TestCapture.await(() -> replica.value(
+                        "SELECT COUNT(*) FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = '" + marker + "'")
+                .equals("1"));
     }
 
     public static void promote(TestServer replica) {
@@ -47,7 +50,8 @@ public final class Replication {
             String flavour = server.flavour();
             String role = flavour.equals("5.7") || flavour.equals("mariadb") ? "master" : "source";
             prefix = "rpl_semi_sync_" + role;
-            if (server.value("SELECT COUNT(*) FROM information_schema.PLUGINS WHERE PLUGIN_NAME = '" + prefix + "'").equals("0")
+            if (server.value("SELECT COUNT(*) FROM information_schema.PLUGINS WHERE PLUGIN_NAME = '" + prefix + "'")
+                            .equals("0")
                     && !flavour.equals("mariadb")) {
                 server.execute("INSTALL PLUGIN " + prefix + " SONAME 'semisync_" + role + ".so'");
             }
@@ -55,8 +59,11 @@ public final class Replication {
                     "SET GLOBAL " + prefix + "_timeout = 120000",
                     "SET GLOBAL " + prefix + "_wait_point = AFTER_SYNC",
                     "SET GLOBAL " + prefix + "_enabled = ON");
-            commit = CompletableFuture.runAsync(() -> server.executeIn(database, transaction), work -> new Thread(work).start());
-            TestCapture.await(() -> server.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE LIKE 'Waiting for semi-sync ACK%'").equals("1"));
+            commit = CompletableFuture.runAsync(
+                    () -> server.executeIn(database, transaction), work -> new Thread(work).start());
+            TestCapture.await(() -> server.value(
+                            "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE LIKE 'Waiting for semi-sync ACK%'")
+                    .equals("1"));
         }
 
         @Override

@@ -14,7 +14,8 @@ public record Shape(String name, String definition, List<String> key, List<Strin
     public static final Shape INTEGER = simple("by_integer", "(id INT PRIMARY KEY, %s)");
     public static final Shape MYISAM = simple("in_myisam", "(id INT PRIMARY KEY, %s) ENGINE = MyISAM");
     public static final Shape KEYLESS = simple("without_key", "(id INT NOT NULL, %s, KEY (id))");
-    public static final Shape PARTITIONED = simple("by_partition", "(id INT PRIMARY KEY, %s) PARTITION BY HASH (id) PARTITIONS 5");
+    public static final Shape PARTITIONED =
+            simple("by_partition", "(id INT PRIMARY KEY, %s) PARTITION BY HASH (id) PARTITIONS 5");
     public static final Shape TEXT = new Shape(
             "by_text",
             "(id VARCHAR(20) COLLATE utf8mb4_unicode_ci PRIMARY KEY, %s)",
@@ -32,19 +33,25 @@ public record Shape(String name, String definition, List<String> key, List<Strin
 
     /** Makes the table with the even-numbered rows from 0, which leaves room for inserts between them. */
     public void create(TestServer server, String database, int rows) {
-        String digit = IntStream.range(0, 10).mapToObj(d -> "SELECT " + d + " d").collect(Collectors.joining(" UNION ALL ", "(", ")"));
+        String digit = IntStream.range(0, 10)
+                .mapToObj(d -> "SELECT " + d + " d")
+                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
         int digits = String.valueOf(Math.max(0, rows - 1)).length();
-        String sum = IntStream.range(0, digits).mapToObj(i -> "d" + i + ".d * " + (int) Math.pow(10, i)).collect(Collectors.joining(" + "));
+        String sum = IntStream.range(0, digits)
+                .mapToObj(i -> "d" + i + ".d * " + (int) Math.pow(10, i))
+                .collect(Collectors.joining(" + "));
         String from = IntStream.range(0, digits).mapToObj(i -> digit + " d" + i).collect(Collectors.joining(", "));
         server.executeIn(
                 database,
                 "CREATE TABLE " + name + ' ' + definition.replace("%s", "n INT NOT NULL"),
-                "INSERT INTO " + name + " SELECT " + String.join(", ", values).replace("#", "i") + ", 0 FROM (SELECT 2 * (" + sum + ") i FROM "
-                        + from + ") numbers WHERE i < " + 2 * rows + " ORDER BY i");
+                "INSERT INTO " + name + " SELECT " + String.join(", ", values).replace("#", "i")
+                        + ", 0 FROM (SELECT 2 * (" + sum + ") i FROM " + from + ") numbers WHERE i < " + 2 * rows
+                        + " ORDER BY i");
     }
 
     String insert(int row) {
-        return "INSERT IGNORE INTO " + name + " VALUES (" + String.join(", ", values).replace("#", "" + row) + ", 0)";
+        return "INSERT IGNORE INTO " + name + " VALUES ("
+                + String.join(", ", values).replace("#", "" + row) + ", 0)";
     }
 
     /** {@code column = value} for each key column of a row. */

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.internal.source.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -8,7 +10,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Seeded writers that insert, update, re-key and delete until they are closed. They outlast a server's restart. */
 public final class Writers implements AutoCloseable {
@@ -23,14 +24,16 @@ public final class Writers implements AutoCloseable {
     public Writers(TestServer server, String database, List<Shape> shapes, int rows, long seed, int pauseMillis) {
         for (int i = 0; i < 3; i++) {
             Random random = new Random(seed + i);
-            Thread thread = new Thread(() -> write(server, database, shapes, 2 * rows, random, pauseMillis), "writer-" + i);
+            Thread thread =
+                    new Thread(() -> write(server, database, shapes, 2 * rows, random, pauseMillis), "writer-" + i);
             threads.add(thread);
             thread.start();
         }
         TestCapture.await(() -> commits.get() > 10 || failure != null);
     }
 
-    private void write(TestServer server, String database, List<Shape> shapes, int span, Random random, int pauseMillis) {
+    private void write(
+            TestServer server, String database, List<Shape> shapes, int span, Random random, int pauseMillis) {
         while (!closed && failure == null && commits.get() < MAX_TRANSACTIONS) {
             try (Connection connection = server.connect(database)) {
                 connection.setAutoCommit(false);

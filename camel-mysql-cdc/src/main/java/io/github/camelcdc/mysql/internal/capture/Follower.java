@@ -1,8 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.value.RowLayout;
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.Entry;
@@ -17,8 +14,10 @@ import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.LayoutMismatchException;
 import io.github.camelcdc.mysql.internal.value.RowDecoder;
+import io.github.camelcdc.mysql.internal.value.RowLayout;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -99,8 +98,8 @@ final class Follower {
             unlogged.mismatch(id, transaction, e);
             return;
         }
-        Origin origin = new Origin(
-                id, rows.offset(), gtid, transaction.timestamp(), progress.name + '/' + id + '/', null);
+        Origin origin =
+                new Origin(id, rows.offset(), gtid, transaction.timestamp(), progress.name + '/' + id + '/', null);
         Counter counter = ledger.counter(id);
         TableCopy copy = ledger.copyOf(id);
         List<Event> events = decode(rows, decoder, table, origin, counter);

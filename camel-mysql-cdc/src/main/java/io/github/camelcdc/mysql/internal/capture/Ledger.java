@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.Offset;
@@ -19,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;

@@ -1,10 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.snapshot.KeyOrder;
-
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.snapshot.KeyOrder;
 import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.List;

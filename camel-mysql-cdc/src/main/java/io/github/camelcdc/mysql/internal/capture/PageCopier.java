@@ -6,7 +6,6 @@ import io.github.camelcdc.mysql.internal.snapshot.Rows;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one page of a table with a key through its steps: record, prove, read, fence, fold, deliver. */
@@ -17,8 +16,6 @@ final class PageCopier {
     private final Link link;
     private final Attempts attempts;
     private final PageDelivery delivery;
-
-    
 
     PageCopier(Session session, CopyStats stats, Link link, Attempts attempts, PageDelivery delivery) {
         this.session = session;
@@ -43,7 +40,7 @@ final class PageCopier {
             ledger.discard(page);
             return true;
         }
-        
+
         stats.pages.add(1);
         stats.bytes.add(read.bytes());
         boolean released = delivery.awaitRelease(page);

@@ -85,7 +85,10 @@ final class SchemaChanges {
             }
         } else if (effect instanceof Effect.Altered altered) {
             // A table that is swapped in may have other partitions, of which its definition says nothing.
-            boolean moved = altered.layoutChanged() || (copy != null && copy.byPartition && RENAME.matcher(statement.sql()).find());
+            boolean moved = altered.layoutChanged()
+                    || (copy != null
+                            && copy.byPartition
+                            && RENAME.matcher(statement.sql()).find());
             plan.consequences.add(copying && moved ? restart : () -> ledger.reshape(table, transaction.end()));
         } else if (effect instanceof Effect.Emptied) {
             plan.truncated.add(table);

@@ -24,7 +24,8 @@ final class DebeziumValues {
         switch (column.type()) {
             // An unsigned value of 2^63 or more wraps round, and keeps its bits.
             case BIGINT -> json.writeNumber(((Number) value).longValue());
-            case DECIMAL -> json.writeBinary(((BigDecimal) value).unscaledValue().toByteArray());
+            case DECIMAL ->
+                json.writeBinary(((BigDecimal) value).unscaledValue().toByteArray());
             case BIT -> json.writeObject(value instanceof byte[] bits ? reversed(bits) : value);
             case TIME -> json.writeNumber(((Duration) value).toNanos() / 1_000);
             case DATE, DATETIME, TIMESTAMP -> writeDate(json, column, value);
@@ -37,7 +38,8 @@ final class DebeziumValues {
         if (value instanceof LocalDate date) {
             json.writeNumber(date.toEpochDay());
         } else if (value instanceof LocalDateTime dateTime) {
-            long micros = dateTime.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + dateTime.toLocalTime().getNano() / 1_000;
+            long micros = dateTime.toEpochSecond(ZoneOffset.UTC) * 1_000_000
+                    + dateTime.toLocalTime().getNano() / 1_000;
             json.writeNumber(column.scale() <= 3 ? micros / 1_000 : micros);
         } else if (value instanceof Instant) {
             JsonValues.write(json, column, value);

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.binlog.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
@@ -24,7 +26,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * The ledger and the fold against a model source. A seed picks which actor takes the next step: a writer, the engine
@@ -44,7 +45,8 @@ final class Simulation {
 
     private static final int KEYS = 24;
     private static final TableId TABLE = new TableId("db", "t");
-    private static final KeyOrder ORDER = rows -> rows.stream().map(Simulation::keyOf).toList();
+    private static final KeyOrder ORDER =
+            rows -> rows.stream().map(Simulation::keyOf).toList();
     private static final Schema SCHEMA = Schema.EMPTY.with(List.of(new TableDefinition(
             TABLE,
             List.of(new Column("id", ColumnType.BIGINT, 0, 0, false, false, null, null, List.of())),
@@ -87,7 +89,14 @@ final class Simulation {
         boolean crashes = random.nextBoolean();
         commit();
         start(new Checkpoint(
-                position(binlog.size()), null, "", SCHEMA, Set.of(), List.of(TableCopy.unstarted(TABLE, false, false)), true, true));
+                position(binlog.size()),
+                null,
+                "",
+                SCHEMA,
+                Set.of(),
+                List.of(TableCopy.unstarted(TABLE, false, false)),
+                true,
+                true));
         for (int step = 0; step < 400; step++) {
             int choice = random.nextInt(100);
             if (choice < 8) {
@@ -146,9 +155,12 @@ final class Simulation {
     }
 
     private void start(Checkpoint from) {
-        copy = TableCopy.restore(from.copies().get(0), from.position(), bounds -> bounds.stream()
-                .map(parts -> Key.of(Long.parseLong(parts.get(0))))
-                .toList());
+        copy = TableCopy.restore(
+                from.copies().get(0),
+                from.position(),
+                bounds -> bounds.stream()
+                        .map(parts -> Key.of(Long.parseLong(parts.get(0))))
+                        .toList());
         ledger = new Ledger(from, List.of(copy));
         stored = ledger.checkpoint(false);
         queue.clear();
@@ -162,7 +174,8 @@ final class Simulation {
     private void split() {
         List<Chunk> chunks = copy.chunks();
         if (!chunks.isEmpty()) {
-            Optional.ofNullable(ledger.split(chunks.get(random.nextInt(chunks.size())), Key.of(random.nextInt(KEYS)))).ifPresent(queue::add);
+            Optional.ofNullable(ledger.split(chunks.get(random.nextInt(chunks.size())), Key.of(random.nextInt(KEYS))))
+                    .ifPresent(queue::add);
         }
     }
 
@@ -190,12 +203,19 @@ final class Simulation {
         Object[] row = {logged.key(), logged.after() == null ? logged.before() : logged.after()};
         boolean deliver = true;
         if (waitingFor == null) {
-            Ledger.Verdict verdict = ledger.judge(copy, new Change(logged.operation(), -1, keyOf(row), row), end, false);
+            Ledger.Verdict verdict =
+                    ledger.judge(copy, new Change(logged.operation(), -1, keyOf(row), row), end, false);
             deliver = !verdict.equals(Ledger.Verdict.WITHHOLD);
             waitingFor = verdict instanceof Ledger.Verdict.After after && has(Guard.AWAIT_READ) ? after.page() : null;
         }
-        if (waitingFor != null && !ledger.hasDelivered(waitingFor, waitingFor.rows == null ? Integer.MAX_VALUE
-                : Fold.locate(waitingFor.rows, List.of(keyOf(row)), ORDER).get(0).index())) {
+        if (waitingFor != null
+                && !ledger.hasDelivered(
+                        waitingFor,
+                        waitingFor.rows == null
+                                ? Integer.MAX_VALUE
+                                : Fold.locate(waitingFor.rows, List.of(keyOf(row)), ORDER)
+                                        .get(0)
+                                        .index())) {
             return;
         }
         waitingFor = null;
@@ -242,7 +262,11 @@ final class Simulation {
             } else if (read == null) {
                 read();
             } else if (page.state == Page.State.RECORDING) {
-                ledger.fence(page, lastKey, position(has(Guard.AWAIT_FENCE) ? binlog.size() : 0).offset(), false);
+                ledger.fence(
+                        page,
+                        lastKey,
+                        position(has(Guard.AWAIT_FENCE) ? binlog.size() : 0).offset(),
+                        false);
             } else if (page.state == Page.State.RELEASED) {
                 deliver();
             }
@@ -275,7 +299,9 @@ final class Simulation {
             } else if (page.delivered < page.rows.size()) {
                 int index = (int) page.delivered;
                 Object[] row = page.rows.get(index);
-                assertThat(row[1]).as("a READ at its position").isEqualTo(states.get((int) page.trueAt.offset()).get(row[0]));
+                assertThat(row[1])
+                        .as("a READ at its position")
+                        .isEqualTo(states.get((int) page.trueAt.offset()).get(row[0]));
                 receive((Long) row[0], null, (Long) row[1]);
                 page.delivered = index + 1L;
                 if (index + 1 == page.rows.size()) {
@@ -293,7 +319,8 @@ final class Simulation {
 
         void interrupt() {
             if (page != null && page.delivered > 0 && has(Guard.STORE_LAST_KEY)) {
-                ledger.interrupt(page, keyOf(page.rows.get((int) page.delivered - 1)).parts());
+                ledger.interrupt(
+                        page, keyOf(page.rows.get((int) page.delivered - 1)).parts());
             }
         }
     }

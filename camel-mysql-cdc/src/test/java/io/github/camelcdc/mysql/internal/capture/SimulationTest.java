@@ -1,10 +1,11 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SimulationTest {
     private static final int SEEDS = Integer.getInteger("simulation.seeds", 10_000);
