@@ -167,6 +167,15 @@ class SnapshotTest extends CaptureTestBase {
     }
 
     @Test
+    void keyWhoseOrderCannotBeKnownIsCopiedAsOneChunk() throws Exception {
+        sql("CREATE TABLE thai (id VARCHAR(9) COLLATE tis620_thai_ci PRIMARY KEY)", "INSERT INTO thai VALUES ('เก'), ('กา'), ('a')");
+        capture.with("pageSize=1").start().catchUp();
+        sql("UPDATE thai SET id = 'ขา' WHERE id = 'a'");
+        capture.assertExact();
+        assertThat(logs.text()).contains("tis620_thai_ci", "copied as one chunk");
+    }
+
+    @Test
     void quietTableWithoutAKeyNeedsNoLock() throws Exception {
         create(Shape.KEYLESS, 100);
         useAccount(server);

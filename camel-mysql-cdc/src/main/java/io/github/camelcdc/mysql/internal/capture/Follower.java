@@ -103,7 +103,7 @@ final class Follower {
         Counter counter = ledger.counter(id);
         TableCopy copy = ledger.copyOf(id);
         List<Event> events = decode(rows, decoder, table, origin, counter);
-        List<Key> keys = copy == null || !table.hasKey()
+        List<Key> keys = copy == null || !table.isPaged()
                 ? null
                 : table.keys()
                         .keysOf(events.stream()

@@ -50,7 +50,7 @@ final class KeylessCopier {
             locking = !locking && mayLock(id);
             if (tries >= MAX_TRIES_WITHOUT_LOCK && !mayLock(id)) {
                 throw new CaptureException(
-                        id + " has no key and keeps changing, so it cannot be copied exactly without a"
+                        id + " has no key to read it by and keeps changing, so it cannot be copied exactly without a"
                                 + " short lock. Give it a primary key, or list it in excludeTables, or use snapshotLocking=auto and run: "
                                 + StartupChecks.grant(session.source, "LOCK TABLES", Sql.quote(id.database()) + ".*"));
             }

@@ -48,7 +48,7 @@ final class PageDelivery {
             }
         } catch (RuntimeException | Error e) {
             if (last != null) {
-                session.ledger.interrupt(page, table.hasKey() ? table.keys().partsOf(last) : null);
+                session.ledger.interrupt(page, table.isPaged() ? table.keys().partsOf(last) : null);
             }
             throw e;
         }

@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.event.TableView;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The means to decode, read and show the rows of one table definition. */
 final class TableAccess {
+    private static final Logger LOG = LoggerFactory.getLogger(TableAccess.class);
+
     final TableDefinition definition;
     final RowCodec codec;
     final TableView view;
@@ -27,6 +32,7 @@ final class TableAccess {
     private final int[] keyColumns;
     private final boolean collatedKey;
     private @Nullable TableReader reader;
+    private @Nullable Boolean paged;
 
     // The stream's thread alone uses these.
     private @Nullable RowLayout layout;
@@ -68,6 +74,18 @@ final class TableAccess {
             reader = new TableReader(codec, source);
         }
         return reader;
+    }
+
+    /** Whether it is copied in pages. If not, it is copied as a table without a key is, and its changes have no Key. */
+    synchronized boolean isPaged() {
+        if (paged == null) {
+            String obstacle = hasKey() ? keys().whyUnordered() : null;
+            if (obstacle != null) {
+                LOG.warn("{}. It is copied as one chunk, like a table without a key", obstacle);
+            }
+            paged = hasKey() && obstacle == null;
+        }
+        return paged;
     }
 
     KeyCodec keys() {

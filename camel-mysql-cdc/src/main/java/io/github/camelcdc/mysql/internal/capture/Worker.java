@@ -83,16 +83,14 @@ final class Worker {
         } else if (task instanceof Steal steal) {
             steal(steal, table);
         } else if (task instanceof Read read) {
-            read(job, read.chunk());
+            read(job, read.chunk(), table);
         }
     }
 
     private void plan(Plan task, TableAccess table) {
         Job job = task.job();
-        if (!table.hasKey()) {
-            stats.chunks.add(1);
-            keyless.copy(ledger.plan(job.copy, List.of()).get(0));
-            stats.chunks.add(-1);
+        if (!table.isPaged()) {
+            read(job, ledger.plan(job.copy, List.of()).get(0), table);
             return;
         }
         // Ranges can be kept by partition only if each change says which partition it is in.
@@ -151,7 +149,7 @@ final class Worker {
         if (rest != null) {
             schedule.add(new Cut(task.job(), rest, task.splitter()));
         }
-        read(task.job(), task.chunk());
+        read(task.job(), task.chunk(), table);
     }
 
     private void steal(Steal task, TableAccess table) {
@@ -168,12 +166,21 @@ final class Worker {
             schedule.offer(task.job(), task.chunk());
         }
         if (upper != null) {
-            read(task.job(), upper);
+            read(task.job(), upper, table);
         }
     }
 
-    private void read(Job job, Chunk chunk) {
+    private void read(Job job, Chunk chunk, TableAccess table) {
         stats.chunks.add(1);
+        if (table.isPaged()) {
+            readPages(job, chunk);
+        } else {
+            keyless.copy(chunk);
+        }
+        stats.chunks.add(-1);
+    }
+
+    private void readPages(Job job, Chunk chunk) {
         boolean more = pages.copyNext(job, chunk);
         if (more && job.divisible) {
             schedule.offer(job, chunk);
@@ -182,6 +189,5 @@ final class Worker {
             more = pages.copyNext(job, chunk);
         }
         schedule.withdraw(chunk);
-        stats.chunks.add(-1);
     }
 }

@@ -114,9 +114,9 @@ final class Collation {
     }
 
     private CaptureException refusal(String reason) {
-        return new CaptureException("The key column " + column.name() + " of " + table + " has the collation " + name
-                + ", " + reason + ", so the table cannot be copied in parts. Give the column another collation, such"
-                + " as utf8mb4_unicode_ci, or exclude the table");
+        return new UnorderedKeyException("The key column " + column.name() + " of " + table + " has the collation " + name
+                + ", " + reason + ", so the table cannot be copied in parts unless the column gets another collation,"
+                + " such as utf8mb4_unicode_ci");
     }
 
     /** A bare placeholder would take on the column's character set, and be refused if it did not fit. */

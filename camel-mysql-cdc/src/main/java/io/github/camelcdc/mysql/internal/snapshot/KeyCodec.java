@@ -44,6 +44,22 @@ public final class KeyCodec implements KeyOrder {
         return parse(texts);
     }
 
+    /** Why the order of these keys cannot be known, or null if it can. */
+    public @Nullable String whyUnordered() {
+        try {
+            for (KeyPart part : parts) {
+                if (part instanceof TextPart) {
+                    SortBytes builder = new SortBytes();
+                    builder.startPart();
+                    part.order(List.of("a"), List.of(builder));
+                }
+            }
+            return null;
+        } catch (UnorderedKeyException e) {
+            return e.getMessage();
+        }
+    }
+
     /** The {@link Key#parts() parts} of a row's key, for which the server is not needed. */
     public List<String> partsOf(@Nullable Object[] row) {
         return texts(row, parts);
