@@ -168,7 +168,9 @@ class SnapshotTest extends CaptureTestBase {
 
     @Test
     void keyWhoseOrderCannotBeKnownIsCopiedAsOneChunk() throws Exception {
-        sql("CREATE TABLE thai (id VARCHAR(9) COLLATE tis620_thai_ci PRIMARY KEY)", "INSERT INTO thai VALUES ('เก'), ('กา'), ('a')");
+        sql(
+                "CREATE TABLE thai (id VARCHAR(9) COLLATE tis620_thai_ci PRIMARY KEY)",
+                "INSERT INTO thai VALUES ('เก'), ('กา'), ('a')");
         capture.with("pageSize=1").start().catchUp();
         sql("UPDATE thai SET id = 'ขา' WHERE id = 'a'");
         capture.assertExact();

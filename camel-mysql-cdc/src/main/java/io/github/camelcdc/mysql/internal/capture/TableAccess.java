@@ -1,8 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.event.TableView;
@@ -19,6 +16,8 @@ import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The means to decode, read and show the rows of one table definition. */
 final class TableAccess {

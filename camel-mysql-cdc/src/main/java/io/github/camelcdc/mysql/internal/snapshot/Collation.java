@@ -114,7 +114,8 @@ final class Collation {
     }
 
     private CaptureException refusal(String reason) {
-        return new UnorderedKeyException("The key column " + column.name() + " of " + table + " has the collation " + name
+        return new UnorderedKeyException("The key column " + column.name() + " of " + table + " has the collation "
+                + name
                 + ", " + reason + ", so the table cannot be copied in parts unless the column gets another collation,"
                 + " such as utf8mb4_unicode_ci");
     }

@@ -15,7 +15,8 @@ public record Server(Dialect dialect, String identity, long serverId, boolean gt
     }
 
     static Server read(Connection connection, Dialect dialect) throws SQLException {
-        String identityAndGtids = dialect.identityExpression() + (dialect.mariaDb() ? ", 1" : ", @@global.gtid_mode = 'ON'");
+        String identityAndGtids =
+                dialect.identityExpression() + (dialect.mariaDb() ? ", 1" : ", @@global.gtid_mode = 'ON'");
         return Sql.one(
                 connection,
                 "SELECT " + identityAndGtids + ", @@global.server_id, @@lower_case_table_names",
