@@ -56,6 +56,10 @@ final class CaptureHealthCheck implements HealthCheck {
                 current == null || String.valueOf(options.get(CHECK_KIND)).equals(Kind.LIVENESS.name())
                         ? null
                         : current.problem();
-        return (problem == null ? result.up() : result.down().message(problem)).build();
+        if (problem == null) {
+            return result.up().build();
+        }
+        // Spring Boot's Actuator shows the details but not the message.
+        return result.down().message(problem).detail("problem", problem).build();
     }
 }

@@ -1,5 +1,9 @@
 package io.github.camelcdc.mysql;
 
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.model.CaptureStatus;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Endpoint;
@@ -12,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 @Component("mysql-cdc")
 public final class MySqlCdcComponent extends DefaultComponent {
     private final Map<String, MySqlCdcConsumer> consumers = new ConcurrentHashMap<>();
+    private final Monitoring monitoring = new Monitoring();
 
     @Metadata(label = "advanced")
     private MySqlCdcConfiguration configuration = new MySqlCdcConfiguration();
@@ -47,6 +52,18 @@ public final class MySqlCdcComponent extends DefaultComponent {
             }
             return consumer;
         });
+        monitoring.show(
+                getCamelContext(), name, () -> requireNonNull(consumer(name)).status());
+    }
+
+    List<CaptureStatus> statuses() {
+        return monitoring.statuses();
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        monitoring.clear();
+        super.doStop();
     }
 
     @Nullable
