@@ -14,6 +14,8 @@
 
   <!-- One directory per example, with the artifact camel-mysql-cdc-example-<directory>. -->
   <modules>
+    <module>camel-k</module>
+    <module>spring-boot</module>
   </modules>
 
   <properties>

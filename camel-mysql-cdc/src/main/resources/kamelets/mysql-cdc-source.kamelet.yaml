@@ -1,0 +1,231 @@
+apiVersion: camel.apache.org/v1
+kind: Kamelet
+metadata:
+  name: mysql-cdc-source
+  labels:
+    camel.apache.org/kamelet.type: source
+  annotations:
+    camel.apache.org/provider: camel-mysql-cdc
+    camel.apache.org/kamelet.group: MySQL
+spec:
+  definition:
+    title: MySQL CDC Source
+    description: Copies MySQL tables in parallel chunks, and follows their changes in the binlog.
+    type: object
+    required: [name, host, username, password, tables]
+    # An option without a default here keeps the component's, which camel.component.mysql-cdc.* can set.
+    properties:
+      name:
+        title: Name
+        description: Identifies the capture and its checkpoint.
+        type: string
+      host:
+        title: Host
+        description: The source's host.
+        type: string
+      port:
+        title: Port
+        description: The source's port.
+        type: integer
+      username:
+        title: Username
+        description: The account, which needs SELECT, REPLICATION SLAVE and REPLICATION CLIENT.
+        type: string
+      password:
+        title: Password
+        description: The account's password.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      sslMode:
+        title: SSL Mode
+        description: How the JDBC and binlog connections use TLS.
+        type: string
+        enum: [DISABLED, PREFERRED, REQUIRED, VERIFY_CA, VERIFY_IDENTITY]
+      sslCaFile:
+        title: SSL CA File
+        description: A PEM file of the authorities that the VERIFY modes trust.
+        type: string
+      serverId:
+        title: Server Id
+        description: The replica id of the binlog connection, unique among the source's replicas. Random if unset.
+        type: integer
+      tables:
+        title: Tables
+        description: The tables to capture, as a list of database.table with * wildcards and backtick quoting.
+        type: string
+      excludeTables:
+        title: Exclude Tables
+        description: Tables to leave out, in the same form as tables.
+        type: string
+      includeColumns:
+        title: Include Columns
+        description: A list of database.table.column. The tables that it names show only these columns and their key.
+        type: string
+      excludeColumns:
+        title: Exclude Columns
+        description: >-
+          A list of database.table.column whose values never leave the component. Key columns are always kept.
+        type: string
+      snapshotMode:
+        title: Snapshot Mode
+        description: >-
+          When tables are copied: once (initial), once and then the route stops (initialOnly), never unasked (noData),
+          or also when the binlog is gone (whenNeeded).
+        type: string
+        enum: [initial, initialOnly, noData, whenNeeded]
+      startPosition:
+        title: Start Position
+        description: >-
+          With noData and no checkpoint, where to start: file:offset or a GTID set. The binlog's end if unset.
+        type: string
+      snapshotLocking:
+        title: Snapshot Locking
+        description: >-
+          Whether the copy locks: never (none), only a busy table without a key (auto), or all tables for a moment, so
+          that the copy is one point in time (tables).
+        type: string
+        enum: [auto, none, tables]
+      lockTimeout:
+        title: Lock Timeout
+        description: The longest wait for a table lock, during which writers may wait too.
+        type: string
+      snapshotWorkers:
+        title: Snapshot Workers
+        description: The threads and connections of the copy, 1 to 256.
+        type: integer
+      chunksPerTable:
+        title: Chunks Per Table
+        description: >-
+          The chunks of each table, 1 to 256. If unset, the number follows the table's size and idle workers split
+          long chunks.
+        type: integer
+      pageSize:
+        title: Page Size
+        description: The most rows of one query. Wide rows and slow routes get smaller pages.
+        type: integer
+      maxRowsPerSecond:
+        title: Max Rows Per Second
+        description: The most rows a second that the copy reads; 0 is no limit.
+        type: integer
+      maxSourceThreadsRunning:
+        title: Max Source Threads Running
+        description: The copy pauses while more threads than this run on the source; 0 is no limit.
+        type: integer
+      streamWorkers:
+        title: Stream Workers
+        description: >-
+          The threads that run the route for changes, 1 to 256. One keeps commit order; more keep the order of each
+          key.
+        type: integer
+      batchSize:
+        title: Batch Size
+        description: Above 1, an exchange holds up to this many consecutive events of one table.
+        type: integer
+      batchTimeout:
+        title: Batch Timeout
+        description: How long a change may wait for its batch to fill.
+        type: string
+      outputFormat:
+        title: Output Format
+        description: >-
+          The body: the event as JSON, Debezium's envelope as JSON, or the row as a map.
+        type: string
+        enum: [map, json, debezium]
+        default: json
+      invalidDates:
+        title: Invalid Dates
+        description: Whether zero and impossible dates come as the server's text or as null.
+        type: string
+        enum: [text, "null"]
+      includeDdl:
+        title: Include DDL
+        description: Also deliver schema changes, with the statement as the body.
+        type: boolean
+      includeMarkers:
+        title: Include Markers
+        description: Also deliver TABLE_COPIED and SNAPSHOT_COMPLETED, after the route has finished the rows.
+        type: boolean
+      onRouteFailure:
+        title: On Route Failure
+        description: >-
+          What a failed exchange leads to: retries with pauses of up to 30 s, a stop of the route, or the next event.
+        type: string
+        enum: [retry, stop, skip]
+      onUnloggedChange:
+        title: On Unlogged Change
+        description: >-
+          When rows change without full row events: stop the capture, copy the table again, or log it and go on.
+        type: string
+        enum: [fail, resnapshot, warn]
+      checkpointDirectory:
+        title: Checkpoint Directory
+        description: The folder of the checkpoint's file. In a pod it must be on a persistent volume.
+        type: string
+      checkpointDataSource:
+        title: Checkpoint Data Source
+        description: >-
+          A DataSource, as #bean:name, that keeps the checkpoint in a table instead.
+        type: string
+      checkpointTable:
+        title: Checkpoint Table
+        description: The table in checkpointDataSource. It is created if missing, and never captured.
+        type: string
+      checkpointRepository:
+        title: Checkpoint Repository
+        description: >-
+          A StateRepository, as #bean:name, that keeps the checkpoint instead.
+        type: string
+      checkpointInterval:
+        title: Checkpoint Interval
+        description: How often progress is stored.
+        type: string
+      scheme:
+        title: Scheme
+        description: The component's name. Leave it as it is.
+        type: string
+        default: mysql-cdc
+  dependencies:
+    - camel:kamelet
+    - mvn:io.github.camelcdc:camel-mysql-cdc:0.1.0-SNAPSHOT
+  template:
+    from:
+      # Camel K 2.10 refuses a scheme outside its own catalogue, unless it is a placeholder.
+      uri: "{{scheme}}:{{name}}"
+      parameters:
+        host: "{{host}}"
+        port: "{{?port}}"
+        username: "{{username}}"
+        password: "RAW({{password}})"
+        sslMode: "{{?sslMode}}"
+        sslCaFile: "{{?sslCaFile}}"
+        serverId: "{{?serverId}}"
+        tables: "{{tables}}"
+        excludeTables: "{{?excludeTables}}"
+        includeColumns: "{{?includeColumns}}"
+        excludeColumns: "{{?excludeColumns}}"
+        snapshotMode: "{{?snapshotMode}}"
+        startPosition: "{{?startPosition}}"
+        snapshotLocking: "{{?snapshotLocking}}"
+        lockTimeout: "{{?lockTimeout}}"
+        snapshotWorkers: "{{?snapshotWorkers}}"
+        chunksPerTable: "{{?chunksPerTable}}"
+        pageSize: "{{?pageSize}}"
+        maxRowsPerSecond: "{{?maxRowsPerSecond}}"
+        maxSourceThreadsRunning: "{{?maxSourceThreadsRunning}}"
+        streamWorkers: "{{?streamWorkers}}"
+        batchSize: "{{?batchSize}}"
+        batchTimeout: "{{?batchTimeout}}"
+        outputFormat: "{{outputFormat}}"
+        invalidDates: "{{?invalidDates}}"
+        includeDdl: "{{?includeDdl}}"
+        includeMarkers: "{{?includeMarkers}}"
+        onRouteFailure: "{{?onRouteFailure}}"
+        onUnloggedChange: "{{?onUnloggedChange}}"
+        checkpointDirectory: "{{?checkpointDirectory}}"
+        checkpointDataSource: "{{?checkpointDataSource}}"
+        checkpointTable: "{{?checkpointTable}}"
+        checkpointRepository: "{{?checkpointRepository}}"
+        checkpointInterval: "{{?checkpointInterval}}"
+      steps:
+        - to: kamelet:sink
