@@ -1,0 +1,70 @@
+package example;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.Exchange;
+
+/** What each application has to do: copy a table, and then follow a change of its definition and an insert. */
+final class Scenario {
+    static final String PORT = System.getenv("MYSQL_PORT");
+
+    private static final int PATIENCE_SECONDS = 60;
+    private static final BlockingQueue<String> EVENTS = new LinkedBlockingQueue<>();
+
+    private Scenario() {}
+
+    static void createShop() throws SQLException {
+        execute(
+                "DROP DATABASE IF EXISTS shop",
+                "CREATE DATABASE shop",
+                "CREATE TABLE shop.orders (id INT PRIMARY KEY, item TEXT)",
+                "INSERT INTO shop.orders VALUES (1, 'kettle')",
+                "CREATE USER IF NOT EXISTS cdc IDENTIFIED BY '" + System.getenv("MYSQL_PASSWORD") + "'",
+                "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO cdc");
+    }
+
+    static void receive(Exchange exchange) {
+        EVENTS.add(exchange.getMessage().getHeader("CamelMySqlCdcOperation") + " "
+                + exchange.getMessage().getBody());
+    }
+
+    /** The ALTER runs the DDL parser on whichever ANTLR the platform has chosen. */
+    static void expectCopyAndChange() throws SQLException, InterruptedException {
+        expectEvent("READ", "kettle");
+        execute("ALTER TABLE shop.orders ADD colour TEXT", "INSERT INTO shop.orders VALUES (2, 'teapot', 'blue')");
+        expectEvent("INSERT", "blue");
+    }
+
+    static void expectText(String wanted, Callable<String> source) throws Exception {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        for (String text = source.call(); !text.contains(wanted); text = source.call()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new IllegalStateException("Expected " + wanted + " in " + text);
+            }
+            Thread.sleep(100);
+        }
+    }
+
+    private static void expectEvent(String operation, String value) throws InterruptedException {
+        String event = EVENTS.poll(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        if (event == null || !event.startsWith(operation) || !event.contains(value)) {
+            throw new IllegalStateException("Expected " + operation + " of " + value + ", but got " + event);
+        }
+    }
+
+    private static void execute(String... statements) throws SQLException {
+        String url = "jdbc:mysql://127.0.0.1:" + PORT + "/?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true";
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+}
