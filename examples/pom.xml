@@ -16,6 +16,7 @@
   <modules>
     <module>camel-k</module>
     <module>spring-boot</module>
+    <module>benchmark</module>
   </modules>
 
   <properties>

@@ -73,6 +73,8 @@ final class DebeziumValues {
         if (in.getInt() == WKB_POINT) {
             json.writeNumberField("x", in.getDouble());
             json.writeNumberField("y", in.getDouble());
+        } else {
+            json.writeNullField("extensions");
         }
         json.writeFieldName("wkb");
         json.writeBinary(stored, SRID_BYTES, stored.length - SRID_BYTES);
