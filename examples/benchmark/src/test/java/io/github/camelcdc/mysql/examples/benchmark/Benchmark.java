@@ -15,6 +15,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.logging.LogManager;
 
 /** What {@code scripts/benchmark} runs. It fails if a run does, but not if a target is missed. */
 public final class Benchmark {
@@ -34,6 +35,7 @@ public final class Benchmark {
     }
 
     public static void main(String[] arguments) {
+        LogManager.getLogManager().reset(); // silences the binlog library
         int status = 1;
         try {
             status = run(arguments);
@@ -61,7 +63,8 @@ public final class Benchmark {
         if (options.data().isPresent()) {
             return new Benchmark(options, options.data().get().resolve(options.rows() + "-rows")).run();
         }
-        Path directory = Files.createTempDirectory("mysql-cdc-benchmark");
+        Path directory = ROOT.resolve("examples/benchmark/target/data");
+        Directories.delete(directory);
         try {
             return new Benchmark(options, directory).run();
         } finally {
@@ -74,30 +77,29 @@ public final class Benchmark {
         options.runs().forEach(run -> sets.add(run.data));
         long bytes = sets.stream().mapToLong(data -> data.rows(options.rows())).sum() * STORED_BYTES_PER_ROW;
         long pool = Math.min(bytes + SPARE_POOL_BYTES, MEMORY / 2);
-        int status = 0;
+        List<String> failed = new ArrayList<>();
         try (Server server = new Server(ROOT, directory, pool)) {
             new Loader(server.port, directory, options.rows()).load(sets);
             Results results = new Results();
             for (int round = 1; round <= options.rounds(); round++) {
                 for (Run run : options.runs()) {
-                    Optional<Measurement> measurement = measure(run, round, server.port);
-                    measurement.ifPresent(found -> results.add(run, found));
-                    status = measurement.isPresent() ? status : 1;
+                    String name = run + "-" + round;
+                    measure(run, name, server.port).ifPresentOrElse(found -> results.add(run, found), () -> failed.add(name));
                 }
             }
-            String report = new Report(options.scenarios(), results).markdown() + '\n' + conditions(server.port, pool);
-            Files.createDirectories(options.out());
+            String report = new Report(options.scenarios(), results).markdown() + '\n' + conditions(server.port, pool)
+                    + (failed.isEmpty() ? "" : "Failed, and left out: " + String.join(", ", failed) + '\n');
             Files.writeString(options.out().resolve("results.md"), report);
             Files.writeString(options.out().resolve("results.csv"), results.toCsv());
             Files.writeString(options.out().resolve("chart.svg"), new Chart(options.scenarios(), results).svg());
             System.out.print(report);
             System.err.println("Written to " + options.out());
         }
-        return status;
+        return failed.isEmpty() ? 0 : 1;
     }
 
-    private Optional<Measurement> measure(Run run, int round, int port) throws IOException, InterruptedException {
-        String name = run + "-" + round;
+    private Optional<Measurement> measure(Run run, String name, int port) throws IOException, InterruptedException {
+        Path log = Files.createDirectories(options.out().resolve("logs")).resolve(name + ".log");
         Path state = directory.resolve("state");
         Directories.delete(state);
         Files.createDirectories(state);
@@ -108,10 +110,10 @@ public final class Benchmark {
                 Writer unused = run.work.underWrites() ? new Writer(port, options.rows()) : null) {
             Process trial = new ProcessBuilder(command(run, name, proxy == null ? port : proxy.port(), state))
                     .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
                     .start();
-            trial.getInputStream().transferTo(System.err);
             if (trial.waitFor() != 0) {
-                System.err.println(name + " FAILED");
+                System.err.println(name + " failed:\n" + Files.readString(log));
                 return Optional.empty();
             }
         }

@@ -18,7 +18,7 @@ record Options(
               --ours         leave out Debezium and the bare libraries
               --jvm FLAG     one more flag for the measured JVMs; {run} in it becomes the run's name and round
               --data DIR     keep the loaded data there, and reuse what is there
-              --out DIR      where results.md, results.csv and chart.svg go (examples/benchmark/target/results)
+              --out DIR      where results.md, results.csv, chart.svg and logs go (examples/benchmark/target/results)
             scenarios, by default all:
             """;
 
