@@ -10,7 +10,7 @@ CREATE TABLE t (
   bin BINARY(4), vbin VARBINARY(8), blb BLOB, enm ENUM('a', 'b'), st SET('x', 'y', 'z'), doc JSON,
   pnt POINT, line LINESTRING, geo GEOMETRY, with_default INT DEFAULT 7,
   zero_day DATE, zero_dt DATETIME, zero_ts TIMESTAMP NULL,
-  zero_day_nn DATE NOT NULL, zero_dt_nn DATETIME(6) NOT NULL, zero_ts_nn TIMESTAMP(3) NOT NULL);
+  zero_day_nn DATE NOT NULL, zero_dt_nn DATETIME(6) NOT NULL, zero_ts_nn TIMESTAMP(3) NOT NULL /*!90000 , vec VECTOR(2) */);
 INSERT INTO t VALUES (
   ${id} + 1, x'00ff',
   -128, 255, TRUE, -32768, 65535, -8388608, 16777215, -2147483648, 4294967295, -9223372036854775808, 18446744073709551615,
@@ -21,7 +21,8 @@ INSERT INTO t VALUES (
   '2024-02-29 10:00:00', '2024-02-29 10:00:00.120', '2038-01-19 03:14:07.000001',
   'pad  ', 'a"\n😀', 'café', 'text', x'01', x'0100', x'00ff', 'b', 'x,z', '{"a": [1, 2.5, "é"], "b": null}',
   POINT(1.5, -2), ST_GeomFromText('LINESTRING(0 0, 1 1)', 3857), POINT(3, 4), 1,
-  '0000-00-00', '0000-00-00', '0000-00-00', '0000-00-00', '0000-00-00', '0000-00-00');
+  '0000-00-00', '0000-00-00', '0000-00-00', '0000-00-00', '0000-00-00', '0000-00-00'
+  /*!90000 , STRING_TO_VECTOR('[1.1, -2]') */);
 INSERT INTO t (id, tag, big_u, dec0, dec10, bit1, bit9, bit64, yr, day, time0, time6, dt6, ts3, ts6, chr, enm, st, with_default,
                zero_day, zero_day_nn, zero_dt_nn, zero_ts_nn) VALUES (
   ${id} + 2, '', 1, 0, 0, 0, 0, 1, 0, '1000-01-01', '00:00:00', '00:00:00.5', '1000-01-01 00:00:00.000001',

@@ -25,10 +25,11 @@ record BareContender(int port, String database, Path state) implements Contender
     @Override
     public void markPosition() throws IOException, SQLException {
         try (Connection connection = Server.connect(port, database)) {
-            Offset end = Sql.list(connection, "SHOW BINARY LOGS", row -> new Offset(row.getString(1), row.getLong(2)))
-                    .stream()
-                    .max(Offset::compareTo)
-                    .orElseThrow();
+            Offset end =
+                    Sql.list(connection, "SHOW BINARY LOGS", row -> new Offset(row.getString(1), row.getLong(2)))
+                            .stream()
+                            .max(Offset::compareTo)
+                            .orElseThrow();
             Files.writeString(state.resolve("position"), end.toString());
         }
     }

@@ -20,7 +20,8 @@ import java.util.logging.LogManager;
 /** What {@code scripts/benchmark} runs. It fails if a run does, but not if a target is missed. */
 public final class Benchmark {
     private static final Path ROOT = Path.of(System.getProperty("project.root"));
-    private static final long MEMORY = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    private static final long MEMORY =
+            ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     private static final long STORED_BYTES_PER_ROW = 260;
     private static final long SPARE_POOL_BYTES = 256L << 20;
     private static final Duration REMOTE_DELAY = Duration.ofMillis(2);
@@ -84,10 +85,13 @@ public final class Benchmark {
             for (int round = 1; round <= options.rounds(); round++) {
                 for (Run run : options.runs()) {
                     String name = run + "-" + round;
-                    measure(run, name, server.port).ifPresentOrElse(found -> results.add(run, found), () -> failed.add(name));
+                    measure(run, name, server.port)
+                            .ifPresentOrElse(found -> results.add(run, found), () -> failed.add(name));
                 }
             }
-            String report = new Report(options.scenarios(), results).markdown() + '\n' + conditions(server.port, pool)
+            String report = new Report(options.scenarios(), results).markdown()
+                    + '\n'
+                    + conditions(server.port, pool)
                     + (failed.isEmpty() ? "" : "Failed, and left out: " + String.join(", ", failed) + '\n');
             Files.writeString(options.out().resolve("results.md"), report);
             Files.writeString(options.out().resolve("results.csv"), results.toCsv());

@@ -28,7 +28,8 @@ record CamelContender(int port, String database, Path state) implements Contende
 
     @Override
     public void start(Run run, Tally tally) throws Exception {
-        String options = (run.work.copies() ? "" : "&snapshotMode=noData") + (run.option.isEmpty() ? "" : "&" + run.option);
+        String options =
+                (run.work.copies() ? "" : "&snapshotMode=noData") + (run.option.isEmpty() ? "" : "&" + run.option);
         route(options, exchange -> consume(exchange.getMessage(), tally));
     }
 

@@ -10,7 +10,9 @@ record Chart(List<Scenario> scenarios, Results results) {
     private static final int LINE = 24;
 
     String svg() {
-        List<Scenario> shown = scenarios.stream().filter(scenario -> !scenario.references().isEmpty()).toList();
+        List<Scenario> shown = scenarios.stream()
+                .filter(scenario -> !scenario.references().isEmpty())
+                .toList();
         double fastest = shown.stream()
                 .flatMap(Scenario::runs)
                 .flatMap(run -> results.median(run).stream())
@@ -21,7 +23,8 @@ record Chart(List<Scenario> scenarios, Results results) {
         int y = 0;
         for (Scenario scenario : shown) {
             y += LINE + LINE / 3;
-            body.append(Report.format("  <text x=\"16\" y=\"%d\" font-weight=\"bold\">%s</text>\n", y, scenario.title()));
+            body.append(
+                    Report.format("  <text x=\"16\" y=\"%d\" font-weight=\"bold\">%s</text>\n", y, scenario.title()));
             for (Run run : scenario.runs().filter(results.runs()::contains).toList()) {
                 y += LINE;
                 body.append(bar(run.contender, results.median(run).orElseThrow(), fastest, y));
@@ -42,10 +45,20 @@ record Chart(List<Scenario> scenarios, Results results) {
             case DEBEZIUM -> "#4a6fa5";
             case BARE -> "#b0b0b0";
         };
-        return Report.format("""
+        return Report.format(
+                """
                   <text x="16" y="%d">%s</text>
                   <rect x="%d" y="%d" width="%d" height="18" fill="%s"/>
                   <text x="%d" y="%d">%s</text>
-                """, y, contender.label, BARS_LEFT, y - 14, length, colour, BARS_LEFT + length + 8, y, Report.headline(median));
+                """,
+                y,
+                contender.label,
+                BARS_LEFT,
+                y - 14,
+                length,
+                colour,
+                BARS_LEFT + length + 8,
+                y,
+                Report.headline(median));
     }
 }

@@ -28,11 +28,14 @@ final class Engine implements AutoCloseable {
         settings.put("database.user", "root");
         settings.put("database.password", "");
         settings.put("database.ssl.mode", "disabled");
-        settings.put("database.server.id", String.valueOf(ThreadLocalRandom.current().nextInt(100_000, 1 << 30)));
+        settings.put(
+                "database.server.id", String.valueOf(ThreadLocalRandom.current().nextInt(100_000, 1 << 30)));
         settings.put("database.include.list", database);
         settings.put("offset.storage.file.filename", offsetFile(state).toString());
         settings.put("schema.history.internal", "io.debezium.storage.file.history.FileSchemaHistory");
-        settings.put("schema.history.internal.file.filename", state.resolve("history").toString());
+        settings.put(
+                "schema.history.internal.file.filename",
+                state.resolve("history").toString());
         settings.put("schema.history.internal.store.only.captured.databases.ddl", "true");
         settings.put("poll.interval.ms", "5");
         return settings;

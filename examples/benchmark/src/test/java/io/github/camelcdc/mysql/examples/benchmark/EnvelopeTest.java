@@ -68,7 +68,8 @@ class EnvelopeTest {
         settings.put("key.converter.schemas.enable", "false");
         settings.put("value.converter.schemas.enable", "false");
         settings.put("skipped.operations", "none");
-        try (TestCapture capture = new TestCapture(server, database, directory).with("outputFormat=debezium&includeDdl=true");
+        try (TestCapture capture =
+                        new TestCapture(server, database, directory).with("outputFormat=debezium&includeDdl=true");
                 Engine unused = new Engine(DebeziumEngine.create(Json.class)
                         .using(settings)
                         .notifying(event -> THEIRS.add(new Sent(event.key(), event.value())))
@@ -86,16 +87,23 @@ class EnvelopeTest {
                     "UPDATE t SET id = 21 WHERE id = 11",
                     "DELETE FROM t WHERE id = 12",
                     "TRUNCATE TABLE t",
+                    "CREATE TABLE later (id SERIAL PRIMARY KEY, bool BOOLEAN, flt FLOAT(7, 2), re REAL)",
+                    "INSERT INTO later VALUES (1, TRUE, 1.1, 1.1)",
                     "ALTER TABLE t ADD the_end INT");
-            TestCapture.await(() -> THEIRS.stream().anyMatch(Sent::isLastDdl) && OURS.stream().anyMatch(Sent::isLastDdl));
+            TestCapture.await(() ->
+                    THEIRS.stream().anyMatch(Sent::isLastDdl) && OURS.stream().anyMatch(Sent::isLastDdl));
         }
     }
 
     @Test
     void theSameEventsComeWithTheSameKeys() {
-        assertThat(withOp(OURS)).extracting(Sent::op).containsExactly("r", "r", "c", "c", "u", "u", "d", "c", "d", "t");
+        assertThat(withOp(OURS))
+                .extracting(Sent::op)
+                .containsExactly("r", "r", "c", "c", "u", "u", "d", "c", "d", "t", "c");
         assertThat(withOp(OURS).stream().map(sent -> sent.op() + sent.key()))
-                .containsExactlyElementsOf(withOp(THEIRS).stream().map(sent -> sent.op() + sent.key()).toList());
+                .containsExactlyElementsOf(withOp(THEIRS).stream()
+                        .map(sent -> sent.op() + sent.key())
+                        .toList());
     }
 
     @Test
@@ -122,7 +130,8 @@ class EnvelopeTest {
 
     @Test
     void changedRowsDifferOnlyAsDocumented() {
-        assertThat(valueDifferences(2, 10)).containsExactlyElementsOf("""
+        assertThat(valueDifferences(2, 10))
+                .containsExactlyElementsOf("""
                 /doc: "{\\"a\\":[1,2.5,\\"é\\"],\\"b\\":null}" -> "{\\"a\\": [1, 2.5, \\"é\\"], \\"b\\": null}"
                 /geo/extensions: null -> absent
                 /geo/x: absent -> 3.0
@@ -133,30 +142,46 @@ class EnvelopeTest {
     }
 
     @Test
+    void aTableCreatedInTheStreamDiffersOnlyAsDocumented() {
+        assertThat(valueDifferences(10, 11)).containsExactly("/bool: true -> 1");
+    }
+
+    @Test
     void theEnvelopeDiffersOnlyAsDocumented() {
         Set<String> differences = new TreeSet<>();
         for (int i = 0; i < withOp(OURS).size(); i++) {
             compare("", withOp(THEIRS).get(i).json(), withOp(OURS).get(i).json(), differences);
         }
         differences.removeIf(difference -> difference.matches("/(before|after)/.*"));
-        assertThat(differences).allMatch(difference -> difference.matches(
-                "(/source)?/ts_[mun]s: \\d+ -> \\d+|/source/(server_id|thread|row): .*|/source/snapshot: .(first|last). -> .true."));
+        assertThat(differences)
+                .allMatch(
+                        difference -> difference.matches(
+                                "(/source)?/ts_[mun]s: \\d+ -> \\d+|/source/(server_id|thread|row): .*|/source/snapshot: .(first|last). -> .true."));
     }
 
     @Test
     void aSchemaChangeLacksOnlyItsParsedForm() {
         Set<String> differences = new TreeSet<>();
-        compare("", THEIRS.get(THEIRS.size() - 1).json(), OURS.get(OURS.size() - 1).json(), differences);
+        compare(
+                "",
+                THEIRS.get(THEIRS.size() - 1).json(),
+                OURS.get(OURS.size() - 1).json(),
+                differences);
 
-        assertThat(differences).allMatch(difference -> difference.matches(
-                "(/source)?/ts_[mun]s: \\d+ -> \\d+|/source/(server_id|thread): .*|/tableChanges: .* -> \\[]"));
+        assertThat(differences)
+                .allMatch(difference -> difference.matches(
+                        "(/source)?/ts_[mun]s: \\d+ -> \\d+|/source/(server_id|thread): .*|/tableChanges: .* -> \\[]"));
     }
 
     private static Set<String> valueDifferences(int from, int to) {
         Set<String> differences = new TreeSet<>();
         for (int i = from; i < to; i++) {
             for (String image : List.of("before", "after")) {
-                compare("", withOp(THEIRS).get(i).json().get(image), withOp(OURS).get(i).json().get(image), differences);
+                compare(
+                        "",
+                        withOp(THEIRS).get(i).json().get(image),
+                        withOp(OURS).get(i).json().get(image),
+                        differences);
             }
         }
         return differences;
@@ -170,7 +195,8 @@ class EnvelopeTest {
             ours.fieldNames().forEachRemaining(names::add);
             names.forEach(name -> compare(path + '/' + name, theirs.get(name), ours.get(name), differences));
         } else if (!Objects.equals(theirs, ours)) {
-            differences.add(path + ": " + Objects.toString(theirs, "absent") + " -> " + Objects.toString(ours, "absent"));
+            differences.add(
+                    path + ": " + Objects.toString(theirs, "absent") + " -> " + Objects.toString(ours, "absent"));
         }
     }
 

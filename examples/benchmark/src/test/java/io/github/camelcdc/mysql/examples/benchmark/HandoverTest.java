@@ -58,15 +58,20 @@ class HandoverTest {
                     "COMMIT");
             TestCapture.await(() -> seenByDebezium.contains(lastRow));
         }
-        server.executeIn(database, "UPDATE t SET v = 1 WHERE id = 1", "FLUSH BINARY LOGS", "DELETE FROM t WHERE id = 2");
+        server.executeIn(
+                database, "UPDATE t SET v = 1 WHERE id = 1", "FLUSH BINARY LOGS", "DELETE FROM t WHERE id = 2");
 
         JsonNode offset = storedOffset();
         String start = from.equals("gtids")
                 ? offset.get("gtids").asText()
                 : offset.get("file").asText() + ':' + offset.get("pos").asLong();
         try (TestCapture capture = new TestCapture(server, database, directory)) {
-            capture.with("snapshotMode=noData").with("startPosition", start).onEvent(event -> sink.compute(
-                    event.key().get("id"), (id, old) -> event.after() == null ? null : event.after().get("v")));
+            capture.with("snapshotMode=noData")
+                    .with("startPosition", start)
+                    .onEvent(event -> sink.compute(
+                            event.key().get("id"),
+                            (id, old) ->
+                                    event.after() == null ? null : event.after().get("v")));
             capture.start().catchUp();
             server.executeIn(database, "INSERT INTO t VALUES (6, 0)");
             capture.catchUp();

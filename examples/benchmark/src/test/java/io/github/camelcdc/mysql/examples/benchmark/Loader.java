@@ -56,7 +56,11 @@ record Loader(int port, Path directory, int rows) {
             run(connection, "SET sql_log_bin = 0");
             if (!Files.exists(done)) {
                 System.err.println("Loading " + database);
-                run(connection, "DROP DATABASE IF EXISTS " + database, "CREATE DATABASE " + database, "USE " + database);
+                run(
+                        connection,
+                        "DROP DATABASE IF EXISTS " + database,
+                        "CREATE DATABASE " + database,
+                        "USE " + database);
                 fill(connection, data);
                 Files.createFile(done);
             }
@@ -79,15 +83,20 @@ record Loader(int port, Path directory, int rows) {
             case TEXT_KEY -> rekey(connection, "email");
             case TENFOLD -> {
                 for (long shift = 0; shift < data.rows(rows); shift += rows) {
-                    run(connection, "INSERT INTO orders SELECT id + " + shift + ", customer_id, status, total, quantity,"
-                            + " weight, email, note, created, updated FROM plain.orders");
+                    run(
+                            connection,
+                            "INSERT INTO orders SELECT id + " + shift + ", customer_id, status, total, quantity,"
+                                    + " weight, email, note, created, updated FROM plain.orders");
                 }
             }
             case SMALL_TABLES -> {
                 for (int after = 0; after < rows; after += SMALL_TABLE_ROWS) {
                     String table = "orders_" + after / SMALL_TABLE_ROWS;
-                    run(connection, "CREATE TABLE " + table + " LIKE plain.orders",
-                            "INSERT INTO " + table + ' ' + SELECT_PLAIN + " WHERE id > " + after + " AND id <= " + (after + SMALL_TABLE_ROWS));
+                    run(
+                            connection,
+                            "CREATE TABLE " + table + " LIKE plain.orders",
+                            "INSERT INTO " + table + ' ' + SELECT_PLAIN + " WHERE id > " + after + " AND id <= "
+                                    + (after + SMALL_TABLE_ROWS));
                 }
             }
             case BULK_UPDATES -> backlog(connection, data, 100);

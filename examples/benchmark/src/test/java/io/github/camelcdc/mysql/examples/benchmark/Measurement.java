@@ -19,7 +19,9 @@ record Measurement(
     static final String CSV_HEADER = "rows,seconds,cpuSeconds,firstRowSeconds,heapMegabytes,p99Millis";
 
     static Measurement fromCsv(String line) {
-        double[] fields = Arrays.stream(line.split(",", -1)).mapToDouble(Double::parseDouble).toArray();
+        double[] fields = Arrays.stream(line.split(",", -1))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
         return new Measurement((long) fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]);
     }
 

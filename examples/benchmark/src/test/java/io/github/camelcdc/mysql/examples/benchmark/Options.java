@@ -8,7 +8,13 @@ import java.util.Optional;
 
 /** The command line. */
 record Options(
-        List<Scenario> scenarios, int rounds, int rows, boolean oursOnly, List<String> jvmFlags, Optional<Path> data, Path out) {
+        List<Scenario> scenarios,
+        int rounds,
+        int rows,
+        boolean oursOnly,
+        List<String> jvmFlags,
+        Optional<Path> data,
+        Path out) {
 
     static final String USAGE = """
             usage: scripts/benchmark [--no-build] [options] [scenario ...]

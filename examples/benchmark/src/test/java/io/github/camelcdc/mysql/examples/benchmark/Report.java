@@ -36,20 +36,23 @@ record Report(List<Scenario> scenarios, Results results) {
     private String row(Scenario scenario) {
         Optional<Measurement> subject = results.median(scenario.subject());
         Optional<Measurement> baseline = results.median(scenario.baseline());
-        Optional<Double> ratio = subject.flatMap(ours -> baseline.map(other -> scenario.ratio().of(ours, other)));
+        Optional<Double> ratio =
+                subject.flatMap(ours -> baseline.map(other -> scenario.ratio().of(ours, other)));
         String target = "";
         String met = "";
         if (scenario.target().isPresent()) {
             double goal = scenario.target().getAsDouble();
             target = (scenario.ratio() == Scenario.Ratio.RATE ? "at least " : "at most ")
                     + BigDecimal.valueOf(goal).stripTrailingZeros().toPlainString();
-            met = ratio.map(value -> scenario.ratio().meets(value, goal) ? "yes" : "no").orElse("");
+            met = ratio.map(value -> scenario.ratio().meets(value, goal) ? "yes" : "no")
+                    .orElse("");
         }
         return cells(
                 scenario.title(),
                 subject.map(Report::headline).orElse("failed"),
                 scenario.baseline() + ": " + baseline.map(Report::headline).orElse("not measured"),
-                ratio.map(value -> format("%.2f times %s", value, scenario.ratio().label)).orElse(""),
+                ratio.map(value -> format("%.2f times %s", value, scenario.ratio().label))
+                        .orElse(""),
                 target,
                 met);
     }

@@ -10,25 +10,68 @@ import java.util.stream.Stream;
  * @param references further runs, shown beside the two
  */
 record Scenario(
-        String name, String title, Run subject, Run baseline, Ratio ratio, OptionalDouble target, List<Run> references) {
+        String name,
+        String title,
+        Run subject,
+        Run baseline,
+        Ratio ratio,
+        OptionalDouble target,
+        List<Run> references) {
 
     static final List<Scenario> ALL = List.of(
             of("snapshot", "Snapshot", Run.SNAPSHOT, Run.SNAPSHOT_DEBEZIUM, Ratio.RATE, 4, Run.SNAPSHOT_BARE),
-            of("bulk", "Binlog backlog, 100 updates to a transaction", Run.BULK, Run.BULK_DEBEZIUM, Ratio.RATE, 5, Run.BULK_BARE),
-            of("single", "Binlog backlog, single-row transactions", Run.SINGLE, Run.SINGLE_DEBEZIUM, Ratio.RATE, 4, Run.SINGLE_BARE),
+            of(
+                    "bulk",
+                    "Binlog backlog, 100 updates to a transaction",
+                    Run.BULK,
+                    Run.BULK_DEBEZIUM,
+                    Ratio.RATE,
+                    5,
+                    Run.BULK_BARE),
+            of(
+                    "single",
+                    "Binlog backlog, single-row transactions",
+                    Run.SINGLE,
+                    Run.SINGLE_DEBEZIUM,
+                    Ratio.RATE,
+                    4,
+                    Run.SINGLE_BARE),
             of("fences", "Snapshot with fences, under writes", Run.FENCES, Run.LOCKED_WINDOW, Ratio.RATE, 0.8),
             of("partitions-13", "The same rows in 13 partitions", Run.PARTITIONS_13, Run.SNAPSHOT, Ratio.TIME, 1.1),
             of("partitions-500", "The same rows in 500 partitions", Run.PARTITIONS_500, Run.SNAPSHOT, Ratio.TIME, 1.5),
-            of("composite-key", "The same rows under a composite key", Run.COMPOSITE_KEY, Run.SNAPSHOT, Ratio.TIME, 1.5),
+            of(
+                    "composite-key",
+                    "The same rows under a composite key",
+                    Run.COMPOSITE_KEY,
+                    Run.SNAPSHOT,
+                    Ratio.TIME,
+                    1.5),
             of("text-key", "The same rows under a text key", Run.TEXT_KEY, Run.SNAPSHOT, Ratio.TIME, 1.5),
             of("small-tables", "The same rows in tables of 1,000", Run.SMALL_TABLES, Run.SNAPSHOT, Ratio.TIME, 2),
             of("tenfold", "Ten times the rows, in a 128 MB heap", Run.TENFOLD, Run.SNAPSHOT, Ratio.RATE, 0.9),
             of("remote-8", "8 workers against 1, slow connections", Run.REMOTE_8, Run.REMOTE_1, Ratio.RATE, 6),
             of("remote-16", "16 workers against 1, slow connections", Run.REMOTE_16, Run.REMOTE_1, Ratio.RATE, 11),
-            of("slow-route", "`streamWorkers=8` against 1, a route of 1 ms", Run.SLOW_ROUTE_8, Run.SLOW_ROUTE_1, Ratio.RATE, 6),
-            of("latency", "Commit to route at 1,000 transactions a second", Run.LATENCY, Run.LATENCY_DEBEZIUM, Ratio.P99, 1),
-            withoutTarget("snapshot-batches", "Snapshot, in batches of 1,000", Run.SNAPSHOT_BATCHES, Run.SNAPSHOT_DEBEZIUM),
-            withoutTarget("bulk-batches", "Backlog of 100 to a transaction, in batches of 1,000", Run.BULK_BATCHES, Run.BULK_DEBEZIUM));
+            of(
+                    "slow-route",
+                    "`streamWorkers=8` against 1, a route of 1 ms",
+                    Run.SLOW_ROUTE_8,
+                    Run.SLOW_ROUTE_1,
+                    Ratio.RATE,
+                    6),
+            of(
+                    "latency",
+                    "Commit to route at 1,000 transactions a second",
+                    Run.LATENCY,
+                    Run.LATENCY_DEBEZIUM,
+                    Ratio.P99,
+                    1),
+            withoutTarget(
+                    "snapshot-batches", "Snapshot, in batches of 1,000", Run.SNAPSHOT_BATCHES, Run.SNAPSHOT_DEBEZIUM),
+            withoutTarget(
+                    "bulk-batches",
+                    "Backlog of 100 to a transaction, in batches of 1,000",
+                    Run.BULK_BATCHES,
+                    Run.BULK_DEBEZIUM));
 
     /** What the subject and the baseline are compared by. */
     enum Ratio {

@@ -101,7 +101,8 @@ final class Tally {
 
     /** The first three eighths of the rows warm the JVM up, and do not count. */
     synchronized double p99Millis() {
-        double[] warm = Arrays.stream(latencyMicros).skip(quota * 3 / 8).sorted().toArray();
+        double[] warm =
+                Arrays.stream(latencyMicros).skip(quota * 3 / 8).sorted().toArray();
         return warm.length == 0 ? 0 : warm[warm.length * 99 / 100] / 1_000;
     }
 

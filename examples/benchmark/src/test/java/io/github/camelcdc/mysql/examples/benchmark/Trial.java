@@ -48,7 +48,12 @@ public final class Trial {
         tally.check();
         long first = tally.firstNanos();
         return new Measurement(
-                tally.quota(), (end - first) / 1e9, cpu / 1e9, (first - start) / 1e9, heap.get() / 1048576.0, tally.p99Millis());
+                tally.quota(),
+                (end - first) / 1e9,
+                cpu / 1e9,
+                (first - start) / 1e9,
+                heap.get() / 1048576.0,
+                tally.p99Millis());
     }
 
     /** What is in use before a collection would tell only how large the young generation is. */
@@ -59,12 +64,19 @@ public final class Trial {
                 .toList();
         LongAccumulator peak = new LongAccumulator(Math::max, 0);
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-            ((NotificationEmitter) collector).addNotificationListener((notification, unused) -> {
-                Map<String, MemoryUsage> after = GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData())
-                        .getGcInfo()
-                        .getMemoryUsageAfterGc();
-                peak.accumulate(pools.stream().mapToLong(pool -> after.get(pool).getUsed()).sum());
-            }, null, null);
+            ((NotificationEmitter) collector)
+                    .addNotificationListener(
+                            (notification, unused) -> {
+                                Map<String, MemoryUsage> after = GarbageCollectionNotificationInfo.from(
+                                                (CompositeData) notification.getUserData())
+                                        .getGcInfo()
+                                        .getMemoryUsageAfterGc();
+                                peak.accumulate(pools.stream()
+                                        .mapToLong(pool -> after.get(pool).getUsed())
+                                        .sum());
+                            },
+                            null,
+                            null);
         }
         return peak;
     }
