@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.logging.LogManager;
+import org.slf4j.LoggerFactory;
 
 /** What {@code scripts/benchmark} runs. It fails if a run does, but not if a target is missed. */
 public final class Benchmark {
@@ -41,7 +42,7 @@ public final class Benchmark {
         try {
             status = run(arguments);
         } catch (Exception e) {
-            e.printStackTrace();
+            LoggerFactory.getLogger(Benchmark.class).error("The benchmark failed", e);
         } finally {
             // The contenders that marked their positions may have left threads behind.
             System.exit(status);
