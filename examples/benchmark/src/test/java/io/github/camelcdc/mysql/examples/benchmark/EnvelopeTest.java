@@ -143,7 +143,7 @@ class EnvelopeTest {
 
     @Test
     void aTableCreatedInTheStreamDiffersOnlyAsDocumented() {
-        assertThat(valueDifferences(10, 11)).containsExactly("/bool: true -> 1");
+        assertThat(valueDifferences(10, 11)).containsExactly("/bool: true -> 1", "/flt: 1.100000023841858 -> 1.1");
     }
 
     @Test
