@@ -17,6 +17,12 @@
     <module>camel-k</module>
     <module>spring-boot</module>
     <module>benchmark</module>
+    <module>support</module>
+    <module>demo</module>
+    <module>mirror</module>
+    <module>kafka</module>
+    <module>failover</module>
+    <module>recipes</module>
   </modules>
 
   <properties>

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.github.camelcdc</groupId>
+    <artifactId>camel-mysql-cdc-examples</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>camel-mysql-cdc-example-demo</artifactId>
+  <name>Camel MySQL CDC :: Examples :: Demo</name>
+
+  <properties>
+    <exec.mainClass>io.github.camelcdc.examples.demo.Demo</exec.mainClass>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.camelcdc</groupId>
+      <artifactId>camel-mysql-cdc-example-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

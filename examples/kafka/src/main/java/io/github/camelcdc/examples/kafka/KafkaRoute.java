@@ -1,0 +1,55 @@
+package io.github.camelcdc.examples.kafka;
+
+import io.github.camelcdc.mysql.MySqlCdcConstants;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.kafka.KafkaConstants;
+
+/** Publishes each table to a topic, from which any number of machines can read without touching the source. */
+public final class KafkaRoute extends RouteBuilder {
+    private static final String TOPIC = "topic";
+    private static final String PARTITIONS = "partitions";
+
+    @Override
+    public void configure() throws Exception {
+        Topics topics = new Topics(
+                getContext().resolvePropertyPlaceholders("{{kafka.brokers}}"),
+                Integer.parseInt(getContext().resolvePropertyPlaceholders("{{kafka.partitions:6}}")));
+        getContext().addService(topics);
+
+        from("mysql-cdc:kafka?host={{source.host}}&port={{source.port:3306}}"
+                        + "&username={{source.username}}&password=RAW({{source.password:}})"
+                        + "&tables={{tables}}&outputFormat=json&streamWorkers=8"
+                        + "&checkpointDirectory={{checkpoint.directory:mysql-cdc-checkpoints}}")
+                .process(exchange -> address(exchange, topics))
+                .choice()
+                .when(header(MySqlCdcConstants.OPERATION).isEqualTo("TRUNCATE"))
+                // It concerns the rows of every partition, so each gets it, in its place among their changes.
+                .loop(exchangeProperty(PARTITIONS))
+                .setHeader(KafkaConstants.PARTITION_KEY, exchangeProperty(Exchange.LOOP_INDEX))
+                .to("direct:send")
+                .end()
+                .endChoice()
+                .otherwise()
+                .to("direct:send");
+
+        // An exchange ends when the broker has acknowledged it, and only then does the checkpoint move past it.
+        from("direct:send")
+                .setHeader(KafkaConstants.OVERRIDE_TOPIC, exchangeProperty(TOPIC))
+                .to("kafka:changes?brokers={{kafka.brokers}}&requestRequiredAcks=all&lingerMs=0&synchronous=true");
+    }
+
+    private static void address(Exchange exchange, Topics topics) throws Exception {
+        Message message = exchange.getMessage();
+        String topic = Topics.nameFor(
+                message.getHeader(MySqlCdcConstants.DATABASE, String.class),
+                message.getHeader(MySqlCdcConstants.TABLE, String.class));
+        exchange.setProperty(TOPIC, topic);
+        exchange.setProperty(PARTITIONS, topics.partitionsOf(topic));
+        // The key is JSON text, always the same for one row. A table without a key keeps to one partition.
+        message.setHeader(KafkaConstants.KEY, message.getHeader(MySqlCdcConstants.KEY, topic));
+        // camel-kafka does not send headers whose names start with Camel.
+        message.setHeader("eventId", message.getHeader(MySqlCdcConstants.EVENT_ID));
+    }
+}

@@ -1,0 +1,124 @@
+package io.github.camelcdc.examples.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.camelcdc.examples.support.Application;
+import io.github.camelcdc.examples.support.ChildJvm;
+import io.github.camelcdc.examples.support.ThrowawayServer;
+import io.github.camelcdc.examples.support.Tour;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("matrix")
+class KafkaTest {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Tour PARTS = new Tour();
+    private static ThrowawayServer server;
+    private static ThrowawayBroker broker;
+
+    @TempDir
+    Path directory;
+
+    @BeforeAll
+    static void startServerAndBroker() throws Exception {
+        server = PARTS.server();
+        broker = PARTS.own(new ThrowawayBroker(PARTS.directory()));
+        server.execute("CREATE DATABASE shop");
+    }
+
+    @AfterAll
+    static void stopThem() {
+        PARTS.close();
+    }
+
+    @Test
+    void historyOfARowWithABinaryKeyStaysInOnePartitionAcrossARestart() throws Exception {
+        server.execute(
+                "CREATE TABLE shop.keyed (id VARBINARY(8), part INT, n INT, PRIMARY KEY (id, part))",
+                IntStream.range(0, 60)
+                        .mapToObj(i -> "(x'FF%02X', 1, 0)".formatted(0x80 + i))
+                        .collect(joining(", ", "INSERT INTO shop.keyed VALUES ", "")));
+        try (Application camel = start("shop.keyed")) {
+            camel.catchUp("kafka");
+            server.execute("UPDATE shop.keyed SET n = 1");
+            camel.catchUp("kafka");
+        }
+        server.execute("DELETE FROM shop.keyed");
+        try (Application camel = start("shop.keyed")) {
+            camel.catchUp("kafka");
+        }
+
+        List<ConsumerRecord<String, String>> records = broker.read("shop.keyed");
+        assertThat(records.stream().collect(groupingBy(ConsumerRecord::key)).values())
+                .hasSize(60)
+                .allSatisfy(row -> {
+                    assertThat(row)
+                            .extracting(ConsumerRecord::partition)
+                            .containsOnly(row.get(0).partition());
+                    assertThat(row)
+                            .map(record -> field(record, "operation"))
+                            .containsExactly("READ", "UPDATE", "DELETE");
+                });
+        assertThat(records.stream().map(ConsumerRecord::partition).distinct()).hasSize(6);
+        assertThat(records).map(KafkaTest::eventId).doesNotHaveDuplicates();
+        assertThat(records).allSatisfy(record -> assertThat(eventId(record)).isEqualTo(field(record, "eventId")));
+    }
+
+    @Test
+    void truncateReachesEveryPartitionBetweenTheRowsBeforeAndAfterIt() throws Exception {
+        server.execute("CREATE TABLE shop.`odd name` (id INT PRIMARY KEY)", "INSERT INTO shop.`odd name` VALUES (1)");
+        try (Application camel = start("shop.odd*")) {
+            camel.catchUp("kafka");
+            server.execute("TRUNCATE shop.`odd name`", "INSERT INTO shop.`odd name` VALUES (1)");
+            camel.catchUp("kafka");
+        }
+
+        assertThat(broker.read(Topics.nameFor("shop", "odd name")).stream()
+                        .collect(groupingBy(ConsumerRecord::partition))
+                        .values())
+                .map(partition -> partition.stream()
+                        .map(record -> field(record, "operation"))
+                        .collect(joining(" ")))
+                .hasSize(6)
+                .containsOnly("TRUNCATE", "READ TRUNCATE INSERT");
+    }
+
+    @Test
+    void tourShowsTheChangesInTheirTopics() throws Exception {
+        try (ChildJvm tour = new ChildJvm(Main.class, List.of(), directory)) {
+            assertThat(tour.process().waitFor()).as(tour.output()).isZero();
+            assertThat(tour.output()).containsSubsequence("shop.customers has 101 records", "ada@example.com");
+        }
+    }
+
+    private Application start(String tables) throws Exception {
+        return new Application(
+                new KafkaRoute(),
+                server.asSource(
+                        "tables=" + tables, "kafka.brokers=" + broker.address(), "checkpoint.directory=" + directory));
+    }
+
+    private static String eventId(ConsumerRecord<String, String> record) {
+        return new String(record.headers().lastHeader("eventId").value(), UTF_8);
+    }
+
+    private static String field(ConsumerRecord<String, String> record, String name) {
+        try {
+            return JSON.readTree(record.value()).required(name).asText();
+        } catch (JsonProcessingException e) {
+            throw new AssertionError(record.value(), e);
+        }
+    }
+}

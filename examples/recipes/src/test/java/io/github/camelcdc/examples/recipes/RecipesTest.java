@@ -1,0 +1,134 @@
+package io.github.camelcdc.examples.recipes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.examples.support.Application;
+import io.github.camelcdc.examples.support.ChildJvm;
+import io.github.camelcdc.examples.support.Shop;
+import io.github.camelcdc.examples.support.ThrowawayServer;
+import io.github.camelcdc.examples.support.Tour;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.mock.MockEndpoint;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RecipesTest {
+    private static final Tour PARTS = new Tour();
+    private static ThrowawayServer server;
+
+    @TempDir
+    Path directory;
+
+    @BeforeAll
+    static void startServer() throws Exception {
+        server = PARTS.server();
+    }
+
+    @AfterAll
+    static void stopServer() {
+        PARTS.close();
+    }
+
+    @BeforeEach
+    void loadShop() throws Exception {
+        Shop.load(server, 10_000);
+    }
+
+    @Test
+    void aliasMovesFromTheOldIndexStraightToTheWholeNewOne() throws Exception {
+        SearchEngine search = new SearchEngine();
+        search.index("products-v1").put(0, "old");
+        search.pointAlias("products", "products-v1");
+        try (Application camel = Main.start(new SearchAlias(search), server, directory)) {
+            Application.await("the alias", () -> !search.search("products").containsKey(0));
+            assertThat(search.search("products")).hasSize(100);
+
+            server.execute("DELETE FROM shop.products WHERE id > 10");
+            camel.catchUp("products-v2");
+            assertThat(search.search("products")).hasSize(10);
+        }
+    }
+
+    @Test
+    void outboxPublishesCommittedMessagesEvenThoseWrittenWhileItWasDown() throws Exception {
+        server.execute(Outbox.TABLE);
+        Main.start(new Outbox("mock:messages"), server, directory).close();
+        server.execute("START TRANSACTION", "INSERT INTO shop.outbox (payload) VALUES ('never')", "ROLLBACK");
+        server.execute(Outbox.PAY_ORDER.toArray(String[]::new));
+
+        try (Application camel = Main.start(new Outbox("mock:messages"), server, directory)) {
+            camel.catchUp("outbox");
+            MockEndpoint messages = camel.template().getCamelContext().getEndpoint("mock:messages", MockEndpoint.class);
+            assertThat(messages.getExchanges()).singleElement().satisfies(exchange -> {
+                assertThat(exchange.getMessage().getBody()).isEqualTo("order 3 is paid");
+                assertThat(exchange.getMessage().getHeader("messageId", String.class))
+                        .isNotBlank();
+            });
+        }
+        assertThat(server.value("SELECT COUNT(*) FROM shop.outbox")).isEqualTo("0");
+    }
+
+    @Test
+    void cutOverWaitsUntilTheRouteHasFinishedTheLastWrite() throws Exception {
+        Semaphore permits = new Semaphore(100);
+        AtomicInteger finished = new AtomicInteger();
+        RouteBuilder slowSink = new RouteBuilder() {
+            @Override
+            public void configure() {
+                from("mysql-cdc:move?tables=shop.products").process(exchange -> {
+                    permits.acquire();
+                    finished.incrementAndGet();
+                });
+            }
+        };
+        try (Application camel = Main.start(slowSink, server, directory)) {
+            camel.catchUp("move");
+            server.execute("UPDATE shop.products SET price = 1 WHERE id = 1");
+            assertThat(CutOver.awaitCaughtUp(camel.template(), "move", Duration.ofMillis(300)))
+                    .isFalse();
+
+            permits.release();
+            assertThat(CutOver.awaitCaughtUp(camel.template(), "move", Duration.ofMinutes(1)))
+                    .isTrue();
+            assertThat(finished).hasValue(101);
+        }
+    }
+
+    @Test
+    void everyReplicaFillsItsOwnCacheAndSeesEveryChange() throws Exception {
+        ProductCache early = new ProductCache();
+        ProductCache late = new ProductCache();
+        try (Application first = Main.start(early, server, directory)) {
+            Application.await("a warm cache", early::isWarm);
+            assertThat(early.products()).hasSize(100);
+            server.execute("DELETE FROM shop.products WHERE id = 2");
+            try (Application second = Main.start(late, server, directory)) {
+                server.execute("UPDATE shop.products SET price = 1 WHERE id = 1");
+                first.catchUp("cache");
+                second.catchUp("cache");
+            }
+        }
+        assertThat(early.products()).hasSize(99).isEqualTo(late.products());
+        assertThat(late.products().get(1).get("price")).isEqualTo(new BigDecimal("1.00"));
+    }
+
+    @Test
+    @Tag("matrix")
+    void tourRunsEachRecipe() throws Exception {
+        try (ChildJvm tour = new ChildJvm(Main.class, List.of(), directory)) {
+            assertThat(tour.process().waitFor()).as(tour.output()).isZero();
+            assertThat(tour.output())
+                    .containsSubsequence("index of 100", "order 3 is paid", "price=1.00", "replica 2 holds 100");
+        }
+    }
+}
