@@ -124,7 +124,7 @@
         <plugin>
           <!-- Only the public API is documented, which takes a few seconds. -->
           <artifactId>maven-javadoc-plugin</artifactId>
-          <version>3.11.3</version>
+          <version>3.12.0</version>
           <configuration>
             <sourcepath>src/main/java</sourcepath>
             <excludePackageNames>*.internal.*</excludePackageNames>

@@ -224,6 +224,10 @@
       <plugin>
         <!-- The other modules' tests use the same server launcher. -->
         <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or a second build would shade the shaded jar. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -233,6 +237,52 @@
               <includes>
                 <include>**/testing/**</include>
               </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Camel Quarkus's BOM forces Debezium's artifacts to its own versions, and camel-debezium brings others too.
+             The grammar's classes differ from release to release, so the jar carries a renamed copy of what it uses. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>io.debezium:*</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.debezium:*</artifact>
+                  <includes>
+                    <include>com/github/shyiko/**</include>
+                    <include>io/debezium/antlr/mysql/**</include>
+                    <include>io/debezium/ddl/parser/mysql/generated/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.github.shyiko.mysql</pattern>
+                  <shadedPattern>io.github.camelcdc.mysql.internal.shaded</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.debezium</pattern>
+                  <shadedPattern>io.github.camelcdc.mysql.internal.shaded.debezium</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>

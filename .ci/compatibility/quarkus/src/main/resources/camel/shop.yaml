@@ -6,7 +6,6 @@
         host: 127.0.0.1
         port: "{{env:MYSQL_PORT}}"
         username: cdc
-        password: "RAW({{env:MYSQL_PASSWORD}})"
         tables: shop.*
       steps:
         - process:

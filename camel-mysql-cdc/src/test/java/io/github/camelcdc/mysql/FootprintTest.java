@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FootprintTest {
-    /** The component's own jar is one of them. It is not built yet, so its content counts uncompressed. */
+    /** An upper bound: the component's own jar is not built yet, and the two that it takes in still count in full. */
     @Test
     void componentAddsAtMostEightJarsAndTwentyMegabytes() throws IOException {
         String classpath = Files.readString(Path.of("target/runtime-classpath.txt"));
