@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.mysql.cj.jdbc.MysqlDataSource;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,6 +43,7 @@ class ManifestsTest {
     }
 
     private final List<String> logged = new CopyOnWriteArrayList<>();
+    private final MysqlDataSource state = new MysqlDataSource();
     private volatile boolean sinkFails;
     private volatile boolean sinkIsSlow;
     private Main main;
@@ -79,9 +81,19 @@ class ManifestsTest {
 
     @Test
     void flowsOfTheIntegrationCopyFollowAndResume() throws Exception {
-        Object flows = at(parse(manifest("integration.yaml")), "spec").get("flows");
-        String routes = new Dump(DumpSettings.builder().build()).dumpToString(flows);
-        assertCopiesFollowsAndResumes(() -> start(routes, Map.of()));
+        String flows = flowsOf(manifest("integration.yaml"));
+        assertCopiesFollowsAndResumes(() -> start(flows, Map.of()));
+    }
+
+    @Test
+    void kameletKeepsTheCheckpointInADataSource() throws Exception {
+        String flows = flowsOf(manifest("integration.yaml")
+                .replaceFirst("checkpointDirectory: .*", "checkpointDataSource: '#bean:state'"));
+        String database = SERVER.newDatabase();
+        state.setUrl(SERVER.jdbcUrl(database));
+        assertCopiesFollowsAndResumes(() -> start(flows, Map.of()));
+        assertThat(SERVER.value("SELECT capture FROM " + database + ".mysql_cdc_checkpoint"))
+                .isEqualTo("shop");
     }
 
     @Test
@@ -185,6 +197,7 @@ class ManifestsTest {
         log.setExchangeFormatter(this::record);
         main = new Main();
         main.bind("log", log);
+        main.bind("state", state);
         main.configure()
                 .withRoutesIncludePattern("file:" + Files.writeString(directory.resolve("routes.yaml"), routes));
         main.addProperty("camel.health.enabled", "true");
@@ -211,6 +224,11 @@ class ManifestsTest {
 
     private static void eventually(Callable<Boolean> condition) {
         await().atMost(Duration.ofSeconds(60)).until(condition);
+    }
+
+    private static String flowsOf(String integration) {
+        return new Dump(DumpSettings.builder().build())
+                .dumpToString(at(parse(integration), "spec").get("flows"));
     }
 
     private static String resource(String name) throws IOException {
