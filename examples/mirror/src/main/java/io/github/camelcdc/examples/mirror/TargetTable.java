@@ -6,9 +6,12 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +25,12 @@ import java.util.function.Predicate;
  * @param written the columns that are not generated
  */
 record TargetTable(
-        String name, Set<String> columns, Set<String> written, Set<String> enums, List<Set<String>> uniqueKeys) {
+        String name,
+        Set<String> columns,
+        Set<String> written,
+        Set<String> enums,
+        Set<String> bits,
+        List<Set<String>> uniqueKeys) {
 
     static TargetTable describe(Connection connection, String name) throws SQLException {
         List<Map<String, String>> columns = Sql.query(connection, "SHOW COLUMNS FROM " + name);
@@ -34,6 +42,7 @@ record TargetTable(
                 names(columns, column -> true),
                 names(columns, column -> !column.get("Extra").matches(".*(VIRTUAL|STORED) GENERATED.*")),
                 names(columns, column -> column.get("Type").startsWith("enum(")),
+                names(columns, column -> column.get("Type").startsWith("bit(")),
                 List.copyOf(uniqueKeys.values()));
     }
 
@@ -59,8 +68,21 @@ record TargetTable(
     void delete(Connection connection, Collection<Map<String, Object>> keys) throws SQLException {
         if (!keys.isEmpty()) {
             Set<String> key = uniqueKeys.get(0);
-            Sql.batch(connection, "DELETE FROM " + name + " WHERE " + list(key, "%s = ?", " AND "), key, keys);
+            Sql.batch(
+                    connection,
+                    "DELETE FROM " + name + " WHERE " + list(key, "%s = ?", " AND "),
+                    key,
+                    keys.stream().map(this::withBitsAsNumbers).toList());
         }
+    }
+
+    /** MariaDB stores bytes in a BIT column, but does not find them there. */
+    private Map<String, Object> withBitsAsNumbers(Map<String, Object> key) {
+        Map<String, Object> copy = new HashMap<>(key);
+        copy.replaceAll((column, value) -> bits.contains(column) && value instanceof byte[] bytes
+                ? new BigDecimal(new BigInteger(1, bytes))
+                : value);
+        return copy;
     }
 
     /** The key is assigned too, because under a case-blind collation 'A' may be replacing 'a'. */
