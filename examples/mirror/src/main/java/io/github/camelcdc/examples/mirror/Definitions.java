@@ -32,8 +32,17 @@ final class Definitions {
         if (definition.isEmpty()) {
             return false;
         }
-        Sql.execute(target, "CREATE DATABASE IF NOT EXISTS " + Sql.quote(database));
-        Sql.execute(target, "CREATE TABLE " + name + relax(definition.substring(definition.indexOf(" (\n"))));
+        String create = "CREATE TABLE " + name + relax(definition.substring(definition.indexOf(" (\n")));
+        try {
+            Sql.execute(target, create);
+        } catch (SQLException e) {
+            if (e.getErrorCode() != NO_SUCH_DATABASE) {
+                throw e;
+            }
+            // Only now, because CREATE DATABASE IF NOT EXISTS would wait for every transaction in the database.
+            Sql.execute(target, "CREATE DATABASE " + Sql.quote(database));
+            Sql.execute(target, create);
+        }
         return true;
     }
 
