@@ -242,7 +242,8 @@ public final class MySqlCdcConfiguration implements Cloneable {
     }
 
     /**
-     * The tables to capture, as a list of database.table with * wildcards and backtick quoting. A consumer needs it.
+     * The tables to capture, as a list of database.table with stars as wildcards and backtick quoting. A consumer
+     * needs it.
      */
     public void setTables(@Nullable String tables) {
         this.tables = tables;

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import io.github.camelcdc.mysql.testing.TestCapture;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
@@ -23,13 +25,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Kills, cut connections, server restarts and route failures under writes, in the copy and after it. Each round of six
- * faults is a new capture. {@code -Dchaos.faults} and {@code -Dchaos.seed} choose a longer or another run.
+ * faults is a new capture, and its last two come after the copy.
+ * {@code -Dchaos.faults} and {@code -Dchaos.seed} choose a longer or another run.
  */
 @Tag("matrix")
 class ChaosTest extends CaptureTestBase {
     private static final Logger LOG = LoggerFactory.getLogger(ChaosTest.class);
     private static final int FAULTS_PER_ROUND = 6;
-    private static final int ROWS = 2000;
+    private static final int ROWS = 1500;
     private static final long SEED = Long.getLong("chaos.seed", 1);
     private static final List<Shape> SHAPES =
             List.of(Shape.INTEGER, Shape.TEXT, Shape.COMPOSITE, Shape.PARTITIONED, Shape.MYISAM);
@@ -64,8 +67,11 @@ class ChaosTest extends CaptureTestBase {
         try (Writers unused = new Writers(server, database, SHAPES, ROWS, random.nextLong(), 2)) {
             child.start();
             for (int i = 0; i < FAULTS_PER_ROUND; i++) {
+                if (i == FAULTS_PER_ROUND - 2) {
+                    TestCapture.await(() -> child.log().contains("the copy is complete"));
+                }
                 child.awaitProgress();
-                Thread.sleep(random.nextInt(1000));
+                Thread.sleep(random.nextInt(700));
                 Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.CUT, Fault.RESTART_SERVER, Fault.FAIL_ROUTE)
                         .get(random.nextInt(5));
                 LOG.info("Fault {} {} the copy", fault, child.log().contains("the copy is complete") ? "after" : "in");

@@ -36,7 +36,7 @@ class OptionsPageTest {
             table.append("| `%s` | %s | %s%s |\n".formatted(
                     field.getName(),
                     option.containsKey("defaultValue") ? "`" + option.get("defaultValue") + '`' : "",
-                    option.getString("description").replace("*", "\\*"),
+                    option.getString("description"),
                     values == null ? "" : " Values: `" + String.join("`, `", values) + "`."));
         }
         return table.toString();

@@ -38,9 +38,16 @@ public final class TestServer implements AutoCloseable {
 
     private TestServer(List<String> options) throws IOException {
         this.options = options;
-        this.directory = Files.createTempDirectory("mysql-cdc-test");
+        this.directory = Files.createTempDirectory(scratch(), "mysql-cdc-test");
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         launch();
+    }
+
+    /** In memory where there is room, because each DDL statement waits for the disk several times. */
+    private static Path scratch() {
+        File memory = new File("/dev/shm");
+        boolean roomy = memory.canWrite() && memory.getUsableSpace() > 12L << 30;
+        return roomy ? memory.toPath() : Path.of(System.getProperty("java.io.tmpdir"));
     }
 
     /** A server of the caller's own. */

@@ -25,11 +25,14 @@ import org.slf4j.LoggerFactory;
  * Connections that all see the tables as they were at one offset.
  *
  * @param snapshots one for each worker
+ * @param inSnapshots the tables that are read in them
  * @param heldLock on the tables without read views, which stay locked until they have been read on its connection
  */
 record LockedWindow(
-        Offset offset, List<Link> snapshots, @Nullable ReadLock heldLock) {
+        Offset offset, List<Link> snapshots, List<TableId> inSnapshots, @Nullable ReadLock heldLock) {
     private static final Logger LOG = LoggerFactory.getLogger(LockedWindow.class);
+
+    private static final int TABLES_PER_PROBE = 100;
 
     /** A failure leaves connections open, which closing the source ends. */
     static LockedWindow open(CaptureSettings settings, Source source, List<TableDefinition> tables) {
@@ -65,10 +68,33 @@ record LockedWindow(
             for (Connection connection : connections) {
                 snapshots.add(Link.inSnapshot(source, connection));
             }
-            return new LockedWindow(offset, snapshots, held);
+            return new LockedWindow(offset, snapshots, requireNonNull(byReadView.get(true)), held);
         } catch (SQLException e) {
             throw source.explain(e);
         }
+    }
+
+    /**
+     * Whether DDL waits for the snapshots, where they cannot give up their metadata locks between pages. The table's
+     * writers queue behind that DDL, and so does this probe.
+     */
+    boolean holdsUpDdl(Source source) {
+        return source.server().dialect().keepsLocksPastSavepoint() && source.query(connection -> {
+            for (int from = 0; from < inSnapshots.size(); from += TABLES_PER_PROBE) {
+                String probe = inSnapshots.stream()
+                        .skip(from)
+                        .limit(TABLES_PER_PROBE)
+                        .map(table -> "SELECT 1 FROM " + table.quoted() + " WHERE FALSE")
+                        .collect(Collectors.joining(" UNION ALL "));
+                try {
+                    Sql.execute(connection, "SET STATEMENT lock_wait_timeout = 0 FOR " + probe);
+                } catch (SQLException e) {
+                    // Any other failure, such as a dropped table, is as good a reason to end the window.
+                    return true;
+                }
+            }
+            return false;
+        });
     }
 
     private static @Nullable ReadLock lock(Source source, List<TableId> tables, Duration timeout) {

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import java.util.concurrent.TimeUnit;
+
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
 import io.github.camelcdc.mysql.internal.binlog.Entry;
@@ -107,10 +109,10 @@ final class Session {
     boolean run() {
         services.add(halt.run(threads.service(), () -> checkpointer.keep(ledger, outbox, halt)));
         services.add(halt.run(threads.service(), new ProgressLog(this, checkpointer)));
-        boolean windowed = discovered.window() != null;
-        try (BinlogStream stream = binlog.open(ledger.position(), table -> !windowed && tables.filter.matches(table))) {
-            if (windowed) {
-                watch(stream);
+        LockedWindow window = discovered.window();
+        try (BinlogStream stream = binlog.open(ledger.position(), table -> window == null && tables.filter.matches(table))) {
+            if (window != null) {
+ watch(window, stream);
                 return false;
             }
             follow(stream);
@@ -178,9 +180,17 @@ final class Session {
     }
 
     /** In a locked window the binlog is only searched for DDL, against which a read view is no protection. */
-    private void watch(BinlogStream stream) {
-        Schema schema = ledger.schema();
+    private void watch(LockedWindow window, BinlogStream stream) {
+ Schema schema = ledger.schema();
+ long probedAt = System.nanoTime();
         for (copying.tend(); ledger.snapshotOpen(); copying.tend()) {
+            if (System.nanoTime() - probedAt > TimeUnit.SECONDS.toNanos(1)) {
+                if (window.holdsUpDdl(source)) {
+                    LOG.warn("Capture {}: a statement waits for the locked window, which therefore ends", settings.name());
+                    return;
+                }
+                probedAt = System.nanoTime();
+            }
             Transaction transaction = poll(stream, 5, halt);
             if (transaction == null) {
                 continue;

@@ -120,6 +120,11 @@ public record Dialect(boolean mariaDb, int version) {
         return mySqlSince(80016);
     }
 
+    /** Whether ROLLBACK TO SAVEPOINT keeps the metadata locks that were taken since, as it does under a binlog. */
+    public boolean keepsLocksPastSavepoint() {
+        return mariaDb;
+    }
+
     /** Whether rows changed by a foreign key's action reach the binlog. */
     public boolean logsCascades() {
         return mySqlSince(90600);
