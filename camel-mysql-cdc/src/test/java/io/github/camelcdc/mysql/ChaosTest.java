@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.testing.TestCapture;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
@@ -11,6 +9,7 @@ import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.Replica;
 import io.github.camelcdc.mysql.testing.Replication;
 import io.github.camelcdc.mysql.testing.Shape;
+import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.Writers;
 import java.util.List;

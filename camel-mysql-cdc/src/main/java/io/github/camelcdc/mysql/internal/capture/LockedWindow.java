@@ -29,7 +29,10 @@ import org.slf4j.LoggerFactory;
  * @param heldLock on the tables without read views, which stay locked until they have been read on its connection
  */
 record LockedWindow(
-        Offset offset, List<Link> snapshots, List<TableId> inSnapshots, @Nullable ReadLock heldLock) {
+        Offset offset,
+        List<Link> snapshots,
+        List<TableId> inSnapshots,
+        @Nullable ReadLock heldLock) {
     private static final Logger LOG = LoggerFactory.getLogger(LockedWindow.class);
 
     private static final int TABLES_PER_PROBE = 100;
@@ -79,22 +82,23 @@ record LockedWindow(
      * writers queue behind that DDL, and so does this probe.
      */
     boolean holdsUpDdl(Source source) {
-        return source.server().dialect().keepsLocksPastSavepoint() && source.query(connection -> {
-            for (int from = 0; from < inSnapshots.size(); from += TABLES_PER_PROBE) {
-                String probe = inSnapshots.stream()
-                        .skip(from)
-                        .limit(TABLES_PER_PROBE)
-                        .map(table -> "SELECT 1 FROM " + table.quoted() + " WHERE FALSE")
-                        .collect(Collectors.joining(" UNION ALL "));
-                try {
-                    Sql.execute(connection, "SET STATEMENT lock_wait_timeout = 0 FOR " + probe);
-                } catch (SQLException e) {
-                    // Any other failure, such as a dropped table, is as good a reason to end the window.
-                    return true;
-                }
-            }
-            return false;
-        });
+        return source.server().dialect().keepsLocksPastSavepoint()
+                && source.query(connection -> {
+                    for (int from = 0; from < inSnapshots.size(); from += TABLES_PER_PROBE) {
+                        String probe = inSnapshots.stream()
+                                .skip(from)
+                                .limit(TABLES_PER_PROBE)
+                                .map(table -> "SELECT 1 FROM " + table.quoted() + " WHERE FALSE")
+                                .collect(Collectors.joining(" UNION ALL "));
+                        try {
+                            Sql.execute(connection, "SET STATEMENT lock_wait_timeout = 0 FOR " + probe);
+                        } catch (SQLException e) {
+                            // Any other failure, such as a dropped table, is as good a reason to end the window.
+                            return true;
+                        }
+                    }
+                    return false;
+                });
     }
 
     private static @Nullable ReadLock lock(Source source, List<TableId> tables, Duration timeout) {

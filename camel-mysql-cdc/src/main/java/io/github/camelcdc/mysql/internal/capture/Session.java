@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import java.util.concurrent.TimeUnit;
-
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
 import io.github.camelcdc.mysql.internal.binlog.Entry;
@@ -30,6 +28,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -110,9 +109,10 @@ final class Session {
         services.add(halt.run(threads.service(), () -> checkpointer.keep(ledger, outbox, halt)));
         services.add(halt.run(threads.service(), new ProgressLog(this, checkpointer)));
         LockedWindow window = discovered.window();
-        try (BinlogStream stream = binlog.open(ledger.position(), table -> window == null && tables.filter.matches(table))) {
+        try (BinlogStream stream =
+                binlog.open(ledger.position(), table -> window == null && tables.filter.matches(table))) {
             if (window != null) {
- watch(window, stream);
+                watch(window, stream);
                 return false;
             }
             follow(stream);
@@ -181,12 +181,14 @@ final class Session {
 
     /** In a locked window the binlog is only searched for DDL, against which a read view is no protection. */
     private void watch(LockedWindow window, BinlogStream stream) {
- Schema schema = ledger.schema();
- long probedAt = System.nanoTime();
+        Schema schema = ledger.schema();
+        long probedAt = System.nanoTime();
         for (copying.tend(); ledger.snapshotOpen(); copying.tend()) {
             if (System.nanoTime() - probedAt > TimeUnit.SECONDS.toNanos(1)) {
                 if (window.holdsUpDdl(source)) {
-                    LOG.warn("Capture {}: a statement waits for the locked window, which therefore ends", settings.name());
+                    LOG.warn(
+                            "Capture {}: a statement waits for the locked window, which therefore ends",
+                            settings.name());
                     return;
                 }
                 probedAt = System.nanoTime();
