@@ -119,6 +119,40 @@ class CopyRacesTest extends CaptureTestBase {
     }
 
     @Test
+    void foldedMyIsamInsertThatIsDeletedAgainIsNotWaitedFor() throws Exception {
+        Gate gate = holdAt(Shape.MYISAM, 18);
+        Gate inStream = closeLater(new Gate(event -> event.operation().equals("UPDATE")));
+        Gate inPage = closeLater(Gate.atRead(30));
+        capture.onEvent(event -> {
+            inStream.accept(event);
+            inPage.accept(event);
+        });
+        sql("UPDATE in_myisam SET n = 1 WHERE id = 0", "INSERT INTO in_myisam VALUES (21, 1)");
+        inStream.awaitArrival();
+        gate.open();
+        TestCapture.await(() -> isAnyThreadIn("awaitRelease"));
+        inStream.open();
+        inPage.awaitArrival();
+        sql("DELETE FROM in_myisam WHERE id = 21");
+        awaitStream();
+        inPage.open();
+        capture.assertExact();
+    }
+
+    @Test
+    void copyWaitsOutAnOnlineMigrationsTwoRenames() throws Exception {
+        Gate gate = holdAt(Shape.INTEGER, 50);
+        sql(
+                "CREATE TABLE _by_integer_gho LIKE by_integer",
+                "INSERT INTO _by_integer_gho SELECT * FROM by_integer",
+                "RENAME TABLE by_integer TO _by_integer_del");
+        gate.open();
+        Thread.sleep(1000);
+        sql("RENAME TABLE _by_integer_gho TO by_integer", "DROP TABLE _by_integer_del");
+        capture.assertExact();
+    }
+
+    @Test
     void tableDroppedInTheMiddleOfItsCopyEndsTheCopy() throws Exception {
         Gate gate = holdAt(Shape.INTEGER, 50);
         sql("DROP TABLE by_integer");

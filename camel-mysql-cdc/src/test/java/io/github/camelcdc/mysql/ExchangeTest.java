@@ -118,6 +118,19 @@ class ExchangeTest extends CaptureTestBase {
         capture.assertExact();
     }
 
+    @Test
+    void streamWorkersKeepAKeysOrderWhenItsTypeChanges() throws Exception {
+        sql("CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (-5, 0)");
+        capture.with("streamWorkers=8").start().catchUp();
+        Gate gate = hold(new Gate(event -> true));
+        sql("UPDATE t SET n = 1", "ALTER TABLE t MODIFY id BIGINT", "UPDATE t SET n = 2");
+        gate.awaitArrival();
+        TestCapture.await(() -> isAnyThreadIn("drain") || capture.count() > 1);
+        gate.open();
+        capture.catchUp();
+        assertThat(capture.events()).extracting(event -> event.after().get("n")).containsExactly(0, 1, 2);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"checkpointDataSource", "checkpointRepository"})
     void otherStoresResumeAndTheCheckpointTableIsNotCaptured(String option) throws Exception {

@@ -142,6 +142,22 @@ class LifecycleTest extends CaptureTestBase {
     }
 
     @Test
+    void snapshotActionThatTheStreamDidNotGetToOutlastsAStop() throws Exception {
+        create(Shape.INTEGER, 10);
+        capture.start().catchUp();
+        capture.onEvent(event -> {
+            capture.snapshot("*.by_integer");
+            ServiceHelper.suspendService(
+                    capture.context().getRoute(TestCapture.ROUTE).getConsumer());
+        });
+        sql("UPDATE by_integer SET n = 1");
+        capture.awaitStatus(status -> status.phase() == CaptureStatus.Phase.SUSPENDED);
+        capture.onEvent(event -> {}).restart();
+        capture.assertExact();
+        assertThat(capture.events("READ")).hasSize(20);
+    }
+
+    @Test
     void twoCapturesCannotShareACheckpoint() throws Exception {
         create(Shape.INTEGER, 1);
         capture.start();

@@ -80,6 +80,39 @@ class RouteFailureTest extends CaptureTestBase {
         assertThat(capture.status().skipped()).isEqualTo(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"retry", "stop"})
+    void stopAtAFailingBatchRepeatsNoFinishedOne(String policy) throws Exception {
+        failAt("UPDATE");
+        capture.with("batchSize=2&checkpointInterval=1h&onRouteFailure=" + policy);
+        startAndChange("UPDATE");
+        capture.awaitStatus(status -> !status.ready());
+        capture.stop();
+        failing.set(false);
+        capture.start().assertExact();
+    }
+
+    @Test
+    void tableWithoutAKeyWhoseFirstRowFailedIsCopiedAtTheNextStart() throws Exception {
+        create(Shape.KEYLESS, 10);
+        capture.onEvent(event -> assertThat(failing).isFalse()).start().awaitStatus(status -> !status.ready());
+        capture.stop();
+        failing.set(false);
+        capture.start().assertExact();
+    }
+
+    @Test
+    void tableOfAFailingChangeCanBeExcluded() throws Exception {
+        failAt("UPDATE");
+        create(Shape.TEXT, 0);
+        startAndChange("UPDATE");
+        capture.awaitStatus(status -> !status.ready());
+        capture.with("excludeTables=*.by_integer").restart();
+        sql("INSERT INTO by_text VALUES ('a', 1)");
+        capture.catchUp();
+        assertThat(capture.events("INSERT")).hasSize(1);
+    }
+
     @Test
     void rollbackOnlyCountsAsFailure() throws Exception {
         create(Shape.INTEGER, 3);

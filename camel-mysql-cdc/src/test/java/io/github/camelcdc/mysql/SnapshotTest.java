@@ -22,8 +22,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the copy is split, scheduled, throttled and locked. */
 class SnapshotTest extends CaptureTestBase {
@@ -99,6 +99,15 @@ class SnapshotTest extends CaptureTestBase {
     }
 
     @Test
+    void throttledTableWithoutAKeyHurriesWhenTheStreamWaitsForIt() throws Exception {
+        create(Shape.KEYLESS, 5000);
+        capture.with("maxRowsPerSecond=1&maxSourceThreadsRunning=20").start();
+        TestCapture.await(() -> capture.count() > 0);
+        sql("INSERT INTO without_key VALUES (1, 1)");
+        capture.assertExact();
+    }
+
+    @Test
     void busySourcePausesTheCopy() throws Exception {
         create(Shape.INTEGER, 100);
         try (Connection holder = server.connect(database)) {
@@ -120,18 +129,20 @@ class SnapshotTest extends CaptureTestBase {
     void windowUnlocksBeforeTheFirstRowAndIsOnePointInTime() throws Exception {
         create(Shape.INTEGER, 100);
         create(Shape.TEXT, 100);
-        Gate gate = hold(new Gate(event -> true));
+        create(Shape.MYISAM, 100);
+        Gate gate = hold(new Gate(event -> !event.table().equals("in_myisam")));
         capture.with("snapshotLocking=tables&snapshotWorkers=1&pageSize=10").start();
         gate.awaitArrival();
-        sql("UPDATE by_integer SET n = 1", "UPDATE by_text SET n = 1");
+        sql("UPDATE by_integer SET n = 1", "UPDATE by_text SET n = 1", "UPDATE in_myisam SET n = 1");
         gate.open();
         capture.assertExact();
-        assertThat(capture.operations().subList(0, 200)).containsOnly("READ");
+        assertThat(capture.status().lastError()).isNull();
+        assertThat(capture.operations().subList(0, 300)).containsOnly("READ");
         assertThat(capture.events("READ").stream()
                         .map(event -> event.position() + event.after().get("n"))
                         .distinct())
                 .hasSize(1);
-        assertThat(logs.text()).containsPattern("read lock on 2 tables was held for \\d+ ms");
+        assertThat(logs.text()).containsPattern("read lock on 3 tables was held for \\d+ ms");
     }
 
     @Test
@@ -149,9 +160,10 @@ class SnapshotTest extends CaptureTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void tableWithoutAKeyThatNeverStandsStillNeedsTheLockGrant(boolean granted) throws Exception {
+    @CsvSource({"false, InnoDB", "true, InnoDB", "true, MyISAM"})
+    void tableWithoutAKeyThatNeverStandsStillNeedsTheLockGrant(boolean granted, String engine) throws Exception {
         create(Shape.KEYLESS, 100);
+        sql("ALTER TABLE without_key ENGINE = " + engine);
         String account = granted ? useAccount(server, "LOCK TABLES") : useAccount(server);
         Proxy proxy = closeLater(new Proxy(server.port()));
         proxy.delay(Duration.ofMillis(15));

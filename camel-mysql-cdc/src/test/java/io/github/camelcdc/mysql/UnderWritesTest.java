@@ -43,6 +43,7 @@ class UnderWritesTest extends CaptureTestBase {
         }
         capture.assertExact();
         assertThat(capture.events().stream().map(ChangeEvent::eventId)).doesNotHaveDuplicates();
+        assertThat(capture.status().lastError()).isNull();
         List<String> operations = capture.operations();
         boolean changesFlowedDuringTheCopy =
                 operations.subList(0, operations.lastIndexOf("READ")).contains("UPDATE");

@@ -91,10 +91,15 @@ public abstract class CaptureTestBase {
     protected void stopWhileHeld(Gate holding) throws Exception {
         Thread stopper = new Thread(capture::stop);
         stopper.start();
-        TestCapture.await(() -> Thread.getAllStackTraces().values().stream()
-                .flatMap(Stream::of)
-                .anyMatch(frame -> frame.getMethodName().equals("awaitUnlessOwnThread")));
+        TestCapture.await(() -> isAnyThreadIn("awaitUnlessOwnThread"));
         holding.open();
         stopper.join();
+    }
+
+    /** Tells that the capture has come to a named point. */
+    protected static boolean isAnyThreadIn(String method) {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Stream::of)
+                .anyMatch(frame -> frame.getMethodName().equals(method));
     }
 }

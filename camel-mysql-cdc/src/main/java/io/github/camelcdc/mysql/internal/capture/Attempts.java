@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class Attempts {
     private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final int DEADLOCK = 1213;
+    private static final int NO_SUCH_TABLE = 1146;
     private static final int MAX_FAILURES = 3;
+    private static final int MAX_FAILURES_WHILE_MISSING = 300;
+    private static final long PAUSE_MILLIS = 200;
 
     interface Query<T> {
         @Nullable
@@ -61,8 +64,14 @@ final class Attempts {
         session.halt.await(session.ledger, () -> session.ledger.hasReached(end));
         boolean explained = copy.cancelled
                 || !table.definition.equals(session.ledger.schema().tables().get(copy.table));
-        if (!explained && ++failures == MAX_FAILURES) {
+        if (explained) {
+            return;
+        }
+        // Between the two renames of an online migration, a table is missing though its definition is kept.
+        boolean missing = failure.getCause() instanceof SQLException cause && cause.getErrorCode() == NO_SUCH_TABLE;
+        if (++failures >= (missing ? MAX_FAILURES_WHILE_MISSING : MAX_FAILURES)) {
             throw new CaptureException("Cannot copy " + copy.table + ": " + failure.getMessage(), failure);
         }
+        session.halt.sleep(PAUSE_MILLIS);
     }
 }

@@ -13,7 +13,9 @@ import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -148,7 +150,12 @@ public final class Capture {
         Session.SnapshotRequest request = new Session.SnapshotRequest(
                 captured.stream().filter(filter::matches).toList(), new CompletableFuture<>());
         shared.requests().add(request);
-        awaitUnlessOwnThread(request.stored()::isDone);
+        if (!awaitUnlessOwnThread(request.stored()::isDone)) {
+            LOG.info(
+                    "Capture {}: the copy of {} starts once the stream gets to it; a crash before then forgets it",
+                    settings.name(),
+                    request.tables());
+        }
         return request.tables();
     }
 
@@ -233,7 +240,7 @@ public final class Capture {
         if (running != null) {
             Checkpoint reached = running.close();
             next = reached != null ? reached : checkpointer.lastStored();
-            done &= reached != null;
+            done &= running.outbox.hasFinished(running.outbox.submitted());
             session = null;
         }
         return done;
@@ -269,9 +276,22 @@ public final class Capture {
         }
     }
 
+    /** Makes the wishes for another copy that no session got to a part of the checkpoint. */
+    private Checkpoint withRequests(Checkpoint checkpoint) {
+        Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
+        checkpoint.copies().forEach(copy -> copies.put(copy.table(), copy));
+        for (Session.SnapshotRequest request = shared.requests().poll();
+                request != null;
+                request = shared.requests().poll()) {
+            request.tables().forEach(table -> copies.put(table, TableCopy.unstarted(table, false, true)));
+        }
+        return checkpoint.withCopies(List.copyOf(copies.values()));
+    }
+
     private void storeClean() {
         try {
-            Checkpoint checkpoint = requireNonNull(next);
+            Checkpoint checkpoint = withRequests(requireNonNull(next));
+            next = checkpoint;
             if (!checkpoint.equals(checkpointer.stored())) {
                 checkpointer.save(checkpoint);
                 LOG.info(

@@ -68,15 +68,7 @@ final class Checkpointer implements AutoCloseable {
                                     copy.chunks());
                 })
                 .toList();
-        return new Checkpoint(
-                last.position(),
-                last.partial(),
-                last.selection(),
-                last.schema(),
-                last.shadows(),
-                copies,
-                last.snapshotOpen(),
-                true);
+        return last.withCopies(copies);
     }
 
     @Nullable

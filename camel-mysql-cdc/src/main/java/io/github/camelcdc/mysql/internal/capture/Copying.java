@@ -122,7 +122,9 @@ final class Copying {
         if (known.isEmpty()) {
             return;
         }
-        Map<TableId, TableSize> sizes = session.source.query(connection -> TableSize.estimate(connection, known));
+        // Asking about a table that is still locked could queue behind a writer, which waits for this copy.
+        Map<TableId, TableSize> sizes = session.source.query(
+                connection -> TableSize.estimate(connection, window == null ? known : window.inSnapshots()));
         boolean idle = schedule == null;
         Schedule queue = schedule == null ? new Schedule() : schedule;
         CopyStats totals = stats == null ? new CopyStats(settings.snapshotWorkers()) : stats;

@@ -48,7 +48,7 @@ final class Follower {
     /** @throws Rediscovery if a table's definition must be read from the catalogue before going on */
     void follow(Transaction transaction) {
         Entry entry = transaction.next();
-        if (entry == null && !transaction.incomplete()) {
+        if (entry == null && !transaction.incomplete() && ledger.unfinished() == null) {
             ledger.commit(transaction.end());
             return;
         }
@@ -100,6 +100,7 @@ final class Follower {
         }
         Origin origin =
                 new Origin(id, rows.offset(), gtid, transaction.timestamp(), progress.name + '/' + id + '/', null);
+        session.outbox.bookmark(ledger);
         Counter counter = ledger.counter(id);
         TableCopy copy = ledger.copyOf(id);
         List<Event> events = decode(rows, decoder, table, origin, counter);
@@ -160,6 +161,7 @@ final class Follower {
         Ledger.Verdict verdict = ledger.judge(copy, change, transaction.end(), transaction.xa());
         if (verdict instanceof Ledger.Verdict.After after) {
             Page page = after.page();
+            page.awaited = true;
             session.halt.await(ledger, 1, () -> page.rows != null || ledger.isComplete(page));
             List<@Nullable Object[]> rows = page.rows;
             Key key = change.key();

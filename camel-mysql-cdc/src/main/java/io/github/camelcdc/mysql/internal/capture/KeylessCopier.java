@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,7 +65,9 @@ final class KeylessCopier {
     }
 
     private boolean tryCopy(Chunk chunk, boolean locking) {
-        session.throttle.await();
+        if (!link.holdsLock()) {
+            session.throttle.await();
+        }
         Page page = session.ledger.open(chunk, 0);
         if (page == null) {
             return true;
@@ -80,7 +83,10 @@ final class KeylessCopier {
                 link.close();
                 return link.windowed();
             }
-            delivery.deliver(page, table, rowsOf(cursor));
+            delivery.deliver(
+                    page,
+                    table,
+                    rowsOf(cursor, () -> page.awaited || link.holdsLock() || !page.definition.transactional()));
             cursor.close();
             link.releaseTables();
             return true;
@@ -134,7 +140,8 @@ final class KeylessCopier {
         }
     }
 
-    private Iterator<@Nullable Object[]> rowsOf(Cursor cursor) {
+    /** The rows at the throttle's rate, or at once while the stream or the table's writers wait for their end. */
+    private Iterator<@Nullable Object[]> rowsOf(Cursor cursor, BooleanSupplier urgent) {
         return new Iterator<>() {
             private long count;
             private @Nullable Object @Nullable [] next = fetch();
@@ -152,9 +159,9 @@ final class KeylessCopier {
             }
 
             private @Nullable Object @Nullable [] fetch() {
-                if (++count % ROWS_BETWEEN_PAUSES == 0) {
+                if (++count % ROWS_BETWEEN_PAUSES == 0 && !urgent.getAsBoolean()) {
                     session.throttle.charge(ROWS_BETWEEN_PAUSES);
-                    session.throttle.await();
+                    session.throttle.awaitRate(urgent);
                 }
                 try {
                     return cursor.next();

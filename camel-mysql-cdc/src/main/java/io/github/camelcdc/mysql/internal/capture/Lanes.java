@@ -2,12 +2,14 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +44,7 @@ final class Lanes implements Outbox {
     private volatile long submitted;
     private volatile boolean closing;
     private @Nullable Event previous;
+    private @Nullable Checkpoint bookmark;
 
     /** @param giveUp ends the retries of a failing exchange, which a reconnect must not do */
     Lanes(CaptureSettings settings, Courier courier, Executor pool, Halt session, Halt giveUp) {
@@ -72,7 +75,7 @@ final class Lanes implements Outbox {
             previous = change;
         }
         long number = submitted + 1;
-        lane.add(new Waiting(change, number, System.nanoTime(), sizeOf(change)));
+        lane.add(new Waiting(change, number, System.nanoTime(), sizeOf(change), bookmark));
         submitted = number;
     }
 
@@ -84,6 +87,11 @@ final class Lanes implements Outbox {
 
     private static int sizeOf(Event change) {
         return RowCodec.sizeOf(requireNonNull(change.row())) * (change.operation() == Operation.UPDATE ? 2 : 1);
+    }
+
+    @Override
+    public void bookmark(Ledger ledger) {
+        bookmark = ledger.bookmark();
     }
 
     @Override
@@ -103,14 +111,37 @@ final class Lanes implements Outbox {
     }
 
     @Override
-    public boolean close() {
+    public @Nullable Checkpoint close(Ledger ledger) {
         closing = true;
         lanes.forEach(lane -> lane.hurry(Long.MAX_VALUE));
         threads.forEach(CompletableFuture::join);
-        return hasFinished(submitted);
+        Waiting first = lanes.stream()
+                .map(Lane::head)
+                .filter(Objects::nonNull)
+                .min(Comparator.comparingLong(Waiting::number))
+                .orElse(null);
+        return first == null ? ledger.checkpoint(true) : before(first.change(), first.bookmark());
     }
 
-    private record Waiting(Event change, long number, long since, int bytes) {}
+    private static @Nullable Checkpoint before(Event change, @Nullable Checkpoint bookmark) {
+        if (bookmark == null) {
+            return null;
+        }
+        Checkpoint.Partial partial = requireNonNull(bookmark.partial());
+        Map<TableId, Long> changes = new HashMap<>(partial.changes());
+        changes.put(requireNonNull(change.origin().table()), change.number());
+        return bookmark.at(
+                bookmark.position(),
+                new Checkpoint.Partial(
+                        partial.transaction(), partial.offset(), partial.timestamp(), partial.statements(), changes));
+    }
+
+    private record Waiting(
+            Event change,
+            long number,
+            long since,
+            int bytes,
+            @Nullable Checkpoint bookmark) {}
 
     private final class Lane {
         /** A change stays here until the route has finished it. */
@@ -119,6 +150,9 @@ final class Lanes implements Outbox {
         private long bytes;
         private long hurryUpTo;
 
+        /** How often the table changes along the queue; each time ends a batch. */
+        private int breaks;
+
         synchronized void add(Waiting waiting) {
             if (isFull()) {
                 session.await(this, () -> !isFull());
@@ -126,9 +160,15 @@ final class Lanes implements Outbox {
             Waiting last = queue.peekLast();
             queue.add(waiting);
             bytes += waiting.bytes();
-            if (last == null || queue.size() == batchSize || isFull() || !sameTable(last, waiting)) {
+            boolean breaking = last != null && !sameTable(last, waiting);
+            breaks += breaking ? 1 : 0;
+            if (last == null || queue.size() == batchSize || isFull() || breaking) {
                 notifyAll();
             }
+        }
+
+        synchronized @Nullable Waiting head() {
+            return queue.peekFirst();
         }
 
         synchronized boolean hasFinished(long number) {
@@ -150,7 +190,7 @@ final class Lanes implements Outbox {
         }
 
         private boolean isFull() {
-            return queue.size() >= capacity || bytes >= laneBytes;
+            return queue.size() >= capacity || breaks >= MIN_CAPACITY || bytes >= laneBytes;
         }
 
         /** The next batch once it is due, or an empty one when the lane is closed and done. */
@@ -174,16 +214,15 @@ final class Lanes implements Outbox {
 
         private long nanosUntilDue() {
             Waiting first = queue.getFirst();
-            boolean due = queue.size() >= batchSize
-                    || isFull()
-                    || first.number() <= hurryUpTo
-                    || queue.stream().anyMatch(waiting -> !sameTable(first, waiting));
+            boolean due = queue.size() >= batchSize || isFull() || first.number() <= hurryUpTo || breaks > 0;
             return due ? 0 : first.since() + batchNanos - System.nanoTime();
         }
 
         private synchronized void finish(int count) {
             for (int i = 0; i < count; i++) {
-                bytes -= queue.removeFirst().bytes();
+                Waiting done = queue.removeFirst();
+                bytes -= done.bytes();
+                breaks -= queue.isEmpty() || sameTable(done, queue.getFirst()) ? 0 : 1;
             }
             notifyAll();
         }

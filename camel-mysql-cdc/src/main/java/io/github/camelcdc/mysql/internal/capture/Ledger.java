@@ -112,6 +112,17 @@ final class Ledger {
         return new Checkpoint(position, partial, selection, schema, shadows, left, snapshotOpen, clean);
     }
 
+    /**
+     * The state here in the current transaction, to go back to if the route fails a change that is submitted later.
+     * Null during a copy, whose pages may by then hold later changes.
+     */
+    synchronized @Nullable Checkpoint bookmark() {
+        return copies.isEmpty() && current != null && resumed == null
+                ? new Checkpoint(
+                        position, current.consumed(), selection, schema, shadows, List.of(), snapshotOpen, true)
+                : null;
+    }
+
     // The stream's side.
 
     synchronized TransactionProgress begin(String name, Offset start, long timestamp) {
@@ -159,6 +170,7 @@ final class Ledger {
     }
 
     synchronized Verdict judge(TableCopy copy, Change change, Position transactionEnd, boolean xa) {
+        copy.seen(change);
         Chunk chunk = copy.chunkOf(change.partition(), change.key());
         if (chunk == null && copy.started) {
             return Verdict.DELIVER;
@@ -439,7 +451,8 @@ final class Ledger {
     }
 
     private void releaseDue() {
-        if (held || fenced.isEmpty()) {
+        // A transaction of which the route has had a part must come first, also on a server that logs it later.
+        if (held || resumed != null || fenced.isEmpty()) {
             return;
         }
         for (int i = fenced.size() - 1; i >= 0; i--) {

@@ -43,6 +43,11 @@ final class Link implements AutoCloseable {
         return windowed;
     }
 
+    /** Whether writers wait for it, so that it must not be throttled. */
+    boolean holdsLock() {
+        return windowed && !readView;
+    }
+
     Connection connection() throws SQLException {
         if (connection == null) {
             connection = source.connect();

@@ -61,15 +61,8 @@ final class Opening {
             if (ended instanceof BinlogGoneException gone) {
                 throw gone;
             }
-            Checkpoint here = new Checkpoint(
-                    binlog.resume(from.position()),
-                    from.partial(),
-                    from.selection(),
-                    from.schema(),
-                    from.shadows(),
-                    from.copies().stream().map(this::usableHere).toList(),
-                    from.snapshotOpen(),
-                    true);
+            Checkpoint here = from.at(binlog.resume(from.position()), from.partial())
+                    .withCopies(from.copies().stream().map(this::usableHere).toList());
             return discovery.discover(here, false, starting, ended instanceof Rediscovery again ? again.table : null);
         } catch (BinlogGoneException e) {
             if (settings.snapshotMode() != SnapshotMode.WHEN_NEEDED) {

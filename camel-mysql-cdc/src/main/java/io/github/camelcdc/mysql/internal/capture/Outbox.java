@@ -1,7 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Event;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the stream's changes to the route. One thread submits; any may ask how far the route has got. Changes are
@@ -10,6 +12,9 @@ import java.util.List;
 interface Outbox {
     /** Once this returns, the change is either finished or counted by {@link #submitted()}. */
     void submit(Event change, TableAccess table);
+
+    /** Notes where the changes that are submitted next begin. */
+    default void bookmark(Ledger ledger) {}
 
     long submitted();
 
@@ -24,8 +29,12 @@ interface Outbox {
         await(submitted());
     }
 
-    /** Lets the route finish what it can, and returns whether that was everything. */
-    boolean close();
+    /**
+     * Lets the route finish what it can. Returns the state before the first change that it has not finished, or null
+     * if that is not known.
+     */
+    @Nullable
+    Checkpoint close(Ledger ledger);
 
     /** Runs the route on the stream's own thread, so nothing is ever outstanding. */
     record Direct(Courier courier, Halt halt) implements Outbox {
@@ -48,8 +57,8 @@ interface Outbox {
         public void await(long number) {}
 
         @Override
-        public boolean close() {
-            return true;
+        public Checkpoint close(Ledger ledger) {
+            return ledger.checkpoint(true);
         }
     }
 }

@@ -67,6 +67,9 @@ final class Page {
     /** The rows to deliver, once folded. */
     volatile @Nullable List<@Nullable Object[]> rows;
 
+    /** Whether the stream waits for it. */
+    volatile boolean awaited;
+
     /** How many of them the route has finished. */
     volatile long delivered;
 

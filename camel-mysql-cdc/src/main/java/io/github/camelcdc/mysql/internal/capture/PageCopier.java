@@ -29,7 +29,9 @@ final class PageCopier {
     /** Tries the chunk's next page, and returns whether any of the chunk is left. */
     boolean copyNext(Schedule.Job job, Chunk chunk) {
         session.halt.check();
-        session.throttle.await();
+        if (!link.holdsLock()) {
+            session.throttle.await();
+        }
         Page page = ledger.open(chunk, stats.recordingBytes());
         if (page == null) {
             return false;
@@ -66,7 +68,7 @@ final class PageCopier {
         }
         Rows read = table.reader().page(connection, page.range, limit, stats.pageBytes(), !visible);
         link.releaseTables();
-        session.throttle.charge(read.rows().size());
+        session.throttle.charge(link.holdsLock() ? 0 : read.rows().size());
         List<@Nullable Object[]> rows = read.rows();
         Key lastKey = read.exhausted()
                 ? null

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -39,9 +40,13 @@ final class PageDelivery {
             while (rows.hasNext()) {
                 session.halt.check();
                 List<Event> batch = new ArrayList<>(Math.min(batchSize, 1024));
+                long bytesLeft = stats.pageBytes();
                 do {
-                    batch.add(new Event(Operation.READ, origin, count++, table.view, null, rows.next(), null));
-                } while (batch.size() < batchSize && rows.hasNext());
+                    @Nullable Object[] row = rows.next();
+                    batch.add(new Event(Operation.READ, origin, count++, table.view, null, row, null));
+                    // Only a streamed page can be larger than that.
+                    bytesLeft -= page.rows == null ? RowCodec.sizeOf(row) : 0;
+                } while (batch.size() < batchSize && bytesLeft > 0 && rows.hasNext());
                 session.courier.deliver(batch, session.halt);
                 last = batch.get(batch.size() - 1).afterRow();
                 page.delivered = count;

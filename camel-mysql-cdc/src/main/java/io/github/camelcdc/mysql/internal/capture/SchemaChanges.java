@@ -62,6 +62,10 @@ final class SchemaChanges {
         }
         shadows.retainAll(outcome.schema().tables().keySet());
         plan.touched.forEach(session::awaitQuiet);
+        if (!plan.touched.isEmpty()) {
+            // After the statement, a key may take another lane.
+            session.outbox.drain();
+        }
         deliver(plan, entry, transaction, progress);
         ledger.applyStatement(outcome.schema(), Set.copyOf(shadows), plan.consequences);
         plan.touched.forEach(session.tables::forget);

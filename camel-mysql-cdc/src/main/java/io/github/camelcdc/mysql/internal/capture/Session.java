@@ -15,9 +15,9 @@ import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Outcome;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.source.UnavailableException;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.util.ArrayList;
@@ -120,13 +120,13 @@ final class Session {
         }
     }
 
-    /** Ends a halted session. Returns where the next one starts, or null if the route could not finish its changes. */
+    /** Ends a halted session. Returns where the next one starts, or null if that is the last stored checkpoint. */
     @Nullable
     Checkpoint close() {
         copying.join();
-        boolean drained = outbox.close();
+        Checkpoint reached = outbox.close(ledger);
         services.forEach(CompletableFuture::join);
-        return drained ? ledger.checkpoint(true) : null;
+        return reached;
     }
 
     private void follow(BinlogStream stream) {
@@ -170,9 +170,12 @@ final class Session {
     private void settle() {
         TransactionProgress unfinished = ledger.unfinished();
         if (unfinished != null) {
-            throw new CaptureException("The route has had a part of transaction " + unfinished.name
-                    + ", which is not in the binlog of " + source.settings().address()
-                    + ". Point the capture at a server that has it, or remove the checkpoint to copy again");
+            throw new UnavailableException(
+                    "The route has had a part of transaction " + unfinished.name
+                            + ", which is not in the binlog of "
+                            + source.settings().address()
+                            + ". Point the capture at a server that has it, or remove the checkpoint to copy again",
+                    null);
         }
         if (discovered.awaitsDdl(ledger)) {
             throw new Rediscovery(null);

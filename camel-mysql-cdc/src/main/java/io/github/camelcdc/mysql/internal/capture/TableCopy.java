@@ -127,6 +127,14 @@ final class TableCopy {
         return started || recovering || truncateFirst;
     }
 
+    /** A withheld change whose row changes again is no longer one to look for. */
+    void seen(Change change) {
+        Change last = unproven == null ? null : unproven.last();
+        if (unproven != null && last != null && Objects.equals(last.key(), change.key())) {
+            unproven = new Unproven(unproven.through(), null, unproven.xaRows());
+        }
+    }
+
     /** Notes that a change was kept from the route, so that later pages must be shown to include it. */
     void withheld(Position transactionEnd, boolean xa, Change change) {
         List<@Nullable Object[]> xaRows = unproven == null ? List.of() : unproven.xaRows();

@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,11 +36,18 @@ final class Throttle {
     }
 
     void await() {
-        for (long wait = freeAt.get() - System.nanoTime(); wait > 0; wait = freeAt.get() - System.nanoTime()) {
-            halt.sleep(TimeUnit.NANOSECONDS.toMillis(wait) + 1);
-        }
+        awaitRate(() -> false);
         if (settings.maxSourceThreadsRunning() > 0) {
             awaitCalm();
+        }
+    }
+
+    /** Keeps to the rate for as long as nobody else is kept waiting by that. */
+    void awaitRate(BooleanSupplier urgent) {
+        for (long wait = freeAt.get() - System.nanoTime();
+                wait > 0 && !urgent.getAsBoolean();
+                wait = freeAt.get() - System.nanoTime()) {
+            halt.sleep(Math.min(20, TimeUnit.NANOSECONDS.toMillis(wait) + 1));
         }
     }
 

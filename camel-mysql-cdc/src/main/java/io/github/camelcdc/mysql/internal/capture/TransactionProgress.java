@@ -62,14 +62,17 @@ final class TransactionProgress {
 
     /** Null while nothing of the transaction has been consumed. */
     Checkpoint.@Nullable Partial stored() {
+        Checkpoint.Partial consumed = consumed();
+        return consumed.changes().isEmpty() && statements == 0 ? null : consumed;
+    }
+
+    Checkpoint.Partial consumed() {
         Map<TableId, Long> changes = new HashMap<>();
         counters.forEach((table, counter) -> {
             if (counter.done > 0) {
                 changes.put(table, counter.done);
             }
         });
-        return changes.isEmpty() && statements == 0
-                ? null
-                : new Checkpoint.Partial(name, offset, timestamp, statements, changes);
+        return new Checkpoint.Partial(name, offset, timestamp, statements, changes);
     }
 }

@@ -31,6 +31,16 @@ public record Checkpoint(
         boolean snapshotOpen,
         boolean clean) {
 
+    public Checkpoint at(Position other, @Nullable Partial otherPartial) {
+        return new Checkpoint(other, otherPartial, selection, schema, shadows, copies, snapshotOpen, clean);
+    }
+
+    /** A state to start from, with these tables left to copy. */
+    public Checkpoint withCopies(List<Copy> left) {
+        return new Checkpoint(
+                position, partial, selection, schema, shadows, left, snapshotOpen || !left.isEmpty(), true);
+    }
+
     /**
      * The finished part of a transaction.
      *

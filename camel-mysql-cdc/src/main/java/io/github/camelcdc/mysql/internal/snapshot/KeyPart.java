@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * One column of a key, in ascending order. Its values travel as exact text, the same whether they come from a row, from
@@ -16,7 +17,7 @@ sealed interface KeyPart permits LocalPart, TextPart {
 
     /** The part for a column, of which the index holds the first {@code prefix} characters, or all if that is 0. */
     static KeyPart of(TableId table, Column column, int prefix, Source source) {
-        String name = nameOf(column);
+        String name = nameOf(table, column);
         return switch (column.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, YEAR -> new IntegerPart(name, column.unsigned());
             case BIT -> new IntegerPart(name, true);
@@ -35,9 +36,9 @@ sealed interface KeyPart permits LocalPart, TextPart {
         };
     }
 
-    /** The column in a query that calls its table {@code t}. */
-    static String nameOf(Column column) {
-        return "t." + Sql.quote(column.name());
+    /** Qualified, so that ORDER BY cannot take it for an expression of the select list. */
+    static String nameOf(TableId table, Column column) {
+        return table.quoted() + '.' + Sql.quote(column.name());
     }
 
     String name();

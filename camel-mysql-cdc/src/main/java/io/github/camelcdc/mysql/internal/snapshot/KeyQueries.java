@@ -110,7 +110,9 @@ final class KeyQueries {
 
     Fragment where(String columns, @Nullable String partition, Fragment condition) {
         // A multi-range read would fetch the rows in the order of the table.
-        String hint = hasPrefix() ? "/*+ NO_MRR(t) */ " : "";
+        String hint = hasPrefix() && !table.id().table().contains("*/")
+                ? "/*+ NO_MRR(" + Sql.quote(table.id().table()) + ") */ "
+                : "";
         String index = indexUsable ? " FORCE INDEX (" + Sql.quote(keys.index().name()) + ')' : "";
         return condition.between(
                 "SELECT " + hint + columns + " FROM " + from(table.id(), partition) + index + " WHERE ", "");
@@ -131,8 +133,9 @@ final class KeyQueries {
         return found.get(0);
     }
 
+    /** Without an alias, under which a connection could not read the table that it has locked. */
     static String from(TableId table, @Nullable String partition) {
-        return table.quoted() + (partition == null ? "" : " PARTITION (" + Sql.quote(partition) + ')') + " t";
+        return table.quoted() + (partition == null ? "" : " PARTITION (" + Sql.quote(partition) + ')');
     }
 
     /** Without any condition or order the server would scan the table rather than the index. */

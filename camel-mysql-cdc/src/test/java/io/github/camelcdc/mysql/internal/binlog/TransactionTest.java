@@ -22,8 +22,10 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("every-server")
 class TransactionTest {
     private final TestServer server = TestServer.shared();
     private final String flavour = server.flavour();

@@ -13,8 +13,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("every-server")
 class XaTest {
     private final TestServer server = TestServer.sharedWithGtids();
     private final String database = server.newDatabase();

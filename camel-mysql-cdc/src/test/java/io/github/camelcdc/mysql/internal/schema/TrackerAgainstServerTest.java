@@ -14,11 +14,13 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** After each statement, the tracked definitions equal the catalogue's. */
+@Tag("every-server")
 class TrackerAgainstServerTest {
     private final TestServer server = TestServer.shared();
 
