@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mysql.cj.jdbc.MysqlDataSource;
@@ -146,5 +149,10 @@ class ExchangeTest extends CaptureTestBase {
         capture.catchUp();
         assertThat(capture.events()).hasSize(20).allMatch(event -> event.table().equals("by_integer"));
         assertThat(directory).isEmptyDirectory();
+        TestCapture.await(() -> {
+            String before = capture.status().currentPosition();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(300));
+            return capture.status().currentPosition().equals(before);
+        });
     }
 }

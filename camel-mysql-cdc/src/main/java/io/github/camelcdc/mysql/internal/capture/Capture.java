@@ -58,7 +58,7 @@ public final class Capture {
     private boolean ended;
 
     /** Null while a session runs, or is about to. */
-    private volatile @Nullable Phase pause;
+    private volatile @Nullable Phase pause = Phase.STANDBY;
 
     private volatile @Nullable Session session;
 
@@ -83,6 +83,7 @@ public final class Capture {
         try {
             next = checkpointer.load();
             session = open(true, null);
+ pause = null;
         } catch (RuntimeException | Error e) {
             halt.request();
             checkpointer.close();

@@ -1,5 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import java.util.concurrent.TimeUnit;
+
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointFormat;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
@@ -17,7 +21,9 @@ import org.slf4j.LoggerFactory;
 final class Checkpointer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
 
-    private final CaptureSettings settings;
+    private static final long MAX_ECHO_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+ private final CaptureSettings settings;
     private final CheckpointStore store;
     private final Vitals vitals;
     private final CheckpointFormat format = new CheckpointFormat();
@@ -89,17 +95,33 @@ final class Checkpointer implements AutoCloseable {
 
     /** Stores progress at each interval, until the session ends. */
     void keep(Ledger ledger, Outbox outbox, Halt halt) {
+ long commitsAtSave = ledger.commits();
+ long changesAtSave = vitals.countOfAll();
+ long savedAt = System.nanoTime();
         while (true) {
             halt.sleep(settings.checkpointInterval().toMillis());
             // The ticket is taken first, so that this can never replace a checkpoint that was taken later.
             long ticket = tickets.incrementAndGet();
-            Checkpoint checkpoint = ledger.checkpoint(false);
-            long submitted = outbox.submitted();
+            long commits = ledger.commits();
+ Checkpoint checkpoint = ledger.checkpoint(false); long submitted = outbox.submitted();
             while (!outbox.hasFinished(submitted)) {
                 halt.sleep(2);
             }
+            long changes = vitals.countOfAll();
+            // A checkpoint that is kept in the source is a commit too, which alone must not call for the next one.
+            Checkpoint last = requireNonNull(stored);
+            boolean echo = table() != null
+                    && commits - commitsAtSave <= 1
+                    && changes == changesAtSave
+                    && System.nanoTime() - savedAt < MAX_ECHO_NANOS
+                    && checkpoint.at(last.position(), checkpoint.partial()).equals(last);
             try {
-                save(checkpoint, ticket);
+                save(echo ? last : checkpoint, ticket);
+                if (!echo) {
+                    commitsAtSave = commits;
+                    changesAtSave = changes;
+                    savedAt = System.nanoTime();
+                }
             } catch (UnavailableException e) {
                 if (!vitals.checkpointFailing) {
                     LOG.warn("Capture {}: {}. The capture goes on, and tries again", settings.name(), e.getMessage());

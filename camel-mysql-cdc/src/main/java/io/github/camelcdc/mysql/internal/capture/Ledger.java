@@ -59,6 +59,8 @@ final class Ledger {
     /** No page is released while the stream is inside a transaction or is changing the copies. */
     private boolean held;
 
+ private long commits;
+
     private @Nullable TransactionProgress current;
     private @Nullable TransactionProgress resumed;
 
@@ -91,6 +93,11 @@ final class Ledger {
 
     boolean snapshotOpen() {
         return snapshotOpen;
+    }
+
+    /** Counts the binlog's transactions, whichever tables they concern. */
+    synchronized long commits() {
+        return commits;
     }
 
     synchronized boolean hasReached(Offset offset) {
@@ -142,7 +149,8 @@ final class Ledger {
 
     synchronized void commit(Position end) {
         position = end;
-        current = null;
+ commits++;
+ current = null;
         reach(end.offset());
     }
 

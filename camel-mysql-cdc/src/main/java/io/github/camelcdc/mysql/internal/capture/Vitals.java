@@ -43,7 +43,11 @@ final class Vitals {
         return counts[operation.ordinal()].sum();
     }
 
-    Map<String, Long> counts() {
+    long countOfAll() {
+ return Stream.of(counts).mapToLong(LongAdder::sum).sum() + skipped.sum();
+}
+
+Map<String, Long> counts() {
         Map<String, Long> result = new LinkedHashMap<>();
         for (Operation operation : Operation.values()) {
             result.put(operation.name(), countOf(operation));

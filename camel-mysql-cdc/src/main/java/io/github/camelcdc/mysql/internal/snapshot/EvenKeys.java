@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import io.github.camelcdc.mysql.internal.source.Sql;
+
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import java.math.BigInteger;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param density rows for each integer of the span
  */
 record EvenKeys(IntegerSpan span, double density) {
+    private static final int TABLE_NOT_LOCKED = 1100;
+
     private static final int PROBES = 16;
     private static final int ROWS_PER_PROBE = 64;
     private static final double GREATEST_SPREAD = 1.5;
@@ -77,11 +81,19 @@ record EvenKeys(IntegerSpan span, double density) {
 
     /** Sorted, which is also the order of the queries. */
     private static List<BigInteger> union(Connection connection, List<Fragment> queries) throws SQLException {
-        return Fragment.join(") UNION ALL (", queries)
-                .between("(", ")")
-                .list(connection, row -> new BigInteger(row.getString(1)))
-                .stream()
-                .sorted()
-                .toList();
+        Sql.RowMapper<BigInteger> number = row -> new BigInteger(row.getString(1));
+        List<BigInteger> found = new ArrayList<>();
+        try {
+            found.addAll(Fragment.join(") UNION ALL (", queries).between("(", ")").list(connection, number));
+        } catch (SQLException e) {
+            // Under LOCK TABLES, a statement may name the table only once.
+            if (e.getErrorCode() != TABLE_NOT_LOCKED) {
+                throw e;
+            }
+            for (Fragment query : queries) {
+                found.addAll(query.list(connection, number));
+            }
+        }
+        return found.stream().sorted().toList();
     }
 }
