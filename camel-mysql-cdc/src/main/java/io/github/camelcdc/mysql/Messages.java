@@ -1,18 +1,16 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.internal.event.Event;
-import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Writes events into an exchange's message. Thread-safe. */
+/** Writes events into an exchange. Thread-safe. */
 final class Messages {
     private final boolean batches;
     private final @Nullable TextFormat format;
@@ -23,30 +21,29 @@ final class Messages {
         this.format = format;
     }
 
-    void fill(Message message, List<Event> events) {
-        Event last = events.get(events.size() - 1);
-        Origin origin = last.origin();
-        Map<String, Object> headers = message.getHeaders();
-        TableId table = origin.table();
-        if (table != null) {
-            headers.put(MySqlCdcConstants.DATABASE, table.database());
-            headers.put(MySqlCdcConstants.TABLE, table.table());
-        }
-        headers.put(MySqlCdcConstants.POSITION, origin.position());
-        headers.put(Exchange.MESSAGE_TIMESTAMP, origin.timestamp());
+    void fill(Exchange exchange, List<Event> events) {
         if (batches) {
-            List<Object> body = new ArrayList<>(events.size());
-            events.forEach(event -> body.add(format == null ? event.toChangeEvent() : format.body(event)));
-            message.setBody(body);
+            fillBatch(exchange.getIn(), events);
             return;
         }
-        headers.put(MySqlCdcConstants.OPERATION, last.operation().name());
-        headers.put(MySqlCdcConstants.EVENT_ID, last.id());
-        putIfPresent(headers, MySqlCdcConstants.CHUNK, origin.chunk());
-        putIfPresent(headers, MySqlCdcConstants.GTID, origin.gtid());
-        putIfPresent(headers, MySqlCdcConstants.KEY, format == null ? last.key() : format.key(last));
-        putIfPresent(headers, MySqlCdcConstants.BEFORE, last.operation() == Operation.UPDATE ? last.before() : null);
-        message.setBody(format == null ? mapBody(last) : format.body(last));
+        Event event = events.get(0);
+        Message message = new EventMessage(exchange, event, format);
+        message.setBody(format == null ? mapBody(event) : format.body(event));
+        exchange.setIn(message);
+    }
+
+    private void fillBatch(Message message, List<Event> events) {
+        Origin last = events.get(events.size() - 1).origin();
+        TableId table = last.table();
+        if (table != null) {
+            message.setHeader(MySqlCdcConstants.DATABASE, table.database());
+            message.setHeader(MySqlCdcConstants.TABLE, table.table());
+        }
+        message.setHeader(MySqlCdcConstants.POSITION, last.position());
+        message.setHeader(Exchange.MESSAGE_TIMESTAMP, last.timestamp());
+        List<Object> body = new ArrayList<>(events.size());
+        events.forEach(event -> body.add(format == null ? event.toChangeEvent() : format.body(event)));
+        message.setBody(body);
     }
 
     private static @Nullable Object mapBody(Event event) {
@@ -55,11 +52,5 @@ final class Messages {
             case DELETE -> event.before();
             default -> event.after();
         };
-    }
-
-    private static void putIfPresent(Map<String, Object> headers, String name, @Nullable Object value) {
-        if (value != null) {
-            headers.put(name, value);
-        }
     }
 }

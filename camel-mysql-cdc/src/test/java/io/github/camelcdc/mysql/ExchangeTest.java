@@ -1,8 +1,5 @@
 package io.github.camelcdc.mysql;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mysql.cj.jdbc.MysqlDataSource;
@@ -13,9 +10,16 @@ import io.github.camelcdc.mysql.testing.Gate;
 import io.github.camelcdc.mysql.testing.Shape;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.apache.camel.Message;
+import org.apache.camel.impl.engine.PooledExchangeFactory;
 import org.apache.camel.support.processor.state.MemoryStateRepository;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +76,38 @@ class ExchangeTest extends CaptureTestBase {
                 .extracting(event -> event.before() + " " + event.after())
                 .containsExactly("null {id=1, day=null}", "{id=1, day=null} {id=1, day=2020-02-29}");
         assertThat(logs.text()).doesNotContain("hush");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void headersAreThereHoweverTheRouteFirstTouchesThem(boolean pooled) throws Exception {
+        String table = MySqlCdcConstants.TABLE;
+        List<Function<Message, Object>> ways = List.of(
+                message -> message.getHeader(table.toLowerCase(Locale.ROOT)),
+                message -> message.getHeader(table, "default"),
+                message -> message.getHeader(table, () -> "default"),
+                message -> message.getHeader(table, "default", String.class),
+                message -> message.getHeader(table, () -> "default", String.class),
+                message -> new String(message.getHeader(table, byte[].class), StandardCharsets.UTF_8),
+                message -> message.getHeaders().get(table),
+                message -> message.removeHeader(table),
+                message -> message.removeHeaders("CamelMySqlCdcCh*") ? message.getHeader(table) : null,
+                message -> message.getExchange().copy().getMessage().getHeader(table),
+                message -> {
+                    message.setHeader("mine", 1);
+                    return message.getHeader(table);
+                });
+        create(Shape.INTEGER, ways.size());
+        List<Object> seen = new CopyOnWriteArrayList<>();
+        capture.start(route -> {
+            if (pooled) {
+                route.getContext().getCamelContextExtension().setExchangeFactory(new PooledExchangeFactory());
+            }
+            route.from(capture.uri())
+                    .process(exchange -> seen.add(ways.get(seen.size()).apply(exchange.getMessage())));
+        });
+        capture.catchUp();
+        assertThat(seen).hasSameSizeAs(ways).containsOnly("by_integer");
     }
 
     @Test

@@ -83,7 +83,7 @@ public final class Capture {
         try {
             next = checkpointer.load();
             session = open(true, null);
- pause = null;
+            pause = null;
         } catch (RuntimeException | Error e) {
             halt.request();
             checkpointer.close();

@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import java.util.concurrent.TimeUnit;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
@@ -12,6 +10,7 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.TableId;
 import io.github.camelcdc.mysql.internal.source.UnavailableException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,7 +22,7 @@ final class Checkpointer implements AutoCloseable {
 
     private static final long MAX_ECHO_NANOS = TimeUnit.MINUTES.toNanos(1);
 
- private final CaptureSettings settings;
+    private final CaptureSettings settings;
     private final CheckpointStore store;
     private final Vitals vitals;
     private final CheckpointFormat format = new CheckpointFormat();
@@ -95,15 +94,16 @@ final class Checkpointer implements AutoCloseable {
 
     /** Stores progress at each interval, until the session ends. */
     void keep(Ledger ledger, Outbox outbox, Halt halt) {
- long commitsAtSave = ledger.commits();
- long changesAtSave = vitals.countOfAll();
- long savedAt = System.nanoTime();
+        long commitsAtSave = ledger.commits();
+        long changesAtSave = vitals.countOfAll();
+        long savedAt = System.nanoTime();
         while (true) {
             halt.sleep(settings.checkpointInterval().toMillis());
             // The ticket is taken first, so that this can never replace a checkpoint that was taken later.
             long ticket = tickets.incrementAndGet();
             long commits = ledger.commits();
- Checkpoint checkpoint = ledger.checkpoint(false); long submitted = outbox.submitted();
+            Checkpoint checkpoint = ledger.checkpoint(false);
+            long submitted = outbox.submitted();
             while (!outbox.hasFinished(submitted)) {
                 halt.sleep(2);
             }

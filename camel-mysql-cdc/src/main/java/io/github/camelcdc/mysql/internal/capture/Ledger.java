@@ -59,7 +59,7 @@ final class Ledger {
     /** No page is released while the stream is inside a transaction or is changing the copies. */
     private boolean held;
 
- private long commits;
+    private long commits;
 
     private @Nullable TransactionProgress current;
     private @Nullable TransactionProgress resumed;
@@ -149,8 +149,8 @@ final class Ledger {
 
     synchronized void commit(Position end) {
         position = end;
- commits++;
- current = null;
+        commits++;
+        current = null;
         reach(end.offset());
     }
 

@@ -44,10 +44,10 @@ final class Vitals {
     }
 
     long countOfAll() {
- return Stream.of(counts).mapToLong(LongAdder::sum).sum() + skipped.sum();
-}
+        return Stream.of(counts).mapToLong(LongAdder::sum).sum() + skipped.sum();
+    }
 
-Map<String, Long> counts() {
+    Map<String, Long> counts() {
         Map<String, Long> result = new LinkedHashMap<>();
         for (Operation operation : Operation.values()) {
             result.put(operation.name(), countOf(operation));

@@ -1,9 +1,8 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
-import io.github.camelcdc.mysql.internal.source.Sql;
-
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.source.Sql;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -84,7 +83,8 @@ record EvenKeys(IntegerSpan span, double density) {
         Sql.RowMapper<BigInteger> number = row -> new BigInteger(row.getString(1));
         List<BigInteger> found = new ArrayList<>();
         try {
-            found.addAll(Fragment.join(") UNION ALL (", queries).between("(", ")").list(connection, number));
+            found.addAll(
+                    Fragment.join(") UNION ALL (", queries).between("(", ")").list(connection, number));
         } catch (SQLException e) {
             // Under LOCK TABLES, a statement may name the table only once.
             if (e.getErrorCode() != TABLE_NOT_LOCKED) {
