@@ -343,7 +343,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return pageSize;
     }
 
-    /** The most rows of one query. Wide rows and slow routes get smaller pages. */
+    /** The most rows of one query. Wide rows, slow routes and a source close by get smaller pages. */
     public void setPageSize(int pageSize) {
         this.pageSize = pageSize;
     }

@@ -41,8 +41,9 @@ class VisibilityTest extends CaptureTestBase {
     @MethodSource("cases")
     void commitStalledInTheMiddleOfTheCopyReachesTheRoute(boolean gtids, Shape shape, String change) throws Exception {
         prepare(gtids, shape);
+        // In the first of two chunks, so that the second has no recording of the change and needs its proof.
         Gate gate = hold(Gate.atRead(18));
-        capture.start();
+        capture.with("chunksPerTable=2").start();
         gate.awaitArrival();
         String before = capture.status().currentPosition();
         try (Replication.Stall unused = new Replication.Stall(server, database, change)) {

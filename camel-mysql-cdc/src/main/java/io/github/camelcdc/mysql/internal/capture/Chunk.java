@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Chunk {
     static final int NO_PARTITION = -1;
+
+    private static final long MAX_CARRIED_BYTES = 512 << 10;
 
     final TableCopy copy;
     final int number;
@@ -27,6 +31,10 @@ final class Chunk {
     /** The page being read or delivered; a chunk has one at a time. */
     @Nullable
     Page page;
+
+    /** The recording for the keys above the last page. The next page takes it over, and then needs no proof. */
+    @Nullable
+    Recording carried;
 
     /** The last key delivered, when the session ended inside a page. */
     @Nullable
@@ -47,6 +55,14 @@ final class Chunk {
         this.partition = partition;
         this.after = after;
         this.upTo = upTo;
+    }
+
+    /** Notes a change above the last page. A proof is cheaper than a large recording. */
+    void carry(Change change) {
+        if (carried != null) {
+            carried.add(requireNonNull(change.key()), change);
+            carried = carried.bytes() > MAX_CARRIED_BYTES ? null : carried;
+        }
     }
 
     KeyRange range() {

@@ -189,9 +189,11 @@ final class Ledger {
                 return new Verdict.After(page);
             }
             page.record(change);
-            if (page.bytesLeft < 0) {
+            if (page.overflowed()) {
                 discard(page);
             }
+        } else if (chunk != null) {
+            chunk.carry(change);
         }
         copy.withheld(transactionEnd, xa, change);
         return copy.recovering && change.operation() == Operation.DELETE ? Verdict.DELIVER : Verdict.WITHHOLD;
@@ -358,6 +360,7 @@ final class Ledger {
             return null;
         }
         chunk.page = new Page(chunk, definition, recordingBytes);
+        chunk.carried = null;
         return chunk.page;
     }
 
@@ -368,6 +371,7 @@ final class Ledger {
     /** Spares the table's later pages a proof that this page has made. */
     @SuppressWarnings("ReferenceEquality") // Each withheld change makes a new one.
     synchronized void proven(Page page) {
+        page.proven = true;
         if (page.chunk.copy.unproven == page.unproven) {
             page.chunk.copy.unproven = null;
         }
@@ -387,6 +391,9 @@ final class Ledger {
         page.last = lastKey == null || (upTo != null && lastKey.compareTo(upTo) >= 0);
         page.end = page.last ? upTo : lastKey;
         page.overshot = !Objects.equals(page.end, lastKey) && !Objects.equals(page.end, page.range.upTo());
+        if (page.proven && !page.last) {
+            page.chunk.carried = page.recording.splitAbove(requireNonNull(lastKey));
+        }
         page.fence = fence;
         page.locked = locked;
         page.state = State.FENCED;
@@ -398,7 +405,8 @@ final class Ledger {
     synchronized void discard(Page page) {
         if (page.state == State.RECORDING || page.state == State.FENCED) {
             page.state = State.VOID;
-            page.recording.clear();
+            page.recording.changes.clear();
+            page.chunk.carried = null;
             page.chunk.page = null;
             fenced.remove(page);
             notifyAll();
@@ -452,6 +460,7 @@ final class Ledger {
 
     private void discardPages(TableCopy copy) {
         for (Chunk chunk : copy.chunks()) {
+            chunk.carried = null;
             if (chunk.page != null) {
                 discard(chunk.page);
             }

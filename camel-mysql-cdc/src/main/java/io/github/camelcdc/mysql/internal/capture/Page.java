@@ -5,10 +5,7 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.snapshot.KeyOrder;
 import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
-import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +31,13 @@ final class Page {
     /** What must be shown to be visible before the page is read. */
     final @Nullable Unproven unproven;
 
-    /** The last change to each key. */
-    final NavigableMap<Key, Change> recording = new TreeMap<>();
+    final Recording recording;
+    private final long maxRecordingBytes;
 
     volatile State state = State.RECORDING;
 
-    /** What the recording may still take. */
-    long bytesLeft;
+    /** Whether nothing is left to prove, so that the recording may be carried on to the next page. */
+    boolean proven;
 
     /** Whether a table without a key, into which nothing can be folded, has changed. */
     boolean disturbed;
@@ -77,8 +74,10 @@ final class Page {
         this.chunk = chunk;
         this.range = chunk.range();
         this.definition = definition;
-        this.unproven = chunk.copy.unproven;
-        this.bytesLeft = recordingBytes;
+        this.recording = chunk.carried == null ? new Recording() : chunk.carried;
+        this.unproven = chunk.carried == null ? chunk.copy.unproven : null;
+        this.proven = unproven == null;
+        this.maxRecordingBytes = recordingBytes;
     }
 
     /** Whether a key of the page's chunk may be the page's. */
@@ -88,7 +87,7 @@ final class Page {
 
     /** Makes the rows to deliver from those that were read. */
     List<@Nullable Object[]> fold(List<@Nullable Object[]> read, KeyOrder order) {
-        List<@Nullable Object[]> folded = Fold.apply(read, recording, end, overshot, order);
+        List<@Nullable Object[]> folded = Fold.apply(read, recording.changes, end, overshot, order);
         rows = folded;
         return folded;
     }
@@ -98,7 +97,10 @@ final class Page {
             disturbed = true;
             return;
         }
-        Change replaced = recording.put(change.key(), change);
-        bytesLeft -= RowCodec.sizeOf(change.row()) - (replaced == null ? 0 : RowCodec.sizeOf(replaced.row()));
+        recording.add(change.key(), change);
+    }
+
+    boolean overflowed() {
+        return recording.bytes() > maxRecordingBytes;
     }
 }

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
+import io.github.camelcdc.mysql.internal.binlog.Offset;
 import io.github.camelcdc.mysql.internal.snapshot.Key;
 import io.github.camelcdc.mysql.internal.snapshot.Rows;
 import java.sql.Connection;
@@ -37,7 +38,9 @@ final class PageCopier {
             return false;
         }
         TableAccess table = session.tables.access(page.definition);
-        Rows read = attempts.run(chunk.copy, table, connection -> read(connection, page, table, job.sizer.rows()));
+        long openedAt = System.nanoTime();
+        Rows read = attempts.run(chunk.copy, table, connection -> read(connection, page, table, job.sizer));
+        long readNanos = System.nanoTime() - openedAt;
         if (read == null) {
             ledger.discard(page);
             return true;
@@ -51,9 +54,9 @@ final class PageCopier {
             long start = System.nanoTime();
             delivery.deliver(page, table, rows.iterator());
             if (!read.exhausted()) {
-                job.sizer.delivered(read.rows().size(), read.bytes(), System.nanoTime() - start);
+                job.sizer.delivered(read.rows().size(), read.bytes(), readNanos, System.nanoTime() - start);
             }
-        } else if (page.bytesLeft < 0) {
+        } else if (page.overflowed()) {
             job.sizer.overflowed();
         }
         stats.bytes.add(-read.bytes());
@@ -61,12 +64,13 @@ final class PageCopier {
         return !(released && page.last);
     }
 
-    private @Nullable Rows read(Connection connection, Page page, TableAccess table, int limit) throws SQLException {
+    private @Nullable Rows read(Connection connection, Page page, TableAccess table, PageSizer sizer)
+            throws SQLException {
         boolean visible = link.windowed() || session.visibility.prove(connection, page, table);
         if (!visible && !table.definition.transactional()) {
             return null;
         }
-        Rows read = table.reader().page(connection, page.range, limit, stats.pageBytes(), !visible);
+        Rows read = table.reader().page(connection, page.range, sizer.rows(), stats.pageBytes(), !visible);
         link.releaseTables();
         session.throttle.charge(link.holdsLock() ? 0 : read.rows().size());
         List<@Nullable Object[]> rows = read.rows();
@@ -75,8 +79,10 @@ final class PageCopier {
                 : table.keys()
                         .keysOf(rows.subList(rows.size() - 1, rows.size()))
                         .get(0);
-        ledger.fence(
-                page, lastKey, Binlog.end(connection, session.source.server().dialect()), false);
+        long askedAt = System.nanoTime();
+        Offset fence = Binlog.end(connection, session.source.server().dialect());
+        sizer.roundTrip(System.nanoTime() - askedAt);
+        ledger.fence(page, lastKey, fence, false);
         return read;
     }
 }

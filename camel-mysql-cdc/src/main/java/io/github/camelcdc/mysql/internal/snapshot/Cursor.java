@@ -18,6 +18,7 @@ public final class Cursor implements AutoCloseable {
         this.results = results;
         this.statement = results.getStatement();
         this.codec = codec;
+        codec.requireReadable(results);
         this.onRow = results.next();
     }
 

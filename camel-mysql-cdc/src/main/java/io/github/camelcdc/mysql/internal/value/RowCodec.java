@@ -65,8 +65,16 @@ public final class RowCodec {
                 .collect(joining(", "));
     }
 
+    /** The driver may fall back to the text protocol unasked, and digits would then pass for binary numbers. */
+    public void requireReadable(ResultSet result) throws SQLException {
+        if (!result.getStatement().isWrapperFor(ServerPreparedStatement.class)) {
+            throw new CaptureException("The query on " + table.id() + " was not prepared on the server, which exact"
+                    + " values need. Leave useServerPrepStmts on, and check the server's max_prepared_stmt_count");
+        }
+    }
+
     /**
-     * The current row of a server-side prepared statement, on a connection in UTC with utf8mb4 results.
+     * The current row of a {@linkplain #requireReadable readable} result, on a connection in UTC with utf8mb4 results.
      *
      * <p>Connector/J's {@code getBytes} hands over a field as the server sent it. Its other getters cost more, and
      * reject or change some dates, times and characters.
@@ -74,11 +82,7 @@ public final class RowCodec {
      * @throws LayoutMismatchException if a field cannot be of its column's type, as after an ALTER not yet tracked
      */
     public @Nullable Object[] read(ResultSet result) throws SQLException {
-        if (!result.getStatement().isWrapperFor(ServerPreparedStatement.class)) {
-            // The driver may fall back to the text protocol unasked, and digits would then pass for binary numbers.
-            throw new CaptureException("The query on " + table.id() + " was not prepared on the server, which exact"
-                    + " values need. Leave useServerPrepStmts on, and check the server's max_prepared_stmt_count");
-        }
+
         @Nullable Object[] row = new Object[codecs.length];
         int slot = 0;
         try {

@@ -293,7 +293,7 @@ final class Simulation {
         private void deliver() {
             if (page.rows == null) {
                 if (!has(Guard.FOLD)) {
-                    page.recording.clear();
+                    page.recording.changes.clear();
                 }
                 page.fold(read, ORDER);
             } else if (page.delivered < page.rows.size()) {

@@ -93,7 +93,11 @@ class RowCodecTest {
             bench.run("CREATE TABLE t (i INT)", "INSERT INTO t VALUES (1234)");
             RowCodec codec = bench.codec("t");
             CaptureException e = assertThrows(
-                    CaptureException.class, () -> Sql.list(bench.writer(), "SELECT i FROM t", codec::read));
+                    CaptureException.class,
+                    () -> Sql.list(bench.writer(), "SELECT i FROM t", row -> {
+                        codec.requireReadable(row);
+                        return row;
+                    }));
             assertTrue(e.getMessage().contains("useServerPrepStmts"), e.getMessage());
         }
     }

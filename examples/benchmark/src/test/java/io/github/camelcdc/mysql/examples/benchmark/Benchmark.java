@@ -132,7 +132,9 @@ public final class Benchmark {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms" + run.heap(),
                 "-Xmx" + run.heap(),
-                "-XX:+UseParallelGC"));
+                "-XX:+UseParallelGC",
+                // A virtual machine can take seconds to map a heap at first use, which is no contender's work.
+                "-XX:+AlwaysPreTouch"));
         options.jvmFlags().forEach(flag -> command.add(flag.replace("{run}", name)));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
         command.addAll(List.of(run.name(), String.valueOf(port), String.valueOf(options.rows()), state.toString()));

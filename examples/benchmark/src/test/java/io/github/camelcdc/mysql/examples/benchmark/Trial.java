@@ -37,10 +37,11 @@ public final class Trial {
     private static Measurement measure(Run run, Contender contender, Tally tally) throws Exception {
         LongAccumulator heap = watchHeap();
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        long cpuBefore = system.getProcessCpuTime();
         long start = System.nanoTime();
         contender.start(run, tally);
         long end = tally.awaitLastRow();
-        long cpu = system.getProcessCpuTime();
+        long cpu = system.getProcessCpuTime() - cpuBefore;
         if (heap.get() == 0) {
             System.gc();
         }
