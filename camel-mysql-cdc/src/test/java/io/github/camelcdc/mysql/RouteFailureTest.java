@@ -95,7 +95,12 @@ class RouteFailureTest extends CaptureTestBase {
     @Test
     void tableWithoutAKeyWhoseFirstRowFailedIsCopiedAtTheNextStart() throws Exception {
         create(Shape.KEYLESS, 10);
-        capture.onEvent(event -> assertThat(failing).isFalse()).start().awaitStatus(status -> !status.ready());
+        capture.onEvent(event -> {
+            if (failing.get()) {
+                throw new IllegalStateException("the sink is down");
+            }
+        });
+        capture.start().awaitStatus(status -> !status.ready());
         capture.stop();
         failing.set(false);
         capture.start().assertExact();

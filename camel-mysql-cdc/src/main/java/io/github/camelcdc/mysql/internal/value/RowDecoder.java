@@ -39,11 +39,6 @@ public final class RowDecoder {
         }
     }
 
-    /** The number of columns in an image, hidden ones included. */
-    public int columnCount() {
-        return logged.size();
-    }
-
     /** Reads one image, from its bitmap of NULLs to its last value. */
     public @Nullable Object[] decode(Bytes in) {
         return decode(in, null, null);

@@ -69,6 +69,12 @@ public final class Main {
                 getContext().addRoutes(recipe);
             }
         };
-        return new Application(routes, List.of("checkpoint.directory=" + checkpoints));
+        return new Application(
+                routes,
+                List.of(
+                        "checkpoint.directory=" + checkpoints,
+                        "source.host=127.0.0.1",
+                        "source.port=" + server.port(),
+                        "source.username=root"));
     }
 }

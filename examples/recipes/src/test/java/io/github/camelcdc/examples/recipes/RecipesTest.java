@@ -45,6 +45,17 @@ class RecipesTest {
     }
 
     @Test
+    void firstRouteGetsEveryRowAndThenTheChanges() throws Exception {
+        try (Application camel = Main.start(new FirstRoute(), server, directory)) {
+            camel.catchUp("shop");
+            server.execute("DELETE FROM shop.products WHERE id = 1");
+            camel.catchUp("shop");
+            assertThat(camel.status("shop").counts()).containsEntry("DELETE", 1L);
+            assertThat(camel.status("shop").counts().get("READ")).isGreaterThan(10_000);
+        }
+    }
+
+    @Test
     void aliasMovesFromTheOldIndexStraightToTheWholeNewOne() throws Exception {
         SearchEngine search = new SearchEngine();
         search.index("products-v1").put(0, "old");
