@@ -8,6 +8,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows at least one, unless the range is exhausted
  * @param bytes about what they take on the heap
- * @param exhausted whether the range holds no further row
+ * @param exhausted whether the range is known to hold no further row
  */
 public record Rows(List<@Nullable Object[]> rows, long bytes, boolean exhausted) {}

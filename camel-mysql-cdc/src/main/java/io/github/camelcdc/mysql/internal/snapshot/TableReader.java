@@ -62,8 +62,7 @@ public final class TableReader {
             int limit = limit(maxRows, maxBytes);
             Key after = range.after();
             Fragment query = queries().range(codec.selectList(), range, after == null ? null : after.parts(), walk);
-            // One row more tells whether the range goes on, which saves each chunk an empty page.
-            Fragment end = Fragment.of("LIMIT ?" + (locking ? LOCKING : ""), limit + 1L);
+            Fragment end = Fragment.of("LIMIT ?" + (locking ? LOCKING : ""), (long) limit);
             Rows page = read(connection, Fragment.join(" ", List.of(query, end)), limit, maxBytes);
             if (!orderInDoubt && !queries().hasPrefix()) {
                 return page;
@@ -127,7 +126,7 @@ public final class TableReader {
         long bytes = 0;
         try (Cursor cursor = new Cursor(query.stream(connection), codec)) {
             @Nullable Object[] row = cursor.next();
-            for (; row != null && rows.size() < limit; row = cursor.next()) {
+            for (; row != null; row = cursor.next()) {
                 int size = RowCodec.sizeOf(row);
                 if (bytes + size > maxBytes && !rows.isEmpty()) {
                     break;
@@ -138,7 +137,7 @@ public final class TableReader {
             if (!rows.isEmpty()) {
                 rowBytes = bytes / rows.size();
             }
-            return new Rows(rows, bytes, row == null);
+            return new Rows(rows, bytes, row == null && rows.size() < limit);
         }
     }
 

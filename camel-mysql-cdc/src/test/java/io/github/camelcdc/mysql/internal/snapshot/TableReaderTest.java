@@ -107,10 +107,10 @@ class TableReaderTest {
     }
 
     @Test
-    void aFullPageThatEndsItsRangeSaysSo() throws SQLException {
+    void onlyAPageThatIsNotFullEndsItsRange() throws SQLException {
         TableReader reader = tables.reader(tables.filled("k INT PRIMARY KEY", "", "n", 5));
-        assertTrue(reader.page(tables.connection, ALL, 5, Long.MAX_VALUE, true).exhausted());
-        assertFalse(reader.page(tables.connection, ALL, 4, Long.MAX_VALUE, true).exhausted());
+        assertTrue(reader.page(tables.connection, ALL, 6, Long.MAX_VALUE, true).exhausted());
+        assertFalse(reader.page(tables.connection, ALL, 5, Long.MAX_VALUE, true).exhausted());
     }
 
     @Test
