@@ -24,8 +24,10 @@ import org.apache.camel.Processor;
 import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.Suspendable;
 import org.apache.camel.health.HealthCheckRegistry;
+import org.apache.camel.spi.AsyncProcessorAwaitManager;
 import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -130,13 +132,17 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
     }
 
     private final class ToRoute implements Route {
+        /** The route's synchronous {@code process} would look this up for each exchange. */
+        private final AsyncProcessorAwaitManager awaits =
+                PluginHelper.getAsyncProcessorAwaitManager(getEndpoint().getCamelContext());
+
         @Override
         public @Nullable Throwable process(List<Event> events) {
             // Not released automatically, which would erase a pooled exchange's exception.
             Exchange exchange = createExchange(false);
             try {
                 messages.fill(exchange, events);
-                getProcessor().process(exchange);
+                awaits.process(getAsyncProcessor(), exchange);
                 if (exchange.getException() == null && (exchange.isRollbackOnly() || exchange.isRollbackOnlyLast())) {
                     return new RollbackExchangeException("The exchange is marked rollback-only", exchange);
                 }

@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.testing.Shape;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -121,6 +122,19 @@ class ExchangeTest extends CaptureTestBase {
         capture.start().catchUp();
         assertThat(capture.events().get(0).after()).hasToString("{id=0!, added=1!}");
         assertThat(capture.events().get(0).key()).isEqualTo(Map.of("id", 0));
+    }
+
+    @Test
+    void bodysValuesAreALiveView() throws Exception {
+        sql("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, c INT)", "INSERT INTO t VALUES (1, NULL, 3, 4)");
+        capture.start().catchUp();
+        Map<String, Object> body = capture.events().get(0).after();
+        Collection<Object> values = body.values();
+        assertThat(values).containsExactly(1, null, 3, 4);
+        values.removeIf(value -> value == null || value.equals(4));
+        body.put("d", 5);
+        assertThat(values).containsExactly(1, 3, 5);
+        assertThat(body).hasToString("{id=1, b=3, d=5}");
     }
 
     @Test

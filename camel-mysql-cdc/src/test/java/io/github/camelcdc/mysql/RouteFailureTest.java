@@ -54,6 +54,21 @@ class RouteFailureTest extends CaptureTestBase {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"READ", "UPDATE"})
+    void failureOnAnotherThreadOfTheRouteIsRetriedToo(String operation) throws Exception {
+        failAt(operation);
+        capture.start(route -> route.from(capture.uri()).threads(2).process(capture::receive));
+        if (operation.equals("UPDATE")) {
+            capture.catchUp();
+            sql("UPDATE by_integer SET n = 1");
+        }
+        capture.awaitStatus(status -> status.retries() >= 2);
+        assertThat(capture.events(operation)).hasSize(4);
+        failing.set(false);
+        capture.assertExact();
+    }
+
+    @ParameterizedTest
     @CsvSource({"READ, retry", "UPDATE, retry", "READ, stop", "UPDATE, stop"})
     void failedEventComesAgainAfterAStop(String operation, String policy) throws Exception {
         failAt(operation);

@@ -98,8 +98,7 @@ final class Follower {
             unlogged.mismatch(id, transaction, e);
             return;
         }
-        Origin origin =
-                new Origin(id, rows.offset(), gtid, transaction.timestamp(), progress.name + '/' + id + '/', null);
+        Origin origin = new Origin(id, rows.offset(), gtid, transaction.timestamp(), progress.name, id, null);
         session.outbox.bookmark(ledger);
         Counter counter = ledger.counter(id);
         TableCopy copy = ledger.copyOf(id);

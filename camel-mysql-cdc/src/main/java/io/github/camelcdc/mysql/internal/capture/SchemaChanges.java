@@ -147,9 +147,9 @@ final class SchemaChanges {
         String name = table.table() + '/' + operation + '/' + progress.statements;
         TransactionProgress.Counter counter = ledger.counter(new TableId(table.database(), name));
         if (!counter.isDone(0)) {
-            String idPrefix = progress.name + '/' + table + '/' + operation + '/';
-            Origin origin =
-                    new Origin(table, entry.offset(), transaction.gtid(), transaction.timestamp(), idPrefix, null);
+            String part = table + "/" + operation;
+            Origin origin = new Origin(
+                    table, entry.offset(), transaction.gtid(), transaction.timestamp(), progress.name, part, null);
             String text = operation == Operation.DDL ? entry.statement().sql() : null;
             session.deliverAlone(Event.withoutRow(operation, origin, progress.statements, text));
             counter.markDone(0);

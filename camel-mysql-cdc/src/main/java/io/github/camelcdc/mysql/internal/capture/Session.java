@@ -63,7 +63,7 @@ final class Session {
     private final List<CompletableFuture<Void>> services = new ArrayList<>();
 
     /** Ids of events that are not in the binlog are new each time, lest an idempotent consumer drop a second copy. */
-    private final String idPrefix = Long.toUnsignedString(UUID.randomUUID().getLeastSignificantBits(), 36) + '/';
+    private final String id = Long.toUnsignedString(UUID.randomUUID().getLeastSignificantBits(), 36);
 
     private final AtomicLong origins = new AtomicLong();
 
@@ -275,8 +275,7 @@ final class Session {
 
     /** For events that are not in the binlog. */
     Origin origin(@Nullable TableId table, Offset offset, @Nullable Integer chunk) {
-        return new Origin(
-                table, offset, null, System.currentTimeMillis(), idPrefix + origins.incrementAndGet() + '/', chunk);
+        return new Origin(table, offset, null, System.currentTimeMillis(), id, origins.incrementAndGet(), chunk);
     }
 
     void deliverAlone(Operation operation, @Nullable TableId table) {

@@ -5,28 +5,22 @@ import io.github.camelcdc.mysql.internal.source.TableId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the events of one page, or of one binlog event, have in common.
+ * What the events of one page, or of one binlog event, have in common. An event's id is {@code whole/part/number}.
  *
- * @param position the offset as text, made once
- * @param idPrefix with an event's number, its id
+ * @param whole names the transaction, or the session that read the page
+ * @param part names, within the whole, the events that are numbered together
  * @param chunk on a page
  */
 public record Origin(
         @Nullable TableId table,
         Offset offset,
-        String position,
         @Nullable String gtid,
         long timestamp,
-        String idPrefix,
+        String whole,
+        Object part,
         @Nullable Integer chunk) {
 
-    public Origin(
-            @Nullable TableId table,
-            Offset offset,
-            @Nullable String gtid,
-            long timestamp,
-            String idPrefix,
-            @Nullable Integer chunk) {
-        this(table, offset, offset.toString(), gtid, timestamp, idPrefix, chunk);
+    public String position() {
+        return offset.toString();
     }
 }

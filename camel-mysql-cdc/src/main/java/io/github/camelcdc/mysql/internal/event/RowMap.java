@@ -2,8 +2,10 @@ package io.github.camelcdc.mysql.internal.event;
 
 import io.github.camelcdc.mysql.internal.binlog.Entry;
 import java.io.Serializable;
+import java.util.AbstractCollection;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -83,6 +85,21 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
         };
     }
 
+    @Override
+    public Collection<Object> values() {
+        return new AbstractCollection<>() {
+            @Override
+            public int size() {
+                return RowMap.this.size();
+            }
+
+            @Override
+            public Iterator<Object> iterator() {
+                return copy != null ? copy.values().iterator() : new Values();
+            }
+        };
+    }
+
     private Map<String, Object> changeable() {
         if (copy == null) {
             copy = new LinkedHashMap<>(this);
@@ -95,7 +112,8 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
         return new LinkedHashMap<>(this);
     }
 
-    private final class Entries implements Iterator<Entry<String, Object>> {
+    /** Walks the columns of a map that was unchanged when the walk began. */
+    private abstract class Walk<T> implements Iterator<T> {
         private int next;
         private boolean removable;
 
@@ -104,22 +122,19 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
             return next < columns.size();
         }
 
-        @Override
-        public Entry<String, Object> next() {
+        /** Moves to the next column, and returns its value. */
+        @Nullable
+        Object advance() {
             if (!hasNext()) {
                 throw new NoSuchElementException();
             }
             removable = true;
-            String name = columns.column(next).name();
-            Object value = copy != null ? copy.get(name) : columns.value(row, next);
             next++;
-            return new SimpleEntry<>(name, value) {
-                @Override
-                public Object setValue(Object changed) {
-                    put(name, changed);
-                    return super.setValue(changed);
-                }
-            };
+            return copy != null ? copy.get(name()) : columns.value(row, next - 1);
+        }
+
+        String name() {
+            return columns.column(next - 1).name();
         }
 
         @Override
@@ -128,7 +143,28 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
                 throw new IllegalStateException();
             }
             removable = false;
-            RowMap.this.remove(columns.column(next - 1).name());
+            RowMap.this.remove(name());
+        }
+    }
+
+    private final class Values extends Walk<Object> {
+        @Override
+        public @Nullable Object next() {
+            return advance();
+        }
+    }
+
+    private final class Entries extends Walk<Entry<String, Object>> {
+        @Override
+        public Entry<String, Object> next() {
+            Object value = advance();
+            return new SimpleEntry<>(name(), value) {
+                @Override
+                public Object setValue(Object changed) {
+                    put(getKey(), changed);
+                    return super.setValue(changed);
+                }
+            };
         }
     }
 }

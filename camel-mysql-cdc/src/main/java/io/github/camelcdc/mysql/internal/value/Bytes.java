@@ -1,17 +1,11 @@
 package io.github.camelcdc.mysql.internal.value;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
 /** A cursor over part of an array, little-endian unless a method says otherwise. It never reads past its end. */
 public final class Bytes {
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
-
     private final byte[] data;
     private final int end;
     private int position;
@@ -72,7 +66,8 @@ public final class Bytes {
     }
 
     public int i32() {
-        return (int) INTS.get(data, skip(4));
+        int at = skip(4);
+        return (data[at] & 0xFF) | (data[at + 1] & 0xFF) << 8 | (data[at + 2] & 0xFF) << 16 | data[at + 3] << 24;
     }
 
     public long u32() {
@@ -80,7 +75,7 @@ public final class Bytes {
     }
 
     public long i64() {
-        return (long) LONGS.get(data, skip(8));
+        return u32() | (long) i32() << 32;
     }
 
     /** A number of up to eight bytes. */
