@@ -138,6 +138,19 @@ class ExchangeTest extends CaptureTestBase {
     }
 
     @Test
+    void updateThatShiftsItsValuesKeepsThemApartAndSharesNoArray() throws Exception {
+        sql(
+                "CREATE TABLE t (id INT PRIMARY KEY, a VARCHAR(9), b VARCHAR(9), c VARCHAR(9), d VARBINARY(9), e TEXT)",
+                "INSERT INTO t VALUES (1, NULL, 'x', 'same', x'01', 'longer than what is left')");
+        capture.start().catchUp();
+        sql("UPDATE t SET a = 'x', b = NULL, e = 'l'");
+        capture.assertExact();
+        ChangeEvent update = capture.events("UPDATE").get(0);
+        assertThat(update.after().values()).containsExactly(1, "x", null, "same", new byte[] {1}, "l");
+        assertThat(update.after().get("d")).isNotSameAs(update.before().get("d"));
+    }
+
+    @Test
     void batchEndsWhenFullWhereTheTableChangesAndAtItsTimeout() throws Exception {
         create(Shape.INTEGER, 7);
         create(Shape.TEXT, 2);

@@ -128,13 +128,17 @@ final class Follower {
         List<Event> events = new ArrayList<>();
         Bytes images = rows.images();
         while (images.hasMore()) {
-            @Nullable Object[] before = rows.kind() == Entry.Kind.INSERT ? null : decoder.decode(images);
-            @Nullable
-            Object[] after = switch (rows.kind()) {
-                case INSERT, UPDATE -> decoder.decode(images);
-                case PARTIAL_UPDATE -> decoder.decodePartialAfter(images, requireNonNull(before));
-                case DELETE -> null;
-            };
+            @Nullable Object[] before = null;
+            @Nullable Object[] after = null;
+            switch (rows.kind()) {
+                case INSERT -> after = decoder.decode(images);
+                case DELETE -> before = decoder.decode(images);
+                case UPDATE, PARTIAL_UPDATE -> {
+                    RowDecoder.Update update = decoder.decodeUpdate(images, rows.kind() == Entry.Kind.PARTIAL_UPDATE);
+                    before = update.before();
+                    after = update.after();
+                }
+            }
             if (before != null && after != null && table.sameKey(before, after)) {
                 events.add(new Event(Operation.UPDATE, origin, counter.next(), table.view, before, after, null));
                 continue;

@@ -51,6 +51,14 @@ public final class Bytes {
         return start;
     }
 
+    /** Passes over the next bytes if they equal an earlier part of the array, and returns whether they did. */
+    boolean skipRepeatOf(int from, int to) {
+        int length = to - from;
+        boolean same = length <= remaining() && Arrays.equals(data, from, to, data, position, position + length);
+        position += same ? length : 0;
+        return same;
+    }
+
     public int u8() {
         return data[skip(1)] & 0xFF;
     }

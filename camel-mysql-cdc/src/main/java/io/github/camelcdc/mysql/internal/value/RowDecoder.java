@@ -39,16 +39,28 @@ public final class RowDecoder {
         }
     }
 
+    /** The two rows of an update. They share the unchanged values that cannot be modified. */
+    @SuppressWarnings("ArrayRecordComponent") // Updates are never compared.
+    public record Update(
+            @Nullable Object[] before, @Nullable Object[] after) {}
+
     /** Reads one image, from its bitmap of NULLs to its last value. */
     public @Nullable Object[] decode(Bytes in) {
-        return decode(in, null, null);
+        return decode(in, new int[storedSlots.length + 1], null, null);
     }
 
-    /** Reads the after image of a partial update, from its options on. Its JSON may differ from the row before. */
-    public @Nullable Object[] decodePartialAfter(Bytes in, @Nullable Object[] before) {
+    /** Reads both images. In a partial update the second starts with options, and may hold JSON as differences. */
+    public Update decodeUpdate(Bytes in, boolean partial) {
+        int[] bounds = new int[storedSlots.length + 1];
+        @Nullable Object[] before = decode(in, bounds, null, null);
+        return new Update(before, decode(in, bounds, before, partial ? readPatched(in) : null));
+    }
+
+    /** By column: its codec, if the after image holds its differences. */
+    private @Nullable JsonCodec @Nullable [] readPatched(Bytes in) {
         long options = in.packed();
         if (options == 0) {
-            return decode(in);
+            return null;
         }
         if (options != PARTIAL_JSON) {
             throw new CaptureException("An update of " + table.id() + " was logged with binlog_row_value_options "
@@ -64,11 +76,12 @@ public final class RowDecoder {
                 patched[column] = documents[column];
             }
         }
-        return decode(in, patched, before);
+        return patched;
     }
 
+    /** @param bounds where the values of the first image lie: noted while it is read, and used for the second */
     private @Nullable Object[] decode(
-            Bytes in, @Nullable JsonCodec @Nullable [] patched, @Nullable Object @Nullable [] before) {
+            Bytes in, int[] bounds, @Nullable Object @Nullable [] before, @Nullable JsonCodec @Nullable [] patched) {
         byte[] data = in.data();
         @Nullable Object[] row = new Object[readers.length];
         int count = logged.size();
@@ -76,13 +89,22 @@ public final class RowDecoder {
         int column = 0;
         try {
             for (; column < storedSlots.length; column++) {
+                int start = in.position();
+                if (before == null) {
+                    bounds[column] = start;
+                }
                 if (isSet(data, nulls, column)) {
                     continue;
                 }
-                int start = in.position();
+                Object old = before == null ? null : before[column];
                 JsonCodec json = patched == null ? null : patched[column];
-                row[column] =
-                        json != null && before != null ? json.patch(in, before[column]) : readers[column].read(in);
+                if (json != null) {
+                    row[column] = json.patch(in, old);
+                } else if (isImmutable(old) && in.skipRepeatOf(bounds[column], bounds[column + 1])) {
+                    row[column] = old;
+                } else {
+                    row[column] = readers[column].read(in);
+                }
                 int stored = storedSlots[column];
                 if (stored != 0) {
                     row[stored] = readers[stored].read(new Bytes(data, start, in.position()));
@@ -95,12 +117,20 @@ public final class RowDecoder {
                             + e.getMessage(),
                     e);
         }
+        if (before == null) {
+            bounds[column] = in.position();
+        }
         for (; column < count; column++) {
             if (!isSet(data, nulls, column)) {
                 logged.get(column).skip(in);
             }
         }
         return row;
+    }
+
+    /** Of the types that values have, a route could change only the two arrays. */
+    private static boolean isImmutable(@Nullable Object value) {
+        return value != null && !(value instanceof byte[] || value instanceof float[]);
     }
 
     private static boolean isSet(byte[] data, int bitmap, int bit) {

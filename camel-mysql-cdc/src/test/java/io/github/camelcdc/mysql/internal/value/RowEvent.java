@@ -83,13 +83,14 @@ record RowEvent(TableId table, byte[] map, Kind kind, byte[] images) {
         Bytes in = new Bytes(images);
         List<Change> changes = new ArrayList<>();
         while (in.hasMore()) {
-            Object[] first = decoder.decode(in);
             changes.add(
                     switch (kind) {
-                        case INSERT -> new Change(null, first);
-                        case UPDATE -> new Change(first, decoder.decode(in));
-                        case DELETE -> new Change(first, null);
-                        case PARTIAL_UPDATE -> new Change(first, decoder.decodePartialAfter(in, first));
+                        case INSERT -> new Change(null, decoder.decode(in));
+                        case DELETE -> new Change(decoder.decode(in), null);
+                        case UPDATE, PARTIAL_UPDATE -> {
+                            RowDecoder.Update update = decoder.decodeUpdate(in, kind == Kind.PARTIAL_UPDATE);
+                            yield new Change(update.before(), update.after());
+                        }
                     });
         }
         return changes;
