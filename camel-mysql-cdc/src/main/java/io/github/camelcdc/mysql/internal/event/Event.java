@@ -26,7 +26,7 @@ public record Event(
     }
 
     public String id() {
-        return origin.whole() + '/' + origin.part() + '/' + number;
+        return origin.idPrefix() + number;
     }
 
     /** The row after the change, or the deleted row. */
