@@ -31,6 +31,10 @@ class RouteFailureTest extends CaptureTestBase {
 
     private void startAndChange(String operation) throws Exception {
         capture.start();
+        change(operation);
+    }
+
+    private void change(String operation) {
         if (operation.equals("UPDATE")) {
             capture.catchUp();
             sql("UPDATE by_integer SET n = 1");
@@ -58,10 +62,7 @@ class RouteFailureTest extends CaptureTestBase {
     void failureOnAnotherThreadOfTheRouteIsRetriedToo(String operation) throws Exception {
         failAt(operation);
         capture.start(route -> route.from(capture.uri()).threads(2).process(capture::receive));
-        if (operation.equals("UPDATE")) {
-            capture.catchUp();
-            sql("UPDATE by_integer SET n = 1");
-        }
+        change(operation);
         capture.awaitStatus(status -> status.retries() >= 2);
         assertThat(capture.events(operation)).hasSize(4);
         failing.set(false);
