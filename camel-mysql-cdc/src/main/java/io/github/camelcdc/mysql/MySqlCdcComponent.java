@@ -2,10 +2,12 @@ package io.github.camelcdc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.monitoring.Monitoring;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Component("mysql-cdc")
 public final class MySqlCdcComponent extends DefaultComponent {
     private final Map<String, MySqlCdcConsumer> consumers = new ConcurrentHashMap<>();
-    private final Monitoring monitoring = new Monitoring();
+    private final Monitoring monitoring = new Monitoring(this::statusesInContext);
 
     @Metadata(label = "advanced")
     private MySqlCdcConfiguration configuration = new MySqlCdcConfiguration();
@@ -56,8 +58,13 @@ public final class MySqlCdcComponent extends DefaultComponent {
                 getCamelContext(), name, () -> requireNonNull(consumer(name)).status());
     }
 
-    List<CaptureStatus> statuses() {
-        return monitoring.statuses();
+    private List<CaptureStatus> statusesInContext() {
+        CamelContext context = getCamelContext();
+        return context.getComponentNames().stream()
+                .map(context::hasComponent)
+                .filter(MySqlCdcComponent.class::isInstance)
+                .flatMap(component -> ((MySqlCdcComponent) component).monitoring.statuses().stream())
+                .toList();
     }
 
     @Override

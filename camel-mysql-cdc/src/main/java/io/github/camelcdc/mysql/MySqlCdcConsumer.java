@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.capture.Capture;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.capture.Route;
@@ -9,9 +10,9 @@ import io.github.camelcdc.mysql.internal.capture.Status;
 import io.github.camelcdc.mysql.internal.capture.Threads;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
-import io.github.camelcdc.mysql.internal.source.TableFilter;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.monitoring.CaptureHealthCheck;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.ArrayList;
 import java.util.List;

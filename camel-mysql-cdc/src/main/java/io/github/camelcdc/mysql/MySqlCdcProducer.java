@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.internal.capture.Status;
-import io.github.camelcdc.mysql.internal.source.TableFilter;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Action;
 import java.util.Collection;
 import java.util.stream.Collectors;

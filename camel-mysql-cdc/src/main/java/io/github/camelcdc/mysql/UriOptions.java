@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.internal.source.Names;
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Arrays;

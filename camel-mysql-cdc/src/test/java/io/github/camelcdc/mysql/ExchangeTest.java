@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mysql.cj.jdbc.MysqlDataSource;
-import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Gate;

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql;
 import static io.github.camelcdc.mysql.testing.TestCapture.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.internal.monitoring.RecentStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestCapture;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -37,7 +38,7 @@ public final class Oracle {
             Sql.execute(connection, "SET time_zone = '+00:00', sql_mode = ''");
             List<Field> fields = fields(connection, database, table);
             String query = fields.stream().map(Oracle::expression).collect(joining(", ", "SELECT ", " FROM "));
-            return Sql.list(connection, query + Sql.quote(database) + '.' + Sql.quote(table), result -> {
+            return Sql.list(connection, query + Names.quote(database) + '.' + Names.quote(table), result -> {
                 Map<String, Object> row = new LinkedHashMap<>();
                 for (int i = 0; i < fields.size(); i++) {
                     byte[] printed = result.getBytes(i + 1);
@@ -70,7 +71,7 @@ public final class Oracle {
 
     private static List<Field> fields(Connection connection, String database, String table) throws SQLException {
         Pattern declared = Pattern.compile("([a-z0-9]+)(?:\\((\\d+)(?:,(\\d+))?\\))?( unsigned)?");
-        return Sql.list(connection, "SHOW COLUMNS FROM " + Sql.quote(database) + '.' + Sql.quote(table), row -> {
+        return Sql.list(connection, "SHOW COLUMNS FROM " + Names.quote(database) + '.' + Names.quote(table), row -> {
             Matcher type = declared.matcher(row.getString(2));
             if (!type.lookingAt()) {
                 throw new SQLException("Unknown type " + row.getString(2));
@@ -89,7 +90,7 @@ public final class Oracle {
     }
 
     private static String expression(Field field) {
-        String column = Sql.quote(field.name());
+        String column = Names.quote(field.name());
         if (isBinary(field.type())) {
             return column;
         }

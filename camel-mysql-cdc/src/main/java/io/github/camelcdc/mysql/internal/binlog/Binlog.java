@@ -1,12 +1,21 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidTrail;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
+import io.github.camelcdc.mysql.internal.binlog.wire.DumpFaults;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.TableId;
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.sql.Connection;
 import java.sql.SQLException;

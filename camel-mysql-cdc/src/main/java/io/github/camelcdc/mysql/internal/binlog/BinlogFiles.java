@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
+import io.github.camelcdc.mysql.internal.binlog.wire.DumpFaults;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import java.util.List;

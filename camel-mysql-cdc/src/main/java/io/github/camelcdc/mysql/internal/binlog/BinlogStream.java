@@ -1,8 +1,13 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
+import io.github.camelcdc.mysql.internal.binlog.wire.Feed;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,7 +1,8 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.RowLayout;
 

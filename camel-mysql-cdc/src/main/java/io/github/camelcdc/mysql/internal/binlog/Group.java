@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.Gtid;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import org.jspecify.annotations.Nullable;
 
 /** What lies between two neighbouring boundaries of the log. */

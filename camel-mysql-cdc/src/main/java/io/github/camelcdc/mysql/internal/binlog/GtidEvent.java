@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.Gtid;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,8 +1,16 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.Gtid;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidTrail;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,7 +1,12 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
+import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

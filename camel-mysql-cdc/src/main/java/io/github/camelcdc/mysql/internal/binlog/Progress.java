@@ -1,5 +1,11 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.binlog.position.Gtid;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
+import io.github.camelcdc.mysql.internal.binlog.position.GtidTrail;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.source.Server;
 import java.time.Instant;
 import java.util.HashMap;

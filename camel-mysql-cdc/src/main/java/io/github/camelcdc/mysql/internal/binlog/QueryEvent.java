@@ -2,6 +2,8 @@ package io.github.camelcdc.mysql.internal.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.binlog.wire.Compression;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.value.Bytes;

@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.wire.Compression;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import org.jspecify.annotations.Nullable;
 
 /**

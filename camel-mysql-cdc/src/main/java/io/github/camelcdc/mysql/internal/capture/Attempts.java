@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.binlog.Offset;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.source.ColumnFilter;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
-import io.github.camelcdc.mysql.internal.source.TableFilter;
+import io.github.camelcdc.mysql.internal.table.ColumnFilter;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.model.InvalidDates;
 import io.github.camelcdc.mysql.model.OnRouteFailure;
 import io.github.camelcdc.mysql.model.OnUnloggedChange;

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.event.Operation;
-import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.key.Key;
 import org.jspecify.annotations.Nullable;
 
 /**

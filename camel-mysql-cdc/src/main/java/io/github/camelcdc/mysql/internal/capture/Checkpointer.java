@@ -2,13 +2,12 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.checkpoint.CheckpointFormat;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
-import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.source.TableId;
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,9 +22,9 @@ final class Checkpointer implements AutoCloseable {
     private static final long MAX_ECHO_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final CaptureSettings settings;
-    private final CheckpointStore store;
+    private final Checkpoints store;
     private final Vitals vitals;
-    private final CheckpointFormat format = new CheckpointFormat();
+
     private final AtomicLong tickets = new AtomicLong();
     private long storedTicket;
     private boolean closed;
@@ -33,15 +32,14 @@ final class Checkpointer implements AutoCloseable {
 
     Checkpointer(CaptureSettings settings, CheckpointStore store, Vitals vitals) {
         this.settings = settings;
-        this.store = store;
+        this.store = new Checkpoints(settings.name(), store);
         this.vitals = vitals;
     }
 
     /** Takes the store over, and returns what to start from. */
     @Nullable
     Checkpoint load() {
-        String text = store.open();
-        stored = text == null ? null : CheckpointFormat.read(settings.name(), text, store.describe());
+        stored = store.open();
         return lastStored();
     }
 
@@ -84,7 +82,7 @@ final class Checkpointer implements AutoCloseable {
     /** Where the checkpoint is kept, if that is a table. */
     @Nullable
     TableId table() {
-        return store instanceof JdbcStore jdbc ? jdbc.location() : null;
+        return store.table();
     }
 
     /** Stores a state that the route has reached. */
@@ -153,7 +151,7 @@ final class Checkpointer implements AutoCloseable {
         if (checkpoint.equals(stored)) {
             store.verifyOwnership();
         } else {
-            store.save(format.write(settings.name(), checkpoint));
+            store.save(checkpoint);
         }
         stored = checkpoint;
         storedTicket = ticket;

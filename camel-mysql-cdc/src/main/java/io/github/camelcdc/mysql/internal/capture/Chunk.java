@@ -3,8 +3,8 @@ package io.github.camelcdc.mysql.internal.capture;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.snapshot.Key;
-import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.TableSize;
 import io.github.camelcdc.mysql.internal.source.ReadLock;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import java.util.ArrayList;
 import java.util.Collection;

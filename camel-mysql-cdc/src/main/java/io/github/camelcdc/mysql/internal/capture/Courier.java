@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.event.Event;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;

@@ -1,10 +1,11 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
-import io.github.camelcdc.mysql.internal.binlog.Offset;
-import io.github.camelcdc.mysql.internal.binlog.Position;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.schema.Catalogue;
 import io.github.camelcdc.mysql.internal.schema.Effect;
@@ -13,10 +14,10 @@ import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.schema.ShadowTables;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.SourceHost;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.util.ArrayList;
@@ -181,7 +182,7 @@ final class Discovery {
         // A table that was dropped while the capture was stopped still has changes to deliver.
         Set<TableId> all = new LinkedHashSet<>(visible);
         all.addAll(known.tables().keySet());
-        tables.filter.requireMatches(all, source);
+        tables.filter.requireMatches(all, new SourceHost(source));
         List<TableId> present = visible.stream().filter(captured).toList();
         StartupChecks.logged(source, present);
         if (!tables.columns.isEmpty()) {

@@ -3,8 +3,8 @@ package io.github.camelcdc.mysql.internal.capture;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.event.Operation;
-import io.github.camelcdc.mysql.internal.snapshot.Key;
-import io.github.camelcdc.mysql.internal.snapshot.KeyOrder;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -2,13 +2,14 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.snapshot.Cursor;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.LockTimeoutException;
 import io.github.camelcdc.mysql.internal.source.ReadLock;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -50,10 +51,10 @@ final class KeylessCopier {
             // Every other try, so that a table whose lock is hard to get may still be caught standing still.
             locking = !locking && mayLock(id);
             if (tries >= MAX_TRIES_WITHOUT_LOCK && !mayLock(id)) {
-                throw new CaptureException(
-                        id + " has no key to read it by and keeps changing, so it cannot be copied exactly without a"
-                                + " short lock. Give it a primary key, or list it in excludeTables, or use snapshotLocking=auto and run: "
-                                + StartupChecks.grant(session.source, "LOCK TABLES", Sql.quote(id.database()) + ".*"));
+                throw new CaptureException(id
+                        + " has no key to read it by and keeps changing, so it cannot be copied exactly without a"
+                        + " short lock. Give it a primary key, or list it in excludeTables, or use snapshotLocking=auto and run: "
+                        + StartupChecks.grant(session.source, "LOCK TABLES", Names.quote(id.database()) + ".*"));
             }
             session.halt.sleep(locking ? 0 : Math.min(10L * tries, 1000));
         }

@@ -1,10 +1,10 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyOrder;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.snapshot.Key;
-import io.github.camelcdc.mysql.internal.snapshot.KeyOrder;
-import io.github.camelcdc.mysql.internal.snapshot.KeyRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
-import io.github.camelcdc.mysql.internal.binlog.Offset;
-import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.snapshot.Rows;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.snapshot.Key;
+import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.Map;
 import java.util.NavigableMap;

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a session without a fault, so that the next one reads from the catalogue the definitions that it lacks. */

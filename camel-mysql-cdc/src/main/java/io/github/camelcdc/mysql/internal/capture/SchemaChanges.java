@@ -9,7 +9,7 @@ import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Outcome;
 import io.github.camelcdc.mysql.internal.schema.Schema;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -94,6 +94,16 @@ final class SchemaChanges {
                             && copy.byPartition
                             && RENAME.matcher(statement.sql()).find());
             plan.consequences.add(copying && moved ? restart : () -> ledger.reshape(table, transaction.end()));
+        } else if (effect instanceof Effect.Rekeyed) {
+            plan.consequences.add(restart);
+        } else if (effect instanceof Effect.Renamed renamed) {
+            if (session.tables.filter.matches(renamed.from())
+                    || (copy != null && !knownBefore)
+                    || unlogged.decide(table, transaction, renamed.from() + " was renamed to " + table)
+                    || copying) {
+                plan.consequences.add(restart);
+            }
+            plan.rediscover |= !after.tables().containsKey(table);
         } else if (effect instanceof Effect.Emptied) {
             plan.truncated.add(table);
             if (knownBefore) {

@@ -2,10 +2,10 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelcdc.mysql.internal.binlog.Offset;
-import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;

@@ -3,12 +3,12 @@ package io.github.camelcdc.mysql.internal.capture;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.event.TableView;
+import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.snapshot.KeyCodec;
 import io.github.camelcdc.mysql.internal.snapshot.TableReader;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.internal.value.RowDecoder;

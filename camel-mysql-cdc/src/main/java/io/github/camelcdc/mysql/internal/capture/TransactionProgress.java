@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.binlog.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelcdc.mysql.internal.binlog.Offset;
-import io.github.camelcdc.mysql.internal.binlog.Position;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Source;

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.event.Operation;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.Collections;
 import java.util.LinkedHashMap;

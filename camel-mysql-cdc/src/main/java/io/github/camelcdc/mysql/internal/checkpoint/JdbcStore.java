@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
-import io.github.camelcdc.mysql.internal.source.TableId;
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;

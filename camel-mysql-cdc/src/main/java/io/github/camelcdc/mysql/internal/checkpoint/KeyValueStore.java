@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.event;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

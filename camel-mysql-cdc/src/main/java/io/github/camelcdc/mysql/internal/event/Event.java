@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import org.jspecify.annotations.Nullable;
 
 /** The whole event as one object, which always has every field of a {@code ChangeEvent}. */

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.binlog.Offset;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import org.jspecify.annotations.Nullable;
 
 /** What the events of one page, or of one binlog event, have in common. Thread-safe. */

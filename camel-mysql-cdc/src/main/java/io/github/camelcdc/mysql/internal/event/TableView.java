@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.event;
 
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.source.ColumnFilter;
+import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import io.github.camelcdc.mysql.model.InvalidDates;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 
 /** What a statement did to one tracked name. */
 public sealed interface Effect {
@@ -15,6 +15,19 @@ public sealed interface Effect {
      * @param layoutChanged whether the key (its columns, types, collations or order) or the partitioning changed
      */
     record Altered(TableId table, boolean layoutChanged) implements Effect {}
+
+    /**
+     * The rows are the same, but other columns identify them, or none, so a sink holds each under a stale key. A key
+     * column that is only renamed or widened is not this. The new schema has the table's definition.
+     */
+    record Rekeyed(TableId table) implements Effect {}
+
+    /**
+     * Another table took this name, and brought its rows. The new schema has its definition if that is known.
+     *
+     * @param from its name before the statement, which need not be tracked
+     */
+    record Renamed(TableId table, TableId from) implements Effect {}
 
     /** All rows are gone. */
     record Emptied(TableId table) implements Effect {}

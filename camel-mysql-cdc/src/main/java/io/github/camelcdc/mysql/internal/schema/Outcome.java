@@ -7,5 +7,6 @@ import java.util.List;
  *
  * @param schema the definitions after it; the same instance as before if none changed
  * @param effects the net effect on each tracked name, in the order to act on
+ * @param moves all of which happen at once, as in a swap
  */
-public record Outcome(Schema schema, List<Effect> effects) {}
+public record Outcome(Schema schema, List<Effect> effects, List<Move> moves) {}

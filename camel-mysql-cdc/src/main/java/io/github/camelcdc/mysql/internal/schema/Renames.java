@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -69,9 +69,6 @@ final class Renames {
         draft.define(name, arriving);
         // What has a tracked name and no definition may be a view or a sequence.
         boolean mayBeNoTable = arriving == null && previous == null && draft.tracks(origin);
-        draft.report(
-                mayBeNoTable
-                        ? new Effect.Unknown(name)
-                        : new Effect.Unlogged(name, origin + " was renamed to " + name));
+        draft.report(mayBeNoTable ? new Effect.Unknown(name) : new Effect.Renamed(name, origin));
     }
 }

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -95,12 +95,12 @@ final class SchemaDraft {
         removed.removeAll(defined.keySet());
         defined.values().removeIf(table -> table.equals(definition(table.id())));
         if (removed.isEmpty() && defined.isEmpty() && databaseCollations.equals(before.databaseCollations())) {
-            return new Outcome(before, List.copyOf(effects));
+            return new Outcome(before, List.copyOf(effects), List.of());
         }
         Map<TableId, TableDefinition> tables = new LinkedHashMap<>(before.tables());
         removed.forEach(tables::remove);
         tables.putAll(defined);
-        return new Outcome(new Schema(tables, databaseCollations), List.copyOf(effects));
+        return new Outcome(new Schema(tables, databaseCollations), List.copyOf(effects), List.of());
     }
 
     private void forget(TableId table) {

@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.schema;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.schema.ddl.StatementReader;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;

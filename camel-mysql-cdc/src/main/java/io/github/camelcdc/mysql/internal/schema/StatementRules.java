@@ -4,7 +4,7 @@ import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

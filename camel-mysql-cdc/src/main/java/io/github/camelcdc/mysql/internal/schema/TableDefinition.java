@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

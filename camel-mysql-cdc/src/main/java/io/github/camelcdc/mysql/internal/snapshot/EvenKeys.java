@@ -1,5 +1,10 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import io.github.camelcdc.mysql.internal.key.Fragment;
+import io.github.camelcdc.mysql.internal.key.IntegerPart;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Sql;

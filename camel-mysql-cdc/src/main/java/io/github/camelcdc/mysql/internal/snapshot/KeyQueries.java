@@ -1,10 +1,18 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import io.github.camelcdc.mysql.internal.key.Fragment;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.key.KeyPart;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.key.Relation;
+import io.github.camelcdc.mysql.internal.key.TextPart;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -111,9 +119,9 @@ final class KeyQueries {
     Fragment where(String columns, @Nullable String partition, Fragment condition) {
         // A multi-range read would fetch the rows in the order of the table.
         String hint = hasPrefix() && !table.id().table().contains("*/")
-                ? "/*+ NO_MRR(" + Sql.quote(table.id().table()) + ") */ "
+                ? "/*+ NO_MRR(" + Names.quote(table.id().table()) + ") */ "
                 : "";
-        String index = indexUsable ? " FORCE INDEX (" + Sql.quote(keys.index().name()) + ')' : "";
+        String index = indexUsable ? " FORCE INDEX (" + Names.quote(keys.index().name()) + ')' : "";
         return condition.between(
                 "SELECT " + hint + columns + " FROM " + from(table.id(), partition) + index + " WHERE ", "");
     }
@@ -135,7 +143,7 @@ final class KeyQueries {
 
     /** Without an alias, under which a connection could not read the table that it has locked. */
     static String from(TableId table, @Nullable String partition) {
-        return table.quoted() + (partition == null ? "" : " PARTITION (" + Sql.quote(partition) + ')');
+        return table.quoted() + (partition == null ? "" : " PARTITION (" + Names.quote(partition) + ')');
     }
 
     /** Without any condition or order the server would scan the table rather than the index. */

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;

@@ -2,6 +2,8 @@ package io.github.camelcdc.mysql.internal.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;

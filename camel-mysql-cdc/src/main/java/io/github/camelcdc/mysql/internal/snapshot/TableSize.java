@@ -2,7 +2,8 @@ package io.github.camelcdc.mysql.internal.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.key.Fragment;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;

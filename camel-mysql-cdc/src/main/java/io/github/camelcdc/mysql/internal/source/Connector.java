@@ -6,6 +6,8 @@ import com.mysql.cj.conf.PropertySet;
 import com.mysql.cj.jdbc.AbandonedConnectionCleanupThread;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;

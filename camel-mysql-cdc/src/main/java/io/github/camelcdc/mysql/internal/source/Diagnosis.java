@@ -30,6 +30,9 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLE_DEF_CHANGED;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TOO_MANY_USER_CONNECTIONS;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_USER_LIMIT_REACHED;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
@@ -128,12 +131,12 @@ record Diagnosis(SourceSettings settings, String account) {
         Matcher table = DENIED_TABLE.matcher(message);
         if (table.find()) {
             // MySQL does not say which database the table is in.
-            String on = table.group(3) != null ? table.group(3) : "<database>." + Sql.quote(table.group(2));
+            String on = table.group(3) != null ? table.group(3) : "<database>." + Names.quote(table.group(2));
             return ". Run: " + grant(table.group(1), on, account);
         }
         Matcher database = DENIED_DATABASE.matcher(message);
         return database.find()
-                ? ". Run: " + grant("SELECT", Sql.quote(database.group(1)) + ".*", account)
+                ? ". Run: " + grant("SELECT", Names.quote(database.group(1)) + ".*", account)
                 : ". Grant that to " + account;
     }
 

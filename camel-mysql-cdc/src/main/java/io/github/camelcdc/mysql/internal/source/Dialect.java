@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.source;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.source;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;

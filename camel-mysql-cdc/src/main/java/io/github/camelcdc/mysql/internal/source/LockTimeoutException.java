@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.source;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import org.jspecify.annotations.Nullable;
 
 /** The tables could not be locked in time. Nothing is left waiting on the server. */

@@ -5,6 +5,10 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_LOCK_DEADLOCK;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_SUCH_THREAD;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -130,7 +134,7 @@ public final class ReadLock implements AutoCloseable {
         tables.forEach(table -> oneOfEachDatabase.putIfAbsent(table.database(), table));
         String grants = oneOfEachDatabase.values().stream()
                 .filter(table -> !StartupChecks.mayLock(source, table))
-                .map(table -> StartupChecks.grant(source, "LOCK TABLES", Sql.quote(table.database()) + ".*"))
+                .map(table -> StartupChecks.grant(source, "LOCK TABLES", Names.quote(table.database()) + ".*"))
                 .collect(Collectors.joining("; "));
         return grants.isEmpty()
                 ? source.explain(cause)

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.source;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;
 

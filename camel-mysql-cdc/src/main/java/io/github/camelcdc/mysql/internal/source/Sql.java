@@ -8,17 +8,13 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Quoting and short queries. */
+/** Short queries. */
 public final class Sql {
     private Sql() {}
 
     /** Makes a value from the current row. */
     public interface RowMapper<T> {
         T map(ResultSet row) throws SQLException;
-    }
-
-    public static String quote(String identifier) {
-        return '`' + identifier.replace("`", "``") + '`';
     }
 
     public static void execute(Connection connection, String sql) throws SQLException {

@@ -7,6 +7,9 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_SUCH_TABLE;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -130,7 +133,7 @@ public final class StartupChecks {
         });
         if (!denied.isEmpty()) {
             String grants = denied.stream()
-                    .map(table -> denied.size() == 1 ? table.quoted() : Sql.quote(table.database()) + ".*")
+                    .map(table -> denied.size() == 1 ? table.quoted() : Names.quote(table.database()) + ".*")
                     .distinct()
                     .map(on -> grant(source, "SELECT", on))
                     .collect(Collectors.joining("; "));

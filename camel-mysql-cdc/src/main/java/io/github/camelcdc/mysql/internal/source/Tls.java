@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.source;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.model.SslMode;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,8 +2,9 @@ package io.github.camelcdc.mysql.internal.value;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Objects;
+import java.util.UUID;
 
 /** Chooses the codec of a column. */
 final class Codecs {

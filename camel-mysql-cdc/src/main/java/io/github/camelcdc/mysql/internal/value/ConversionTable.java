@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
-import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -138,7 +138,7 @@ final class ConversionTable implements TextDecoder {
                         .collect(joining(" UNION ALL ", "(", ") t" + i)));
             }
             String bytes = "UNHEX(CONCAT(" + digits + "))";
-            String text = "CONVERT(" + bytes + " USING " + Sql.quote(charset) + ")";
+            String text = "CONVERT(" + bytes + " USING " + Names.quote(charset) + ")";
             int[] table = new int[size];
             Arrays.fill(table, ABSENT);
             try (Statement statement = connection.createStatement();

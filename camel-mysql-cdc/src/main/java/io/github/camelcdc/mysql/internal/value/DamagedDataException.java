@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.value;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.CaptureException;
 
 /** Bytes that are not what their format allows. */
 final class DamagedDataException extends CaptureException {

@@ -2,12 +2,13 @@ package io.github.camelcdc.mysql.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -125,7 +126,7 @@ final class Labels {
     private String queryFor(int place) {
         boolean set = column.type() == ColumnType.SET;
         String number = Long.toUnsignedString(set ? 1L << place : place + 1);
-        String name = "t." + Sql.quote(column.name());
+        String name = "t." + Names.quote(column.name());
         String from = table.quoted() + " t";
         if (dialect.keepsEnumTypeInRecursiveQueries()) {
             // The number turns into its label as it is stored in the query's column, so no row need have it.

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.value;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.CaptureException;
 
 /** Rows in the binlog were written under another definition of their table than the one that is tracked. */
 public final class LayoutMismatchException extends CaptureException {

@@ -3,11 +3,11 @@ package io.github.camelcdc.mysql.internal.value;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.jdbc.ServerPreparedStatement;
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ public final class RowCodec {
     /** The expressions that {@link #read} expects first in a result. */
     public String selectList() {
         return IntStream.range(0, codecs.length)
-                .mapToObj(slot -> codecs[slot].select(Sql.quote(nameOf(slot))))
+                .mapToObj(slot -> codecs[slot].select(Names.quote(nameOf(slot))))
                 .collect(joining(", "));
     }
 

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.value;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.source.CaptureException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -5,10 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
 import io.github.camelcdc.mysql.model.SslMode;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestServer;

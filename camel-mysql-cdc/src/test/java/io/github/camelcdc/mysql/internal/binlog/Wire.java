@@ -2,6 +2,9 @@ package io.github.camelcdc.mysql.internal.binlog;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
+import io.github.camelcdc.mysql.internal.binlog.wire.EventReader;
+import io.github.camelcdc.mysql.internal.binlog.wire.Login;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

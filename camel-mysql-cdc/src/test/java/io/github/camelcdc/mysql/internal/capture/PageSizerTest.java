@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.github.camelcdc.mysql.internal.source.CaptureException;
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

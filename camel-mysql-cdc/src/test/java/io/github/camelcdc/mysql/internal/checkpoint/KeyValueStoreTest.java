@@ -2,7 +2,7 @@ package io.github.camelcdc.mysql.internal.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.camelcdc.mysql.internal.source.UnavailableException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
-import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -54,8 +54,8 @@ final class RandomDdl {
             return create();
         }
         TableDefinition table = schema.tables().values().iterator().next();
-        columns = table.columns().stream().map(c -> Sql.quote(c.name())).toList();
-        indexes = table.indexes().stream().map(i -> Sql.quote(i.name())).toList();
+        columns = table.columns().stream().map(c -> Names.quote(c.name())).toList();
+        indexes = table.indexes().stream().map(i -> Names.quote(i.name())).toList();
         String name = table.id().quoted();
         return switch (random.nextInt(30)) {
             case 0, 1 -> "DROP TABLE " + name;

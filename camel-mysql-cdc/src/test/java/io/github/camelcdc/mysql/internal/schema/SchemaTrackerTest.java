@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,13 +121,13 @@ class SchemaTrackerTest {
     }
 
     @Test
-    void tableRenamedIntoATrackedNameBringsUnloggedRows() {
+    void tableRenamedIntoATrackedNameBringsItsRows() {
         assertThat(apply("RENAME TABLE a TO c, b TO a, c TO b"))
-                .containsExactly("Dropped a", "Unlogged a", "Dropped b", "Unlogged b");
+                .containsExactly("Dropped a", "Renamed a", "Dropped b", "Renamed b");
         assertThat(columns("a")).containsExactly("id", "y");
-        assertThat(apply("ALTER TABLE a ADD z INT, RENAME c")).containsExactly("Dropped a", "Unlogged c");
+        assertThat(apply("ALTER TABLE a ADD z INT, RENAME c")).containsExactly("Dropped a", "Renamed c");
         assertThat(columns("c")).containsExactly("id", "y", "z");
-        assertThat(apply("RENAME TABLE ignored TO d")).containsExactly("Unlogged d");
+        assertThat(apply("RENAME TABLE ignored TO d")).containsExactly("Renamed d");
         assertThat(apply("RENAME TABLE some_view TO e")).containsExactly("Unknown e");
     }
 

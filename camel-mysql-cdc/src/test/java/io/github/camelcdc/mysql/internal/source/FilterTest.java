@@ -3,6 +3,10 @@ package io.github.camelcdc.mysql.internal.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.table.ColumnFilter;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +120,7 @@ class FilterTest {
         String user = Accounts.create(server, "SELECT ON " + db + ".*");
         try (Source source = Accounts.connect(server, user)) {
             BiConsumer<TableFilter, String> refused =
-                    (filter, advice) -> assertThatThrownBy(() -> filter.requireMatches(visible, source))
+                    (filter, advice) -> assertThatThrownBy(() -> filter.requireMatches(visible, new SourceHost(source)))
                             .hasMessageContaining(advice);
             refused.accept(
                     TableFilter.parse(db + ".orders", null),
@@ -129,7 +133,7 @@ class FilterTest {
                     TableFilter.parse("hidden.*", null), "GRANT SELECT ON `hidden`.* TO '" + user + "'@'127.0.0.%'");
             refused.accept(TableFilter.parse(db + ".*", db + ".orders"), "in excludeTables matches no table");
             refused.accept(TableFilter.parse(db + ".*", "*.Orders"), "Every table");
-            TableFilter.parse(db + ".*", db + ".tmp_*").requireMatches(visible, source);
+            TableFilter.parse(db + ".*", db + ".tmp_*").requireMatches(visible, new SourceHost(source));
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.time.Duration;
 import java.util.List;

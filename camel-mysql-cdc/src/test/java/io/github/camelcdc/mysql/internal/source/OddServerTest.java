@@ -3,6 +3,8 @@ package io.github.camelcdc.mysql.internal.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.value;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.schema.ddl;
 
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema.ddl;
 
-import io.github.camelcdc.mysql.internal.source.TableId;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

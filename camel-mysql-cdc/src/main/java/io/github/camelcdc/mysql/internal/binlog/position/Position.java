@@ -1,0 +1,166 @@
+package io.github.camelcdc.mysql.internal.binlog.position;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A boundary between transactions, with all that is needed to go on from it, on the same server or another. Immutable.
+ *
+ * <p>The GTID set holds exactly the transactions that a stream from here will not deliver. Those are the ones before
+ * the offset and, after a failover to a server that logged them in another order, a few behind it.
+ */
+public final class Position {
+    private static final String OFFSET = "offset";
+    private static final String TIME = "time";
+    private static final String SERVER = "server";
+    private static final String FILE_CREATED = "fileCreated";
+    private static final String GTIDS = "gtids";
+    private static final String AHEAD = "gtidsAhead";
+    private static final String PREPARED = "xa ";
+
+    private final Offset offset;
+    private final long timestamp;
+    private final String server;
+    private final long fileCreated;
+    private final @Nullable GtidTrail gtids;
+    private final GtidSet ahead;
+    private final Map<String, Offset> prepared;
+
+    public Position(
+            Offset offset,
+            long timestamp,
+            String server,
+            long fileCreated,
+            @Nullable GtidTrail gtids,
+            GtidSet ahead,
+            Map<String, Offset> prepared) {
+        this.offset = offset;
+        this.timestamp = timestamp;
+        this.server = server;
+        this.fileCreated = fileCreated;
+        this.gtids = gtids;
+        this.ahead = ahead;
+        this.prepared = prepared;
+    }
+
+    /** A bare offset that belongs to no server. */
+    public static Position at(Offset offset) {
+        return new Position(offset, 0, "", 0, null, GtidSet.EMPTY, Map.of());
+    }
+
+    /** The reverse of {@link #toFields()}. */
+    public static Position fromFields(Map<String, String> fields) {
+        String offset = fields.get(OFFSET);
+        if (offset == null) {
+            throw new CaptureException("The position has no '" + OFFSET + "'");
+        }
+        Map<String, Offset> prepared = new HashMap<>();
+        fields.forEach((name, value) -> {
+            if (name.startsWith(PREPARED)) {
+                prepared.put(name.substring(PREPARED.length()), Offset.parse(value));
+            }
+        });
+        String gtids = fields.get(GTIDS);
+        return new Position(
+                Offset.parse(offset),
+                millis(fields.get(TIME)),
+                fields.getOrDefault(SERVER, ""),
+                millis(fields.get(FILE_CREATED)),
+                gtids == null ? null : new GtidTrail(GtidSet.parse(gtids)),
+                GtidSet.parse(fields.getOrDefault(AHEAD, "")),
+                prepared);
+    }
+
+    public Offset offset() {
+        return offset;
+    }
+
+    /** The commit time of the last transaction in epoch milliseconds, or 0 if it is not known. */
+    public long timestamp() {
+        return timestamp;
+    }
+
+    /** The set as the server prints it, or null without GTIDs. It is built at each call. */
+    public @Nullable String gtidSet() {
+        return gtids == null ? null : gtids.toSet().toString();
+    }
+
+    /** All of the position's state as readable text, in a stable order. */
+    public Map<String, String> toFields() {
+        Map<String, String> fields = new LinkedHashMap<>();
+        fields.put(OFFSET, offset.toString());
+        if (timestamp != 0) {
+            fields.put(TIME, Instant.ofEpochMilli(timestamp).toString());
+        }
+        if (!server.isEmpty()) {
+            fields.put(SERVER, server);
+        }
+        if (fileCreated != 0) {
+            fields.put(FILE_CREATED, Instant.ofEpochMilli(fileCreated).toString());
+        }
+        if (gtids != null) {
+            fields.put(GTIDS, gtids.toSet().toString());
+        }
+        if (!ahead.isEmpty()) {
+            fields.put(AHEAD, ahead.toString());
+        }
+        new TreeMap<>(prepared).forEach((xid, start) -> fields.put(PREPARED + xid, start.toString()));
+        return fields;
+    }
+
+    /** The identity of the server that the offset belongs to. */
+    public String server() {
+        return server;
+    }
+
+    /** When the offset's file was begun, or 0. It tells the file from one of the same name after a reset. */
+    public long fileCreated() {
+        return fileCreated;
+    }
+
+    @Nullable
+    public GtidTrail gtids() {
+        return gtids;
+    }
+
+    /** For each MariaDB domain that was delivered beyond the offset, its last delivered transaction. */
+    public GtidSet ahead() {
+        return ahead;
+    }
+
+    /** Where each XA transaction starts that was seen prepared and not yet ended. */
+    public Map<String, Offset> prepared() {
+        return prepared;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Position position
+                && offset.equals(position.offset)
+                && toFields().equals(position.toFields());
+    }
+
+    @Override
+    public int hashCode() {
+        return offset.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return offset.toString();
+    }
+
+    private static long millis(@Nullable String time) {
+        try {
+            return time == null ? 0 : Instant.parse(time).toEpochMilli();
+        } catch (DateTimeException | ArithmeticException e) {
+            throw new CaptureException("'" + time + "' is not a time such as 2025-01-31T12:00:00Z", e);
+        }
+    }
+}

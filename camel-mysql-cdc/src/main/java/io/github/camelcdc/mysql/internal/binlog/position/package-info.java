@@ -1,0 +1,9 @@
+/**
+ * Places in a binlog: offsets, GTID sets, and the positions that a checkpoint stores.
+ *
+ * <p>Everything here is immutable and may be used from any thread. It never talks to a server.
+ */
+@NullMarked
+package io.github.camelcdc.mysql.internal.binlog.position;
+
+import org.jspecify.annotations.NullMarked;

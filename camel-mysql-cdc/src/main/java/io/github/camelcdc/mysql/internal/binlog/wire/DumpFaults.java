@@ -1,0 +1,90 @@
+package io.github.camelcdc.mysql.internal.binlog.wire;
+
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.security.cert.CertificateException;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLPeerUnverifiedException;
+
+/** Tells what a failure of the binlog connection means, and whether it may pass. */
+public record DumpFaults(Source source) {
+    private static final int ACCESS_DENIED = 1045;
+    private static final int PRIVILEGE_NEEDED = 1227;
+    private static final int CANNOT_READ_BINLOG = 1236;
+
+    /** The servers give one error code to all of these, so only the text tells them apart. */
+    private static final Pattern GONE = Pattern.compile(
+            "purged|could not find (first log|next log|GTID state)|impossible position|position > file size",
+            Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern NETWORK = Pattern.compile("my_net_write|net_flush|shutdown", Pattern.CASE_INSENSITIVE);
+
+    CaptureException ofLogin(IOException fault) {
+        if (fault instanceof ServerException error) {
+            return source.explain(new SQLException(error.getMessage(), error.getSqlState(), error.getErrorCode()));
+        }
+        if (fault instanceof SSLPeerUnverifiedException || fault.getCause() instanceof CertificateException) {
+            return new CaptureException(
+                    "The certificate of " + address() + " fails sslMode="
+                            + source.settings().sslMode() + ": " + fault.getMessage() + ". Check host and sslCaFile",
+                    fault);
+        }
+        return new UnavailableException("No binlog connection to " + address() + ": " + fault, fault);
+    }
+
+    CaptureException ofDump(IOException fault, String from) {
+        if (!(fault instanceof ServerException error)) {
+            String finding =
+                    fault instanceof SocketTimeoutException ? "not even heartbeats arrive" : fault.getMessage();
+            return new UnavailableException("The binlog connection to " + address() + " is lost: " + finding, fault);
+        }
+        String text = String.valueOf(error.getMessage());
+        if (error.getErrorCode() == PRIVILEGE_NEEDED || error.getErrorCode() == ACCESS_DENIED) {
+            return missing("REPLICATION SLAVE", error);
+        }
+        if (text.contains("same server_uuid/server_id")) {
+            return new CaptureException(
+                    "Another reader of " + address() + " connected with serverId "
+                            + source.settings().replicaId()
+                            + " and displaced this one. Give each capture and replica its own serverId",
+                    error);
+        }
+        if (error.getErrorCode() != CANNOT_READ_BINLOG || NETWORK.matcher(text).find()) {
+            return new UnavailableException(address() + " ended the binlog connection: " + text, error);
+        }
+        if (GONE.matcher(text).find()) {
+            return new BinlogGoneException(address() + " no longer has its binlog from " + from + " (" + text + ")");
+        }
+        return new CaptureException(address() + " cannot send its binlog from " + from + ": " + text, error);
+    }
+
+    /** Runs a query about the binlog's files. */
+    public <T> T status(Source.Query<T> query) {
+        try {
+            return source.query(query);
+        } catch (CaptureException e) {
+            if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == PRIVILEGE_NEEDED) {
+                throw missing("REPLICATION CLIENT", cause);
+            }
+            throw e;
+        }
+    }
+
+    private CaptureException missing(String privilege, Exception cause) {
+        return new CaptureException(
+                source.settings() + " lacks the " + privilege + " privilege, which reading the binlog needs. Run: "
+                        + StartupChecks.grant(source, privilege, "*.*"),
+                cause);
+    }
+
+    private String address() {
+        return source.settings().address();
+    }
+}

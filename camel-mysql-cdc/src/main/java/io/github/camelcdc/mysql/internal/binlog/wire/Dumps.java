@@ -1,0 +1,44 @@
+package io.github.camelcdc.mysql.internal.binlog.wire;
+
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.source.Source;
+import org.jspecify.annotations.Nullable;
+
+/** Makes binlog connections one at a time, so that another thread can end whichever is open. */
+public final class Dumps implements AutoCloseable {
+    private final Source source;
+    private @Nullable Dump current;
+    private boolean closed;
+
+    public Dumps(Source source) {
+        this.source = source;
+    }
+
+    /** A dump that is yet to be started. The one before it is closed. */
+    public synchronized Dump next() {
+        requireOpen();
+        if (current != null) {
+            current.close();
+        }
+        current = new Dump(source);
+        return current;
+    }
+
+    public synchronized void requireOpen() {
+        if (closed) {
+            throw closedFault();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (current != null) {
+            current.close();
+        }
+    }
+
+    public static UnavailableException closedFault() {
+        return new UnavailableException("The binlog connection has been closed", null);
+    }
+}

@@ -1,0 +1,118 @@
+package io.github.camelcdc.mysql.internal.binlog.wire;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.value.Bytes;
+
+/**
+ * An event's body, without header and checksum, and its place in the log.
+ *
+ * @param seconds the header's timestamp
+ * @param start equal to the end for an event that the server made up for this connection
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Event(int type, int flags, long seconds, long serverId, byte[] data, String file, long start, long end) {
+    public static final int HEADER_LENGTH = 19;
+    /** A row can be as large as the largest packet, and an update holds it twice. */
+    static final long LONGEST = Integer.MAX_VALUE - 64;
+
+    public static final int FLAG_ARTIFICIAL = 0x20;
+    public static final int FLAG_IGNORABLE = 0x80;
+
+    public static final int QUERY = 2;
+    public static final int STOP = 3;
+    public static final int ROTATE = 4;
+    public static final int INTVAR = 5;
+    public static final int APPEND_BLOCK = 9;
+    public static final int DELETE_FILE = 11;
+    public static final int RAND = 13;
+    public static final int USER_VAR = 14;
+    public static final int FORMAT_DESCRIPTION = 15;
+    public static final int XID = 16;
+    public static final int BEGIN_LOAD_QUERY = 17;
+    public static final int EXECUTE_LOAD_QUERY = 18;
+    public static final int TABLE_MAP = 19;
+    public static final int WRITE_ROWS_V1 = 23;
+    public static final int UPDATE_ROWS_V1 = 24;
+    public static final int DELETE_ROWS_V1 = 25;
+    public static final int INCIDENT = 26;
+    public static final int HEARTBEAT = 27;
+    public static final int ROWS_QUERY = 29;
+    public static final int WRITE_ROWS = 30;
+    public static final int UPDATE_ROWS = 31;
+    public static final int DELETE_ROWS = 32;
+    public static final int GTID = 33;
+    public static final int ANONYMOUS_GTID = 34;
+    public static final int PREVIOUS_GTIDS = 35;
+    public static final int TRANSACTION_CONTEXT = 36;
+    public static final int VIEW_CHANGE = 37;
+    public static final int XA_PREPARE = 38;
+    public static final int PARTIAL_UPDATE_ROWS = 39;
+    public static final int PAYLOAD = 40;
+    public static final int TAGGED_GTID = 42;
+
+    public static final int MARIADB_ANNOTATE_ROWS = 160;
+    public static final int MARIADB_CHECKPOINT = 161;
+    public static final int MARIADB_GTID = 162;
+    public static final int MARIADB_GTID_LIST = 163;
+    public static final int MARIADB_START_ENCRYPTION = 164;
+    public static final int COMPRESSED_QUERY = 165;
+    public static final int COMPRESSED_WRITE_ROWS_V1 = 166;
+    public static final int COMPRESSED_UPDATE_ROWS_V1 = 167;
+    public static final int COMPRESSED_DELETE_ROWS_V1 = 168;
+    public static final int COMPRESSED_WRITE_ROWS = 169;
+    public static final int COMPRESSED_UPDATE_ROWS = 170;
+    public static final int COMPRESSED_DELETE_ROWS = 171;
+
+    /** Not the server's: a leading piece of a large payload, whose last piece has the type {@link #PAYLOAD}. */
+    public static final int PAYLOAD_PIECE = 256;
+
+    public Bytes body() {
+        return new Bytes(data);
+    }
+
+    public Offset startOffset() {
+        return new Offset(file, start);
+    }
+
+    public Offset endOffset() {
+        return new Offset(file, end);
+    }
+
+    /** About how much heap it takes. */
+    public long weight() {
+        return data.length + 100L;
+    }
+
+    public boolean opensGroup() {
+        return type == GTID || type == ANONYMOUS_GTID || type == TAGGED_GTID || type == MARIADB_GTID;
+    }
+
+    /** Whether it is one of the events that head every file. */
+    public boolean isPreamble() {
+        return type == FORMAT_DESCRIPTION
+                || type == PREVIOUS_GTIDS
+                || type == MARIADB_GTID_LIST
+                || type == MARIADB_START_ENCRYPTION;
+    }
+
+    /** Names a type that is not supported. */
+    public static String describe(int type) {
+        String name = switch (type) {
+            case 1 -> "a start event of MySQL 4";
+            case 6, 8, 10, 12 -> "a LOAD DATA event of MySQL 4";
+            case 20, 21, 22 -> "a row event of an early MySQL 5.1";
+            default -> "an unknown event";
+        };
+        return name + " (type " + type + ")";
+    }
+
+    public CaptureException damaged(String finding) {
+        return damaged(startOffset(), finding);
+    }
+
+    public static CaptureException damaged(Offset where, String finding) {
+        return new CaptureException("The binlog event at " + where + " is damaged: " + finding
+                + ". If mysqlbinlog cannot read it either, remove the checkpoint to copy the tables again");
+    }
+}

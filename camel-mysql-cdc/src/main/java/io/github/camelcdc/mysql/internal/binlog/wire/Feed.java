@@ -1,0 +1,114 @@
+package io.github.camelcdc.mysql.internal.binlog.wire;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a dump on a thread of its own and hands its events to the polling thread. A batch is what has arrived, so a
+ * busy stream pays for few hand-overs and an idle one waits for nothing.
+ */
+public final class Feed implements Runnable, AutoCloseable {
+    private static final long BATCH_BYTES = 256 * 1024;
+    private static final long QUEUE_BYTES = 2 * 1024 * 1024;
+
+    private final Dump dump;
+    private final Deque<Batch> queue = new ArrayDeque<>();
+    private long queuedBytes;
+    private @Nullable CaptureException failure;
+    private boolean closed;
+
+    private record Batch(List<Event> events, long bytes) {}
+
+    public Feed(Dump dump) {
+        this.dump = dump;
+    }
+
+    @Override
+    public void run() {
+        try (dump) {
+            read();
+        } catch (CaptureException e) {
+            fail(e);
+        } catch (InterruptedException e) {
+            fail(new UnavailableException("The binlog reader was interrupted", e));
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException | Error e) {
+            fail(new CaptureException("The binlog reader failed: " + e, e));
+        }
+    }
+
+    /** The next events, or none if the time runs out. A failure is thrown once all that came before it is taken. */
+    public synchronized List<Event> take(long nanos) throws InterruptedException {
+        long deadline = System.nanoTime() + nanos;
+        for (long left = nanos; queue.isEmpty(); left = deadline - System.nanoTime()) {
+            if (closed) {
+                throw Dumps.closedFault();
+            }
+            if (failure != null) {
+                throw failure;
+            }
+            if (left <= 0) {
+                return List.of();
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        Batch batch = queue.remove();
+        queuedBytes -= batch.bytes();
+        notifyAll();
+        return batch.events();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        queue.clear();
+        dump.close();
+        notifyAll();
+    }
+
+    private void read() throws InterruptedException {
+        boolean open = true;
+        while (open) {
+            List<Event> events = new ArrayList<>();
+            long bytes = 0;
+            try {
+                do {
+                    Event event = dump.next();
+                    if (event == null) {
+                        throw Dump.ended();
+                    }
+                    if (event.type() != Event.HEARTBEAT) {
+                        events.add(event);
+                        bytes += event.weight();
+                    }
+                } while (bytes < BATCH_BYTES && dump.ready());
+            } finally {
+                open = put(new Batch(events, bytes));
+            }
+        }
+    }
+
+    /** Waits for room after adding, not before, so that a huge event is not joined in memory by the next. */
+    private synchronized boolean put(Batch batch) throws InterruptedException {
+        if (!closed && !batch.events().isEmpty()) {
+            queue.add(batch);
+            queuedBytes += batch.bytes();
+            notifyAll();
+        }
+        while (!closed && queuedBytes > QUEUE_BYTES) {
+            wait();
+        }
+        return !closed;
+    }
+
+    private synchronized void fail(CaptureException fault) {
+        failure = fault;
+        notifyAll();
+    }
+}

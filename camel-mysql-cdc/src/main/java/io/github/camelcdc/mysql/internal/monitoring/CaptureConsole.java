@@ -1,0 +1,122 @@
+package io.github.camelcdc.mysql.internal.monitoring;
+
+import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.camel.console.DevConsole;
+import org.apache.camel.util.json.JsonArray;
+import org.apache.camel.util.json.JsonObject;
+import org.jspecify.annotations.Nullable;
+
+/** The page of Camel's dev console that shows the captures of a context, whatever their components are named. */
+final class CaptureConsole implements DevConsole {
+    private final Supplier<List<CaptureStatus>> source;
+
+    CaptureConsole(Supplier<List<CaptureStatus>> source) {
+        this.source = source;
+    }
+
+    @Override
+    public String getGroup() {
+        return "camel";
+    }
+
+    @Override
+    public String getId() {
+        return "mysql-cdc";
+    }
+
+    @Override
+    public String getDisplayName() {
+        return "MySQL CDC";
+    }
+
+    @Override
+    public String getDescription() {
+        return "Phase, positions, lag and progress of each capture";
+    }
+
+    @Override
+    public boolean supportMediaType(MediaType mediaType) {
+        return true;
+    }
+
+    @Override
+    public Object call(MediaType mediaType, Map<String, Object> options) {
+        List<CaptureStatus> statuses = source.get();
+        if (mediaType == MediaType.JSON) {
+            return new JsonObject(Map.of(
+                    "captures",
+                    new JsonArray(statuses.stream().map(CaptureConsole::json).toList())));
+        }
+        return statuses.stream().map(CaptureConsole::text).collect(Collectors.joining("\n"));
+    }
+
+    private static JsonObject json(CaptureStatus status) {
+        JsonObject json = new JsonObject();
+        json.put("name", status.name());
+        json.put("phase", status.phase().name());
+        json.put("ready", status.ready());
+        json.put("caughtUp", status.caughtUp());
+        json.put("currentPosition", status.currentPosition());
+        json.put("currentTime", status.currentTime());
+        json.put("checkpointPosition", status.checkpointPosition());
+        json.put("checkpointTime", status.checkpointTime());
+        json.put("gtidSet", status.gtidSet());
+        json.put("lagMillis", status.lagMillis());
+        json.put(
+                "tables",
+                new JsonArray(status.tables().stream().map(CaptureConsole::json).toList()));
+        json.put("counts", new JsonObject(status.counts()));
+        json.put("retries", status.retries());
+        json.put("skipped", status.skipped());
+        json.put("reconnects", status.reconnects());
+        json.put("lastError", status.lastError());
+        return json;
+    }
+
+    private static JsonObject json(TableProgress table) {
+        JsonObject json = new JsonObject();
+        json.put("database", table.database());
+        json.put("table", table.table());
+        json.put("rows", table.rows());
+        json.put("estimatedRows", table.estimatedRows());
+        json.put("chunksDone", table.chunksDone());
+        json.put("chunks", table.chunks());
+        json.put("done", table.done());
+        return json;
+    }
+
+    private static String text(CaptureStatus status) {
+        return "Capture " + status.name() + ": " + status.phase()
+                + (status.ready() ? ", ready" : ", not ready")
+                + (status.caughtUp() ? ", caught up" : "")
+                + "\n    Position: " + position(status.currentPosition(), status.currentTime())
+                + "\n    Checkpoint: " + position(status.checkpointPosition(), status.checkpointTime())
+                + "\n    GTID set: " + Objects.toString(status.gtidSet(), "none")
+                + "\n    Lag: " + status.lagMillis() + " ms"
+                + "\n    Events: " + status.counts()
+                + "\n    Retries: " + status.retries()
+                + "\n    Skipped: " + status.skipped()
+                + "\n    Reconnects: " + status.reconnects()
+                + "\n    Last error: " + Objects.toString(status.lastError(), "none") + "\n"
+                + status.tables().stream().map(CaptureConsole::text).collect(Collectors.joining());
+    }
+
+    private static String text(TableProgress table) {
+        String progress = table.done()
+                ? " rows, copied"
+                : " of about " + table.estimatedRows() + " rows, " + table.chunksDone() + " of " + table.chunks()
+                        + " chunks";
+        return "    Table " + table.database() + "." + table.table() + ": " + table.rows() + progress + "\n";
+    }
+
+    private static String position(@Nullable String position, long time) {
+        return Objects.toString(position, "none") + (time == 0 ? "" : " at " + Instant.ofEpochMilli(time));
+    }
+}

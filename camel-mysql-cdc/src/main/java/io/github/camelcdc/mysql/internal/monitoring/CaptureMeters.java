@@ -1,0 +1,124 @@
+package io.github.camelcdc.mysql.internal.monitoring;
+
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
+import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import org.apache.camel.CamelContext;
+
+/**
+ * A capture's meters in one registry. Only this class knows Micrometer, and it is loaded only where that is present.
+ * No meter is tagged by table, since a capture may have thousands.
+ */
+final class CaptureMeters {
+    private static final String PREFIX = "camel.mysql.cdc.";
+
+    private final MeterRegistry registry;
+    private final Tags tags;
+    // Meters hold this weakly.
+    private final Supplier<CaptureStatus> source;
+    private final List<Meter> meters = new ArrayList<>();
+
+    private CaptureMeters(MeterRegistry registry, Tags tags, Supplier<CaptureStatus> source) {
+        this.registry = registry;
+        this.tags = tags;
+        this.source = source;
+    }
+
+    /** Adds the meters to the registries that Camel's registry holds, and returns what removes them. */
+    static AutoCloseable register(CamelContext context, String name, Supplier<CaptureStatus> source) {
+        Tags tags = Tags.of("camelContext", context.getName(), "capture", name);
+        List<CaptureMeters> all = outermost(context.getRegistry().findByType(MeterRegistry.class)).stream()
+                .map(registry -> new CaptureMeters(registry, tags, source))
+                .toList();
+        all.forEach(CaptureMeters::add);
+        return () -> all.forEach(CaptureMeters::remove);
+    }
+
+    /** Spring Boot offers a composite beside its members, which get their meters from it. */
+    private static List<MeterRegistry> outermost(Collection<MeterRegistry> found) {
+        List<MeterRegistry> outermost = new ArrayList<>(found);
+        for (MeterRegistry registry : found) {
+            if (registry instanceof CompositeMeterRegistry composite) {
+                outermost.removeAll(composite.getRegistries());
+            }
+        }
+        return outermost;
+    }
+
+    private void add() {
+        for (Phase phase : Phase.values()) {
+            gauge(
+                    "phase",
+                    "1 for the capture's phase",
+                    status -> status.phase() == phase ? 1 : 0,
+                    "phase",
+                    phase.name());
+        }
+        gauge("ready", "0 while disconnected, failed or stuck", status -> status.ready() ? 1 : 0);
+        gauge("caught.up", "1 when the route has finished all that is committed", status -> status.caughtUp() ? 1 : 0);
+        meters.add(TimeGauge.builder(PREFIX + "lag", source, TimeUnit.MILLISECONDS, read(CaptureStatus::lagMillis))
+                .description("For how long the capture has been behind the source")
+                .tags(tags)
+                .register(registry));
+
+        gauge("snapshot.tables.remaining", "Tables whose copy has not ended", sum(table -> table.done() ? 0 : 1));
+        gauge("snapshot.rows.copied", "Rows that the copy has delivered", sum(TableProgress::rows));
+        gauge(
+                "snapshot.rows.remaining",
+                "An estimate of the rows left to copy",
+                sum(table -> table.done() ? 0 : Math.max(0, table.estimatedRows() - table.rows())));
+
+        for (Operation operation : Operation.values()) {
+            counter(
+                    "events",
+                    "Events that the route has finished",
+                    status -> status.counts().getOrDefault(operation.name(), 0L),
+                    "operation",
+                    operation.name());
+        }
+        counter("retries", "Exchanges tried again", CaptureStatus::retries);
+        counter("skipped", "Events passed over by onRouteFailure=skip", CaptureStatus::skipped);
+        counter("reconnects", "Times that the source was lost", CaptureStatus::reconnects);
+    }
+
+    private void remove() {
+        meters.forEach(registry::remove);
+    }
+
+    private void gauge(String name, String description, ToLongFunction<CaptureStatus> value, String... moreTags) {
+        meters.add(Gauge.builder(PREFIX + name, source, read(value))
+                .description(description)
+                .tags(tags.and(moreTags))
+                .register(registry));
+    }
+
+    private void counter(String name, String description, ToLongFunction<CaptureStatus> value, String... moreTags) {
+        meters.add(FunctionCounter.builder(PREFIX + name, source, read(value))
+                .description(description)
+                .tags(tags.and(moreTags))
+                .register(registry));
+    }
+
+    private static ToDoubleFunction<Supplier<CaptureStatus>> read(ToLongFunction<CaptureStatus> value) {
+        return status -> (double) value.applyAsLong(status.get());
+    }
+
+    private static ToLongFunction<CaptureStatus> sum(ToLongFunction<TableProgress> value) {
+        return status -> status.tables().stream().mapToLong(value).sum();
+    }
+}

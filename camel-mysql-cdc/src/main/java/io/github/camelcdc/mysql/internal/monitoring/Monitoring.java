@@ -1,0 +1,69 @@
+package io.github.camelcdc.mysql.internal.monitoring;
+
+import io.github.camelcdc.mysql.model.CaptureStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
+import javax.management.JMException;
+import org.apache.camel.CamelContext;
+import org.apache.camel.console.DevConsoleRegistry;
+import org.apache.camel.util.ObjectHelper;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Shows a component's captures in JMX, the dev console and Micrometer, each where the application has it. A capture
+ * is shown from its first start until the component stops, since the status of a stopped route says why it stopped.
+ * Thread-safe.
+ */
+public final class Monitoring {
+    private static final Logger LOG = LoggerFactory.getLogger(Monitoring.class);
+    private static final boolean MICROMETER =
+            ObjectHelper.loadClass("io.micrometer.core.instrument.MeterRegistry", Monitoring.class.getClassLoader())
+                    != null;
+
+    private final Map<String, RecentStatus> captures = new ConcurrentSkipListMap<>();
+    private final Queue<AutoCloseable> registrations = new ConcurrentLinkedQueue<>();
+
+    private final Supplier<List<CaptureStatus>> allStatuses;
+
+    /** @param allStatuses those of every component in the context, which share one page of the dev console */
+    public Monitoring(Supplier<List<CaptureStatus>> allStatuses) {
+        this.allStatuses = allStatuses;
+    }
+
+    /** Does nothing for a name that is already shown. */
+    public void show(CamelContext context, String name, Supplier<CaptureStatus> source) {
+        RecentStatus status = new RecentStatus(source);
+        if (captures.putIfAbsent(name, status) != null) {
+            return;
+        }
+        try {
+            DevConsoleRegistry consoles = DevConsoleRegistry.get(context);
+            if (consoles != null) {
+                consoles.register(new CaptureConsole(allStatuses));
+            }
+            if (MICROMETER) {
+                registrations.add(CaptureMeters.register(context, name, status));
+            }
+            registrations.add(ManagedCapture.register(context, name, status));
+        } catch (JMException | RuntimeException e) {
+            LOG.warn("Capture {} runs, but its status is missing from JMX, the dev console or the meters", name, e);
+        }
+    }
+
+    /** By name. */
+    public List<CaptureStatus> statuses() {
+        return captures.values().stream().map(RecentStatus::get).toList();
+    }
+
+    public void clear() throws Exception {
+        captures.clear();
+        for (AutoCloseable each = registrations.poll(); each != null; each = registrations.poll()) {
+            each.close();
+        }
+    }
+}

@@ -1,0 +1,10 @@
+/**
+ * Shows captures in Camel's health checks, JMX, the dev console and Micrometer.
+ *
+ * <p>It has no thread, and runs on those of whoever asks. It only reads a capture's status. It is the one internal
+ * package that may know Camel.
+ */
+@NullMarked
+package io.github.camelcdc.mysql.internal.monitoring;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,214 @@
+package io.github.camelcdc.mysql.internal.table;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Which tables are captured: the options {@code tables} and {@code excludeTables}. Immutable. */
+public final class TableFilter {
+    private static final Logger LOG = LoggerFactory.getLogger(TableFilter.class);
+    private static final Set<String> SYSTEM_SCHEMAS = Set.of(
+            "mysql", "sys", "information_schema", "performance_schema", "mysql_innodb_cluster_metadata", "ndbinfo");
+
+    private final Patterns included;
+    private final Patterns excluded;
+    private final Set<TableId> neverCaptured;
+    private final boolean ignoreCase;
+
+    /** What a message about an entry that matches nothing needs to know of the server. */
+    public interface Host {
+        String address();
+
+        /** Every table that the account can see, in any database. */
+        List<TableId> tables();
+
+        List<TableId> views();
+
+        /** The statement that lets the account read a quoted name, or {@code *.*}. */
+        String grantSelect(String on);
+    }
+
+    /** Entries without a wildcard are looked up rather than tried in turn, as there may be thousands. */
+    private record Patterns(
+            List<NamePattern> all, Set<TableId> literals, List<NamePattern> wildcards, boolean ignoreCase) {
+        static Patterns of(List<NamePattern> all, boolean ignoreCase) {
+            Set<TableId> literals = new HashSet<>();
+            List<NamePattern> wildcards = new ArrayList<>();
+            for (NamePattern pattern : all) {
+                if (pattern.database().isLiteral() && pattern.table().isLiteral()) {
+                    literals.add(fold(literal(pattern), ignoreCase));
+                } else {
+                    wildcards.add(pattern);
+                }
+            }
+            return new Patterns(all, literals, wildcards, ignoreCase);
+        }
+
+        boolean match(TableId table) {
+            if (literals.contains(fold(table, ignoreCase))) {
+                return true;
+            }
+            for (NamePattern pattern : wildcards) {
+                if (covers(pattern, table, ignoreCase)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        List<NamePattern> matchingNoneOf(Collection<TableId> tables) {
+            Set<TableId> names =
+                    tables.stream().map(table -> fold(table, ignoreCase)).collect(Collectors.toSet());
+            return all.stream()
+                    .filter(pattern -> !names.contains(fold(literal(pattern), ignoreCase)))
+                    .filter(pattern -> tables.stream().noneMatch(table -> covers(pattern, table, ignoreCase)))
+                    .toList();
+        }
+    }
+
+    private TableFilter(
+            List<NamePattern> included, List<NamePattern> excluded, Set<TableId> neverCaptured, boolean ignoreCase) {
+        this.included = Patterns.of(included, ignoreCase);
+        this.excluded = Patterns.of(excluded, ignoreCase);
+        this.neverCaptured =
+                neverCaptured.stream().map(table -> fold(table, ignoreCase)).collect(Collectors.toSet());
+        this.ignoreCase = ignoreCase;
+    }
+
+    public static TableFilter parse(String tables, @Nullable String excludeTables) {
+        List<NamePattern> included = NameList.tables("tables", tables);
+        if (included.isEmpty()) {
+            throw new CaptureException("tables is empty; list the tables to capture, as in shop.orders,crm.*");
+        }
+        return new TableFilter(included, NameList.tables("excludeTables", excludeTables), Set.of(), false);
+    }
+
+    /** For a server whose lower_case_table_names is not 0. */
+    public TableFilter ignoringCase(boolean ignore) {
+        return new TableFilter(included.all(), excluded.all(), neverCaptured, ignore);
+    }
+
+    public TableFilter without(TableId table) {
+        Set<TableId> more = new HashSet<>(neverCaptured);
+        more.add(table);
+        return new TableFilter(included.all(), excluded.all(), more, ignoreCase);
+    }
+
+    public boolean matches(TableId table) {
+        return included.match(table) && !excluded.match(table) && !neverCaptured.contains(fold(table, ignoreCase));
+    }
+
+    /** Whether a table of this database could match, now or once it is created. */
+    public boolean mayMatchIn(String database) {
+        return included.all().stream().anyMatch(pattern -> covers(pattern, database, ignoreCase));
+    }
+
+    /**
+     * Refuses an entry of {@code tables} that matches nothing, and a filter that leaves nothing to capture. An idle
+     * entry of {@code excludeTables} may be meant for tables to come, so it is refused only if its letter case is off.
+     */
+    public void requireMatches(Collection<TableId> visibleTables, Host host) {
+        String address = host.address();
+        for (NamePattern pattern : included.matchingNoneOf(visibleTables)) {
+            throw new CaptureException("The entry '" + pattern.text() + "' in tables matches no table on " + address
+                    + ". " + advice(pattern, host));
+        }
+        for (NamePattern pattern : excluded.matchingNoneOf(visibleTables)) {
+            List<TableId> captured =
+                    visibleTables.stream().filter(this::matches).toList();
+            String fault = "The entry '" + pattern.text() + "' in excludeTables matches no table on " + address;
+            String otherCase = inOtherCase(pattern, captured);
+            if (otherCase != null) {
+                throw new CaptureException(fault + ". " + otherCase);
+            }
+            String near = Names.nearest(
+                    pattern.plain(), captured.stream().map(TableId::toString).toList());
+            if (near != null) {
+                LOG.warn("{}, while {} is captured", fault, near);
+            }
+        }
+        if (visibleTables.stream().noneMatch(this::matches)) {
+            throw new CaptureException("Every table that tables matches on " + address
+                    + " is in excludeTables or holds the checkpoint. Widen tables, or narrow excludeTables");
+        }
+    }
+
+    /** Refuses an entry that matches none of the tables of a running capture. */
+    public void requireCaptured(List<TableId> captured, String capture) {
+        for (NamePattern pattern : included.matchingNoneOf(captured)) {
+            throw new CaptureException("'" + pattern.text() + "' matches no table of the capture " + capture
+                    + ". Its tables are " + Names.some(captured));
+        }
+    }
+
+    /** Looks at the whole server, since the name that was meant may be in a database that no entry matches. */
+    private static String advice(NamePattern pattern, Host host) {
+        List<TableId> tables = host.tables().stream()
+                .filter(table -> !isSystem(table.database()))
+                .toList();
+        if (pattern.database().isLiteral() && isSystem(pattern.database().toString())) {
+            return "The server's own schemas cannot be captured";
+        }
+        String otherCase = inOtherCase(pattern, tables);
+        if (otherCase != null) {
+            return otherCase;
+        }
+        if (host.views().stream().anyMatch(view -> !isSystem(view.database()) && pattern.matches(view, true))) {
+            return "It matches a view, which has no changes of its own; name the tables behind it";
+        }
+        String near = Names.nearest(
+                pattern.plain(),
+                tables.stream()
+                        .map(table -> table.database()
+                                + '.'
+                                + (pattern.table().isLiteral() ? table.table() : pattern.table()))
+                        .filter(name -> !name.equals(pattern.plain()))
+                        .toList());
+        String on = !pattern.database().isLiteral()
+                ? "*.*"
+                : pattern.table().isLiteral()
+                        ? literal(pattern).quoted()
+                        : Names.quote(pattern.database().toString()) + ".*";
+        return (near == null ? "" : "Did you mean " + near + "? ")
+                + (pattern.text().contains("%") ? "The wildcard is *, not %. " : "")
+                + "If it does exist, the account cannot see it. Run: " + host.grantSelect(on);
+    }
+
+    private static @Nullable String inOtherCase(NamePattern pattern, List<TableId> tables) {
+        List<TableId> found =
+                tables.stream().filter(table -> pattern.matches(table, true)).toList();
+        return found.isEmpty() ? null : "Letter case matters on this server: did you mean " + Names.some(found) + '?';
+    }
+
+    private static boolean covers(NamePattern pattern, TableId table, boolean ignoreCase) {
+        return pattern.table().matches(table.table(), ignoreCase) && covers(pattern, table.database(), ignoreCase);
+    }
+
+    private static boolean covers(NamePattern pattern, String database, boolean ignoreCase) {
+        return pattern.database().matches(database, ignoreCase)
+                && (pattern.database().isLiteral() || !isSystem(database));
+    }
+
+    private static boolean isSystem(String database) {
+        return SYSTEM_SCHEMAS.contains(database.toLowerCase(Locale.ROOT));
+    }
+
+    private static TableId literal(NamePattern pattern) {
+        return new TableId(pattern.database().toString(), pattern.table().toString());
+    }
+
+    private static TableId fold(TableId table, boolean ignoreCase) {
+        return ignoreCase
+                ? new TableId(
+                        table.database().toLowerCase(Locale.ROOT), table.table().toLowerCase(Locale.ROOT))
+                : table;
+    }
+}

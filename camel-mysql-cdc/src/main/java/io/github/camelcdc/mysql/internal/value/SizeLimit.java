@@ -1,0 +1,28 @@
+package io.github.camelcdc.mysql.internal.value;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.table.TableId;
+
+/** The size above which a row, or the binlog event of one, is refused because it would exhaust the heap. */
+public final class SizeLimit {
+    private static final int MEGABYTE = 1 << 20;
+
+    /** A row is in memory several times on its way: as it arrived, decoded, and in the route. */
+    private static final int SHARE_OF_HEAP = 4;
+
+    private SizeLimit() {}
+
+    public static long bytes() {
+        return Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP;
+    }
+
+    /** @param what names the thing that has this size, such as "A row" */
+    public static void check(String what, TableId table, long size) {
+        if (size > bytes()) {
+            long megabytes = size / MEGABYTE + 1;
+            throw new CaptureException(what + " of " + table + " takes " + megabytes
+                    + " MB, and the limit is a quarter of the heap, " + bytes() / MEGABYTE + " MB. Start Java with -Xmx"
+                    + (SHARE_OF_HEAP + 1) * megabytes + "m or more, or list the table in excludeTables");
+        }
+    }
+}
