@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -10,29 +11,23 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Writes events into an exchange. Thread-safe. */
+/**
+ * Writes events into an exchange. Thread-safe.
+ *
+ * <p>The headers are set at once, on the exchange's own message. Camel copies a message without asking a subclass for
+ * headers that it has yet to fill, so late ones are lost behind multicast, seda: or a redelivery.
+ */
 final class Messages {
     private final boolean batches;
     private final @Nullable TextFormat format;
 
-    /** @param format null for maps */
+    /** The format is null for maps. */
     Messages(boolean batches, @Nullable TextFormat format) {
         this.batches = batches;
         this.format = format;
     }
 
-    void fill(Exchange exchange, List<Event> events) {
-        if (batches) {
-            fillBatch(exchange.getIn(), events);
-            return;
-        }
-        Event event = events.get(0);
-        Message message = new EventMessage(exchange, event, format);
-        message.setBody(format == null ? mapBody(event) : format.body(event));
-        exchange.setIn(message);
-    }
-
-    private void fillBatch(Message message, List<Event> events) {
+    void fill(Message message, List<Event> events) {
         Origin last = events.get(events.size() - 1).origin();
         TableId table = last.table();
         if (table != null) {
@@ -41,9 +36,31 @@ final class Messages {
         }
         message.setHeader(MySqlCdcConstants.POSITION, last.position());
         message.setHeader(Exchange.MESSAGE_TIMESTAMP, last.timestamp());
-        List<Object> body = new ArrayList<>(events.size());
-        events.forEach(event -> body.add(format == null ? event.toChangeEvent() : format.body(event)));
-        message.setBody(body);
+        if (batches) {
+            List<Object> body = new ArrayList<>(events.size());
+            events.forEach(event -> body.add(format == null ? event.toChangeEvent() : format.body(event)));
+            message.setBody(body);
+        } else {
+            fillSingle(message, events.get(0));
+        }
+    }
+
+    private void fillSingle(Message message, Event event) {
+        message.setHeader(MySqlCdcConstants.OPERATION, event.operation().name());
+        message.setHeader(MySqlCdcConstants.EVENT_ID, event.id());
+        setIfPresent(message, MySqlCdcConstants.CHUNK, event.origin().chunk());
+        setIfPresent(message, MySqlCdcConstants.GTID, event.origin().gtid());
+        setIfPresent(message, MySqlCdcConstants.KEY, format == null ? event.key() : format.key(event));
+        if (event.operation() == Operation.UPDATE) {
+            message.setHeader(MySqlCdcConstants.BEFORE, event.before());
+        }
+        message.setBody(format == null ? mapBody(event) : format.body(event));
+    }
+
+    private static void setIfPresent(Message message, String header, @Nullable Object value) {
+        if (value != null) {
+            message.setHeader(header, value);
+        }
     }
 
     private static @Nullable Object mapBody(Event event) {

@@ -142,7 +142,7 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
             // Not released automatically, which would erase a pooled exchange's exception.
             Exchange exchange = createExchange(false);
             try {
-                messages.fill(exchange, events);
+                messages.fill(exchange.getIn(), events);
                 awaits.process(getAsyncProcessor(), exchange);
                 if (exchange.getException() == null && (exchange.isRollbackOnly() || exchange.isRollbackOnlyLast())) {
                     return new RollbackExchangeException("The exchange is marked rollback-only", exchange);
