@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Source;
@@ -46,6 +47,15 @@ public final class KeyCodec implements KeyOrder {
 
     /** Why the order of these keys cannot be known, or null if it can. */
     public @Nullable String whyUnordered() {
+        TableDefinition table = rows.table();
+        for (int place : table.keyColumns()) {
+            Column column = table.columns().get(place);
+            if (column.type() == ColumnType.GEOMETRY) {
+                return "The key of " + table.id() + " has the spatial column " + column.name()
+                        + ", of which the server cannot read a range, so the table cannot be copied in parts unless it"
+                        + " gets another key";
+            }
+        }
         try {
             for (KeyPart part : parts) {
                 if (part instanceof TextPart) {

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,23 @@ public final class TableReader {
      */
     public Rows page(Connection connection, KeyRange range, int maxRows, long maxBytes, boolean locking)
             throws SQLException {
+        return page(connection, range, maxRows, maxBytes, locking, bytes -> {});
+    }
+
+    /**
+     * As above. If the range's next row alone is above {@code maxBytes}, the page is just that row.
+     *
+     * @param beforeLargeRow is told how much heap such a row needs before any of it is read, while the connection has no
+     *     result open. It may block or throw. If the row grows meanwhile it is called again, with the new total.
+     */
+    public Rows page(
+            Connection connection,
+            KeyRange range,
+            int maxRows,
+            long maxBytes,
+            boolean locking,
+            LongConsumer beforeLargeRow)
+            throws SQLException {
         return queries().run(connection, () -> {
             boolean walk = queries().walks(connection, range.partition());
             int limit = limit(maxRows, maxBytes);
@@ -83,7 +101,7 @@ public final class TableReader {
                         + " FORCE. Otherwise give it another key, or exclude it");
             }
             queries().stopWalking();
-            return page(connection, range, maxRows, maxBytes, locking);
+            return page(connection, range, maxRows, maxBytes, locking, beforeLargeRow);
         });
     }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.github.camelcdc.mysql.internal.key.Key;
@@ -22,6 +23,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("every-server")
 class TableReaderTest {
@@ -122,6 +125,26 @@ class TableReaderTest {
         Object[] row = tables.scan(reader).get(0);
         tables.execute("DELETE FROM " + table.quoted() + " WHERE k = 0");
         assertFalse(reader.exists(tables.connection, row, false));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "k POINT NOT NULL, PRIMARY KEY (k)",
+                "k GEOMETRY NOT NULL, UNIQUE KEY (k(20))",
+                "k GEOMETRY NOT NULL, PRIMARY KEY (n, k(10))"
+            })
+    void aSpatialKeyIsNotPagedButItsRowsAreScannedAndFound(String key) throws SQLException {
+        assumeTrue(tables.flavour.equals("5.7") || tables.flavour.equals("mariadb"));
+        TableId table = tables.filled(key, "", "POINT(n + 0.1, 1)", 3);
+        TableReader reader = tables.reader(table);
+        assertTrue(reader.keys().whyUnordered().contains("spatial column k"));
+        List<Object[]> rows = tables.scan(reader);
+        tables.execute("DELETE FROM " + table.quoted() + " WHERE n = 1");
+        assertEquals(3, rows.size());
+        for (Object[] row : rows) {
+            assertEquals(!row[0].equals(1), reader.exists(tables.connection, row, true));
+        }
     }
 
     @Test
