@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.checkpoint;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param copies the unfinished tables; every other table is finished
  * @param snapshotOpen whether SNAPSHOT_COMPLETED is still owed
  * @param clean whether a clean stop wrote this, so that the route has seen nothing beyond it
+ * @param formerNames by renamed column, the names under which the options knew it
  */
 public record Checkpoint(
         Position position,
@@ -29,16 +31,39 @@ public record Checkpoint(
         Set<TableId> shadows,
         List<Copy> copies,
         boolean snapshotOpen,
-        boolean clean) {
+        boolean clean,
+        Map<ColumnId, Set<ColumnId>> formerNames) {
+
+    /** A checkpoint in which no column was renamed. */
+    public Checkpoint(
+            Position position,
+            @Nullable Partial partial,
+            String selection,
+            Schema schema,
+            Set<TableId> shadows,
+            List<Copy> copies,
+            boolean snapshotOpen,
+            boolean clean) {
+        this(position, partial, selection, schema, shadows, copies, snapshotOpen, clean, Map.of());
+    }
 
     public Checkpoint at(Position other, @Nullable Partial otherPartial) {
-        return new Checkpoint(other, otherPartial, selection, schema, shadows, copies, snapshotOpen, clean);
+        return new Checkpoint(
+                other, otherPartial, selection, schema, shadows, copies, snapshotOpen, clean, formerNames);
     }
 
     /** A state to start from, with these tables left to copy. */
     public Checkpoint withCopies(List<Copy> left) {
         return new Checkpoint(
-                position, partial, selection, schema, shadows, left, snapshotOpen || !left.isEmpty(), true);
+                position,
+                partial,
+                selection,
+                schema,
+                shadows,
+                left,
+                snapshotOpen || !left.isEmpty(),
+                true,
+                formerNames);
     }
 
     /**

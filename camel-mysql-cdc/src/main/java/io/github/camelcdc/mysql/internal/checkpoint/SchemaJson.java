@@ -37,7 +37,7 @@ final class SchemaJson {
         return new TableId(json.string("database"), json.string("table"));
     }
 
-    private static JsonObject writeTable(TableDefinition table) {
+    static JsonObject writeTable(TableDefinition table) {
         return writeId(table.id())
                 .put("engine", table.engine())
                 .put("collation", table.collation())
@@ -49,7 +49,7 @@ final class SchemaJson {
                         table.indexes().stream().map(SchemaJson::writeIndex).toList());
     }
 
-    private static TableDefinition readTable(JsonObject json) {
+    static TableDefinition readTable(JsonObject json) {
         return new TableDefinition(
                 readId(json),
                 json.objects("columns", SchemaJson::readColumn),

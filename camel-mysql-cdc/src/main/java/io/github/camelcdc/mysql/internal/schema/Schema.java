@@ -2,12 +2,17 @@ package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The tracked definitions at one position. Immutable; the maps keep their order.
+ * The tracked definitions at one position. It is immutable, and its maps are sorted by name.
+ *
+ * <p>A schema that is made from another by {@link #with}, {@link #without} or {@link #withCollation} shares the rest with
+ * it. Making it, and comparing the two, costs time only for what differs. The constructor copies a map that did not come
+ * from a schema.
  *
  * @param databaseCollations by database, the default of its new tables
  */
@@ -15,20 +20,68 @@ public record Schema(Map<TableId, TableDefinition> tables, Map<String, String> d
     public static final Schema EMPTY = new Schema(Map.of(), Map.of());
 
     public Schema {
-        tables = Collections.unmodifiableMap(new LinkedHashMap<>(tables));
-        databaseCollations = Collections.unmodifiableMap(new LinkedHashMap<>(databaseCollations));
+        tables = persistentTables(tables);
+        databaseCollations = persistentCollations(databaseCollations);
     }
 
     /** With these definitions added, or put in the place of those with the same names. */
     public Schema with(Collection<TableDefinition> definitions) {
-        Map<TableId, TableDefinition> result = new LinkedHashMap<>(tables);
-        definitions.forEach(definition -> result.put(definition.id(), definition));
-        return new Schema(result, databaseCollations);
+        return new Schema(add(persistentTables(tables), definitions), databaseCollations);
     }
 
     public Schema without(Collection<TableId> names) {
-        Map<TableId, TableDefinition> result = new LinkedHashMap<>(tables);
-        names.forEach(result::remove);
+        PersistentMap<TableId, TableDefinition> result = persistentTables(tables);
+        for (TableId name : names) {
+            result = result.without(name);
+        }
         return new Schema(result, databaseCollations);
+    }
+
+    /** With this default collation for a database, or without one if it is null. */
+    public Schema withCollation(String database, @Nullable String collation) {
+        PersistentMap<String, String> known = persistentCollations(databaseCollations);
+        return new Schema(tables, collation == null ? known.without(database) : known.with(database, collation));
+    }
+
+    /** The tables, in order, that only one of the schemas has or that they define differently. */
+    public List<TableId> tablesDifferingFrom(Schema other) {
+        return persistentTables(tables).differences(persistentTables(other.tables));
+    }
+
+    /** The databases, in order, whose collation only one of the schemas has or on which they disagree. */
+    public List<String> databasesDifferingFrom(Schema other) {
+        return persistentCollations(databaseCollations).differences(persistentCollations(other.databaseCollations));
+    }
+
+    private static PersistentMap<TableId, TableDefinition> persistentTables(Map<TableId, TableDefinition> tables) {
+        return tables instanceof PersistentMap<TableId, TableDefinition> persistent
+                ? persistent
+                : add(new PersistentMap<>(TableId.class, Schema::compare), tables.values());
+    }
+
+    private static PersistentMap<TableId, TableDefinition> add(
+            PersistentMap<TableId, TableDefinition> tables, Collection<TableDefinition> definitions) {
+        PersistentMap<TableId, TableDefinition> result = tables;
+        for (TableDefinition definition : definitions) {
+            TableDefinition shared = SharedParts.share(definition);
+            result = result.with(shared.id(), shared);
+        }
+        return result;
+    }
+
+    private static PersistentMap<String, String> persistentCollations(Map<String, String> collations) {
+        if (collations instanceof PersistentMap<String, String> persistent) {
+            return persistent;
+        }
+        PersistentMap<String, String> result = new PersistentMap<>(String.class, Comparator.<String>naturalOrder());
+        for (Map.Entry<String, String> entry : collations.entrySet()) {
+            result = result.with(entry.getKey(), entry.getValue());
+        }
+        return result;
+    }
+
+    private static int compare(TableId one, TableId other) {
+        int byDatabase = one.database().compareTo(other.database());
+        return byDatabase != 0 ? byDatabase : one.table().compareTo(other.table());
     }
 }
