@@ -20,9 +20,10 @@ import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds positions in one server's binlog and opens streams from them.
@@ -37,7 +38,7 @@ public final class Binlog implements AutoCloseable {
     private final Executor readerThreads;
     private final Dumps dumps;
     private final GtidLocator locator;
-    private volatile @Nullable BinlogStream lastStream;
+    private final Set<BinlogStream> streams = ConcurrentHashMap.newKeySet();
 
     /** Each stream occupies one of the reader threads until it is closed. */
     public Binlog(Source source, Charsets charsets, Executor readerThreads) {
@@ -132,21 +133,31 @@ public final class Binlog implements AutoCloseable {
      * @param wanted whose rows to keep; asked on the polling thread, and its answers are remembered
      */
     public BinlogStream open(Position from, Predicate<TableId> wanted) {
-        BinlogStream stream = new BinlogStream(source, charsets, readerThreads, from, wanted);
-        lastStream = stream;
+        return connect(new BinlogStream(source, charsets, readerThreads, from, wanted, BinlogStream.Role.REPLICA));
+    }
+
+    /**
+     * Connects a stream that gives statements but no rows, and that displaces no other stream. The caller reads it only
+     * up to an offset that the log is known to have reached, because waiting at the end costs a reconnect each time.
+     */
+    public BinlogStream lookAhead(Position from) {
+        return connect(
+                new BinlogStream(source, charsets, readerThreads, from, table -> false, BinlogStream.Role.LOOK_AHEAD));
+    }
+
+    private BinlogStream connect(BinlogStream stream) {
+        streams.removeIf(BinlogStream::isClosed);
+        streams.add(stream);
         dumps.requireOpen();
         stream.connect();
         return stream;
     }
 
-    /** Ends the binlog connection that is open or being made, from any thread. */
+    /** Ends every binlog connection that is open or being made, from any thread. */
     @Override
     public void close() {
         dumps.close();
-        BinlogStream stream = lastStream;
-        if (stream != null) {
-            stream.close();
-        }
+        streams.forEach(BinlogStream::close);
     }
 
     private Position translate(Position stored) {

@@ -24,6 +24,17 @@ import org.jspecify.annotations.Nullable;
  * fault the stream is of no more use: the caller opens another from the last position that it dealt with.
  */
 public final class BinlogStream implements AutoCloseable {
+    private static final long RECONNECT_PAUSE_MILLIS = 20;
+
+    /** How a stream presents itself to the server. */
+    enum Role {
+        /** It has the capture's server id, and the server sends new events as they are written. */
+        REPLICA,
+        /** It has server id 0, which displaces nobody, and the server hangs up at the end of the log. */
+        LOOK_AHEAD
+    }
+
+    private final Role role;
     private final Source source;
     private final Charsets charsets;
     private final Executor readerThreads;
@@ -42,7 +53,14 @@ public final class BinlogStream implements AutoCloseable {
     private @Nullable Spool lent;
     private @Nullable CaptureException failure;
 
-    BinlogStream(Source source, Charsets charsets, Executor readerThreads, Position from, Predicate<TableId> wanted) {
+    BinlogStream(
+            Source source,
+            Charsets charsets,
+            Executor readerThreads,
+            Position from,
+            Predicate<TableId> wanted,
+            Role role) {
+        this.role = role;
         this.source = source;
         this.charsets = charsets;
         this.readerThreads = readerThreads;
@@ -97,11 +115,19 @@ public final class BinlogStream implements AutoCloseable {
         }
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     /** Starts reading at the stream's position. */
     Feed connect() {
         Dump dump = dumps.next();
         try {
-            dump.follow(progress.position().offset());
+            if (role == Role.REPLICA) {
+                dump.follow(progress.position().offset());
+            } else {
+                dump.scan(progress.position().offset());
+            }
             Feed started = new Feed(dump);
             readerThreads.execute(started);
             feed = started;
@@ -120,12 +146,21 @@ public final class BinlogStream implements AutoCloseable {
         long left = TimeUnit.MILLISECONDS.toNanos(millis);
         long deadline = System.nanoTime() + left;
         do {
-            Feed current = feed;
-            batch = (current != null ? current : connect()).take(left).iterator();
+            batch = liveFeed().take(left).iterator();
             transaction = assemble();
             left = deadline - System.nanoTime();
         } while (transaction == null && left > 0);
         return transaction;
+    }
+
+    /** A scan can end short of the log's reported end, since the server sends a commit only once it is on disk. */
+    private Feed liveFeed() throws InterruptedException {
+        Feed current = feed;
+        if (current != null && current.isExhausted()) {
+            Thread.sleep(RECONNECT_PAUSE_MILLIS);
+            return connect();
+        }
+        return current != null ? current : connect();
     }
 
     private @Nullable Transaction assemble() throws InterruptedException {
@@ -165,6 +200,9 @@ public final class BinlogStream implements AutoCloseable {
         Spool kept = prepared.take(commit.xid());
         if (kept != null) {
             return kept;
+        }
+        if (role == Role.LOOK_AHEAD) {
+            return new Spool(); // No rows are wanted, so there is nothing to search for.
         }
         closeFeed();
         feed = null;

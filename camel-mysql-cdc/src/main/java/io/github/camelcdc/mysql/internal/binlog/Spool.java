@@ -129,6 +129,8 @@ final class Spool implements AutoCloseable {
             DataOutputStream out = file.out();
             out.writeInt(numbers.getOrDefault(table, -1));
             out.writeByte(event.type());
+            out.writeShort(event.flags());
+            out.writeLong(event.seconds());
             out.writeLong(event.start());
             out.writeInt(event.data().length);
             out.write(event.data());
@@ -140,11 +142,14 @@ final class Spool implements AutoCloseable {
             }
             int table = in.readInt();
             int type = in.readUnsignedByte();
+            int flags = in.readUnsignedShort();
+            long seconds = in.readLong();
             long start = in.readLong();
             byte[] data = new byte[in.readInt()];
             in.readFully(data);
             return new Item(
-                    new Event(type, 0, 0, 0, data, binlogFile, start, start), table < 0 ? null : tables.get(table));
+                    new Event(type, flags, seconds, 0, data, binlogFile, start, start),
+                    table < 0 ? null : tables.get(table));
         }
     }
 }

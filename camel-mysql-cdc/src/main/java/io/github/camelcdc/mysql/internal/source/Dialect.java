@@ -126,7 +126,7 @@ public record Dialect(boolean mariaDb, int version) {
         return mariaDb;
     }
 
-    /** Whether rows changed by a foreign key's action reach the binlog. */
+    /** Whether this version can log the rows that a foreign key's action changes; see {@link Server#logsCascades}. */
     public boolean logsCascades() {
         return mySqlSince(90600);
     }

@@ -29,6 +29,9 @@ final class DriverProperties {
             // The text protocol rounds FLOAT, so the driver must not fall back to it.
             Map.entry("useServerPrepStmts", "true"),
             Map.entry("emulateUnsupportedPstmts", "false"),
+            // The driver would rewrite a name such as `{d '2020-01-02'}` as if it were a JDBC escape.
+            Map.entry("enableEscapeProcessing", "false"),
+            Map.entry("processEscapeCodesForPrepStmts", "false"),
             Map.entry("tinyInt1isBit", "false"),
             Map.entry("yearIsDateType", "false"),
             Map.entry("jdbcCompliantTruncation", "false"),

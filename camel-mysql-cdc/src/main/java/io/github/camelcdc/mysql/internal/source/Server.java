@@ -8,8 +8,10 @@ import java.sql.SQLException;
  *
  * @param identity tells servers apart: the UUID, or on MariaDB the server id
  * @param gtids whether every transaction gets a GTID
+ * @param logsCascades whether the rows that a foreign key's action changes reach the binlog
  */
-public record Server(Dialect dialect, String identity, long serverId, boolean gtids, int lowerCaseTableNames) {
+public record Server(
+        Dialect dialect, String identity, long serverId, boolean gtids, int lowerCaseTableNames, boolean logsCascades) {
     public static Server read(Connection connection) throws SQLException {
         return read(connection, Dialect.of(Sql.one(connection, "SELECT VERSION()", row -> row.getString(1))));
     }
@@ -17,9 +19,17 @@ public record Server(Dialect dialect, String identity, long serverId, boolean gt
     static Server read(Connection connection, Dialect dialect) throws SQLException {
         String identityAndGtids =
                 dialect.identityExpression() + (dialect.mariaDb() ? ", 1" : ", @@global.gtid_mode = 'ON'");
+        boolean logsCascades = dialect.logsCascades() && !leavesForeignKeysToInnoDb(connection);
         return Sql.one(
                 connection,
                 "SELECT " + identityAndGtids + ", @@global.server_id, @@lower_case_table_names",
-                row -> new Server(dialect, row.getString(1), row.getLong(3), row.getBoolean(2), row.getInt(4)));
+                row -> new Server(
+                        dialect, row.getString(1), row.getLong(3), row.getBoolean(2), row.getInt(4), logsCascades));
+    }
+
+    /** The setting is fixed while the server runs. InnoDB's own cascades never reach the binlog. */
+    private static boolean leavesForeignKeysToInnoDb(Connection connection) throws SQLException {
+        return Sql.list(connection, "SHOW GLOBAL VARIABLES LIKE 'innodb_native_foreign_keys'", row -> row.getString(2))
+                .contains("ON");
     }
 }

@@ -16,7 +16,11 @@ public final class SizeLimit {
         return Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP;
     }
 
-    /** @param what names the thing that has this size, such as "A row" */
+    /**
+     * Refuses a size above the limit, with a message that names the table, the size and the remedy.
+     *
+     * @param what names the thing that has this size, such as "A row"
+     */
     public static void check(String what, TableId table, long size) {
         if (size > bytes()) {
             long megabytes = size / MEGABYTE + 1;

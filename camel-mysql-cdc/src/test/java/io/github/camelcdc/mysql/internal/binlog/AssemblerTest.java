@@ -62,4 +62,25 @@ class AssemblerTest {
 
         assertEquals(Group.Ending.INCIDENT, ((Group.Work) group).ending());
     }
+
+    @Test
+    void eventThatOverflowsToDiskKeepsItsFlagsAndTime() {
+        try (Spool spool = new Spool()) {
+            spool.add(
+                    new Event(
+                            Event.QUERY,
+                            0x8004,
+                            4_000_000_000L,
+                            1,
+                            new byte[(int) Spool.MEMORY_BYTES],
+                            "binlog.000001",
+                            4,
+                            9),
+                    null);
+            assertTrue(spool.hasFile());
+            Event read = spool.next().event();
+            assertEquals(0x8004, read.flags());
+            assertEquals(4_000_000_000L, read.seconds());
+        }
+    }
 }

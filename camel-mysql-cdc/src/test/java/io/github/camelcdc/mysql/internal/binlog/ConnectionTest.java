@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -149,6 +150,27 @@ class ConnectionTest {
             Position now = reader.binlog.now();
             server.execute("FLUSH PRIVILEGES"); // empties the server's cache, so that the full exchange is needed
             reader.from(now);
+        }
+    }
+
+    @Test
+    void lookAheadGivesOnlyStatementsAndLeavesTheMainStreamConnected() throws Exception {
+        try (Reader reader = new Reader(server).fromNow()) {
+            BinlogStream ahead = reader.binlog.lookAhead(reader.position());
+            assertNull(ahead.poll(100));
+            server.executeIn(database, "INSERT INTO t VALUES (1, '')", "ALTER TABLE t ADD c INT");
+            Entry first = null;
+            while (first == null) {
+                first = ahead.poll(60_000).next();
+            }
+            assertEquals(
+                    "ALTER TABLE t ADD c INT",
+                    ((Entry.Statement) first).statement().sql());
+            assertEquals(List.of("INSERT t 1"), reader.rows());
+
+            reader.binlog.close();
+            assertThrows(UnavailableException.class, () -> ahead.poll(0));
+            assertThrows(UnavailableException.class, () -> reader.stream().poll(0));
         }
     }
 }

@@ -16,7 +16,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.UnknownHostException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -237,6 +239,21 @@ class SourceTest {
     void serverOlderThanSupportedIsRefused() {
         assertThatThrownBy(() -> Dialect.of("5.6.51-log").requireSupported("db:3306"))
                 .hasMessageContainingAll("MySQL 5.6.51", "5.7");
+    }
+
+    @Test
+    void bracesInANameReachTheServerUnchanged() throws SQLException {
+        String name = "{d '2020-01-02'}";
+        try (Source source = new Source(server.settings());
+                Connection connection = source.connect();
+                Statement plain = connection.createStatement();
+                PreparedStatement prepared = connection.prepareStatement("SELECT 1 AS `" + name + "`")) {
+            assertThat(prepared.executeQuery().getMetaData().getColumnLabel(1)).isEqualTo(name);
+            assertThat(plain.executeQuery("SELECT 1 AS `" + name + "`")
+                            .getMetaData()
+                            .getColumnLabel(1))
+                    .isEqualTo(name);
+        }
     }
 
     static String value(Source source, String query) {

@@ -43,6 +43,7 @@ public final class Dump implements AutoCloseable {
     private @Nullable EventReader reader;
     private @Nullable Offset discardUpTo;
     private String from = "";
+    private boolean following;
 
     Dump(Source source) {
         this.source = source;
@@ -51,6 +52,7 @@ public final class Dump implements AutoCloseable {
 
     /** Reads as a replica, which waits for more at the end of the log. */
     public void follow(Offset offset) {
+        following = true;
         start(offset, (short) 0, source.settings().replicaId());
     }
 
@@ -98,6 +100,11 @@ public final class Dump implements AutoCloseable {
         } catch (IOException e) {
             throw faults.ofDump(e, from);
         }
+    }
+
+    /** Whether the server waits for more at the end of the log, so that an end of the dump is a fault. */
+    boolean isFollowing() {
+        return following;
     }
 
     /** Whether more has arrived. */

@@ -22,6 +22,7 @@ public final class Feed implements Runnable, AutoCloseable {
     private long queuedBytes;
     private @Nullable CaptureException failure;
     private boolean closed;
+    private boolean ended;
 
     private record Batch(List<Event> events, long bytes) {}
 
@@ -33,6 +34,7 @@ public final class Feed implements Runnable, AutoCloseable {
     public void run() {
         try (dump) {
             read();
+            end();
         } catch (CaptureException e) {
             fail(e);
         } catch (InterruptedException e) {
@@ -53,7 +55,7 @@ public final class Feed implements Runnable, AutoCloseable {
             if (failure != null) {
                 throw failure;
             }
-            if (left <= 0) {
+            if (left <= 0 || ended) {
                 return List.of();
             }
             TimeUnit.NANOSECONDS.timedWait(this, left);
@@ -62,6 +64,11 @@ public final class Feed implements Runnable, AutoCloseable {
         queuedBytes -= batch.bytes();
         notifyAll();
         return batch.events();
+    }
+
+    /** Whether a scan has reached the end of the log, and all of its events have been taken. */
+    public synchronized boolean isExhausted() {
+        return ended && queue.isEmpty();
     }
 
     @Override
@@ -80,8 +87,11 @@ public final class Feed implements Runnable, AutoCloseable {
             try {
                 do {
                     Event event = dump.next();
-                    if (event == null) {
+                    if (event == null && dump.isFollowing()) {
                         throw Dump.ended();
+                    }
+                    if (event == null) {
+                        return;
                     }
                     if (event.type() != Event.HEARTBEAT) {
                         events.add(event);
@@ -105,6 +115,11 @@ public final class Feed implements Runnable, AutoCloseable {
             wait();
         }
         return !closed;
+    }
+
+    private synchronized void end() {
+        ended = true;
+        notifyAll();
     }
 
     private synchronized void fail(CaptureException fault) {
