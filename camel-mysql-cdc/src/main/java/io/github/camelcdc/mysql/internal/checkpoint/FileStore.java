@@ -12,21 +12,24 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file that is replaced by renaming a synced copy over it. A lock on a second file keeps other captures out, and the
- * operating system lifts it when the process dies.
+ * Files in a directory. The root is replaced by renaming a synced copy over it. A lock on another file keeps other
+ * captures out, and the operating system lifts it when the process dies.
+ *
+ * <p>A write that hangs cannot be called back, and could later damage the files of the next owner. So if the store is
+ * closed during a write, the lock is held until that write has returned.
  */
 public final class FileStore implements CheckpointStore {
     /** Names that mean the same on every file system: no capitals, and none of Windows' devices. */
@@ -39,8 +42,16 @@ public final class FileStore implements CheckpointStore {
     private final Path directory;
     private final String name;
     private final Path file;
-    private @Nullable Path lockFile;
-    private @Nullable FileChannel lock;
+    private volatile @Nullable Path lockFile;
+    private volatile @Nullable FileChannel lock;
+
+    // Both are guarded by this object's monitor, which is never held during I/O.
+    private boolean busy;
+    private boolean closed;
+
+    private interface Write {
+        void run() throws IOException;
+    }
 
     public FileStore(Path directory, String capture) {
         this.directory = directory.toAbsolutePath();
@@ -50,6 +61,7 @@ public final class FileStore implements CheckpointStore {
 
     @Override
     public @Nullable String open() {
+        begin();
         boolean opened = false;
         try {
             if (!Files.isDirectory(directory)) {
@@ -57,7 +69,7 @@ public final class FileStore implements CheckpointStore {
                 syncDirectory(Objects.requireNonNull(directory.getParent()));
             }
             takeLock();
-            String text = Files.notExists(file) ? null : new String(Files.readAllBytes(file), UTF_8);
+            String text = read(file);
             opened = true;
             return text;
         } catch (IOException e) {
@@ -67,46 +79,69 @@ public final class FileStore implements CheckpointStore {
                     e);
         } finally {
             if (!opened) {
-                close();
+                releaseLock();
             }
+            end();
         }
     }
 
     @Override
     public void save(String text) {
-        verifyOwnership();
         Path next = directory.resolve(name + ".next");
-        // The last save of a stopping capture may run on an interrupted thread, on which channels refuse to work.
-        boolean interrupted = Thread.interrupted();
-        try {
-            try (FileChannel out = FileChannel.open(next, CREATE, WRITE, TRUNCATE_EXISTING)) {
-                ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8));
-                while (bytes.hasRemaining()) {
-                    out.write(bytes);
-                }
-                out.force(true);
-            }
+        write(() -> {
+            writeAndSync(next, text);
+            requireNotClosed();
             Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
             syncDirectory(directory);
+        });
+    }
+
+    @Override
+    public @Nullable String readPart(int number) {
+        try {
+            return read(partFile(number));
         } catch (IOException e) {
-            throw new UnavailableException(
-                    "Cannot write the checkpoint in " + file + " (" + e
-                            + "); the last one is intact. Check the free space and the permissions of its directory",
+            throw new CaptureException(
+                    "Cannot read " + partFile(number) + ", a part of the checkpoint (" + e + "). Check its permissions",
                     e);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 
     @Override
+    public void savePart(int number, String text) {
+        write(() -> {
+            writeAndSync(partFile(number), text);
+            syncDirectory(directory);
+        });
+    }
+
+    @Override
+    public void clearPartsExcept(Set<Integer> kept) {
+        Set<Path> keptFiles = kept.stream().map(this::partFile).collect(Collectors.toSet());
+        Pattern partName = Pattern.compile(Pattern.quote(name) + "\\.\\d+\\.part");
+        write(() -> {
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
+                for (Path each : files) {
+                    if (partName.matcher(each.getFileName().toString()).matches() && !keptFiles.contains(each)) {
+                        requireNotClosed();
+                        Files.delete(each);
+                    }
+                }
+            } catch (DirectoryIteratorException e) {
+                throw new IOException(e);
+            }
+        });
+    }
+
+    @Override
     public void verifyOwnership() {
-        if (lockFile == null) {
+        Path locked = lockFile;
+        requireNotClosed();
+        if (locked == null) {
             throw new IllegalStateException("The store is not open");
         }
-        if (Files.notExists(lockFile)) {
-            throw new CaptureException(lockFile + " was removed while the capture ran, so nothing keeps a second"
+        if (Files.notExists(locked)) {
+            throw new CaptureException(locked + " was removed while the capture ran, so nothing keeps a second"
                     + " instance out. Start the capture again, and keep clean-up jobs out of checkpointDirectory");
         }
     }
@@ -116,21 +151,100 @@ public final class FileStore implements CheckpointStore {
         return file.toString();
     }
 
-    /** The lock file stays: were it deleted, two captures could each lock a file of that name. */
+    @Override
+    public String describePart(int number) {
+        return partFile(number).getFileName().toString();
+    }
+
     @Override
     public void close() {
+        boolean release;
+        synchronized (this) {
+            release = !closed && !busy;
+            closed = true;
+        }
+        if (release) {
+            releaseLock();
+        }
+    }
+
+    private synchronized void begin() {
+        requireNotClosed();
+        busy = true;
+    }
+
+    private void end() {
+        boolean release;
+        synchronized (this) {
+            busy = false;
+            release = closed;
+        }
+        if (release) {
+            releaseLock();
+        }
+    }
+
+    private synchronized void requireNotClosed() {
+        if (closed) {
+            throw new UnavailableException("The checkpoint in " + describe() + " has been closed", null);
+        }
+    }
+
+    private void write(Write write) {
+        begin();
+        // The last save of a stopping capture may run on an interrupted thread, on which channels refuse to work.
+        boolean interrupted = Thread.interrupted();
         try {
-            if (lock != null) {
-                lock.close();
+            verifyOwnership();
+            write.run();
+        } catch (IOException e) {
+            throw new UnavailableException(
+                    "Cannot write the checkpoint in " + file + " (" + e
+                            + "); the last one is intact. Check the free space and the permissions of its directory",
+                    e);
+        } finally {
+            end();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void writeAndSync(Path path, String text) throws IOException {
+        try (FileChannel out = FileChannel.open(path, CREATE, WRITE, TRUNCATE_EXISTING)) {
+            ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8));
+            while (bytes.hasRemaining()) {
+                requireNotClosed();
+                out.write(bytes);
+            }
+            out.force(true);
+        }
+    }
+
+    private static @Nullable String read(Path path) throws IOException {
+        return Files.notExists(path) ? null : new String(Files.readAllBytes(path), UTF_8);
+    }
+
+    private Path partFile(int number) {
+        return directory.resolve(name + '.' + number + ".part");
+    }
+
+    /** The lock file stays: were it deleted, two captures could each lock a file of that name. */
+    private void releaseLock() {
+        FileChannel channel = lock;
+        Path locked = lockFile;
+        lock = null;
+        lockFile = null;
+        try {
+            if (channel != null) {
+                channel.close();
             }
         } catch (IOException ignored) {
             // Nothing was written through it.
         }
-        if (lockFile != null) {
-            LOCKED_HERE.remove(lockFile);
+        if (locked != null) {
+            LOCKED_HERE.remove(locked);
         }
-        lock = null;
-        lockFile = null;
     }
 
     private void takeLock() throws IOException {
@@ -139,9 +253,10 @@ public final class FileStore implements CheckpointStore {
             throw inUse("this JVM");
         }
         lockFile = path;
-        lock = FileChannel.open(path, CREATE, WRITE);
+        FileChannel channel = FileChannel.open(path, CREATE, WRITE);
+        lock = channel;
         try {
-            if (lock.tryLock() == null) {
+            if (channel.tryLock() == null) {
                 throw inUse("another process");
             }
         } catch (OverlappingFileLockException e) {
@@ -165,16 +280,6 @@ public final class FileStore implements CheckpointStore {
 
     /** Any name that is not plain gets a dot, which no plain name has, and a hash of the original. */
     private static String fileName(String capture) {
-        if (PLAIN.matcher(capture).matches()) {
-            return capture;
-        }
-        try {
-            byte[] hash = MessageDigest.getInstance("SHA-256").digest(capture.getBytes(UTF_8));
-            String readable =
-                    capture.substring(0, Math.min(capture.length(), 60)).replaceAll("[^\\w-]", "_");
-            return '_' + readable + '.' + HexFormat.of().formatHex(hash, 0, 8);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return PLAIN.matcher(capture).matches() ? capture : '_' + Digests.safeName(capture);
     }
 }

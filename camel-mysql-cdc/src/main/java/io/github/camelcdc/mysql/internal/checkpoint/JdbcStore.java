@@ -8,19 +8,24 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row in a MySQL, MariaDB or PostgreSQL table.
+ * Rows in a MySQL, MariaDB or PostgreSQL table: the root under the capture's name, and one for each part. Rows are never
+ * deleted, since the account need not be allowed to.
  *
- * <p>Whoever opened it last owns it: opening writes a token into the row, and a save must present that token. So a
+ * <p>Whoever opened it last owns it: opening writes a token into the root, and a save must present that token. So a
  * standby need not wait for a dead leader's lease, and a leader that only seemed dead cannot write again. Every
  * statement commits by itself, so an instance that dies leaves no row locked.
  */
@@ -29,6 +34,7 @@ public final class JdbcStore implements CheckpointStore {
 
     private static final int LONGEST_NAME = 191;
     private static final int TIMEOUT_SECONDS = 10;
+    private static final int PART_ATTEMPTS = 3;
     private static final Set<String> NO_SUCH_TABLE = Set.of("42S02", "42P01");
 
     /** The classes of SQLSTATE that waiting does not cure: bad data, login, database, schema, syntax or access. */
@@ -38,6 +44,9 @@ public final class JdbcStore implements CheckpointStore {
     private final String table;
     private final String capture;
     private final String token = UUID.randomUUID().toString();
+    private final String partPrefix;
+    private final AtomicReference<@Nullable Connection> connectionInUse = new AtomicReference<>();
+    private volatile boolean closed;
     private String quotedTable = "";
     private @Nullable TableId location;
     private long revision;
@@ -58,6 +67,7 @@ public final class JdbcStore implements CheckpointStore {
         this.dataSource = dataSource;
         this.table = table;
         this.capture = capture;
+        this.partPrefix = Digests.partPrefix(capture);
     }
 
     @Override
@@ -84,6 +94,42 @@ public final class JdbcStore implements CheckpointStore {
     }
 
     @Override
+    public @Nullable String readPart(int number) {
+        Optional<String> text = with("read", connection -> {
+            List<String> found =
+                    select(connection, "checkpoint", "capture = ? AND checkpoint IS NOT NULL", partPrefix + number);
+            // A newer owner may have replaced the part, which must not be reported as damage.
+            ownedValue(connection, "owner");
+            return found.stream().findFirst();
+        });
+        return text.orElse(null);
+    }
+
+    @Override
+    public void savePart(int number, String text) {
+        if (!with("write", connection -> writePart(connection, partPrefix + number, text))) {
+            throw new UnavailableException(
+                    "Cannot write the checkpoint in " + describe() + ": other writes keep changing its part "
+                            + describePart(number),
+                    null);
+        }
+    }
+
+    @Override
+    public void clearPartsExcept(Set<Integer> kept) {
+        List<String> filled = with(
+                "write",
+                connection -> select(connection, "capture", "capture LIKE ? AND owner <> ''", partPrefix + '%'));
+        Pattern partKey = Pattern.compile(Pattern.quote(partPrefix) + "(\\d{1,9})");
+        for (String key : filled) {
+            Matcher part = partKey.matcher(key);
+            if (part.matches() && !kept.contains(Integer.valueOf(part.group(1)))) {
+                savePart(Integer.parseInt(part.group(1)), "");
+            }
+        }
+    }
+
+    @Override
     public void verifyOwnership() {
         with("check", connection -> ownedValue(connection, "owner"));
     }
@@ -99,7 +145,47 @@ public final class JdbcStore implements CheckpointStore {
     }
 
     @Override
-    public void close() {}
+    public String describePart(int number) {
+        return "'" + partPrefix + number + "'";
+    }
+
+    /** Aborts the connection of a statement that is under way. A pool or a driver may block in that, so a thread does it. */
+    @Override
+    public void close() {
+        closed = true;
+        Connection connection = connectionInUse.getAndSet(null);
+        if (connection != null) {
+            Thread aborter = new Thread(() -> abort(connection), "mysql-cdc-" + capture + "-checkpoint-abort");
+            aborter.setDaemon(true);
+            aborter.start();
+        }
+    }
+
+    /**
+     * Reads the part's revision, then checks that the root is still ours, and then writes on condition of that revision.
+     * Every write raises the revision. So a write that arrives late, from a deposed owner or after a timeout, cannot
+     * replace what was written since; it can only fill a part that no root leads to.
+     *
+     * @return false if such late writes got in first at every attempt
+     */
+    private boolean writePart(Connection connection, String key, String text) throws SQLException {
+        String replace = "UPDATE " + quotedTable + " SET checkpoint = ?, owner = ?, revision = revision + 1,"
+                + " saved_at = CURRENT_TIMESTAMP WHERE capture = ? AND revision = ?";
+        String insert = "INSERT INTO " + quotedTable + " (checkpoint, owner, capture, revision, saved_at)"
+                + " VALUES (?, ?, ?, 1, CURRENT_TIMESTAMP)";
+        // A cleared part has no owner, so that the others can be listed without reading their texts.
+        String owner = text.isEmpty() ? "" : token;
+        for (int attempt = 0; attempt < PART_ATTEMPTS; attempt++) {
+            List<String> seen = select(connection, "revision", "capture = ?", key);
+            ownedValue(connection, "owner");
+            if (seen.isEmpty()
+                    ? insertIfAbsent(connection, insert, text, owner, key)
+                    : update(connection, replace, text, owner, key, Long.valueOf(seen.get(0))) > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     private void locate(Connection connection) throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
@@ -157,18 +243,35 @@ public final class JdbcStore implements CheckpointStore {
         if (update(connection, takeOver, token, capture) > 0) {
             return;
         }
+        String insert = "INSERT INTO " + quotedTable + " (owner, revision, capture) VALUES (?, 0, ?)";
+        if (!insertIfAbsent(connection, insert, token, capture)) {
+            update(connection, takeOver, token, capture);
+        }
+    }
+
+    private boolean insertIfAbsent(Connection connection, String sql, Object... values) throws SQLException {
         try {
-            update(
-                    connection,
-                    "INSERT INTO " + quotedTable + " (owner, revision, capture) VALUES (?, 0, ?)",
-                    token,
-                    capture);
+            update(connection, sql, values);
+            return true;
         } catch (SQLException e) {
             boolean duplicate = String.valueOf(e.getSQLState()).startsWith("23");
-            if (!duplicate) {
-                throw e;
+            if (duplicate) {
+                return false;
             }
-            update(connection, takeOver, token, capture);
+            throw e;
+        }
+    }
+
+    private List<String> select(Connection connection, String column, String condition, String value)
+            throws SQLException {
+        String sql = "SELECT " + column + " FROM " + quotedTable + " WHERE " + condition;
+        try (PreparedStatement statement = prepare(connection, sql, value);
+                ResultSet rows = statement.executeQuery()) {
+            List<String> values = new ArrayList<>();
+            while (rows.next()) {
+                values.add(rows.getString(1));
+            }
+            return values;
         }
     }
 
@@ -189,21 +292,54 @@ public final class JdbcStore implements CheckpointStore {
                 + " and give different captures different names");
     }
 
-    /** Runs work with autocommit and a network timeout, and hands the connection back as it came. */
+    /** Runs work on a connection that {@link #close} can abort. */
     private <T> T with(String action, Work<T> work) {
+        requireNotClosed();
         try (Connection connection = dataSource.getConnection()) {
-            int usualTimeout = connection.getNetworkTimeout();
-            boolean usualAutoCommit = connection.getAutoCommit();
-            // The statement's own timeout needs a server that answers.
-            connection.setNetworkTimeout(Runnable::run, (TIMEOUT_SECONDS + 5) * 1000);
-            connection.setAutoCommit(true);
+            connectionInUse.set(connection);
             try {
-                return work.run(connection);
+                requireNotClosed();
+                return withAutoCommit(connection, work);
             } finally {
-                restore(connection, usualAutoCommit, usualTimeout);
+                if (connectionInUse.getAndSet(null) == null) {
+                    // The abort must not come after a pool has given the connection to someone else.
+                    abort(connection);
+                }
             }
         } catch (SQLException e) {
-            throw explain(action, e);
+            throw closed ? closedFault(e) : explain(action, e);
+        }
+    }
+
+    /** Runs work with autocommit and a network timeout, and hands the connection back as it came. */
+    private static <T> T withAutoCommit(Connection connection, Work<T> work) throws SQLException {
+        int usualTimeout = connection.getNetworkTimeout();
+        boolean usualAutoCommit = connection.getAutoCommit();
+        // The statement's own timeout needs a server that answers.
+        connection.setNetworkTimeout(Runnable::run, (TIMEOUT_SECONDS + 5) * 1000);
+        connection.setAutoCommit(true);
+        try {
+            return work.run(connection);
+        } finally {
+            restore(connection, usualAutoCommit, usualTimeout);
+        }
+    }
+
+    private void requireNotClosed() {
+        if (closed) {
+            throw closedFault(null);
+        }
+    }
+
+    private CaptureException closedFault(@Nullable SQLException cause) {
+        return new UnavailableException("The checkpoint in " + describe() + " has been closed", cause);
+    }
+
+    private static void abort(Connection connection) {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException ignored) {
+            // The connection is closed already, or its network timeout will end the statement.
         }
     }
 
@@ -234,8 +370,9 @@ public final class JdbcStore implements CheckpointStore {
         return LASTING.matcher(String.valueOf(e.getSQLState())).matches();
     }
 
-    private static int update(Connection connection, String sql, Object... values) throws SQLException {
+    private int update(Connection connection, String sql, Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(connection, sql, values)) {
+            requireNotClosed();
             return statement.executeUpdate();
         }
     }

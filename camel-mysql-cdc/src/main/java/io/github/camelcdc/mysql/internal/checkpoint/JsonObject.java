@@ -7,12 +7,15 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,24 +24,45 @@ import org.jspecify.annotations.Nullable;
  * Reading a member of the wrong type, or a missing one, throws {@link IllegalArgumentException}.
  */
 final class JsonObject {
-    /** Pure ASCII survives whatever character set a store has. */
-    private static final JsonFactory JSON = JsonFactory.builder()
+    /** Pure ASCII survives any character set. Member names are not pooled, since most are the names of tables. */
+    static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .build();
 
     private final Map<String, Object> members = new LinkedHashMap<>();
 
     static JsonObject parse(String text) throws IOException {
-        try (JsonParser parser = JSON.createParser(text)) {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
-                throw new IllegalArgumentException("it is not a JSON object");
-            }
-            JsonObject object = (JsonObject) read(parser);
-            if (parser.nextToken() != null) {
-                throw new IllegalArgumentException("more text follows its end");
-            }
+        return parse(text, null, item -> {});
+    }
+
+    /** Parses a text, but hands each object of the list at this JSON pointer to a consumer and does not keep it. */
+    static JsonObject parse(String text, @Nullable String pointer, Consumer<JsonObject> consumer) throws IOException {
+        try (JsonParser parser = startParsing(text)) {
+            JsonObject object = (JsonObject) read(parser, pointer, consumer);
+            requireEnd(parser);
             return object;
+        }
+    }
+
+    /** A parser that stands at the opening brace. */
+    static JsonParser startParsing(String text) throws IOException {
+        StringReader reader = new StringReader(text);
+        // Some editors put a byte order mark first.
+        if (text.startsWith("\uFEFF")) {
+            reader.skip(1);
+        }
+        JsonParser parser = JSON.createParser(reader);
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+            throw new IllegalArgumentException("it is not a JSON object");
+        }
+        return parser;
+    }
+
+    static void requireEnd(JsonParser parser) throws IOException {
+        if (parser.nextToken() != null) {
+            throw new IllegalArgumentException("more text follows its end");
         }
     }
 
@@ -59,6 +83,19 @@ final class JsonObject {
     /** Leaves out what is false, zero or an empty list. */
     JsonObject putIfSet(String name, Object value) {
         return value.equals(false) || value.equals(0) || value.equals(List.of()) ? this : put(name, value);
+    }
+
+    JsonObject putAll(JsonObject other) {
+        members.putAll(other.members);
+        return this;
+    }
+
+    Set<String> names() {
+        return members.keySet();
+    }
+
+    Object value(String name) {
+        return as(Object.class, name, members.get(name));
     }
 
     boolean has(String name) {
@@ -112,9 +149,13 @@ final class JsonObject {
     /** One line without spaces. Equal objects give equal text, however they were indented or escaped when read. */
     @Override
     public String toString() {
+        return textOf(this);
+    }
+
+    static String textOf(Object value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = JSON.createGenerator(text)) {
-            write(out, this);
+            write(out, value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -133,20 +174,29 @@ final class JsonObject {
         return type.cast(value);
     }
 
-    private static Object read(JsonParser parser) throws IOException {
+    private static Object read(JsonParser parser, @Nullable String pointer, Consumer<JsonObject> consumer)
+            throws IOException {
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 JsonObject object = new JsonObject();
                 for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                     parser.nextToken();
-                    object.put(name, read(parser));
+                    object.put(name, read(parser, pointer, consumer));
                 }
                 yield object;
             }
             case START_ARRAY -> {
                 List<Object> items = new ArrayList<>();
+                boolean handedOver = pointer != null
+                        && pointer.equals(
+                                parser.getParsingContext().pathAsPointer().toString());
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(read(parser));
+                    Object item = read(parser, null, consumer);
+                    if (handedOver) {
+                        consumer.accept((JsonObject) item);
+                    } else {
+                        items.add(item);
+                    }
                 }
                 yield items;
             }

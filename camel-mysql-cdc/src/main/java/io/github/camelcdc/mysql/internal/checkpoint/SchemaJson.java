@@ -3,31 +3,14 @@ package io.github.camelcdc.mysql.internal.checkpoint;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Index;
-import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** Table definitions as JSON. They are most of a checkpoint, so whatever is false, zero or empty is left out. */
 final class SchemaJson {
     private SchemaJson() {}
-
-    static JsonObject write(Schema schema) {
-        return new JsonObject()
-                .put("databases", JsonObject.of(schema.databaseCollations()))
-                .put(
-                        "tables",
-                        schema.tables().values().stream()
-                                .map(SchemaJson::writeTable)
-                                .toList());
-    }
-
-    static Schema read(JsonObject json) {
-        return new Schema(Map.of(), json.object("databases").toStrings())
-                .with(json.objects("tables", SchemaJson::readTable));
-    }
 
     static JsonObject writeId(TableId table) {
         return new JsonObject().put("database", table.database()).put("table", table.table());

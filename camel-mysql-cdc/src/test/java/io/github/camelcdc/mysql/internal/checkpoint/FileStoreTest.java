@@ -3,15 +3,20 @@ package io.github.camelcdc.mysql.internal.checkpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +32,32 @@ class FileStoreTest extends StoreContract {
     @Override
     CheckpointStore store(String capture) {
         return new FileStore(directory(), capture);
+    }
+
+    @Override
+    void removeRoot() throws IOException {
+        Files.delete(directory().resolve("shop.json"));
+    }
+
+    /** A write to a named pipe hangs for as long as its reader reads nothing. */
+    @Test
+    void closeReturnsWhileAWriteHangsAndTheLockLastsUntilThatEnds() throws Exception {
+        save("shop", "old");
+        Path next = directory().resolve("shop.next");
+        assumeTrue(File.separatorChar == '/');
+        assertThat(new ProcessBuilder("mkfifo", next.toString()).start().waitFor())
+                .isZero();
+        CheckpointStore store = store("shop");
+        store.open();
+        CompletableFuture<Throwable> saving = CompletableFuture.supplyAsync(
+                () -> catchThrowable(() -> store.save("x".repeat(4_000_000))), work -> new Thread(work).start());
+        try (InputStream pipe = new FileInputStream(next.toFile())) {
+            assertThat(pipe.read()).isEqualTo('x');
+            store.close();
+            assertThatThrownBy(() -> stored("shop")).hasMessageContaining("in use");
+        }
+        assertThat(saving.join()).isInstanceOf(UnavailableException.class);
+        assertThat(stored("shop")).isEqualTo("old");
     }
 
     @Test

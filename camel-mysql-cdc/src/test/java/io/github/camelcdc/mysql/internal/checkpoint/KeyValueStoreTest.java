@@ -15,6 +15,11 @@ class KeyValueStoreTest extends StoreContract {
         return new KeyValueStore(capture, entries::get, entries::put);
     }
 
+    @Override
+    void removeRoot() {
+        entries.remove("shop");
+    }
+
     @Test
     void faultOfTheRepositoryMayPass() {
         CheckpointStore store = new KeyValueStore("shop", entries::get, (key, text) -> {

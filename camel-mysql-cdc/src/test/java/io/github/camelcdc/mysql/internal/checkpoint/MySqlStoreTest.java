@@ -7,12 +7,18 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.mysql.cj.jdbc.MysqlDataSource;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
 class MySqlStoreTest extends JdbcStoreContract {
     private final TestServer server = TestServer.shared();
     private final String db = server.newDatabase();
+
+    @Override
+    String runningStatements() {
+        return "SELECT info AS statement FROM information_schema.processlist";
+    }
 
     @Override
     int port() {
@@ -45,6 +51,9 @@ class MySqlStoreTest extends JdbcStoreContract {
         server.executeIn(db, message.substring(message.indexOf("CREATE TABLE")));
         store.open();
         store.save("text");
+        store.savePart(1, "text");
+        store.clearPartsExcept(Set.of());
+        assertThat(store.readPart(1)).isEmpty();
     }
 
     @Test

@@ -24,6 +24,11 @@ class PostgresStoreTest extends JdbcStoreContract {
     }
 
     @Override
+    String runningStatements() {
+        return "SELECT query AS statement FROM pg_stat_activity WHERE state = 'active'";
+    }
+
+    @Override
     int port() {
         return server.port();
     }

@@ -1,0 +1,121 @@
+package io.github.camelcdc.mysql.internal.checkpoint;
+
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Partial;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest checkpoint as entries, which hold all that grows with the number of tables. It tells which entries a new
+ * checkpoint changes, and knows nothing of where they are kept. An entry's JSON is made on demand, since all of it
+ * together can be larger than the rest of the capture.
+ */
+final class Entries {
+    private final Definitions definitions;
+    private @Nullable String selection;
+    private Map<TableId, Long> changes = Map.of();
+    private Map<TableId, QueuedCopy> copies = Map.of();
+    private Set<TableId> shadows = Set.of();
+    private Map<ColumnId, Set<ColumnId>> formerNames = Map.of();
+    private Schema schema = Schema.EMPTY;
+
+    /** No entries. */
+    Entries() {
+        this.definitions = new Definitions();
+    }
+
+    /** The entries of a checkpoint that was read. */
+    Entries(Checkpoint stored, Definitions definitions) {
+        this.definitions = definitions;
+        hold(stored, QueuedCopy.link(stored.copies()));
+    }
+
+    /** Moves on to a checkpoint, and returns the keys of the entries that this adds, changes or removes. */
+    Set<EntryKey> update(Checkpoint next) {
+        Set<EntryKey> changed = new HashSet<>();
+        Map<TableId, QueuedCopy> nextCopies = QueuedCopy.link(next.copies());
+        if (!next.selection().equals(selection)) {
+            changed.add(EntryKey.of(Section.SELECTION));
+        }
+        compare(changes, changesOf(next), table -> changed.add(EntryKey.of(Section.CHANGES, table)));
+        compare(copies, nextCopies, table -> changed.add(EntryKey.of(Section.COPIES, table)));
+        compare(asMap(shadows), asMap(next.shadows()), table -> changed.add(EntryKey.of(Section.SHADOWS, table)));
+        compare(formerNames, next.formerNames(), column -> changed.add(EntryKey.of(Section.FORMER_NAMES, column)));
+        for (String database : next.schema().databasesDifferingFrom(schema)) {
+            changed.add(EntryKey.of(Section.DATABASES, database));
+        }
+        for (TableId table : next.schema().tablesDifferingFrom(schema)) {
+            definitions.set(table, next.schema().tables().get(table), changed::add);
+        }
+        hold(next, nextCopies);
+        return changed;
+    }
+
+    /** An entry's JSON value, or null if the checkpoint has no such entry. */
+    @Nullable
+    Object json(EntryKey key) {
+        return switch (key.section()) {
+            case SELECTION -> selection;
+            case CHANGES -> changes.get(key.table());
+            case COPIES -> {
+                QueuedCopy copy = copies.get(key.table());
+                yield copy == null ? null : copy.toJson();
+            }
+            case SHADOWS -> shadows.contains(key.table()) ? Boolean.TRUE : null;
+            case FORMER_NAMES -> {
+                Set<ColumnId> names = formerNames.get(key.column());
+                yield names == null ? null : writeNames(names);
+            }
+            case DATABASES -> schema.databaseCollations().get(key.name());
+            case TABLES -> definitions.idOf(key.table());
+            case DEFINITIONS -> definitions.json(key.name());
+        };
+    }
+
+    private void hold(Checkpoint checkpoint, Map<TableId, QueuedCopy> queue) {
+        selection = checkpoint.selection();
+        changes = changesOf(checkpoint);
+        copies = queue;
+        shadows = checkpoint.shadows();
+        formerNames = checkpoint.formerNames();
+        schema = checkpoint.schema();
+    }
+
+    private static Map<TableId, Long> changesOf(Checkpoint checkpoint) {
+        Partial partial = checkpoint.partial();
+        return partial == null ? Map.of() : partial.changes();
+    }
+
+    private static Map<TableId, Boolean> asMap(Set<TableId> tables) {
+        return tables.stream().collect(Collectors.toMap(table -> table, table -> true));
+    }
+
+    private static JsonObject writeNames(Set<ColumnId> names) {
+        return new JsonObject()
+                .put(
+                        "names",
+                        names.stream()
+                                .sorted(Comparator.comparing(ColumnId::toString))
+                                .map(name -> SchemaJson.writeId(name.table()).put("column", name.column()))
+                                .toList());
+    }
+
+    private static <K, V> void compare(Map<K, V> before, Map<K, V> after, Consumer<K> differing) {
+        if (before.equals(after)) {
+            return;
+        }
+        before.keySet().stream().filter(key -> !after.containsKey(key)).forEach(differing);
+        after.forEach((key, value) -> {
+            if (!value.equals(before.get(key))) {
+                differing.accept(key);
+            }
+        });
+    }
+}
