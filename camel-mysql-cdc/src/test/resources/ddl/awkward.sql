@@ -25,7 +25,7 @@ CREATE TABLE parent (id INT PRIMARY KEY)
 CREATE TABLE child (a INT, b INT, c INT, d INT REFERENCES parent (id) ON DELETE SET NULL, e INT, FOREIGN KEY (a) REFERENCES parent (id), CONSTRAINT fk_b FOREIGN KEY (b) REFERENCES parent (id) ON DELETE CASCADE, FOREIGN KEY by_c (c) REFERENCES parent (id), UNIQUE (c, a), CONSTRAINT fk_e FOREIGN KEY by_e (e) REFERENCES parent (id))
 ALTER TABLE child DROP FOREIGN KEY fk_b
 CREATE TABLE words (first INT, after INT, comment INT, engine INT, charset INT, period INT, text TEXT, date DATE, 1a INT, é INT, $x INT, uuid INT, KEY comment (comment), KEY (é))
-ALTER TABLE words MODIFY first BIGINT AFTER after, MODIFY engine INT AFTER first, CHANGE comment comment TEXT FIRST, DROP COLUMN period, DROP KEY comment, DROP É
+ALTER TABLE words MODIFY first BIGINT AFTER after, MODIFY engine INT AFTER first, CHANGE comment comment BIGINT FIRST, DROP COLUMN period, DROP KEY comment, DROP É
 [5.7 mariadb] CREATE TABLE unreserved (rank INT, groups INT, member INT, KEY lag (rank), CONSTRAINT lead UNIQUE (groups))
 CREATE TABLE options (a TEXT) ENGINE MyISAM, AUTO_INCREMENT 5 COMMENT 'CHARSET gbk' DEFAULT CHARACTER SET = latin1 ROW_FORMAT DYNAMIC DEFAULT COLLATE latin1_bin MAX_ROWS=10 PACK_KEYS=DEFAULT
 ALTER TABLE options ADD b TEXT, CHARSET utf8mb4, ENGINE = 'InnoDB', ALGORITHM = COPY, FORCE

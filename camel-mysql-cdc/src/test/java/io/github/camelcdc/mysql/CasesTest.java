@@ -28,6 +28,11 @@ class CasesTest {
         return SqlCase.all("ddl-", TestServer.shared());
     }
 
+    static Stream<SqlCase> statements() {
+        return Stream.of("ddl-", "txn-temporary-", "txn-mariadb-rename-", "txn-drop-")
+                .flatMap(prefix -> SqlCase.all(prefix, TestServer.shared()).stream());
+    }
+
     static Stream<Object[]> keys() {
         return SqlCase.all("key-", TestServer.shared()).stream()
                 .flatMap(each -> Stream.of(new Object[] {each, "auto"}, new Object[] {each, "tables"}));
@@ -40,7 +45,7 @@ class CasesTest {
     }
 
     @ParameterizedTest
-    @MethodSource("ddl")
+    @MethodSource("statements")
     void replayEqualsTheSourceWhenChangesHappenWhileStopped(SqlCase sql) throws Exception {
         run(
                 sql,
@@ -58,7 +63,8 @@ class CasesTest {
         run(
                 sql,
                 "pageSize=1&maxRowsPerSecond=40&onUnloggedChange=resnapshot",
-                capture -> TestCapture.await(() -> capture.count() > 0),
+                capture -> TestCapture.await(
+                        () -> capture.count() > 0 || capture.status().caughtUp()),
                 capture -> {});
     }
 

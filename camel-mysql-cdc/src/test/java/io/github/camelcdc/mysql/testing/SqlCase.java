@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * A file of {@code src/test/resources/cases}: statements to run before a capture starts and, below {@code -- @stream},
  * after. {@code -- @servers} lists the servers that it applies to and {@code -- @options} the endpoint options that it
- * needs. A statement ends with a semicolon at the end of a line.
+ * needs. A statement ends with a semicolon at the end of a line, or with what a {@code DELIMITER} line has chosen.
  */
 public record SqlCase(String name, List<String> before, List<String> after, String servers, String options) {
 
@@ -56,9 +57,25 @@ public record SqlCase(String name, List<String> before, List<String> after, Stri
     }
 
     private static List<String> statements(String text) {
-        return Stream.of(text.replaceAll("(?m)^-- .*$", "").split("(?m);$"))
+        List<String> statements = new ArrayList<>();
+        StringBuilder statement = new StringBuilder();
+        String delimiter = ";";
+        for (String line : text.replaceAll("(?m)^-- .*$", "").split("\n", -1)) {
+            if (line.startsWith("DELIMITER ")) {
+                delimiter = line.split(" ", -1)[1];
+            } else if (line.endsWith(delimiter)) {
+                statements.add(statement
+                        .append(line, 0, line.length() - delimiter.length())
+                        .toString());
+                statement.setLength(0);
+            } else {
+                statement.append(line).append('\n');
+            }
+        }
+        statements.add(statement.toString());
+        return statements.stream()
                 .map(String::strip)
-                .filter(statement -> !statement.isEmpty())
+                .filter(each -> !each.isEmpty())
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.camelcdc.mysql.internal.binlog.wire.Compression;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.Charsets;
@@ -12,21 +13,27 @@ import java.util.regex.Pattern;
 
 /** A logged statement. Transaction control, which the server always spells alike, is recognised without decoding. */
 final class QueryEvent {
+    private static final int FLAG_THREAD_SPECIFIC = 0x4;
     private static final int LOAD_DATA_FIELDS = 13;
     private static final long MARIADB_EXPLICIT_TIMESTAMP_DEFAULTS = 1 << 24;
     private static final int TOO_MANY_DATABASES = 254;
     private static final Pattern REWRITTEN =
             Pattern.compile("CREATE TABLE [^\\n]+ \\(\\n  .*\\n\\)( ENGINE=\\w+)?", Pattern.DOTALL);
 
+    private final long threadId;
+    private final boolean threadSpecific;
+    private final int errorCode;
     private final Bytes variables;
     private final Bytes database;
     private final Bytes text;
 
     QueryEvent(Event event) {
         Bytes in = event.body();
-        in.skip(8); // thread and duration
+        threadId = in.u32();
+        threadSpecific = (event.flags() & FLAG_THREAD_SPECIFIC) != 0;
+        in.skip(4); // duration
         int databaseLength = in.u8();
-        in.skip(2); // error code
+        errorCode = in.u16();
         int variablesLength = in.u16();
         in.skip(event.type() == Event.EXECUTE_LOAD_QUERY ? LOAD_DATA_FIELDS : 0);
         variables = in.slice(variablesLength);
@@ -64,9 +71,11 @@ final class QueryEvent {
     LoggedStatement toStatement(Charsets charsets, Dialect dialect, boolean withRows) {
         long sqlMode = 0;
         int clientCollation = 0;
+        int connectionCollation = 0;
         int serverCollation = 0;
         int utf8mb4Collation = 0;
         boolean explicitTimestamps = true;
+        boolean atomic = false;
         while (variables.hasMore()) {
             int code = variables.u8();
             switch (code) {
@@ -77,19 +86,29 @@ final class QueryEvent {
                 case 1 -> sqlMode = variables.i64();
                 case 4 -> {
                     clientCollation = variables.u16();
-                    variables.skip(2); // the connection's collation
+                    connectionCollation = variables.u16();
                     serverCollation = variables.u16();
                 }
                 case 16 -> explicitTimestamps = variables.u8() != 0;
+                case 17 -> { // the XID of MySQL's atomic DDL
+                    variables.skip(8);
+                    atomic = true;
+                }
                 case 18 -> utf8mb4Collation = variables.u16();
                 default -> skipVariable(code);
             }
         }
         String sql = after("");
 
-        if (clientCollation != 0 && !isAscii(sql) && !isRewritten(sql, withRows)) {
+        if (isRewritten(sql, withRows)) {
+            connectionCollation = 0;
+            // Without rows, the text may be a client's own in the same shape, which leaves its escapes in doubt.
+            sqlMode = withRows ? new SqlMode(sqlMode).withBackslashEscapes().bits() : sqlMode;
+        } else if (clientCollation != 0 && !isAscii(sql)) {
             String charset = charsets.charsetOfCollation(clientCollation);
-            if (!charset.equals("binary")) {
+            if (charset.equals("binary")) {
+                connectionCollation = clientCollation;
+            } else {
                 sql = charsets.decode(charset, text.data(), text.position(), text.remaining());
             }
         }
@@ -99,7 +118,9 @@ final class QueryEvent {
                 sqlMode,
                 serverCollation,
                 utf8mb4Collation,
-                explicitTimestamps);
+                connectionCollation,
+                explicitTimestamps,
+                new LoggedStatement.Execution(threadId, threadSpecific, atomic, errorCode));
     }
 
     /** Variables carry no length. New ones are written last, so an unknown one ends the reading. */
@@ -109,7 +130,7 @@ final class QueryEvent {
             case 7, 8 -> variables.skip(2); // lc_time_names, collation_database
             case 13, 128 -> variables.skip(3); // microseconds
             case 3, 10 -> variables.skip(4); // auto-increment settings, a relayed event's length
-            case 9, 17, 129 -> variables.skip(8); // updated tables, the XID of DDL
+            case 9, 129 -> variables.skip(8); // updated tables, the XID of MariaDB's DDL
             case 5, 6 -> variables.skip(variables.u8()); // time zone, catalogue
             case 11 -> { // the invoker's user and host
                 variables.skip(variables.u8());
@@ -132,7 +153,7 @@ final class QueryEvent {
     private static boolean isRewritten(String utf8, boolean withRows) {
         return utf8.indexOf(0xfffd) < 0
                 && (withRows
-                        ? utf8.startsWith("CREATE ")
+                        ? utf8.startsWith("CREATE ") && utf8.contains(" (\n  ")
                         : REWRITTEN.matcher(utf8).matches());
     }
 

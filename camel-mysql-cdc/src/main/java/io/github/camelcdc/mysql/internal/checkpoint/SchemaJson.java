@@ -1,8 +1,10 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.Partitioning;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
@@ -21,6 +23,7 @@ final class SchemaJson {
     }
 
     static JsonObject writeTable(TableDefinition table) {
+        Partitioning partitioning = table.partitioning();
         return writeId(table.id())
                 .put("engine", table.engine())
                 .put("collation", table.collation())
@@ -29,7 +32,11 @@ final class SchemaJson {
                         table.columns().stream().map(SchemaJson::writeColumn).toList())
                 .put(
                         "indexes",
-                        table.indexes().stream().map(SchemaJson::writeIndex).toList());
+                        table.indexes().stream().map(SchemaJson::writeIndex).toList())
+                .put(
+                        "partitioning",
+                        partitioning == null ? null : partitioning.method().name())
+                .putIfSet("partitions", partitioning == null ? List.of() : partitioning.names());
     }
 
     static TableDefinition readTable(JsonObject json) {
@@ -38,11 +45,16 @@ final class SchemaJson {
                 json.objects("columns", SchemaJson::readColumn),
                 json.objects("indexes", SchemaJson::readIndex),
                 json.string("collation"),
-                json.string("engine"));
+                json.string("engine"),
+                json.has("partitioning")
+                        ? new Partitioning(
+                                Partitioning.Method.valueOf(json.string("partitioning")),
+                                Objects.requireNonNullElse(json.stringsOrNull("partitions"), List.of()))
+                        : null);
     }
 
     private static JsonObject writeColumn(Column column) {
-        return new JsonObject()
+        JsonObject json = new JsonObject()
                 .put("name", column.name())
                 .put("type", column.type().name())
                 .putIfSet("length", column.length())
@@ -52,6 +64,16 @@ final class SchemaJson {
                 .put("charset", column.charset())
                 .put("collation", column.collation())
                 .putIfSet("members", column.members());
+        ColumnDetails details = column.details();
+        return details == null
+                ? json
+                : json.put("typeName", details.typeName())
+                        .putIfSet("precision", details.precision())
+                        .putIfSet("decimals", details.decimals())
+                        .putIfSet("nonNegative", details.nonNegative())
+                        .putIfSet("autoIncrement", details.autoIncrement())
+                        .putIfSet("invisible", details.invisible())
+                        .put("generation", details.generation());
     }
 
     private static Column readColumn(JsonObject json) {
@@ -64,7 +86,19 @@ final class SchemaJson {
                 json.flag("nullable"),
                 json.stringOrNull("charset"),
                 json.stringOrNull("collation"),
-                Objects.requireNonNullElse(json.stringsOrNull("members"), List.of()));
+                Objects.requireNonNullElse(json.stringsOrNull("members"), List.of()),
+                json.has("typeName") ? readDetails(json) : null);
+    }
+
+    private static ColumnDetails readDetails(JsonObject json) {
+        return new ColumnDetails(
+                json.string("typeName"),
+                json.integer("precision", 0),
+                json.integer("decimals", 0),
+                json.flag("nonNegative"),
+                json.flag("autoIncrement"),
+                json.flag("invisible"),
+                json.stringOrNull("generation"));
     }
 
     private static JsonObject writeIndex(Index index) {

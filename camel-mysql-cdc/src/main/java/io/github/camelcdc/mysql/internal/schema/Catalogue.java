@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +36,9 @@ public final class Catalogue {
     private static final int MOST_LISTED_NAMES = 1000;
 
     private record TableRow(
-            String type, @Nullable String engine, @Nullable String collation) {}
+            String type, @Nullable String engine, @Nullable String collation, boolean partitioned) {}
+
+    private record PartitionRow(String method, String name) {}
 
     private record ColumnRow(int place, Column column) {}
 
@@ -78,16 +82,17 @@ public final class Catalogue {
         Set<TableId> wanted = new LinkedHashSet<>(tables);
         Map<TableId, List<TableRow>> tableRows = select(
                 connection,
-                "TABLE_TYPE, ENGINE, TABLE_COLLATION FROM information_schema.TABLES",
+                "TABLE_TYPE, ENGINE, TABLE_COLLATION, CREATE_OPTIONS LIKE '%partitioned%' FROM information_schema.TABLES",
                 "TABLE_SCHEMA",
                 wanted,
-                row -> new TableRow(row.getString(3), row.getString(4), row.getString(5)));
+                row -> new TableRow(row.getString(3), row.getString(4), row.getString(5), row.getBoolean(6)));
         Map<TableId, List<ColumnRow>> columnRows = select(
                 connection,
-                "ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLLATION_NAME FROM information_schema.COLUMNS",
+                "ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLLATION_NAME, EXTRA,"
+                        + " GENERATION_EXPRESSION FROM information_schema.COLUMNS",
                 "TABLE_SCHEMA",
                 wanted,
-                Catalogue::columnOf);
+                row -> columnOf(row, dialect));
         Map<TableId, List<PartRow>> partRows = select(
                 connection,
                 "INDEX_NAME, SEQ_IN_INDEX, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, COLLATION"
@@ -95,6 +100,17 @@ public final class Catalogue {
                 "TABLE_SCHEMA",
                 wanted,
                 Catalogue::partOf);
+        Map<TableId, List<PartitionRow>> partitionRows = select(
+                connection,
+                "PARTITION_METHOD, PARTITION_NAME FROM information_schema.PARTITIONS",
+                "TABLE_SCHEMA",
+                tableRows.keySet().stream()
+                        .filter(table -> tableRows.getOrDefault(table, List.of()).stream()
+                                .anyMatch(TableRow::partitioned))
+                        .collect(Collectors.toSet()),
+                row -> new PartitionRow(
+                        Objects.requireNonNullElse(row.getString(3), ""),
+                        Objects.requireNonNullElse(row.getString(4), "")));
 
         List<TableDefinition> definitions = new ArrayList<>();
         for (TableId table : wanted) {
@@ -118,7 +134,8 @@ public final class Catalogue {
                                 .toList(),
                         indexes(partRows.getOrDefault(table, List.of()), dialect.hashesLongKeys(engine)),
                         Collations.canonical(row.collation()),
-                        engine));
+                        engine,
+                        partitioning(partitionRows.getOrDefault(table, List.of()))));
             }
         }
         return definitions;
@@ -129,7 +146,16 @@ public final class Catalogue {
         return Cascades.warnings(connection, Server.read(connection).dialect(), new LinkedHashSet<>(tables));
     }
 
-    private static ColumnRow columnOf(ResultSet row) throws SQLException {
+    private static Partitioning partitioning(List<PartitionRow> rows) {
+        return rows.isEmpty()
+                ? Partitioning.NONE
+                : Partitioning.of(
+                        rows.get(0).method(),
+                        rows.stream().map(PartitionRow::name).toList());
+    }
+
+    private static ColumnRow columnOf(ResultSet row, Dialect dialect) throws SQLException {
+        String generation = row.getString(9);
         return new ColumnRow(
                 row.getInt(3),
                 CatalogueColumns.read(
@@ -137,7 +163,11 @@ public final class Catalogue {
                         row.getString(4),
                         row.getString(5),
                         row.getString(6).equals("YES"),
-                        row.getString(7)));
+                        row.getString(7),
+                        Objects.requireNonNullElse(row.getString(8), ""),
+                        generation == null || generation.isEmpty()
+                                ? null
+                                : Expressions.normalize(generation, dialect)));
     }
 
     private static PartRow partOf(ResultSet row) throws SQLException {

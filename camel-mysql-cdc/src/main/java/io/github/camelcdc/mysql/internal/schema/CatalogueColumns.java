@@ -17,7 +17,18 @@ final class CatalogueColumns {
 
     private CatalogueColumns() {}
 
-    static Column read(TableId table, String name, String printed, boolean nullable, @Nullable String collation) {
+    /**
+     * @param extra the catalogue's remarks, such as {@code auto_increment}
+     * @param generation the expression in its normal form, or null
+     */
+    static Column read(
+            TableId table,
+            String name,
+            String printed,
+            boolean nullable,
+            @Nullable String collation,
+            String extra,
+            @Nullable String generation) {
         Matcher parts = TYPE.matcher(printed);
         ColumnType type = parts.lookingAt() ? typeNamed(parts.group(1)) : null;
         if (type == null) {
@@ -36,16 +47,51 @@ final class CatalogueColumns {
             default -> 0;
         };
         String ownCollation = !isText(type) ? null : collation == null ? "binary" : Collations.canonical(collation);
+        boolean hasMembers = type == ColumnType.ENUM || type == ColumnType.SET;
+        boolean unsigned = !hasMembers && printed.contains("unsigned");
+        String remarks = extra.toLowerCase(Locale.ROOT);
         return new Column(
                 name,
                 type,
                 length,
                 scale,
-                isInteger(type) && printed.contains("unsigned"),
+                isInteger(type) && unsigned,
                 nullable,
                 ownCollation == null ? null : Collations.charsetOf(ownCollation),
                 ownCollation,
-                type == ColumnType.ENUM || type == ColumnType.SET ? members(printed) : List.of());
+                hasMembers ? members(printed) : List.of(),
+                details(
+                        parts.group(1).toLowerCase(Locale.ROOT),
+                        parts.group(3) == null ? List.of(first) : List.of(first, second),
+                        unsigned,
+                        remarks.contains("auto_increment"),
+                        remarks.contains("invisible"),
+                        generation));
+    }
+
+    /**
+     * Keeps those of a column's sizes and attributes that mean something for its type.
+     *
+     * @param sizes the numbers in parentheses after the type
+     */
+    static ColumnDetails details(
+            String typeName,
+            List<Integer> sizes,
+            boolean unsigned,
+            boolean autoIncrement,
+            boolean invisible,
+            @Nullable String generation) {
+        boolean floating = typeName.equals("float") || typeName.equals("double");
+        boolean rounded = floating && sizes.size() == 2;
+        boolean twoDigitYear = typeName.equals("year") && sizes.equals(List.of(2));
+        return new ColumnDetails(
+                typeName.equals("geomcollection") ? "geometrycollection" : typeName,
+                rounded || twoDigitYear ? sizes.get(0) : 0,
+                rounded ? sizes.get(1) : 0,
+                unsigned && (floating || typeName.equals("decimal")),
+                autoIncrement,
+                invisible,
+                generation);
     }
 
     /** The type with this name in the catalogue, or null. */

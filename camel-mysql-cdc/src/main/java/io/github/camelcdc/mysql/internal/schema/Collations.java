@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.source.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaults by character set, its default collation
  * @param widths by character set, the most bytes of a character
+ * @param utf8 the character set that a statement means by that name
  */
-record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<String, Integer> widths) {
+record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<String, Integer> widths, String utf8) {
     static final String BINARY = "binary";
 
     static Collations read(Connection connection, Dialect dialect) throws SQLException {
@@ -32,7 +34,8 @@ record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<S
             defaults.put(charsetOf(entry.getKey()), entry.getKey());
             widths.put(charsetOf(entry.getKey()), entry.getValue());
         }
-        return new Collations(byId, defaults, widths);
+        String utf8 = Sql.one(connection, "SELECT CHARSET(CONVERT('' USING utf8))", row -> row.getString(1));
+        return new Collations(byId, defaults, widths, canonical(utf8));
     }
 
     /** The one spelling of a character set or a collation, whatever the server's. */
@@ -54,7 +57,28 @@ record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<S
         }
         Map<String, String> changed = new HashMap<>(defaults);
         changed.put("utf8mb4", collation);
-        return new Collations(byId, changed, widths);
+        return new Collations(byId, changed, widths, utf8);
+    }
+
+    /** As they are in a session in which the name utf8 means utf8mb4, or does not. */
+    Collations withUtf8AsUtf8mb4(boolean utf8mb4) {
+        return new Collations(byId, defaults, widths, utf8mb4 ? "utf8mb4" : "utf8mb3");
+    }
+
+    static boolean holdsAllOfUnicode(String charset) {
+        return List.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030").contains(charset);
+    }
+
+    static boolean holdsBasicPlane(String charset) {
+        return charset.equals("utf8mb3") || charset.equals("ucs2") || holdsAllOfUnicode(charset);
+    }
+
+    /** Whether one character set has every character of another. */
+    static boolean holds(String charset, String other) {
+        return charset.equals(other)
+                || holdsAllOfUnicode(charset)
+                || (holdsBasicPlane(charset) && !holdsAllOfUnicode(other))
+                || (other.equals("ascii") && !charset.equals("swe7"));
     }
 
     /**
@@ -69,11 +93,11 @@ record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<S
         boolean partial =
                 collation != null && (collation.equals(CharsetClause.DEFAULT) || collation.startsWith("uca1400_"));
         if (collation != null && !partial) {
-            return canonical(collation);
+            return meaningOf(collation);
         }
         String base = charset == null
                 ? current.get()
-                : charset.equals(CharsetClause.DEFAULT) ? inherited.get() : defaultOf(canonical(charset));
+                : charset.equals(CharsetClause.DEFAULT) ? inherited.get() : defaultOf(meaningOf(charset));
         if (collation == null) {
             return base;
         }
@@ -83,6 +107,10 @@ record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<S
 
     int width(@Nullable String charset) {
         return charset == null ? 1 : widths.getOrDefault(charset, 1);
+    }
+
+    private String meaningOf(String written) {
+        return written.equals("utf8") || written.startsWith("utf8_") ? utf8 + written.substring(4) : written;
     }
 
     private String defaultOf(String charset) {

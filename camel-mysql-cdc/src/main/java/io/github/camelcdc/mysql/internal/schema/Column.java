@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param charset of CHAR, VARCHAR, TEXT, ENUM and SET, with utf8 spelt utf8mb3; else null
  * @param collation present where the charset is
  * @param members the labels of ENUM and SET
+ * @param details null in a definition that was stored without them, or derived from such a one
  */
 public record Column(
         String name,
@@ -22,4 +23,37 @@ public record Column(
         boolean nullable,
         @Nullable String charset,
         @Nullable String collation,
-        List<String> members) {}
+        List<String> members,
+        @Nullable ColumnDetails details) {
+
+    /** A column whose details are not known. */
+    public Column(
+            String name,
+            ColumnType type,
+            int length,
+            int scale,
+            boolean unsigned,
+            boolean nullable,
+            @Nullable String charset,
+            @Nullable String collation,
+            List<String> members) {
+        this(name, type, length, scale, unsigned, nullable, charset, collation, members, null);
+    }
+
+    /** Whether the column is known to be AUTO_INCREMENT. */
+    public boolean autoIncrement() {
+        return details != null && details.autoIncrement();
+    }
+
+    public Column withDetails(@Nullable ColumnDetails newDetails) {
+        return new Column(name, type, length, scale, unsigned, nullable, charset, collation, members, newDetails);
+    }
+
+    Column withName(String newName) {
+        return new Column(newName, type, length, scale, unsigned, nullable, charset, collation, members, details);
+    }
+
+    Column notNull() {
+        return new Column(name, type, length, scale, unsigned, false, charset, collation, members, details);
+    }
+}

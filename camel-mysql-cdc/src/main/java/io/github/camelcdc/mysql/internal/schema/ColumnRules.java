@@ -1,19 +1,16 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import io.github.camelcdc.mysql.internal.schema.ddl.ColumnAttributes;
 import io.github.camelcdc.mysql.internal.schema.ddl.ColumnClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
-import io.github.camelcdc.mysql.internal.schema.ddl.Label;
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes columns as the server does in one session. */
-record ColumnRules(Dialect dialect, Collations collations, boolean explicitTimestampDefaults) {
+record ColumnRules(Dialect dialect, Collations collations, LabelRules labels, boolean explicitTimestampDefaults) {
     private static final int MOST_VARCHAR_BYTES = 65_535;
     private static final int DEFAULT_DECIMAL_DIGITS = 10;
 
@@ -53,11 +50,40 @@ record ColumnRules(Dialect dialect, Collations collations, boolean explicitTimes
         boolean nullable = Objects.requireNonNullElse(
                 clause.nullable(), type != ColumnType.TIMESTAMP || explicitTimestampDefaults);
         String charset = collation == null ? Collations.BINARY : Collations.charsetOf(collation);
-        List<String> members =
-                clause.members().stream().map(label -> text(label, charset)).toList();
+        List<String> members = labels.stored(clause.members(), charset);
         boolean unsigned = clause.unsigned() && CatalogueColumns.isInteger(type);
         return collated(
-                new Column(clause.name(), type, length, scale, unsigned, nullable, null, null, members), collation);
+                new Column(
+                        clause.name(),
+                        type,
+                        length,
+                        scale,
+                        unsigned,
+                        nullable,
+                        null,
+                        null,
+                        members,
+                        details(clause, type, charset)),
+                collation);
+    }
+
+    private ColumnDetails details(ColumnClause clause, ColumnType type, String charset) {
+        List<Integer> sizes = clause.sizes();
+        String typeName = clause.type().toLowerCase(Locale.ROOT);
+        if (type == ColumnType.TEXT && typeName.equals("json")) {
+            typeName = "longtext";
+        } else if ((type == ColumnType.TEXT || type == ColumnType.BLOB) && !sizes.isEmpty() && sizes.get(0) > 0) {
+            typeName = LargeObjects.smallest(type, (long) sizes.get(0) * collations.width(charset));
+        }
+        ColumnAttributes attributes = clause.attributes();
+        boolean twoDigitYear = type == ColumnType.YEAR && dialect.hasTwoDigitYears();
+        return CatalogueColumns.details(
+                typeName,
+                type != ColumnType.YEAR || twoDigitYear ? sizes : List.of(),
+                clause.unsigned(),
+                attributes.autoIncrement(),
+                attributes.invisible(),
+                attributes.generation());
     }
 
     /** The column after CONVERT TO CHARACTER SET. */
@@ -71,33 +97,15 @@ record ColumnRules(Dialect dialect, Collations collations, boolean explicitTimes
                 && column.members().stream().flatMapToInt(String::chars).anyMatch(c -> c >= 0x80)) {
             throw new UnknownDefinitionException();
         }
-        return collated(column, collation);
-    }
-
-    static Column renamed(Column c, String name) {
-        return new Column(
-                name,
-                c.type(),
-                c.length(),
-                c.scale(),
-                c.unsigned(),
-                c.nullable(),
-                c.charset(),
-                c.collation(),
-                c.members());
-    }
-
-    static Column notNull(Column c) {
-        return new Column(
-                c.name(),
-                c.type(),
-                c.length(),
-                c.scale(),
-                c.unsigned(),
-                false,
-                c.charset(),
-                c.collation(),
-                c.members());
+        ColumnDetails details = column.details();
+        if (column.type() != ColumnType.TEXT || details == null) {
+            return collated(column, collation);
+        }
+        // The server picks the size that holds as many characters as before.
+        long characters = LargeObjects.capacity(details.typeName()) / collations.width(column.charset());
+        String typeName =
+                LargeObjects.smallest(ColumnType.TEXT, characters * collations.width(Collations.charsetOf(collation)));
+        return collated(column.withDetails(details.withTypeName(typeName)), collation);
     }
 
     /** The collation can change the type: binary text is bytes, and an overlong VARCHAR is TEXT. */
@@ -114,36 +122,22 @@ record ColumnRules(Dialect dialect, Collations collations, boolean explicitTimes
         String kept = CatalogueColumns.isText(type) ? collation : null;
         String charset = kept == null ? null : Collations.charsetOf(kept);
         int length = c.length();
-        if ((long) length * collations.width(charset) > MOST_VARCHAR_BYTES) {
+        long bytes = (long) length * collations.width(charset);
+        if (bytes > MOST_VARCHAR_BYTES) {
             type = charset == null ? ColumnType.BLOB : ColumnType.TEXT;
             length = 0;
         }
-        return new Column(c.name(), type, length, c.scale(), c.unsigned(), c.nullable(), charset, kept, c.members());
-    }
-
-    private static String text(Label label, String charset) {
-        String text = label.hexadecimal() ? decode(HexFormat.of().parseHex(label.text()), charset) : label.text();
-        int end = text.length();
-        while (end > 0 && text.charAt(end - 1) == ' ' && !charset.equals(Collations.BINARY)) {
-            end--;
+        ColumnDetails details = c.details();
+        if (details != null && type != c.type()) {
+            details = details.withTypeName(
+                    type == ColumnType.TEXT || type == ColumnType.BLOB
+                            ? LargeObjects.smallest(
+                                    type,
+                                    c.type() == ColumnType.TEXT ? LargeObjects.capacity(details.typeName()) : bytes)
+                            : type.name().toLowerCase(Locale.ROOT));
         }
-        return text.substring(0, end);
-    }
-
-    private static String decode(byte[] bytes, String charset) {
-        Charset encoding = switch (charset) {
-            case "utf8mb3", "utf8mb4", Collations.BINARY -> StandardCharsets.UTF_8;
-            case "latin1" -> Charset.forName("windows-1252");
-            case "ucs2", "utf16" -> StandardCharsets.UTF_16BE;
-            case "utf16le" -> StandardCharsets.UTF_16LE;
-            case "utf32" -> Charset.forName("UTF-32BE");
-            default -> StandardCharsets.US_ASCII;
-        };
-        String text = new String(bytes, encoding);
-        if (!Arrays.equals(text.getBytes(encoding), bytes)) {
-            throw new UnknownDefinitionException();
-        }
-        return text;
+        return new Column(
+                c.name(), type, length, c.scale(), c.unsigned(), c.nullable(), charset, kept, c.members(), details);
     }
 
     private static boolean isUtf8(String collation) {

@@ -7,6 +7,7 @@ package io.github.camelcdc.mysql.internal.schema;
  * @param sqlMode the server's bit mask
  * @param serverCollation the id of the session's collation_server, or 0
  * @param utf8mb4Collation the id of the session's default_collation_for_utf8mb4, or 0
+ * @param connectionCollation the id of the collation that the server converted the literals to, or 0 if it did not
  * @param explicitTimestampDefaults the session's explicit_defaults_for_timestamp, true where it is not logged
  */
 public record LoggedStatement(
@@ -15,4 +16,38 @@ public record LoggedStatement(
         long sqlMode,
         int serverCollation,
         int utf8mb4Collation,
-        boolean explicitTimestampDefaults) {}
+        int connectionCollation,
+        boolean explicitTimestampDefaults,
+        Execution execution) {
+
+    /**
+     * What the event says about how the statement ran.
+     *
+     * @param threadSpecific whether it may have used a temporary table. The server also sets this for other reasons,
+     *     and then leaves it set for the rest of a stored procedure
+     * @param atomic whether MySQL committed it as atomic DDL, which it never does for an ALTER of a temporary table
+     * @param errorCode the error that it ended with after it had changed something, or 0
+     */
+    public record Execution(long threadId, boolean threadSpecific, boolean atomic, int errorCode) {
+        public static final Execution ORDINARY = new Execution(0, false, false, 0);
+    }
+
+    /** A statement that succeeded, used no temporary table and had its literals taken as they are. */
+    public LoggedStatement(
+            String sql,
+            String database,
+            long sqlMode,
+            int serverCollation,
+            int utf8mb4Collation,
+            boolean explicitTimestampDefaults) {
+        this(
+                sql,
+                database,
+                sqlMode,
+                serverCollation,
+                utf8mb4Collation,
+                0,
+                explicitTimestampDefaults,
+                Execution.ORDINARY);
+    }
+}

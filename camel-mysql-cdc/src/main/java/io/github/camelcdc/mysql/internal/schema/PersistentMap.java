@@ -70,6 +70,20 @@ final class PersistentMap<K, V> extends AbstractMap<K, V> {
         return keys;
     }
 
+    /** A key that equals the given one in a coarser order, which this map's own order must refine; else null. */
+    @Nullable
+    K findKey(K like, Comparator<K> coarser) {
+        Node<K, V> node = root;
+        while (node != null) {
+            int side = coarser.compare(like, node.key);
+            if (side == 0) {
+                return node.key;
+            }
+            node = side < 0 ? node.left : node.right;
+        }
+        return null;
+    }
+
     @Override
     public @Nullable V get(@Nullable Object key) {
         return keyType.isInstance(key) ? find(root, keyType.cast(key)) : null;

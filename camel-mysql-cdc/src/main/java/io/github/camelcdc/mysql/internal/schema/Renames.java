@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** The net effect of the renames in one statement, which may pass tables through any number of names. */
 final class Renames {
     private final SchemaDraft draft;
+    private final Collations collations;
     /** By name, the name that its table had before the statement. */
     private final Map<TableId, TableId> origins = new LinkedHashMap<>();
 
     private final Set<TableId> vacated = new LinkedHashSet<>();
 
-    Renames(SchemaDraft draft) {
+    Renames(SchemaDraft draft, Collations collations) {
         this.draft = draft;
+        this.collations = collations;
     }
 
     void add(TableId from, TableId to, boolean ifExists) {
@@ -28,6 +30,18 @@ final class Renames {
         TableId origin = Objects.requireNonNullElse(origins.remove(from), from);
         vacated.add(from);
         origins.put(to, origin);
+    }
+
+    void reportMoves() {
+        origins.forEach((name, origin) -> draft.report(new Move(origin, name, Map.of())));
+    }
+
+    /** Whether the names are those of an online migration. */
+    boolean isMigration() {
+        return origins.entrySet().stream()
+                .anyMatch(move -> ShadowTables.replaces(move.getValue(), move.getKey())
+                        || ShadowTables.retires(move.getValue(), move.getKey())
+                        || isHalfSwapped(move.getValue()));
     }
 
     /** @param definitions by its old name, a table's definition after the statement, or null */
@@ -45,13 +59,34 @@ final class Renames {
     }
 
     /**
+     * Applies renames that may have been those of temporary tables, and then changed nothing. The catalogue has to tell
+     * which of the names exist.
+     */
+    void applyInDoubt() {
+        for (TableId name : vacated) {
+            if (!origins.containsKey(name) && draft.definition(name) != null) {
+                draft.drop(name);
+                draft.report(new Effect.Unknown(name));
+            }
+        }
+        origins.forEach((name, origin) -> {
+            if (draft.definition(name) != null && !vacated.contains(name)) {
+                // Only a temporary table can take a name that is in use.
+                draft.report(new Effect.Unknown(name));
+            } else if (!name.equals(origin)) {
+                arrive(name, origin, null);
+            }
+        });
+    }
+
+    /**
      * Whether a migration has moved the table aside, to put its copy in place with a second statement. Nothing can
      * write to the name in between, so it keeps its definition.
      */
     private boolean isHalfSwapped(TableId name) {
         return origins.entrySet().stream()
                         .anyMatch(move -> move.getValue().equals(name) && ShadowTables.retires(move.getKey(), name))
-                && draft.tables().stream().anyMatch(table -> ShadowTables.replaces(table, name));
+                && ShadowTables.replacementsOf(name).anyMatch(table -> draft.definition(table) != null);
     }
 
     private void arrive(TableId name, TableId origin, @Nullable TableDefinition arriving) {
@@ -62,13 +97,13 @@ final class Renames {
             draft.report(
                     arriving == null
                             ? new Effect.Unknown(name)
-                            : new Effect.Altered(name, !TableEditor.sameKey(previous, arriving, column -> column)));
+                            : Alteration.byName(previous, arriving).effectOfSwap(collations));
             return;
         }
         draft.drop(name);
         draft.define(name, arriving);
         // What has a tracked name and no definition may be a view or a sequence.
-        boolean mayBeNoTable = arriving == null && previous == null && draft.tracks(origin);
+        boolean mayBeNoTable = previous == null && draft.tracks(origin) && draft.definition(origin) == null;
         draft.report(mayBeNoTable ? new Effect.Unknown(name) : new Effect.Renamed(name, origin));
     }
 }

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,18 +16,27 @@ import org.jspecify.annotations.Nullable;
  * from a schema.
  *
  * @param databaseCollations by database, the default of its new tables
+ * @param temporaryTables those known to hide a tracked table. They save needless copies, and need not be stored
  */
-public record Schema(Map<TableId, TableDefinition> tables, Map<String, String> databaseCollations) {
+public record Schema(
+        Map<TableId, TableDefinition> tables,
+        Map<String, String> databaseCollations,
+        Set<TemporaryTable> temporaryTables) {
     public static final Schema EMPTY = new Schema(Map.of(), Map.of());
 
     public Schema {
         tables = persistentTables(tables);
         databaseCollations = persistentCollations(databaseCollations);
+        temporaryTables = Set.copyOf(temporaryTables);
+    }
+
+    public Schema(Map<TableId, TableDefinition> tables, Map<String, String> databaseCollations) {
+        this(tables, databaseCollations, Set.of());
     }
 
     /** With these definitions added, or put in the place of those with the same names. */
     public Schema with(Collection<TableDefinition> definitions) {
-        return new Schema(add(persistentTables(tables), definitions), databaseCollations);
+        return new Schema(add(persistentTables(tables), definitions), databaseCollations, temporaryTables);
     }
 
     public Schema without(Collection<TableId> names) {
@@ -34,13 +44,24 @@ public record Schema(Map<TableId, TableDefinition> tables, Map<String, String> d
         for (TableId name : names) {
             result = result.without(name);
         }
-        return new Schema(result, databaseCollations);
+        return new Schema(result, databaseCollations, temporaryTables);
     }
 
     /** With this default collation for a database, or without one if it is null. */
     public Schema withCollation(String database, @Nullable String collation) {
         PersistentMap<String, String> known = persistentCollations(databaseCollations);
-        return new Schema(tables, collation == null ? known.without(database) : known.with(database, collation));
+        return new Schema(
+                tables, collation == null ? known.without(database) : known.with(database, collation), temporaryTables);
+    }
+
+    Schema withTemporaryTables(Set<TemporaryTable> replacement) {
+        return new Schema(tables, databaseCollations, replacement);
+    }
+
+    /** A tracked name that differs from this one at most in letter case, or null. */
+    @Nullable
+    TableId findIgnoringCase(TableId name) {
+        return persistentTables(tables).findKey(name, Schema::compareIgnoringCase);
     }
 
     /** The tables, in order, that only one of the schemas has or that they define differently. */
@@ -80,7 +101,17 @@ public record Schema(Map<TableId, TableDefinition> tables, Map<String, String> d
         return result;
     }
 
+    static int compareIgnoringCase(TableId one, TableId other) {
+        int byDatabase = one.database().compareToIgnoreCase(other.database());
+        return byDatabase != 0 ? byDatabase : one.table().compareToIgnoreCase(other.table());
+    }
+
+    /** Names that differ only in letter case are neighbours, so that one search finds any of them. */
     private static int compare(TableId one, TableId other) {
+        int ignoringCase = compareIgnoringCase(one, other);
+        if (ignoringCase != 0) {
+            return ignoringCase;
+        }
         int byDatabase = one.database().compareTo(other.database());
         return byDatabase != 0 ? byDatabase : one.table().compareTo(other.table());
     }

@@ -1,17 +1,21 @@
 package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what one statement does, and leaves out whatever is not tracked. Reads see the schema before it. */
 final class SchemaDraft {
+    private static final int MOST_TEMPORARY_TABLES = 1000;
+
     private final Schema before;
     private final ServerRules server;
     private final Predicate<TableId> tracked;
@@ -19,20 +23,22 @@ final class SchemaDraft {
     private final Map<TableId, TableDefinition> defined = new LinkedHashMap<>();
     private final Set<TableId> removed = new HashSet<>();
     private final Set<Effect> effects = new LinkedHashSet<>();
-    private Map<String, String> databaseCollations;
+    private final List<Move> moves = new ArrayList<>();
+    /** The schema before the statement, with the changes to databases and temporary tables. */
+    private Schema after;
 
     SchemaDraft(Schema before, ServerRules server, Predicate<TableId> tracked, Predicate<String> trackedDatabase) {
         this.before = before;
         this.server = server;
         this.tracked = tracked;
         this.trackedDatabase = trackedDatabase;
-        this.databaseCollations = before.databaseCollations();
+        this.after = before;
     }
 
     /** The stored form of a name in the statement. */
     TableId name(TableId written) {
         TableId table = new TableId(databaseName(written.database()), written.table());
-        return server.stored(table, tables());
+        return server.stored(table, before::findIgnoringCase);
     }
 
     String databaseName(String written) {
@@ -59,9 +65,29 @@ final class SchemaDraft {
 
     /** @param collation null if the database is gone or its collation is not known */
     void setCollation(String database, @Nullable String collation) {
-        if (trackedDatabase.test(database)) {
-            databaseCollations = new LinkedHashMap<>(databaseCollations);
-            databaseCollations.compute(database, (name, previous) -> collation);
+        if (trackedDatabase.test(database)
+                && !Objects.equals(collation, after.databaseCollations().get(database))) {
+            after = after.withCollation(database, collation);
+        }
+    }
+
+    boolean hasTemporary(TemporaryTable table) {
+        return after.temporaryTables().contains(table);
+    }
+
+    /** A server that crashes logs no DROP for its temporary tables, so their number is bounded here. */
+    void addTemporary(TemporaryTable table) {
+        Set<TemporaryTable> known = after.temporaryTables();
+        Set<TemporaryTable> changed = new HashSet<>(known.size() < MOST_TEMPORARY_TABLES ? known : Set.of());
+        changed.add(table);
+        after = after.withTemporaryTables(changed);
+    }
+
+    void removeTemporary(TemporaryTable table) {
+        if (hasTemporary(table)) {
+            Set<TemporaryTable> changed = new HashSet<>(after.temporaryTables());
+            changed.remove(table);
+            after = after.withTemporaryTables(changed);
         }
     }
 
@@ -70,8 +96,7 @@ final class SchemaDraft {
         if (like == null) {
             forget(table);
         } else if (tracks(table)) {
-            defined.put(
-                    table, new TableDefinition(table, like.columns(), like.indexes(), like.collation(), like.engine()));
+            defined.put(table, like.withId(table));
         }
     }
 
@@ -91,16 +116,20 @@ final class SchemaDraft {
         }
     }
 
+    void report(Move move) {
+        boolean moved = !move.from().equals(move.to()) || !move.renamedColumns().isEmpty();
+        if (moved && (tracks(move.from()) || tracks(move.to()))) {
+            moves.add(move);
+        }
+    }
+
     Outcome outcome() {
         removed.removeAll(defined.keySet());
         defined.values().removeIf(table -> table.equals(definition(table.id())));
-        if (removed.isEmpty() && defined.isEmpty() && databaseCollations.equals(before.databaseCollations())) {
-            return new Outcome(before, List.copyOf(effects), List.of());
-        }
-        Map<TableId, TableDefinition> tables = new LinkedHashMap<>(before.tables());
-        removed.forEach(tables::remove);
-        tables.putAll(defined);
-        return new Outcome(new Schema(tables, databaseCollations), List.copyOf(effects), List.of());
+        Schema schema = removed.isEmpty() && defined.isEmpty()
+                ? after
+                : after.without(removed).with(defined.values());
+        return new Outcome(schema, List.copyOf(effects), List.copyOf(moves));
     }
 
     private void forget(TableId table) {

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.schema.ddl.StatementReader;
 import io.github.camelcdc.mysql.internal.source.Source;
@@ -9,20 +10,27 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Derives table definitions from the statements in the binlog. It asks the server nothing after it is made, so it can
- * be any distance behind. Immutable and thread-safe.
+ * Derives table definitions from the statements in the binlog, and so can be any distance behind. It asks the server only
+ * how it converts ENUM labels, and what the name utf8 meant on MariaDB. Immutable and thread-safe.
  */
 public final class SchemaTracker {
+    private static final Pattern UTF8 = Pattern.compile("(?i)utf8(?!mb)");
+
     private final ServerRules server;
+    private final ServerLookup lookup;
     private final Predicate<TableId> tracked;
     private final Predicate<String> trackedDatabase;
 
-    SchemaTracker(ServerRules server, Predicate<TableId> tracked, Predicate<String> trackedDatabase) {
+    SchemaTracker(
+            ServerRules server, ServerLookup lookup, Predicate<TableId> tracked, Predicate<String> trackedDatabase) {
         this.server = server;
+        this.lookup = lookup;
         this.tracked = tracked;
         this.trackedDatabase = trackedDatabase;
     }
@@ -35,33 +43,62 @@ public final class SchemaTracker {
      */
     public static SchemaTracker of(Source source, Predicate<TableId> tracked, Predicate<String> trackedDatabase) {
         ServerRules server = source.query(connection -> ServerRules.read(connection, source.server()));
-        return new SchemaTracker(server, tracked, trackedDatabase);
+        return new SchemaTracker(server, new SourceLookup(source), tracked, trackedDatabase);
     }
 
-    /** A statement that cannot be followed gives {@link Effect.NotUnderstood}, never an exception. */
+    /** A statement that cannot be followed gives {@link Effect.NotUnderstood}. Only a failed query throws. */
     public Outcome apply(Schema schema, LoggedStatement logged) {
+        if (!server.dialect().mariaDb()) {
+            return apply(schema, logged, new SqlMode(logged.sqlMode()).interpretsUtf8AsUtf8mb4());
+        }
+        boolean usuallyUtf8mb4 = server.collations().utf8().equals("utf8mb4");
+        Outcome usual = apply(schema, logged, usuallyUtf8mb4);
+        return server.dialect().letsSessionsRedefineUtf8()
+                        && UTF8.matcher(logged.sql()).find()
+                ? new Utf8Readings(lookup).choose(usual, apply(schema, logged, !usuallyUtf8mb4))
+                : usual;
+    }
+
+    /**
+     * Which of the candidates the statement may create, alter, rename or drop. It errs towards yes. Pass a set if there
+     * are many.
+     */
+    public Set<TableId> redefines(LoggedStatement logged, Collection<TableId> candidates) {
+        Statement statement = read(logged);
+        String dropped = statement instanceof Statement.DropDatabase drop
+                ? drop.name()
+                : statement instanceof Statement.CreateDatabase create && create.replace() ? create.name() : null;
+        Stream<TableId> redefined = dropped != null
+                ? candidates.stream()
+                        .filter(table -> table.database().equals(server.stored(dropped, List.of(table.database()))))
+                : definedBy(statement)
+                        .map(table -> server.stored(table, name -> findIgnoringCase(name, candidates)))
+                        .filter(candidates::contains);
+        return redefined.collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private Outcome apply(Schema schema, LoggedStatement logged, boolean utf8IsUtf8mb4) {
         SchemaDraft draft = new SchemaDraft(schema, server, tracked, trackedDatabase);
+        String connectionCollation = server.collations().byId().get(logged.connectionCollation());
         ColumnRules columns = new ColumnRules(
                 server.dialect(),
-                server.collations().withUtf8mb4Default(logged.utf8mb4Collation()),
+                server.collations()
+                        .withUtf8mb4Default(logged.utf8mb4Collation())
+                        .withUtf8AsUtf8mb4(utf8IsUtf8mb4),
+                new LabelRules(lookup, connectionCollation == null ? null : Collations.charsetOf(connectionCollation)),
                 logged.explicitTimestampDefaults());
-        new StatementRules(draft, server, columns, logged.serverCollation()).apply(read(logged));
+        new StatementRules(draft, server, columns, logged).apply(read(logged));
         return draft.outcome();
     }
 
-    /** Which of the candidates the statement may create, alter, rename or drop. It errs towards yes. */
-    public Set<TableId> redefines(LoggedStatement logged, Collection<TableId> candidates) {
-        Statement statement = read(logged);
-        Set<TableId> named = definedBy(statement)
-                .map(table -> server.stored(table, candidates))
-                .collect(Collectors.toSet());
-        String dropped = statement instanceof Statement.DropDatabase drop
-                ? drop.name()
-                : statement instanceof Statement.CreateDatabase create && create.replace() ? create.name() : "";
-        return candidates.stream()
-                .filter(table -> named.contains(table)
-                        || table.database().equals(server.stored(dropped, List.of(table.database()))))
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+    /** Only a server with lower_case_table_names = 2 needs this search, and only for a name that is not spelt alike. */
+    private static @Nullable TableId findIgnoringCase(TableId name, Collection<TableId> candidates) {
+        return candidates.contains(name)
+                ? name
+                : candidates.stream()
+                        .filter(table -> Schema.compareIgnoringCase(table, name) == 0)
+                        .findFirst()
+                        .orElse(null);
     }
 
     private Statement read(LoggedStatement logged) {

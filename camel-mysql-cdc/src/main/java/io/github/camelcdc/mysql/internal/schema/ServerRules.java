@@ -8,7 +8,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the meaning of DDL depends on, besides the statement and its session.
@@ -41,18 +44,18 @@ record ServerRules(
         return engines.contains(engine) ? engine : substitute;
     }
 
-    /** The name under which the server stores a table, which may be one of those known. */
-    TableId stored(TableId written, Collection<TableId> known) {
-        if (lowerCaseTableNames != 2) {
-            return new TableId(stored(written.database(), List.of()), stored(written.table(), List.of()));
-        }
-        return known.stream()
-                .filter(table -> table.database().equalsIgnoreCase(written.database())
-                        && table.table().equalsIgnoreCase(written.table()))
-                .findFirst()
-                .orElse(written);
+    /**
+     * The name under which the server stores a table.
+     *
+     * @param ignoringCase finds the known table whose name differs at most in letter case, or gives null
+     */
+    TableId stored(TableId written, Function<TableId, @Nullable TableId> ignoringCase) {
+        return lowerCaseTableNames == 2
+                ? Objects.requireNonNullElse(ignoringCase.apply(written), written)
+                : new TableId(stored(written.database(), List.of()), stored(written.table(), List.of()));
     }
 
+    /** The name under which the server stores a database, which may be one of those known. */
     String stored(String written, Collection<String> known) {
         return switch (lowerCaseTableNames) {
             case 0 -> written;
@@ -63,7 +66,12 @@ record ServerRules(
                         .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
                         .toString();
             default ->
-                known.stream().filter(written::equalsIgnoreCase).findFirst().orElse(written);
+                known.contains(written)
+                        ? written
+                        : known.stream()
+                                .filter(written::equalsIgnoreCase)
+                                .findFirst()
+                                .orElse(written);
         };
     }
 }

@@ -3,6 +3,8 @@ package io.github.camelcdc.mysql.internal.schema;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names that gh-ost and pt-online-schema-change give to their working tables. */
@@ -10,6 +12,8 @@ public final class ShadowTables {
     private static final Pattern GH_OST = Pattern.compile("_(.+?)_(?:gho|ghc|ghk|(?:\\d{14}_)?del)", Pattern.DOTALL);
     // The tool adds underscores in front until it finds a free name.
     private static final Pattern PERCONA = Pattern.compile("_+(.+)_(?:new|old)", Pattern.DOTALL);
+
+    private static final int LONGEST_NAME = 64;
 
     private ShadowTables() {}
 
@@ -29,6 +33,14 @@ public final class ShadowTables {
     static boolean replaces(TableId table, TableId original) {
         return table.database().equals(original.database())
                 && table.table().matches("_+" + Pattern.quote(original.table()) + "_(?:gho|new)");
+    }
+
+    /** Every name for which {@link #replaces} holds. */
+    static Stream<TableId> replacementsOf(TableId original) {
+        return IntStream.range(1, LONGEST_NAME - original.table().length())
+                .mapToObj(count -> "_".repeat(count) + original.table())
+                .flatMap(stem -> Stream.of(stem + "_gho", stem + "_new"))
+                .map(name -> new TableId(original.database(), name));
     }
 
     /** Whether the table has the name that a migration gives to the original when it moves it aside. */

@@ -3,53 +3,58 @@ package io.github.camelcdc.mysql.internal.schema;
 import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What each kind of statement does to the schema. One instance applies one statement. */
 final class StatementRules {
+    private static final int UNKNOWN_TABLE = 1051;
+
     private final SchemaDraft draft;
     private final ServerRules server;
     private final ColumnRules columns;
-    private final int serverCollation;
+    private final LoggedStatement logged;
+    private final TemporaryTableRules temporary;
 
-    StatementRules(SchemaDraft draft, ServerRules server, ColumnRules columns, int serverCollation) {
+    StatementRules(SchemaDraft draft, ServerRules server, ColumnRules columns, LoggedStatement logged) {
         this.draft = draft;
         this.server = server;
         this.columns = columns;
-        this.serverCollation = serverCollation;
+        this.logged = logged;
+        this.temporary = new TemporaryTableRules(draft, logged.execution());
     }
 
     void apply(Statement statement) {
         if (statement instanceof Statement.CreateTable create) {
-            TableId table = draft.name(create.table());
-            TableDefinition empty = new TableDefinition(table, List.of(), List.of(), "", server.defaultEngine());
-            create(
-                    table,
-                    create.ifNotExists(),
-                    () -> edit(empty, create.clauses().get()).table());
+            create(draft.name(create.table()), create.ifNotExists(), () -> define(create));
         } else if (statement instanceof Statement.CreateLike create) {
-            create(draft.name(create.table()), create.ifNotExists(), () -> copyOf(draft.name(create.model())));
+            TableId table = draft.name(create.table());
+            TableId model = draft.name(create.model());
+            draft.report(new Move(model, table, Map.of()));
+            create(table, create.ifNotExists(), () -> copyOf(model));
         } else if (statement instanceof Statement.CreateFromQuery create) {
             create(draft.name(create.table()), create.ifNotExists(), () -> known(null));
+        } else if (statement instanceof Statement.CreateTemporary create) {
+            temporary.create(draft.name(create.table()));
+        } else if (statement instanceof Statement.DropTemporary drop) {
+            drop.tables().forEach(table -> temporary.drop(draft.name(table)));
         } else if (statement instanceof Statement.AlterTable alter) {
             alter(alter);
         } else if (statement instanceof Statement.MovePartition move) {
-            movePartition(draft.name(move.table()), draft.name(move.other()), move.direction());
+            movePartition(move);
         } else if (statement instanceof Statement.RenameTables rename) {
-            Renames renames = new Renames(draft);
-            rename.renames()
-                    .forEach(each -> renames.add(draft.name(each.from()), draft.name(each.to()), rename.ifExists()));
-            renames.apply(draft::definition);
+            rename(rename);
         } else if (statement instanceof Statement.DropTables drop) {
-            drop.tables().forEach(table -> draft.drop(draft.name(table)));
+            drop.tables().forEach(table -> drop(draft.name(table)));
         } else if (statement instanceof Statement.Truncate truncate) {
-            TableId table = draft.name(truncate.table());
-            draft.report(draft.definition(table) == null ? new Effect.Unknown(table) : new Effect.Emptied(table));
+            truncate(draft.name(truncate.table()));
+        } else if (statement instanceof Statement.DeleteAll delete) {
+            deleteAll(draft.name(delete.table()));
         } else if (statement instanceof Statement.Write write) {
             write.targets().forEach(this::write);
         } else if (statement instanceof Statement.CreateDatabase create) {
@@ -78,28 +83,47 @@ final class StatementRules {
         });
     }
 
-    /** The server works a copy out afresh, as it does an altered table. */
+    private TableDefinition define(Statement.CreateTable create) {
+        if (create.mayOmitCharset() && logged.execution().threadSpecific()) {
+            throw new UnknownDefinitionException();
+        }
+        TableDefinition empty = new TableDefinition(
+                draft.name(create.table()), List.of(), List.of(), "", server.defaultEngine(), Partitioning.NONE);
+        return edit(empty, create.clauses().get()).after();
+    }
+
+    /** The server works a copy out afresh, as it does an altered table. The model may be a temporary table. */
     private TableDefinition copyOf(TableId model) {
-        return edit(known(draft.definition(model)), List.of(new Clause.Untracked()))
-                .table();
+        TableDefinition definition = logged.execution().threadSpecific() ? null : draft.definition(model);
+        return edit(known(definition), List.of(new Clause.Untracked())).after();
     }
 
     private void alter(Statement.AlterTable alter) {
         TableId table = draft.name(alter.table());
         TableId target = alter.newName() == null ? table : draft.name(alter.newName());
         TableDefinition old = draft.definition(table);
+        if (temporary.isTemporary(table)) {
+            temporary.rename(table, target);
+            return;
+        }
         if (alter.ifExists() && old == null && draft.tracks(table)) {
             return;
         }
-        if (!target.equals(table)) {
-            Renames renames = new Renames(draft);
+        draft.report(new Move(table, target, alter.renamedColumns()));
+        if (temporary.mayHaveAlteredTemporary() || logged.execution().errorCode() != 0) {
+            doubt(table);
+            if (!target.equals(table)) {
+                draft.report(new Effect.Unknown(target));
+            }
+        } else if (!target.equals(table)) {
+            Renames renames = new Renames(draft, server.collations());
             renames.add(table, target, false);
             if (old == null || !draft.tracks(target)) {
                 renames.apply(origin -> null);
             } else if (!attempt(
                     target,
                     () -> renames.apply(
-                            origin -> edit(old, alter.clauses().get()).table()))) {
+                            origin -> edit(old, alter.clauses().get()).after()))) {
                 draft.drop(table);
             }
         } else if (draft.tracks(table)) {
@@ -108,38 +132,110 @@ final class StatementRules {
     }
 
     private void alter(TableDefinition old, List<Clause> clauses) {
-        TableEditor.Edit edit = edit(old, clauses);
-        draft.define(old.id(), edit.table());
-        List<String> losses = new ArrayList<>();
-        TableEditor.only(Clause.ChangeRows.class, clauses).forEach(change -> losses.add(change.operation()));
-        if (edit.table().engine().equals("blackhole") && !old.engine().equals("blackhole")) {
-            losses.add("ENGINE = BLACKHOLE");
-        }
-        draft.report(
-                losses.isEmpty()
-                        ? new Effect.Altered(old.id(), edit.layoutChanged())
-                        : new Effect.Unlogged(old.id(), losses.get(0) + " changes rows without logging them"));
+        Alteration alteration = edit(old, clauses);
+        draft.define(old.id(), alteration.after());
+        draft.report(alteration.effectOfStatement(clauses, server.collations(), new SqlMode(logged.sqlMode())));
     }
 
-    private void movePartition(TableId table, TableId other, Statement.Direction direction) {
-        String reason = (direction == Statement.Direction.EXCHANGE ? "EXCHANGE PARTITION" : "CONVERT")
+    private void rename(Statement.RenameTables statement) {
+        boolean mayBeTemporary = server.dialect().logsRenamesOfTemporaryTables();
+        Renames renames = new Renames(draft, server.collations());
+        for (Statement.Rename each :
+                mayBeTemporary ? temporary.followRenames(statement.renames()) : statement.renames()) {
+            renames.add(draft.name(each.from()), draft.name(each.to()), statement.ifExists());
+        }
+        renames.reportMoves();
+        if (mayBeTemporary && !renames.isMigration()) {
+            renames.applyInDoubt();
+        } else {
+            renames.apply(draft::definition);
+        }
+    }
+
+    /** MySQL 5.7 lists every table of a DROP that failed for some. If one was merely missing, the others are gone. */
+    private void drop(TableId table) {
+        int error = logged.execution().errorCode();
+        if (error == 0 || error == UNKNOWN_TABLE) {
+            draft.drop(table);
+        } else {
+            doubt(table);
+        }
+    }
+
+    private void truncate(TableId table) {
+        if (temporary.isTemporary(table)) {
+            return;
+        }
+        if (draft.definition(table) != null) {
+            draft.report(new Effect.Emptied(table));
+        }
+        if (temporary.mayBeTemporary()) {
+            doubt(table);
+        } else if (draft.definition(table) == null) {
+            draft.report(new Effect.Unknown(table));
+        }
+    }
+
+    private void deleteAll(TableId table) {
+        TableDefinition definition = draft.definition(table);
+        if (definition != null && definition.engine().equals("memory")) {
+            truncate(table);
+        } else {
+            write(new Statement.Target(table, null));
+        }
+    }
+
+    /** Has a known table read from the catalogue and copied again, because what happened to it cannot be told. */
+    private void doubt(TableId table) {
+        if (draft.definition(table) != null) {
+            draft.report(new Effect.Unknown(table));
+        }
+    }
+
+    private void movePartition(Statement.MovePartition move) {
+        TableId table = draft.name(move.table());
+        TableId other = draft.name(move.other());
+        TableDefinition definition = draft.definition(table);
+        List<String> partition = List.of(move.partition());
+        String reason = (move.direction() == Statement.Direction.EXCHANGE ? "EXCHANGE PARTITION" : "CONVERT")
                 + " moves rows between " + table + " and " + other + " without logging them";
         draft.report(new Effect.Unlogged(table, reason));
-        if (direction == Statement.Direction.FROM_TABLE) {
+        if (move.direction() == Statement.Direction.FROM_TABLE) {
+            changePartitions(definition, new Clause.ChangePartitions(List.of(), partition, false));
+            draft.report(new Move(other, table, Map.of()));
             draft.drop(other);
             return;
         }
-        if (direction == Statement.Direction.TO_TABLE) {
-            draft.define(other, draft.definition(table));
+        if (move.direction() == Statement.Direction.TO_TABLE) {
+            changePartitions(definition, new Clause.DropPartitions(partition, false));
+            draft.report(new Move(table, other, Map.of()));
+            Clause unpartitioned = new Clause.PartitionBy("", List.of());
+            draft.define(
+                    other,
+                    definition == null
+                            ? null
+                            : edit(definition, List.of(unpartitioned)).after());
         }
         draft.report(new Effect.Unlogged(other, reason));
     }
 
+    private void changePartitions(@Nullable TableDefinition definition, Clause change) {
+        if (definition != null) {
+            draft.define(definition.id(), edit(definition, List.of(change)).after());
+        }
+    }
+
     private void write(Statement.Target target) {
         TableDefinition table = draft.definition(draft.name(target.table()));
-        if (table != null && (target.column() == null || table.indexOf(target.column()) >= 0)) {
-            draft.report(new Effect.Unlogged(table.id(), "a session wrote to it with binlog_format other than ROW"));
+        if (table == null
+                || temporary.isTemporary(table.id())
+                || (target.column() != null && table.indexOf(target.column()) < 0)) {
+            return;
         }
+        draft.report(
+                temporary.mayBeTemporary()
+                        ? new Effect.Unknown(table.id())
+                        : new Effect.Unlogged(table.id(), "a session wrote to it with binlog_format other than ROW"));
     }
 
     private void createDatabase(String database, Statement.CreateDatabase create) {
@@ -168,10 +264,10 @@ final class StatementRules {
     }
 
     private String serverCollation() {
-        return known(server.collations().byId().get(serverCollation));
+        return known(server.collations().byId().get(logged.serverCollation()));
     }
 
-    private TableEditor.Edit edit(TableDefinition old, List<Clause> clauses) {
+    private Alteration edit(TableDefinition old, List<Clause> clauses) {
         Supplier<String> inherited = () -> known(draft.collationOf(old.id().database()));
         return new TableEditor(server, columns, old, clauses, inherited).edit();
     }

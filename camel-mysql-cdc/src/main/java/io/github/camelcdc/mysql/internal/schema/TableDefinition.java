@@ -11,8 +11,30 @@ import org.jspecify.annotations.Nullable;
  * @param columns in order, the invisible and generated ones included
  * @param collation the default of new text columns
  * @param engine in lower case
+ * @param partitioning null in a definition that was stored without it, or derived from such a one
  */
-public record TableDefinition(TableId id, List<Column> columns, List<Index> indexes, String collation, String engine) {
+public record TableDefinition(
+        TableId id,
+        List<Column> columns,
+        List<Index> indexes,
+        String collation,
+        String engine,
+        @Nullable Partitioning partitioning) {
+
+    /** A definition whose partitioning is not known. */
+    public TableDefinition(TableId id, List<Column> columns, List<Index> indexes, String collation, String engine) {
+        this(id, columns, indexes, collation, engine, null);
+    }
+
+    /** The same definition under another name. */
+    public TableDefinition withId(TableId newId) {
+        return new TableDefinition(newId, columns, indexes, collation, engine, partitioning);
+    }
+
+    /** Whether the partitioning and every column's details are known. A checkpoint of format 1 has neither. */
+    public boolean isComplete() {
+        return partitioning != null && columns.stream().allMatch(column -> column.details() != null);
+    }
 
     /** The primary key, else a unique key over NOT NULL columns, else null. */
     public @Nullable Index key() {

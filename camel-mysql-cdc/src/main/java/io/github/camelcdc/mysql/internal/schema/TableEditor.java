@@ -4,9 +4,9 @@ import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * takes the table's final collation.
  */
 final class TableEditor {
-    /** @param layoutChanged as in {@link Effect.Altered} */
-    record Edit(TableDefinition table, boolean layoutChanged) {}
+    private static final String GENERATED_KEY = "my_row_id";
 
     /** @param origin its name in the old table, or null if it is new */
     record Slot(@Nullable String origin, Column column) {}
@@ -56,9 +55,12 @@ final class TableEditor {
         return clauses.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    Edit edit() {
+    Alteration edit() {
+        if (clauses.contains(new Clause.Ambiguous())) {
+            throw new UnknownDefinitionException();
+        }
         if (clauses.isEmpty() && !old.columns().isEmpty()) {
-            return new Edit(old, false);
+            return Alteration.byName(old, old);
         }
         old.columns().forEach(this::carryOver);
         for (Clause clause : clauses) {
@@ -77,6 +79,7 @@ final class TableEditor {
                 < slots.size()) {
             throw new DdlException("it adds a column that the tracked definition already has");
         }
+        keepGeneratedKeyInFront();
         String engine = old.engine();
         for (Clause.Engine clause : only(Clause.Engine.class, clauses)) {
             engine = server.engine(clause.name(), old.engine());
@@ -88,33 +91,47 @@ final class TableEditor {
         only(Clause.AddPeriod.class, clauses).forEach(period -> period.columns().forEach(this::forbidNull));
 
         List<Column> columns = slots.stream().map(Slot::column).toList();
-        TableDefinition table = new TableDefinition(old.id(), columns, indexes, collation, engine);
-        boolean sameKey = sameKey(old, table, name -> slots.get(placeOf(name)).origin());
-        return new Edit(table, !sameKey || clauses.contains(new Clause.Repartition()));
+        TableDefinition table = new TableDefinition(old.id(), columns, indexes, collation, engine, partitioning());
+        List<@Nullable String> origins = new ArrayList<>();
+        slots.forEach(slot -> origins.add(slot.origin()));
+        return new Alteration(old, table, origins);
     }
 
-    /**
-     * Whether rows have the same keys in the same order.
-     *
-     * @param origin gives the old name of a column of the new table, or null
-     */
-    static boolean sameKey(TableDefinition before, TableDefinition after, Function<String, @Nullable String> origin) {
-        Index oldKey = before.key();
-        Index newKey = after.key();
-        if (oldKey == null || newKey == null) {
-            return oldKey == null && newKey == null;
+    /** MySQL keeps a generated invisible primary key in front of a column that is added or moved FIRST. */
+    private void keepGeneratedKeyInFront() {
+        int place = find(GENERATED_KEY);
+        int oldPlace = old.indexOf(GENERATED_KEY);
+        if (!rules.dialect().mayHideGeneratedKeys()
+                || place <= 0
+                || !old.engine().equals("innodb")
+                || !GENERATED_KEY.equalsIgnoreCase(slots.get(place).origin())
+                || !Arrays.equals(old.keyColumns(), new int[] {oldPlace})
+                || old.columns().get(oldPlace).type() != ColumnType.BIGINT) {
+            return;
         }
-        return oldKey.parts().size() == newKey.parts().size()
-                && IntStream.range(0, oldKey.parts().size()).allMatch(i -> {
-                    Index.Part was = oldKey.parts().get(i);
-                    Index.Part is = newKey.parts().get(i);
-                    Column oldColumn = before.columns().get(before.indexOf(was.column()));
-                    Column newColumn = after.columns().get(after.indexOf(is.column()));
-                    return was.column().equalsIgnoreCase(origin.apply(is.column()))
-                            && was.prefix() == is.prefix()
-                            && was.descending() == is.descending()
-                            && oldColumn.equals(ColumnRules.renamed(newColumn, oldColumn.name()));
-                });
+        ColumnDetails details = old.columns().get(oldPlace).details();
+        boolean redefined = only(Clause.ChangeColumn.class, clauses).stream()
+                .anyMatch(change -> change.oldName().equalsIgnoreCase(GENERATED_KEY));
+        if (details == null || (details.invisible() && redefined)) {
+            throw new UnknownDefinitionException();
+        }
+        if (details.invisible() && details.autoIncrement()) {
+            slots.add(0, slots.remove(place));
+        }
+    }
+
+    private @Nullable Partitioning partitioning() {
+        Partitioning partitioning = old.partitioning();
+        for (Clause clause : clauses) {
+            if (clause instanceof Clause.PartitionBy by) {
+                partitioning = Partitioning.of(by.method(), by.names());
+            } else if (partitioning != null && clause instanceof Clause.ChangePartitions change) {
+                partitioning = partitioning.after(change.removed(), change.added());
+            } else if (partitioning != null && clause instanceof Clause.DropPartitions drop) {
+                partitioning = partitioning.after(drop.names(), List.of());
+            }
+        }
+        return partitioning;
     }
 
     private CharsetClause charsetOption() {
@@ -150,7 +167,12 @@ final class TableEditor {
         Column kept = conversion.isEmpty() ? column : rules.convert(column, conversion);
         for (Clause.RenameColumn rename : only(Clause.RenameColumn.class, clauses)) {
             if (name.equalsIgnoreCase(rename.oldName())) {
-                kept = ColumnRules.renamed(kept, rename.newName());
+                kept = kept.withName(rename.newName());
+            }
+        }
+        for (Clause.SetVisibility visibility : only(Clause.SetVisibility.class, clauses)) {
+            if (name.equalsIgnoreCase(visibility.column()) && kept.details() != null) {
+                kept = kept.withDetails(kept.details().withInvisible(!visibility.visible()));
             }
         }
         slots.add(new Slot(name, kept));
@@ -186,7 +208,7 @@ final class TableEditor {
     private void forbidNull(String name) {
         int place = placeOf(name);
         Slot slot = slots.get(place);
-        slots.set(place, new Slot(slot.origin(), ColumnRules.notNull(slot.column())));
+        slots.set(place, new Slot(slot.origin(), slot.column().notNull()));
     }
 
     private int placeOf(String name) {

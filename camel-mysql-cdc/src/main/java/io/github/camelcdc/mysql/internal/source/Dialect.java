@@ -174,6 +174,21 @@ public record Dialect(boolean mariaDb, int version) {
                 : "SELECT ID, COLLATION_NAME FROM information_schema.COLLATIONS";
     }
 
+    /** Whether a session's old_mode, which is not logged, decides between utf8mb3 and utf8mb4 for the name utf8. */
+    public boolean letsSessionsRedefineUtf8() {
+        return mariaDb && version >= 100601;
+    }
+
+    /** Whether RENAME TABLE works on a temporary table, and is then logged just as it is for a base table. */
+    public boolean logsRenamesOfTemporaryTables() {
+        return mariaDb;
+    }
+
+    /** Whether the catalogue escapes the quotes and backslashes of a generated column's expression once more. */
+    public boolean escapesExpressionsTwice() {
+        return mySqlSince(80000);
+    }
+
     private boolean mySqlSince(int first) {
         return !mariaDb && version >= first;
     }

@@ -39,6 +39,11 @@ public final class Charsets {
         return UNICODE.contains(charset);
     }
 
+    /** utf8mb3 and utf8mb4 are decoded alike. MariaDB's binlog does not always tell which of them a statement meant. */
+    static boolean isUtf8(String charset) {
+        return charset.startsWith("utf8");
+    }
+
     /** Bytes in the character set {@code binary} are taken for UTF-8, as the server passes them on unconverted. */
     public String decode(String charset, byte[] data, int from, int length) {
         return decoder(charset).decode(data, from, length);

@@ -2,7 +2,6 @@ package io.github.camelcdc.mysql.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Dialect;
@@ -18,15 +17,20 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The labels of an ENUM or SET, for row images, which hold only numbers.
  *
  * <p>The catalogue prints '?' for a character beyond U+FFFF, so a listed label with a '?' is in doubt. The table map's
  * labels settle that where they are logged. Otherwise the label is known from a snapshot's rows, or the server is asked
- * when it is first needed; either counts only if the catalogue would print it as listed. Thread-safe.
+ * when it is first needed; either counts only if the catalogue would print it as listed. If the server has no such
+ * row either, the label is delivered as listed, with a warning. Thread-safe.
  */
 final class Labels {
+    private static final Logger LOG = LoggerFactory.getLogger(Labels.class);
+
     private static final Set<String> BEYOND_CATALOGUE =
             Set.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030", "binary");
 
@@ -34,6 +38,11 @@ final class Labels {
     private static final Set<Integer> NOT_FOUND = Set.of(1054, 1146, 3024);
 
     private static final int AMBIGUOUS = -1;
+
+    /** A fruitless search that took longer than this is not repeated at once. */
+    private static final long SLOW_SEARCH_NANOS = 50_000_000;
+    /** The pause after such a search, as a multiple of the time that it took. */
+    private static final int PAUSE_FACTOR = 20;
 
     private final TableId table;
     private final Column column;
@@ -44,6 +53,9 @@ final class Labels {
     private final Map<String, Integer> inDoubt = new HashMap<>();
 
     private final Map<Integer, String> settled = new ConcurrentHashMap<>();
+
+    /** For each label that was searched in vain, the value of {@link System#nanoTime} from which to search again. */
+    private final Map<Integer, Long> nextSearch = new ConcurrentHashMap<>();
 
     Labels(TableId table, Column column, Dialect dialect, Charsets charsets) {
         this.table = table;
@@ -98,18 +110,38 @@ final class Labels {
                 throw LayoutCheck.mismatch(table, "column " + column.name() + " has more members");
             }
             String label = certain[place];
-            return label != null ? label : settled.computeIfAbsent(place, this::settle);
+            return label != null ? label : settle(place);
         };
     }
 
     private String settle(int place) {
-        return charsets.source().query(connection -> ask(connection, place)).stream()
-                .filter(label -> asListed(label).equals(listed().get(place)))
-                .findAny()
-                .orElseThrow(() -> new CaptureException("The catalogue lists member " + (place + 1) + " of " + table
-                        + "." + column.name() + " with a '?', which may stand for a character that it cannot print,"
-                        + " and no row that shows the true label was found. Run SET GLOBAL binlog_row_metadata ="
-                        + " 'FULL' (not in MySQL 5.7) or rename the member, and copy the table again"));
+        String known = settled.get(place);
+        if (known != null) {
+            return known;
+        }
+        String listed = listed().get(place);
+        long start = System.nanoTime();
+        if (start - nextSearch.getOrDefault(place, start) < 0) {
+            return listed;
+        }
+        for (String label : charsets.source().query(connection -> ask(connection, place))) {
+            if (asListed(label).equals(listed)) {
+                settled.put(place, label);
+                return label;
+            }
+        }
+        // A later row may show the label after all, so the listed one is never taken as settled.
+        long took = System.nanoTime() - start;
+        if (nextSearch.put(place, start + (took > SLOW_SEARCH_NANOS ? took * PAUSE_FACTOR : 0)) == null) {
+            LOG.warn(
+                    "The catalogue lists member {} of {}.{} with a '?', and no row has that member now. It is delivered"
+                            + " as listed, which is wrong if the '?' stands for a character such as an emoji. For exact"
+                            + " labels run SET GLOBAL binlog_row_metadata = 'FULL' (not in MySQL 5.7)",
+                    place + 1,
+                    table,
+                    column.name());
+        }
+        return listed;
     }
 
     private List<String> ask(Connection connection, int place) throws SQLException {

@@ -36,7 +36,8 @@ record LayoutCheck(TableDefinition table, Dialect dialect, Charsets charsets) {
             if (place < table.columns().size()) {
                 Column column = table.columns().get(place);
                 String charset = charsets.charsetOfCollation(collation);
-                if (!charset.equals(Codecs.charsetOf(column))) {
+                boolean bothUtf8 = Charsets.isUtf8(charset) && Charsets.isUtf8(Codecs.charsetOf(column));
+                if (!bothUtf8 && !charset.equals(Codecs.charsetOf(column))) {
                     throw mismatch(
                             table.id(),
                             "column " + column.name() + " is logged in " + charset + ", not "

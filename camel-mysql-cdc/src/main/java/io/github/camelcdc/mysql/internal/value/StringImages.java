@@ -36,7 +36,14 @@ final class StringImages {
     }
 
     private static boolean fits(Column column, LoggedColumn logged) {
-        int bytes = column.length() * Charsets.maxWidth(Codecs.charsetOf(column));
+        String charset = Codecs.charsetOf(column);
+        return Charsets.isUtf8(charset)
+                ? fits(column, logged, 3) || fits(column, logged, 4)
+                : fits(column, logged, Charsets.maxWidth(charset));
+    }
+
+    private static boolean fits(Column column, LoggedColumn logged, int characterWidth) {
+        int bytes = column.length() * characterWidth;
         return switch (column.type()) {
             case CHAR, BINARY -> logged.is(WireType.STRING, bytes);
             case VARCHAR, VARBINARY ->

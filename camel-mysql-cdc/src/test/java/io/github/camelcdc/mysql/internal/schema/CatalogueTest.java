@@ -47,7 +47,7 @@ class CatalogueTest {
             assertThat(definitions).hasSize(1);
             assertThat(definitions.get(0).columns())
                     .containsExactly(
-                            new Column("id", ColumnType.INT, 0, 0, true, false, null, null, List.of()),
+                            new Column("id", ColumnType.INT, 0, 0, true, false, null, null, List.of(), details("int")),
                             new Column(
                                     "word",
                                     ColumnType.VARCHAR,
@@ -57,7 +57,8 @@ class CatalogueTest {
                                     false,
                                     "utf8mb3",
                                     "utf8mb3_general_ci",
-                                    List.of()));
+                                    List.of(),
+                                    details("varchar")));
             assertThat(definitions.get(0).keyColumns()).containsExactly(0);
             assertThat(Catalogue.cascades(reader, List.of(id("child"), id("parent"))))
                     .singleElement()
@@ -77,6 +78,10 @@ class CatalogueTest {
                     .isInstanceOf(CaptureException.class)
                     .hasMessageContainingAll(database + ".t", "system-versioned", "excludeTables");
         }
+    }
+
+    private static ColumnDetails details(String typeName) {
+        return new ColumnDetails(typeName, 0, 0, false, false, false, null);
     }
 
     private TableId id(String table) {

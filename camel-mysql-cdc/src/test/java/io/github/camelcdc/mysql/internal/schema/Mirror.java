@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,8 +20,21 @@ import java.util.stream.Stream;
 /** Runs statements in one session, feeds what the server logged to a tracker, and holds it against the catalogue. */
 final class Mirror implements AutoCloseable {
     private static final Pattern USE = Pattern.compile("use `((?:[^`]|``)*)`; ");
-    private static final Map<String, Integer> MODE_BITS =
-            Map.of("REAL_AS_FLOAT", 0, "ANSI_QUOTES", 2, "ORACLE", 9, "NO_BACKSLASH_ESCAPES", 20);
+    private static final Map<String, Integer> MODE_BITS = Map.of(
+            "REAL_AS_FLOAT",
+            0,
+            "ANSI_QUOTES",
+            2,
+            "ORACLE",
+            9,
+            "NO_AUTO_VALUE_ON_ZERO",
+            19,
+            "NO_BACKSLASH_ESCAPES",
+            20,
+            "STRICT_TRANS_TABLES",
+            21,
+            "INTERPRET_UTF8_AS_UTF8MB4",
+            33);
 
     private record Event(String type, long end, String info) {}
 
@@ -61,8 +75,11 @@ final class Mirror implements AutoCloseable {
         List<Effect> effects = run(sql);
         Schema actual = actual();
         effects.stream()
-                .filter(Effect.Unknown.class::isInstance)
-                .forEach(unknown -> schema = schema.with(List.of(actual.tables().get(unknown.table()))));
+                .filter(effect -> effect instanceof Effect.Unknown
+                        || (effect instanceof Effect.Renamed && !schema.tables().containsKey(effect.table())))
+                .map(unknown -> actual.tables().get(unknown.table()))
+                .filter(Objects::nonNull)
+                .forEach(definition -> schema = schema.with(List.of(definition)));
         try {
             assertThat(effects).as(sql).noneMatch(Effect.NotUnderstood.class::isInstance);
             assertThat(schema.databaseCollations()).as(sql).isEqualTo(actual.databaseCollations());
@@ -81,6 +98,10 @@ final class Mirror implements AutoCloseable {
             schema = actual;
         }
         return effects;
+    }
+
+    String value(String query) throws SQLException {
+        return Sql.one(session, query, row -> row.getString(1));
     }
 
     List<Effect> run(String sql) throws SQLException {
@@ -104,7 +125,8 @@ final class Mirror implements AutoCloseable {
         boolean used = use.lookingAt();
         String id = "(SELECT ID FROM information_schema.COLLATIONS WHERE COLLATION_NAME = @@%s)";
         String settings = "SELECT @@sql_mode, @@explicit_defaults_for_timestamp, " + id.formatted("collation_server")
-                + ", 0 /*!80000 + " + id.formatted("default_collation_for_utf8mb4") + " */";
+                + ", 0 /*!80000 + " + id.formatted("default_collation_for_utf8mb4") + " */, "
+                + id.formatted("collation_connection");
         return Sql.one(
                 session,
                 settings,
@@ -117,7 +139,9 @@ final class Mirror implements AutoCloseable {
                                 .sum(),
                         row.getInt(3),
                         row.getInt(4),
-                        row.getBoolean(2)));
+                        row.getInt(5),
+                        row.getBoolean(2),
+                        LoggedStatement.Execution.ORDINARY));
     }
 
     private Schema actual() throws SQLException {
@@ -139,7 +163,8 @@ final class Mirror implements AutoCloseable {
     private static List<Object> parts(TableDefinition table) {
         List<Object> parts = new ArrayList<>(List.of(table.collation(), table.engine()));
         parts.add(table.columns().stream().map(Column::name).toList());
-        parts.addAll(table.columns());
+        parts.add(table.partitioning());
+        table.columns().forEach(column -> parts.add(comparable(column)));
         // The server shortens the parts of a plain index as it sees fit, and nothing depends on them.
         table.indexes()
                 .forEach(index -> parts.add(
@@ -150,6 +175,31 @@ final class Mirror implements AutoCloseable {
                                                 .map(Index.Part::column)
                                                 .toList()));
         return parts;
+    }
+
+    /** The server respells expressions, and its catalogue may print '?' for an emoji in a label. */
+    private static Column comparable(Column c) {
+        ColumnDetails d = c.details();
+        return new Column(
+                c.name(),
+                c.type(),
+                c.length(),
+                c.scale(),
+                c.unsigned(),
+                c.nullable(),
+                c.charset(),
+                c.collation(),
+                c.members().stream()
+                        .map(label -> label.replaceAll("[\\x{10000}-\\x{10FFFF}]", "?"))
+                        .toList(),
+                new ColumnDetails(
+                        d.typeName(),
+                        d.precision(),
+                        d.decimals(),
+                        d.nonNegative(),
+                        d.autoIncrement(),
+                        d.invisible(),
+                        d.generation() == null ? null : "generated"));
     }
 
     @Override

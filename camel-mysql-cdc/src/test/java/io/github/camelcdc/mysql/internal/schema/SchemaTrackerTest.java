@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement.Execution;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -16,12 +17,33 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The effects of statements, without a server. Tables of {@code shop} are tracked, but for {@code shop.ignored}. */
 class SchemaTrackerTest {
+    private static final long STRICT = 1 << 21;
+
     private Schema schema = new Schema(Map.of(), Map.of("shop", "latin1_swedish_ci"));
     private SchemaTracker tracker = tracker("8.4.2", 0);
+
+    /** A server that has none of the tables any more. */
+    private record NoServer() implements ServerLookup {
+        @Override
+        public String convert(String text, String charset) {
+            return text;
+        }
+
+        @Override
+        public TableDefinition presentDefinition(TableId table) {
+            return null;
+        }
+
+        @Override
+        public String presentCollation(String database) {
+            return null;
+        }
+    }
 
     @BeforeEach
     void createTables() {
@@ -38,7 +60,7 @@ class SchemaTrackerTest {
                 "CREATE TABLE other.a (x NO_SUCH_TYPE)",
                 "CREATE TABLE ignored LIKE a",
                 "CREATE TABLE IF NOT EXISTS a (z INT)",
-                "CREATE TEMPORARY TABLE a (z INT)",
+                "CREATE TEMPORARY TABLE scratch (z INT)",
                 "DROP /*!40005 TEMPORARY */ TABLE IF EXISTS `a`",
                 "DROP TABLE IF EXISTS never",
                 "DROP TABLE A",
@@ -82,6 +104,11 @@ class SchemaTrackerTest {
                 "ALTER TABLE a IMPORT PARTITION p TABLESPACE",
                 "ALTER TABLE ignored EXCHANGE PARTITION p WITH TABLE a WITHOUT VALIDATION",
                 "ALTER IGNORE TABLE a ADD UNIQUE (x)",
+                "ALTER IGNORE TABLE a ADD z INT DEFAULT 1 UNIQUE",
+                "ALTER IGNORE TABLE a ADD CHECK (x > 0)",
+                "ALTER TABLE a DROP x, ADD x INT",
+                "ALTER TABLE a DROP PRIMARY KEY, ADD n SERIAL PRIMARY KEY",
+                "DELETE FROM a",
                 "ALTER TABLE a ENGINE = BLACKHOLE"
             })
     void writeWithoutRowEventsIsUnloggedForItsTargetOnly(String sql) {
@@ -93,13 +120,11 @@ class SchemaTrackerTest {
     @ValueSource(
             strings = {
                 "MODIFY id BIGINT",
-                "DROP PRIMARY KEY",
                 "DROP PRIMARY KEY, ADD PRIMARY KEY (id DESC)",
-                "CHANGE id x INT, CHANGE x id INT, DROP PRIMARY KEY, ADD PRIMARY KEY (id)",
                 "PARTITION BY HASH (id)",
                 "COALESCE PARTITION 2"
             })
-    void changeOfKeyOrPartitioningChangesTheLayout(String clauses) {
+    void changeOfKeyOrderOrPartitioningChangesTheLayout(String clauses) {
         assertThat(apply("ALTER TABLE a " + clauses)).containsExactly("Altered a layout");
     }
 
@@ -107,6 +132,133 @@ class SchemaTrackerTest {
     @ValueSource(strings = {"ADD z INT FIRST", "RENAME COLUMN id TO k", "ADD UNIQUE (x)", "OPTIMIZE PARTITION p, q"})
     void otherChangesKeepTheLayout(String clauses) {
         assertThat(apply("ALTER TABLE a " + clauses)).containsExactly("Altered a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DROP PRIMARY KEY",
+                "DROP PRIMARY KEY, ADD PRIMARY KEY (x, id)",
+                "DROP id",
+                "CHANGE id x INT, CHANGE x id INT, DROP PRIMARY KEY, ADD PRIMARY KEY (id)"
+            })
+    void otherKeyColumnsRekeyTheTable(String clauses) {
+        assertThat(apply(logged("ALTER TABLE a " + clauses, STRICT, Execution.ORDINARY)))
+                .containsExactly("Rekeyed a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ADD z INT", "ADD z INT UNIQUE", "ADD UNIQUE (x, id)", "ADD INDEX (x)"})
+    void alterIgnoreWithoutARealConstraintGoesOn(String clauses) {
+        assertThat(apply("ALTER IGNORE TABLE a " + clauses)).containsExactly("Altered a");
+    }
+
+    @Test
+    void conditionalDropOfAPartitionIsUnloggedOnlyIfItIsThere() {
+        apply("ALTER TABLE a PARTITION BY RANGE (id) (PARTITION p VALUES LESS THAN (1))");
+        apply("ALTER TABLE a ADD PARTITION (PARTITION Q VALUES LESS THAN (2))");
+        assertThat(apply("ALTER TABLE a DROP PARTITION IF EXISTS r, q")).containsExactly("Unlogged a");
+        assertThat(apply("ALTER TABLE a DROP PARTITION IF EXISTS r, q")).containsExactly("Altered a");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MODIFY x BIGINT, ADD z TEXT | Altered c
+            MODIFY body LONGTEXT | Altered c
+            MODIFY body TEXT | Unknown c
+            MODIFY id BIGINT AUTO_INCREMENT | Unknown c
+            MODIFY x INT AS (id + 1) | Unknown c
+            DROP PARTITION IF EXISTS p | Unknown c
+            MODIFY x TINYINT | Unlogged c
+            """)
+    void incompleteDefinitionIsCopiedAgainOnlyWhereItsGapsMatter(String clauses, String effect) {
+        apply("CREATE TABLE c (id INT PRIMARY KEY, x INT, body TEXT)");
+        TableDefinition whole = schema.tables().get(id("c"));
+        List<Column> columns =
+                whole.columns().stream().map(column -> column.withDetails(null)).toList();
+        TableDefinition stored =
+                new TableDefinition(id("c"), columns, whole.indexes(), whole.collation(), whole.engine());
+        assertThat(List.of(whole.isComplete(), stored.isComplete())).containsExactly(true, false);
+        schema = schema.with(List.of(stored));
+        assertThat(apply("ALTER TABLE c " + clauses)).containsExactly(effect);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MODIFY x BIGINT | Altered a
+            CHANGE x y INT | Altered a
+            MODIFY x TINYINT | Unlogged a
+            CHANGE x y TINYINT | Unknown a
+            ADD UNIQUE (x) | Unknown a
+            DROP PRIMARY KEY | Rekeyed a
+            """)
+    void shadowSwapIsJudgedByTheTwoDefinitions(String clauses, String effect) {
+        apply("CREATE TABLE _a_gho LIKE a");
+        apply("ALTER TABLE _a_gho " + clauses);
+        assertThat(apply("RENAME TABLE a TO _a_del, _a_gho TO a"))
+                .filteredOn(each -> !each.contains("_"))
+                .containsExactly(effect);
+    }
+
+    @Test
+    void columnsAreFollowedThroughRenamesAndCopiesEvenWithoutADefinition() {
+        assertThat(moves("ALTER TABLE unknown CHANGE COLUMN x y INT, RENAME COLUMN y TO x, CHANGE z z INT"))
+                .containsExactly(new Move(id("unknown"), id("unknown"), Map.of("x", "y", "y", "x")));
+        assertThat(moves("ALTER TABLE a RENAME ignored, CHANGE x y INT"))
+                .containsExactly(new Move(id("a"), id("ignored"), Map.of("x", "y")));
+        assertThat(moves("RENAME TABLE a TO c, b TO a, c TO b"))
+                .containsExactly(new Move(id("b"), id("a"), Map.of()), new Move(id("a"), id("b"), Map.of()));
+        assertThat(moves("CREATE TABLE c LIKE ignored")).containsExactly(new Move(id("ignored"), id("c"), Map.of()));
+        assertThat(moves("ALTER TABLE a ADD z INT")).isEmpty();
+        assertThat(moves("ALTER TABLE ignored CHANGE x y INT")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TRUNCATE a", "ALTER TABLE a DROP x", "INSERT INTO a VALUES (1, 1)"})
+    void statementOnATemporaryTableIsIgnoredIfItsCreationWasSeenAndElseLeadsToACopy(String sql) {
+        apply(flagged("CREATE TEMPORARY TABLE a (x INT)", 7));
+        assertThat(apply(flagged(sql, 7))).isEmpty();
+        assertThat(tracker.apply(schema, flagged(sql, 8)).effects()).contains(new Effect.Unknown(id("a")));
+        apply(flagged("DROP TEMPORARY TABLE IF EXISTS `a`", 7));
+        assertThat(apply(flagged(sql, 7))).endsWith("Unknown a");
+    }
+
+    @Test
+    void renameOnMariaDbIsLeftToTheCatalogueUnlessItsTableIsKnownToBeTemporary() {
+        tracker = tracker("10.11.9-MariaDB", 0);
+        apply(flagged("CREATE TEMPORARY TABLE a (x INT)", 0));
+        assertThat(apply("RENAME TABLE a TO c")).isEmpty();
+        assertThat(apply("RENAME TABLE a TO c")).containsExactly("Dropped a", "Unknown a", "Renamed c");
+        assertThat(apply("RENAME TABLE ignored TO b")).containsExactly("Unknown b");
+    }
+
+    @Test
+    void dropThatFailedIsLeftToTheCatalogueUnlessATableWasMerelyMissing() {
+        assertThat(apply(logged("DROP TABLE a, c", 0, new Execution(1, false, false, 1217))))
+                .containsExactly("Unknown a");
+        assertThat(apply(logged("DROP TABLE b, c", 0, new Execution(1, false, false, 1051))))
+                .containsExactly("Dropped b");
+    }
+
+    @Test
+    void memoryTableThatTheServerEmptiesIsEmptied() {
+        apply("ALTER TABLE a ENGINE = MEMORY");
+        assertThat(apply("DELETE FROM `shop`.`a`")).containsExactly("Emptied a");
+        assertThat(apply("DELETE FROM a LIMIT 1")).containsExactly("Unlogged a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "STATS_PERSISTENT DEFAULT STATS_AUTO_RECALC DEFAULT, PACK_KEYS DEFAULT",
+                "ROW_FORMAT DEFAULT DEFAULT CHARSET DEFAULT",
+                "STATS_SAMPLE_PAGES DEFAULT AUTO_INCREMENT 5.0 MAX_ROWS = +7",
+                "ROW_FORMAT PAGE TABLE_CHECKSUM 1 SECONDARY_ENGINE NULL",
+                "TABLESPACE innodb_system STORAGE DISK AUTOEXTEND_SIZE 4M"
+            })
+    void tableOptionsNeedNoEqualsSign(String options) {
+        assertThat(apply("ALTER TABLE a " + options)).containsExactly("Altered a");
+        assertThat(apply("CREATE TABLE c (x INT) " + options)).containsExactly("Created c");
     }
 
     @Test
@@ -234,8 +386,16 @@ class SchemaTrackerTest {
         }
     }
 
+    private List<Move> moves(String sql) {
+        return tracker.apply(schema, logged(sql)).moves();
+    }
+
     private List<String> apply(String sql) {
-        Outcome outcome = tracker.apply(schema, logged(sql));
+        return apply(logged(sql));
+    }
+
+    private List<String> apply(LoggedStatement statement) {
+        Outcome outcome = tracker.apply(schema, statement);
         schema = outcome.schema();
         return outcome.effects().stream()
                 .map(effect -> effect.getClass().getSimpleName()
@@ -252,7 +412,15 @@ class SchemaTrackerTest {
     }
 
     private static LoggedStatement logged(String sql) {
-        return new LoggedStatement(sql, "shop", 0, 8, 0, true);
+        return logged(sql, 0, Execution.ORDINARY);
+    }
+
+    private static LoggedStatement flagged(String sql, long threadId) {
+        return logged(sql, 0, new Execution(threadId, true, false, 0));
+    }
+
+    private static LoggedStatement logged(String sql, long sqlMode, Execution execution) {
+        return new LoggedStatement(sql, "shop", sqlMode, 8, 0, 0, true, execution);
     }
 
     private static TableId id(String table) {
@@ -264,10 +432,16 @@ class SchemaTrackerTest {
                 Map.of(8, "latin1_swedish_ci"),
                 Stream.of("latin1_swedish_ci", "utf8mb3_general_ci", "utf8mb4_general_ci", "binary")
                         .collect(Collectors.toMap(Collations::charsetOf, name -> name)),
-                Map.of("utf8mb3", 3, "utf8mb4", 4));
+                Map.of("utf8mb3", 3, "utf8mb4", 4),
+                "utf8mb3");
         return new SchemaTracker(
                 new ServerRules(
-                        Dialect.of(version), lowerCaseTableNames, collations, "innodb", Set.of("innodb", "blackhole")),
+                        Dialect.of(version),
+                        lowerCaseTableNames,
+                        collations,
+                        "innodb",
+                        Set.of("innodb", "blackhole", "memory")),
+                new NoServer(),
                 table -> table.database().equals("shop") && !table.table().equals("ignored"),
                 "shop"::equals);
     }

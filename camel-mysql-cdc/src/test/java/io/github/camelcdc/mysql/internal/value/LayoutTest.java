@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.testing.Logs;
 import io.github.camelcdc.mysql.testing.SqlCase;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.sql.SQLException;
@@ -122,7 +123,7 @@ class LayoutTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"ALTER TABLE t MODIFY e ENUM('a', 'other')", "ALTER TABLE t DROP e", "DROP TABLE t"})
-    void labelInDoubtIsRefusedOnceTheServerHasLostIt(String change) throws SQLException {
+    void labelInDoubtIsDeliveredAsListedWithAWarningOnceTheServerHasLostIt(String change) throws SQLException {
         try (Bench bench = new Bench()) {
             bench.run("CREATE TABLE t (id INT, e ENUM('a', '🧭'))", "INSERT INTO t VALUES (1, 1)");
             bench.run("INSERT INTO t VALUES (2, 2)", "TRUNCATE t");
@@ -130,9 +131,10 @@ class LayoutTest {
             bench.run(change);
             List<RowEvent> events = bench.events("t");
             assertEquals("a", events.get(0).decode(codec).get(0).after()[1]);
-            Exception e =
-                    assertThrows(CaptureException.class, () -> events.get(1).decode(codec));
-            assertTrue(e.getMessage().contains("binlog_row_metadata"), e.getMessage());
+            try (Logs logs = new Logs()) {
+                assertEquals("?", events.get(1).decode(codec).get(0).after()[1]);
+                assertTrue(logs.text().contains("binlog_row_metadata"), logs.text());
+            }
         }
     }
 

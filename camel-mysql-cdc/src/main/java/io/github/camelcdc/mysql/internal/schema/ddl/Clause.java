@@ -37,8 +37,28 @@ public sealed interface Clause {
     /** Changes nothing that is tracked, but makes the server work out the table's definition afresh. */
     record Untracked() implements Clause {}
 
-    /** The set of partitions changes. */
-    record Repartition() implements Clause {}
+    record SetVisibility(String column, boolean visible) implements Clause {}
+
+    /** A check or a foreign key is added, which existing rows may break. */
+    record AddCheck() implements Clause {}
+
+    /** The IGNORE of ALTER IGNORE TABLE, under which the server deletes the rows that break a constraint. */
+    record Ignore() implements Clause {}
+
+    /** Stands for all clauses of a statement whose text may have meant something else to the server. */
+    record Ambiguous() implements Clause {}
+
+    /** The method is the first word after PARTITION BY, or empty for REMOVE PARTITIONING. */
+    record PartitionBy(String method, List<String> names) implements Clause {}
+
+    /**
+     * ADD, COALESCE or REORGANIZE PARTITION.
+     *
+     * @param listsValues whether rows move into partitions that are defined by VALUES IN
+     */
+    record ChangePartitions(List<String> removed, List<String> added, boolean listsValues) implements Clause {}
+
+    record DropPartitions(List<String> names, boolean ifExists) implements Clause {}
 
     /** Rows may come or go without row events. */
     record ChangeRows(String operation) implements Clause {}

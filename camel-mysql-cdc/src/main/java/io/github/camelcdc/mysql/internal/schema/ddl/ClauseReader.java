@@ -5,9 +5,19 @@ import io.github.camelcdc.mysql.internal.source.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Splits the body of CREATE TABLE or ALTER TABLE into clauses. One instance reads one body at a time. */
 final class ClauseReader {
+    /** The table options that take one value, with or without an equals sign, and change nothing that is tracked. */
+    private static final Set<String> OPTIONS = Set.of(("AUTO_INCREMENT AUTOEXTEND_SIZE AVG_ROW_LENGTH CHECKSUM COMMENT"
+                    + " COMPRESSION CONNECTION DELAY_KEY_WRITE ENCRYPTION ENGINE_ATTRIBUTE INSERT_METHOD KEY_BLOCK_SIZE"
+                    + " MAX_ROWS MIN_ROWS PACK_KEYS PAGE_CHECKSUM PASSWORD ROW_FORMAT SECONDARY_ENGINE"
+                    + " SECONDARY_ENGINE_ATTRIBUTE SEQUENCE STATS_AUTO_RECALC STATS_PERSISTENT STATS_SAMPLE_PAGES"
+                    + " STORAGE TABLE_CHECKSUM TABLESPACE TRANSACTIONAL UNION")
+            .split(" ", -1));
+
     private final ColumnReader columns;
     private final List<Clause> clauses = new ArrayList<>();
 
@@ -35,12 +45,22 @@ final class ClauseReader {
     List<Clause> alterTable(List<Token> body, boolean ignore) {
         clauses.clear();
         if (ignore) {
-            clauses.add(new Clause.ChangeRows("ALTER IGNORE TABLE"));
+            clauses.add(new Clause.Ignore());
         }
-        for (Tokens item : withoutPartitioning(body).items()) {
-            // These end the statement, and have commas of their own.
-            if (partitionCommand(item) || item.startsWith("ORDER", "BY")) {
+        Tokens in = withoutPartitioning(body);
+        // ORDER BY and the commands on partitions end the statement, and have commas of their own.
+        while (in.hasMore() && !in.startsWith("ORDER", "BY")) {
+            if (PartitionReader.isCommand(in)) {
+                Stream.ofNullable(PartitionReader.command(in)).forEach(clauses::add);
                 break;
+            }
+            List<Token> tokens = in.until(",");
+            in.accept(",");
+            Tokens item = new Tokens(tokens);
+            if (item.peek().isAny("ADD", "CHANGE", "MODIFY") && hasCheck(tokens)) {
+                clauses.add(new Clause.AddCheck());
+            } else if (tokens.stream().anyMatch(token -> token.is("UNION"))) {
+                clauses.add(new Clause.ChangeRows("A new UNION of a MERGE table"));
             }
             if (!item.peek().isAny("RENAME", "ALGORITHM", "LOCK", "ENABLE", "DISABLE")) {
                 clauses.add(new Clause.Untracked());
@@ -54,28 +74,24 @@ final class ClauseReader {
     private Tokens withoutPartitioning(List<Token> body) {
         List<Token> kept = new ArrayList<>();
         for (Tokens in = new Tokens(body); in.hasMore(); kept.add(in.next())) {
-            if (in.startsWith("PARTITION", "BY") || in.startsWith("REMOVE", "PARTITIONING")) {
-                clauses.add(new Clause.Repartition());
+            if (in.accept("PARTITION", "BY")) {
+                clauses.add(PartitionReader.partitionBy(in));
+                break;
+            }
+            if (in.accept("REMOVE", "PARTITIONING")) {
+                clauses.add(new Clause.PartitionBy("", List.of()));
                 break;
             }
         }
         return new Tokens(kept);
     }
 
-    private boolean partitionCommand(Tokens in) {
-        String verb = in.peek().keyword();
-        if (!in.peek(1).is("PARTITION") && !in.peek().isAny("DISCARD", "IMPORT")) {
-            return false;
-        }
-        switch (verb) {
-            case "ADD", "COALESCE", "REORGANIZE" -> clauses.add(new Clause.Repartition());
-            case "DROP" -> clauses.add(new Clause.ChangeRows("DROP PARTITION"));
-            case "TRUNCATE" -> clauses.add(new Clause.ChangeRows("TRUNCATE PARTITION"));
-            case "DISCARD", "IMPORT" -> clauses.add(new Clause.ChangeRows(verb + " TABLESPACE"));
-            case "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "REPAIR", "SECONDARY_LOAD", "SECONDARY_UNLOAD" -> {}
-            default -> throw new DdlException(verb + " PARTITION is not known");
-        }
-        return true;
+    /** MariaDB checks the values of a JSON column with a constraint. */
+    private static boolean hasCheck(List<Token> clause) {
+        boolean redefines = !clause.get(0).is("ADD");
+        return clause.stream()
+                .flatMap(token -> Stream.concat(Stream.of(token), token.children().stream()))
+                .anyMatch(token -> token.isAny("CHECK", "REFERENCES") || (redefines && token.is("JSON")));
     }
 
     private void alteration(Tokens in) {
@@ -93,7 +109,13 @@ final class ClauseReader {
             rename(in);
         } else if (in.accept("CONVERT", "TO")) {
             clauses.add(new Clause.ConvertCharset(CharsetClause.find(in)));
-        } else if (!in.peek().isAny("ALTER", "ALGORITHM", "LOCK", "FORCE", "ENABLE", "DISABLE")) {
+        } else if (in.accept("ALTER")) {
+            in.accept("COLUMN");
+            if (in.peek(1).is("SET") && in.peek(2).isAny("VISIBLE", "INVISIBLE")) {
+                clauses.add(
+                        new Clause.SetVisibility(in.peek().text(), in.peek(2).is("VISIBLE")));
+            }
+        } else if (!in.peek().isAny("ALGORITHM", "LOCK", "FORCE", "ENABLE", "DISABLE")) {
             options(in);
         }
     }
@@ -167,11 +189,11 @@ final class ClauseReader {
                 clauses.add(new Clause.Engine(in.name().toLowerCase(Locale.ROOT)));
             } else if (in.startsWith("WITH", "SYSTEM")) {
                 throw DdlException.systemVersioning();
-            } else if (in.peek(1).is("=") || in.peek().isAny("PAGE_CHECKSUM", "TRANSACTIONAL")) {
-                // Engines define options of their own, which no grammar can list.
+            } else if (in.peek(1).is("=") || OPTIONS.contains(in.peek().keyword())) {
+                // Engines also define options of their own, which always have an equals sign.
                 in.next();
                 in.accept("=");
-                in.next();
+                skipValue(in);
             } else if (in.acceptAny("DATA", "INDEX")) {
                 in.accept("DIRECTORY");
                 in.accept("=");
@@ -186,8 +208,17 @@ final class ClauseReader {
         }
     }
 
+    /** A number may have a sign and a fraction, which are tokens of their own. */
+    private static void skipValue(Tokens in) {
+        in.skipAll("+", ".");
+        in.next();
+        if (in.accept(".") && in.peek().keyword().matches("\\d.*")) {
+            in.next();
+        }
+    }
+
     /** Older servers let a column's name be qualified. */
-    private static String columnName(Tokens in) {
+    static String columnName(Tokens in) {
         List<String> path = in.path();
         return path.get(path.size() - 1);
     }

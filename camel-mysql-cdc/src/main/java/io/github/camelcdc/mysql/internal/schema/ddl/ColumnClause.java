@@ -19,4 +19,5 @@ public record ColumnClause(
         @Nullable Boolean nullable,
         CharsetClause charset,
         boolean binaryCollation,
-        List<Label> members) {}
+        List<Label> members,
+        ColumnAttributes attributes) {}

@@ -90,7 +90,8 @@ final class ColumnReader {
                 nullable,
                 charset,
                 type.binaryCollation(),
-                type.members());
+                type.members(),
+                plain.attributes());
         return new Definition(column, keys, plain.after());
     }
 }

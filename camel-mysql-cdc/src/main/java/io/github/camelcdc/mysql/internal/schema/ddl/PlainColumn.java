@@ -18,7 +18,8 @@ record PlainColumn(
         List<Token> tokens,
         @Nullable String ownType,
         boolean references,
-        @Nullable String after) {
+        @Nullable String after,
+        ColumnAttributes attributes) {
     /** The words that can follow a default value, which MariaDB lets be an expression without parentheses. */
     private static final String[] ATTRIBUTES = ("NOT NULL DEFAULT ON AUTO_INCREMENT SERIAL PRIMARY KEY UNIQUE COMMENT"
                     + " COLLATE COLUMN_FORMAT STORAGE SRID CONSTRAINT CHECK REFERENCES VISIBLE INVISIBLE WITH WITHOUT"
@@ -46,7 +47,7 @@ record PlainColumn(
         while (in.hasMore() && !in.peek().is("REFERENCES")) {
             attribute(in, tokens);
         }
-        return new PlainColumn(tokens, ownType, in.hasMore(), after);
+        return new PlainColumn(tokens, ownType, in.hasMore(), after, ColumnAttributes.read(definition.subList(0, end)));
     }
 
     private static Token type(Tokens in, Dialect dialect, SqlMode mode) {
@@ -68,7 +69,7 @@ record PlainColumn(
                     case "VARCHAR2" -> "VARCHAR";
                     case "RAW" -> "VARBINARY";
                     case "CLOB" -> "LONGTEXT";
-                    case "GEOMCOLLECTION" -> "GEOMETRY";
+                    case "GEOMCOLLECTION" -> "GEOMETRYCOLLECTION";
                     default -> name;
                 });
     }

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.schema.ddl;
 
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,19 @@ public sealed interface Statement {
     /** Anything that neither defines nor writes a base table. */
     record Other() implements Statement {}
 
-    /** Its clauses are parsed on demand, which may throw {@link DdlException}. */
-    record CreateTable(TableId table, boolean ifNotExists, Supplier<List<Clause>> clauses) implements Statement {}
+    /**
+     * CREATE TABLE with a list of columns.
+     *
+     * @param mayOmitCharset whether it has the shape in which the server logs a table made LIKE a temporary one, which
+     *     leaves out the table's character set
+     * @param clauses parses on demand, and may throw {@link DdlException}
+     */
+    record CreateTable(TableId table, boolean ifNotExists, boolean mayOmitCharset, Supplier<List<Clause>> clauses)
+            implements Statement {}
+
+    record CreateTemporary(TableId table) implements Statement {}
+
+    record DropTemporary(List<TableId> tables) implements Statement {}
 
     record CreateLike(TableId table, boolean ifNotExists, TableId model) implements Statement {}
 
@@ -21,14 +33,19 @@ public sealed interface Statement {
     /**
      * ALTER TABLE, CREATE INDEX or DROP INDEX.
      *
+     * @param renamedColumns the new name of each column that gets one, by its old name
      * @param clauses parses on demand, and may throw {@link DdlException}
      */
     record AlterTable(
-            TableId table, boolean ifExists, @Nullable TableId newName, Supplier<List<Clause>> clauses)
+            TableId table,
+            boolean ifExists,
+            @Nullable TableId newName,
+            Map<String, String> renamedColumns,
+            Supplier<List<Clause>> clauses)
             implements Statement {}
 
     /** Rows move between a partition of a table and another table. */
-    record MovePartition(TableId table, TableId other, Direction direction) implements Statement {}
+    record MovePartition(TableId table, String partition, TableId other, Direction direction) implements Statement {}
 
     enum Direction {
         EXCHANGE,
@@ -43,6 +60,9 @@ public sealed interface Statement {
     record DropTables(List<TableId> tables) implements Statement {}
 
     record Truncate(TableId table) implements Statement {}
+
+    /** A DELETE that has nothing but a table's name, as the server logs for a MEMORY table after a restart. */
+    record DeleteAll(TableId table) implements Statement {}
 
     /** A change of rows in statement format. */
     record Write(List<Target> targets) implements Statement {}

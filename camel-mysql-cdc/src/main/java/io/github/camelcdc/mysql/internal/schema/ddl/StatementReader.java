@@ -3,28 +3,43 @@ package io.github.camelcdc.mysql.internal.schema.ddl;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Finds out what kind of statement a text is and which tables it names. One instance reads one statement. */
 public final class StatementReader {
     private static final Statement OTHER = new Statement.Other();
 
+    private static final Pattern SERVER_WRITTEN = Pattern.compile(
+            "CREATE (?:OR REPLACE )?TABLE [^\\n]+ \\(\\n  .*\\n\\)(?: START TRANSACTION)?(?: [A-Z_ ]+=.*|\\n.*)?",
+            Pattern.DOTALL);
+    /** What is read differently under another sql_mode. */
+    private static final Pattern DEPENDS_ON_MODE = Pattern.compile("[\\\\\"]|(?i:\\b(?:REAL|ORACLE|MAXDB)\\b)");
+
+    private final String sql;
+    private final SqlMode mode;
     private final Tokens in;
     private final String database;
     private final ClauseReader clauses;
+    /** Whether the server may have read the text under another sql_mode than the one in the binlog. */
+    private boolean ambiguous;
 
-    private StatementReader(Tokens in, String database, ClauseReader clauses) {
-        this.in = in;
+    private StatementReader(String sql, String database, SqlMode mode, Dialect dialect) {
+        this.sql = sql;
+        this.mode = mode;
+        this.in = new Tokens(new Lexer(sql, mode, dialect));
         this.database = database;
-        this.clauses = clauses;
+        this.clauses = new ClauseReader(dialect, mode);
     }
 
     /** Never fails, and does not load the grammar. */
     public static Statement read(String sql, String database, long sqlMode, Dialect dialect) {
         SqlMode mode = new SqlMode(sqlMode);
         try {
-            Tokens in = new Tokens(new Lexer(sql, mode, dialect));
-            return new StatementReader(in, database, new ClauseReader(dialect, mode)).statement();
+            return new StatementReader(sql, database, mode, dialect).statement();
         } catch (DdlException e) {
             List<TableId> mentioned = new ArrayList<>();
             for (Tokens in = new Tokens(new Lexer(sql, mode, dialect)); in.hasMore(); in.next()) {
@@ -41,7 +56,10 @@ public final class StatementReader {
 
     private Statement statement() {
         while (in.accept("SET", "STATEMENT")) {
-            in.skipPast("FOR");
+            // MariaDB reads the text under the session's sql_mode, and logs the one that is set here.
+            ambiguous |= in.until("FOR").stream().anyMatch(token -> token.text().equalsIgnoreCase("sql_mode"))
+                    && DEPENDS_ON_MODE.matcher(sql).find();
+            in.next();
         }
         if (in.accept("CREATE")) {
             return create();
@@ -59,6 +77,11 @@ public final class StatementReader {
             in.accept("TABLE");
             return new Statement.Truncate(in.table(database));
         }
+        if (in.startsWith("DELETE", "FROM")
+                && in.peek(in.peek(3).is(".") ? 5 : 3).kind() == Token.Kind.END) {
+            in.accept("DELETE", "FROM");
+            return new Statement.DeleteAll(in.table(database));
+        }
         List<Statement.Target> targets = new WriteReader(database).targets(in);
         return targets.isEmpty() ? OTHER : new Statement.Write(targets);
     }
@@ -67,6 +90,10 @@ public final class StatementReader {
         boolean replace = in.accept("OR", "REPLACE");
         if (in.accept("TABLE")) {
             return createTable();
+        }
+        if (in.accept("TEMPORARY", "TABLE")) {
+            in.accept("IF", "NOT", "EXISTS");
+            return new Statement.CreateTemporary(in.table(database));
         }
         if (in.acceptAny("DATABASE", "SCHEMA")) {
             boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
@@ -80,7 +107,7 @@ public final class StatementReader {
         in.next();
         TableId table = in.table(database);
         key.addAll(in.rest());
-        return new Statement.AlterTable(table, false, null, () -> clauses.createIndex(key, replace));
+        return new Statement.AlterTable(table, false, null, Map.of(), () -> clauses.createIndex(key, replace));
     }
 
     private Statement createTable() {
@@ -96,7 +123,18 @@ public final class StatementReader {
                 return new Statement.CreateFromQuery(table, ifNotExists);
             }
         }
-        return new Statement.CreateTable(table, ifNotExists, () -> clauses.createTable(body));
+        boolean serverWritten = SERVER_WRITTEN.matcher(sql).matches();
+        // The server writes its own text with backslash escapes, whatever the sql_mode that it logs.
+        ambiguous |= serverWritten && !mode.backslashEscapes() && sql.contains("\\");
+        boolean mayOmitCharset = serverWritten
+                && body.stream().anyMatch(token -> token.is("ENGINE"))
+                && body.stream().noneMatch(token -> token.is("CHARSET"));
+        return new Statement.CreateTable(
+                table, ifNotExists, mayOmitCharset, unlessAmbiguous(() -> clauses.createTable(body)));
+    }
+
+    private Supplier<List<Clause>> unlessAmbiguous(Supplier<List<Clause>> parser) {
+        return ambiguous ? () -> List.of(new Clause.Ambiguous()) : parser;
     }
 
     private Statement alter() {
@@ -115,26 +153,60 @@ public final class StatementReader {
         in.skipWait();
         List<Token> body = in.rest();
         TableId newName = null;
+        Map<String, String> renamedColumns = new LinkedHashMap<>();
         for (Tokens item : new Tokens(body).items()) {
-            if (item.accept("EXCHANGE", "PARTITION") && item.skipPast("TABLE")) {
-                return new Statement.MovePartition(table, item.table(database), Statement.Direction.EXCHANGE);
-            } else if (item.accept("CONVERT", "PARTITION") && item.skipPast("TABLE")) {
-                return new Statement.MovePartition(table, item.table(database), Statement.Direction.TO_TABLE);
+            if (item.accept("EXCHANGE", "PARTITION")) {
+                return partitionToTable(table, item, Statement.Direction.EXCHANGE);
+            } else if (item.accept("CONVERT", "PARTITION")) {
+                return partitionToTable(table, item, Statement.Direction.TO_TABLE);
             } else if (item.accept("CONVERT", "TABLE")) {
-                return new Statement.MovePartition(table, item.table(database), Statement.Direction.FROM_TABLE);
-            } else if (item.accept("RENAME") && !item.peek().isAny("COLUMN", "INDEX", "KEY")) {
+                TableId other = item.table(database);
+                item.accept("TO");
+                item.accept("PARTITION");
+                return new Statement.MovePartition(table, item.name(), other, Statement.Direction.FROM_TABLE);
+            } else if (item.startsWith("RENAME") && !item.peek(1).isAny("COLUMN", "INDEX", "KEY")) {
+                item.next();
                 item.acceptAny("TO", "AS", "=");
                 newName = item.table(database);
+            } else {
+                noteColumnRename(item, renamedColumns);
             }
         }
-        return new Statement.AlterTable(table, ifExists, newName, () -> clauses.alterTable(body, ignore));
+        return new Statement.AlterTable(
+                table,
+                ifExists,
+                newName,
+                Map.copyOf(renamedColumns),
+                unlessAmbiguous(() -> clauses.alterTable(body, ignore)));
+    }
+
+    private Statement partitionToTable(TableId table, Tokens clause, Statement.Direction direction) {
+        String partition = clause.name();
+        clause.skipPast("TABLE");
+        return new Statement.MovePartition(table, partition, clause.table(database), direction);
+    }
+
+    /** Notes the old and the new name of a column if the clause is a CHANGE or a RENAME COLUMN. */
+    private static void noteColumnRename(Tokens clause, Map<String, String> renamed) {
+        if (clause.accept("CHANGE") || clause.accept("RENAME", "COLUMN")) {
+            clause.accept("COLUMN");
+            clause.accept("IF", "EXISTS");
+            String oldName = ClauseReader.columnName(clause);
+            clause.accept("TO");
+            String newName = ClauseReader.columnName(clause);
+            if (!newName.equals(oldName)) {
+                renamed.put(oldName, newName);
+            }
+        }
     }
 
     private Statement drop() {
+        boolean temporary = in.accept("TEMPORARY");
         if (in.acceptAny("TABLE", "TABLES")) {
             in.accept("IF", "EXISTS");
-            return new Statement.DropTables(
-                    in.items().stream().map(item -> item.table(database)).toList());
+            List<TableId> tables =
+                    in.items().stream().map(item -> item.table(database)).toList();
+            return temporary ? new Statement.DropTemporary(tables) : new Statement.DropTables(tables);
         }
         if (in.acceptAny("DATABASE", "SCHEMA")) {
             in.accept("IF", "EXISTS");
@@ -146,7 +218,7 @@ public final class StatementReader {
         boolean ifExists = in.accept("IF", "EXISTS");
         Clause drop = new Clause.DropKey(in.name(), ifExists);
         in.skipPast("ON");
-        return new Statement.AlterTable(in.table(database), false, null, () -> List.of(drop));
+        return new Statement.AlterTable(in.table(database), false, null, Map.of(), () -> List.of(drop));
     }
 
     private Statement rename() {

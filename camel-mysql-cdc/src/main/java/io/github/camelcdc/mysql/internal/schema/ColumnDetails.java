@@ -1,0 +1,30 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a column's definition says beyond how to decode its values.
+ *
+ * @param typeName the exact type in lower case and without sizes, such as {@code mediumtext} or {@code point}
+ * @param precision the m of FLOAT(m,d) and DOUBLE(m,d), and 2 for YEAR(2); else 0
+ * @param decimals the d of FLOAT(m,d) and DOUBLE(m,d); else 0
+ * @param nonNegative whether a DECIMAL, FLOAT or DOUBLE is UNSIGNED
+ * @param generation the expression of a generated column, in the normal form of {@code Expressions}; else null
+ */
+public record ColumnDetails(
+        String typeName,
+        int precision,
+        int decimals,
+        boolean nonNegative,
+        boolean autoIncrement,
+        boolean invisible,
+        @Nullable String generation) {
+
+    ColumnDetails withTypeName(String newTypeName) {
+        return new ColumnDetails(newTypeName, precision, decimals, nonNegative, autoIncrement, invisible, generation);
+    }
+
+    ColumnDetails withInvisible(boolean hidden) {
+        return new ColumnDetails(typeName, precision, decimals, nonNegative, autoIncrement, hidden, generation);
+    }
+}

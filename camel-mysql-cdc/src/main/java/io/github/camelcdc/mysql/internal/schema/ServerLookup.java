@@ -1,0 +1,18 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+import org.jspecify.annotations.Nullable;
+
+/** The few questions that a statement's text leaves for the server to answer. */
+interface ServerLookup {
+    /** What is left of a text after the server has converted it to this character set. */
+    String convert(String text, String charset);
+
+    /** The table as the catalogue shows it now, or null if it is gone. */
+    @Nullable
+    TableDefinition presentDefinition(TableId table);
+
+    /** The database's default collation now, or null if it is gone. */
+    @Nullable
+    String presentCollation(String database);
+}

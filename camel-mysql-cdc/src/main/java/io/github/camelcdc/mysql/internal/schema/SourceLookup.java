@@ -1,0 +1,37 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a tracker's questions from the source. */
+record SourceLookup(Source source) implements ServerLookup {
+
+    @Override
+    public String convert(String text, String charset) {
+        // MySQL refuses to convert a parameter with loss, so the text arrives as hexadecimal digits.
+        String digits = HexFormat.of().formatHex(text.getBytes(UTF_8));
+        String sql = "SELECT CONVERT(CONVERT(CONVERT(UNHEX(?) USING utf8mb4) USING " + Names.quote(charset)
+                + ") USING utf8mb4)";
+        return source.query(connection -> Sql.one(connection, sql, row -> new String(row.getBytes(1), UTF_8), digits));
+    }
+
+    @Override
+    public @Nullable TableDefinition presentDefinition(TableId table) {
+        List<TableDefinition> found = source.query(
+                connection -> Catalogue.definitions(connection, source.server().dialect(), List.of(table)));
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    @Override
+    public @Nullable String presentCollation(String database) {
+        return source.query(connection -> Catalogue.databaseCollations(connection, database::equals))
+                .get(database);
+    }
+}

@@ -1,0 +1,66 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Tells a statement on a temporary table from one on the tracked table that it hides. One instance serves one statement.
+ *
+ * <p>A session that logs statements also logs its CREATE TEMPORARY TABLE, and the schema remembers that. A checkpoint
+ * does not, so after a restart only the event's thread-specific flag is left. That flag is set for other reasons too, so
+ * alone it only makes a statement doubtful, and the catalogue and a new copy then settle the matter.
+ */
+record TemporaryTableRules(SchemaDraft draft, LoggedStatement.Execution execution) {
+
+    void create(TableId name) {
+        if (draft.definition(name) != null) {
+            draft.addTemporary(new TemporaryTable(execution.threadId(), name));
+        }
+    }
+
+    void drop(TableId name) {
+        draft.removeTemporary(new TemporaryTable(execution.threadId(), name));
+    }
+
+    void rename(TableId from, TableId to) {
+        drop(from);
+        create(to);
+    }
+
+    /** Whether the name stood for a temporary table. */
+    boolean isTemporary(TableId name) {
+        return mayBeTemporary() && wasCreated(name);
+    }
+
+    /** Whether the statement's table may be a temporary one whose creation was not seen. */
+    boolean mayBeTemporary() {
+        return execution.threadSpecific();
+    }
+
+    /** The same for ALTER TABLE, of which MySQL 8 tells more. */
+    boolean mayHaveAlteredTemporary() {
+        return mayBeTemporary() && !execution.atomic();
+    }
+
+    /**
+     * Follows those parts of a RENAME TABLE that concern known temporary tables, and returns the others. MariaDB sets no
+     * flag on this statement.
+     */
+    List<Statement.Rename> followRenames(List<Statement.Rename> renames) {
+        List<Statement.Rename> others = new ArrayList<>();
+        for (Statement.Rename rename : renames) {
+            if (wasCreated(draft.name(rename.from()))) {
+                rename(draft.name(rename.from()), draft.name(rename.to()));
+            } else {
+                others.add(rename);
+            }
+        }
+        return others;
+    }
+
+    private boolean wasCreated(TableId name) {
+        return draft.hasTemporary(new TemporaryTable(execution.threadId(), name));
+    }
+}

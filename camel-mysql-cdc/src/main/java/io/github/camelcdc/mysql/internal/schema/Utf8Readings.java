@@ -1,0 +1,57 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses between the two things that a statement with the name {@code utf8} may have done on MariaDB. The session's
+ * old_mode decides whether that name means utf8mb3 or utf8mb4, and the binlog does not record it.
+ *
+ * <p>The catalogue decides, although it shows the present. If a later statement has misled it, values are still right:
+ * both character sets are decoded alike, and a table map of either width is accepted.
+ */
+record Utf8Readings(ServerLookup lookup) {
+
+    /** The outcome that agrees better with the catalogue. If neither does, the one under the server's default. */
+    Outcome choose(Outcome usual, Outcome other) {
+        int votesForOther = 0;
+        for (TableId table : usual.schema().tablesDifferingFrom(other.schema())) {
+            TableDefinition present = presentDefinition(table);
+            votesForOther += agreement(other.schema().tables().get(table), present)
+                    - agreement(usual.schema().tables().get(table), present);
+        }
+        for (String database : usual.schema().databasesDifferingFrom(other.schema())) {
+            if (Objects.equals(
+                    lookup.presentCollation(database),
+                    other.schema().databaseCollations().get(database))) {
+                votesForOther++;
+            }
+        }
+        return votesForOther > 0 ? other : usual;
+    }
+
+    /** A migration's copy that is gone has usually taken the place of its original. */
+    private @Nullable TableDefinition presentDefinition(TableId table) {
+        TableDefinition present = lookup.presentDefinition(table);
+        TableId original = ShadowTables.originalOf(table);
+        return present == null && original != null ? lookup.presentDefinition(original) : present;
+    }
+
+    /** Counts the collations that two definitions have in common. */
+    private static int agreement(@Nullable TableDefinition derived, @Nullable TableDefinition present) {
+        if (derived == null || present == null) {
+            return 0;
+        }
+        int count = derived.collation().equals(present.collation()) ? 1 : 0;
+        for (Column column : derived.columns()) {
+            int place = present.indexOf(column.name());
+            if (place >= 0
+                    && Objects.equals(
+                            column.collation(), present.columns().get(place).collation())) {
+                count++;
+            }
+        }
+        return count;
+    }
+}

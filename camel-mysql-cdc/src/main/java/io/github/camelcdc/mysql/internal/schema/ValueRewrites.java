@@ -1,0 +1,294 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import static io.github.camelcdc.mysql.internal.schema.Verdict.KEPT;
+import static io.github.camelcdc.mysql.internal.schema.Verdict.REWRITTEN;
+import static io.github.camelcdc.mysql.internal.schema.Verdict.UNCERTAIN;
+import static io.github.camelcdc.mysql.internal.schema.Verdict.keptIf;
+
+import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
+import java.math.BigDecimal;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Decides whether giving a column another definition can change its stored values. It is pure.
+ *
+ * <p>In strict mode the server fails an ALTER at a value that does not fit, so one that reached the binlog has cut
+ * nothing off. It rounds, pads and renumbers in every mode.
+ *
+ * @param strict whether the statement ran in strict mode and without IGNORE
+ */
+record ValueRewrites(Collations collations, SqlMode mode, boolean strict) {
+    private static final int FLOAT_BITS = 24;
+    private static final int DOUBLE_BITS = 53;
+
+    /** The values that an exact numeric type holds. */
+    private record Range(BigDecimal least, BigDecimal most) {
+        boolean contains(Range other) {
+            return least.compareTo(other.least) <= 0 && most.compareTo(other.most) >= 0;
+        }
+    }
+
+    Verdict judge(Column before, Column after) {
+        if (before.equals(after.withName(before.name()))) {
+            return KEPT;
+        }
+        return conversion(before, after)
+                .worse(nulls(before, after))
+                .worse(numbering(before, after))
+                .worse(generation(before, after));
+    }
+
+    private Verdict conversion(Column before, Column after) {
+        return switch (before.type()) {
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL -> fromExactNumber(before, after);
+            case FLOAT, DOUBLE -> before.type() == after.type() ? floating(before, after) : REWRITTEN;
+            case BIT -> keptIf(after.type() == ColumnType.BIT && (strict || after.length() >= before.length()));
+            case YEAR, DATE, TIME, DATETIME, TIMESTAMP -> fromTime(before, after);
+            case CHAR, VARCHAR, TEXT -> isFreeText(after) ? text(before, after) : REWRITTEN;
+            case BINARY, VARBINARY, BLOB -> fromBytes(before, after);
+            case ENUM, SET ->
+                before.type() == after.type()
+                        ? members(before, after)
+                        : isFreeText(after) ? text(before, after) : REWRITTEN;
+            case JSON, UUID, INET4, INET6 -> before.type() == after.type() ? KEPT : printed(after);
+            case GEOMETRY, VECTOR -> keptIf(before.type() == after.type());
+        };
+    }
+
+    /** A NULL in a TIMESTAMP or an AUTO_INCREMENT column is replaced even in strict mode. */
+    private Verdict nulls(Column before, Column after) {
+        boolean forbidden = before.nullable() && !after.nullable();
+        return keptIf(!forbidden || (strict && after.type() != ColumnType.TIMESTAMP && !after.autoIncrement()));
+    }
+
+    /** A column that becomes AUTO_INCREMENT gets a new number in place of a zero. */
+    private Verdict numbering(Column before, Column after) {
+        if (!after.autoIncrement() || before.autoIncrement() || mode.keepsZeroInAutoIncrement()) {
+            return KEPT;
+        }
+        return before.details() == null ? UNCERTAIN : REWRITTEN;
+    }
+
+    private static Verdict generation(Column before, Column after) {
+        String expression = after.details() == null ? null : after.details().generation();
+        if (expression == null) {
+            return KEPT;
+        }
+        if (before.details() == null) {
+            return UNCERTAIN;
+        }
+        String previous = before.details().generation();
+        if (expression.equals(previous)) {
+            return KEPT;
+        }
+        return previous == null || Expressions.surelyDiffer(previous, expression) ? REWRITTEN : UNCERTAIN;
+    }
+
+    private Verdict fromExactNumber(Column before, Column after) {
+        if (after.type() == ColumnType.DECIMAL || CatalogueColumns.isInteger(after.type())) {
+            return after.scale() < before.scale()
+                    ? REWRITTEN
+                    : fits(before, after, range(after).contains(range(before)));
+        }
+        if (after.type() == ColumnType.FLOAT || after.type() == ColumnType.DOUBLE) {
+            int bits = after.type() == ColumnType.FLOAT ? FLOAT_BITS : DOUBLE_BITS;
+            boolean exact =
+                    before.scale() == 0 && range(before).most().toBigInteger().bitLength() <= bits;
+            return keptIf(exact && (strict || (precision(after) == 0 && !isNonNegative(after))));
+        }
+        return printed(after);
+    }
+
+    private Verdict floating(Column before, Column after) {
+        ColumnDetails was = before.details();
+        ColumnDetails is = after.details();
+        if (is == null || is.precision() == 0) {
+            return fits(before, after, !isNonNegative(after) || isNonNegative(before));
+        }
+        if (was == null) {
+            return UNCERTAIN;
+        }
+        boolean rounds = was.precision() == 0 || is.decimals() < was.decimals();
+        boolean wideEnough = is.precision() - is.decimals() >= was.precision() - was.decimals()
+                && (!is.nonNegative() || was.nonNegative());
+        return rounds ? REWRITTEN : fits(before, after, wideEnough);
+    }
+
+    private Verdict fromTime(Column before, Column after) {
+        if (before.type() == after.type()) {
+            boolean losesCentury = precision(after) == 2 && precision(before) != 2;
+            return keptIf(after.scale() >= before.scale() && !losesCentury);
+        }
+        if (before.type() == ColumnType.DATE && after.type() == ColumnType.DATETIME) {
+            return UNCERTAIN;
+        }
+        // A TIMESTAMP is printed in the time zone of the session that alters it.
+        return before.type() == ColumnType.TIMESTAMP ? REWRITTEN : printed(after);
+    }
+
+    /** Judges a value that is not text and gets a type of another family. */
+    private Verdict printed(Column after) {
+        return strict && isFreeText(after) ? UNCERTAIN : REWRITTEN;
+    }
+
+    private Verdict text(Column before, Column after) {
+        boolean fixedBefore = before.type() == ColumnType.CHAR;
+        boolean fixedAfter = after.type() == ColumnType.CHAR;
+        boolean losesSpaces = fixedAfter && !fixedBefore && before.members().isEmpty();
+        boolean gainsSpaces = fixedBefore && !fixedAfter && mode.padsChar();
+        if (losesSpaces || gainsSpaces || Collations.BINARY.equals(before.charset())) {
+            return REWRITTEN;
+        }
+        if (!strict && !Collations.holds(charsetOf(after), charsetOf(before))) {
+            return REWRITTEN;
+        }
+        return fits(before, after, isLongEnough(before, after));
+    }
+
+    private Verdict fromBytes(Column before, Column after) {
+        return switch (after.type()) {
+            // BINARY pads its values with zero bytes.
+            case BINARY -> keptIf(before.type() == ColumnType.BINARY && before.length() == after.length());
+            case VARBINARY, BLOB -> fits(before, after, isLongEnough(before, after));
+            default -> REWRITTEN;
+        };
+    }
+
+    /** The server carries a value over by its label, which it looks up under the new collation. */
+    private Verdict members(Column before, Column after) {
+        List<String> labels = spelledAsAfter(before.members(), after.members());
+        Set<String> remaining = new HashSet<>(after.members());
+        List<String> kept = labels.stream().filter(remaining::contains).toList();
+        List<String> dropped =
+                labels.stream().filter(label -> !remaining.contains(label)).toList();
+        // A SET prints its members in the order of the definition.
+        if (after.type() == ColumnType.SET
+                && !kept.equals(after.members().stream().filter(kept::contains).toList())) {
+            return REWRITTEN;
+        }
+        if (dropped.isEmpty()) {
+            return KEPT;
+        }
+        // A label that is not found is tried as a member's number.
+        Set<String> lookalikes =
+                after.members().stream().map(label -> folded(label, after)).collect(Collectors.toSet());
+        return keptIf(strict
+                && dropped.stream()
+                        .noneMatch(
+                                label -> label.matches("\\s*\\+?\\d+") || lookalikes.contains(folded(label, after))));
+    }
+
+    /** The catalogue prints '?' for a character beyond U+FFFF, so such a label is taken to be the one in its place. */
+    private static List<String> spelledAsAfter(List<String> before, List<String> after) {
+        List<String> labels = new ArrayList<>(before);
+        for (int i = 0; i < Math.min(before.size(), after.size()); i++) {
+            if (before.get(i).equals(after.get(i).replaceAll("[\\x{10000}-\\x{10FFFF}]", "?"))) {
+                labels.set(i, after.get(i));
+            }
+        }
+        return labels;
+    }
+
+    /** A label without what the column's collation may ignore: letter case, accents, and which emoji it has. */
+    private static String folded(String label, Column column) {
+        String collation = Objects.requireNonNullElse(column.collation(), Collations.BINARY);
+        if (collation.equals(Collations.BINARY) || collation.endsWith("_bin")) {
+            return label;
+        }
+        return Normalizer.normalize(label, Normalizer.Form.NFKD)
+                .replaceAll("\\p{M}", "")
+                .replaceAll("[\\x{10000}-\\x{10FFFF}]", "?")
+                .toUpperCase(Locale.ROOT);
+    }
+
+    /** Judges a change that can only cut off what does not fit, given whether everything is known to fit. */
+    private Verdict fits(Column before, Column after, boolean everythingFits) {
+        if (strict || everythingFits) {
+            return KEPT;
+        }
+        boolean mayBeTheSameType = before.details() == null
+                && before.type() == after.type()
+                && before.length() == after.length()
+                && before.unsigned() == after.unsigned();
+        return mayBeTheSameType ? UNCERTAIN : REWRITTEN;
+    }
+
+    private boolean isLongEnough(Column before, Column after) {
+        if (!isLargeObject(after)) {
+            return after.length() >= mostCharacters(before);
+        }
+        long capacity = capacity(after);
+        if (capacity == LargeObjects.capacity("longtext")) {
+            return true;
+        }
+        boolean sameBytes = charsetOf(before).equals(charsetOf(after))
+                || (charsetOf(after).startsWith("utf8") && charsetOf(before).matches("utf8.*|ascii"));
+        if (isLargeObject(before) && sameBytes) {
+            return capacity >= capacity(before);
+        }
+        return capacity >= mostCharacters(before) * collations.width(after.charset());
+    }
+
+    private static long mostCharacters(Column column) {
+        return switch (column.type()) {
+            case TEXT, BLOB -> capacity(column);
+            case ENUM ->
+                column.members().stream().mapToInt(String::length).max().orElse(0);
+            case SET -> String.join(",", column.members()).length();
+            default -> column.length();
+        };
+    }
+
+    /** A TEXT or a BLOB whose size is not known may be of the largest. */
+    private static long capacity(Column column) {
+        return LargeObjects.capacity(
+                column.details() == null ? "longtext" : column.details().typeName());
+    }
+
+    private static Range range(Column column) {
+        if (column.type() == ColumnType.DECIMAL) {
+            BigDecimal most =
+                    BigDecimal.TEN.pow(column.length()).subtract(BigDecimal.ONE).movePointLeft(column.scale());
+            return new Range(isNonNegative(column) ? BigDecimal.ZERO : most.negate(), most);
+        }
+        int bytes = switch (column.type()) {
+            case TINYINT -> 1;
+            case SMALLINT -> 2;
+            case MEDIUMINT -> 3;
+            case INT -> 4;
+            default -> 8;
+        };
+        BigDecimal limit = BigDecimal.valueOf(2).pow(8 * bytes - (column.unsigned() ? 0 : 1));
+        return new Range(column.unsigned() ? BigDecimal.ZERO : limit.negate(), limit.subtract(BigDecimal.ONE));
+    }
+
+    private static int precision(Column column) {
+        return column.details() == null ? 0 : column.details().precision();
+    }
+
+    private static boolean isNonNegative(Column column) {
+        return column.details() != null && column.details().nonNegative();
+    }
+
+    private static boolean isFreeText(Column column) {
+        return column.type() == ColumnType.CHAR
+                || column.type() == ColumnType.VARCHAR
+                || column.type() == ColumnType.TEXT;
+    }
+
+    private static boolean isLargeObject(Column column) {
+        return column.type() == ColumnType.TEXT || column.type() == ColumnType.BLOB;
+    }
+
+    private static String charsetOf(Column column) {
+        return Objects.requireNonNullElse(column.charset(), Collations.BINARY);
+    }
+}

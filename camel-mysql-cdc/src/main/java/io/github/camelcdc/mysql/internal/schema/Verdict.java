@@ -1,0 +1,22 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+/** What a change of definition does to the stored values, from best to worst. */
+enum Verdict {
+    /** No value can have changed. */
+    KEPT,
+    /**
+     * The definitions do not tell, or the values are the same in another form, as when a number becomes its digits.
+     * A new copy makes the sink right, and nothing calls for a stop.
+     */
+    UNCERTAIN,
+    /** Some value may have changed. Whether one did depends on the rows, which the binlog does not show. */
+    REWRITTEN;
+
+    static Verdict keptIf(boolean kept) {
+        return kept ? KEPT : REWRITTEN;
+    }
+
+    Verdict worse(Verdict other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+}

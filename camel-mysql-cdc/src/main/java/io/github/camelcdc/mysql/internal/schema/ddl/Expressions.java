@@ -1,0 +1,111 @@
+package io.github.camelcdc.mysql.internal.schema.ddl;
+
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Brings the expression of a generated column into a normal form, so that a statement's spelling can be compared with
+ * the catalogue's. That form has lower-case words, no quoted names, and parentheses round every binary operation.
+ */
+public final class Expressions {
+    /** The binary operators, from the loosest to the tightest. */
+    private static final List<Set<String>> PRECEDENCE = List.of(
+            Set.of(","),
+            Set.of("OR"),
+            Set.of("AND"),
+            Set.of("=", "<", ">", "<=", ">=", "<>", "!=", "<=>"),
+            Set.of("+", "-"),
+            Set.of("*", "/", "%", "DIV", "MOD"));
+
+    private static final Set<String> COMPOUND_SYMBOLS = Set.of("<=", ">=", "<>", "!=", "<=>", "->", "->>", "<<", ">>");
+    private static final Pattern LITERAL = Pattern.compile("'(?:[^']|'')*+'");
+    private static final Pattern WORD = Pattern.compile("\\b\\p{L}\\w*");
+    private static final int MOST_DEPTH = 200;
+
+    private Expressions() {}
+
+    /** The normal form of an expression as the catalogue prints it. */
+    public static String normalize(String printed, Dialect dialect) {
+        String sql = dialect.escapesExpressionsTwice() ? printed.replaceAll("\\\\(.)", "$1") : printed;
+        return normalize(new Tokens(new Lexer(sql, new SqlMode(0), dialect)).rest());
+    }
+
+    /**
+     * Whether two normal forms compute different things. The server replaces some functions and operators with others
+     * when it stores an expression, so forms with different words may still mean the same.
+     */
+    public static boolean surelyDiffer(String one, String other) {
+        return words(one).equals(words(other)) && !skeleton(one).equals(skeleton(other));
+    }
+
+    static String normalize(List<Token> tokens) {
+        return render(tokens, 0);
+    }
+
+    private static Set<String> words(String expression) {
+        return WORD.matcher(LITERAL.matcher(expression).replaceAll(""))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toSet());
+    }
+
+    private static String skeleton(String expression) {
+        return expression.replace("!=", "<>").replaceAll("[() ]", "");
+    }
+
+    private static String render(List<Token> written, int depth) {
+        List<Token> tokens = simplified(written);
+        if (depth > MOST_DEPTH) {
+            return "...";
+        }
+        if (tokens.size() == 1 && tokens.get(0).isGroup()) {
+            return render(tokens.get(0).children(), depth + 1);
+        }
+        for (Set<String> operators : PRECEDENCE) {
+            for (int i = tokens.size() - 2; i > 0; i--) {
+                String operator = tokens.get(i).keyword();
+                if (operators.contains(operator) && tokens.get(i - 1).kind() != Token.Kind.SYMBOL) {
+                    String operation = render(tokens.subList(0, i), depth + 1)
+                            + ' '
+                            + operator.toLowerCase(Locale.ROOT)
+                            + ' '
+                            + render(tokens.subList(i + 1, tokens.size()), depth + 1);
+                    return operator.equals(",") ? operation : '(' + operation + ')';
+                }
+            }
+        }
+        return tokens.stream().map(token -> render(token, depth)).collect(Collectors.joining(" "));
+    }
+
+    private static String render(Token token, int depth) {
+        return switch (token.kind()) {
+            case GROUP -> '(' + render(token.children(), depth + 1) + ')';
+            case STRING -> '\'' + token.text().replace("'", "''") + '\'';
+            case BYTES -> "0x" + token.text().toLowerCase(Locale.ROOT);
+            default -> token.text().toLowerCase(Locale.ROOT);
+        };
+    }
+
+    /** Joins the symbols of one operator, and leaves out the character set that the server puts before a literal. */
+    private static List<Token> simplified(List<Token> written) {
+        List<Token> tokens = new ArrayList<>();
+        for (Token token : written) {
+            int last = tokens.size() - 1;
+            String previous = last < 0 ? "" : tokens.get(last).keyword();
+            if (token.kind() == Token.Kind.SYMBOL && COMPOUND_SYMBOLS.contains(previous + token.text())) {
+                tokens.set(last, new Token(Token.Kind.SYMBOL, previous + token.text()));
+            } else if (token.kind() == Token.Kind.STRING && previous.startsWith("_")) {
+                tokens.set(last, token);
+            } else {
+                tokens.add(token);
+            }
+        }
+        return tokens;
+    }
+}

@@ -1,0 +1,63 @@
+package io.github.camelcdc.mysql.internal.schema.ddl;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the clauses that concern partitions. */
+final class PartitionReader {
+    private PartitionReader() {}
+
+    /** Reads what follows PARTITION BY. */
+    static Clause partitionBy(Tokens in) {
+        String method = in.next().keyword();
+        return new Clause.PartitionBy(method, names(definitions(in)));
+    }
+
+    /** Whether a command such as DROP PARTITION or IMPORT TABLESPACE comes next. It takes the rest of the statement. */
+    static boolean isCommand(Tokens in) {
+        return in.peek(1).is("PARTITION") || in.peek().isAny("DISCARD", "IMPORT");
+    }
+
+    /** Returns null for a command that changes neither rows nor partitions. */
+    static @Nullable Clause command(Tokens in) {
+        String verb = in.next().keyword();
+        in.next();
+        return switch (verb) {
+            case "ADD", "COALESCE" -> new Clause.ChangePartitions(List.of(), names(definitions(in)), false);
+            case "REORGANIZE" -> reorganize(in);
+            case "DROP" -> {
+                boolean ifExists = in.accept("IF", "EXISTS");
+                yield new Clause.DropPartitions(
+                        in.items().stream().map(Tokens::name).toList(), ifExists);
+            }
+            case "TRUNCATE" -> new Clause.ChangeRows("TRUNCATE PARTITION");
+            case "DISCARD", "IMPORT" -> new Clause.ChangeRows(verb + " TABLESPACE");
+            case "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "REPAIR", "SECONDARY_LOAD", "SECONDARY_UNLOAD" -> null;
+            default -> throw new DdlException(verb + " PARTITION is not known");
+        };
+    }
+
+    private static Clause reorganize(Tokens in) {
+        in.acceptAny("NO_WRITE_TO_BINLOG", "LOCAL");
+        List<String> removed =
+                new Tokens(in.until("INTO")).items().stream().map(Tokens::name).toList();
+        List<Token> definitions = definitions(in);
+        return new Clause.ChangePartitions(
+                removed, names(definitions), new Tokens(definitions).skipPast("VALUES", "IN"));
+    }
+
+    /** The list of partitions is the last thing in parentheses, if there is one. */
+    private static List<Token> definitions(Tokens in) {
+        List<Token> rest = in.rest();
+        return rest.isEmpty() ? List.of() : rest.get(rest.size() - 1).children();
+    }
+
+    /** MariaDB lets a definition leave out the word PARTITION. */
+    private static List<String> names(List<Token> definitions) {
+        return new Tokens(definitions)
+                .items().stream()
+                        .filter(item -> item.accept("PARTITION") || item.peek(1).isAny("VALUES", "DEFAULT"))
+                        .map(Tokens::name)
+                        .toList();
+    }
+}

@@ -1,0 +1,197 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each verdict is held against what the server does to a value. A line has the old type, the value and the new type. */
+@Tag("every-server")
+@Tag("matrix")
+class ValueRewritesTest {
+    private static final String STRICT = "STRICT_TRANS_TABLES";
+    private static final String LENIENT = "";
+
+    private static Mirror mirror;
+
+    private record Result(Effect effect, boolean valueChanged) {}
+
+    @BeforeAll
+    static void connect() throws SQLException {
+        mirror = new Mirror(TestServer.shared());
+    }
+
+    @AfterAll
+    static void disconnect() throws SQLException {
+        mirror.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            INT | -2147483648 | BIGINT
+            INT UNSIGNED | 4294967295 | BIGINT
+            INT | 2147483647 | DECIMAL(10)
+            INT | 2147483647 | DOUBLE
+            INT NOT NULL | 1 | INT NULL DEFAULT 3 COMMENT 'x'
+            INT AUTO_INCREMENT UNIQUE | 0 | BIGINT AUTO_INCREMENT
+            DECIMAL(4,2) | 99.99 | DECIMAL(6,3)
+            DECIMAL(4) | 9999 | SMALLINT
+            FLOAT(7,2) | 12345.67 | FLOAT(9,3)
+            DOUBLE(7,2) | 12345.67 | DOUBLE
+            BIT(3) | 5 | BIT(7)
+            TIME | '10:00:01' | TIME(3)
+            DATETIME(1) | '2020-01-01 10:00:00.5' | DATETIME(6)
+            CHAR(3) | 'a' | VARCHAR(3)
+            CHAR(3) | 'a' | CHAR(5)
+            VARCHAR(3) | 'a  ' | VARCHAR(300)
+            VARCHAR(3) | 'a  ' | TINYTEXT
+            VARCHAR(3) CHARSET latin1 | 'é€' | VARCHAR(3) CHARSET utf8mb4
+            TINYTEXT CHARSET utf8mb3 | REPEAT('a', 255) | TINYTEXT CHARSET utf8mb4
+            TINYTEXT | REPEAT('a', 255) | VARCHAR(255)
+            TEXT | 'a' | LONGTEXT
+            BINARY(3) | 'a' | VARBINARY(3)
+            VARBINARY(3) | 'a' | BLOB
+            ENUM('a','b') | 'a' | ENUM('c','b','a')
+            ENUM('a','😀') | 2 | ENUM('a','😀','c')
+            ENUM('a','bc') | 'bc' | CHAR(2)
+            SET('a','b') | 'a,b' | SET('c','a','d','b')
+            POINT | POINT(1, 2) | GEOMETRY
+            INT AS ((id + 1) * 2 - id) STORED | DEFAULT | BIGINT AS ((ID+1)*2-`id`) STORED
+            TEXT AS (CONCAT(id, 'it''s\\\\')) STORED | DEFAULT | TEXT AS (concat(id,'it''s\\\\')) STORED COMMENT 'x'
+            INT AS (id * 2) STORED | DEFAULT | INT
+            """)
+    void wideningGoesOnInEveryMode(String before, String value, String after) throws SQLException {
+        Result result = alter(before, value, after, LENIENT, "InnoDB");
+        assertThat(result.valueChanged()).isFalse();
+        assertThat(result.effect()).isInstanceOf(Effect.Altered.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            BIGINT | 1 << 40 | INT
+            INT | -1 | INT UNSIGNED
+            INT UNSIGNED | 4294967295 | INT
+            INT | 1000 | DECIMAL(3)
+            INT | NULL | INT NOT NULL
+            DECIMAL(4,2) | 99.99 | DECIMAL(4,3)
+            DECIMAL(4,2) | -1 | DECIMAL(4,2) UNSIGNED
+            DOUBLE | -1 | DOUBLE UNSIGNED
+            BIT(7) | 100 | BIT(3)
+            DATETIME | NULL | DATETIME NOT NULL
+            CHAR(3) | 'abc' | CHAR(2)
+            VARCHAR(3) | 'abc' | VARCHAR(2)
+            TEXT | 'abc' | VARCHAR(2)
+            TEXT | REPEAT('a', 300) | TINYTEXT
+            VARCHAR(100) | REPEAT('€', 100) | TINYTEXT
+            TINYTEXT CHARSET latin1 | REPEAT('é', 200) | TINYTEXT CHARSET utf8mb4
+            VARCHAR(3) | 'Ł' | VARCHAR(3) CHARSET latin1
+            VARCHAR(3) | '😀' | VARCHAR(3) CHARSET utf8mb3
+            VARBINARY(3) | 'abc' | VARBINARY(2)
+            BLOB | REPEAT('a', 300) | TINYBLOB
+            ENUM('a','b') | 'b' | ENUM('a')
+            ENUM('a','b') | 'b' | ENUM('a','c')
+            ENUM('a','bcd') | 'bcd' | VARCHAR(2)
+            SET('a','b') | 'a,b' | SET('a')
+            """)
+    void narrowingIsUnloggedOnlyOutsideStrictMode(String before, String value, String after) throws SQLException {
+        Result lenient = alter(before, value, after, LENIENT, "InnoDB");
+        assertThat(lenient.valueChanged()).isTrue();
+        assertThat(lenient.effect()).isInstanceOf(Effect.Unlogged.class);
+
+        for (String engine : List.of("InnoDB", "MyISAM")) {
+            assertThatThrownBy(() -> alter(before, value, after, STRICT, engine), engine)
+                    .isInstanceOf(SQLException.class);
+        }
+        mirror.run("DELETE FROM t");
+        assertThat(mirror.check("ALTER TABLE t MODIFY c " + after))
+                .singleElement()
+                .isInstanceOf(Effect.Altered.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            DECIMAL(8,3) | 1.256 | DECIMAL(8,1)
+            DECIMAL(8,3) | 1.256 | INT
+            DECIMAL(30,20) | 1.00000000000000000001 | DOUBLE
+            BIGINT | 9007199254740993 | DOUBLE
+            INT | 16777217 | FLOAT
+            INT NOT NULL UNIQUE | 0 | INT AUTO_INCREMENT
+            DOUBLE | 1.23456789 | FLOAT
+            FLOAT | 0.1 | DOUBLE
+            DOUBLE | 1.256 | DOUBLE(8,1)
+            DOUBLE(8,3) | 1.256 | DOUBLE(8,1)
+            DOUBLE | 1.5 | INT
+            TIME(3) | '10:00:00.250' | TIME
+            DATETIME(3) | '2020-01-01 10:00:00.250' | DATETIME(1)
+            DATETIME | '2020-01-01 10:00:00' | TIME
+            TIMESTAMP NULL | '2020-01-01 10:00:00' | DATETIME
+            DATETIME | '2020-01-01 10:00:00' | TIMESTAMP NULL
+            TIMESTAMP NULL | NULL | TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, ALGORITHM = COPY
+            VARCHAR(3) | 'a ' | CHAR(3)
+            VARCHAR(3) | '007' | INT
+            VARCHAR(3) | 'A' | ENUM('a')
+            BINARY(2) | 'a' | BINARY(3)
+            VARBINARY(3) | 'a' | BINARY(3)
+            VARCHAR(3) CHARSET latin1 | 'é' | VARBINARY(3)
+            VARBINARY(3) | 'é' | VARCHAR(3) CHARSET latin1
+            ENUM('a','b') | 'b' | ENUM('a','B')
+            ENUM('a','e') | 'e' | ENUM('a','é')
+            ENUM('a','b') | 'b' | INT
+            ENUM('2','a') | 1 | ENUM('a','b')
+            SET('a','b') | 'a,b' | SET('b','a')
+            SET('a','b') | 'a,b' | SET('A','b')
+            INT AS (id * 2) STORED | DEFAULT | INT AS (id * 3) STORED
+            INT | 7 | INT AS (id * 3) STORED
+            """)
+    void roundingAndConvertingAreUnloggedEvenInStrictMode(String before, String value, String after)
+            throws SQLException {
+        Result result = alter(before, value, after, STRICT, "InnoDB");
+        assertThat(result.valueChanged()).isTrue();
+        assertThat(result.effect()).isInstanceOf(Effect.Unlogged.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            INT | 7 | VARCHAR(20)
+            DATE | '2020-01-01' | DATETIME
+            INT AS (id * (2 + 3)) STORED | DEFAULT | INT AS (id * 2 + 3) STORED
+            INT AS (ABS(id)) STORED | DEFAULT | INT AS (SIGN(id)) STORED
+            """)
+    void sameValueInAnotherFormIsCopiedAgain(String before, String value, String after) throws SQLException {
+        assertThat(alter(before, value, after, STRICT, "InnoDB").effect()).isInstanceOf(Effect.Unknown.class);
+    }
+
+    /** The old definition comes from the catalogue, as it does for a table that is older than the capture. */
+    private static Result alter(String before, String value, String after, String mode, String engine)
+            throws SQLException {
+        mirror.run("SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO', time_zone = '+03:00'");
+        mirror.run("DROP TABLE IF EXISTS t");
+        mirror.check("CREATE TABLE t (id INT PRIMARY KEY, c " + before + ") ENGINE = " + engine);
+        mirror.run("INSERT INTO t VALUES (5, " + value + ")");
+        mirror.run("SET SESSION sql_mode = '" + mode + "'");
+        String stored = printedValue();
+        List<Effect> effects = mirror.check("ALTER TABLE t MODIFY c " + after);
+        assertThat(effects).hasSize(1);
+        return new Result(effects.get(0), !printedValue().equals(stored));
+    }
+
+    /** The value as a session in UTC prints it, without the zeros at the end of a fraction. */
+    private static String printedValue() throws SQLException {
+        Column column =
+                mirror.schema().tables().values().iterator().next().columns().get(1);
+        String expression = switch (column.type()) {
+            case BINARY, VARBINARY, BLOB, GEOMETRY, BIT -> "HEX(c)";
+            case TIMESTAMP -> "CONCAT(CONVERT_TZ(c, '+03:00', '+00:00'))";
+            default -> "CONCAT(c)";
+        };
+        return String.valueOf(mirror.value("SELECT " + expression + " FROM t"))
+                .replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1");
+    }
+}
