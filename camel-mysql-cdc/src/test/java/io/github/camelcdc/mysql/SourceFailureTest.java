@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
+import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Gate;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.Replication;
@@ -13,6 +14,7 @@ import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SourceFailureTest extends CaptureTestBase {
+
     private Proxy proxy() throws Exception {
         Proxy proxy = closeLater(new Proxy(server.port()));
         capture.with("port=" + proxy.port());
@@ -141,5 +144,45 @@ class SourceFailureTest extends CaptureTestBase {
         capture.with("port=" + TestServer.sharedWithGtids().port());
         assertThatThrownBy(capture::start).hasStackTraceContaining("GTID");
         assertThat(checkpointFile()).hasContent(stored);
+    }
+
+    @Test
+    void routerWithoutAServerIsWaitedFor() throws Exception {
+        create(Shape.INTEGER, 10);
+        Proxy proxy = proxy();
+        capture.start().catchUp();
+        proxy.refuse(2003, "Can't connect to remote MySQL server");
+        proxy.cut();
+        capture.awaitStatus(status -> String.valueOf(status.lastError()).contains("remote MySQL server"));
+        sql("UPDATE by_integer SET n = 1");
+        proxy.admit();
+        capture.assertExact();
+    }
+
+    @Test
+    @Tag("matrix")
+    void resetUnderAConnectedCaptureLeadsToANewCopyWhenNeeded() throws Exception {
+        use(closeLater(TestServer.startWithGtids()));
+        create(Shape.INTEGER, 10);
+        capture.with("snapshotMode=whenNeeded").start().catchUp();
+        boolean renamed = Set.of("8.4", "9").contains(server.flavour());
+        sql(renamed ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER", "UPDATE by_integer SET n = 1");
+        TestCapture.await(() -> !capture.events("TRUNCATE").isEmpty());
+        capture.assertExact();
+    }
+
+    @Test
+    @Tag("matrix")
+    void hugeRowOfAnotherTableAndALargeCapturedOnePassThroughA128MegabyteHeap() throws Exception {
+        use(closeLater(TestServer.start("--max-allowed-packet=256M", "--loose-innodb-log-file-size=400M")));
+        sql("CREATE TABLE t (id INT PRIMARY KEY, n INT, pad LONGBLOB)", "CREATE TABLE other LIKE t");
+        String options = "excludeTables=" + database + ".other&excludeColumns=" + database + ".t.pad";
+        ChildCapture child = closeLater(new ChildCapture(capture.with(options).uri(), directory));
+        sql("INSERT INTO t VALUES (1, 0, '')", "INSERT INTO other VALUES (1, 0, REPEAT('x', 70000000))");
+        child.start();
+        child.awaitProgress();
+        sql("UPDATE other SET n = 1", "UPDATE t SET pad = REPEAT('x', 15000000)", "UPDATE t SET n = 1");
+        child.finish();
+        assertThat(child.rows("t")).singleElement().asString().endsWith("n=Integer:1 ");
     }
 }

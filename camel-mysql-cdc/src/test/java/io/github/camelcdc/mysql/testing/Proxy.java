@@ -8,6 +8,8 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +27,7 @@ public final class Proxy implements AutoCloseable {
     private final ServerSocket listener;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private volatile int targetPort;
+    private volatile byte[] refusal;
     private volatile long delayNanos;
     private volatile long bytesPerSecond;
     private long bytesUntilCut = -1;
@@ -74,6 +77,23 @@ public final class Proxy implements AutoCloseable {
     /** Sends new connections to another port. */
     public void retarget(int port) {
         targetPort = port;
+    }
+
+    /** Answers new connections with this error in place of a greeting, as a router does that has no server. */
+    public void refuse(int code, String message) {
+        byte[] text = message.getBytes(StandardCharsets.UTF_8);
+        refusal = ByteBuffer.allocate(7 + text.length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(3 + text.length)
+                .put((byte) 0xff)
+                .putShort((short) code)
+                .put(text)
+                .array();
+    }
+
+    /** Ends {@link #refuse}. */
+    public void admit() {
+        refusal = null;
     }
 
     /** Holds back what the server sends for this long, which adds it once to each round trip or burst. */
@@ -174,6 +194,12 @@ public final class Proxy implements AutoCloseable {
         }
 
         void connect() throws IOException, InterruptedException {
+            byte[] error = refusal;
+            if (error != null) {
+                client.getOutputStream().write(error);
+                close();
+                return;
+            }
             server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), targetPort));
             server.setTcpNoDelay(true);
             client.setTcpNoDelay(true);

@@ -26,8 +26,10 @@ final class Assembler implements AutoCloseable {
 
     private final TableMaps tables;
     private @Nullable Open open;
+    private @Nullable LargeEvent large;
     private @Nullable TempFile payloadPieces;
 
+    /** The group whose last event has yet to come. */
     private static final class Open {
         final Offset start;
         final GtidEvent head;
@@ -49,9 +51,27 @@ final class Assembler implements AutoCloseable {
         this.tables = new TableMaps(wanted);
     }
 
-    /** The group that this event completes, if any. */
+    /** The group that this event, or this piece of an event, completes, if any. */
     @Nullable
-    Group accept(Event event) {
+    Group accept(Event piece) {
+        if (piece.type() == Event.PAYLOAD) {
+            return payload(piece);
+        }
+        if (piece.isWhole()) {
+            return add(piece);
+        }
+        if (large == null) {
+            large = new LargeEvent(piece, tables);
+        }
+        Event event = large.add(piece);
+        if (event == null) {
+            return null;
+        }
+        large = null;
+        return add(event);
+    }
+
+    private @Nullable Group add(Event event) {
         switch (event.type()) {
             case Event.GTID, Event.ANONYMOUS_GTID, Event.TAGGED_GTID, Event.MARIADB_GTID -> {
                 if (open != null) {
@@ -75,9 +95,7 @@ final class Assembler implements AutoCloseable {
                 group.incident = true;
                 return group.begun ? null : end(event, Group.Ending.INCIDENT, "");
             }
-            case Event.PAYLOAD_PIECE, Event.PAYLOAD -> {
-                return payload(event);
-            }
+            case Event.MARIADB_PARTIAL_ROWS -> RowEvents.refuseFragmentIfWanted(event, tables);
             case Event.FORMAT_DESCRIPTION -> {
                 // No transaction spans files. One that is still open was torn by a crash, and never committed.
                 close();
@@ -116,6 +134,7 @@ final class Assembler implements AutoCloseable {
             open.spool.close();
             open = null;
         }
+        large = null;
         closePieces();
     }
 
@@ -194,14 +213,14 @@ final class Assembler implements AutoCloseable {
     private @Nullable Group payload(Event event) {
         InputStream body;
         try {
-            if (payloadPieces == null && event.type() == Event.PAYLOAD) {
+            if (event.isWhole()) {
                 body = new ByteArrayInputStream(event.data());
             } else {
                 if (payloadPieces == null) {
                     payloadPieces = new TempFile();
                 }
                 payloadPieces.out().write(event.data());
-                if (event.type() == Event.PAYLOAD_PIECE) {
+                if (!event.isLastPiece()) {
                     return null;
                 }
                 body = payloadPieces.rewind();

@@ -9,7 +9,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpFaults;
-import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
@@ -19,24 +19,26 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds positions in one server's binlog and opens streams from them.
  *
- * <p>A stream always reads by file and offset; GTIDs only serve to find the offset. Each method here makes a binlog
- * connection, so the caller closes its stream first.
+ * <p>A stream always reads by file and offset; GTIDs only serve to find the offset. Finding a position makes a
+ * short binlog connection, and one thread at a time may do so.
  */
 public final class Binlog implements AutoCloseable {
     private final Source source;
     private final Server server;
     private final Charsets charsets;
     private final Executor readerThreads;
-    private final Dumps dumps;
+    private final DumpSlot dumps;
     private final GtidLocator locator;
     private final Set<BinlogStream> streams = ConcurrentHashMap.newKeySet();
 
@@ -46,13 +48,20 @@ public final class Binlog implements AutoCloseable {
         this.server = source.server();
         this.charsets = charsets;
         this.readerThreads = readerThreads;
-        this.dumps = new Dumps(source);
+        this.dumps = new DumpSlot(source);
         this.locator = new GtidLocator(source, dumps);
     }
 
     /** Where the log ends. That may be behind a transaction that readers cannot see yet. */
     public static Offset end(Connection connection, Dialect dialect) throws SQLException {
-        return Sql.one(connection, dialect.binlogStatusQuery(), row -> new Offset(row.getString(1), row.getLong(2)));
+        List<Offset> ends =
+                Sql.list(connection, dialect.binlogStatusQuery(), row -> new Offset(row.getString(1), row.getLong(2)));
+        if (ends.isEmpty()) {
+            // The checks at the next connect tell a failover from a wrong setting.
+            throw new SQLException(
+                    new UnavailableException("The server is not writing a binlog; log_bin must be ON", null));
+        }
+        return ends.get(0);
     }
 
     /** A boundary at or just before the end of the log, and behind all that was committed before the call. */
@@ -111,11 +120,12 @@ public final class Binlog implements AutoCloseable {
         }
         Offset offset = stored.offset();
         if (offset.offset() <= files.lengthOf(offset.file())) {
-            Progress.requireSameFile(stored, offset.file(), createdAt(offset.file()));
+            PositionTracker.requireSameFile(stored, offset.file(), createdAt(offset.file()));
             return stored;
         }
         GtidTrail gtids = stored.gtids();
-        if (files.startAfter(offset)
+        boolean purged = files.startAfter(offset) && !hasForgotten(gtids, files);
+        if (purged
                 && gtids != null
                 && server.gtids()
                 && locator.relationTo(gtids.toSet()) == GtidLocator.Relation.HAS_ALL) {
@@ -123,7 +133,7 @@ public final class Binlog implements AutoCloseable {
             return locator.locate(gtids.toSet(), stored.timestamp());
         }
         throw new BinlogGoneException("The binlog of " + address() + " runs from " + files + ", so the position "
-                + offset + " has been " + (files.startAfter(offset) ? "purged" : "lost in a reset or a crash"));
+                + offset + " has been " + (purged ? "purged" : "lost in a reset or a crash"));
     }
 
     /**
@@ -149,7 +159,7 @@ public final class Binlog implements AutoCloseable {
         streams.removeIf(BinlogStream::isClosed);
         streams.add(stream);
         dumps.requireOpen();
-        stream.connect();
+        stream.start();
         return stream;
     }
 
@@ -158,6 +168,14 @@ public final class Binlog implements AutoCloseable {
     public void close() {
         dumps.close();
         streams.forEach(BinlogStream::close);
+    }
+
+    /** A reset to a higher file number looks like a purge, except that it leaves no GTIDs before the first file. */
+    private boolean hasForgotten(@Nullable GtidTrail delivered, BinlogFiles files) {
+        if (delivered == null || !server.gtids() || delivered.toSet().isEmpty()) {
+            return false;
+        }
+        return (server.dialect().mariaDb() ? locator.mariaDbGtidsAt(files.start()) : locator.purged()).isEmpty();
     }
 
     private Position translate(Position stored) {
@@ -199,8 +217,8 @@ public final class Binlog implements AutoCloseable {
         Offset first = new Offset(target.file(), Dump.FIRST_OFFSET);
         // A file's own list leaves out what a restored backup declared as purged.
         GtidTrail purged = server.gtids() && !server.dialect().mariaDb() ? new GtidTrail(locator.purged()) : null;
-        Progress progress =
-                new Progress(new Position(first, 0, server.identity(), 0, purged, GtidSet.EMPTY, Map.of()), server);
+        PositionTracker tracker = new PositionTracker(
+                new Position(first, 0, server.identity(), 0, purged, GtidSet.EMPTY, Map.of()), server);
         try (Dump dump = dumps.next();
                 Assembler assembler = new Assembler(table -> false)) {
             dump.scan(first);
@@ -208,21 +226,21 @@ public final class Binlog implements AutoCloseable {
             for (Event event = dump.next(); event != null; event = dump.next()) {
                 boolean inFile = event.file().equals(target.file());
                 if (reached > 0 && (!inFile || (event.end() > target.offset() && !event.isPreamble()))) {
-                    return progress.position();
+                    return tracker.position();
                 }
                 Group group = assembler.accept(event);
                 if (group instanceof Group.Work work) {
                     work.spool().close();
                 }
                 if (group != null) {
-                    progress.advance(group);
+                    tracker.advance(group);
                 }
                 reached = inFile ? event.end() : 0;
             }
             if (reached == 0 || reached < target.offset()) {
                 throw Dump.ended();
             }
-            return progress.position();
+            return tracker.position();
         }
     }
 

@@ -20,6 +20,11 @@ record BinlogFiles(List<Offset> ends) {
                         Sql.list(connection, "SHOW BINARY LOGS", row -> new Offset(row.getString(1), row.getLong(2)))));
     }
 
+    /** Where the oldest file starts. */
+    Offset start() {
+        return new Offset(ends.get(0).file(), Dump.FIRST_OFFSET);
+    }
+
     /** The file's length, or -1 if the server does not have it. */
     long lengthOf(String file) {
         return ends.stream()
@@ -36,6 +41,6 @@ record BinlogFiles(List<Offset> ends) {
 
     @Override
     public String toString() {
-        return ends.get(0).file() + ':' + Dump.FIRST_OFFSET + " to " + ends.get(ends.size() - 1);
+        return start() + " to " + ends.get(ends.size() - 1);
     }
 }

@@ -1,16 +1,19 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.binlog.wire.BackgroundReader;
 import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
-import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
-import io.github.camelcdc.mysql.internal.binlog.wire.Feed;
+import io.github.camelcdc.mysql.internal.binlog.wire.UnreadableBinlogException;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -38,19 +41,24 @@ public final class BinlogStream implements AutoCloseable {
     private final Source source;
     private final Charsets charsets;
     private final Executor readerThreads;
-    private final Dumps dumps;
+    private final DumpSlot dumps;
+    private final DumpSlot searchDumps;
     private final Assembler assembler;
-    private final Progress progress;
+    private final PositionTracker tracker;
     private final PrepareSearch search;
+    private final ResetDetector resets;
     private final PreparedWork prepared = new PreparedWork();
 
-    /** Held while polling, so that files are closed by the closing thread only when the polling one is not here. */
+    /** Held while polling, so that a closing thread never closes a file that the polling thread is using. */
     private final ReentrantLock polling = new ReentrantLock();
 
     private volatile boolean closed;
-    private volatile @Nullable Feed feed;
+    private volatile @Nullable BackgroundReader reader;
     private Iterator<Event> batch = Collections.emptyIterator();
-    private @Nullable Spool lent;
+
+    /** The events of the transaction that the last poll returned. */
+    private @Nullable Spool currentSpool;
+
     private @Nullable CaptureException failure;
 
     BinlogStream(
@@ -64,10 +72,12 @@ public final class BinlogStream implements AutoCloseable {
         this.source = source;
         this.charsets = charsets;
         this.readerThreads = readerThreads;
-        this.dumps = new Dumps(source);
+        this.dumps = new DumpSlot(source);
+        this.searchDumps = new DumpSlot(source);
         this.assembler = new Assembler(wanted);
-        this.progress = new Progress(from, source.server());
-        this.search = new PrepareSearch(source, dumps, wanted);
+        this.tracker = new PositionTracker(from, source.server());
+        this.resets = new ResetDetector(source, from);
+        this.search = new PrepareSearch(source, searchDumps, wanted);
     }
 
     /**
@@ -81,12 +91,12 @@ public final class BinlogStream implements AutoCloseable {
         polling.lock();
         try {
             if (closed) {
-                throw Dumps.closedFault();
+                throw DumpSlot.closedFault();
             }
             if (failure != null) {
                 throw failure;
             }
-            takeBack();
+            closeCurrentSpool();
             return next(millis);
         } catch (CaptureException e) {
             failure = e;
@@ -99,14 +109,26 @@ public final class BinlogStream implements AutoCloseable {
         }
     }
 
+    /**
+     * Where the log ends now. Unlike {@link Binlog#end} it is sure to be the end of the log that this stream reads, so
+     * a position that has reached it has caught up. It takes two short queries, and any thread may call it.
+     *
+     * @throws BinlogGoneException if the log has been reset
+     */
+    public Offset verifiedEnd() {
+        return resets.verifiedEnd();
+    }
+
     @Override
     public void close() {
         closed = true;
         dumps.close();
-        closeFeed();
+        searchDumps.close();
+        resets.close();
+        closeReader();
         if (polling.tryLock()) {
             try {
-                takeBack();
+                closeCurrentSpool();
                 assembler.close();
                 prepared.close();
             } finally {
@@ -119,18 +141,25 @@ public final class BinlogStream implements AutoCloseable {
         return closed;
     }
 
+    void start() {
+        if (role == Role.REPLICA) {
+            resets.start();
+        }
+        connect();
+    }
+
     /** Starts reading at the stream's position. */
-    Feed connect() {
+    private BackgroundReader connect() {
         Dump dump = dumps.next();
         try {
             if (role == Role.REPLICA) {
-                dump.follow(progress.position().offset());
+                dump.follow(tracker.position().offset());
             } else {
-                dump.scan(progress.position().offset());
+                dump.scan(tracker.position().offset());
             }
-            Feed started = new Feed(dump);
+            BackgroundReader started = new BackgroundReader(dump);
             readerThreads.execute(started);
-            feed = started;
+            reader = started;
             return started;
         } catch (RuntimeException e) {
             dump.close();
@@ -146,56 +175,77 @@ public final class BinlogStream implements AutoCloseable {
         long left = TimeUnit.MILLISECONDS.toNanos(millis);
         long deadline = System.nanoTime() + left;
         do {
-            batch = liveFeed().take(left).iterator();
+            batch = nextEvents(left).iterator();
             transaction = assemble();
             left = deadline - System.nanoTime();
         } while (transaction == null && left > 0);
         return transaction;
     }
 
-    /** A scan can end short of the log's reported end, since the server sends a commit only once it is on disk. */
-    private Feed liveFeed() throws InterruptedException {
-        Feed current = feed;
+    private List<Event> nextEvents(long nanos) throws InterruptedException {
+        BackgroundReader current = reader;
         if (current != null && current.isExhausted()) {
+            if (role == Role.REPLICA) {
+                resets.checkHangUp();
+                throw Dump.ended();
+            }
+            // A scan can end short of the log's reported end, since the server sends a commit only once it is on disk.
             Thread.sleep(RECONNECT_PAUSE_MILLIS);
-            return connect();
+            current = null;
         }
-        return current != null ? current : connect();
+        try {
+            return (current != null ? current : connect()).take(nanos);
+        } catch (UnreadableBinlogException e) {
+            if (role == Role.REPLICA) {
+                resets.checkReadError(e);
+            }
+            throw e;
+        }
     }
 
     private @Nullable Transaction assemble() throws InterruptedException {
         while (batch.hasNext()) {
-            Group group = assembler.accept(batch.next());
-            if (group instanceof Group.Work work) {
-                return transaction(work);
+            Event event = batch.next();
+            if (role == Role.REPLICA && event.type() == Event.HEARTBEAT && !batch.hasNext()) {
+                resets.checkIdle();
             }
-            if (group != null && progress.advance(group)) {
-                return new EmptyTransaction(group.start(), progress.position());
+            Group group = assembler.accept(event);
+            if (group instanceof Group.Work work) {
+                Transaction transaction = transaction(work);
+                resets.passedTransaction(tracker.position(), event);
+                return transaction;
+            }
+            if (role == Role.REPLICA && group instanceof Group.FileStart) {
+                resets.checkFileStart(group.start());
+            }
+            if (group != null && tracker.advance(group)) {
+                resets.passedOther(tracker.position());
+                return new EmptyTransaction(group.start(), tracker.position());
             }
         }
         return null;
     }
 
     private Transaction transaction(Group.Work work) throws InterruptedException {
-        boolean repeated = progress.holds(work.gtid());
+        boolean repeated = tracker.wasDelivered(work.gtid());
         switch (work.ending()) {
             case XA_PREPARE -> prepared.keep(work.xid(), work.spool());
             case XA_ROLLBACK -> prepared.discard(work.xid());
-            case XA_COMMIT -> lent = repeated ? prepared.take(work.xid()) : rowsOf(work);
-            default -> lent = work.spool();
+            case XA_COMMIT -> currentSpool = repeated ? prepared.take(work.xid()) : rowsOf(work);
+            default -> currentSpool = work.spool();
         }
-        progress.advance(work);
+        tracker.advance(work);
         return repeated
-                ? new EmptyTransaction(work.start(), progress.position())
+                ? new EmptyTransaction(work.start(), tracker.position())
                 : new SpooledTransaction(
                         work,
-                        lent,
-                        progress.position(),
+                        currentSpool,
+                        tracker.position(),
                         charsets,
                         source.server().dialect());
     }
 
-    /** The search takes the place of the stream's connection, and the next poll connects again. */
+    /** The rows of an XA commit. Any that were not kept are read over a second connection, while the stream's waits. */
     private @Nullable Spool rowsOf(Group.Work commit) throws InterruptedException {
         Spool kept = prepared.take(commit.xid());
         if (kept != null) {
@@ -204,23 +254,20 @@ public final class BinlogStream implements AutoCloseable {
         if (role == Role.LOOK_AHEAD) {
             return new Spool(); // No rows are wanted, so there is nothing to search for.
         }
-        closeFeed();
-        feed = null;
-        batch = Collections.emptyIterator();
-        return search.rowsOf(commit, progress.position().prepared().get(commit.xid()));
+        return search.rowsOf(commit, tracker.position().prepared().get(commit.xid()));
     }
 
-    private void closeFeed() {
-        Feed current = feed;
+    private void closeReader() {
+        BackgroundReader current = reader;
         if (current != null) {
             current.close();
         }
     }
 
-    private void takeBack() {
-        if (lent != null) {
-            lent.close();
-            lent = null;
+    private void closeCurrentSpool() {
+        if (currentSpool != null) {
+            currentSpool.close();
+            currentSpool = null;
         }
     }
 }

@@ -18,6 +18,16 @@ public sealed interface Entry {
         DELETE
     }
 
+    /** What became of the actions of any foreign keys that refer to the changed rows. */
+    enum Cascades {
+        /** The session had foreign_key_checks off, so no child row changed. */
+        NOT_RUN,
+        /** The changes to child rows have row events of their own. */
+        LOGGED,
+        /** The engine changed any child rows without logging them. */
+        UNLOGGED
+    }
+
     /** Any statement but transaction control, whichever table it concerns. */
     record Statement(Offset offset, LoggedStatement statement) implements Entry {}
 
@@ -38,6 +48,7 @@ public sealed interface Entry {
             boolean fullImage,
             int partition,
             int sourcePartition,
+            Cascades cascades,
             Bytes images)
             implements Entry {}
 }

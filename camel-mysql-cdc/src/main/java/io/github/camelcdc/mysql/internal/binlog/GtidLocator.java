@@ -7,7 +7,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.GtidTrail;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
-import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds the place in this server's log from which all transactions outside a GTID set follow. */
-record GtidLocator(Source source, Dumps dumps) {
+record GtidLocator(Source source, DumpSlot dumps) {
     private static final long LARGEST_HEADER_OFFSET = 0xffffffffL;
 
     enum Relation {
@@ -25,7 +25,7 @@ record GtidLocator(Source source, Dumps dumps) {
         UNRELATED
     }
 
-    /** How the server's history stands to the set. */
+    /** Whether the server has executed all, some or none of the transactions in the set. */
     Relation relationTo(GtidSet gtids) {
         if (!source.server().dialect().mariaDb()) {
             GtidSet executed = executed();

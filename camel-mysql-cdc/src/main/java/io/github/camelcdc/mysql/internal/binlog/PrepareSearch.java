@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
-import io.github.camelcdc.mysql.internal.binlog.wire.Dumps;
+import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads the rows of an XA transaction from where it was prepared, and finds that place if it is not known. */
-record PrepareSearch(Source source, Dumps dumps, Predicate<TableId> wanted) {
+record PrepareSearch(Source source, DumpSlot dumps, Predicate<TableId> wanted) {
     private static final Logger LOG = LoggerFactory.getLogger(PrepareSearch.class);
 
     /** The rows, or null if the binlog no longer has them. */

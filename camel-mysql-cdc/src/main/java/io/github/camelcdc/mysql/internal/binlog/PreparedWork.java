@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of open XA transactions, as far as a fixed budget goes. The others are read again at their commit. */
+/** Keeps the rows of prepared XA transactions up to a fixed budget. Rows beyond it are read again at the commit. */
 final class PreparedWork implements AutoCloseable {
     private static final long MOST_BYTES = 3 * Spool.MEMORY_BYTES;
     private static final int MOST_FILES = 2;

@@ -1,15 +1,21 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.wire.Compression;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.value.Bytes;
+import io.github.camelcdc.mysql.internal.value.SizeLimit;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what comes before the images in each kind of row event. */
 final class RowEvents {
     private static final int PARTITION_INFO = 1;
+    private static final int NO_FOREIGN_KEY_CHECKS = 1 << 1;
+    private static final int USE_SQL_FOREIGN_KEY = 1 << 4;
+    private static final int FRAGMENT_HAS_SIZE = 1;
+    private static final int TYPE_IN_HEADER_AT = 4;
 
     private RowEvents() {}
 
@@ -37,7 +43,8 @@ final class RowEvents {
         boolean update = kind == Entry.Kind.UPDATE || kind == Entry.Kind.PARTIAL_UPDATE;
         boolean compressed = type >= Event.COMPRESSED_WRITE_ROWS_V1;
         Bytes in = event.body();
-        in.skip(8); // table number and flags
+        in.skip(TableMaps.ID_LENGTH);
+        Entry.Cascades cascades = cascades(type, in.u16());
         int partition = -1;
         int sourcePartition = -1;
         if (type >= (compressed ? Event.COMPRESSED_WRITE_ROWS : Event.WRITE_ROWS)) {
@@ -55,8 +62,48 @@ final class RowEvents {
         if (update) {
             full &= allPresent(in, columns);
         }
+        if (compressed) {
+            checkSize(event, table, Compression.inflatedLength(event, in));
+        }
         Bytes images = compressed ? new Bytes(Compression.inflate(event, in)) : in;
-        return new Entry.Rows(offset, table.table(), table.layout(), kind, full, partition, sourcePartition, images);
+        return new Entry.Rows(
+                offset, table.table(), table.layout(), kind, full, partition, sourcePartition, cascades, images);
+    }
+
+    /** Refuses row images that would exhaust the heap. */
+    static void checkSize(Event event, TableMap table, long size) {
+        SizeLimit.check("At " + event.startOffset() + ", a change", table.table(), size);
+    }
+
+    /**
+     * Looks at a fragment of a row event that MariaDB has split. The first fragment starts with the header of the
+     * original event, and so tells whose rows they all hold.
+     */
+    static void refuseFragmentIfWanted(Event fragment, TableMaps tables) {
+        Bytes in = fragment.body();
+        in.skip(4); // the number of fragments
+        if (in.u32() > 1) {
+            return;
+        }
+        in.skip((in.u8() & FRAGMENT_HAS_SIZE) == 0 ? 0 : 8);
+        if (kindOf(in.bytes(Event.HEADER_LENGTH)[TYPE_IN_HEADER_AT] & 0xff) == null) {
+            throw fragment.damaged("it is a Partial_rows event that holds no rows");
+        }
+        TableMap table = tables.of(fragment.withBody(in.bytes(TableMaps.ID_LENGTH)));
+        if (table != null) {
+            throw new CaptureException("At " + fragment.startOffset() + ", a change of " + table.table()
+                    + " is split into Partial_rows events, which are not supported. List the table in excludeTables, or"
+                    + " raise binlog_row_event_fragment_threshold and remove the checkpoint to copy the tables again");
+        }
+    }
+
+    /** Only MySQL defines the flag for logged cascades, and only MySQL writes the second version of row events. */
+    private static Entry.Cascades cascades(int type, int flags) {
+        if ((flags & NO_FOREIGN_KEY_CHECKS) != 0) {
+            return Entry.Cascades.NOT_RUN;
+        }
+        boolean mySql = type >= Event.WRITE_ROWS && type <= Event.PARTIAL_UPDATE_ROWS;
+        return mySql && (flags & USE_SQL_FOREIGN_KEY) != 0 ? Entry.Cascades.LOGGED : Entry.Cascades.UNLOGGED;
     }
 
     private static boolean allPresent(Bytes in, int columns) {

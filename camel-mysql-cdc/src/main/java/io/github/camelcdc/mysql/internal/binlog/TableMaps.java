@@ -5,20 +5,23 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that row events name by number. A map is repeated in every transaction, and parsed only if it changed. */
 final class TableMaps {
-    private static final int ID_LENGTH = 6;
+    static final int ID_LENGTH = 6;
     private static final long MOST_BYTES = 8 * 1024 * 1024;
     /** The number in an event without rows that only ends a statement. */
     private static final long NO_TABLE = 0xffffff;
 
     private final Predicate<TableId> wanted;
-    private final Map<Long, Known> byId = new HashMap<>();
+
+    /** The map that was used longest ago comes first. */
+    private final Map<Long, Known> byId = new LinkedHashMap<>(16, 0.75f, true);
+
     private long bytes;
 
     private record Known(Event event, @Nullable TableMap table) {}
@@ -37,7 +40,7 @@ final class TableMaps {
         in.skip(2); // flags
         TableId table = new TableId(name(in), name(in));
         byId.put(id, new Known(event, wanted.test(table) ? new TableMap(table, RowLayout.read(in)) : null));
-        bytes += event.weight();
+        bytes += event.weight() - (known == null ? 0 : known.event().weight());
     }
 
     /** The table of a row event, or null if it is not wanted. */
@@ -51,11 +54,12 @@ final class TableMaps {
         return known == null ? null : known.table();
     }
 
-    /** Bounds the memory, as a server never stops handing out new numbers. Only safe between transactions. */
+    /** Forgets the least used maps, since a server never stops handing out new numbers. Call it between transactions. */
     void trim() {
-        if (bytes > MOST_BYTES) {
-            byId.clear();
-            bytes = 0;
+        while (bytes > MOST_BYTES) {
+            Map.Entry<Long, Known> oldest = byId.entrySet().iterator().next();
+            bytes -= oldest.getValue().event().weight();
+            byId.remove(oldest.getKey());
         }
     }
 

@@ -1,10 +1,14 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_BAD_DB_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_SUCH_TABLE;
+
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +22,8 @@ final class Cascades {
     private static final Pattern PRINTED_KEY =
             Pattern.compile("(?m)^ *CONSTRAINT `((?:[^`]|``)+)` FOREIGN KEY .*\\)(.*)$");
     private static final Pattern ACTION = Pattern.compile("ON (?:DELETE|UPDATE) (?:CASCADE|SET NULL|SET DEFAULT)");
+
+    private static final int TABLES_PER_QUERY = 200;
 
     private record ForeignKey(String name, String actions) {}
 
@@ -54,7 +60,7 @@ final class Cascades {
                         row.getString(3), "ON DELETE " + row.getString(4) + " ON UPDATE " + row.getString(5)));
     }
 
-    /** Costs a query for each table that has a foreign key. */
+    /** Reads the actions from SHOW CREATE TABLE, because MariaDB's catalogue hides them from a reader. */
     private static Map<TableId, List<ForeignKey>> printed(Connection connection, Set<TableId> tables)
             throws SQLException {
         Map<TableId, List<Boolean>> references = Catalogue.select(
@@ -63,17 +69,41 @@ final class Cascades {
                 "TABLE_SCHEMA",
                 tables,
                 row -> row.getString(3) != null);
+        List<TableId> children = tables.stream()
+                .filter(table -> references.getOrDefault(table, List.of()).contains(true))
+                .toList();
         Map<TableId, List<ForeignKey>> keys = new HashMap<>();
-        for (TableId table : tables) {
-            if (references.getOrDefault(table, List.of()).contains(true)) {
-                String text = Sql.one(connection, "SHOW CREATE TABLE " + table.quoted(), row -> row.getString(2));
+        for (int from = 0; from < children.size(); from += TABLES_PER_QUERY) {
+            keys.putAll(printedAtOnce(
+                    connection, children.subList(from, Math.min(children.size(), from + TABLES_PER_QUERY))));
+        }
+        return keys;
+    }
+
+    /** A compound statement gives one result for each table in a single round trip. A dropped table gives a blank. */
+    private static Map<TableId, List<ForeignKey>> printedAtOnce(Connection connection, List<TableId> tables)
+            throws SQLException {
+        String sql = tables.stream()
+                .map(table -> "SHOW CREATE TABLE " + table.quoted() + ";")
+                .collect(Collectors.joining(
+                        " ",
+                        "BEGIN NOT ATOMIC DECLARE CONTINUE HANDLER FOR " + ER_NO_SUCH_TABLE + ", " + ER_BAD_DB_ERROR
+                                + " SELECT '', ''; ",
+                        " END"));
+        Map<TableId, List<ForeignKey>> keys = new HashMap<>();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+            for (TableId table : tables) {
+                ResultSet row = statement.getResultSet();
+                row.next();
                 keys.put(
                         table,
                         PRINTED_KEY
-                                .matcher(text)
+                                .matcher(row.getString(2))
                                 .results()
                                 .map(key -> new ForeignKey(key.group(1).replace("``", "`"), key.group(2)))
                                 .toList());
+                statement.getMoreResults();
             }
         }
         return keys;

@@ -3,7 +3,6 @@ package io.github.camelcdc.mysql.internal.source;
 import com.mysql.cj.NativeSession;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.conf.PropertySet;
-import com.mysql.cj.jdbc.AbandonedConnectionCleanupThread;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import io.github.camelcdc.mysql.internal.CaptureException;
@@ -31,15 +30,6 @@ final class Connector implements AutoCloseable {
 
     /** The driver passes only text to a socket factory, so that finds its connector by an id. */
     private static final Map<String, Connector> OPEN = new ConcurrentHashMap<>();
-
-    static {
-        // The driver starts a thread that never ends and pins the class loader. It only closes connections that were
-        // forgotten, so it is stopped, unless the application had it running before.
-        if (Thread.getAllStackTraces().keySet().stream()
-                .noneMatch(thread -> thread.getName().equals("mysql-cj-abandoned-connection-cleanup"))) {
-            AbandonedConnectionCleanupThread.uncheckedShutdown();
-        }
-    }
 
     private final String id = UUID.randomUUID().toString();
     private final SourceSettings settings;

@@ -10,6 +10,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_CON_COUNT_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_HOST_IS_BLOCKED;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_HOST_NOT_PRIVILEGED;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_INTERNAL_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_LOCK_DEADLOCK;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_MAX_PREPARED_STMT_COUNT_REACHED;
@@ -17,10 +18,12 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_MUST_CHANGE_PASSWORD;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_MUST_CHANGE_PASSWORD_LOGIN;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NEED_REPREPARE;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NET_PACKET_TOO_LARGE;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_BINARY_LOGGING;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_OUT_OF_RESOURCES;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_QUERY_INTERRUPTED;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_QUERY_TIMEOUT;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SECURE_TRANSPORT_REQUIRED;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SERVER_ISNT_AVAILABLE;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SERVER_OFFLINE_MODE;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SERVER_SHUTDOWN;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SESSION_WAS_KILLED;
@@ -28,6 +31,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIE
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLE_DEF_CHANGED;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TOO_MANY_USER_CONNECTIONS;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_UNKNOWN_COM_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_USER_LIMIT_REACHED;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
@@ -57,6 +61,10 @@ record Diagnosis(SourceSettings settings, String account) {
 
     private static final Set<Integer> PASSING = Set.of(
             ER_SERVER_SHUTDOWN,
+            ER_SERVER_ISNT_AVAILABLE,
+            ER_UNKNOWN_COM_ERROR, // A Galera node that is not ready.
+            ER_INTERNAL_ERROR, // MaxScale without a server to route to.
+            ER_NO_BINARY_LOGGING, // The checks at the next connect tell a failover from a wrong setting.
             ER_SERVER_OFFLINE_MODE,
             ER_QUERY_INTERRUPTED,
             ER_SESSION_WAS_KILLED,
@@ -70,6 +78,9 @@ record Diagnosis(SourceSettings settings, String account) {
             ER_OUT_OF_RESOURCES,
             MARIADB_CONNECTION_KILLED,
             MARIADB_STATEMENT_TIMEOUT);
+
+    /** The driver puts this before the text of an error that came in place of the server's greeting. */
+    private static final Pattern REFUSED_GREETING = Pattern.compile("message from server: \"(.*?)\"?$");
 
     /** Of several privileges that would do, the server names the narrowest last. */
     private static final Pattern PRIVILEGE = Pattern.compile("([A-Z][A-Z_ ]+) privilege");
@@ -91,7 +102,9 @@ record Diagnosis(SourceSettings settings, String account) {
     }
 
     private CaptureException ofServer(SQLException e) {
-        String said = settings.address() + " answered: " + firstLine(e);
+        Matcher greeting = REFUSED_GREETING.matcher(firstLine(e));
+        boolean refusedGreeting = greeting.find();
+        String said = settings.address() + " answered: " + (refusedGreeting ? greeting.group(1) : firstLine(e));
         return switch (e.getErrorCode()) {
             case ER_ACCESS_DENIED_ERROR, ER_ACCESS_DENIED_NO_PASSWORD_ERROR ->
                 new CaptureException(
@@ -117,7 +130,7 @@ record Diagnosis(SourceSettings settings, String account) {
                 new UnavailableException(said + ". Raise max_prepared_stmt_count on the server", e);
             case ER_NET_PACKET_TOO_LARGE -> new CaptureException(said + ". Raise max_allowed_packet on the server", e);
             default ->
-                PASSING.contains(e.getErrorCode()) || isConnectionState(e)
+                refusedGreeting || PASSING.contains(e.getErrorCode()) || isFromProxy(e) || isConnectionState(e)
                         ? new UnavailableException(said, e)
                         : new CaptureException(said + " (error " + e.getErrorCode() + ')', e);
         };
@@ -183,6 +196,12 @@ record Diagnosis(SourceSettings settings, String account) {
                     e);
         }
         return new CaptureException(address + ": " + firstLine(e), e);
+    }
+
+    /** Routers pass on the client library's codes, which start at 2000, and ProxySQL has its own from 9000. */
+    private static boolean isFromProxy(SQLException e) {
+        int code = e.getErrorCode();
+        return (code >= 2000 && code < 3000) || (code >= 9000 && code < 9100);
     }
 
     private static boolean isConnectionState(SQLException e) {

@@ -116,6 +116,11 @@ public record Dialect(boolean mariaDb, int version) {
         return mariaDb ? "CONCAT('mariadb-', @@global.server_id)" : "@@global.server_uuid";
     }
 
+    /** Whether the events inside a transaction may lack their end offset, so that a reader must add up sizes. */
+    public boolean omitsEndOffsets() {
+        return mariaDb && version >= 110400;
+    }
+
     /** Whether row events say which partition they belong to. */
     public boolean logsPartitionOfRows() {
         return mySqlSince(80016);

@@ -8,6 +8,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIE
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,11 +39,21 @@ public final class StartupChecks {
 
     private StartupChecks() {}
 
-    /** Checks that the server logs every change, as whole rows. All that is wrong comes in one message. */
+    /**
+     * Checks that the server logs every change, as whole rows. All that is wrong comes in one message.
+     *
+     * @throws UnavailableException if this is a reader without a binlog, where an address can lead during a failover
+     */
     public static void server(Source source) {
         Map<String, String> variables = source.query(StartupChecks::variables);
         Dialect dialect = source.server().dialect();
         String on = " on " + source.settings().address();
+        if (!"ON".equals(variables.get("log_bin")) && "ON".equals(variables.get("innodb_read_only"))) {
+            throw new UnavailableException(
+                    "log_bin is OFF and innodb_read_only is ON" + on + ", as on an Aurora reader. That is expected"
+                            + " during a failover; otherwise set host to the writer's endpoint",
+                    null);
+        }
         List<String> faults = new ArrayList<>();
         if (!"ON".equals(variables.get("log_bin"))) {
             faults.add(
@@ -83,6 +95,15 @@ public final class StartupChecks {
 
     /** Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog. */
     public static void logged(Source source, Collection<TableId> tables) {
+        logged(source, tables, true);
+    }
+
+    /**
+     * Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog.
+     *
+     * @param warn whether to log that a filter which spares these tables can still hide their DDL
+     */
+    public static void logged(Source source, Collection<TableId> tables, boolean warn) {
         record Filters(String only, String ignored) {}
         String address = source.settings().address();
         for (Filters filters : source.query(connection -> Sql.list(
@@ -106,17 +127,21 @@ public final class StartupChecks {
                 throw new CaptureException(address + " runs with " + option + ", so changes to " + Names.some(unlogged)
                         + " miss its binlog. Change that option and restart the server, or use excludeTables");
             }
-            LOG.warn(
-                    "{} runs with {}, which filters DDL by the session's default database. Run DDL on a captured"
-                            + " table only after USE of its database, or it misses the binlog",
-                    address,
-                    option);
+            if (warn) {
+                LOG.warn(
+                        "{} runs with {}, which filters DDL by the session's default database. Run DDL on a captured"
+                                + " table only after USE of its database, or it misses the binlog",
+                        address,
+                        option);
+            }
         }
     }
 
     /** Checks that the account may read all columns of these tables. It tries, so that roles and wildcards count. */
     public static void readable(Source source, Collection<TableId> tables) {
-        List<TableId> all = List.copyOf(tables);
+        List<TableId> all = tables.size() <= TABLES_PER_QUERY
+                ? List.copyOf(tables)
+                : source.query(connection -> withoutDatabaseGrant(connection, tables));
         List<TableId> denied = source.query(connection -> {
             List<TableId> found = new ArrayList<>();
             for (int from = 0; from < all.size() && found.isEmpty(); from += TABLES_PER_QUERY) {
@@ -145,7 +170,7 @@ public final class StartupChecks {
     /** Whether the account has LOCK TABLES on the table's database. Nothing gets locked. */
     public static boolean mayLock(Source source, TableId table) {
         // The server checks that grant first, so asking for a table that does not exist gives the answer.
-        TableId absent = new TableId(table.database(), "absent-" + UUID.randomUUID());
+        TableId absent = absentTable(table.database());
         return source.query(connection -> refusal(connection, "LOCK TABLES " + absent.quoted() + " READ"))
                 != ER_DBACCESS_DENIED_ERROR;
     }
@@ -153,6 +178,31 @@ public final class StartupChecks {
     /** The statement that gives the connected account a privilege on {@code *.*} or a quoted name. */
     public static String grant(Source source, String privilege, String on) {
         return Diagnosis.grant(privilege, on, source.account());
+    }
+
+    /**
+     * Leaves out the tables of databases that the account may read as a whole, so that they need not be opened. The
+     * server admits that a table does not exist only to an account that could read it.
+     */
+    private static List<TableId> withoutDatabaseGrant(Connection connection, Collection<TableId> tables)
+            throws SQLException {
+        List<String> databases =
+                tables.stream().map(TableId::database).distinct().toList();
+        Set<String> granted = new HashSet<>();
+        for (int from = 0; from < databases.size(); from += TABLES_PER_QUERY) {
+            List<String> batch = databases.subList(from, Math.min(databases.size(), from + TABLES_PER_QUERY));
+            if (VANISHED.contains(tryReading(
+                    connection, batch.stream().map(StartupChecks::absentTable).toList()))) {
+                granted.addAll(batch);
+            }
+        }
+        return tables.stream()
+                .filter(table -> !granted.contains(table.database()))
+                .toList();
+    }
+
+    private static TableId absentTable(String database) {
+        return new TableId(database, "absent-" + UUID.randomUUID());
     }
 
     private static int tryReading(Connection connection, List<TableId> tables) throws SQLException {
@@ -182,7 +232,7 @@ public final class StartupChecks {
                         connection,
                         "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format', 'binlog_row_image',"
                                 + " 'log_slave_updates', 'log_replica_updates', 'wsrep_on', 'binlog_error_action',"
-                                + " 'binlog_storage_engine')",
+                                + " 'binlog_storage_engine', 'innodb_read_only')",
                         row -> Map.entry(row.getString(1), Objects.requireNonNullElse(row.getString(2), "")))
                 .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
         return variables;

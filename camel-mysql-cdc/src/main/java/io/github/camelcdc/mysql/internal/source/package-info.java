@@ -1,4 +1,9 @@
-/** Connections to the source, its dialect and the start-up checks. Nothing here writes to the source. */
+/**
+ * JDBC connections to the source, its dialect and the start-up checks.
+ *
+ * <p>A {@code Source} may be used from any thread, and its pool has the only threads that this package starts. Nothing
+ * here writes to the source, or changes state that the driver shares with the application.
+ */
 @NullMarked
 package io.github.camelcdc.mysql.internal.source;
 

@@ -10,10 +10,12 @@ public final class SizeLimit {
     /** A row is in memory several times on its way: as it arrived, decoded, and in the route. */
     private static final int SHARE_OF_HEAP = 4;
 
+    private static final long LARGEST_ARRAY = Integer.MAX_VALUE - 64;
+
     private SizeLimit() {}
 
     public static long bytes() {
-        return Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP;
+        return Math.min(LARGEST_ARRAY, Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP);
     }
 
     /**
@@ -23,10 +25,25 @@ public final class SizeLimit {
      */
     public static void check(String what, TableId table, long size) {
         if (size > bytes()) {
-            long megabytes = size / MEGABYTE + 1;
-            throw new CaptureException(what + " of " + table + " takes " + megabytes
-                    + " MB, and the limit is a quarter of the heap, " + bytes() / MEGABYTE + " MB. Start Java with -Xmx"
-                    + (SHARE_OF_HEAP + 1) * megabytes + "m or more, or list the table in excludeTables");
+            throw refusal(what + " of " + table, size, "list the table in excludeTables");
         }
+    }
+
+    /** Refuses a size above the limit for something that belongs to no one table, such as a logged statement. */
+    public static void check(String what, long size) {
+        if (size > bytes()) {
+            throw refusal(what, size, "remove the checkpoint to copy the tables again");
+        }
+    }
+
+    private static CaptureException refusal(String what, long size, String otherRemedy) {
+        long megabytes = size / MEGABYTE + 1;
+        String finding = what + " takes " + megabytes + " MB, and ";
+        if (size > LARGEST_ARRAY) {
+            return new CaptureException(
+                    finding + "Java cannot hold more than 2 GB in one piece. To go on, " + otherRemedy);
+        }
+        return new CaptureException(finding + "the limit is a quarter of the heap, " + bytes() / MEGABYTE
+                + " MB. Start Java with -Xmx" + (SHARE_OF_HEAP + 1) * megabytes + "m or more, or " + otherRemedy);
     }
 }

@@ -2,7 +2,7 @@ package io.github.camelcdc.mysql.internal.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** VECTOR, which is little-endian floats on both paths. */
+/** VECTOR, which is little-endian floats on both paths. MariaDB logs it as the VARBINARY that it is stored as. */
 record VectorCodec() implements ColumnCodec {
 
     /** Connector/J does not know the type in the binary protocol. */
@@ -19,7 +19,7 @@ record VectorCodec() implements ColumnCodec {
     @Override
     public @Nullable ImageReader reader(LoggedColumn logged) {
         int lengthWidth = logged.lengthWidth();
-        return logged.type() == WireType.VECTOR && lengthWidth > 0
+        return (logged.type() == WireType.VECTOR || logged.type() == WireType.VARCHAR) && lengthWidth > 0
                 ? in -> floats(in.slice(in.unsigned(lengthWidth)))
                 : null;
     }

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.binlog;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -82,5 +83,95 @@ class AssemblerTest {
             assertEquals(0x8004, read.flags());
             assertEquals(4_000_000_000L, read.seconds());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"t", "unwanted"})
+    void checksumOfAnEventInPiecesIsVerifiedWhetherOrNotItIsKept(String table) {
+        wire.query("BEGIN").add(Event.TABLE_MAP, 0, Wire.tableMap(table));
+        byte[] event = Wire.event(Event.WRITE_ROWS_V1, 0, 0, Wire.insert(0, 3_000_000));
+        event[1_500_000] ^= 1;
+        String message =
+                assertThrows(CaptureException.class, wire.packet(event)::groups).getMessage();
+        assertTrue(message.contains("checksum"), message);
+    }
+
+    @Test
+    void eventsWithoutAnEndOffsetArePlacedByTheirSizes() throws IOException {
+        wire.query("BEGIN")
+                .addWithoutEnd(Event.MARIADB_ANNOTATE_ROWS, new byte[2_500_000])
+                .addWithoutEnd(Event.TABLE_MAP, Wire.tableMap("t"));
+        long rowsAt = wire.offset();
+        wire.addWithoutEnd(Event.WRITE_ROWS_V1, Wire.insert(0, 1)).addWithoutEnd(Event.XID, new byte[8]);
+        Group.Work work = (Group.Work) wire.groups().get(1);
+        assertEquals(rowsAt, work.spool().next().event().start());
+        assertEquals(wire.offset(), work.end().offset());
+    }
+
+    @Test
+    void fragmentedRowsOfAnUnwantedTableArePassedOver() throws IOException {
+        Group.Work work = (Group.Work) fragmentedInsert("unwanted").groups().get(1);
+        assertNull(work.spool().next());
+        assertEquals(wire.offset(), work.end().offset());
+    }
+
+    @Test
+    void fragmentedRowsOfAWantedTableAreRefusedByName() {
+        String message = assertThrows(CaptureException.class, fragmentedInsert("t")::groups)
+                .getMessage();
+        assertTrue(message.matches(".* d\\.t .*Partial_rows.*binlog_row_event_fragment_threshold.*"), message);
+    }
+
+    @Test
+    void flagThatMeansLoggedCascadesOnMySqlMeansNothingInMariaDbsRows() throws IOException {
+        wire.query("BEGIN")
+                .add(Event.TABLE_MAP, 0, Wire.tableMap("t"))
+                .add(Event.WRITE_ROWS_V1, 0, Wire.insert(0x10, 1));
+        Group.Work work = (Group.Work) wire.query("COMMIT").groups().get(1);
+        Spool.Item item = work.spool().next();
+        assertEquals(
+                Entry.Cascades.UNLOGGED,
+                RowEvents.read(item.event(), item.table(), work.start()).cascades());
+    }
+
+    @Test
+    void busyTableKeepsItsMapWhileThousandsOfOthersComeAndGo() {
+        TableMaps maps = new TableMaps(table -> true);
+        Event busy = new Event(Event.TABLE_MAP, 0, 0, 1, Wire.tableMap("t"), "binlog.000001", 4, 9);
+        maps.put(busy);
+        TableMap first = maps.of(busy);
+        Event other = busy;
+        for (int id = 8; id < 100_000; id++) {
+            other = busy.withBody(
+                    Wire.little(19).put(Wire.tableMap("u")).putInt(0, id).array());
+            maps.trim();
+            maps.put(other);
+            maps.put(busy);
+        }
+        assertSame(first, maps.of(busy));
+        Event forgotten = other.withBody(Wire.little(6).putInt(8).array());
+        assertThrows(CaptureException.class, () -> maps.of(forgotten));
+    }
+
+    private Wire fragmentedInsert(String table) {
+        byte[] rows = Wire.event(Event.WRITE_ROWS_V1, 0, 0, Wire.insert(0, 100));
+        byte[] first = Wire.little(17 + 60)
+                .putInt(2)
+                .putInt(1)
+                .put((byte) 1)
+                .putLong(rows.length)
+                .put(rows, 0, 60)
+                .array();
+        byte[] second = Wire.little(9 + rows.length - 60)
+                .putInt(2)
+                .putInt(2)
+                .put((byte) 0)
+                .put(rows, 60, rows.length - 60)
+                .array();
+        return wire.query("BEGIN")
+                .add(Event.TABLE_MAP, 0, Wire.tableMap(table))
+                .add(Event.MARIADB_PARTIAL_ROWS, 0, first)
+                .add(Event.MARIADB_PARTIAL_ROWS, 0, second)
+                .query("COMMIT");
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import static io.github.camelcdc.mysql.internal.binlog.wire.Logins.logIn;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -7,17 +8,13 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.github.shyiko.mysql.binlog.network.ServerException;
-import com.github.shyiko.mysql.binlog.network.protocol.PacketChannel;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
-import io.github.camelcdc.mysql.internal.binlog.wire.Login;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.model.SslMode;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -75,12 +72,6 @@ class BinlogTlsTest {
         assertThrows(
                 CaptureException.class,
                 () -> logIn(Reader.settings(server.port(), "root", "", SslMode.REQUIRED, null)));
-    }
-
-    private static void logIn(SourceSettings settings) throws IOException {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), settings.port())) {
-            Login.perform(settings, new PacketChannel(socket), socket);
-        }
     }
 
     private static SourceSettings settings(TestServer server, String host, SslMode mode, Path caFile) {

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.binlog;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertThrowsExactly;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -20,7 +21,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConnectionTest {
@@ -44,9 +47,12 @@ class ConnectionTest {
                     "INSERT INTO t VALUES (2, REPEAT('x', 90000))",
                     "COMMIT");
             for (int bytes : new int[] {2_000, 50_000, 90_000}) {
-                proxy.cutAfter(bytes);
-                reader.from(start).failure(UnavailableException.class);
-                assertEquals(start.offset(), reader.position().offset());
+                try (Reader cut = new Reader(Reader.through(proxy))) {
+                    proxy.cutAfter(bytes);
+                    assertThrows(
+                            UnavailableException.class,
+                            () -> cut.from(start).stream().poll(60_000));
+                }
             }
 
             try (Reader next = new Reader(server)) {
@@ -171,6 +177,33 @@ class ConnectionTest {
             reader.binlog.close();
             assertThrows(UnavailableException.class, () -> ahead.poll(0));
             assertThrows(UnavailableException.class, () -> reader.stream().poll(0));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2003, true",
+        "9001, true",
+        "1047, true",
+        "1053, true",
+        "1040, true",
+        "1105, true",
+        "1130, false",
+        "1045, false"
+    })
+    void errorInPlaceOfAGreetingMayPassUnlessItNeedsAnOperator(int code, boolean passing) {
+        Class<? extends CaptureException> expected = passing ? UnavailableException.class : CaptureException.class;
+        try (Proxy proxy = new Proxy(server.port());
+                Reader reader = new Reader(Reader.through(proxy))) {
+            Position now = reader.binlog.now();
+            for (String state : List.of("", "#HY000")) {
+                proxy.refuse(code, state + "No server is left");
+                for (Executable connect : List.<Executable>of(
+                        () -> reader.binlog.lookAhead(now), () -> new Reader(Reader.through(proxy)))) {
+                    String message = assertThrowsExactly(expected, connect).getMessage();
+                    assertTrue(message.contains("No server is left"), message);
+                }
+            }
         }
     }
 }

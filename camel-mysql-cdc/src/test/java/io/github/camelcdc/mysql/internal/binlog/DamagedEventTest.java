@@ -113,14 +113,14 @@ class DamagedEventTest {
         for (int i = 0; i < Math.min(EVENTS.size(), index == 0 ? EVENTS.size() : index + 12); i++) {
             wire.packet(i == index ? replacement : EVENTS.get(i));
         }
-        Progress progress = new Progress(Position.at(new Offset("binlog.000001", 4)), source.server());
+        PositionTracker tracker = new PositionTracker(Position.at(new Offset("binlog.000001", 4)), source.server());
         for (Group group : wire.groups()) {
-            progress.advance(group);
+            tracker.advance(group);
             if (group instanceof Group.Work work) {
                 Transaction transaction = new SpooledTransaction(
                         work,
                         work.spool(),
-                        progress.position(),
+                        tracker.position(),
                         charsets,
                         source.server().dialect());
                 Stream.generate(transaction::next)
@@ -128,6 +128,6 @@ class DamagedEventTest {
                         .forEach(entry -> assertNotNull(entry.offset()));
             }
         }
-        assertFalse(progress.position().toFields().isEmpty());
+        assertFalse(tracker.position().toFields().isEmpty());
     }
 }

@@ -3,9 +3,7 @@ package io.github.camelcdc.mysql.internal.binlog;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
-import io.github.camelcdc.mysql.internal.binlog.wire.EventReader;
-import io.github.camelcdc.mysql.internal.binlog.wire.Login;
-import java.io.ByteArrayInputStream;
+import io.github.camelcdc.mysql.internal.binlog.wire.RecordedDump;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -49,6 +47,32 @@ final class Wire {
         return packet(event(type, flags, offset, body));
     }
 
+    /** Adds an event whose header has no end offset, as inside a transaction of MariaDB 11.4. */
+    Wire addWithoutEnd(int type, byte[] body) {
+        offset += Event.HEADER_LENGTH + body.length + 4;
+        return packet(event(type, 0, 0, body));
+    }
+
+    /** The body of a table map that gives the number 7 to a table of database d with one LONGBLOB column. */
+    static byte[] tableMap(String table) {
+        return little(18 + table.length())
+                .putLong(7)
+                .put(new byte[] {1, 'd', 0, (byte) table.length()})
+                .put(table.getBytes(US_ASCII))
+                .put(new byte[] {0, 1, (byte) 252, 1, 4, 0})
+                .array();
+    }
+
+    /** The body of a first-version insert into that table, of a value with this length. */
+    static byte[] insert(int flags, int length) {
+        return little(15 + length)
+                .putLong(7)
+                .putShort(6, (short) flags)
+                .put(new byte[] {1, 1, 0})
+                .putInt(length)
+                .array();
+    }
+
     Wire packet(byte[] event) {
         byte[] payload = little(1 + event.length).put(1, event).array();
         for (int at = 0; at <= payload.length; at += 0xffffff) {
@@ -65,16 +89,14 @@ final class Wire {
 
     /** Reads it all, up to an end marker. */
     List<Group> groups() throws IOException {
-        out.writeBytes(new byte[] {1, 0, 0, 0, Login.END});
-        EventReader reader = new EventReader(new ByteArrayInputStream(out.toByteArray()));
         List<Group> groups = new ArrayList<>();
-        try (Assembler assembler = new Assembler(table -> true)) {
-            for (Event event = reader.next(); event != null; event = reader.next()) {
+        try (Assembler assembler = new Assembler(table -> !table.table().equals("unwanted"))) {
+            RecordedDump.read(out.toByteArray(), event -> {
                 Group group = assembler.accept(event);
                 if (group != null) {
                     groups.add(group);
                 }
-            }
+            });
         }
         return groups;
     }
@@ -88,7 +110,7 @@ final class Wire {
         return buffer.putInt(event.length - 4, (int) crc.getValue()).array();
     }
 
-    private static byte[] event(int type, int flags, long end, byte[] body) {
+    static byte[] event(int type, int flags, long end, byte[] body) {
         return sealed(little(Event.HEADER_LENGTH + body.length + 4)
                 .put(4, (byte) type)
                 .putInt(13, (int) end)
@@ -97,7 +119,7 @@ final class Wire {
                 .array());
     }
 
-    private static ByteBuffer little(int length) {
+    static ByteBuffer little(int length) {
         return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.testing.Logs;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,8 +16,10 @@ import java.sql.ResultSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Servers whose global settings are unusual or unfit. */
@@ -148,6 +151,47 @@ class OddServerTest {
             assertThatThrownBy(() -> StartupChecks.server(source)).hasMessageContaining("log_bin is OFF");
             unlogged.stop();
             assertThatThrownBy(() -> SourceTest.value(source, "SELECT 1")).isInstanceOf(UnavailableException.class);
+        }
+    }
+
+    @Test
+    @Tag("matrix")
+    void readerWithoutABinlogMayPass() {
+        try (TestServer reader = TestServer.start("--skip-log-bin", "--innodb-read-only");
+                Source source = new Source(reader.settings())) {
+            assertThatThrownBy(() -> StartupChecks.server(source))
+                    .isInstanceOf(UnavailableException.class)
+                    .hasMessageContainingAll("innodb_read_only", "writer");
+        }
+    }
+
+    @Test
+    void warningAboutAFilterCanBeLeftOut() {
+        try (Source source = new Source(server.settings());
+                Logs logs = new Logs()) {
+            List<TableId> tables = List.of(new TableId("shop", "t"));
+            StartupChecks.logged(source, tables, false);
+            assertThat(logs.text()).doesNotContain("binlog-ignore-db");
+            StartupChecks.logged(source, tables, true);
+            assertThat(logs.text()).contains("binlog-ignore-db=scratch");
+        }
+    }
+
+    @Test
+    void manyTablesAreReadableOnlyWithTheirGrants() {
+        String db = server.newDatabase();
+        server.executeIn(db, "CREATE TABLE t (a INT, b INT)");
+        List<TableId> tables = IntStream.range(0, 30_000)
+                .mapToObj(n -> new TableId(db, n == 0 ? "t" : "t" + n))
+                .toList();
+        try (Source source = Accounts.connect(server, Accounts.create(server, "SELECT ON " + db + ".*"))) {
+            String count = "SHOW GLOBAL STATUS LIKE 'Questions'";
+            long before = Long.parseLong(server.value(count));
+            StartupChecks.readable(source, tables);
+            assertThat(Long.parseLong(server.value(count)) - before).isLessThan(50);
+        }
+        try (Source source = Accounts.connect(server, Accounts.create(server, "SELECT (a) ON " + db + ".t"))) {
+            assertThatThrownBy(() -> StartupChecks.readable(source, tables)).hasMessageContaining("GRANT SELECT");
         }
     }
 }

@@ -1,11 +1,14 @@
 package io.github.camelcdc.mysql.internal.source;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import com.mysql.cj.jdbc.AbandonedConnectionCleanupThread;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.model.SslMode;
@@ -211,8 +214,8 @@ class SourceTest {
 
     @Test
     void closeEndsQueriesAndLeavesNoConnectionOrThread() throws Exception {
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
         String user = Accounts.create(server);
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
         String count = "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE USER = '" + user + "'";
         Source source = Accounts.connect(server, user);
         Connection idle = source.connect();
@@ -254,6 +257,23 @@ class SourceTest {
                             .getColumnLabel(1))
                     .isEqualTo(name);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2003, 2006, 2013, 9001, 9002, 1047, 1053, 1815, 1927, 1381})
+    void errorOfARouterOrOfAServerInTransitionMayPassAfterTheLogin(int code) {
+        assertThat(new Diagnosis(server.settings(), "").of(new SQLException("No server", "HY000", code)))
+                .isInstanceOf(UnavailableException.class);
+    }
+
+    @Test
+    void driversCleanupThreadIsLeftToTheApplication() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(AbandonedConnectionCleanupThread.class)
+                .check(new ClassFileImporter()
+                        .importClasses(Connector.class, Pool.class, Source.class, DriverSockets.class));
     }
 
     static String value(Source source, String query) {

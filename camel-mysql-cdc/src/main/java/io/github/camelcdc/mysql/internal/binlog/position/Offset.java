@@ -20,14 +20,16 @@ public record Offset(String file, long offset) implements Comparable<Offset> {
 
     @Override
     public int compareTo(Offset other) {
-        return file.equals(other.file) ? Long.compare(offset, other.offset) : Long.compare(number(), other.number());
+        return file.equals(other.file)
+                ? Long.compare(offset, other.offset)
+                : Long.compare(fileNumber(), other.fileNumber());
     }
 
     public boolean isBefore(Offset other) {
         return compareTo(other) < 0;
     }
 
-    private long number() {
+    public long fileNumber() {
         return Long.parseLong(file, file.lastIndexOf('.') + 1, file.length(), 10);
     }
 

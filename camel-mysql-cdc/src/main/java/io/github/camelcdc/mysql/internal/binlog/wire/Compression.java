@@ -4,6 +4,7 @@ import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.value.Bytes;
+import io.github.camelcdc.mysql.internal.value.SizeLimit;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -12,22 +13,27 @@ import java.io.InputStream;
 import java.util.function.Consumer;
 import java.util.zip.InflaterInputStream;
 
-/** MariaDB's compressed events and MySQL's compressed transactions. No claimed length is allocated before it is met. */
+/** MariaDB's compressed events and MySQL's compressed transactions. */
 public final class Compression {
     private static final int END_OF_HEADER = 0;
     private static final int ALGORITHM = 2;
     private static final int ZSTD = 0;
     private static final int NONE = 255;
 
+    /** No deflated data grows by more than this factor. */
+    private static final long LARGEST_RATIO = 1032;
+
     private Compression() {}
+
+    /** The length that the rest of a MariaDB event claims to inflate to. The cursor does not move. */
+    public static long inflatedLength(Event event, Bytes in) {
+        return readLength(event, new Bytes(in.data(), in.position(), in.position() + in.remaining()));
+    }
 
     /** Inflates the rest of a MariaDB event. */
     public static byte[] inflate(Event event, Bytes in) {
-        int header = in.u8();
-        long length = in.bigEndian(header & 7);
-        if ((header & 0xf0) != 0x80 || length > Event.LONGEST) {
-            throw event.damaged("its compression header is malformed");
-        }
+        long length = readLength(event, in);
+        SizeLimit.check("The binlog event at " + event.startOffset(), length);
         try (InputStream plain =
                 new InflaterInputStream(new ByteArrayInputStream(in.data(), in.position(), in.remaining()))) {
             byte[] data = readExactly(plain, length);
@@ -40,7 +46,7 @@ public final class Compression {
         }
     }
 
-    /** Passes on the events of a MySQL payload one by one, each with the payload's place in the log. */
+    /** Passes on the events of a MySQL payload one by one, large ones in pieces, each with the payload's place in the log. */
     public static void unpack(Event payload, InputStream body, Consumer<Event> events) {
         try (InputStream in = decompressing(payload, body)) {
             byte[] head = new byte[Event.HEADER_LENGTH];
@@ -52,16 +58,39 @@ public final class Compression {
                 long size = header.u32();
                 header.skip(4); // an end offset of zero
                 int flags = header.u16();
-                if (size < Event.HEADER_LENGTH || size > Event.LONGEST || type == Event.PAYLOAD) {
+                if (size < Event.HEADER_LENGTH || type == Event.PAYLOAD) {
                     throw payload.damaged("an event inside it is malformed");
                 }
-                byte[] data = readExactly(in, size - Event.HEADER_LENGTH);
-                events.accept(new Event(
-                        type, flags, seconds, serverId, data, payload.file(), payload.start(), payload.end()));
+                long length = size - Event.HEADER_LENGTH;
+                long done = 0;
+                do {
+                    byte[] data = readExactly(in, Math.min(length - done, Event.PIECE_LENGTH));
+                    events.accept(new Event(
+                            type,
+                            flags,
+                            seconds,
+                            serverId,
+                            data,
+                            payload.file(),
+                            payload.start(),
+                            payload.end(),
+                            length,
+                            done));
+                    done += data.length;
+                } while (done < length);
             }
         } catch (IOException e) {
             throw payload.damaged("it cannot be decompressed: " + e.getMessage());
         }
+    }
+
+    private static long readLength(Event event, Bytes in) {
+        int header = in.u8();
+        long length = in.bigEndian(header & 7);
+        if ((header & 0xf0) != 0x80 || length > LARGEST_RATIO * in.remaining()) {
+            throw event.damaged("its compression header is malformed");
+        }
+        return length;
     }
 
     private static InputStream decompressing(Event payload, InputStream body) throws IOException {
@@ -82,8 +111,8 @@ public final class Compression {
     }
 
     private static byte[] readExactly(InputStream in, long length) throws IOException {
-        byte[] data = in.readNBytes((int) length);
-        if (data.length < length) {
+        byte[] data = new byte[(int) length];
+        if (in.readNBytes(data, 0, data.length) < length) {
             throw new EOFException("it ends early");
         }
         return data;

@@ -8,6 +8,7 @@ import com.github.shyiko.mysql.binlog.network.protocol.command.QueryCommand;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.internal.value.Bytes;
@@ -36,6 +37,7 @@ public final class Dump implements AutoCloseable {
     private static final byte COM_BINLOG_DUMP = 0x12;
     private static final byte COM_BINLOG_DUMP_GTID = 0x1e;
     private static final short NON_BLOCKING = 1;
+    private static final short MARIADB_SEND_ANNOTATE_ROWS = 2;
 
     private final Source source;
     private final DumpFaults faults;
@@ -43,7 +45,6 @@ public final class Dump implements AutoCloseable {
     private @Nullable EventReader reader;
     private @Nullable Offset discardUpTo;
     private String from = "";
-    private boolean following;
 
     Dump(Source source) {
         this.source = source;
@@ -52,7 +53,6 @@ public final class Dump implements AutoCloseable {
 
     /** Reads as a replica, which waits for more at the end of the log. */
     public void follow(Offset offset) {
-        following = true;
         start(offset, (short) 0, source.settings().replicaId());
     }
 
@@ -102,12 +102,7 @@ public final class Dump implements AutoCloseable {
         }
     }
 
-    /** Whether the server waits for more at the end of the log, so that an end of the dump is a fault. */
-    boolean isFollowing() {
-        return following;
-    }
-
-    /** Whether more has arrived. */
+    /** Whether the next event can be read without waiting for the server. */
     boolean ready() {
         return Objects.requireNonNull(reader).ready();
     }
@@ -191,13 +186,18 @@ public final class Dump implements AutoCloseable {
         } while (packet[0] != Login.END);
     }
 
-    private static byte[] byOffset(String file, long offset, short flags, long replicaId) {
+    /** Where offsets come from adding up sizes, the server must leave no event out. */
+    static short flagsFor(Dialect dialect, short flags) {
+        return dialect.omitsEndOffsets() ? (short) (flags | MARIADB_SEND_ANNOTATE_ROWS) : flags;
+    }
+
+    private byte[] byOffset(String file, long offset, short flags, long replicaId) {
         byte[] name = file.getBytes(UTF_8);
         return ByteBuffer.allocate(11 + name.length)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(COM_BINLOG_DUMP)
                 .putInt((int) offset)
-                .putShort(flags)
+                .putShort(flagsFor(source.server().dialect(), flags))
                 .putInt((int) replicaId)
                 .put(name)
                 .array();

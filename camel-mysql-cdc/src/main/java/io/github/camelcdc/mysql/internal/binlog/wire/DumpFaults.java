@@ -18,13 +18,16 @@ public record DumpFaults(Source source) {
     private static final int ACCESS_DENIED = 1045;
     private static final int PRIVILEGE_NEEDED = 1227;
     private static final int CANNOT_READ_BINLOG = 1236;
+    private static final int MARIADB_SAME_SERVER_ID = 4052;
 
     /** The servers give one error code to all of these, so only the text tells them apart. */
     private static final Pattern GONE = Pattern.compile(
             "purged|could not find (first log|next log|GTID state)|impossible position|position > file size",
             Pattern.CASE_INSENSITIVE);
 
-    private static final Pattern NETWORK = Pattern.compile("my_net_write|net_flush|shutdown", Pattern.CASE_INSENSITIVE);
+    /** A server whose binlog is not open may be a reader in a failover; the checks at the next connect decide. */
+    private static final Pattern PASSING =
+            Pattern.compile("my_net_write|net_flush|shutdown|log is not open", Pattern.CASE_INSENSITIVE);
 
     CaptureException ofLogin(IOException fault) {
         if (fault instanceof ServerException error) {
@@ -49,20 +52,20 @@ public record DumpFaults(Source source) {
         if (error.getErrorCode() == PRIVILEGE_NEEDED || error.getErrorCode() == ACCESS_DENIED) {
             return missing("REPLICATION SLAVE", error);
         }
-        if (text.contains("same server_uuid/server_id")) {
+        if (text.contains("same server_uuid/server_id") || error.getErrorCode() == MARIADB_SAME_SERVER_ID) {
             return new CaptureException(
                     "Another reader of " + address() + " connected with serverId "
                             + source.settings().replicaId()
                             + " and displaced this one. Give each capture and replica its own serverId",
                     error);
         }
-        if (error.getErrorCode() != CANNOT_READ_BINLOG || NETWORK.matcher(text).find()) {
+        if (error.getErrorCode() != CANNOT_READ_BINLOG || PASSING.matcher(text).find()) {
             return new UnavailableException(address() + " ended the binlog connection: " + text, error);
         }
         if (GONE.matcher(text).find()) {
             return new BinlogGoneException(address() + " no longer has its binlog from " + from + " (" + text + ")");
         }
-        return new CaptureException(address() + " cannot send its binlog from " + from + ": " + text, error);
+        return new UnreadableBinlogException(address() + " cannot send its binlog from " + from + ": " + text, error);
     }
 
     /** Runs a query about the binlog's files. */

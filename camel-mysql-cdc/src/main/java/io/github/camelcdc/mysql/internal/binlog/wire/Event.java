@@ -7,14 +7,28 @@ import io.github.camelcdc.mysql.internal.value.Bytes;
 /**
  * An event's body, without header and checksum, and its place in the log.
  *
+ * <p>A body above {@link #PIECE_LENGTH} comes as several pieces in a row, so that nobody has to hold an event that is
+ * of no interest. Its checksum has been verified only when the last piece comes.
+ *
  * @param seconds the header's timestamp
  * @param start equal to the end for an event that the server made up for this connection
+ * @param length the length of the whole body
+ * @param pieceStart where in the body the data starts
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Event(int type, int flags, long seconds, long serverId, byte[] data, String file, long start, long end) {
+public record Event(
+        int type,
+        int flags,
+        long seconds,
+        long serverId,
+        byte[] data,
+        String file,
+        long start,
+        long end,
+        long length,
+        long pieceStart) {
     public static final int HEADER_LENGTH = 19;
-    /** A row can be as large as the largest packet, and an update holds it twice. */
-    static final long LONGEST = Integer.MAX_VALUE - 64;
+    static final int PIECE_LENGTH = 1 << 20;
 
     public static final int FLAG_ARTIFICIAL = 0x20;
     public static final int FLAG_IGNORABLE = 0x80;
@@ -63,9 +77,25 @@ public record Event(int type, int flags, long seconds, long serverId, byte[] dat
     public static final int COMPRESSED_WRITE_ROWS = 169;
     public static final int COMPRESSED_UPDATE_ROWS = 170;
     public static final int COMPRESSED_DELETE_ROWS = 171;
+    public static final int MARIADB_PARTIAL_ROWS = 172;
 
-    /** Not the server's: a leading piece of a large payload, whose last piece has the type {@link #PAYLOAD}. */
-    public static final int PAYLOAD_PIECE = 256;
+    /** Makes an event that is in one piece. */
+    public Event(int type, int flags, long seconds, long serverId, byte[] data, String file, long start, long end) {
+        this(type, flags, seconds, serverId, data, file, start, end, data.length, 0);
+    }
+
+    public boolean isWhole() {
+        return data.length == length;
+    }
+
+    public boolean isLastPiece() {
+        return pieceStart + data.length == length;
+    }
+
+    /** The same event in one piece, with this body. */
+    public Event withBody(byte[] body) {
+        return new Event(type, flags, seconds, serverId, body, file, start, end);
+    }
 
     public Bytes body() {
         return new Bytes(data);

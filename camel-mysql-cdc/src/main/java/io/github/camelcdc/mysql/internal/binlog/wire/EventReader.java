@@ -9,9 +9,8 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a dump into events, verifies their checksums and works out their 64-bit offsets. */
-public final class EventReader {
+final class EventReader {
     private static final int CHECKSUM_LENGTH = 4;
-    private static final int PIECE_LENGTH = 1 << 20;
     private static final int FORMAT_VERSION = 4;
     private static final int HEADER_LENGTH_AT = 56;
     private static final int FLAGS_AT = 17;
@@ -31,9 +30,10 @@ public final class EventReader {
     private long serverId;
     private long start;
     private long end;
+    private long bodyLength;
     private long unread;
 
-    public EventReader(InputStream in) {
+    EventReader(InputStream in) {
         this.packets = new Packets(in);
     }
 
@@ -43,12 +43,12 @@ public final class EventReader {
     }
 
     /**
-     * The next event, or null when the server ends the dump.
+     * The next event or piece of one, or null when the server ends the dump.
      *
      * @throws ServerException if the server reports an error
      */
     @Nullable
-    public Event next() throws IOException {
+    Event next() throws IOException {
         if (unread == 0 && !readHeader()) {
             return null;
         }
@@ -62,10 +62,11 @@ public final class EventReader {
         if (unread < trailer) {
             throw damaged("it is too short");
         }
-        if (type == Event.PAYLOAD && unread - trailer > PIECE_LENGTH) {
-            byte[] piece = read(PIECE_LENGTH);
+        long pieceStart = bodyLength - unread;
+        if (unread - trailer > Event.PIECE_LENGTH) {
+            byte[] piece = read(Event.PIECE_LENGTH);
             crc.update(piece);
-            return event(Event.PAYLOAD_PIECE, piece);
+            return piece(piece, bodyLength - trailer, pieceStart);
         }
         byte[] body = read(unread - trailer);
         packets.read(word, 0, trailer);
@@ -74,7 +75,7 @@ public final class EventReader {
         if (checksums && !matches(body, body.length, new Bytes(word))) {
             throw damaged("its checksum is wrong");
         }
-        return event(type, body);
+        return piece(body, bodyLength - trailer, pieceStart);
     }
 
     private boolean readHeader() throws IOException {
@@ -95,8 +96,10 @@ public final class EventReader {
         long loggedEnd = in.u32();
         flags = in.u16();
         unread = size - Event.HEADER_LENGTH;
+        bodyLength = unread;
         start = offset;
-        if (size > Event.LONGEST || !packets.mayHold(unread)) {
+        boolean alwaysShort = type == Event.FORMAT_DESCRIPTION || type == Event.ROTATE;
+        if ((alwaysShort && unread > Event.PIECE_LENGTH) || !packets.mayHold(unread)) {
             throw damaged("its length is not that of its packet");
         }
         place(size, loggedEnd);
@@ -137,7 +140,7 @@ public final class EventReader {
         if (checksums && !matches(body, length, new Bytes(body, length, body.length))) {
             throw damaged("its checksum is wrong");
         }
-        return event(type, body);
+        return event(body);
     }
 
     /** A made-up rotation comes before the description of its file, so only its bytes tell if it has a checksum. */
@@ -149,7 +152,7 @@ public final class EventReader {
         if (checksums && !checked && start != end) {
             throw damaged("its checksum is wrong");
         }
-        Event event = event(type, body);
+        Event event = event(body);
         Bytes in = new Bytes(body, 0, checked ? length : body.length);
         offset = in.i64();
         file = in.utf8(in.remaining());
@@ -171,8 +174,12 @@ public final class EventReader {
         return crc.getValue() == checksum.u32();
     }
 
-    private Event event(int eventType, byte[] body) {
-        return new Event(eventType, flags, seconds, serverId, body, file, start, end);
+    private Event event(byte[] body) {
+        return piece(body, body.length, 0);
+    }
+
+    private Event piece(byte[] data, long length, long pieceStart) {
+        return new Event(type, flags, seconds, serverId, data, file, start, end, length, pieceStart);
     }
 
     private CaptureException damaged(String finding) {

@@ -35,15 +35,16 @@ import javax.net.ssl.SSLSocket;
  * Secures a binlog connection and logs it in, over the binlog library's channel. The credentials are encoded here,
  * because the library's authenticator sends them in the JVM's default charset.
  */
-public final class Login {
+final class Login {
     static final byte OK = 0;
-    public static final byte END = (byte) 0xfe;
+    static final byte END = (byte) 0xfe;
     static final byte ERROR = (byte) 0xff;
 
     private static final byte MORE_DATA = 1;
     private static final byte CACHED = 3;
     private static final int UTF8MB4 = 45;
     private static final int SCRAMBLE_LENGTH = 20;
+    private static final String CONNECTION_REJECTED = "08004";
     private static final String NATIVE = "mysql_native_password";
     private static final String CACHING_SHA2 = "caching_sha2_password";
     private static final int CAPABILITIES = ClientCapabilities.LONG_FLAG
@@ -64,9 +65,9 @@ public final class Login {
     }
 
     /** Returns the socket that the session goes on with, which is a new one under TLS. */
-    public static Socket perform(SourceSettings settings, PacketChannel channel, Socket socket) throws IOException {
+    static Socket perform(SourceSettings settings, PacketChannel channel, Socket socket) throws IOException {
         Login login = new Login(settings, channel, socket);
-        GreetingPacket greeting = new GreetingPacket(reply(channel));
+        GreetingPacket greeting = greeting(channel);
         login.secure(greeting);
         try {
             login.authenticate(greeting);
@@ -75,6 +76,15 @@ public final class Login {
         }
         channel.authenticationComplete();
         return login.socket;
+    }
+
+    /** An error in place of the greeting is a failure to connect, whatever SQL state a router gives it. */
+    private static GreetingPacket greeting(PacketChannel channel) throws IOException {
+        try {
+            return new GreetingPacket(reply(channel));
+        } catch (ServerException e) {
+            throw new ServerException(e.getMessage(), e.getErrorCode(), CONNECTION_REJECTED);
+        }
     }
 
     /** The next packet, unless it is an error. */
@@ -95,7 +105,7 @@ public final class Login {
         String text = packet.utf8(packet.remaining());
         return text.startsWith("#") && text.length() >= 6
                 ? new ServerException(text.substring(6), code, text.substring(1, 6))
-                : new ServerException(text, code, "08004");
+                : new ServerException(text, code, CONNECTION_REJECTED);
     }
 
     private void secure(GreetingPacket greeting) throws IOException {

@@ -14,12 +14,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a position over the groups of the log, and knows which of them were delivered from another server. */
-final class Progress {
+final class PositionTracker {
     private final Server server;
     private final GtidSet delivered;
     private Position position;
 
-    Progress(Position from, Server server) {
+    PositionTracker(Position from, Server server) {
         GtidTrail gtids = from.gtids();
         this.server = server;
         this.delivered = gtids == null ? GtidSet.EMPTY : gtids.toSet();
@@ -30,8 +30,8 @@ final class Progress {
         return position;
     }
 
-    /** Whether the position's set already holds this transaction, although it lies behind the offset. */
-    boolean holds(@Nullable Gtid gtid) {
+    /** Whether this transaction was delivered from another server, although here it comes after the offset. */
+    boolean wasDelivered(@Nullable Gtid gtid) {
         if (gtid instanceof Gtid.MariaDb mariaDb) {
             Gtid.MariaDb last = position.ahead().lastOf(mariaDb.domain());
             return last != null && !mariaDb.isAfter(last);
@@ -80,7 +80,7 @@ final class Progress {
     private Position after(Group.Work work) {
         Gtid gtid = work.gtid();
         GtidTrail gtids = position.gtids();
-        boolean repeated = holds(gtid);
+        boolean repeated = wasDelivered(gtid);
         if (gtid == null && work.ending() != Group.Ending.INCIDENT) {
             gtids = null; // no set can say whether another server has this transaction
         } else if (gtid != null && gtids != null && !repeated) {

@@ -4,17 +4,17 @@ import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.source.Source;
 import org.jspecify.annotations.Nullable;
 
-/** Makes binlog connections one at a time, so that another thread can end whichever is open. */
-public final class Dumps implements AutoCloseable {
+/** Holds one binlog connection at a time, so that another thread can end whichever is open. */
+public final class DumpSlot implements AutoCloseable {
     private final Source source;
     private @Nullable Dump current;
     private boolean closed;
 
-    public Dumps(Source source) {
+    public DumpSlot(Source source) {
         this.source = source;
     }
 
-    /** A dump that is yet to be started. The one before it is closed. */
+    /** Closes the previous dump, and returns one that the caller has yet to start. */
     public synchronized Dump next() {
         requireOpen();
         if (current != null) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a dump on a thread of its own and hands its events to the polling thread. A batch is what has arrived, so a
  * busy stream pays for few hand-overs and an idle one waits for nothing.
  */
-public final class Feed implements Runnable, AutoCloseable {
+public final class BackgroundReader implements Runnable, AutoCloseable {
     private static final long BATCH_BYTES = 256 * 1024;
     private static final long QUEUE_BYTES = 2 * 1024 * 1024;
 
@@ -26,7 +26,7 @@ public final class Feed implements Runnable, AutoCloseable {
 
     private record Batch(List<Event> events, long bytes) {}
 
-    public Feed(Dump dump) {
+    public BackgroundReader(Dump dump) {
         this.dump = dump;
     }
 
@@ -50,7 +50,7 @@ public final class Feed implements Runnable, AutoCloseable {
         long deadline = System.nanoTime() + nanos;
         for (long left = nanos; queue.isEmpty(); left = deadline - System.nanoTime()) {
             if (closed) {
-                throw Dumps.closedFault();
+                throw DumpSlot.closedFault();
             }
             if (failure != null) {
                 throw failure;
@@ -66,7 +66,7 @@ public final class Feed implements Runnable, AutoCloseable {
         return batch.events();
     }
 
-    /** Whether a scan has reached the end of the log, and all of its events have been taken. */
+    /** Whether the server has ended the dump, and all of its events have been taken. */
     public synchronized boolean isExhausted() {
         return ended && queue.isEmpty();
     }
@@ -87,16 +87,11 @@ public final class Feed implements Runnable, AutoCloseable {
             try {
                 do {
                     Event event = dump.next();
-                    if (event == null && dump.isFollowing()) {
-                        throw Dump.ended();
-                    }
                     if (event == null) {
                         return;
                     }
-                    if (event.type() != Event.HEARTBEAT) {
-                        events.add(event);
-                        bytes += event.weight();
-                    }
+                    events.add(event);
+                    bytes += event.weight();
                 } while (bytes < BATCH_BYTES && dump.ready());
             } finally {
                 open = put(new Batch(events, bytes));
