@@ -2,130 +2,126 @@ package io.github.camelcdc.mysql.internal.key;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
-import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.table.Names;
-import io.github.camelcdc.mysql.internal.table.TableId;
-import io.github.camelcdc.mysql.internal.value.Charsets;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.HexFormat;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The order of a text column. Binary collations of a few character sets sort by bytes that are known here. All others
- * sort by weights that the server gives, once those have been seen to agree with its comparisons. Thread-safe.
+ * Compares text as the server does in one collation. Thread-safe.
+ *
+ * <p>Binary collations of a few character sets sort by bytes that are known here. All others sort by weights that are
+ * learned from the server when characters are first met, so any call may query the source, but few do.
  */
-final class Collation {
-    private static final Pattern BY_BYTES = Pattern.compile("(utf8mb[34]|latin1|ascii)_(0900_|nopad_)?bin");
-    private static final Map<Checked, Weights> CHECKED = new ConcurrentHashMap<>();
+public final class Collation {
+    private static final byte[] SPACE = {' '};
 
-    private final TableId table;
-    private final Column column;
-    private final String charset;
-    private final String name;
+    /** All tables of a source share what is learned. No value refers to its source, so both can be collected. */
+    private static final Map<Source, Map<Variant, WeightOrder>> ORDERS =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
     private final Source source;
-    private final boolean unicode;
+    private final CollationName name;
+    private final TextEncoding encoding;
+    private final boolean pads;
     private final boolean byBytes;
+    private volatile @Nullable WeightOrder weightOrder;
 
-    /** Weights depend on nothing but the server's version, so thousands of tables share one check. */
-    private record Checked(Dialect dialect, String collation) {}
+    private record Variant(CollationName name, TextEncoding encoding) {}
 
-    Collation(TableId table, Column column, Source source) {
-        this.table = table;
-        this.column = column;
-        this.charset = requireNonNull(column.charset());
-        this.name = requireNonNull(column.collation());
+    private Collation(Source source, CollationName name, TextEncoding encoding) {
         this.source = source;
-        this.unicode = Charsets.isUnicode(charset);
-        this.byBytes = BY_BYTES.matcher(name).matches();
+        this.name = name;
+        this.encoding = encoding;
+        this.pads = name.pads();
+        this.byBytes = name.sortsByBytes() && name.isUnicode() == takesUnicode();
     }
 
-    String charset() {
-        return Names.quote(charset);
+    /**
+     * The collation for ordinary strings. A character that its character set lacks counts as a question mark, as it does
+     * when the server converts it.
+     *
+     * @param name the full name, as {@code Column.collation()} has it
+     */
+    public static Collation named(Source source, String name) {
+        return new Collation(source, new CollationName(name), new TextEncoding.Unicode());
     }
 
-    boolean isUnicode() {
-        return unicode;
+    /** The collation for the text of keys, which outside Unicode has one char for each stored byte. */
+    static Collation ofKeys(Source source, String name) {
+        CollationName collation = new CollationName(name);
+        return collation.isUnicode()
+                ? named(source, name)
+                : new Collation(source, collation, new TextEncoding.StoredBytes(collation.charset()));
     }
 
-    /** Whether each code point of a key's text is known to be one character of the column. */
+    /** Whether the server's order can be reproduced. In a few collations its weights disagree with its comparisons. */
+    public boolean isOrdered() {
+        return byBytes || weightOrder().isReliable();
+    }
+
+    /** A key that equals and compares with others of this collation as the texts do. It must be {@link #isOrdered}. */
+    public Key sortKey(String text) {
+        if (!isOrdered()) {
+            throw new CaptureException("Text in the collation " + name.name() + " cannot be compared, because its sort"
+                    + " weights on this server disagree with its comparisons. Give the column another collation");
+        }
+        SortBytes builder = new SortBytes();
+        order(List.of(text), 0, List.of(builder));
+        return new Key(List.of(text), builder.toArray());
+    }
+
+    CollationName name() {
+        return name;
+    }
+
+    /** Whether a string is the text itself, and not its stored bytes. */
+    boolean takesUnicode() {
+        return encoding instanceof TextEncoding.Unicode;
+    }
+
+    /** Whether each code point of a string is known to be one character of the column. */
     boolean hasWholeCharacters() {
-        return unicode || byBytes;
+        return takesUnicode() || byBytes;
     }
 
-    /** Whether trailing spaces make no difference. */
-    boolean pads() {
-        return !name.contains("_0900_") && !name.contains("_nopad_");
-    }
-
-    /** The value whose key text this is. */
+    /** SQL for the value that the string stands for. */
     Fragment value(String text) {
-        return collated(
-                unicode ? unicode(text) : Fragment.of("UNHEX(?)", HexFormat.of().formatHex(text.getBytes(ISO_8859_1))));
+        return name.collate(encoding.value(text));
     }
 
-    /** Adds each text to the builder in the same place. {@code value} gives what the index holds for a text. */
-    void order(List<String> texts, Function<String, Fragment> value, List<SortBytes> builders) {
-        if (column.type() == ColumnType.CHAR
-                && !pads()
-                && source.server().dialect().indexesCharPadded()) {
-            throw refusal("in which this server's index orders CHAR values otherwise than its comparisons do");
+    /** Adds each text to the builder in the same place: its first {@code prefix} characters, or all if that is 0. */
+    void order(List<String> texts, int prefix, List<SortBytes> builders) {
+        if (!byBytes) {
+            weightOrder().order(source, texts, prefix, builders);
+            return;
         }
-        if (byBytes) {
-            for (int i = 0; i < texts.size(); i++) {
-                byte[] bytes = texts.get(i).getBytes(unicode ? UTF_8 : ISO_8859_1);
-                if (pads()) {
-                    builders.get(i).padded(bytes, new byte[] {' '});
-                } else {
-                    builders.get(i).unpadded(bytes);
-                }
-            }
-        } else if (!texts.isEmpty()) {
-            Map<String, byte[]> orders =
-                    source.query(connection -> weights(connection).of(connection, texts, value));
-            for (int i = 0; i < texts.size(); i++) {
-                builders.get(i).fixed(requireNonNull(orders.get(texts.get(i))));
+        // Such texts have whole characters, and so have been cut to the prefix already.
+        for (int i = 0; i < texts.size(); i++) {
+            byte[] bytes = texts.get(i).getBytes(takesUnicode() ? UTF_8 : ISO_8859_1);
+            if (pads) {
+                builders.get(i).padded(bytes, SPACE);
+            } else {
+                builders.get(i).unpadded(bytes);
             }
         }
     }
 
-    private Weights weights(Connection connection) throws SQLException {
-        Checked key = new Checked(source.server().dialect(), name);
-        Weights weights = CHECKED.get(key);
-        if (weights == null) {
-            Function<String, Fragment> converted = text -> collated(unicode(text));
-            weights = Weights.read(connection, key.dialect().weightLevels(name), pads(), converted);
-            if (!weights.agreeWithComparisons(connection, converted)) {
-                throw refusal("whose sort weights on this server disagree with its comparisons");
-            }
-            CHECKED.put(key, weights);
+    WeightOrder weightOrder() {
+        WeightOrder known = weightOrder;
+        if (known == null) {
+            known = ORDERS.computeIfAbsent(source, first -> new ConcurrentHashMap<>())
+                    .computeIfAbsent(
+                            new Variant(name, encoding),
+                            first -> source.query(connection -> new WeightOrder(
+                                    connection, name, encoding, source.server().dialect())));
+            weightOrder = known;
         }
-        return weights;
-    }
-
-    private CaptureException refusal(String reason) {
-        return new UnorderedKeyException("The key column " + column.name() + " of " + table + " has the collation "
-                + name
-                + ", " + reason + ", so the table cannot be copied in parts unless the column gets another collation,"
-                + " such as utf8mb4_unicode_ci");
-    }
-
-    /** A bare placeholder would take on the column's character set, and be refused if it did not fit. */
-    private static Fragment unicode(String text) {
-        return Fragment.of("CONVERT(? USING utf8mb4)", text);
-    }
-
-    private Fragment collated(Fragment value) {
-        return value.between("CONVERT(", " USING " + charset() + ") COLLATE " + Names.quote(name));
+        return known;
     }
 }

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.key;
 
 /** An integer, YEAR or BIT. */
-public record IntegerPart(String name, boolean unsigned) implements LocalPart {
+record IntegerPart(String name, boolean unsigned) implements LocalPart {
     @Override
     public String text(Object value) {
         return unsigned && value instanceof Long bits ? Long.toUnsignedString(bits) : value.toString();

@@ -21,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class KeyCodec implements KeyOrder {
     private final RowCodec rows;
     private final Index index;
-    private final List<KeyPart> parts = new ArrayList<>();
-    private final List<KeyPart> wholeColumns = new ArrayList<>();
+    private final List<KeyPart> parts = new ArrayList<>(1);
+
+    /** The same columns without their prefixes. */
+    private final List<KeyPart> wholeColumns = new ArrayList<>(1);
+
+    private volatile boolean knownOrdered;
 
     /** The table must have a key. */
     public KeyCodec(RowCodec rows, Source source) {
@@ -31,8 +35,9 @@ public final class KeyCodec implements KeyOrder {
         this.index = requireNonNull(table.key(), "key");
         for (Index.Part part : index.parts()) {
             Column column = table.columns().get(table.indexOf(part.column()));
-            parts.add(KeyPart.of(table.id(), column, part.prefix(), source));
-            wholeColumns.add(KeyPart.of(table.id(), column, 0, source));
+            KeyPart whole = KeyPart.of(table.id(), column, 0, source);
+            wholeColumns.add(whole);
+            parts.add(part.prefix() == 0 ? whole : KeyPart.of(table.id(), column, part.prefix(), source));
         }
     }
 
@@ -47,27 +52,17 @@ public final class KeyCodec implements KeyOrder {
 
     /** Why the order of these keys cannot be known, or null if it can. */
     public @Nullable String whyUnordered() {
-        TableDefinition table = rows.table();
-        for (int place : table.keyColumns()) {
-            Column column = table.columns().get(place);
-            if (column.type() == ColumnType.GEOMETRY) {
-                return "The key of " + table.id() + " has the spatial column " + column.name()
-                        + ", of which the server cannot read a range, so the table cannot be copied in parts unless it"
-                        + " gets another key";
+        for (int place = 0; place < parts.size(); place++) {
+            String reason = column(place).type() == ColumnType.GEOMETRY
+                    ? "is spatial, and the server cannot read a range of such values, so the table cannot be copied in"
+                            + " parts unless it gets another key"
+                    : parts.get(place).whyUnordered();
+            if (reason != null) {
+                return "The key column " + column(place).name() + " of "
+                        + rows.table().id() + ' ' + reason;
             }
         }
-        try {
-            for (KeyPart part : parts) {
-                if (part instanceof TextPart) {
-                    SortBytes builder = new SortBytes();
-                    builder.startPart();
-                    part.order(List.of("a"), List.of(builder));
-                }
-            }
-            return null;
-        } catch (UnorderedKeyException e) {
-            return e.getMessage();
-        }
+        return null;
     }
 
     /** The {@link Key#parts() parts} of a row's key, for which the server is not needed. */
@@ -77,6 +72,7 @@ public final class KeyCodec implements KeyOrder {
 
     /** The keys that have these {@link Key#parts() parts}. */
     public List<Key> parse(List<List<String>> texts) {
+        requireOrdered();
         List<SortBytes> builders = new ArrayList<>(texts.size());
         for (List<String> each : texts) {
             if (each.size() != parts.size()) {
@@ -108,8 +104,25 @@ public final class KeyCodec implements KeyOrder {
         return index;
     }
 
-    public List<KeyPart> parts() {
-        return parts;
+    /** Whether the key is one ascending column of an integer type, so that its bounds can be calculated. */
+    public boolean isOneInteger() {
+        ColumnType type = column(0).type();
+        return parts.size() == 1
+                && !descends(0)
+                && parts.get(0) instanceof IntegerPart
+                && type != ColumnType.YEAR
+                && type != ColumnType.BIT;
+    }
+
+    /** Whether the index may be in another order: a UUID column keeps that of the server version that created it. */
+    public boolean isOrderInDoubt() {
+        return parts.stream().anyMatch(UuidPart.class::isInstance);
+    }
+
+    /** A condition that every row meets, by which the server can seek. The first column must be text or bytes. */
+    public Fragment fromStart() {
+        KeyPart first = parts.get(0);
+        return first instanceof TextPart text ? text.from("") : first.compare(Relation.AT_LEAST, "");
     }
 
     /** The columns that {@link #selected} reads. */
@@ -117,6 +130,7 @@ public final class KeyCodec implements KeyOrder {
         return parts.stream().map(KeyPart::select).collect(Collectors.joining(", "));
     }
 
+    /** The parts of the key in the current row of a query for {@link #select}. */
     public List<String> selected(ResultSet row) throws SQLException {
         List<String> texts = new ArrayList<>();
         for (KeyPart part : parts) {
@@ -134,10 +148,12 @@ public final class KeyCodec implements KeyOrder {
                         .collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 
+    /** The condition for the rows after the key that has these parts. */
     public Fragment after(List<String> key) {
         return beyond(key, 0, true);
     }
 
+    /** The condition for the rows up to and including the key that has these parts. */
     public Fragment upTo(List<String> key) {
         return beyond(key, 0, false);
     }
@@ -163,6 +179,21 @@ public final class KeyCodec implements KeyOrder {
         }
         return part.compare(strictly, text)
                 .or(part.compare(Relation.EQUAL, text).and(beyond(key, place + 1, later)));
+    }
+
+    private void requireOrdered() {
+        if (!knownOrdered) {
+            String reason = whyUnordered();
+            if (reason != null) {
+                throw new CaptureException(reason);
+            }
+            knownOrdered = true;
+        }
+    }
+
+    private Column column(int place) {
+        TableDefinition table = rows.table();
+        return table.columns().get(table.indexOf(index.parts().get(place).column()));
     }
 
     private boolean descends(int place) {

@@ -5,6 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Places rows in their table's index. */
 public interface KeyOrder {
-    /** One key for each row. Collated text costs a round trip for every few hundred values, so pass many at once. */
+    /** One key for each row. Collated text may need the server, mostly when its characters are first met. */
     List<Key> keysOf(List<@Nullable Object[]> rows);
 }

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.key;
 
 /** How a column relates to a value. */
-public enum Relation {
+enum Relation {
     BELOW("<"),
     AT_MOST("<="),
     EQUAL("="),

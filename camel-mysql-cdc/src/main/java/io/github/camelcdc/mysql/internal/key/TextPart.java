@@ -2,17 +2,21 @@ package io.github.camelcdc.mysql.internal.key;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collated text, of which the index holds the first {@code prefix} characters unless that is 0. Outside Unicode the text
  * has one character for each stored byte, since not every stored value survives a conversion and back.
+ *
+ * @param indexPadded whether the index pads values with spaces, whatever the collation says
  */
-public record TextPart(String name, int prefix, Collation collation) implements KeyPart {
+record TextPart(String name, int prefix, Collation collation, boolean indexPadded) implements KeyPart {
     /** What may weigh as much as a space, or nothing, at the end of a text. */
-    private static final Pattern FAINT_END = Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}\\p{M}]+\\z");
+    private static final Pattern BLANK_END = Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}\\p{M}]+\\z");
 
     @Override
     public String text(Object value) {
@@ -25,12 +29,12 @@ public record TextPart(String name, int prefix, Collation collation) implements 
 
     @Override
     public String select() {
-        return collation.isUnicode() ? indexed() : "HEX(" + indexed() + ')';
+        return collation.takesUnicode() ? indexed() : "HEX(" + indexed() + ')';
     }
 
     @Override
     public String selected(String result) {
-        return collation.isUnicode() ? result : text(HexFormat.of().parseHex(result));
+        return collation.takesUnicode() ? result : text(HexFormat.of().parseHex(result));
     }
 
     @Override
@@ -45,15 +49,15 @@ public record TextPart(String name, int prefix, Collation collation) implements 
     }
 
     /** A condition by which the server can seek, and which every value with this prefix or a later one meets. */
-    public Fragment from(String text) {
+    Fragment from(String text) {
         Fragment condition = Relation.AT_LEAST.of(name, value(text));
-        if (collation.pads()) {
+        if (collation.name().pads()) {
             Fragment start =
-                    value(collation.isUnicode() ? FAINT_END.matcher(text).replaceFirst("") : text);
+                    value(collation.takesUnicode() ? BLANK_END.matcher(text).replaceFirst("") : text);
             // A value sorts below its own prefix if a control character follows. The lowest is NUL, or else tab.
             for (int control : new int[] {0, '\t'}) {
-                String run =
-                        "CONVERT(REPEAT(CHAR(" + control + " USING ascii), 255) USING " + collation.charset() + ')';
+                String run = "CONVERT(REPEAT(CHAR(" + control + " USING ascii), 255) USING "
+                        + Names.quote(collation.name().charset()) + ')';
                 condition = condition.or(Relation.AT_LEAST.of(name, start.between("CONCAT(", ", " + run + ')')));
             }
         }
@@ -66,7 +70,21 @@ public record TextPart(String name, int prefix, Collation collation) implements 
     }
 
     @Override
+    public @Nullable String whyUnordered() {
+        boolean indexDiffers = indexPadded && !collation.name().pads();
+        if (!indexDiffers && collation.isOrdered()) {
+            return null;
+        }
+        return "has the collation " + collation.name().name()
+                + (indexDiffers
+                        ? ", in which this server's index orders CHAR values otherwise than its comparisons do"
+                        : ", whose sort weights on this server disagree with its comparisons")
+                + ", so the table cannot be copied in parts unless the column gets another collation, such as"
+                + " utf8mb4_unicode_ci";
+    }
+
+    @Override
     public void order(List<String> texts, List<SortBytes> builders) {
-        collation.order(texts, this::value, builders);
+        collation.order(texts, prefix, builders);
     }
 }

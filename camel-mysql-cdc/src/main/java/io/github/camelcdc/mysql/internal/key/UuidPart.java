@@ -10,7 +10,7 @@ import java.util.List;
  *
  * @param alwaysReordered whether the server does so for every value
  */
-public record UuidPart(String name, boolean alwaysReordered) implements LocalPart {
+record UuidPart(String name, boolean alwaysReordered) implements LocalPart {
     @Override
     public String text(Object value) {
         return value.toString();

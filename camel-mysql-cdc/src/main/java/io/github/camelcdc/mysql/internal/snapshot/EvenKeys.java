@@ -1,12 +1,9 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
 import io.github.camelcdc.mysql.internal.key.Fragment;
-import io.github.camelcdc.mysql.internal.key.IntegerPart;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
-import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -28,21 +25,17 @@ record EvenKeys(IntegerSpan span, double density) {
     private static final int ROWS_PER_PROBE = 64;
     private static final double GREATEST_SPREAD = 1.5;
 
-    /** Two short queries. Null unless the key is one ascending integer and is about as dense wherever it is probed. */
+    /** Costs two short queries. Null unless the key is one ascending integer and is about as dense wherever it is probed. */
     static @Nullable EvenKeys probe(Connection connection, TableReader reader, KeyRange range) throws SQLException {
         KeyCodec keys = reader.keyCodec();
-        Column column = reader.table().columns().get(reader.table().keyColumns()[0]);
-        if (keys.parts().size() > 1
-                || keys.index().parts().get(0).descending()
-                || !(keys.parts().get(0) instanceof IntegerPart part)
-                || column.type() == ColumnType.YEAR
-                || column.type() == ColumnType.BIT) {
+        if (!keys.isOneInteger()) {
             return null;
         }
         KeyQueries queries = reader.queries();
+        Fragment column = Fragment.of(keys.select());
         Key after = range.after();
         List<BigInteger> ends = queries.run(connection, () -> {
-            Fragment all = queries.range(part.select(), range, after == null ? null : after.parts(), false);
+            Fragment all = queries.range(column, range, after == null ? null : after.parts(), false);
             return union(connection, List.of(all.between("", " LIMIT 1"), all.between("", " DESC LIMIT 1")));
         });
         if (ends.size() < 2) {
@@ -56,7 +49,7 @@ record EvenKeys(IntegerSpan span, double density) {
                 () -> union(
                         connection,
                         starts.stream()
-                                .map(start -> queries.range(part.select(), range, List.of(start.toString()), false)
+                                .map(start -> queries.range(column, range, List.of(start.toString()), false)
                                         .between("", " LIMIT " + (ROWS_PER_PROBE - 1) + ", 1"))
                                 .toList()));
         if (reached.size() < starts.size()) {
@@ -83,7 +76,7 @@ record EvenKeys(IntegerSpan span, double density) {
                 .toList();
     }
 
-    /** Sorted, which is also the order of the queries. */
+    /** The number that each query finds, in ascending order, which is also the order of the queries. */
     private static List<BigInteger> union(Connection connection, List<Fragment> queries) throws SQLException {
         Sql.RowMapper<BigInteger> number = row -> new BigInteger(row.getString(1));
         List<BigInteger> found = new ArrayList<>();

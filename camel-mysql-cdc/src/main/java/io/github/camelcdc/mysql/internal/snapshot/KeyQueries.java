@@ -3,10 +3,7 @@ package io.github.camelcdc.mysql.internal.snapshot;
 import io.github.camelcdc.mysql.internal.key.Fragment;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
-import io.github.camelcdc.mysql.internal.key.KeyPart;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
-import io.github.camelcdc.mysql.internal.key.Relation;
-import io.github.camelcdc.mysql.internal.key.TextPart;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
@@ -28,13 +25,18 @@ import org.jspecify.annotations.Nullable;
  * and the caller checks their order and drops those beyond the upper bound.
  */
 final class KeyQueries {
+    static final String LOCKING = " LOCK IN SHARE MODE";
+
     private static final int NO_SUCH_INDEX = 1176;
     private static final Set<String> ORDERED_ENGINES = Set.of("innodb", "myisam", "aria");
 
     private final TableDefinition table;
     private final KeyCodec keys;
     private final Dialect dialect;
+
+    /** How many of the key's leading columns are indexed in full. */
     private final int wholeParts;
+
     private volatile boolean indexUsable = true;
     private volatile boolean walkable;
     private volatile @Nullable Boolean partitioned;
@@ -61,16 +63,16 @@ final class KeyQueries {
      * Failing that the index has been renamed, and is no longer named.
      */
     <T> T run(Connection connection, Attempt<T> work) throws SQLException {
-        Attempt<T> unnamed = () -> {
+        Attempt<T> withoutIndexName = () -> {
             stopWalking();
             indexUsable = false;
             return work.run();
         };
-        Attempt<T> revealed = () -> {
+        Attempt<T> withInvisibleIndexes = () -> {
             Sql.execute(connection, "SET SESSION optimizer_switch = 'use_invisible_indexes=on'");
-            return unlessIndexUnknown(work, unnamed);
+            return unlessIndexUnknown(work, withoutIndexName);
         };
-        return unlessIndexUnknown(work, dialect.hasInvisibleIndexes() ? revealed : unnamed);
+        return unlessIndexUnknown(work, dialect.hasInvisibleIndexes() ? withInvisibleIndexes : withoutIndexName);
     }
 
     private static <T> T unlessIndexUnknown(Attempt<T> work, Attempt<T> otherwise) throws SQLException {
@@ -85,7 +87,7 @@ final class KeyQueries {
     }
 
     boolean hasPrefix() {
-        return wholeParts < keys.parts().size();
+        return wholeParts < keys.index().parts().size();
     }
 
     /** Whether to walk. The partitions of a table would come one after the other, so they are walked only singly. */
@@ -95,7 +97,7 @@ final class KeyQueries {
         }
         Boolean known = partitioned;
         if (known == null) {
-            known = !Partition.of(connection, table.id()).isEmpty();
+            known = Partition.isPartitioned(connection, table.id());
             partitioned = known;
         }
         return !known;
@@ -106,24 +108,26 @@ final class KeyQueries {
     }
 
     /** A query, without its LIMIT, for the range from the given key on. A walk ignores the range's upper bound. */
-    Fragment range(String columns, KeyRange range, @Nullable List<String> after, boolean walk) {
-        Fragment condition = after != null ? keys.after(after) : walk ? everything() : Fragment.TRUE;
+    Fragment range(Fragment columns, KeyRange range, @Nullable List<String> after, boolean walk) {
+        Fragment condition = after != null ? keys.after(after) : walk ? everyRow() : Fragment.TRUE;
         Key upTo = range.upTo();
         if (upTo != null && !walk) {
             condition = condition.and(keys.upTo(upTo.parts()));
         }
         return where(columns, range.partition(), condition)
-                .between("", keys.orderBy(walk ? wholeParts : keys.parts().size()));
+                .between(
+                        "",
+                        keys.orderBy(walk ? wholeParts : keys.index().parts().size()));
     }
 
-    Fragment where(String columns, @Nullable String partition, Fragment condition) {
+    Fragment where(Fragment columns, @Nullable String partition, Fragment condition) {
         // A multi-range read would fetch the rows in the order of the table.
         String hint = hasPrefix() && !table.id().table().contains("*/")
                 ? "/*+ NO_MRR(" + Names.quote(table.id().table()) + ") */ "
                 : "";
         String index = indexUsable ? " FORCE INDEX (" + Names.quote(keys.index().name()) + ')' : "";
-        return condition.between(
-                "SELECT " + hint + columns + " FROM " + from(table.id(), partition) + index + " WHERE ", "");
+        Fragment select = columns.between("SELECT " + hint, " FROM " + from(table.id(), partition) + index);
+        return Fragment.join(" WHERE ", List.of(select, condition));
     }
 
     /** The parts of the key that lies so many rows beyond the given one, or null if the range ends first. */
@@ -131,7 +135,7 @@ final class KeyQueries {
     List<String> skip(Connection connection, KeyRange range, @Nullable List<String> after, long rows)
             throws SQLException {
         List<List<String>> found = run(connection, () -> {
-            Fragment query = range(keys.select(), range, after, walks(connection, range.partition()));
+            Fragment query = range(Fragment.of(keys.select()), range, after, walks(connection, range.partition()));
             return Fragment.join(" ", List.of(query, Fragment.of("LIMIT ?, 1", rows - 1)))
                     .list(connection, keys::selected);
         });
@@ -141,17 +145,16 @@ final class KeyQueries {
         return found.get(0);
     }
 
-    /** Without an alias, under which a connection could not read the table that it has locked. */
+    /** The FROM clause has no alias, because a connection cannot read a table that it has locked under another name. */
     static String from(TableId table, @Nullable String partition) {
         return table.quoted() + (partition == null ? "" : " PARTITION (" + Names.quote(partition) + ')');
     }
 
-    /** Without any condition or order the server would scan the table rather than the index. */
-    private Fragment everything() {
+    /** The condition for a walk from the start. With none at all, the server might scan the table and not the index. */
+    private Fragment everyRow() {
         if (wholeParts > 0 || (table.transactional() && keys.index().name().equals(Index.PRIMARY))) {
             return Fragment.TRUE;
         }
-        KeyPart first = keys.parts().get(0);
-        return first instanceof TextPart text ? text.from("") : first.compare(Relation.AT_LEAST, "");
+        return keys.fromStart();
     }
 }

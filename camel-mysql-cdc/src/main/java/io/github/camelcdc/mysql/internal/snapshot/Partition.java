@@ -20,7 +20,20 @@ public record Partition(int id, String name, long rows) {
             WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND PARTITION_NAME IS NOT NULL
             ORDER BY PARTITION_ORDINAL_POSITION, SUBPARTITION_ORDINAL_POSITION""";
 
-    /** In the order of their ids; none if the table is not partitioned. */
+    /** It asks for no statistics, and so takes one query where {@link #of} may take three. */
+    static boolean isPartitioned(Connection connection, TableId table) throws SQLException {
+        String sql = "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
+                + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND CREATE_OPTIONS LIKE '%partitioned%'";
+        return Sql.list(
+                        connection,
+                        sql,
+                        row -> new TableId(row.getString(1), row.getString(2)),
+                        table.database(),
+                        table.table())
+                .contains(table);
+    }
+
+    /** The table's partitions in the order of their ids; none if the table is not partitioned. */
     public static List<Partition> of(Connection connection, TableId table) throws SQLException {
         record Listed(TableId table, String name, long rows) {}
         List<Listed> listed = Statistics.uncached(

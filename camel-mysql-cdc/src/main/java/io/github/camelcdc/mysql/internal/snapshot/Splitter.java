@@ -31,17 +31,21 @@ public final class Splitter {
 
     private final TableReader reader;
     private final long estimate;
-    private final Deque<List<String>> computed;
+    private final Deque<List<String>> calculatedBounds;
     private final @Nullable Survey survey;
     private int chunksLeft;
-    private long given;
-    private @Nullable Key last;
+    private long rowsAssigned;
+    private @Nullable Key lastBound;
 
     private Splitter(
-            TableReader reader, long estimate, List<List<String>> computed, @Nullable Survey survey, int chunks) {
+            TableReader reader,
+            long estimate,
+            List<List<String>> calculatedBounds,
+            @Nullable Survey survey,
+            int chunks) {
         this.reader = reader;
         this.estimate = estimate;
-        this.computed = new ArrayDeque<>(computed);
+        this.calculatedBounds = new ArrayDeque<>(calculatedBounds);
         this.survey = survey;
         this.chunksLeft = chunks;
     }
@@ -59,7 +63,7 @@ public final class Splitter {
             int chunks,
             int workers)
             throws SQLException {
-        // Nothing at all is what stale statistics say, and a partition's figure comes straight from those.
+        // An estimate of 0 means that nothing is known, and a partition's estimate may be stale.
         boolean knownSmall = chunks == 0 && partition == null && estimatedRows > 0 && estimatedRows < SMALL_TABLE;
         if (reader.keys() == null || chunks == 1 || knownSmall) {
             return new Splitter(reader, estimatedRows, List.of(), null, 1);
@@ -72,7 +76,8 @@ public final class Splitter {
         }
         KeyRange all = new KeyRange(partition, null, null);
         EvenKeys even = EvenKeys.probe(connection, reader, all);
-        // The statistics must agree, or something lies between the probes. Only in sparse keys can that be a cluster.
+        // If the statistics disagree, the probes have missed a gap or a cluster. Sparse keys can hide a cluster even
+        // so, and are therefore surveyed when the caller has asked for a certain number of chunks.
         if (even != null
                 && (chunks == 0 || even.density() > 0.75)
                 && rows > even.rows() * 0.75
@@ -130,31 +135,33 @@ public final class Splitter {
     /** The next bound between two chunks, in ascending order, or null when there are no more. */
     public @Nullable Key next(Connection connection) throws SQLException {
         if (survey == null || chunksLeft <= 1) {
-            return computed.isEmpty() ? null : reader.keyCodec().parseOne(computed.remove());
+            return calculatedBounds.isEmpty() ? null : reader.keyCodec().parseOne(calculatedBounds.remove());
         }
         while (!survey.ended() && survey.covered() <= horizon()) {
             survey.advance(connection);
         }
-        long position = survey.nearest(target(), given + 1, rows() - 1);
+        long position = survey.nearest(target(), rowsAssigned + 1, rows() - 1);
         if (position == 0) {
             chunksLeft = 1;
             return null;
         }
         Key bound = reader.keyCodec().parseOne(survey.keyAt(position));
-        given = position;
+        rowsAssigned = position;
         chunksLeft--;
         // A survey that started again may have counted rows that were inserted below the last bound.
-        if (last != null && bound.compareTo(last) <= 0) {
+        if (lastBound != null && bound.compareTo(lastBound) <= 0) {
             return next(connection);
         }
-        last = bound;
+        lastBound = bound;
         return bound;
     }
 
+    /** How many rows should lie before the next bound. */
     private long target() {
-        return given + (rows() - given) / chunksLeft;
+        return rowsAssigned + (rows() - rowsAssigned) / chunksLeft;
     }
 
+    /** How many rows the survey must have covered before the next bound is chosen. */
     private long horizon() {
         return Math.max(SHORT_WALK, 2 * target());
     }

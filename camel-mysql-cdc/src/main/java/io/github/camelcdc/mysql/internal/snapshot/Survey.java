@@ -15,13 +15,16 @@ import java.util.TreeMap;
  * guessed. Steps grow with the distance covered, which keeps their number small however wrong the first guess was.
  */
 final class Survey {
-    /** No single query runs for long. */
+    /** A step covers at most so many rows, so that no single query runs for long. */
     private static final long LONGEST_STEP = 1_000_000;
 
     private final KeyQueries queries;
     private final KeyRange range;
     private final int steps;
-    private final TreeMap<Long, List<String>> marks = new TreeMap<>();
+
+    /** The noted keys, by the number of rows up to and including them. */
+    private final TreeMap<Long, List<String>> notedKeys = new TreeMap<>();
+
     private long step;
     private boolean ended;
 
@@ -37,15 +40,15 @@ final class Survey {
     void advance(Connection connection) throws SQLException {
         long covered = covered();
         Key after = range.after();
-        List<String> from = covered > 0 ? marks.get(covered) : after == null ? null : after.parts();
+        List<String> from = covered > 0 ? notedKeys.get(covered) : after == null ? null : after.parts();
         List<String> key = queries.skip(connection, range, from, step);
         if (key != null) {
-            marks.put(covered + step, key);
+            notedKeys.put(covered + step, key);
             step = Math.max(step, stepFor(covered + step));
-        } else if (step > 1 && marks.size() < steps / 2) {
-            // Far fewer rows than expected: the marks are too coarse to split at.
+        } else if (step > 1 && notedKeys.size() < steps / 2) {
+            // There are far fewer rows than expected, and too few keys to split at. Start again with shorter steps.
             step = Math.min(step - 1, stepFor(covered + step / 2));
-            marks.clear();
+            notedKeys.clear();
         } else {
             ended = true;
         }
@@ -57,7 +60,7 @@ final class Survey {
 
     /** The rows stepped over so far. */
     long covered() {
-        return marks.isEmpty() ? 0 : marks.lastKey();
+        return notedKeys.isEmpty() ? 0 : notedKeys.lastKey();
     }
 
     /** The rows of the range once it has ended, right to within half a step. */
@@ -69,13 +72,13 @@ final class Survey {
     long nearest(long target, long first, long last) {
         return first > last
                 ? 0
-                : marks.subMap(first, true, last, true).keySet().stream()
+                : notedKeys.subMap(first, true, last, true).keySet().stream()
                         .min(Comparator.comparingLong(position -> Math.abs(position - target)))
                         .orElse(0L);
     }
 
     List<String> keyAt(long position) {
-        return requireNonNull(marks.get(position));
+        return requireNonNull(notedKeys.get(position));
     }
 
     private long stepFor(long rows) {

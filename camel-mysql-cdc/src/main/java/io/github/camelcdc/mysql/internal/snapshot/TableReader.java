@@ -7,49 +7,44 @@ import io.github.camelcdc.mysql.internal.key.Fragment;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
-import io.github.camelcdc.mysql.internal.key.UuidPart;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
+import io.github.camelcdc.mysql.internal.value.SizeLimit;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one table. Each call runs on the caller's connection, inside whatever transaction that has, and a page is one
- * statement. Thread-safe.
+ * Reads one table. Each call runs on the caller's connection, inside whatever transaction that has, and the rows of a
+ * page come from one statement. Thread-safe.
  */
 public final class TableReader {
-    private static final String LOCKING = " LOCK IN SHARE MODE";
-    private static final Set<ColumnType> UNBOUNDED =
-            Set.of(ColumnType.TEXT, ColumnType.BLOB, ColumnType.JSON, ColumnType.GEOMETRY, ColumnType.VECTOR);
-
-    /** The most rows to ask for while nothing is known about rows that may be of any size. */
-    private static final int FIRST_UNBOUNDED_PAGE = 1000;
-
     private final RowCodec codec;
+    private final LargeColumns largeColumns;
+
+    // These three are null if the table has no key.
     private final @Nullable KeyCodec keys;
     private final @Nullable KeyQueries queries;
-    private final boolean unbounded;
-    private final boolean orderInDoubt;
-    private volatile long rowBytes;
+    private final @Nullable PageReader pages;
 
     public TableReader(RowCodec codec, Source source) {
-        TableDefinition table = codec.table();
-        KeyCodec keyCodec = table.key() == null ? null : new KeyCodec(codec, source);
+        Dialect dialect = source.server().dialect();
         this.codec = codec;
-        this.keys = keyCodec;
-        this.queries = keyCodec == null
-                ? null
-                : new KeyQueries(table, keyCodec, source.server().dialect());
-        this.unbounded = table.columns().stream().anyMatch(column -> UNBOUNDED.contains(column.type()));
-        // A UUID column keeps the order of the version that created it, which the catalogue does not tell.
-        this.orderInDoubt = keyCodec != null && keyCodec.parts().stream().anyMatch(UuidPart.class::isInstance);
+        this.largeColumns = new LargeColumns(codec, dialect);
+        if (codec.table().key() == null) {
+            this.keys = null;
+            this.queries = null;
+            this.pages = null;
+        } else {
+            this.keys = new KeyCodec(codec, source);
+            this.queries = new KeyQueries(codec.table(), keys, dialect);
+            this.pages = new PageReader(codec, keys, queries, largeColumns);
+        }
     }
 
     /** Null if the table has no key, and so can only be {@link #scan scanned}. */
@@ -57,17 +52,16 @@ public final class TableReader {
         return keys;
     }
 
-    /**
-     * The first rows of the range: at most {@code maxRows}, and no more than fit {@code maxBytes}, though always one.
-     * Only {@link Rows#exhausted()} says that the range has ended; a short page does not.
-     */
+    /** A page for a caller that needs no notice of a large row. */
     public Rows page(Connection connection, KeyRange range, int maxRows, long maxBytes, boolean locking)
             throws SQLException {
         return page(connection, range, maxRows, maxBytes, locking, bytes -> {});
     }
 
     /**
-     * As above. If the range's next row alone is above {@code maxBytes}, the page is just that row.
+     * The first rows of the range: at most {@code maxRows}, and no more than fit {@code maxBytes}. If the first row alone
+     * is above that, the page is just that row; above the {@link SizeLimit} it is refused. Only {@link Rows#exhausted()}
+     * says that the range has ended; a short page does not.
      *
      * @param beforeLargeRow is told how much heap such a row needs before any of it is read, while the connection has no
      *     result open. It may block or throw. If the row grows meanwhile it is called again, with the new total.
@@ -82,17 +76,14 @@ public final class TableReader {
             throws SQLException {
         return queries().run(connection, () -> {
             boolean walk = queries().walks(connection, range.partition());
-            int limit = limit(maxRows, maxBytes);
-            Key after = range.after();
-            Fragment query = queries().range(codec.selectList(), range, after == null ? null : after.parts(), walk);
-            Fragment end = Fragment.of("LIMIT ?" + (locking ? LOCKING : ""), (long) limit);
-            Rows page = read(connection, Fragment.join(" ", List.of(query, end)), limit, maxBytes);
-            if (!orderInDoubt && !queries().hasPrefix()) {
+            Rows page = requireNonNull(pages, "key")
+                    .read(connection, new PageReader.Request(range, maxRows, maxBytes, locking, walk), beforeLargeRow);
+            if (!keyCodec().isOrderInDoubt() && !queries().hasPrefix()) {
                 return page;
             }
             List<Key> found = keyCodec().keysOf(page.rows());
-            if (ascend(after, found)) {
-                return within(range, page, found);
+            if (areAscending(range.after(), found)) {
+                return cutToRange(range, page, found);
             }
             if (!walk) {
                 throw new CaptureException("The server returned rows of " + table().id() + " out of their key's order."
@@ -105,22 +96,28 @@ public final class TableReader {
         });
     }
 
-    /** Whether the table has a row with this row's key. It reads every column, so that a lock covers the row itself. */
+    /**
+     * Whether the table has a row with this row's key. The query names every column, so that a lock covers the row itself
+     * and not only its index entry, but no large value is sent.
+     */
     public boolean exists(Connection connection, @Nullable Object[] row, boolean locking) throws SQLException {
+        Fragment columns = largeColumns.selectList(largeColumns.caps(0));
         return queries()
                 .run(
                         connection,
                         () -> !queries()
-                                .where(codec.selectList(), null, keyCodec().matching(row))
-                                .between("", locking ? LOCKING : "")
+                                .where(columns, null, keyCodec().matching(row))
+                                .between("", locking ? KeyQueries.LOCKING : "")
                                 .list(connection, found -> true)
                                 .isEmpty());
     }
 
     /** The whole table in one statement, in no particular order. */
     public Cursor scan(Connection connection) throws SQLException {
-        String sql = "SELECT " + codec.selectList() + " FROM " + KeyQueries.from(table().id(), null);
-        return new Cursor(Fragment.of(sql).stream(connection), codec);
+        Fragment query = largeColumns
+                .selectList(largeColumns.caps(SizeLimit.bytes()))
+                .between("SELECT ", " FROM " + KeyQueries.from(table().id(), null));
+        return new Cursor(query.stream(connection), codec, largeColumns);
     }
 
     TableDefinition table() {
@@ -135,36 +132,7 @@ public final class TableReader {
         return requireNonNull(queries, "key");
     }
 
-    /** Rows beyond the budget cross the network for nothing, so ask for about as many as fitted last time. */
-    private int limit(int maxRows, long maxBytes) {
-        long known = rowBytes;
-        if (known == 0) {
-            return unbounded ? Math.min(maxRows, FIRST_UNBOUNDED_PAGE) : maxRows;
-        }
-        return (int) Math.max(1, Math.min(maxRows, maxBytes / known));
-    }
-
-    private Rows read(Connection connection, Fragment query, int limit, long maxBytes) throws SQLException {
-        List<@Nullable Object[]> rows = new ArrayList<>();
-        long bytes = 0;
-        try (Cursor cursor = new Cursor(query.stream(connection), codec)) {
-            @Nullable Object[] row = cursor.next();
-            for (; row != null; row = cursor.next()) {
-                int size = RowCodec.sizeOf(row);
-                if (bytes + size > maxBytes && !rows.isEmpty()) {
-                    break;
-                }
-                rows.add(row);
-                bytes += size;
-            }
-            if (!rows.isEmpty()) {
-                rowBytes = bytes / rows.size();
-            }
-            return new Rows(rows, bytes, row == null && rows.size() < limit);
-        }
-    }
-
-    private static boolean ascend(@Nullable Key after, List<Key> found) {
+    private static boolean areAscending(@Nullable Key after, List<Key> found) {
         Key previous = after;
         for (Key key : found) {
             if (previous != null && previous.compareTo(key) >= 0) {
@@ -175,7 +143,7 @@ public final class TableReader {
         return true;
     }
 
-    private static Rows within(KeyRange range, Rows page, List<Key> found) {
+    private static Rows cutToRange(KeyRange range, Rows page, List<Key> found) {
         int count = (int) found.stream().takeWhile(range::contains).count();
         if (count == found.size()) {
             return page;

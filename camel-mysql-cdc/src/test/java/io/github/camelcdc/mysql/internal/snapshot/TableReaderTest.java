@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +139,7 @@ class TableReaderTest {
         assumeTrue(tables.flavour.equals("5.7") || tables.flavour.equals("mariadb"));
         TableId table = tables.filled(key, "", "POINT(n + 0.1, 1)", 3);
         TableReader reader = tables.reader(table);
-        assertTrue(reader.keys().whyUnordered().contains("spatial column k"));
+        assertTrue(reader.keys().whyUnordered().contains("is spatial"));
         List<Object[]> rows = tables.scan(reader);
         tables.execute("DELETE FROM " + table.quoted() + " WHERE n = 1");
         assertEquals(3, rows.size());
@@ -193,6 +194,27 @@ class TableReaderTest {
                 "CONCAT(n + 100, 'x')",
                 9));
         assertEquals(IntStream.range(0, 9).boxed().toList(), Tables.numbers(tables.pages(reader, ALL, 1)));
+    }
+
+    @Test
+    void aSmallTableCostsOneQueryAndManyDatabasesAreSizedTogether() throws SQLException {
+        List<TableId> ids = new ArrayList<>(List.of(tables.create("k CHAR(36) PRIMARY KEY, v TEXT", "")));
+        IntStream.range(0, 150).forEach(tenant -> ids.add(new TableId("tenant" + tenant, "gone")));
+        Map<TableId, TableSize> sizes = new LinkedHashMap<>();
+        long sizing = tables.counted("Com_select", () -> {
+            sizes.putAll(TableSize.estimate(tables.connection, ids));
+            return null;
+        });
+        assertTrue(sizing <= 3, sizing + " queries");
+
+        TableReader reader = tables.reader(ids.get(0));
+        long copying = tables.counted("Questions", () -> {
+            long rows = sizes.get(ids.get(0)).rows();
+            assertNull(
+                    Splitter.plan(tables.connection, reader, null, rows, 0, 4).next(tables.connection));
+            return reader.page(tables.connection, ALL, 100, 1_000_000, false);
+        });
+        assertEquals(1, copying);
     }
 
     @Test

@@ -86,9 +86,13 @@ final class Tables implements AutoCloseable {
     }
 
     List<Object[]> pages(TableReader reader, KeyRange range, int pageSize) throws SQLException {
+        return pages(reader, range, pageSize, Long.MAX_VALUE);
+    }
+
+    List<Object[]> pages(TableReader reader, KeyRange range, int pageSize, long maxBytes) throws SQLException {
         List<Object[]> rows = new ArrayList<>();
         while (true) {
-            Rows page = reader.page(connection, range, pageSize, Long.MAX_VALUE, false);
+            Rows page = reader.page(connection, range, pageSize, maxBytes, false);
             rows.addAll(page.rows());
             if (page.exhausted()) {
                 return rows;

@@ -1,0 +1,143 @@
+package io.github.camelcdc.mysql.internal.key;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one collation's sort weights into bytes that compare as the server does. WEIGHT_STRING alone does not: it knows
+ * nothing of the spaces that most collations imagine after the shorter value, at each level on its own. Thread-safe.
+ */
+final class WeightOrder {
+    /** Padding, control characters, expansions, contractions, ignorables, accents and case. */
+    private static final List<String> SAMPLES = List.of(
+            "", " ", "\t", "\0", "a", "a ", "a  b", "a b", "a\t", "a \t", "a\0", "a\1b", "a!", "a-b", "ab", "A", "A ",
+            "Ab", "aB", "á", "á ", "áa", "a\u0301", "aÁ", "aáb", "a\u00a0", "ae", "ä", "æ", "aa", "å", "c", "ch", "Ch",
+            "d", "h", "i", "ss", "ß", "st", "z", "1", "_", "~", "я", "Я", "เก", "ก", "ก่", "กา", "あ", "ア", "漢", "字",
+            "가", "😀");
+
+    private static final TextEncoding UNICODE = new TextEncoding.Unicode();
+
+    private final WeightQueries queries;
+
+    /**
+     * Null if weights are not simply one character's after another's, and for a collation that the server's owner has
+     * defined, since that may have any contraction.
+     */
+    private final @Nullable WeightComposer composer;
+
+    /** What a space weighs at each level; nothing where the level is not padded. */
+    private final byte[][] spaces;
+
+    private final boolean reliable;
+
+    /** Asks the server what a space weighs, and whether it compares awkward samples as their weights say. */
+    WeightOrder(Connection connection, CollationName collation, TextEncoding encoding, Dialect dialect)
+            throws SQLException {
+        this.queries = new WeightQueries(collation, encoding, dialect);
+
+        // The space stands between letters, since some collations drop trailing spaces before they weigh.
+        List<String> texts = new ArrayList<>(SAMPLES);
+        texts.add("a a");
+        List<Weights> weights = new WeightQueries(collation, UNICODE, dialect).weigh(connection, texts, 0);
+        this.spaces = new byte[queries.levelCount()][0];
+        for (int level = 0; collation.pads() && level < spaces.length; level++) {
+            int letter = weights.get(texts.indexOf("a")).level(level).length;
+            byte[] spaced = weights.get(texts.size() - 1).level(level);
+            spaces[level] = Arrays.copyOfRange(spaced, letter, Math.max(letter, spaced.length - letter));
+        }
+        this.reliable = agreesWithComparisons(connection, collation, weights);
+
+        boolean emptyWeighsNothing = weights.get(texts.indexOf("")).sameAs(new Weights(spaces.length, 0));
+        this.composer = emptyWeighsNothing && !isUserDefined(connection, collation)
+                ? new WeightComposer(collation, encoding, queries)
+                : null;
+    }
+
+    /** Whether the weights tell how the server compares. In a few collations they do not. */
+    boolean isReliable() {
+        return reliable;
+    }
+
+    /** Adds each text to the builder in the same place. The texts that cannot be composed go to the server together. */
+    void order(Source source, List<String> texts, int prefix, List<SortBytes> builders) {
+        Map<String, List<SortBytes>> waiting = new LinkedHashMap<>();
+        for (int i = 0; i < texts.size(); i++) {
+            Weights weights = compose(source, texts.get(i), prefix);
+            if (weights == null) {
+                waiting.computeIfAbsent(texts.get(i), text -> new ArrayList<>()).add(builders.get(i));
+            } else {
+                write(weights, builders.get(i));
+            }
+        }
+        if (!waiting.isEmpty()) {
+            List<String> asked = List.copyOf(waiting.keySet());
+            List<Weights> answers = source.query(connection -> queries.weigh(connection, asked, prefix));
+            for (int i = 0; i < asked.size(); i++) {
+                for (SortBytes builder : requireNonNull(waiting.get(asked.get(i)))) {
+                    write(answers.get(i), builder);
+                }
+            }
+        }
+    }
+
+    /** The text's weights, or null if only the server can tell them. */
+    @Nullable
+    Weights compose(Source source, String text, int prefix) {
+        return composer == null ? null : composer.compose(source, text, prefix);
+    }
+
+    private void write(Weights weights, SortBytes builder) {
+        for (int level = 0; level < weights.levelCount(); level++) {
+            if (spaces[level].length == 0) {
+                builder.unpadded(weights.level(level));
+            } else {
+                builder.padded(weights.level(level), spaces[level]);
+            }
+        }
+    }
+
+    private boolean agreesWithComparisons(Connection connection, CollationName collation, List<Weights> weights)
+            throws SQLException {
+        Map<String, byte[]> sortBytes = new HashMap<>();
+        for (int i = 0; i < SAMPLES.size(); i++) {
+            SortBytes builder = new SortBytes();
+            write(weights.get(i), builder);
+            sortBytes.put(SAMPLES.get(i), builder.toArray());
+        }
+        Comparator<String> order = Comparator.comparing(sortBytes::get, Arrays::compareUnsigned);
+        List<String> sorted = SAMPLES.stream().sorted(order).toList();
+        List<Fragment> claims = new ArrayList<>();
+        for (int i = 1; i < sorted.size(); i++) {
+            String operator = order.compare(sorted.get(i - 1), sorted.get(i)) == 0 ? " = " : " < ";
+            claims.add(Fragment.join(
+                    operator,
+                    sorted.subList(i - 1, i + 1).stream()
+                            .map(text -> collation.collate(UNICODE.value(text)))
+                            .toList()));
+        }
+        return Fragment.join(" AND ", claims)
+                .between("SELECT ", "")
+                .list(connection, row -> row.getBoolean(1))
+                .get(0);
+    }
+
+    private static boolean isUserDefined(Connection connection, CollationName collation) throws SQLException {
+        String sql = "SELECT IS_COMPILED FROM information_schema.COLLATIONS WHERE COLLATION_NAME = ?";
+        return collation.isTailored()
+                && Sql.list(connection, sql, row -> "Yes".equals(row.getString(1)), collation.name())
+                        .contains(false);
+    }
+}

@@ -1,0 +1,106 @@
+package io.github.camelcdc.mysql.internal.snapshot;
+
+import io.github.camelcdc.mysql.internal.key.Fragment;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A table's columns whose values may have any size. A query gives each of them a <i>cap</i> in bytes. The server sends
+ * the length of every such value, but withholds one that is above its cap, so no large row arrives unexpectedly.
+ * Immutable.
+ */
+final class LargeColumns {
+    private static final Set<ColumnType> TYPES =
+            Set.of(ColumnType.TEXT, ColumnType.BLOB, ColumnType.JSON, ColumnType.GEOMETRY);
+    private static final Pattern QUOTED_NAME = Pattern.compile("`(?:[^`]|``)++`");
+    private static final int JSON_STORAGE_SIZE_SINCE = 50722;
+
+    /** Below this, a JSON document's stored size stands in for the length of its text, which is costly to find. */
+    private static final int SMALL_JSON = 8192;
+
+    private final RowCodec codec;
+    private final List<Column> columns;
+    private final boolean hasJsonStorageSize;
+
+    LargeColumns(RowCodec codec, Dialect dialect) {
+        this.codec = codec;
+        this.columns = List.copyOf(codec.table().columns().stream()
+                .filter(column -> TYPES.contains(column.type()))
+                .toList());
+        this.hasJsonStorageSize = dialect.runsComment(JSON_STORAGE_SIZE_SINCE, false);
+    }
+
+    int count() {
+        return columns.size();
+    }
+
+    /** The same cap for every column. */
+    long[] caps(long bytes) {
+        long[] caps = new long[columns.size()];
+        Arrays.fill(caps, bytes);
+        return caps;
+    }
+
+    /** What the codec reads, with NULL for each value above its cap, and then the length of each large column. */
+    Fragment selectList(long[] caps) {
+        if (columns.isEmpty()) {
+            return Fragment.of(codec.selectList());
+        }
+        List<String> names =
+                columns.stream().map(column -> Names.quote(column.name())).toList();
+        List<Object> values = new ArrayList<>();
+        StringBuilder sql = new StringBuilder();
+        Matcher name = QUOTED_NAME.matcher(codec.selectList());
+        while (name.find()) {
+            int place = names.indexOf(name.group());
+            if (place >= 0) {
+                String capped = "IF(" + length(columns.get(place)) + " <= ?, " + name.group() + ", NULL)";
+                name.appendReplacement(sql, Matcher.quoteReplacement(capped));
+                values.add(caps[place]);
+            }
+        }
+        name.appendTail(sql);
+        columns.forEach(column -> sql.append(", ").append(length(column)));
+        return new Fragment(sql.toString(), values);
+    }
+
+    /** The lengths in the current row of a query for {@link #selectList}, whose result has so many columns. */
+    long[] lengths(ResultSet row, int columnCount) throws SQLException {
+        long[] lengths = new long[columns.size()];
+        for (int place = 0; place < lengths.length; place++) {
+            lengths[place] = row.getLong(columnCount - lengths.length + place + 1);
+        }
+        return lengths;
+    }
+
+    /** About the heap that the withheld values would take, counted as {@link RowCodec#sizeOf} does; 0 if none is. */
+    long withheldBytes(long[] lengths, long[] caps) {
+        long bytes = 0;
+        for (int place = 0; place < lengths.length; place++) {
+            if (lengths[place] > caps[place]) {
+                ColumnType type = columns.get(place).type();
+                bytes += type == ColumnType.TEXT || type == ColumnType.JSON ? 2 * lengths[place] : lengths[place];
+            }
+        }
+        return bytes;
+    }
+
+    private String length(Column column) {
+        String name = Names.quote(column.name());
+        return column.type() == ColumnType.JSON && hasJsonStorageSize
+                ? "IF(JSON_STORAGE_SIZE(%1$s) < %2$s, JSON_STORAGE_SIZE(%1$s), LENGTH(%1$s))"
+                        .formatted(name, SMALL_JSON)
+                : "LENGTH(" + name + ')';
+    }
+}
