@@ -3,12 +3,13 @@ package io.github.camelcdc.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.capture.Capture;
+import io.github.camelcdc.mysql.internal.capture.CaptureListener;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
-import io.github.camelcdc.mysql.internal.capture.Route;
-import io.github.camelcdc.mysql.internal.capture.Status;
+import io.github.camelcdc.mysql.internal.capture.StatusReport;
 import io.github.camelcdc.mysql.internal.capture.Threads;
-import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.monitoring.CaptureHealthCheck;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
@@ -16,19 +17,16 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
-import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.Suspendable;
 import org.apache.camel.health.HealthCheckRegistry;
-import org.apache.camel.spi.AsyncProcessorAwaitManager;
 import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.support.DefaultConsumer;
-import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,8 +50,8 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         this.component = component;
         this.options = endpoint.getConfiguration();
         this.settings = settings;
-        this.messages =
-                new Messages(settings.batchSize() > 1, TextFormat.of(options.getOutputFormat(), settings.name()));
+        this.messages = new Messages(
+                settings.delivery().batchSize() > 1, TextFormat.of(options.getOutputFormat(), settings.name()));
         this.health = new CaptureHealthCheck(settings.name(), () -> capture);
         setHealthCheck(health);
     }
@@ -61,15 +59,15 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
     /** The capture's status, for which the source is asked where its binlog ends. */
     public CaptureStatus status() {
         Capture current = capture;
-        return current == null ? Status.standby(settings.name()) : current.status();
+        return current == null ? StatusReport.standby(settings.name()) : current.status();
     }
 
     boolean holdsCapture() {
         return capture != null;
     }
 
-    List<TableId> copyAgain(TableFilter tables) {
-        return requireNonNull(capture).copyAgain(tables);
+    List<TableId> recopy(TableFilter tables) {
+        return requireNonNull(capture).recopy(tables);
     }
 
     @Override
@@ -80,14 +78,21 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         ExecutorServiceManager manager = getEndpoint().getCamelContext().getExecutorServiceManager();
         String prefix = "MySqlCdc[" + settings.name() + "]-";
         Threads threads = new Threads(
-                pooled(manager.newFixedThreadPool(this, prefix + "snapshot", settings.snapshotWorkers())),
-                pooled(manager.newFixedThreadPool(this, prefix + "route", settings.streamWorkers())),
+                pooled(manager.newFixedThreadPool(
+                        this, prefix + "snapshot", settings.copy().workers())),
+                pooled(manager.newFixedThreadPool(
+                        this, prefix + "route", settings.delivery().streamWorkers())),
                 pooled(manager.newCachedThreadPool(this, prefix + "stream")));
         capture = null;
         try {
-            Capture starting = new Capture(settings, Settings.store(settings.name(), options), new ToRoute(), threads);
+            Capture starting = new Capture(
+                    settings,
+                    new Checkpoints(settings.name(), Settings.store(settings.name(), options)),
+                    new RouteSink(this, messages),
+                    threads,
+                    pausePoints());
             capture = starting;
-            starting.start();
+            starting.start(new EndListener());
         } catch (RuntimeException e) {
             capture = null;
             shutDownPools();
@@ -132,29 +137,13 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         pools.clear();
     }
 
-    private final class ToRoute implements Route {
-        /** The route's synchronous {@code process} would look this up for each exchange. */
-        private final AsyncProcessorAwaitManager awaits =
-                PluginHelper.getAsyncProcessorAwaitManager(getEndpoint().getCamelContext());
+    private PausePoints pausePoints() {
+        return Objects.requireNonNullElse(
+                getEndpoint().getCamelContext().getRegistry().lookupByNameAndType(PausePoints.BEAN, PausePoints.class),
+                PausePoints.NONE);
+    }
 
-        @Override
-        public @Nullable Throwable process(List<Event> events) {
-            // Not released automatically, which would erase a pooled exchange's exception.
-            Exchange exchange = createExchange(false);
-            try {
-                messages.fill(exchange.getIn(), events);
-                awaits.process(getAsyncProcessor(), exchange);
-                if (exchange.getException() == null && (exchange.isRollbackOnly() || exchange.isRollbackOnlyLast())) {
-                    return new RollbackExchangeException("The exchange is marked rollback-only", exchange);
-                }
-                return exchange.getException();
-            } catch (Exception e) {
-                return e;
-            } finally {
-                releaseExchange(exchange, false);
-            }
-        }
-
+    private final class EndListener implements CaptureListener {
         @Override
         public void failed(Throwable cause) {
             LOG.error(

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.internal.capture.Status;
+import io.github.camelcdc.mysql.internal.capture.StatusReport;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Action;
@@ -28,7 +28,7 @@ final class MySqlCdcProducer extends DefaultProducer {
         MySqlCdcConsumer consumer = component.consumer(name);
         Message message = exchange.getMessage();
         if (action == Action.STATUS) {
-            message.setBody(consumer == null ? Status.standby(name) : consumer.status());
+            message.setBody(consumer == null ? StatusReport.standby(name) : consumer.status());
             return;
         }
         if (consumer == null || !consumer.holdsCapture()) {
@@ -42,7 +42,7 @@ final class MySqlCdcProducer extends DefaultProducer {
             throw new IllegalArgumentException(
                     "action=snapshot needs the tables to copy in the body, such as shop.orders");
         }
-        message.setBody(consumer.copyAgain(TableFilter.parse(tables, null)).stream()
+        message.setBody(consumer.recopy(TableFilter.parse(tables, null)).stream()
                 .map(TableId::toString)
                 .toList());
     }

@@ -3,6 +3,10 @@ package io.github.camelcdc.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.capture.copy.CopySettings;
+import io.github.camelcdc.mysql.internal.capture.delivery.DeliverySettings;
+import io.github.camelcdc.mysql.internal.capture.stream.StreamSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.checkpoint.FileStore;
 import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
@@ -38,34 +42,45 @@ final class Settings {
             throws GeneralSecurityException, IOException {
         String tables = required("tables", options.getTables(), "such as tables=shop.*");
         checkModeAndStore(options);
-        Integer chunks = options.getChunksPerTable();
         return new CaptureSettings(
                 name,
                 source(options, context),
-                TableFilter.parse(tables, options.getExcludeTables()),
-                tables.strip() + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""),
-                ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns()),
-                options.getSnapshotMode(),
+                new SelectionSettings(
+                        TableFilter.parse(tables, options.getExcludeTables()),
+                        tables.strip()
+                                + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""),
+                        ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns()),
+                        options.getInvalidDates()),
                 isSet(options.getStartPosition())
                         ? requireNonNull(options.getStartPosition()).strip()
                         : null,
-                options.getSnapshotLocking(),
-                positive("lockTimeout", options.getLockTimeout()),
+                new StreamSettings(options.getSnapshotMode(), options.isIncludeDdl(), options.getOnUnloggedChange()),
+                copy(options),
+                delivery(options),
+                positive("checkpointInterval", options.getCheckpointInterval()));
+    }
+
+    private static CopySettings copy(MySqlCdcConfiguration options) {
+        Integer chunks = options.getChunksPerTable();
+        return new CopySettings(
                 within("snapshotWorkers", options.getSnapshotWorkers(), 1, MAX_THREADS),
                 chunks == null ? 0 : within("chunksPerTable", chunks, 1, MAX_CHUNKS),
                 within("pageSize", options.getPageSize(), 1, Integer.MAX_VALUE),
-                within("maxRowsPerSecond", options.getMaxRowsPerSecond(), 0L, Long.MAX_VALUE),
-                within("maxSourceThreadsRunning", options.getMaxSourceThreadsRunning(), 0, Integer.MAX_VALUE),
+                new CopySettings.Limits(
+                        within("maxRowsPerSecond", options.getMaxRowsPerSecond(), 0L, Long.MAX_VALUE),
+                        within("maxSourceThreadsRunning", options.getMaxSourceThreadsRunning(), 0, Integer.MAX_VALUE)),
+                new CopySettings.Locking(
+                        options.getSnapshotLocking(), positive("lockTimeout", options.getLockTimeout())),
+                options.isIncludeMarkers());
+    }
+
+    private static DeliverySettings delivery(MySqlCdcConfiguration options) {
+        return new DeliverySettings(
                 within("streamWorkers", options.getStreamWorkers(), 1, MAX_THREADS),
                 within("batchSize", options.getBatchSize(), 1, 1_000_000),
                 Duration.ofMillis(
                         within("batchTimeout", options.getBatchTimeout().toMillis(), 0L, 86_400_000L)),
-                options.getInvalidDates(),
-                options.isIncludeDdl(),
-                options.isIncludeMarkers(),
-                options.getOnRouteFailure(),
-                options.getOnUnloggedChange(),
-                positive("checkpointInterval", options.getCheckpointInterval()));
+                options.getOnRouteFailure());
     }
 
     static CheckpointStore store(String name, MySqlCdcConfiguration options) {

@@ -2,9 +2,11 @@ package io.github.camelcdc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Gate;
+import io.github.camelcdc.mysql.testing.Pauses;
 import io.github.camelcdc.mysql.testing.Shape;
 import io.github.camelcdc.mysql.testing.SqlCase;
 import io.github.camelcdc.mysql.testing.TestCapture;
@@ -129,8 +131,9 @@ class CopyRacesTest extends CaptureTestBase {
         });
         sql("UPDATE in_myisam SET n = 1 WHERE id = 0", "INSERT INTO in_myisam VALUES (21, 1)");
         inStream.awaitArrival();
+        Pauses.Watch fenced = capture.pauses.watch(PausePoints.Point.PAGE_FENCED);
         gate.open();
-        TestCapture.await(() -> isAnyThreadIn("awaitRelease"));
+        fenced.awaitArrival();
         inStream.open();
         inPage.awaitArrival();
         sql("DELETE FROM in_myisam WHERE id = 21");
@@ -146,9 +149,29 @@ class CopyRacesTest extends CaptureTestBase {
                 "CREATE TABLE _by_integer_gho LIKE by_integer",
                 "INSERT INTO _by_integer_gho SELECT * FROM by_integer",
                 "RENAME TABLE by_integer TO _by_integer_del");
+        Pauses.Watch missing = capture.pauses.watch(PausePoints.Point.QUERY_FAILED);
         gate.open();
-        Thread.sleep(1000);
+        missing.awaitArrival();
         sql("RENAME TABLE _by_integer_gho TO by_integer", "DROP TABLE _by_integer_del");
+        capture.assertExact();
+    }
+
+    @Test
+    void pageWhoseChangesOutgrowItsMemoryIsShortenedAndStillDelivered() throws Exception {
+        sql(
+                "CREATE TABLE hot (id INT PRIMARY KEY, n INT, pad MEDIUMTEXT)",
+                "INSERT INTO hot VALUES (1, 0, ''), (2, 0, ''), (3, 0, ''), (4, 0, '')");
+        Pauses.Watch read = capture.pauses.hold(PausePoints.Point.PAGE_READ);
+        // With so many workers, one of these rows alone is more than a page may record.
+        capture.with("snapshotWorkers=64&chunksPerTable=1").start();
+        read.awaitArrival();
+        sql("UPDATE hot SET n = 1, pad = REPEAT('x', 500000) WHERE id IN (2, 3)");
+        awaitStream();
+        Pauses.Watch next = capture.pauses.hold(PausePoints.Point.PAGE_OPENED);
+        read.release();
+        next.awaitArrival();
+        assertThat(capture.events()).extracting(event -> event.after().get("n")).containsExactly(0, 1);
+        next.release();
         capture.assertExact();
     }
 

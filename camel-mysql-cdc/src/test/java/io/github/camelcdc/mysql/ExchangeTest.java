@@ -3,10 +3,12 @@ package io.github.camelcdc.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mysql.cj.jdbc.MysqlDataSource;
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Gate;
+import io.github.camelcdc.mysql.testing.Pauses;
 import io.github.camelcdc.mysql.testing.Shape;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -173,10 +175,11 @@ class ExchangeTest extends CaptureTestBase {
         capture.with("streamWorkers=4&checkpointInterval=10").start().catchUp();
         Gate gate = hold(new Gate(event ->
                 event.operation().equals("UPDATE") && event.key().get("id").equals(0)));
+        Pauses.Watch draining = capture.pauses.watch(PausePoints.Point.DRAINING);
         sql("UPDATE by_integer SET n = 1", "TRUNCATE by_integer");
         gate.awaitArrival();
         TestCapture.await(() -> capture.events("UPDATE").size() > 5);
-        Thread.sleep(100);
+        draining.awaitArrival();
         assertThat(capture.events("TRUNCATE")).isEmpty();
         assertThat(Offset.parse(capture.status().checkpointPosition()))
                 .isLessThan(Offset.parse(capture.events("UPDATE").get(0).position()));
@@ -189,9 +192,10 @@ class ExchangeTest extends CaptureTestBase {
         sql("CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (-5, 0)");
         capture.with("streamWorkers=8").start().catchUp();
         Gate gate = hold(new Gate(event -> true));
+        Pauses.Watch draining = capture.pauses.watch(PausePoints.Point.DRAINING);
         sql("UPDATE t SET n = 1", "ALTER TABLE t MODIFY id BIGINT", "UPDATE t SET n = 2");
         gate.awaitArrival();
-        TestCapture.await(() -> isAnyThreadIn("drain") || capture.count() > 1);
+        TestCapture.await(() -> draining.hasArrived() || capture.count() > 1);
         gate.open();
         capture.catchUp();
         assertThat(capture.events()).extracting(event -> event.after().get("n")).containsExactly(0, 1, 2);

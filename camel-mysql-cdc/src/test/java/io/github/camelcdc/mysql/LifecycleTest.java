@@ -11,9 +11,12 @@ import io.github.camelcdc.mysql.testing.Writers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.ServiceStatus;
 import org.apache.camel.spi.RouteController;
+import org.apache.camel.support.processor.state.MemoryStateRepository;
 import org.apache.camel.support.service.ServiceHelper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,6 +158,33 @@ class LifecycleTest extends CaptureTestBase {
         capture.onEvent(event -> {}).restart();
         capture.assertExact();
         assertThat(capture.events("READ")).hasSize(20);
+    }
+
+    @Test
+    void stopDoesNotWaitForAStoreThatHangs() throws Exception {
+        create(Shape.INTEGER, 1);
+        AtomicBoolean hanging = new AtomicBoolean();
+        Semaphore hung = new Semaphore(0);
+        closeLater(() -> hung.release(100));
+        capture.bean("store", new MemoryStateRepository() {
+            @Override
+            public void setState(String key, String value) {
+                if (hanging.get()) {
+                    hung.acquireUninterruptibly();
+                }
+                super.setState(key, value);
+            }
+        });
+        capture.with("checkpointDirectory", null)
+                .with("checkpointRepository=#store&checkpointInterval=10")
+                .start()
+                .catchUp();
+        hanging.set(true);
+        sql("UPDATE by_integer SET n = 1");
+        TestCapture.await(hung::hasQueuedThreads);
+        capture.stop();
+        assertThat(hung.hasQueuedThreads()).isTrue();
+        assertThat(logs.text()).contains("the checkpoint's store did not finish in time");
     }
 
     @Test

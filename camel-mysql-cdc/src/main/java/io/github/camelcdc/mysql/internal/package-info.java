@@ -1,5 +1,5 @@
 /**
- * The two kinds of fault that every package throws: one that trying again will not cure, and one that may pass. Nothing
+ * What every package may use: the two kinds of fault, and the means by which a capture's threads wait and stop. Nothing
  * under this package is public API.
  */
 @NullMarked

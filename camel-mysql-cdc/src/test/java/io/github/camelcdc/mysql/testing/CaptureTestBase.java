@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.testing;
 
+import io.github.camelcdc.mysql.internal.PausePoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,17 +90,11 @@ public abstract class CaptureTestBase {
 
     /** Lets the held event finish only once the stop has been asked for. */
     protected void stopWhileHeld(Gate holding) throws Exception {
+        Pauses.Watch stopRequested = capture.pauses.watch(PausePoints.Point.STOP_REQUESTED);
         Thread stopper = new Thread(capture::stop);
         stopper.start();
-        TestCapture.await(() -> isAnyThreadIn("awaitUnlessOwnThread"));
+        stopRequested.awaitArrival();
         holding.open();
         stopper.join();
-    }
-
-    /** Tells that the capture has come to a named point. */
-    protected static boolean isAnyThreadIn(String method) {
-        return Thread.getAllStackTraces().values().stream()
-                .flatMap(Stream::of)
-                .anyMatch(frame -> frame.getMethodName().equals(method));
     }
 }

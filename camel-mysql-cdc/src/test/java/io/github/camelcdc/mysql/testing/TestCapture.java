@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.MySqlCdcConstants;
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.nio.file.Path;
@@ -36,6 +37,7 @@ public final class TestCapture implements AutoCloseable {
     }
 
     public final Replica replica = new Replica();
+    public final Pauses pauses = new Pauses();
     public final Path directory;
 
     private final TestServer server;
@@ -95,6 +97,7 @@ public final class TestCapture implements AutoCloseable {
     public TestCapture start(LambdaRouteBuilder routes) throws Exception {
         context = new DefaultCamelContext();
         beans.forEach(context.getRegistry()::bind);
+        context.getRegistry().bind(PausePoints.BEAN, pauses);
         RouteBuilder.addRoutes(context, routes);
         context.start();
         template = context.createProducerTemplate();
@@ -218,6 +221,7 @@ public final class TestCapture implements AutoCloseable {
 
     @Override
     public void close() {
+        pauses.close();
         stop();
     }
 }

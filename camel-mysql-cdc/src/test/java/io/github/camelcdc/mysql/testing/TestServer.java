@@ -37,7 +37,7 @@ public final class TestServer implements AutoCloseable {
     private int port;
 
     private TestServer(List<String> options) throws IOException {
-        this.options = options;
+        this.options = new ArrayList<>(options);
         this.directory = Files.createTempDirectory(scratch(), "mysql-cdc-test");
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         launch();
@@ -176,8 +176,10 @@ public final class TestServer implements AutoCloseable {
         pid = Long.parseLong(words[2]);
     }
 
-    public void restart() throws IOException {
+    /** Stops the server, and starts it again with these further options. */
+    public void restart(String... more) throws IOException {
         stop();
+        options.addAll(List.of(more));
         launch();
     }
 

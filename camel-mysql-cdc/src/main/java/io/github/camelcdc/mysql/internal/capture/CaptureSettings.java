@@ -1,45 +1,24 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.capture.copy.CopySettings;
+import io.github.camelcdc.mysql.internal.capture.delivery.DeliverySettings;
+import io.github.camelcdc.mysql.internal.capture.stream.StreamSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
-import io.github.camelcdc.mysql.internal.table.ColumnFilter;
-import io.github.camelcdc.mysql.internal.table.TableFilter;
-import io.github.camelcdc.mysql.model.InvalidDates;
-import io.github.camelcdc.mysql.model.OnRouteFailure;
-import io.github.camelcdc.mysql.model.OnUnloggedChange;
-import io.github.camelcdc.mysql.model.SnapshotLocking;
-import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options that steer a capture, checked and parsed.
+ * The options that steer a capture, checked and parsed, by subject.
  *
- * @param selection the text of the options behind {@code tables}, by which a later start sees that they changed
- * @param chunksPerTable 0 to follow the table's size
- * @param maxRowsPerSecond 0 for no limit
- * @param maxSourceThreadsRunning 0 for no limit
+ * @param startPosition where a capture without a checkpoint begins, or null for the binlog's end
  */
 public record CaptureSettings(
         String name,
         SourceSettings source,
-        TableFilter tables,
-        String selection,
-        ColumnFilter columns,
-        SnapshotMode snapshotMode,
+        SelectionSettings selection,
         @Nullable String startPosition,
-        SnapshotLocking snapshotLocking,
-        Duration lockTimeout,
-        int snapshotWorkers,
-        int chunksPerTable,
-        int pageSize,
-        long maxRowsPerSecond,
-        int maxSourceThreadsRunning,
-        int streamWorkers,
-        int batchSize,
-        Duration batchTimeout,
-        InvalidDates invalidDates,
-        boolean includeDdl,
-        boolean includeMarkers,
-        OnRouteFailure onRouteFailure,
-        OnUnloggedChange onUnloggedChange,
+        StreamSettings stream,
+        CopySettings copy,
+        DeliverySettings delivery,
         Duration checkpointInterval) {}

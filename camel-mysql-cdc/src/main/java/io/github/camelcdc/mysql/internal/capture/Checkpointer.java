@@ -2,15 +2,18 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.CrashRecovery;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
-import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.List;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,60 +21,46 @@ import org.slf4j.LoggerFactory;
 /** Loads and stores a capture's checkpoint. Thread-safe. */
 final class Checkpointer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
-
     private static final long MAX_ECHO_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final long HUNG_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final CaptureSettings settings;
+    /** A checkpoint with its place in the order in which they were taken, so that none replaces a later one. */
+    private record Taken(Checkpoint checkpoint, long ticket) {}
+
+    private final String name;
+    private final Duration interval;
     private final Checkpoints store;
-    private final Vitals vitals;
-
-    private final AtomicLong tickets = new AtomicLong();
+    private final CaptureCounters counters;
+    private final Object taking = new Object();
+    private final Object saving = new Object();
+    private long tickets;
     private long storedTicket;
-    private boolean closed;
+    private volatile boolean closed;
+    private volatile boolean failing;
     private volatile @Nullable Checkpoint stored;
 
-    Checkpointer(CaptureSettings settings, CheckpointStore store, Vitals vitals) {
-        this.settings = settings;
-        this.store = new Checkpoints(settings.name(), store);
-        this.vitals = vitals;
+    /** When the save that is under way began. */
+    private volatile @Nullable Long savingSince;
+
+    Checkpointer(String name, Duration interval, Checkpoints store, CaptureCounters counters) {
+        this.name = name;
+        this.interval = interval;
+        this.store = store;
+        this.counters = counters;
     }
 
     /** Takes the store over, and returns what to start from. */
     @Nullable
     Checkpoint load() {
         stored = store.open();
-        return lastStored();
+        return restartPoint();
     }
 
     /** What the stored checkpoint lets a capture start from. */
     @Nullable
-    Checkpoint lastStored() {
+    Checkpoint restartPoint() {
         Checkpoint last = stored;
-        return last == null || last.clean() ? last : afterCrash(last);
-    }
-
-    /**
-     * The route may have had pages that an unclean checkpoint does not count. So its unfinished tables get every
-     * DELETE until their copy ends, and those without a key, whose rows a sink cannot overwrite, start with TRUNCATE.
-     */
-    static Checkpoint afterCrash(Checkpoint last) {
-        List<Checkpoint.Copy> copies = last.copies().stream()
-                .map(copy -> {
-                    TableDefinition table = last.schema().tables().get(copy.table());
-                    boolean finished = copy.planned() && copy.chunks().isEmpty();
-                    return !finished && table != null && table.key() == null
-                            ? TableCopy.unstarted(copy.table(), false, true)
-                            : new Checkpoint.Copy(
-                                    copy.table(),
-                                    true,
-                                    copy.truncateFirst(),
-                                    copy.planned(),
-                                    copy.rows(),
-                                    copy.nextChunk(),
-                                    copy.chunks());
-                })
-                .toList();
-        return last.withCopies(copies);
+        return last == null ? null : CrashRecovery.startFrom(last);
     }
 
     @Nullable
@@ -85,85 +74,101 @@ final class Checkpointer implements AutoCloseable {
         return store.table();
     }
 
+    /** Whether the last periodic save failed. */
+    boolean isFailing() {
+        return failing;
+    }
+
+    /** Whether a save has been under way for longer than a working store takes. */
+    boolean isHung() {
+        Long since = savingSince;
+        return since != null && System.nanoTime() - since > HUNG_NANOS;
+    }
+
     /** Stores a state that the route has reached. */
-    void save(Checkpoint checkpoint) {
-        save(checkpoint, tickets.incrementAndGet());
+    void save(Supplier<Checkpoint> state) {
+        save(take(state));
     }
 
     /** Stores progress at each interval, until the session ends. */
-    void keep(Ledger ledger, Outbox outbox, Halt halt) {
+    void savePeriodically(Ledger ledger, Delivery delivery, StopSignal stop) {
         long commitsAtSave = ledger.commits();
-        long changesAtSave = vitals.countOfAll();
+        long eventsAtSave = counters.eventsPassed();
         long savedAt = System.nanoTime();
         while (true) {
-            halt.sleep(settings.checkpointInterval().toMillis());
-            // The ticket is taken first, so that this can never replace a checkpoint that was taken later.
-            long ticket = tickets.incrementAndGet();
+            stop.sleep(interval.toMillis());
             long commits = ledger.commits();
-            Checkpoint checkpoint = ledger.checkpoint(false);
-            long submitted = outbox.submitted();
-            while (!outbox.hasFinished(submitted)) {
-                halt.sleep(2);
+            Taken taken = take(() -> ledger.checkpoint(false));
+            long submitted = delivery.submitted();
+            while (!delivery.hasFinished(submitted)) {
+                stop.sleep(2);
             }
-            long changes = vitals.countOfAll();
+            long events = counters.eventsPassed();
             // A checkpoint that is kept in the source is a commit too, which alone must not call for the next one.
             Checkpoint last = requireNonNull(stored);
             boolean echo = table() != null
                     && commits - commitsAtSave <= 1
-                    && changes == changesAtSave
+                    && events == eventsAtSave
                     && System.nanoTime() - savedAt < MAX_ECHO_NANOS
-                    && checkpoint.at(last.position(), checkpoint.partial()).equals(last);
-            try {
-                save(echo ? last : checkpoint, ticket);
-                if (!echo) {
-                    commitsAtSave = commits;
-                    changesAtSave = changes;
-                    savedAt = System.nanoTime();
-                }
-            } catch (UnavailableException e) {
-                if (!vitals.checkpointFailing) {
-                    LOG.warn("Capture {}: {}. The capture goes on, and tries again", settings.name(), e.getMessage());
-                }
-                vitals.error(String.valueOf(e.getMessage()));
-                vitals.checkpointFailing = true;
+                    && taken.checkpoint()
+                            .at(last.position(), taken.checkpoint().partial())
+                            .equals(last);
+            if (trySave(echo ? new Taken(last, taken.ticket()) : taken) && !echo) {
+                commitsAtSave = commits;
+                eventsAtSave = events;
+                savedAt = System.nanoTime();
             }
         }
     }
 
-    /** Stores the ledger's state, which the route has reached, at once. */
-    void saveNow(Ledger ledger) {
-        Checkpoint checkpoint;
-        long ticket;
-        synchronized (ledger) {
-            ticket = tickets.incrementAndGet();
-            checkpoint = ledger.checkpoint(false);
-        }
-        save(checkpoint, ticket);
-    }
-
-    private synchronized void save(Checkpoint checkpoint, long ticket) {
-        if (closed) {
-            throw new Halt.Halted();
-        }
-        if (ticket < storedTicket) {
-            return;
-        }
-        if (checkpoint.equals(stored)) {
-            store.verifyOwnership();
-        } else {
-            store.save(checkpoint);
-        }
-        stored = checkpoint;
-        storedTicket = ticket;
-        vitals.checkpointFailing = false;
-    }
-
-    /** Nothing is stored after this, whatever threads are still running. */
+    /** No save starts after this, whatever threads are still running. It does not wait for one that hangs. */
     @Override
-    public synchronized void close() {
-        if (!closed) {
-            closed = true;
-            store.close();
+    public void close() {
+        closed = true;
+        store.close();
+    }
+
+    private Taken take(Supplier<Checkpoint> state) {
+        synchronized (taking) {
+            return new Taken(state.get(), ++tickets);
+        }
+    }
+
+    private boolean trySave(Taken taken) {
+        try {
+            save(taken);
+            return true;
+        } catch (UnavailableException e) {
+            if (!failing) {
+                LOG.warn("Capture {}: {}. The capture goes on, and tries again", name, e.getMessage());
+            }
+            counters.noteError(String.valueOf(e.getMessage()));
+            failing = true;
+            return false;
+        }
+    }
+
+    private void save(Taken taken) {
+        synchronized (saving) {
+            if (closed) {
+                throw new StopSignal.Stopped();
+            }
+            if (taken.ticket() < storedTicket) {
+                return;
+            }
+            savingSince = System.nanoTime();
+            try {
+                if (taken.checkpoint().equals(stored)) {
+                    store.verifyOwnership();
+                } else {
+                    store.save(taken.checkpoint());
+                }
+            } finally {
+                savingSince = null;
+            }
+            stored = taken.checkpoint();
+            storedTicket = taken.ticket();
+            failing = false;
         }
     }
 }

@@ -1,7 +1,12 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
+import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
+import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
@@ -17,34 +22,48 @@ final class ProgressLog implements Runnable {
     private static final int PROGRESS_SECONDS = 5;
     private static final int POSITION_SECONDS = 30;
 
-    private final Session session;
+    private final String name;
+    private final Ledger ledger;
+    private final CopyReport report;
+    private final CaptureCounters counters;
     private final Checkpointer checkpointer;
+    private final StopSignal stop;
 
-    ProgressLog(Session session, Checkpointer checkpointer) {
-        this.session = session;
+    ProgressLog(
+            String name,
+            Ledger ledger,
+            CopyReport report,
+            CaptureCounters counters,
+            Checkpointer checkpointer,
+            StopSignal stop) {
+        this.name = name;
+        this.ledger = ledger;
+        this.report = report;
+        this.counters = counters;
         this.checkpointer = checkpointer;
+        this.stop = stop;
     }
 
     @Override
     public void run() {
-        long reads = session.vitals.countOf(Operation.READ);
+        long reads = counters.events(Operation.READ);
         for (long seconds = 0; ; seconds += PROGRESS_SECONDS) {
-            session.halt.sleep(TimeUnit.SECONDS.toMillis(PROGRESS_SECONDS));
+            stop.sleep(TimeUnit.SECONDS.toMillis(PROGRESS_SECONDS));
             long readsBefore = reads;
-            reads = session.vitals.countOf(Operation.READ);
-            if (session.ledger.isCopying()) {
-                long rate = (reads - readsBefore) / PROGRESS_SECONDS;
+            reads = counters.events(Operation.READ);
+            List<CopyProgress> running = ledger.copyProgress();
+            if (!running.isEmpty()) {
                 LOG.info(
                         "Capture {}: {}",
-                        session.settings.name(),
-                        describe(Status.tables(session, session.vitals), rate));
+                        name,
+                        describe(report.tables(running), (reads - readsBefore) / PROGRESS_SECONDS));
             }
             Checkpoint stored = checkpointer.stored();
             if (seconds % POSITION_SECONDS == 0 && stored != null) {
-                Status.Current current = Status.current(session.ledger);
+                Ledger.Current current = ledger.current();
                 LOG.info(
                         "Capture {}: current position {}, checkpoint position {}",
-                        session.settings.name(),
+                        name,
                         describe(current.offset(), current.timestamp()),
                         describe(stored.position()));
             }

@@ -1,7 +1,10 @@
 /**
- * Keeps the promise: at every moment the route has seen exactly the copied key ranges, as they stood at the stream
- * position. {@link io.github.camelcdc.mysql.internal.capture.Ledger} holds that state and makes every decision about
- * it, without I/O; the other classes are the threads around it.
+ * Starts, reconnects, suspends and stops a capture, and wires each of its sessions together. The work is done in the
+ * packages below, which keep the promise: at every moment the route has seen exactly the copied key ranges, as they stood
+ * at the stream position.
+ *
+ * <p>One service thread runs session after session, and is the stream's thread within each. Two more store the
+ * checkpoint and write the progress log. Only this package stores checkpoints.
  */
 @NullMarked
 package io.github.camelcdc.mysql.internal.capture;

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.event;
 
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,12 @@ public record Event(
     /** The row after the change, or the deleted row. */
     public @Nullable Object @Nullable [] row() {
         return afterRow != null ? afterRow : beforeRow;
+    }
+
+    /** About how many bytes of heap its rows take. */
+    public long size() {
+        return (beforeRow == null ? 0L : RowCodec.sizeOf(beforeRow))
+                + (afterRow == null ? 0 : RowCodec.sizeOf(afterRow));
     }
 
     public @Nullable Map<String, Object> before() {

@@ -58,6 +58,11 @@ public final class Origin {
         return timestamp;
     }
 
+    /** Names the transaction, or the session that read the page. */
+    public String whole() {
+        return whole;
+    }
+
     public @Nullable Integer chunk() {
         return chunk;
     }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A row as a map in column order. It reads straight from the row's array, which it never changes: the first change
- * makes it a copy of its own.
+ * makes it a copy of its own. Values that are arrays are handed out as copies too, because the capture's progress and a
+ * retry of the event both depend on the row.
  */
 final class RowMap extends AbstractMap<String, Object> implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -24,6 +25,9 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
     private final transient Projection columns;
     private final transient @Nullable Object[] row;
     private transient @Nullable Map<String, Object> copy;
+
+    /** By place, the copies of arrays that have been handed out. */
+    private transient @Nullable Object @Nullable [] arrays;
 
     RowMap(Projection columns, @Nullable Object[] row) {
         this.columns = columns;
@@ -46,7 +50,7 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
             return copy.get(name);
         }
         int place = columns.placeOf(name);
-        return place < 0 ? null : columns.value(row, place);
+        return place < 0 ? null : valueAt(place);
     }
 
     @Override
@@ -66,7 +70,7 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
             return;
         }
         for (int place = 0; place < columns.size(); place++) {
-            action.accept(columns.column(place).name(), columns.value(row, place));
+            action.accept(columns.column(place).name(), valueAt(place));
         }
     }
 
@@ -100,6 +104,20 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
         };
     }
 
+    private @Nullable Object valueAt(int place) {
+        Object value = columns.value(row, place);
+        if (!(value instanceof byte[] || value instanceof float[])) {
+            return value;
+        }
+        if (arrays == null) {
+            arrays = new Object[columns.size()];
+        }
+        if (arrays[place] == null) {
+            arrays[place] = value instanceof byte[] bytes ? bytes.clone() : ((float[]) value).clone();
+        }
+        return arrays[place];
+    }
+
     private Map<String, Object> changeable() {
         if (copy == null) {
             copy = new LinkedHashMap<>(this);
@@ -130,7 +148,7 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
             }
             removable = true;
             next++;
-            return copy != null ? copy.get(name()) : columns.value(row, next - 1);
+            return copy != null ? copy.get(name()) : valueAt(next - 1);
         }
 
         String name() {

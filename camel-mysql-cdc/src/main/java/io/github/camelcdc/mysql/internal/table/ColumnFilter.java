@@ -1,10 +1,12 @@
 package io.github.camelcdc.mysql.internal.table;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +40,22 @@ public final class ColumnFilter {
         return included.isEmpty() && excluded.isEmpty();
     }
 
-    public boolean keeps(TableId table, String column) {
-        return !names(excluded, table, column)
-                && (names(included, table, column)
+    /** Whether a column is delivered, given its name and any that it had before. */
+    public boolean keeps(TableId table, Collection<String> names) {
+        return names.stream().noneMatch(name -> names(excluded, table, name))
+                && (names.stream().anyMatch(name -> names(included, table, name))
                         || included.stream().noneMatch(pattern -> pattern.matches(table, ignoreCase)));
+    }
+
+    /** Whether an entry matches this column. */
+    public boolean mentions(TableId table, String column) {
+        return names(excluded, table, column) || names(included, table, column);
+    }
+
+    /** Whether an entry applies to the first table and not to the second. */
+    public boolean mentionsApartFrom(TableId table, TableId other) {
+        return Stream.concat(included.stream(), excluded.stream())
+                .anyMatch(pattern -> pattern.matches(table, ignoreCase) && !pattern.matches(other, ignoreCase));
     }
 
     /** Refuses an entry that matches no column: a misspelt one would let out the values it was meant to hold back. */

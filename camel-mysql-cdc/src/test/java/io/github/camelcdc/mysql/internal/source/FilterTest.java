@@ -140,11 +140,11 @@ class FilterTest {
     @Test
     void tableThatNoInclusionNamesKeepsAllItsColumns() {
         ColumnFilter filter = ColumnFilter.parse("shop.users.id, shop.users.Name*", "*.*.name_secret");
-        assertThat(filter.keeps(USERS, "NAME")).isTrue();
-        assertThat(filter.keeps(USERS, "email")).isFalse();
-        assertThat(filter.keeps(USERS, "name_secret")).isFalse();
-        assertThat(filter.keeps(ORDERS, "email")).isTrue();
-        assertThat(filter.keeps(ORDERS, "name_secret")).isFalse();
+        assertThat(filter.keeps(USERS, List.of("NAME"))).isTrue();
+        assertThat(filter.keeps(USERS, List.of("email"))).isFalse();
+        assertThat(filter.keeps(USERS, List.of("name_secret"))).isFalse();
+        assertThat(filter.keeps(ORDERS, List.of("email"))).isTrue();
+        assertThat(filter.keeps(ORDERS, List.of("name_secret"))).isFalse();
     }
 
     @ParameterizedTest

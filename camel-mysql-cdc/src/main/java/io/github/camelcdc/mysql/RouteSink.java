@@ -1,0 +1,90 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.capture.delivery.EventSink;
+import io.github.camelcdc.mysql.internal.event.Event;
+import java.util.List;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.CamelContext;
+import org.apache.camel.CamelExecutionException;
+import org.apache.camel.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.RollbackExchangeException;
+import org.apache.camel.spi.AsyncProcessorAwaitManager;
+import org.apache.camel.spi.ReactiveExecutor;
+import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.PluginHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an exchange of events, and runs the consumer's route on it to its end. Thread-safe. */
+final class RouteSink implements EventSink {
+    private final Consumer consumer;
+    private final AsyncProcessor route;
+    private final Messages messages;
+    private final CamelContext context;
+
+    /** The route's synchronous {@code process} would look this up for each exchange. */
+    private final AsyncProcessorAwaitManager awaits;
+
+    RouteSink(DefaultConsumer consumer, Messages messages) {
+        this.consumer = consumer;
+        this.route = consumer.getAsyncProcessor();
+        this.messages = messages;
+        this.context = consumer.getEndpoint().getCamelContext();
+        this.awaits = PluginHelper.getAsyncProcessorAwaitManager(context);
+    }
+
+    @Override
+    public @Nullable Throwable process(List<Event> events) {
+        // Not released automatically, which would erase a pooled exchange's exception.
+        Exchange exchange = consumer.createExchange(false);
+        try {
+            messages.fill(exchange.getIn(), events);
+            run(exchange);
+            return failureOf(exchange);
+        } catch (RuntimeException e) {
+            return e;
+        } finally {
+            consumer.releaseExchange(exchange, false);
+        }
+    }
+
+    private void run(Exchange exchange) {
+        try {
+            awaits.process(route, exchange);
+        } catch (Error e) {
+            // Camel lets an Error pass, and leaves the exchange's remaining steps queued on this thread. They must see
+            // it
+            // fail now, or they would run, as if it had not, when the next exchange does.
+            exchange.setException(e);
+            ReactiveExecutor steps = context.getCamelContextExtension().getReactiveExecutor();
+            boolean queued;
+            do {
+                queued = steps.executeFromQueue();
+            } while (queued);
+            // Set again, because those steps may have replaced it with the result of a copy that never saw it.
+            exchange.setException(e);
+        }
+    }
+
+    private static @Nullable Throwable failureOf(Exchange exchange) {
+        Exception failure = exchange.getException();
+        if (failure == null) {
+            return exchange.isRollbackOnly() || exchange.isRollbackOnlyLast()
+                    ? new RollbackExchangeException("The exchange is marked rollback-only", exchange)
+                    : null;
+        }
+        // Camel wraps what is not an Exception.
+        if (failure instanceof CamelExecutionException && failure.getCause() instanceof Error error) {
+            requireHealthyJvm(error);
+            return error;
+        }
+        return failure;
+    }
+
+    /** A stack overflow is the route's own fault and is over; after the JVM's other errors nothing can be trusted. */
+    private static void requireHealthyJvm(Error error) {
+        if (error instanceof VirtualMachineError && !(error instanceof StackOverflowError)) {
+            throw error;
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.github.camelcdc.mysql.internal;
+
+/**
+ * Named points at which a test can watch or hold one of a capture's threads, and so drive a race without sleeping. A
+ * test binds an implementation in Camel's registry. No lock is held at any of the points.
+ */
+public interface PausePoints {
+    /** The name in Camel's registry. */
+    String BEAN = "mysqlCdcPausePoints";
+
+    PausePoints NONE = point -> {};
+
+    enum Point {
+        /** A page records the stream's changes, and has not been read yet. */
+        PAGE_OPENED,
+        /** A page has been read, and its fence has not been asked for yet. */
+        PAGE_READ,
+        /** A page is about to wait for the stream to reach its fence. */
+        PAGE_FENCED,
+        /** A worker has found that readers cannot see a withheld change yet. */
+        COMMIT_INVISIBLE,
+        /** A worker's query has failed for no reason that the stream knows, and will be tried again. */
+        QUERY_FAILED,
+        /** A thread is about to wait until the route has finished the queued changes. */
+        DRAINING,
+        /** A stop or a suspension has been signalled to the session. */
+        STOP_REQUESTED
+    }
+
+    void reached(Point point);
+}

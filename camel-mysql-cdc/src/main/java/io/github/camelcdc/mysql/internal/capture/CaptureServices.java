@@ -1,0 +1,17 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
+import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
+import io.github.camelcdc.mysql.internal.capture.delivery.RetryingSink;
+import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
+
+/** What lasts from one of a capture's sessions to the next. It is only for wiring, and goes no further than this package. */
+record CaptureServices(
+        Threads threads,
+        RetryingSink sink,
+        CaptureCounters counters,
+        Checkpointer checkpointer,
+        SnapshotRequests requests,
+        CopyReport report,
+        PausePoints pausePoints) {}

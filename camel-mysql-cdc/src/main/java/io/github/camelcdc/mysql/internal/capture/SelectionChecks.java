@@ -1,0 +1,120 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
+import io.github.camelcdc.mysql.internal.capture.stream.EngineRisks;
+import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
+import io.github.camelcdc.mysql.internal.schema.Catalogue;
+import io.github.camelcdc.mysql.internal.schema.MergeTables;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.ShadowTables;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.SourceHost;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Refuses options that match nothing and a server that does not log the tables, and warns of changes that it cannot log. */
+final class SelectionChecks {
+    private static final Logger LOG = LoggerFactory.getLogger(SelectionChecks.class);
+
+    private final String name;
+    private final Source source;
+    private final SelectionSettings options;
+
+    SelectionChecks(String name, Source source, SelectionSettings options) {
+        this.name = name;
+        this.source = source;
+        this.options = options;
+    }
+
+    /** Checks the table options. They may name a table that was dropped while the capture was stopped, whose changes are still due. */
+    void checkTables(Set<TableId> visible, Schema known, Predicate<TableId> captured) {
+        Set<TableId> all = new LinkedHashSet<>(visible);
+        all.addAll(known.tables().keySet());
+        options.tables().requireMatches(all, new SourceHost(source));
+        visible.stream()
+                .filter(id -> options.tables().matches(id) && !captured.test(id))
+                .forEach(id -> LOG.warn(
+                        "Capture {}: {} is named as an online migration's copy of {}, and is not delivered",
+                        name,
+                        id,
+                        ShadowTables.originalOf(id)));
+    }
+
+    /** Checks the column options against the names that columns have at the position, had before it, or have now. */
+    void checkColumns(Schema known, List<TableId> present, Map<ColumnId, Set<ColumnId>> formerNames) {
+        if (options.columns().isEmpty()) {
+            return;
+        }
+        ColumnLineage lineage = new ColumnLineage(options.columns(), formerNames);
+        Map<TableId, List<String>> columns = new HashMap<>();
+        Consumer<TableDefinition> collect = table -> {
+            for (TableId tableName : lineage.namesOf(table.id())) {
+                List<String> names = columns.computeIfAbsent(tableName, unused -> new ArrayList<>());
+                table.columns().forEach(column -> names.addAll(lineage.namesOf(table.id(), column.name())));
+            }
+        };
+        known.tables().values().forEach(collect);
+        try {
+            options.columns().requireMatches(columns);
+        } catch (CaptureException unmatched) {
+            // The entry may be for a column that was added while the capture was stopped.
+            new CatalogueReader(source).read(present).forEach(collect);
+            options.columns().requireMatches(columns);
+        }
+    }
+
+    /** A server may come back from a restart with other settings, so this is repeated at each reconnect. */
+    void checkLogged(List<TableId> present, boolean starting) {
+        try {
+            StartupChecks.logged(source, present);
+        } catch (UnavailableException e) {
+            throw e;
+        } catch (CaptureException e) {
+            throw starting
+                    ? e
+                    : new CaptureException(
+                            e.getMessage()
+                                    + ". Changes made meanwhile are not in the binlog, so then copy these tables again with action=snapshot",
+                            e);
+        }
+    }
+
+    void warnOfUnloggedChanges(List<TableId> present, Schema known) {
+        if (!source.server().logsCascades()) {
+            source.query(connection -> Catalogue.cascades(connection, present))
+                    .forEach(warning -> LOG.warn("Capture {}: {}", name, warning));
+        }
+        List<TableDefinition> definitions = present.stream()
+                .map(known.tables()::get)
+                .filter(Objects::nonNull)
+                .toList();
+        definitions.forEach(table -> EngineRisks.warn(name, table));
+        List<TableId> myIsam = definitions.stream()
+                .filter(table -> table.engine().equals("myisam"))
+                .map(TableDefinition::id)
+                .toList();
+        source.query(connection -> MergeTables.containing(connection, myIsam))
+                .forEach((member, merge) -> LOG.warn(
+                        "Capture {}: {} is a member of the MERGE table {}. A write through that table is logged under its name,"
+                                + " so the route misses it here. Write only to the members",
+                        name,
+                        member,
+                        merge));
+    }
+}

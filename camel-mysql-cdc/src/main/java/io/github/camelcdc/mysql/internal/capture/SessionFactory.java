@@ -1,0 +1,153 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.Wakeup;
+import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.copy.CopyCoordinator;
+import io.github.camelcdc.mysql.internal.capture.copy.DeferredChanges;
+import io.github.camelcdc.mysql.internal.capture.copy.LockedWindow;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkerFactory;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkerPool;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.stream.BinlogFollower;
+import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
+import io.github.camelcdc.mysql.internal.capture.stream.WindowWatcher;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import io.github.camelcdc.mysql.model.SnapshotLocking;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Connects to the source, finds where to start, and wires a session's parts together. */
+final class SessionFactory {
+    private static final Logger LOG = LoggerFactory.getLogger(SessionFactory.class);
+
+    private final CaptureSettings settings;
+    private final CaptureServices shared;
+
+    SessionFactory(CaptureSettings settings, CaptureServices shared) {
+        this.settings = settings;
+        this.shared = shared;
+    }
+
+    /** Returns once the session's start is stored. The other parameters are those of {@link StartFinder#find}. */
+    Session open(@Nullable Checkpoint from, boolean starting, @Nullable Throwable ended, Delivery.Signals signals) {
+        StopSignal stop = signals.session();
+        SourceConnection connection = SourceConnection.open(
+                settings, shared.checkpointer().table(), shared.threads().service(), stop);
+        Source source = connection.source();
+        Discovery discovery = new Discovery(
+                settings,
+                connection,
+                new SelectionChecks(settings.name(), source, connection.options()),
+                new StatementScan(connection.binlog(), stop));
+        SessionStart start = new StartFinder(
+                        settings, connection.binlog(), source.server().dialect(), discovery)
+                .find(from, starting, ended);
+        return assemble(connection, start, signals);
+    }
+
+    private Session assemble(SourceConnection connection, SessionStart start, Delivery.Signals signals) {
+        String name = settings.name();
+        StopSignal stop = signals.session();
+        Source source = connection.source();
+        Threads threads = shared.threads();
+        Checkpointer checkpointer = shared.checkpointer();
+
+        Wakeup pageChanges = new Wakeup(stop);
+        Ledger ledger = new Ledger(
+                start.checkpoint(), keyParser(connection, start.checkpoint().schema()), pageChanges::signal);
+        TableAccessCache tables =
+                new TableAccessCache(connection.options(), source, connection.charsets(), ledger::definitions);
+        Runnable storeCheckpoint = () -> checkpointer.save(() -> ledger.checkpoint(false));
+        // Stored before any event, so that a crash from here on is known as one.
+        storeCheckpoint.run();
+
+        Delivery delivery = new Delivery(
+                settings.delivery(), shared.sink(), ledger, threads.stream(), signals, shared.pausePoints());
+        DeferredChanges deferred = new DeferredChanges();
+        WorkerFactory factory = new WorkerFactory(
+                name,
+                settings.copy(),
+                source,
+                ledger,
+                tables,
+                delivery,
+                deferred,
+                new WorkerFactory.Threading(threads.service(), pageChanges, stop, shared.pausePoints()));
+        WorkerPool workers =
+                new WorkerPool(name, settings.copy(), source, factory, start.window(), threads.snapshot(), stop);
+        CopyCoordinator copies = new CopyCoordinator(
+                name, settings.copy().includeMarkers(), ledger, workers, delivery, shared.report(), storeCheckpoint);
+        StreamAssembly stream = StreamAssembly.of(
+                settings,
+                connection,
+                start,
+                new StreamAssembly.Parts(ledger, pageChanges, tables, delivery, deferred, copies),
+                shared,
+                stop);
+
+        LockedWindow window = start.window();
+        BooleanSupplier streamLoop = window == null
+                ? () -> follow(connection, start, stream.follower())
+                : () -> watch(
+                        connection,
+                        start,
+                        window,
+                        new WindowWatcher(name, source, connection.tracker(), ledger, copies, stop));
+        List<Runnable> services = List.of(
+                () -> checkpointer.savePeriodically(ledger, delivery, stop),
+                new ProgressLog(name, ledger, shared.report(), shared.counters(), checkpointer, stop));
+        SessionProbe probe = new SessionProbe(
+                source, connection.selection(), ledger, delivery, stream.catalogueWork(), threads.service(), stop);
+        return new Session(delivery, workers, streamLoop, services, probe, threads.service(), stop);
+    }
+
+    private static Ledger.KeyParser keyParser(SourceConnection connection, Schema schema) {
+        return (table, bounds) -> new KeyCodec(
+                        new RowCodec(
+                                requireNonNull(schema.tables().get(table)),
+                                connection.source().server().dialect(),
+                                connection.charsets()),
+                        connection.source())
+                .parse(bounds);
+    }
+
+    private boolean follow(SourceConnection connection, SessionStart start, BinlogFollower follower) {
+        Position position = start.checkpoint().position();
+        try (BinlogStream stream = connection.binlog().open(position, connection.selection()::matches)) {
+            if (settings.copy().locking().mode() == SnapshotLocking.TABLES
+                    && !start.checkpoint().copies().isEmpty()) {
+                LOG.info(
+                        "Capture {}: there is no locked window any more; what is left is copied with fences",
+                        settings.name());
+            }
+            LOG.info(
+                    "Capture {}: following the binlog of {} from {}",
+                    settings.name(),
+                    settings.source().address(),
+                    position.offset());
+            follower.follow(stream, start.binlogEnd());
+            return true;
+        }
+    }
+
+    private static boolean watch(
+            SourceConnection connection, SessionStart start, LockedWindow window, WindowWatcher watcher) {
+        try (BinlogStream stream = connection.binlog().open(start.checkpoint().position(), table -> false)) {
+            watcher.watch(window, stream);
+            return false;
+        }
+    }
+}

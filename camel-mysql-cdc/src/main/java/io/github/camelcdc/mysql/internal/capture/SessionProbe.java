@@ -1,0 +1,113 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Answers other threads' questions about a running session. Thread-safe. */
+final class SessionProbe {
+    private static final long SOURCE_MILLIS = 2000;
+    private static final long CATCH_UP_MILLIS = 50;
+
+    private final Source source;
+    private final TableSelection selection;
+    private final Ledger ledger;
+    private final Delivery delivery;
+    private final List<Supplier<BooleanSupplier>> catalogueWork;
+    private final Executor threads;
+    private final StopSignal stop;
+
+    /** Each kind of catalogue work gives a condition that comes true once all that is due at that moment is done. */
+    SessionProbe(
+            Source source,
+            TableSelection selection,
+            Ledger ledger,
+            Delivery delivery,
+            List<Supplier<BooleanSupplier>> catalogueWork,
+            Executor threads,
+            StopSignal stop) {
+        this.source = source;
+        this.selection = selection;
+        this.ledger = ledger;
+        this.delivery = delivery;
+        this.catalogueWork = catalogueWork;
+        this.threads = threads;
+        this.stop = stop;
+    }
+
+    Ledger.Current current() {
+        return ledger.current();
+    }
+
+    boolean isCopying() {
+        return ledger.snapshotOpen();
+    }
+
+    List<CopyProgress> copies() {
+        return ledger.copyProgress();
+    }
+
+    /** The captured tables that match a list, each entry of which must match one. */
+    List<TableId> capturedAmong(TableFilter wanted, String capture) {
+        TableFilter filter = wanted.ignoringCase(source.server().lowerCaseTableNames() != 0);
+        List<TableId> captured = selection.captured(ledger.definitions());
+        filter.requireCaptured(captured, capture);
+        return captured.stream().filter(filter::matches).toList();
+    }
+
+    /** Asks the source where its binlog ends, and returns whether the route gets there within a moment. */
+    boolean isAtEnd() {
+        try {
+            Offset end = CompletableFuture.supplyAsync(() -> BinlogEnd.of(source), threads)
+                    .get(SOURCE_MILLIS, TimeUnit.MILLISECONDS);
+            if (!within(CATCH_UP_MILLIS, () -> !ledger.position().offset().isBefore(end))) {
+                return false;
+            }
+            long submitted = delivery.submitted();
+            return within(CATCH_UP_MILLIS, () -> delivery.hasFinished(submitted)) && !stop.requested();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (ExecutionException | TimeoutException | RejectedExecutionException e) {
+            return false;
+        }
+    }
+
+    /** Whether the definitions that are in doubt now are settled within a moment. Until then, events may prove wrong. */
+    boolean areDefinitionsSettled() {
+        try {
+            for (Supplier<BooleanSupplier> work : catalogueWork) {
+                if (!within(SOURCE_MILLIS, work.get())) {
+                    return false;
+                }
+            }
+            return !stop.requested();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private boolean within(long millis, BooleanSupplier condition) throws InterruptedException {
+        for (int waited = 0; waited < millis && !condition.getAsBoolean() && !stop.requested(); waited++) {
+            Thread.sleep(1);
+        }
+        return condition.getAsBoolean();
+    }
+}

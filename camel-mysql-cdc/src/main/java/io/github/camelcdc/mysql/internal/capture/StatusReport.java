@@ -1,0 +1,66 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
+import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a capture's status together. Thread-safe. */
+public final class StatusReport {
+    private final String name;
+    private final CaptureCounters counters;
+    private final CopyReport copies;
+
+    StatusReport(String name, CaptureCounters counters, CopyReport copies) {
+        this.name = name;
+        this.counters = counters;
+        this.copies = copies;
+    }
+
+    /** The status of a capture that is not running here. */
+    public static CaptureStatus standby(String name) {
+        return new StatusReport(name, new CaptureCounters(), new CopyReport())
+                .of(new Health(Phase.STANDBY, true, false, false), null, null);
+    }
+
+    /**
+     * How the capture is doing.
+     *
+     * @param atEnd whether the route has finished all that the binlog holds
+     * @param settled whether, besides, no definition is in doubt
+     */
+    record Health(Phase phase, boolean ready, boolean atEnd, boolean settled) {}
+
+    CaptureStatus of(Health health, @Nullable SessionProbe session, @Nullable Checkpoint stored) {
+        Position position = stored == null ? null : stored.position();
+        Ledger.Current current = session != null
+                ? session.current()
+                : position == null ? null : new Ledger.Current(position.offset(), position.timestamp());
+        // On a source that was idle, the last commit is old though the capture was not behind.
+        long behindSince = Math.max(counters.idleAt(), current == null ? 0 : current.timestamp());
+        return new CaptureStatus(
+                name,
+                health.phase(),
+                health.ready(),
+                health.settled() && health.phase() == Phase.STREAMING,
+                current == null ? null : current.offset().toString(),
+                current == null ? 0 : current.timestamp(),
+                position == null ? null : position.offset().toString(),
+                position == null ? 0 : position.timestamp(),
+                position == null ? null : position.gtidSet(),
+                health.atEnd() || behindSince == 0 || health.phase() == Phase.STANDBY
+                        ? 0
+                        : Math.max(0, System.currentTimeMillis() - behindSince),
+                copies.tables(session == null ? List.of() : session.copies()),
+                counters.events(),
+                counters.retries(),
+                counters.skipped(),
+                counters.reconnects(),
+                counters.lastError());
+    }
+}

@@ -1,0 +1,108 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.Wakeup;
+import io.github.camelcdc.mysql.internal.capture.copy.CopyCoordinator;
+import io.github.camelcdc.mysql.internal.capture.copy.DeferredChanges;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
+import io.github.camelcdc.mysql.internal.capture.stream.BetweenTransactions;
+import io.github.camelcdc.mysql.internal.capture.stream.BinlogFollower;
+import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
+import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReadings;
+import io.github.camelcdc.mysql.internal.capture.stream.ChangeGate;
+import io.github.camelcdc.mysql.internal.capture.stream.DefinitionAudit;
+import io.github.camelcdc.mysql.internal.capture.stream.DefinitionLookAhead;
+import io.github.camelcdc.mysql.internal.capture.stream.RowHandler;
+import io.github.camelcdc.mysql.internal.capture.stream.ShadowDetector;
+import io.github.camelcdc.mysql.internal.capture.stream.StatementEvents;
+import io.github.camelcdc.mysql.internal.capture.stream.StatementHandler;
+import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
+import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
+import io.github.camelcdc.mysql.internal.capture.stream.TableActionRunner;
+import io.github.camelcdc.mysql.internal.capture.stream.TransactionHandler;
+import io.github.camelcdc.mysql.internal.capture.stream.UnknownTables;
+import io.github.camelcdc.mysql.internal.capture.stream.UnloggedRows;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.ColumnFilter;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** The stream's classes for one session, put together. */
+record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> catalogueWork) {
+    /** The parts of the session that the stream's classes work with. Each of them is given only those that it needs. */
+    record Parts(
+            Ledger ledger,
+            Wakeup pageChanges,
+            TableAccessCache tables,
+            Delivery delivery,
+            DeferredChanges deferred,
+            CopyCoordinator copies) {}
+
+    static StreamAssembly of(
+            CaptureSettings settings,
+            SourceConnection connection,
+            SessionStart start,
+            Parts parts,
+            CaptureServices shared,
+            StopSignal stop) {
+        String name = settings.name();
+        Source source = connection.source();
+        SchemaTracker tracker = connection.tracker();
+        TableSelection selection = connection.selection();
+        ColumnFilter columns = connection.options().columns();
+        TablePolicy policy = settings.stream().policy();
+        Ledger ledger = parts.ledger();
+
+        CatalogueReader catalogue = new CatalogueReader(source);
+        CatalogueReadings lookUps =
+                new CatalogueReadings(source, tracker, ledger, shared.threads().service(), stop);
+        CatalogueReadings checks =
+                new CatalogueReadings(source, tracker, ledger, shared.threads().service(), stop);
+        DefinitionLookAhead lookAhead =
+                new DefinitionLookAhead(catalogue, new StatementScan(connection.binlog(), stop), tracker);
+        UnknownTables unknown = new UnknownTables(name, policy, columns, ledger, catalogue, lookUps, lookAhead);
+        TableActionRunner actions = new TableActionRunner(name, ledger, parts.pageChanges(), unknown);
+        DefinitionAudit audit = new DefinitionAudit(policy, ledger, catalogue, checks, actions);
+        start.unknown().forEach(unknown::lookUp);
+        selection.captured(ledger.definitions()).stream()
+                .filter(table -> !start.adopted().contains(table))
+                .forEach(audit::check);
+
+        ShadowDetector shadows = new ShadowDetector(selection, ledger, catalogue);
+        UnloggedRows unlogged = new UnloggedRows(policy, selection, ledger, actions);
+        RowHandler rows = new RowHandler(
+                source.server().dialect(),
+                new RowHandler.Adoption(start.adopted(), start.binlogEnd()),
+                ledger,
+                parts.tables(),
+                shadows,
+                unknown,
+                audit,
+                unlogged,
+                new ChangeGate(ledger, parts.pageChanges(), parts.deferred(), parts.delivery(), stop));
+        StatementHandler statements = new StatementHandler(
+                name,
+                new StatementPlanner(tracker, selection, columns, shadows, policy, ledger),
+                actions,
+                new StatementEvents(settings.stream().includeDdl(), tracker, ledger, parts.delivery()),
+                ledger,
+                parts.tables(),
+                unknown,
+                audit);
+        BinlogFollower follower = new BinlogFollower(
+                settings.stream().snapshotMode(),
+                source.settings().address(),
+                ledger,
+                new TransactionHandler(ledger, rows, statements, unlogged),
+                new BetweenTransactions(ledger, shared.requests(), actions, parts.copies(), unknown, audit),
+                shared.counters(),
+                stop);
+        return new StreamAssembly(follower, List.of(audit::allChecked, lookUps::allAnswered));
+    }
+}

@@ -1,0 +1,222 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.Backoff;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.delivery.RouteFailedException;
+import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
+import io.github.camelcdc.mysql.model.SnapshotMode;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one {@link Session} after another, each starting where the last one ended, until the capture stops or fails. */
+final class Supervisor {
+    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+    private static final Duration LONGEST_RECONNECT_PAUSE = Duration.ofSeconds(10);
+
+    private final CaptureSettings settings;
+    private final SessionFactory sessions;
+    private final Lifecycle lifecycle;
+    private final Checkpointer checkpointer;
+    private final SnapshotRequests requests;
+    private final CaptureCounters counters;
+
+    /** The phase between sessions; null while one runs, or is about to. */
+    private volatile @Nullable Phase pause = Phase.STANDBY;
+
+    private volatile @Nullable Session session;
+    private volatile boolean ended;
+
+    /** Where the next session starts. */
+    private @Nullable Checkpoint next;
+
+    Supervisor(
+            CaptureSettings settings,
+            SessionFactory sessions,
+            Lifecycle lifecycle,
+            Checkpointer checkpointer,
+            SnapshotRequests requests,
+            CaptureCounters counters) {
+        this.settings = settings;
+        this.sessions = sessions;
+        this.lifecycle = lifecycle;
+        this.checkpointer = checkpointer;
+        this.requests = requests;
+        this.counters = counters;
+    }
+
+    @Nullable
+    Phase pause() {
+        return pause;
+    }
+
+    @Nullable
+    SessionProbe probe() {
+        Session running = session;
+        return running == null ? null : running.probe();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Opens the first session, on the caller's thread, so that any fault fails the start. */
+    void openFirstSession() {
+        try {
+            next = checkpointer.load();
+            session = sessions.open(next, true, null, lifecycle.signals());
+            pause = null;
+        } catch (RuntimeException | Error e) {
+            lifecycle.signals().session().request();
+            checkpointer.close();
+            throw e;
+        }
+    }
+
+    /** Runs until the capture ends, on the stream's thread. */
+    void run(CaptureListener listener) {
+        Throwable fault = null;
+        boolean finished = false;
+        try {
+            finished = runSessions();
+        } catch (RuntimeException | Error e) {
+            fault = e;
+        }
+        try {
+            storeClean();
+            checkpointer.close();
+        } finally {
+            if (fault != null) {
+                counters.noteError(
+                        fault instanceof CaptureException ? String.valueOf(fault.getMessage()) : fault.toString());
+            }
+            pause = fault == null ? Phase.STANDBY : Phase.FAILED;
+            ended = true;
+            lifecycle.signal();
+        }
+        if (fault != null) {
+            listener.failed(fault);
+        }
+        if (finished || fault instanceof RouteFailedException) {
+            listener.finished();
+        }
+    }
+
+    /** Returns true if {@code initialOnly} is done and false when stopped, and throws the fault that ends the capture. */
+    private boolean runSessions() {
+        Backoff backoff = new Backoff(LONGEST_RECONNECT_PAUSE);
+        Throwable cause = null;
+        do {
+            long startedAt = System.nanoTime();
+            Delivery.Signals signals = lifecycle.signals();
+            if (runSession(cause, signals)) {
+                return true;
+            }
+            cause = signals.session().failure();
+            if (cause instanceof Error error) {
+                throw error;
+            }
+            if (cause != null && !mayPass(cause)) {
+                throw (RuntimeException) cause;
+            }
+            if (cause instanceof UnavailableException) {
+                if (System.nanoTime() - startedAt > 2 * LONGEST_RECONNECT_PAUSE.toNanos()) {
+                    backoff = new Backoff(LONGEST_RECONNECT_PAUSE);
+                }
+                long millis = backoff.next();
+                LOG.warn("Capture {}: {}. Connecting again in {} ms", settings.name(), cause.getMessage(), millis);
+                lifecycle.await(millis, () -> lifecycle.goal() != Lifecycle.Goal.RUN);
+            }
+            sitOutSuspension();
+        } while (lifecycle.prepareNextSession());
+        return false;
+    }
+
+    /** Returns whether {@code initialOnly} is done. */
+    private boolean runSession(@Nullable Throwable lastCause, Delivery.Signals signals) {
+        StopSignal stop = signals.session();
+        Session running = session;
+        boolean done = false;
+        // A stray interrupt has ended the last session at most, and must not end this one.
+        Thread.interrupted();
+        try {
+            if (running == null) {
+                stop.check();
+                running = sessions.open(next, false, lastCause, signals);
+                session = running;
+                pause = null;
+            }
+            done = running.run();
+        } catch (RuntimeException | Error e) {
+            stop.fail(e);
+        }
+        stop.request();
+        Throwable cause = stop.failure();
+        if (cause instanceof UnavailableException) {
+            counters.noteError(String.valueOf(cause.getMessage()));
+            if (running != null) {
+                counters.countReconnect();
+            }
+            pause = Phase.RECONNECTING;
+        } else if (cause != null && !mayPass(cause)) {
+            signals.retries().request();
+        }
+        if (running != null) {
+            Checkpoint reached = running.close();
+            next = reached != null ? reached : checkpointer.restartPoint();
+            done &= running.isDrained();
+            session = null;
+        }
+        return done;
+    }
+
+    private boolean mayPass(Throwable cause) {
+        return cause instanceof UnavailableException
+                || (cause instanceof BinlogGoneException
+                        && settings.stream().snapshotMode() == SnapshotMode.WHEN_NEEDED);
+    }
+
+    private void sitOutSuspension() {
+        if (lifecycle.goal() == Lifecycle.Goal.SUSPEND) {
+            storeClean();
+            pause = Phase.SUSPENDED;
+            lifecycle.signal();
+            while (!lifecycle.await(Long.MAX_VALUE, () -> lifecycle.goal() != Lifecycle.Goal.SUSPEND)) {
+                // Only a resume or a stop ends a suspension, and an interrupt does not.
+                Thread.interrupted();
+            }
+        }
+    }
+
+    /** Stores the state between sessions, which says that the route has had nothing beyond it. */
+    private void storeClean() {
+        try {
+            Checkpoint checkpoint = requests.moveInto(requireNonNull(next));
+            next = checkpoint;
+            if (!checkpoint.equals(checkpointer.stored())) {
+                checkpointer.save(() -> checkpoint);
+                LOG.info(
+                        "Capture {}: stopped at checkpoint position {}",
+                        settings.name(),
+                        ProgressLog.describe(checkpoint.position()));
+            }
+        } catch (StopSignal.Stopped e) {
+            LOG.debug("Capture {}: the stop has given up on this checkpoint", settings.name());
+        } catch (RuntimeException e) {
+            LOG.warn(
+                    "Capture {}: {}. Events since the last stored checkpoint will come again",
+                    settings.name(),
+                    e.getMessage());
+        }
+    }
+}

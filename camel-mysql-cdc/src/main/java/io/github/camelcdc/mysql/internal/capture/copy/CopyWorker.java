@@ -1,0 +1,217 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Cut;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Divide;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Job;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Plan;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Read;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Steal;
+import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Task;
+import io.github.camelcdc.mysql.internal.capture.ledger.Chunk;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.Partition;
+import io.github.camelcdc.mysql.internal.snapshot.Splitter;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One thread of the copy. It takes tasks from the queue, and cuts chunks off a table only as workers come for
+ * them, so planning never holds back the first row.
+ */
+final class CopyWorker {
+    private static final Logger LOG = LoggerFactory.getLogger(CopyWorker.class);
+
+    /** Less than this is not worth a second connection's while. */
+    private static final long MIN_STOLEN_ROWS = 5000;
+
+    private final String name;
+    private final CopySettings settings;
+    private final Dialect dialect;
+    private final Ledger ledger;
+    private final TableAccessCache tables;
+    private final WorkQueue queue;
+    private final Copiers copiers;
+    private final WorkerQueries queries;
+    private final StopSignal stop;
+
+    /** The two ways to read a chunk, and where the chunks that are being read are counted. */
+    record Copiers(PageCopier pages, KeylessCopier keyless, CopyStats stats) {}
+
+    CopyWorker(
+            String name,
+            CopySettings settings,
+            Dialect dialect,
+            Ledger ledger,
+            TableAccessCache tables,
+            WorkQueue queue,
+            Copiers copiers,
+            WorkerQueries queries,
+            StopSignal stop) {
+        this.name = name;
+        this.settings = settings;
+        this.dialect = dialect;
+        this.ledger = ledger;
+        this.tables = tables;
+        this.queue = queue;
+        this.copiers = copiers;
+        this.queries = queries;
+        this.stop = stop;
+    }
+
+    /** Works until {@code tasks} gives null. */
+    void run(Supplier<@Nullable Task> tasks) {
+        try (WorkerConnection unused = queries.connection()) {
+            for (Task task = tasks.get(); task != null; task = tasks.get()) {
+                stop.check();
+                TableDefinition definition =
+                        ledger.definitions().of(task.job().copy.table());
+                if (definition != null && !task.job().copy.isCancelled()) {
+                    perform(task, tables.of(definition));
+                }
+            }
+        }
+    }
+
+    private void perform(Task task, TableAccess table) {
+        Job job = task.job();
+        if (!job.begun.getAndSet(true)) {
+            LOG.info(
+                    "Capture {}: {} the copy of {}, about {} rows",
+                    name,
+                    task instanceof Plan ? "starting" : "resuming",
+                    table.id(),
+                    job.size.rows());
+        }
+        if (task instanceof Plan plan) {
+            plan(plan, table);
+        } else if (task instanceof Divide divide) {
+            divide(divide, table);
+        } else if (task instanceof Cut cut) {
+            cut(cut, table);
+        } else if (task instanceof Steal steal) {
+            steal(steal, table);
+        } else if (task instanceof Read read) {
+            read(job, read.chunk(), table);
+        }
+    }
+
+    private void plan(Plan task, TableAccess table) {
+        Job job = task.job();
+        if (!table.isPaged()) {
+            read(job, ledger.plan(job.copy, List.of()).get(0), table);
+            return;
+        }
+        // Ranges can be kept by partition only if each change says which partition it is in.
+        List<Partition> partitions = job.size.partitioned() && dialect.logsPartitionOfRows()
+                ? queries.run(job.copy, table, connection -> Partition.of(connection, table.id()))
+                : List.of();
+        if (partitions == null) {
+            queue.add(task);
+            return;
+        }
+        List<Chunk> chunks = ledger.plan(job.copy, partitions);
+        int wanted = settings.chunksPerTable();
+        if (partitions.isEmpty()) {
+            divide(new Divide(job, chunks.get(0), job.size.rows(), wanted), table);
+            return;
+        }
+        double total =
+                partitions.stream().mapToLong(partition -> partition.rows() + 1).sum();
+        IntStream.range(0, chunks.size())
+                .mapToObj(i -> {
+                    long rows = partitions.get(i).rows();
+                    int share = wanted == 0 ? 0 : (int) Math.max(1, Math.round(wanted * (rows + 1) / total));
+                    return new Divide(job, chunks.get(i), rows, share);
+                })
+                .sorted(Comparator.comparingLong(Divide::rows).reversed())
+                .forEach(queue::add);
+    }
+
+    private void divide(Divide task, TableAccess table) {
+        Chunk chunk = task.chunk();
+        int workers = settings.workers();
+        Splitter splitter = queries.run(
+                chunk.copy(),
+                table,
+                connection -> Splitter.plan(
+                        connection, table.reader(), chunk.partition(), task.rows(), task.chunks(), workers));
+        if (splitter == null) {
+            queue.add(task);
+        } else if (!splitter.slow() || copyNext(task.job(), chunk)) {
+            cut(new Cut(task.job(), chunk, splitter), table);
+        }
+    }
+
+    private void cut(Cut task, TableAccess table) {
+        Chunk rest = queries.run(task.job().copy, table, connection -> {
+            Splitter splitter = task.splitter();
+            for (Key bound = splitter.next(connection); bound != null; bound = splitter.next(connection)) {
+                Chunk upper = ledger.split(task.chunk(), bound);
+                if (upper != null) {
+                    return upper;
+                }
+            }
+            return null;
+        });
+        if (rest != null) {
+            queue.add(new Cut(task.job(), rest, task.splitter()));
+        }
+        read(task.job(), task.chunk(), table);
+    }
+
+    private void steal(Steal task, TableAccess table) {
+        KeyRange unread = ledger.unread(task.chunk());
+        Key middle = unread == null
+                ? null
+                : queries.run(task.job().copy, table, connection -> {
+                    Key found = Splitter.middle(connection, table.reader(), unread, MIN_STOLEN_ROWS);
+                    queries.connection().releaseTables();
+                    return found;
+                });
+        Chunk upper = middle == null ? null : ledger.split(task.chunk(), middle);
+        if (middle != null) {
+            queue.offer(task.job(), task.chunk());
+        }
+        if (upper != null) {
+            read(task.job(), upper, table);
+        }
+    }
+
+    private void read(Job job, Chunk chunk, TableAccess table) {
+        copiers.stats().chunks.add(1);
+        if (table.isPaged()) {
+            readPages(job, chunk);
+        } else {
+            copiers.keyless().copy(chunk);
+        }
+        copiers.stats().chunks.add(-1);
+    }
+
+    private void readPages(Job job, Chunk chunk) {
+        boolean more = copyNext(job, chunk);
+        if (more && job.divisible) {
+            queue.offer(job, chunk);
+        }
+        while (more) {
+            more = copyNext(job, chunk);
+        }
+        queue.withdraw(chunk);
+    }
+
+    private boolean copyNext(Job job, Chunk chunk) {
+        stop.check();
+        return copiers.pages().copyNext(chunk, job.sizer);
+    }
+}

@@ -1,0 +1,112 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.event.Origin;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes to tables that are being delivered as one long page. Each must follow the table's last row, so it waits here
+ * while the stream goes on with other tables. Nothing of this is in the checkpoint, because such a copy starts again
+ * whenever it is interrupted. Thread-safe.
+ */
+public final class DeferredChanges {
+    private static final long MEMORY_BYTES = 1 << 20;
+
+    /** So few changes take the route too little time to be worth deferring the next ones. */
+    private static final int FEW = 100;
+
+    /** After so many rounds the writers are taken to be faster than the route, and the stream waits after all. */
+    private static final int MAX_ROUNDS = 10;
+
+    private final Map<Page, RowSpool> byPage = new HashMap<>();
+
+    /** Keeps a change for the page's worker. Returns false if the caller must wait for the page and deliver it itself. */
+    public synchronized boolean defer(Page page, Event change) {
+        RowSpool spool = byPage.get(page);
+        if (spool != null) {
+            spool.add(pack(change), change.size());
+        }
+        return spool != null;
+    }
+
+    synchronized void open(Page page) {
+        byPage.put(page, new RowSpool(MEMORY_BYTES));
+    }
+
+    /** Hands over the changes to a page whose rows have been delivered, round after round, until none can follow. */
+    void drain(Page page, TableAccess table, Consumer<Iterator<Event>> route) {
+        for (int round = 1; isOpen(page); round++) {
+            try (RowSpool spool = take(page, round == MAX_ROUNDS)) {
+                route.accept(Stream.generate(spool::next)
+                        .limit(spool.size())
+                        .map(values -> unpack(values, table))
+                        .iterator());
+            }
+        }
+    }
+
+    synchronized void close(Page page) {
+        RowSpool spool = byPage.remove(page);
+        if (spool != null) {
+            spool.close();
+        }
+    }
+
+    private synchronized boolean isOpen(Page page) {
+        return byPage.containsKey(page);
+    }
+
+    private synchronized RowSpool take(Page page, boolean lastRound) {
+        RowSpool spool = requireNonNull(byPage.remove(page));
+        if (!lastRound && spool.size() > FEW) {
+            open(page);
+        }
+        return spool;
+    }
+
+    private static @Nullable Object[] pack(Event change) {
+        Origin origin = change.origin();
+        return new @Nullable Object[] {
+            change.operation(),
+            origin.offset().file(),
+            origin.offset().offset(),
+            origin.gtid(),
+            origin.timestamp(),
+            origin.whole(),
+            change.number(),
+            change.beforeRow(),
+            change.afterRow()
+        };
+    }
+
+    private static Event unpack(@Nullable Object[] values, TableAccess table) {
+        Offset offset = new Offset((String) requireNonNull(values[1]), (Long) requireNonNull(values[2]));
+        Origin origin = new Origin(
+                table.id(),
+                offset,
+                (String) values[3],
+                (Long) requireNonNull(values[4]),
+                (String) requireNonNull(values[5]),
+                table.id(),
+                null);
+        return new Event(
+                (Operation) requireNonNull(values[0]),
+                origin,
+                (Long) requireNonNull(values[6]),
+                table.view(),
+                (@Nullable Object[]) values[7],
+                (@Nullable Object[]) values[8],
+                null);
+    }
+}

@@ -1,0 +1,136 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.capture.delivery.RouteFailedException;
+import io.github.camelcdc.mysql.internal.capture.ledger.Chunk;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.snapshot.Cursor;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Copies, for one worker, the tables that cannot be read in pages. Each is one page, streamed from one statement. */
+final class KeylessCopier {
+    private static final Logger LOG = LoggerFactory.getLogger(KeylessCopier.class);
+    private static final int MAX_TRIES_WITHOUT_LOCK = 20;
+
+    private final String name;
+    private final ScanOpener scans;
+    private final ScanDelivery delivery;
+    private final WriterWatch writers;
+    private final TableAccessCache tables;
+    private final CopyStats stats;
+    private final StopSignal stop;
+
+    KeylessCopier(
+            String name,
+            ScanOpener scans,
+            ScanDelivery delivery,
+            WriterWatch writers,
+            TableAccessCache tables,
+            CopyStats stats,
+            StopSignal stop) {
+        this.name = name;
+        this.scans = scans;
+        this.delivery = delivery;
+        this.writers = writers;
+        this.tables = tables;
+        this.stats = stats;
+        this.stop = stop;
+    }
+
+    void copy(Chunk chunk) {
+        TableId table = chunk.copy().table();
+        boolean locking = false;
+        for (int tries = 1; !tryCopy(chunk, locking); tries++) {
+            // Only every other try locks, so that a table whose lock is hard to get may still be caught standing still.
+            locking = !locking && scans.mayLock(table);
+            if (tries >= MAX_TRIES_WITHOUT_LOCK && !scans.mayLock(table)) {
+                throw scans.neverStandsStill(table);
+            }
+            stop.sleep(locking ? 0 : Math.min(10L * tries, 1000));
+        }
+    }
+
+    /** Returns whether this worker is done with the chunk. */
+    private boolean tryCopy(Chunk chunk, boolean locking) {
+        WorkerConnection connection = scans.connection();
+        Page page = delivery.open(chunk, !connection.holdsLock());
+        if (page == null) {
+            return true;
+        }
+        try {
+            TableAccess table = tables.of(page.definition());
+            Cursor cursor = scans.open(page, table, locking);
+            if (cursor != null
+                    && (table.definition().transactional()
+                            ? stream(page, table, cursor)
+                            : spool(page, table, cursor))) {
+                return true;
+            }
+            connection.close();
+            return connection.windowed();
+        } finally {
+            delivery.close(page);
+            scans.unlock();
+        }
+    }
+
+    /** A table without read views keeps its writers out for as long as it is read, so it is read at once. */
+    private boolean spool(Page page, TableAccess table, Cursor cursor) {
+        try (RowSpool rows = delivery.spool(() -> scans.next(cursor))) {
+            scans.finish(cursor);
+            if (!delivery.awaitRelease(page)) {
+                return false;
+            }
+            delivery.deliver(page, table, rows);
+        }
+        return complete(page, table);
+    }
+
+    private boolean stream(Page page, TableAccess table, Cursor cursor) {
+        WriterWatch.Watch watch = writers.watch(table.id(), scans.connection().current());
+        try (watch) {
+            if (!delivery.awaitRelease(page)) {
+                return false;
+            }
+            delivery.deliverThrottled(page, table, () -> nextUnlessCut(cursor, watch), watch::hasCut);
+        } catch (CaptureException e) {
+            if (!watch.hasCut() || e instanceof RouteFailedException) {
+                throw e;
+            }
+        }
+        if (watch.hasCut()) {
+            giveWay(page, table.id());
+            return true;
+        }
+        scans.finish(cursor);
+        return complete(page, table);
+    }
+
+    private @Nullable Object @Nullable [] nextUnlessCut(Cursor cursor, WriterWatch.Watch watch) {
+        return watch.hasCut() ? null : scans.next(cursor);
+    }
+
+    private void giveWay(Page page, TableId table) {
+        String finding =
+                "a statement waited for the read of " + table + ", which has no key, and held up the table's writers";
+        if (scans.connection().windowed()) {
+            throw new UnavailableException("The locked window gave way, because " + finding, null);
+        }
+        LOG.warn("Capture {}: {}. The read gave way, and the table is copied again from its start", name, finding);
+        scans.connection().close();
+        delivery.abandon(page);
+    }
+
+    private boolean complete(Page page, TableAccess table) {
+        stats.rows.add(page.delivered());
+        delivery.complete(page, table);
+        return true;
+    }
+}

@@ -1,0 +1,90 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import io.github.camelcdc.mysql.internal.Wakeup;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.Chunk;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.snapshot.Rows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one worker's pages of tables with a key through their steps: open, read, await the fence, fold, deliver. */
+final class PageCopier {
+    private final PageReader reader;
+    private final Ledger ledger;
+    private final Wakeup pageChanges;
+    private final TableAccessCache tables;
+    private final Delivery delivery;
+    private final CopyStats stats;
+
+    PageCopier(
+            PageReader reader,
+            Ledger ledger,
+            Wakeup pageChanges,
+            TableAccessCache tables,
+            Delivery delivery,
+            CopyStats stats) {
+        this.reader = reader;
+        this.ledger = ledger;
+        this.pageChanges = pageChanges;
+        this.tables = tables;
+        this.delivery = delivery;
+        this.stats = stats;
+    }
+
+    /** Tries the chunk's next page, and returns whether any of the chunk is left. */
+    boolean copyNext(Chunk chunk, PageSizer sizer) {
+        Page page = reader.open(chunk);
+        if (page == null) {
+            return false;
+        }
+        try {
+            return !(copy(page, tables.of(page.definition()), sizer) && page.isLast());
+        } finally {
+            reader.releaseMemory();
+        }
+    }
+
+    /** Returns whether the page was delivered. */
+    private boolean copy(Page page, TableAccess table, PageSizer sizer) {
+        long openedAt = System.nanoTime();
+        Rows read = reader.read(page, table, sizer);
+        if (read == null) {
+            return false;
+        }
+        long readNanos = System.nanoTime() - openedAt;
+        stats.pages.add(1);
+        stats.bytes.add(read.bytes());
+        pageChanges.await(() -> page.state() != Page.State.FENCED);
+        boolean released = page.state() == Page.State.RELEASED;
+        if (released) {
+            List<@Nullable Object[]> rows = page.fold(read.rows(), table.keys());
+            long start = System.nanoTime();
+            deliver(page, table, rows);
+            if (page.wasShortened()) {
+                sizer.shortened();
+            } else if (!read.exhausted()) {
+                sizer.delivered(read.rows().size(), read.bytes(), readNanos, System.nanoTime() - start);
+            }
+        }
+        stats.bytes.add(-read.bytes());
+        stats.pages.add(-1);
+        return released;
+    }
+
+    private void deliver(Page page, TableAccess table, List<@Nullable Object[]> rows) {
+        try {
+            delivery.deliverRows(page, table, rows.iterator(), Long.MAX_VALUE);
+        } catch (RuntimeException | Error e) {
+            if (page.delivered() > 0) {
+                ledger.interrupt(page, table.keys().partsOf(rows.get((int) page.delivered() - 1)));
+            }
+            throw e;
+        }
+        stats.rows.add(rows.size());
+        ledger.complete(page);
+    }
+}

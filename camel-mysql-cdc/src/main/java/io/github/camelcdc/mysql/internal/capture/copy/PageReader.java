@@ -1,0 +1,101 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.ledger.Chunk;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.snapshot.Rows;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one worker's pages of tables with a key: it proves the withheld changes visible, reads, and sets the fence. */
+final class PageReader {
+    private final WorkerQueries queries;
+    private final VisibilityProver visibility;
+    private final Throttle throttle;
+    private final MemoryBudget memory;
+    private final Ledger ledger;
+    private final PausePoints pausePoints;
+
+    /** What the current page holds of the budget for large rows. */
+    private long reserved;
+
+    PageReader(
+            WorkerQueries queries,
+            VisibilityProver visibility,
+            Throttle throttle,
+            MemoryBudget memory,
+            Ledger ledger,
+            PausePoints pausePoints) {
+        this.queries = queries;
+        this.visibility = visibility;
+        this.throttle = throttle;
+        this.memory = memory;
+        this.ledger = ledger;
+        this.pausePoints = pausePoints;
+    }
+
+    /** Waits for the throttle, and opens a chunk's next page. Returns null if nothing is left of the chunk. */
+    @Nullable
+    Page open(Chunk chunk) {
+        if (!queries.connection().holdsLock()) {
+            throttle.await();
+        }
+        return ledger.open(chunk, memory.recordingBytes());
+    }
+
+    /** The rows of a page that is now fenced, or null if it must be opened again. Call {@link #releaseMemory} after either. */
+    @Nullable
+    Rows read(Page page, TableAccess table, PageSizer sizer) {
+        pausePoints.reached(PausePoints.Point.PAGE_OPENED);
+        Rows read = queries.run(page.chunk().copy(), table, connection -> read(connection, page, table, sizer));
+        if (read == null) {
+            ledger.discard(page);
+        } else {
+            pausePoints.reached(PausePoints.Point.PAGE_FENCED);
+        }
+        return read;
+    }
+
+    void releaseMemory() {
+        if (reserved > 0) {
+            memory.release(reserved);
+            reserved = 0;
+        }
+    }
+
+    private @Nullable Rows read(Connection jdbc, Page page, TableAccess table, PageSizer sizer) throws SQLException {
+        WorkerConnection connection = queries.connection();
+        boolean visible = connection.windowed() || visibility.prove(jdbc, page, table);
+        if (!visible && !table.definition().transactional()) {
+            return null;
+        }
+        Rows read = table.reader().page(jdbc, page.range(), sizer.rows(), memory.pageBytes(), !visible, this::reserve);
+        connection.releaseTables();
+        throttle.charge(connection.holdsLock() ? 0 : read.rows().size());
+        List<@Nullable Object[]> rows = read.rows();
+        Key lastKey = read.exhausted()
+                ? null
+                : table.keys()
+                        .keysOf(rows.subList(rows.size() - 1, rows.size()))
+                        .get(0);
+        pausePoints.reached(PausePoints.Point.PAGE_READ);
+        long askedAt = System.nanoTime();
+        Offset fence = queries.binlogEnd();
+        sizer.roundTrip(System.nanoTime() - askedAt);
+        ledger.fence(page, lastKey, fence, false);
+        return read;
+    }
+
+    /** Gives back what it holds first, because two workers that each waited with a part of the budget would deadlock. */
+    private void reserve(long bytes) {
+        releaseMemory();
+        memory.reserve(bytes);
+        reserved = bytes;
+    }
+}

@@ -1,0 +1,128 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.Wakeup;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.Chunk;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.util.Iterator;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the rows of a whole table to the route, and then the changes that had to wait for them. Thread-safe. */
+final class ScanDelivery {
+    private static final int ROWS_BETWEEN_PAUSES = 100;
+
+    private final Ledger ledger;
+    private final Wakeup pageChanges;
+    private final Delivery delivery;
+    private final DeferredChanges deferred;
+    private final Throttle throttle;
+    private final MemoryBudget memory;
+
+    ScanDelivery(
+            Ledger ledger,
+            Wakeup pageChanges,
+            Delivery delivery,
+            DeferredChanges deferred,
+            Throttle throttle,
+            MemoryBudget memory) {
+        this.ledger = ledger;
+        this.pageChanges = pageChanges;
+        this.delivery = delivery;
+        this.deferred = deferred;
+        this.throttle = throttle;
+        this.memory = memory;
+    }
+
+    /** Opens the one page of a table, or returns null if its copy is over. Each page must be {@linkplain #close closed}. */
+    @Nullable
+    Page open(Chunk chunk, boolean throttled) {
+        if (throttled) {
+            throttle.await();
+        }
+        Page page = ledger.open(chunk, 0);
+        if (page != null) {
+            deferred.open(page);
+        }
+        return page;
+    }
+
+    /** Fetches all rows at once, so that the route's speed has no bearing on how long their table is held. */
+    RowSpool spool(Supplier<@Nullable Object @Nullable []> rows) {
+        RowSpool spool = new RowSpool(memory.pageBytes());
+        try {
+            for (@Nullable Object[] row = rows.get(); row != null; row = rows.get()) {
+                spool.add(row, RowCodec.sizeOf(row));
+            }
+            return spool;
+        } catch (RuntimeException e) {
+            spool.close();
+            throw e;
+        }
+    }
+
+    /** Waits for the stream to reach the fence, and returns whether the table stood still until then. */
+    boolean awaitRelease(Page page) {
+        pageChanges.await(() -> page.state() != Page.State.FENCED);
+        return page.state() == Page.State.RELEASED;
+    }
+
+    /** Delivers rows until the supplier gives null. They keep to the throttle's rate until a change waits for their end. */
+    void deliverThrottled(
+            Page page, TableAccess table, Supplier<@Nullable Object @Nullable []> rows, BooleanSupplier cut) {
+        BooleanSupplier urgent = () -> page.isUrgent() || cut.getAsBoolean();
+        deliver(page, table, new Iterator<>() {
+            private long count;
+            private @Nullable Object @Nullable [] next;
+
+            @Override
+            public boolean hasNext() {
+                if (next == null) {
+                    if (++count % ROWS_BETWEEN_PAUSES == 0 && !urgent.getAsBoolean()) {
+                        throttle.charge(ROWS_BETWEEN_PAUSES);
+                        throttle.awaitRate(urgent);
+                    }
+                    next = rows.get();
+                }
+                return next != null;
+            }
+
+            @Override
+            public @Nullable Object[] next() {
+                @Nullable Object[] row = requireNonNull(next);
+                next = null;
+                return row;
+            }
+        });
+    }
+
+    void deliver(Page page, TableAccess table, Iterator<@Nullable Object[]> rows) {
+        delivery.deliverRows(page, table, rows, memory.pageBytes());
+    }
+
+    /** Delivers the changes that were deferred, after which the table is copied. */
+    void complete(Page page, TableAccess table) {
+        deferred.drain(page, table, changes -> delivery.deliverDeferred(changes, memory.pageBytes()));
+        ledger.complete(page);
+    }
+
+    /** Has the table copied again from its start, whatever the route has had of it. */
+    void abandon(Page page) {
+        ledger.abandon(page);
+    }
+
+    /** Ends a page in whatever state it is. One that the route was still getting starts again in the next session. */
+    void close(Page page) {
+        deferred.close(page);
+        ledger.discard(page);
+        if (!ledger.isOver(page)) {
+            ledger.interrupt(page, null);
+        }
+    }
+}

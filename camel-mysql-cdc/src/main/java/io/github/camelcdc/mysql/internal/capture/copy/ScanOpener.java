@@ -1,0 +1,146 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.snapshot.Cursor;
+import io.github.camelcdc.mysql.internal.source.LockTimeoutException;
+import io.github.camelcdc.mysql.internal.source.ReadLock;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.SnapshotLocking;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Opens one worker's reads of whole tables. Changes cannot be folded into such a read, so it is exact only if the table
+ * stood still while it began: by luck, which the stream confirms, or else under a short lock.
+ */
+final class ScanOpener {
+    private static final Logger LOG = LoggerFactory.getLogger(ScanOpener.class);
+
+    private final String name;
+    private final CopySettings.Locking locking;
+    private final Source source;
+    private final WorkerQueries queries;
+    private final VisibilityProver visibility;
+    private final Ledger ledger;
+    private final StopSignal stop;
+    private @Nullable ReadLock lock;
+
+    ScanOpener(
+            String name,
+            CopySettings.Locking locking,
+            Source source,
+            WorkerQueries queries,
+            VisibilityProver visibility,
+            Ledger ledger,
+            StopSignal stop) {
+        this.name = name;
+        this.locking = locking;
+        this.source = source;
+        this.queries = queries;
+        this.visibility = visibility;
+        this.ledger = ledger;
+        this.stop = stop;
+    }
+
+    WorkerConnection connection() {
+        return queries.connection();
+    }
+
+    boolean mayLock(TableId table) {
+        return locking.mode() != SnapshotLocking.NONE && StartupChecks.mayLock(source, table);
+    }
+
+    CaptureException neverStandsStill(TableId table) {
+        return new CaptureException(
+                table + " has no key to read it by and keeps changing, so it cannot be copied exactly without a"
+                        + " short lock. Give it a primary key, or list it in excludeTables, or use snapshotLocking=auto and run: "
+                        + StartupChecks.grant(source, "LOCK TABLES", Names.quote(table.database()) + ".*"));
+    }
+
+    /** Starts the read and fences the page, or returns null. A table without read views stays locked until {@link #unlock}. */
+    @Nullable
+    Cursor open(Page page, TableAccess table, boolean underLock) {
+        return queries.run(
+                page.chunk().copy(),
+                table,
+                jdbc -> underLock ? openLocked(jdbc, page, table) : openUnlocked(jdbc, page, table));
+    }
+
+    /** The next row of a read, or null after the last. */
+    @Nullable
+    Object @Nullable [] next(Cursor cursor) {
+        try {
+            return cursor.next();
+        } catch (SQLException e) {
+            throw source.explain(e);
+        }
+    }
+
+    /** Ends a read whose rows have all been fetched, and frees the table. */
+    void finish(Cursor cursor) {
+        try {
+            cursor.close();
+            connection().releaseTables();
+        } catch (SQLException e) {
+            throw source.explain(e);
+        }
+        unlock();
+    }
+
+    void unlock() {
+        ReadLock held = lock;
+        lock = null;
+        if (held != null) {
+            held.close();
+        }
+    }
+
+    private @Nullable Cursor openUnlocked(Connection jdbc, Page page, TableAccess table) throws SQLException {
+        if (!connection().windowed() && !visibility.prove(jdbc, page, table)) {
+            return null;
+        }
+        Cursor cursor = table.reader().scan(jdbc);
+        ledger.fence(page, null, BinlogEnd.of(source), false);
+        return cursor;
+    }
+
+    private @Nullable Cursor openLocked(Connection jdbc, Page page, TableAccess table) throws SQLException {
+        // DDL that queues behind the lock would hold up the read, and with it the unlock.
+        Sql.execute(jdbc, "SET SESSION lock_wait_timeout = 1");
+        try {
+            lock = ReadLock.acquire(source, List.of(table.id()), locking.timeout());
+        } catch (LockTimeoutException e) {
+            LOG.warn("Capture {}: {}. Trying again", name, e.getMessage());
+            stop.sleep(locking.timeout().toMillis());
+            return null;
+        }
+        long lockedAt = System.nanoTime();
+        boolean readView = table.definition().transactional();
+        Cursor cursor = table.reader().scan(readView ? jdbc : lock.connection());
+        // The fence is set before the unlock, so that the stream cannot pass a later change before it knows the fence.
+        ledger.fence(page, null, BinlogEnd.of(source), true);
+        if (readView) {
+            unlock();
+            LOG.info(
+                    "Capture {}: the read lock on {}, which has no key, was held for {} ms",
+                    name,
+                    table.id(),
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lockedAt));
+        }
+        return cursor;
+    }
+}

@@ -1,0 +1,149 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.ledger.Change;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.ledger.VisibilityBarrier;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.source.Server;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Proves that readers see the changes that were withheld from the route. A transaction is in the binlog a moment, or
+ * under semi-synchronous replication many seconds, before its commit ends; a page read in between would miss a change
+ * that the stream has already passed. Thread-safe.
+ */
+final class VisibilityProver {
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final int TRIES_WITHOUT_LOCKS = 3;
+
+    private final Server server;
+    private final boolean commitsInOrder;
+    private final Ledger ledger;
+    private final StopSignal stop;
+    private final PausePoints pausePoints;
+    private final AtomicReference<@Nullable Offset> visible = new AtomicReference<>();
+
+    VisibilityProver(Source source, Ledger ledger, StopSignal stop, PausePoints pausePoints) {
+        this.server = source.server();
+        this.ledger = ledger;
+        this.stop = stop;
+        this.pausePoints = pausePoints;
+        this.commitsInOrder = server.dialect().mariaDb()
+                || source.query(connection -> isTrue(connection, "SELECT @@global.binlog_order_commits"));
+    }
+
+    /**
+     * Waits until a plain read would see all that the page has not recorded. Returns false if that could not be shown
+     * for a second; a locking read of the page is then the proof, where the table has row locks.
+     */
+    boolean prove(Connection connection, Page page, TableAccess table) throws SQLException {
+        VisibilityBarrier barrier = page.barrier();
+        if (barrier == null) {
+            return true;
+        }
+        boolean rowLocks = table.hasKey() && table.definition().transactional();
+        Change witness = rowLocks && commitsInOrder && barrier.xaRows().isEmpty() ? barrier.last() : null;
+        long start = System.nanoTime();
+        for (int tries = 1; !isVisible(connection, barrier.through()); tries++) {
+            pausePoints.reached(PausePoints.Point.COMMIT_INVISIBLE);
+            if (!byGtid(barrier.through())) {
+                if (witness != null && tries >= TRIES_WITHOUT_LOCKS) {
+                    // Waits for the transaction that wrote the row, and those before it have committed before it.
+                    table.reader().exists(connection, witness.row(), true);
+                    advance(barrier.through().offset());
+                    break;
+                }
+                if (System.nanoTime() - start > PATIENCE_NANOS) {
+                    return false;
+                }
+            }
+            stop.sleep(Math.min(tries, 20));
+        }
+        if (rowLocks) {
+            for (@Nullable Object[] row : barrier.xaRows()) {
+                table.reader().exists(connection, row, true);
+            }
+        } else if (table.hasKey()) {
+            awaitConcurrentInsert(connection, page, table, barrier);
+        }
+        ledger.proven(page);
+        return true;
+    }
+
+    /** MyISAM shows a row appended beside readers only when the statement unlocks the table, after its commit. */
+    private void awaitConcurrentInsert(Connection connection, Page page, TableAccess table, VisibilityBarrier barrier)
+            throws SQLException {
+        Change last = barrier.last();
+        if (last == null || last.operation() != Operation.INSERT) {
+            return;
+        }
+        // A later change to the table, which may have removed the row, had to wait for that unlock.
+        while (ledger.hasLatestBarrier(page)
+                && page.state() == Page.State.RECORDING
+                && !table.reader().exists(connection, last.row(), false)) {
+            stop.sleep(2);
+        }
+    }
+
+    private boolean isVisible(Connection connection, Position through) throws SQLException {
+        Offset known = visible.get();
+        if (known != null && !known.isBefore(through.offset())) {
+            return true;
+        }
+        if (!ask(connection, through)) {
+            return false;
+        }
+        advance(through.offset());
+        return true;
+    }
+
+    private void advance(Offset offset) {
+        visible.updateAndGet(known -> known == null || known.isBefore(offset) ? offset : known);
+    }
+
+    private boolean byGtid(Position through) {
+        return !server.dialect().mariaDb() && server.gtids() && through.gtidSet() != null;
+    }
+
+    private boolean ask(Connection connection, Position through) throws SQLException {
+        if (server.dialect().mariaDb()) {
+            Map<String, String> status = status(connection, "SHOW STATUS LIKE 'Binlog_snapshot_%'");
+            Offset committed =
+                    Offset.parse(status.get("Binlog_snapshot_file") + ':' + status.get("Binlog_snapshot_position"));
+            return !committed.isBefore(through.offset());
+        }
+        if (byGtid(through)) {
+            return isTrue(
+                    connection, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", requireNonNull(through.gtidSet()));
+        }
+        // From being logged until its commit has ended, a transaction is counted as anonymous or owns its GTID.
+        return status(connection, "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'")
+                        .containsValue("0")
+                && isTrue(connection, "SELECT @@global.gtid_owned = ''");
+    }
+
+    private static Map<String, String> status(Connection connection, String query) throws SQLException {
+        return Sql.list(connection, query, row -> Map.entry(row.getString(1), row.getString(2))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private static boolean isTrue(Connection connection, String query, Object... values) throws SQLException {
+        return Sql.one(connection, query, row -> row.getBoolean(1), values);
+    }
+}

@@ -1,0 +1,72 @@
+package io.github.camelcdc.mysql.internal.capture.copy;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.Wakeup;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Source;
+import java.util.concurrent.Executor;
+
+/** Puts a session's workers together. It holds what they share, and gives each class only the parts that it needs. */
+public final class WorkerFactory {
+    /** The means by which the copy's threads run, wait and stop. */
+    public record Threading(Executor service, Wakeup pageChanges, StopSignal stop, PausePoints pausePoints) {}
+
+    private final String name;
+    private final CopySettings settings;
+    private final Source source;
+    private final Ledger ledger;
+    private final TableAccessCache tables;
+    private final Delivery delivery;
+    private final Threading threading;
+    private final Throttle throttle;
+    private final MemoryBudget memory;
+    private final VisibilityProver visibility;
+    private final ScanDelivery scanDelivery;
+
+    public WorkerFactory(
+            String name,
+            CopySettings settings,
+            Source source,
+            Ledger ledger,
+            TableAccessCache tables,
+            Delivery delivery,
+            DeferredChanges deferred,
+            Threading threading) {
+        this.name = name;
+        this.settings = settings;
+        this.source = source;
+        this.ledger = ledger;
+        this.tables = tables;
+        this.delivery = delivery;
+        this.threading = threading;
+        this.throttle = new Throttle(name, settings, source, threading.stop());
+        this.memory = new MemoryBudget(settings.workers(), threading.stop());
+        this.visibility = new VisibilityProver(source, ledger, threading.stop(), threading.pausePoints());
+        this.scanDelivery = new ScanDelivery(ledger, threading.pageChanges(), delivery, deferred, throttle, memory);
+    }
+
+    CopyWorker worker(WorkerConnection connection, WorkQueue queue, CopyStats stats) {
+        StopSignal stop = threading.stop();
+        WorkerQueries queries = new WorkerQueries(connection, source, ledger, stop, threading.pausePoints());
+        PageReader reader = new PageReader(queries, visibility, throttle, memory, ledger, threading.pausePoints());
+        ScanOpener scans = new ScanOpener(name, settings.locking(), source, queries, visibility, ledger, stop);
+        WriterWatch writers = new WriterWatch(source, threading.service(), stop);
+        CopyWorker.Copiers copiers = new CopyWorker.Copiers(
+                new PageCopier(reader, ledger, threading.pageChanges(), tables, delivery, stats),
+                new KeylessCopier(name, scans, scanDelivery, writers, tables, stats, stop),
+                stats);
+        return new CopyWorker(name, settings, source.server().dialect(), ledger, tables, queue, copiers, queries, stop);
+    }
+
+    PageSizer sizer(TableDefinition table) {
+        return new PageSizer(table, throttle.pageLimit(), memory.pageBytes());
+    }
+
+    long memoryLimit() {
+        return memory.limit();
+    }
+}

@@ -1,0 +1,37 @@
+package io.github.camelcdc.mysql.internal.capture.delivery;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.event.Event;
+import java.util.List;
+
+/** Runs the route on the stream's own thread, so no change is ever outstanding. */
+record DirectDispatcher(RetryingSink sink, Ledger ledger, StopSignal stop) implements ChangeDispatcher {
+    @Override
+    public void submit(Event change, TableAccess table) {
+        sink.deliver(List.of(change), stop);
+    }
+
+    @Override
+    public void bookmark() {}
+
+    @Override
+    public long submitted() {
+        return 0;
+    }
+
+    @Override
+    public boolean hasFinished(long number) {
+        return true;
+    }
+
+    @Override
+    public void await(long number) {}
+
+    @Override
+    public Checkpoint close() {
+        return ledger.checkpoint(true);
+    }
+}

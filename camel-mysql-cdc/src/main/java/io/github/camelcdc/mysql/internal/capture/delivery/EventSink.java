@@ -1,0 +1,12 @@
+package io.github.camelcdc.mysql.internal.capture.delivery;
+
+import io.github.camelcdc.mysql.internal.event.Event;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a capture's events go: its Camel route. Several threads call it at once. */
+public interface EventSink {
+    /** Runs one exchange to its end, and returns why it failed, or null. Without batches the list has one event. */
+    @Nullable
+    Throwable process(List<Event> events);
+}

@@ -1,0 +1,130 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that are being copied, from when each is scheduled until its end is announced. Guarded by the {@link Ledger}. */
+final class Copies {
+    private final Map<TableId, TableCopy> byTable = new LinkedHashMap<>();
+
+    /** Those that the workers have not been given yet. */
+    private final Set<TableCopy> unstarted = new LinkedHashSet<>();
+
+    /** Those whose last page has been delivered. They stay in the checkpoint until they have been announced. */
+    private final Queue<TableCopy> unannounced = new ArrayDeque<>();
+
+    private final Pages pages;
+
+    Copies(Pages pages) {
+        this.pages = pages;
+    }
+
+    @Nullable
+    TableCopy of(TableId table) {
+        return byTable.get(table);
+    }
+
+    Collection<TableCopy> all() {
+        return byTable.values();
+    }
+
+    void add(TableCopy copy) {
+        byTable.put(copy.table, copy);
+        (copy.isCopied() ? unannounced : unstarted).add(copy);
+    }
+
+    void finished(TableCopy copy) {
+        unannounced.add(copy);
+    }
+
+    /** Lets a copy start that has been waiting for its table's definition. */
+    void defined(TableId table) {
+        TableCopy copy = byTable.get(table);
+        if (copy != null && !copy.planned) {
+            unstarted.add(copy);
+        }
+    }
+
+    /** Changes a table's copy. The route must not be getting any of its pages. */
+    void apply(TableAction action, Position at) {
+        TableId table = action.table();
+        TableCopy old = byTable.get(table);
+        if (action instanceof TableAction.Recopy) {
+            remove(table);
+            add(new TableCopy(table, false, old == null || old.sinkMayHoldRows()));
+        } else if (action instanceof TableAction.RequireCopy && old == null) {
+            add(new TableCopy(table, false, false));
+        } else if (action instanceof TableAction.RereadPages && old != null) {
+            pages.discardAll(old);
+            old.raiseBarrier(at);
+        } else if (action instanceof TableAction.MarkCopied && old != null) {
+            remove(table);
+            TableCopy whole = new TableCopy(table, false, false);
+            whole.planned = true;
+            whole.started = true;
+            whole.rows = old.rows;
+            add(whole);
+        } else if (action instanceof TableAction.CancelCopy) {
+            remove(table);
+        }
+    }
+
+    void remove(TableId table) {
+        TableCopy copy = byTable.remove(table);
+        if (copy != null) {
+            copy.cancelled = true;
+            unstarted.remove(copy);
+            pages.discardAll(copy);
+        }
+    }
+
+    /** The next copies to start or to announce, or null if there are none. */
+    @Nullable
+    CopyAction nextAction(Schema schema, Position position) {
+        CopyAction start = unstarted.isEmpty() ? null : start(schema, position);
+        if (start != null) {
+            return start;
+        }
+        for (TableCopy copy = unannounced.poll(); copy != null; copy = unannounced.poll()) {
+            if (!copy.cancelled) {
+                return new CopyAction.AnnounceTable(copy.progress());
+            }
+        }
+        return null;
+    }
+
+    /** Whether a table is left to copy, other than those that wait for their definitions. */
+    boolean anyDefined(Schema schema) {
+        return byTable.keySet().stream().anyMatch(schema.tables()::containsKey);
+    }
+
+    private @Nullable CopyAction start(Schema schema, Position position) {
+        List<TableCopy> truncations = new ArrayList<>();
+        List<CopyAction.Work> work = new ArrayList<>();
+        for (TableCopy copy : unstarted) {
+            if (copy.truncateFirst) {
+                truncations.add(copy);
+            }
+            TableDefinition definition = schema.tables().get(copy.table);
+            if (definition != null) {
+                // The stream has passed changes to the table that no page has recorded.
+                copy.raiseBarrier(position);
+                work.add(new CopyAction.Work(copy, definition, copy.chunks()));
+            }
+        }
+        unstarted.clear();
+        return truncations.isEmpty() && work.isEmpty() ? null : new CopyAction.Start(truncations, work);
+    }
+}

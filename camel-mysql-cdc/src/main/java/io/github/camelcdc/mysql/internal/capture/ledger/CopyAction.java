@@ -1,0 +1,23 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import java.util.List;
+
+/** What the copies need from the stream's thread between two transactions. */
+public sealed interface CopyAction {
+    /** Store the checkpoint, deliver the TRUNCATEs, and then hand the copies to the workers. */
+    record Start(List<TableCopy> truncations, List<Work> work) implements CopyAction {}
+
+    /**
+     * A copy that is ready for the workers.
+     *
+     * @param chunks those that are left, or none if the table has yet to be planned
+     */
+    record Work(TableCopy copy, TableDefinition definition, List<Chunk> chunks) {}
+
+    /** Tell the route that a table is copied, and then call {@link Ledger#announced}. */
+    record AnnounceTable(CopyProgress progress) implements CopyAction {}
+
+    /** Tell the route that no table is left to copy, and then call {@link Ledger#closeSnapshot}. */
+    record AnnounceEnd() implements CopyAction {}
+}

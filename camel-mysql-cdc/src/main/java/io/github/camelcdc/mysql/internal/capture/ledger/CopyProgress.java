@@ -1,0 +1,11 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+
+/**
+ * How far one table's copy has got.
+ *
+ * @param rows those that the route has finished
+ * @param chunks how many chunks the table has been cut into so far
+ */
+public record CopyProgress(TableId table, long rows, int chunksDone, int chunks, boolean done) {}

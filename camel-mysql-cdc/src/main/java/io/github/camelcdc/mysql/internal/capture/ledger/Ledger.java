@@ -1,0 +1,445 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.Partition;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole state of a capture: one stream position, the definitions there, and the key ranges still to copy.
+ *
+ * <p>The stream asks {@link #judge} about each change to a table that is being copied. A change to a copied key is
+ * delivered. Any other is withheld, and reaches the route inside a page, in one of two ways:
+ *
+ * <ol>
+ *   <li>It was streamed before the page was {@linkplain #open opened}. The worker proves it visible, then reads.
+ *   <li>It was streamed later. The page records it until the stream is past the page's {@linkplain #fence fence},
+ *       which is where the binlog ended after the read, and the worker folds the recording into the rows.
+ * </ol>
+ *
+ * A page is released between two transactions, and is true there. From then on its range counts as copied, and a
+ * change to it waits until the route has finished that row's READ.
+ *
+ * <p>Progress advances in two places: {@link #commit} moves the position, and {@link #complete} shrinks a range.
+ *
+ * <p>Thread-safe. No method blocks: whoever must wait for a page is told through a listener when to look again.
+ */
+public final class Ledger {
+    /** Turns the stored bounds of a table's chunks into keys. */
+    public interface KeyParser {
+        List<Key> parse(TableId table, List<List<String>> bounds);
+    }
+
+    /** The place in the binlog that the stream has got to, which may be inside a transaction, and its commit time. */
+    public record Current(Offset offset, long timestamp) {}
+
+    private final Object lock = new Object();
+    private final Pages pages;
+    private final Copies copies;
+    private final String selection;
+    private volatile Position position;
+    private volatile Definitions definitions;
+    private volatile boolean snapshotOpen;
+
+    /** How far the binlog has been read: the position, except in a locked window, which holds the position back. */
+    private Offset reached;
+
+    /** No page is released while the stream is inside a transaction or is changing the copies. */
+    private boolean releaseBlocked;
+
+    private long commits;
+    private @Nullable TransactionProgress current;
+
+    /** The transaction of which an earlier session delivered a part, until the stream meets it again. */
+    private @Nullable TransactionProgress resumed;
+
+    /** The listener is called, under the ledger's lock, whenever a page is released, completed or discarded. */
+    public Ledger(Checkpoint start, KeyParser keys, Runnable onPageChange) {
+        pages = new Pages(onPageChange);
+        copies = new Copies(pages);
+        selection = start.selection();
+        position = start.position();
+        reached = position.offset();
+        definitions = new Definitions(start.schema(), start.shadows(), start.formerNames());
+        snapshotOpen = start.snapshotOpen();
+        resumed = start.partial() == null ? null : TransactionProgress.restore(start.partial());
+        start.copies().forEach(stored -> copies.add(TableCopy.restore(stored, keys)));
+    }
+
+    /** The end of the last transaction that the stream has finished. */
+    public Position position() {
+        return position;
+    }
+
+    public Definitions definitions() {
+        return definitions;
+    }
+
+    /** Whether the end of a copy has yet to be announced. */
+    public boolean snapshotOpen() {
+        return snapshotOpen;
+    }
+
+    public Current current() {
+        synchronized (lock) {
+            TransactionProgress unfinished = current != null ? current : resumed;
+            return unfinished == null
+                    ? new Current(position.offset(), position.timestamp())
+                    : new Current(unfinished.offset(), unfinished.timestamp);
+        }
+    }
+
+    /** The name of the transaction that an earlier session left unfinished, until the stream meets it again. */
+    public @Nullable String interruptedTransaction() {
+        synchronized (lock) {
+            return resumed == null ? null : resumed.name;
+        }
+    }
+
+    /** Counts the binlog's transactions, whichever tables they concern. */
+    public long commits() {
+        synchronized (lock) {
+            return commits;
+        }
+    }
+
+    public boolean hasReached(Offset offset) {
+        synchronized (lock) {
+            return !reached.isBefore(offset);
+        }
+    }
+
+    public TableState stateOf(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return new TableState(
+                    definitions.of(table) != null,
+                    copy != null,
+                    copy != null && !copy.isCopied(),
+                    copy != null && copy.byPartition);
+        }
+    }
+
+    public List<CopyProgress> copyProgress() {
+        synchronized (lock) {
+            return copies.all().stream().map(TableCopy::progress).toList();
+        }
+    }
+
+    public Checkpoint checkpoint(boolean clean) {
+        synchronized (lock) {
+            Checkpoint.Partial partial = current == null ? null : current.stored();
+            if (partial == null && resumed != null) {
+                partial = resumed.stored();
+            }
+            return checkpoint(
+                    partial, copies.all().stream().map(TableCopy::stored).toList(), clean);
+        }
+    }
+
+    /**
+     * The state at this point of the current transaction, to go back to if the route fails a change that is queued
+     * later. It is null during a copy, because pages may by then have delivered still later changes.
+     */
+    public @Nullable Checkpoint bookmark() {
+        synchronized (lock) {
+            return copies.all().isEmpty() && current != null && resumed == null
+                    ? checkpoint(current.consumed(), List.of(), true)
+                    : null;
+        }
+    }
+
+    // The stream's side.
+
+    public TransactionProgress begin(String name, Offset start, long timestamp) {
+        synchronized (lock) {
+            releaseBlocked = true;
+            if (resumed != null && resumed.name.equals(name)) {
+                current = resumed;
+                resumed = null;
+            } else {
+                current = new TransactionProgress(name, start, timestamp);
+            }
+            return current;
+        }
+    }
+
+    /** The counter of a table's changes in the current transaction. */
+    public TransactionProgress.Counter counter(TableId table) {
+        synchronized (lock) {
+            return requireNonNull(current).counter(table);
+        }
+    }
+
+    /** Whether changes to the table must be {@linkplain #judge judged}. If not, all are delivered. */
+    public boolean hasCopy(TableId table) {
+        synchronized (lock) {
+            return copies.of(table) != null;
+        }
+    }
+
+    public Verdict judge(TableId table, Change change, Position transactionEnd, boolean xa) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy == null ? Verdict.DELIVER : copy.judge(change, transactionEnd, xa);
+        }
+    }
+
+    /** Moves the position to the end of a transaction. */
+    public void commit(Position end) {
+        synchronized (lock) {
+            position = end;
+            commits++;
+            current = null;
+            reach(end.offset());
+        }
+    }
+
+    /** Keeps pages from being released, outside a transaction, until the next {@link #reach}. */
+    public void blockRelease() {
+        synchronized (lock) {
+            releaseBlocked = true;
+        }
+    }
+
+    /** Notes how far the binlog has been read, and releases the pages that waited for that. */
+    public void reach(Offset offset) {
+        synchronized (lock) {
+            reached = offset;
+            releaseBlocked = false;
+            releaseDuePages();
+        }
+    }
+
+    /** The pages of a table that the route is getting now. They must end before an action is applied to the table. */
+    public List<Page> releasedPages(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            List<Page> released = new ArrayList<>();
+            for (Chunk chunk : copy == null ? List.<Chunk>of() : copy.chunks()) {
+                if (chunk.page != null && chunk.page.state == Page.State.RELEASED) {
+                    released.add(chunk.page);
+                }
+            }
+            return released;
+        }
+    }
+
+    /** Takes in a statement's definitions and actions in one step, so that a checkpoint holds all of it or none. */
+    public void applyStatement(Definitions after, List<TableAction> actions, Position transactionEnd) {
+        synchronized (lock) {
+            definitions = after;
+            apply(actions, transactionEnd);
+            requireNonNull(current).statements++;
+        }
+    }
+
+    /** Carries out those of the actions that change the copies or the definitions. */
+    public void apply(List<TableAction> actions, Position at) {
+        synchronized (lock) {
+            for (TableAction action : actions) {
+                if (action instanceof TableAction.LookUpDefinition) {
+                    definitions = definitions.without(action.table());
+                }
+                copies.apply(action, at);
+                snapshotOpen |= copies.of(action.table()) != null;
+            }
+        }
+    }
+
+    /** Takes in definitions from the catalogue, which must be true at the position, and lets their copies start. */
+    public void define(List<TableDefinition> found, Map<ColumnId, Set<ColumnId>> formerNames) {
+        synchronized (lock) {
+            definitions = new Definitions(definitions.schema().with(found), definitions.shadows(), formerNames);
+            found.forEach(table -> copies.defined(table.id()));
+        }
+    }
+
+    /**
+     * What to do next about the copies, or null if nothing. It is asked between transactions.
+     *
+     * @param definitionsPending whether a table is still being looked up, and so may yet need a copy
+     */
+    public @Nullable CopyAction nextCopyAction(boolean definitionsPending) {
+        synchronized (lock) {
+            CopyAction action = copies.nextAction(definitions.schema(), position);
+            boolean ended =
+                    action == null && snapshotOpen && !definitionsPending && !copies.anyDefined(definitions.schema());
+            return ended ? new CopyAction.AnnounceEnd() : action;
+        }
+    }
+
+    /** Notes that the route has had the TRUNCATE with which a copy starts. */
+    public void truncated(TableCopy copy) {
+        synchronized (lock) {
+            copy.truncateFirst = false;
+        }
+    }
+
+    /** Notes that the route has been told of a table's end, and drops the table from the checkpoint. */
+    public void announced(TableId table) {
+        synchronized (lock) {
+            copies.remove(table);
+        }
+    }
+
+    public void closeSnapshot() {
+        snapshotOpen = false;
+    }
+
+    // The workers' side.
+
+    /** Gives a table its first chunks: one for each partition or, if none is given, one in all. */
+    public List<Chunk> plan(TableCopy copy, List<Partition> partitions) {
+        synchronized (lock) {
+            List<Chunk> chunks = new ArrayList<>();
+            for (Partition partition : partitions) {
+                chunks.add(new Chunk(copy, copy.nextChunk++, partition.id(), partition.name(), null, null));
+            }
+            if (chunks.isEmpty()) {
+                chunks.add(new Chunk(copy, copy.nextChunk++, Chunk.NO_PARTITION, null, null, null));
+            }
+            chunks.forEach(copy::add);
+            copy.planned = true;
+            return chunks;
+        }
+    }
+
+    /** Cuts off the keys above a bound as a new chunk, or returns null if the bound is not in the unread part. */
+    public @Nullable Chunk split(Chunk chunk, Key bound) {
+        synchronized (lock) {
+            return chunk.split(bound);
+        }
+    }
+
+    /** The part of a chunk above its fenced or released page, or null if there is none. */
+    public @Nullable KeyRange unread(Chunk chunk) {
+        synchronized (lock) {
+            return chunk.unread();
+        }
+    }
+
+    /** Starts recording for a chunk's next page, or returns null if nothing is left of the chunk. */
+    public @Nullable Page open(Chunk chunk, long maxRecordingBytes) {
+        synchronized (lock) {
+            TableDefinition definition = definitions.of(chunk.copy.table);
+            if (chunk.done || chunk.copy.cancelled || definition == null) {
+                return null;
+            }
+            chunk.page = new Page(chunk, definition, maxRecordingBytes);
+            chunk.carried = null;
+            return chunk.page;
+        }
+    }
+
+    /** Whether no change to the page's table has been withheld or superseded since the page was opened. */
+    @SuppressWarnings("ReferenceEquality") // Each such change makes a new barrier.
+    public boolean hasLatestBarrier(Page page) {
+        synchronized (lock) {
+            return page.chunk.copy.barrier == page.barrier();
+        }
+    }
+
+    /** Notes that a page has passed its barrier, which the table's later pages then need not pass again. */
+    public void proven(Page page) {
+        synchronized (lock) {
+            page.proven = true;
+            if (hasLatestBarrier(page)) {
+                page.chunk.copy.barrier = null;
+            }
+        }
+    }
+
+    /**
+     * Takes a page that has been read.
+     *
+     * @param lastKey the key of its last row, or null if the rows ran out
+     * @param locked whether the table is still locked, as it was for the read and for the fence
+     */
+    public void fence(Page page, @Nullable Key lastKey, Offset fence, boolean locked) {
+        synchronized (lock) {
+            pages.fence(page, lastKey, fence, locked);
+            releaseDuePages();
+        }
+    }
+
+    /** Gives up a page that has not been released. */
+    public void discard(Page page) {
+        synchronized (lock) {
+            pages.discard(page);
+        }
+    }
+
+    /** Gives up a table that is read as one page, whatever the route has had of it, and schedules a new copy. */
+    public void abandon(Page page) {
+        synchronized (lock) {
+            if (page.state != Page.State.DISCARDED) {
+                pages.abandon(page);
+                copies.apply(new TableAction.Recopy(page.chunk.copy.table), position);
+            }
+        }
+    }
+
+    /** Notes that the route has finished a page, whose keys are thereby copied. */
+    public void complete(Page page) {
+        synchronized (lock) {
+            pages.complete(page);
+            if (page.chunk.copy.isCopied()) {
+                copies.finished(page.chunk.copy);
+            }
+        }
+    }
+
+    /** Whether a page has been completed or given up. */
+    public boolean isOver(Page page) {
+        synchronized (lock) {
+            return !page.equals(page.chunk.page);
+        }
+    }
+
+    /**
+     * Notes that the session ends when the route has had only some of a page. The page stays released, so that no
+     * change to the rest of it gets through.
+     *
+     * @param lastKey of the last row delivered; null for a table without a key, which must then start again
+     */
+    public void interrupt(Page page, @Nullable List<String> lastKey) {
+        synchronized (lock) {
+            page.chunk.stoppedAfter = lastKey;
+            page.chunk.copy.truncateFirst = lastKey == null;
+            page.chunk.copy.rows += page.delivered();
+        }
+    }
+
+    private void releaseDuePages() {
+        // A transaction of which the route has had a part must come first, also on a server that logs it later.
+        if (!releaseBlocked && resumed == null) {
+            pages.release(reached, position.offset());
+        }
+    }
+
+    private Checkpoint checkpoint(Checkpoint.@Nullable Partial partial, List<Checkpoint.Copy> left, boolean clean) {
+        return new Checkpoint(
+                position,
+                partial,
+                selection,
+                definitions.schema(),
+                definitions.shadows(),
+                left,
+                snapshotOpen,
+                clean,
+                definitions.formerNames());
+    }
+}

@@ -1,0 +1,89 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page.State;
+import io.github.camelcdc.mysql.internal.key.Key;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Moves pages from state to state, and keeps those that wait for their fences. Guarded by the {@link Ledger}. */
+final class Pages {
+    private final List<Page> fenced = new ArrayList<>();
+    private final Runnable onChange;
+
+    Pages(Runnable onChange) {
+        this.onChange = onChange;
+    }
+
+    void fence(Page page, @Nullable Key lastKey, Offset fence, boolean locked) {
+        if (page.state == State.RECORDING) {
+            page.endAt(lastKey);
+            page.fence = fence;
+            page.locked = locked;
+            page.state = State.FENCED;
+            fenced.add(page);
+        }
+    }
+
+    /** Releases the pages whose fences the stream has reached. Their rows are then true at the stream's position. */
+    void release(Offset reached, Offset position) {
+        for (int i = fenced.size() - 1; i >= 0; i--) {
+            Page page = fenced.get(i);
+            if (reached.isBefore(requireNonNull(page.fence))) {
+                continue;
+            }
+            if (page.disturbed && !page.locked) {
+                discard(page);
+            } else {
+                fenced.remove(i);
+                page.trueAt = position;
+                page.state = State.RELEASED;
+                page.chunk.copy.started = true;
+                onChange.run();
+            }
+        }
+    }
+
+    /** Takes a delivered page's keys out of its chunk. This is where a copy's progress advances. */
+    void complete(Page page) {
+        Chunk chunk = page.chunk;
+        chunk.copy.rows += page.delivered();
+        chunk.page = null;
+        if (page.isLast()) {
+            chunk.done = true;
+            chunk.copy.remove(chunk);
+        } else {
+            chunk.after = page.end;
+        }
+        onChange.run();
+    }
+
+    /** Gives up a page, unless the route may have had some of it. */
+    void discard(Page page) {
+        if (page.state == State.RECORDING || page.state == State.FENCED) {
+            abandon(page);
+        }
+    }
+
+    /** Gives up a page in any state. */
+    void abandon(Page page) {
+        page.state = State.DISCARDED;
+        page.recording.changes.clear();
+        page.chunk.carried = null;
+        page.chunk.page = null;
+        fenced.remove(page);
+        onChange.run();
+    }
+
+    void discardAll(TableCopy copy) {
+        for (Chunk chunk : copy.chunks()) {
+            chunk.carried = null;
+            if (chunk.page != null) {
+                discard(chunk.page);
+            }
+        }
+    }
+}

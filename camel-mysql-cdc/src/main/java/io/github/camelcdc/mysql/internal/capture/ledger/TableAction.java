@@ -1,0 +1,33 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+
+/** One consequence, for one captured table, of a statement or of rows that changed without row events. */
+public sealed interface TableAction {
+    TableId table();
+
+    /** End the capture before the change, with this message. */
+    record Stop(TableId table, String message) implements TableAction {}
+
+    record Warn(TableId table, String message) implements TableAction {}
+
+    /** Give the route a TRUNCATE at the statement's position. */
+    record DeliverTruncate(TableId table) implements TableAction {}
+
+    /** Read the table's definition from the catalogue. Until then its changes cannot be decoded. */
+    record LookUpDefinition(TableId table) implements TableAction {}
+
+    /** Copy the table from its start, after a TRUNCATE if the sink may hold rows of it. */
+    record Recopy(TableId table) implements TableAction {}
+
+    /** Schedule a first copy. No TRUNCATE is needed, because the sink has no rows yet. */
+    record RequireCopy(TableId table) implements TableAction {}
+
+    /** Read the pages that are under way again, because their rows have the old columns. */
+    record RereadPages(TableId table) implements TableAction {}
+
+    /** The table is empty in the source and in the sink, so all of it counts as copied. */
+    record MarkCopied(TableId table) implements TableAction {}
+
+    record CancelCopy(TableId table) implements TableAction {}
+}

@@ -1,0 +1,188 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is left to copy of one table; every key outside its chunks has been copied. Guarded by the {@link Ledger}. */
+public final class TableCopy {
+    /** Older XA commits than these have long been finished by the engine. */
+    private static final int MAX_XA_ROWS = 64;
+
+    final TableId table;
+    final boolean recovering;
+
+    /** By partition, then by upper bound. Empty until the table is planned, and again once it is copied. */
+    private final Map<Integer, NavigableMap<Key, Chunk>> chunks = new HashMap<>(2);
+
+    /** Whether the route must get a TRUNCATE before the next row. */
+    boolean truncateFirst;
+
+    boolean planned;
+    boolean byPartition;
+
+    /** Whether a page has been released. Until then the plan may be of a table that the stream has not yet seen. */
+    boolean started;
+
+    volatile boolean cancelled;
+    long rows;
+    int nextChunk;
+
+    @Nullable
+    VisibilityBarrier barrier;
+
+    TableCopy(TableId table, boolean recovering, boolean truncateFirst) {
+        this.table = table;
+        this.recovering = recovering;
+        this.truncateFirst = truncateFirst;
+    }
+
+    /** The stored form of a table of which nothing has been copied. */
+    public static Checkpoint.Copy unstarted(TableId table, boolean recovering, boolean truncateFirst) {
+        return new Checkpoint.Copy(table, recovering, truncateFirst, false, 0, 0, List.of());
+    }
+
+    static TableCopy restore(Checkpoint.Copy stored, Ledger.KeyParser parser) {
+        TableCopy copy = new TableCopy(stored.table(), stored.recovering(), stored.truncateFirst());
+        copy.planned = stored.planned();
+        copy.started = stored.planned();
+        copy.rows = stored.rows();
+        copy.nextChunk = stored.nextChunk();
+        List<List<String>> texts = stored.chunks().stream()
+                .flatMap(chunk -> Stream.of(chunk.after(), chunk.upTo()))
+                .filter(Objects::nonNull)
+                .toList();
+        Iterator<Key> bounds = (texts.isEmpty() ? List.<Key>of() : parser.parse(stored.table(), texts)).iterator();
+        for (Checkpoint.Chunk chunk : stored.chunks()) {
+            Key after = chunk.after() == null ? null : bounds.next();
+            Key upTo = chunk.upTo() == null ? null : bounds.next();
+            copy.add(new Chunk(copy, chunk.number(), chunk.partitionId(), chunk.partition(), after, upTo));
+        }
+        return copy;
+    }
+
+    public TableId table() {
+        return table;
+    }
+
+    /** Whether a crash interrupted it, so that the sink may hold rows of ranges that count as not copied. */
+    public boolean isRecovering() {
+        return recovering;
+    }
+
+    /** Whether the table has since been dropped, emptied or begun anew, so that the workers must let go of this copy. */
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    Checkpoint.Copy stored() {
+        if (!started || truncateFirst) {
+            return unstarted(table, recovering, truncateFirst);
+        }
+        List<Checkpoint.Chunk> left = chunks().stream().map(Chunk::stored).toList();
+        return new Checkpoint.Copy(table, recovering, false, true, rows, nextChunk, left);
+    }
+
+    CopyProgress progress() {
+        List<Chunk> left = chunks();
+        long inPages = left.stream()
+                .mapToLong(chunk -> chunk.page == null ? 0 : chunk.page.delivered())
+                .sum();
+        return new CopyProgress(table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied());
+    }
+
+    void add(Chunk chunk) {
+        byPartition = chunk.partitionId != Chunk.NO_PARTITION;
+        chunks.computeIfAbsent(chunk.partitionId, id -> new TreeMap<>(Comparator.nullsLast(Key::compareTo)))
+                .put(chunk.upTo, chunk);
+    }
+
+    void remove(Chunk chunk) {
+        NavigableMap<Key, Chunk> ofPartition = requireNonNull(chunks.get(chunk.partitionId));
+        ofPartition.remove(chunk.upTo);
+        if (ofPartition.isEmpty()) {
+            chunks.remove(chunk.partitionId);
+        }
+    }
+
+    List<Chunk> chunks() {
+        return chunks.values().stream().flatMap(each -> each.values().stream()).toList();
+    }
+
+    /** The chunk that holds a key. A table without a key has one chunk, which holds every row. */
+    @Nullable
+    Chunk chunkOf(int partition, @Nullable Key key) {
+        NavigableMap<Key, Chunk> ofPartition = chunks.get(byPartition ? partition : Chunk.NO_PARTITION);
+        Map.Entry<Key, Chunk> above = ofPartition == null ? null : ofPartition.ceilingEntry(key);
+        if (above == null) {
+            return null;
+        }
+        Chunk chunk = above.getValue();
+        return key == null || chunk.after == null || chunk.after.compareTo(key) < 0 ? chunk : null;
+    }
+
+    boolean isCopied() {
+        return planned && chunks.isEmpty();
+    }
+
+    boolean sinkMayHoldRows() {
+        return started || recovering || truncateFirst;
+    }
+
+    Verdict judge(Change change, Position transactionEnd, boolean xa) {
+        forgetSupersededRow(change);
+        Chunk chunk = chunkOf(change.partition(), change.key());
+        if (chunk == null && started) {
+            return Verdict.DELIVER;
+        }
+        Page page = chunk == null ? null : chunk.page;
+        if (page != null && page.covers(change.key())) {
+            if (page.state == Page.State.RELEASED) {
+                return new Verdict.DeliverAfter(page);
+            }
+            page.record(change);
+        } else if (chunk != null) {
+            chunk.carry(change);
+        }
+        raiseBarrier(change, transactionEnd, xa);
+        return recovering && change.operation() == Operation.DELETE ? Verdict.DELIVER : Verdict.WITHHOLD;
+    }
+
+    /** Makes later pages prove that they see everything up to a position, whichever rows changed there. */
+    void raiseBarrier(Position through) {
+        barrier = new VisibilityBarrier(through, null, barrier == null ? List.of() : barrier.xaRows());
+    }
+
+    /** Makes later pages prove that they see a change that was kept from the route. */
+    private void raiseBarrier(Change change, Position transactionEnd, boolean xa) {
+        List<@Nullable Object[]> xaRows = barrier == null ? List.of() : barrier.xaRows();
+        if (xa && (barrier == null || !barrier.through().offset().equals(transactionEnd.offset()))) {
+            xaRows = new ArrayList<>(xaRows.subList(xaRows.size() < MAX_XA_ROWS ? 0 : 1, xaRows.size()));
+            xaRows.add(change.row());
+        }
+        barrier = new VisibilityBarrier(transactionEnd, change, xaRows);
+    }
+
+    /** A proof may look for the barrier's last row, which it would never find once that row has changed again. */
+    private void forgetSupersededRow(Change change) {
+        Change last = barrier == null ? null : barrier.last();
+        if (barrier != null && last != null && Objects.equals(last.key(), change.key())) {
+            raiseBarrier(barrier.through());
+        }
+    }
+}

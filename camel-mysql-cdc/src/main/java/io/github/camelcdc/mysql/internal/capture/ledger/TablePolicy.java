@@ -1,0 +1,179 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.CancelCopy;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.DeliverTruncate;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.LookUpDefinition;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.MarkCopied;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.Recopy;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.RequireCopy;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.RereadPages;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.Stop;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction.Warn;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.OnUnloggedChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Decides what follows when a captured table changes in any way other than through row events. The rule is that a sink
+ * which replays the events equals the source, or else someone is told.
+ *
+ * @param copiesUnasked false under {@code snapshotMode=noData}
+ */
+public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnasked) {
+    /**
+     * What the decision needs to know of a statement besides its effects.
+     *
+     * @param quotation the statement as a message may show it
+     * @param mayFindExisting whether it says IF NOT EXISTS, which servers log also when the table was there
+     * @param swapsTables whether it puts another table under the name
+     * @param definedAfter whether a table's definition is known after the statement
+     * @param matchesOptions whether a name is among those that the capture was asked for
+     */
+    public record Context(
+            Offset at,
+            Supplier<String> quotation,
+            boolean mayFindExisting,
+            boolean swapsTables,
+            Predicate<TableId> definedAfter,
+            Predicate<TableId> matchesOptions) {}
+
+    public List<TableAction> onStatement(Effect effect, TableState state, Context statement) {
+        TableId table = effect.table();
+        if (effect instanceof Effect.Created) {
+            return List.of(
+                    state.awaitsFirstRead() && statement.mayFindExisting()
+                            ? new LookUpDefinition(table)
+                            : new MarkCopied(table));
+        } else if (effect instanceof Effect.Altered altered) {
+            // A table that is swapped in may have other partitions, so its ranges would no longer fit.
+            boolean moved = altered.layoutChanged() || (state.byPartition() && statement.swapsTables());
+            return List.of(state.copying() && moved ? new Recopy(table) : new RereadPages(table));
+        } else if (effect instanceof Effect.Emptied) {
+            return state.defined()
+                    ? List.of(new DeliverTruncate(table), new MarkCopied(table))
+                    : List.of(new DeliverTruncate(table));
+        } else if (effect instanceof Effect.Dropped) {
+            return List.of(new DeliverTruncate(table), new CancelCopy(table));
+        } else if (effect instanceof Effect.NotUnderstood failure && state.defined()) {
+            return onLostDefinition(
+                    table,
+                    statement.at(),
+                    failure.reason() + ", in the statement "
+                            + statement.quotation().get());
+        }
+        List<TableAction> actions = new ArrayList<>(onChangedRows(effect, state, statement));
+        if (!statement.definedAfter().test(table)) {
+            actions.add(new LookUpDefinition(table));
+        }
+        return actions;
+    }
+
+    /** Applies {@code onUnloggedChange} to rows whose events are missing or incomplete. */
+    public List<TableAction> onUnloggedRows(TableId table, Offset at, String reason) {
+        String found = "Rows of " + table + " changed at " + at + " without full row events: " + reason;
+        return switch (onUnloggedChange) {
+            case FAIL ->
+                List.of(new Stop(
+                        table,
+                        found + ". Start again with onUnloggedChange=resnapshot to copy the table anew,"
+                                + " or with onUnloggedChange=warn to go on without these rows"));
+            case RESNAPSHOT -> List.of(new Warn(table, found + ". The table is copied again"), new Recopy(table));
+            case WARN ->
+                List.of(new Warn(table, found + ". The sink may now differ from the source (onUnloggedChange=warn)"));
+        };
+    }
+
+    /** The table's rows can no longer be decoded, so a warning alone is no way to go on. */
+    public List<TableAction> onLostDefinition(TableId table, Offset at, String reason) {
+        String found = "The definition of " + table + " is lost at " + at + ": " + reason;
+        return onUnloggedChange == OnUnloggedChange.RESNAPSHOT
+                ? List.of(
+                        new Warn(table, found + ". It is read from the server, and the table is copied again"),
+                        new Recopy(table),
+                        new LookUpDefinition(table))
+                : List.of(new Stop(
+                        table,
+                        found + ". Start again with onUnloggedChange=resnapshot to read the table's"
+                                + " definition from the server and copy it anew, or list it in excludeTables"));
+    }
+
+    /**
+     * The catalogue contradicts the tracked definition, although the rows still decode.
+     *
+     * @param afterLoggedDdl whether the tracked definition came from a statement's text, which may have misled
+     */
+    public List<TableAction> onWrongDefinition(
+            TableId table, TableState state, Offset at, String difference, boolean afterLoggedDdl) {
+        List<TableAction> actions = new ArrayList<>();
+        if (afterLoggedDdl) {
+            actions.addAll(recopy(
+                    table,
+                    state,
+                    "The server has defined " + table + " differently from its logged DDL: " + difference));
+        } else {
+            actions.addAll(unlogged(table, state, at, "it was altered with sql_log_bin off, and " + difference));
+        }
+        actions.add(new LookUpDefinition(table));
+        return actions;
+    }
+
+    /** The table exists and may have rows, of which the sink has had none. */
+    public List<TableAction> onUnknownTable(TableId table) {
+        return copiesUnasked ? List.of(new RequireCopy(table)) : List.of();
+    }
+
+    private List<TableAction> onChangedRows(Effect effect, TableState state, Context statement) {
+        TableId table = effect.table();
+        if (effect instanceof Effect.Rekeyed) {
+            return recopy(table, state, "The key of " + table + " changed at " + statement.at());
+        } else if (effect instanceof Effect.Renamed renamed) {
+            String reason = renamed.from() + " was renamed to " + table;
+            return statement.matchesOptions().test(renamed.from())
+                    ? recopy(table, state, reason + " at " + statement.at())
+                    : unlogged(
+                            table,
+                            state,
+                            statement.at(),
+                            reason + " (" + statement.quotation().get() + ')');
+        } else if (effect instanceof Effect.Unlogged change) {
+            return unlogged(
+                    table,
+                    state,
+                    statement.at(),
+                    change.reason() + " (" + statement.quotation().get() + ')');
+        } else if (state.defined()) {
+            return recopy(
+                    table,
+                    state,
+                    "The binlog does not show what the statement at " + statement.at() + " did to " + table);
+        }
+        return onUnknownTable(table);
+    }
+
+    private List<TableAction> unlogged(TableId table, TableState state, Offset at, String reason) {
+        if (state.awaitsFirstRead()) {
+            return List.of(new Recopy(table));
+        }
+        List<TableAction> actions = new ArrayList<>(onUnloggedRows(table, at, reason));
+        if (onUnloggedChange == OnUnloggedChange.WARN && state.copying()) {
+            // Its keys may have been rewritten or its partitions renumbered, so the ranges that are left mean nothing.
+            actions.add(new Recopy(table));
+        }
+        return actions;
+    }
+
+    /** Copies a table again without stopping the capture, unless the user has ruled out copies. */
+    private List<TableAction> recopy(TableId table, TableState state, String found) {
+        return copiesUnasked || state.copying() || onUnloggedChange == OnUnloggedChange.RESNAPSHOT
+                ? List.of(new Warn(table, found + ". The table is copied again"), new Recopy(table))
+                : List.of(new Warn(
+                        table,
+                        found + ". With snapshotMode=noData it is not copied, so the sink may now differ"
+                                + " from the source. Use action=snapshot to copy it"));
+    }
+}

@@ -1,0 +1,56 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.capture.copy.CopyCoordinator;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.List;
+
+/** The stream's work between two transactions: users' requests, the starts and ends of copies, and the catalogue's answers. */
+public final class BetweenTransactions {
+    private final Ledger ledger;
+    private final SnapshotRequests requests;
+    private final TableActionRunner actions;
+    private final CopyCoordinator copies;
+    private final UnknownTables unknownTables;
+    private final DefinitionAudit audit;
+
+    public BetweenTransactions(
+            Ledger ledger,
+            SnapshotRequests requests,
+            TableActionRunner actions,
+            CopyCoordinator copies,
+            UnknownTables unknownTables,
+            DefinitionAudit audit) {
+        this.ledger = ledger;
+        this.requests = requests;
+        this.actions = actions;
+        this.copies = copies;
+        this.unknownTables = unknownTables;
+        this.audit = audit;
+    }
+
+    /** Does all that is due, and returns whether more is expected soon. */
+    boolean work() {
+        if (!requests.isEmpty()) {
+            requests.serve(this::recopy);
+        }
+        if (audit.isBusy()) {
+            audit.advanceChecks();
+        }
+        // Before the look-ups, which drop the copy of a table that is gone: its TRUNCATE must still be delivered.
+        copies.advanceCopies(unknownTables.isBusy());
+        if (unknownTables.isBusy()) {
+            unknownTables.advanceLookUps();
+        }
+        return ledger.snapshotOpen() || unknownTables.isBusy() || audit.isBusy();
+    }
+
+    private void recopy(List<TableId> tables) {
+        actions.runBetweenTransactions(tables.stream()
+                .filter(table -> ledger.definitions().of(table) != null)
+                .<TableAction>map(TableAction.Recopy::new)
+                .toList());
+        copies.advanceCopies(unknownTables.isBusy());
+    }
+}

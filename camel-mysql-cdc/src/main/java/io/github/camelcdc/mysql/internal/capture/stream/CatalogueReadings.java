@@ -1,0 +1,150 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads definitions from the catalogue without holding up the stream, and says when they are true at its position.
+ *
+ * <p>The catalogue shows the present, and the stream may be far behind. So a reading is fenced as a page is: it notes
+ * where the binlog ended after it, and it holds for every table that no DDL touches until the stream gets there.
+ *
+ * <p>The stream's thread drives it. Any thread may ask whether the requests up to a moment have been answered.
+ */
+public final class CatalogueReadings {
+    private static final int TABLES_PER_READING = 1000;
+
+    /**
+     * What the catalogue said.
+     *
+     * @param tables those for which the answer holds at the stream's position
+     * @param definitions of those among them that exist, and perhaps of others
+     */
+    record Answer(Set<TableId> tables, Map<TableId, TableDefinition> definitions) {}
+
+    private record Reading(Map<TableId, TableDefinition> definitions, Offset fence, long nanos) {}
+
+    private final Source source;
+    private final SchemaTracker tracker;
+    private final Ledger ledger;
+    private final Executor threads;
+    private final StopSignal stop;
+
+    /** The tables that wait for a reading, each with the number of its request. */
+    private final Map<TableId, Long> waiting = new LinkedHashMap<>();
+
+    private Set<TableId> beingRead = new LinkedHashSet<>();
+    private @Nullable AtomicReference<@Nullable Reading> reading;
+    private long lastReadingNanos;
+    private volatile long requests;
+    private volatile long answeredThrough;
+
+    public CatalogueReadings(Source source, SchemaTracker tracker, Ledger ledger, Executor threads, StopSignal stop) {
+        this.source = source;
+        this.tracker = tracker;
+        this.ledger = ledger;
+        this.threads = threads;
+        this.stop = stop;
+    }
+
+    /** A condition that comes true once every request made so far has been answered or withdrawn. */
+    public BooleanSupplier allAnswered() {
+        long last = requests;
+        return () -> answeredThrough >= last;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the stream's thread writes it.
+    void request(TableId table) {
+        if (!waiting.containsKey(table)) {
+            waiting.put(table, ++requests);
+        }
+    }
+
+    boolean isRequested(TableId table) {
+        return waiting.containsKey(table) || beingRead.contains(table);
+    }
+
+    boolean isBusy() {
+        return reading != null || !waiting.isEmpty();
+    }
+
+    /** How long the last reading took the server. */
+    long lastReadingNanos() {
+        return lastReadingNanos;
+    }
+
+    Set<TableId> redefinedAmong(Set<TableId> tables, LoggedStatement statement) {
+        return tables.isEmpty() ? Set.of() : tracker.redefines(statement, tables);
+    }
+
+    /** Takes the tables that a statement redefines out of the reading that is under way, and returns them. */
+    Set<TableId> withdrawRedefined(LoggedStatement statement) {
+        Set<TableId> redefined = redefinedAmong(beingRead, statement);
+        redefined.forEach(beingRead::remove);
+        return redefined;
+    }
+
+    /** Starts a reading of the longest-waiting tables that are still needed, unless one is under way. */
+    void start(Predicate<TableId> needed, Function<List<TableId>, List<TableDefinition>> reader) {
+        if (reading != null || waiting.isEmpty()) {
+            return;
+        }
+        for (Iterator<TableId> next = waiting.keySet().iterator();
+                next.hasNext() && beingRead.size() < TABLES_PER_READING;
+                next.remove()) {
+            TableId table = next.next();
+            if (needed.test(table)) {
+                beingRead.add(table);
+            }
+        }
+        if (beingRead.isEmpty()) {
+            answeredThrough = requests;
+            return;
+        }
+        List<TableId> tables = List.copyOf(beingRead);
+        AtomicReference<@Nullable Reading> result = new AtomicReference<>();
+        reading = result;
+        CompletableFuture<Void> unused = stop.run(threads, () -> {
+            long start = System.nanoTime();
+            Map<TableId, TableDefinition> found =
+                    reader.apply(tables).stream().collect(Collectors.toMap(TableDefinition::id, each -> each));
+            result.set(new Reading(found, BinlogEnd.of(source), System.nanoTime() - start));
+        });
+    }
+
+    /** Hands over the answer of the reading that is under way, if the stream has reached its fence. */
+    void finish(Consumer<Answer> action) {
+        Reading done = reading == null ? null : reading.get();
+        if (done != null && ledger.hasReached(done.fence())) {
+            Answer answer = new Answer(beingRead, done.definitions());
+            beingRead = new LinkedHashSet<>();
+            reading = null;
+            lastReadingNanos = done.nanos();
+            action.accept(answer);
+            answeredThrough =
+                    waiting.isEmpty() ? requests : waiting.values().iterator().next() - 1;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.RowLayout;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks tracked definitions against the catalogue. Rows still decode after DDL that was kept out of the binlog and
+ * only renamed or reordered columns or labels, and would then be wrong without anyone being told.
+ *
+ * <p>Every table is checked at the start of a session, and again when the server gives it a new table map, as it does
+ * after any ALTER.
+ */
+public final class DefinitionAudit {
+    /** A server that keeps reopening its tables is asked for at most a tenth of the time, unless a status waits. */
+    private static final int PAUSE_PER_READING = 9;
+
+    private final TablePolicy policy;
+    private final Ledger ledger;
+    private final CatalogueReader catalogue;
+    private final CatalogueReadings readings;
+    private final TableActionRunner actions;
+    private final Map<TableId, RowLayout> layouts = new HashMap<>();
+
+    /** The tables whose definitions were derived from a statement's text, and have not been checked since. */
+    private final Set<TableId> derived = new HashSet<>();
+
+    private long pausedUntil = System.nanoTime();
+    private volatile boolean awaited;
+
+    public DefinitionAudit(
+            TablePolicy policy,
+            Ledger ledger,
+            CatalogueReader catalogue,
+            CatalogueReadings readings,
+            TableActionRunner actions) {
+        this.policy = policy;
+        this.ledger = ledger;
+        this.catalogue = catalogue;
+        this.readings = readings;
+        this.actions = actions;
+    }
+
+    public void check(TableId table) {
+        readings.request(table);
+    }
+
+    /** A condition that comes true once the checks that are due now have been made. Any thread may ask. */
+    public BooleanSupplier allChecked() {
+        awaited = true;
+        return readings.allAnswered();
+    }
+
+    boolean isBusy() {
+        return readings.isBusy();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The binlog keeps the instance while the table's map is the same.
+    void onRows(TableId table, RowLayout layout) {
+        if (layouts.get(table) != layout) {
+            layouts.put(table, layout);
+            readings.request(table);
+        }
+    }
+
+    void onStatement(LoggedStatement statement, Set<TableId> touched, Definitions before, Definitions after) {
+        readings.withdrawRedefined(statement);
+        for (TableId table : touched) {
+            TableDefinition definition = after.of(table);
+            if (definition == null) {
+                derived.remove(table);
+                layouts.remove(table);
+            } else if (!definition.equals(before.of(table))) {
+                derived.add(table);
+            }
+        }
+    }
+
+    /** Acts on the checks that are done, and starts the next. It is called between transactions. */
+    void advanceChecks() {
+        readings.finish(this::compare);
+        if (awaited || System.nanoTime() - pausedUntil >= 0) {
+            readings.start(table -> ledger.definitions().of(table) != null, this::readDiffering);
+        }
+        if (!readings.isBusy()) {
+            awaited = false;
+        }
+    }
+
+    /** The definitions that differ from the tracked ones. It runs on a service thread. */
+    private List<TableDefinition> readDiffering(List<TableId> tables) {
+        try {
+            List<TableId> doubtful = catalogue.read(tables).stream()
+                    .filter(listed -> differenceFrom(listed) != null)
+                    .map(TableDefinition::id)
+                    .toList();
+            // The difference may only be DDL that is logged and not yet committed, so those are read again after it.
+            return doubtful.isEmpty() ? List.of() : catalogue.readCommitted(doubtful);
+        } catch (UnavailableException e) {
+            throw e;
+        } catch (CaptureException unsupported) {
+            // DDL that the stream has yet to meet has made a table unreadable. The stream will say so when it gets
+            // there.
+            return List.of();
+        }
+    }
+
+    private void compare(CatalogueReadings.Answer answer) {
+        pausedUntil = System.nanoTime() + PAUSE_PER_READING * readings.lastReadingNanos();
+        for (TableId table : answer.tables()) {
+            TableDefinition listed = answer.definitions().get(table);
+            String difference = listed == null ? null : differenceFrom(listed);
+            boolean afterLoggedDdl = derived.remove(table);
+            if (difference != null) {
+                actions.runBetweenTransactions(policy.onWrongDefinition(
+                        table, ledger.stateOf(table), ledger.position().offset(), difference, afterLoggedDdl));
+            }
+        }
+    }
+
+    private @Nullable String differenceFrom(TableDefinition listed) {
+        TableDefinition tracked = ledger.definitions().of(listed.id());
+        return tracked == null ? null : DefinitionDifference.find(tracked, listed);
+    }
+}

@@ -1,0 +1,74 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a table's definition at the stream's own position, by reading the binlog ahead to see that no DDL follows. That
+ * is needed only where no copy will make up for changes that cannot be decoded. No stretch is read ahead twice.
+ */
+public final class DefinitionLookAhead {
+    private final CatalogueReader catalogue;
+    private final StatementScan scan;
+    private final SchemaTracker tracker;
+
+    /** By table, the end of the last transaction ahead that redefines it. A database's drop is under an empty table name. */
+    private final Map<TableId, Offset> lastDdl = new HashMap<>();
+
+    private @Nullable Position scannedTo;
+
+    public DefinitionLookAhead(CatalogueReader catalogue, StatementScan scan, SchemaTracker tracker) {
+        this.catalogue = catalogue;
+        this.scan = scan;
+        this.tracker = tracker;
+    }
+
+    /** The definition at the end of a transaction with rows of the table, or null if DDL has changed it since. */
+    @Nullable
+    TableDefinition definitionAt(TableId table, Position position) {
+        if (isRedefinedAfter(table, position.offset())) {
+            return null;
+        }
+        List<TableDefinition> found = catalogue.readCommitted(List.of(table));
+        if (scannedTo == null || !scannedTo.offset().equals(position.offset())) {
+
+            scannedTo = position;
+            lastDdl.clear();
+        }
+        scannedTo = scan.scan(
+                scannedTo,
+                BinlogEnd.of(catalogue.source()),
+                (statement, end) ->
+                        tracker.redefines(statement, List.of(table)).forEach(name -> lastDdl.put(folded(name), end)));
+        if (isRedefinedAfter(table, position.offset())) {
+            return null;
+        }
+        if (found.isEmpty()) {
+            throw catalogue.cannotSee(table);
+        }
+        return found.get(0);
+    }
+
+    private boolean isRedefinedAfter(TableId table, Offset offset) {
+        return Stream.of(table, new TableId(table.database(), ""))
+                .map(name -> lastDdl.get(folded(name)))
+                .anyMatch(end -> end != null && offset.isBefore(end));
+    }
+
+    private TableId folded(TableId name) {
+        return catalogue.source().server().lowerCaseTableNames() == 0
+                ? name
+                : new TableId(
+                        name.database().toLowerCase(Locale.ROOT), name.table().toLowerCase(Locale.ROOT));
+    }
+}

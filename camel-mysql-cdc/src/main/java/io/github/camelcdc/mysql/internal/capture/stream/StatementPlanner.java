@@ -1,0 +1,98 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
+import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.Outcome;
+import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.table.ColumnFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Works out what a statement does to the definitions and to each captured table, without changing anything. */
+public final class StatementPlanner {
+    private static final int MAX_QUOTED = 2000;
+    private static final Pattern RENAMES_TABLE = Pattern.compile("(?i)\\bRENAME\\b(?!\\s+(COLUMN|INDEX|KEY)\\b)");
+    private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?is)\\bIF\\b.*\\bNOT\\b.*\\bEXISTS\\b");
+
+    /** The captured tables that a statement has touched, what must be done about them, and the definitions after it. */
+    record Plan(Set<TableId> touched, List<TableAction> actions, Definitions definitions) {}
+
+    private final SchemaTracker tracker;
+    private final TableSelection selection;
+    private final ColumnFilter columns;
+    private final ShadowDetector shadowDetector;
+    private final TablePolicy policy;
+    private final Ledger ledger;
+
+    public StatementPlanner(
+            SchemaTracker tracker,
+            TableSelection selection,
+            ColumnFilter columns,
+            ShadowDetector shadowDetector,
+            TablePolicy policy,
+            Ledger ledger) {
+        this.tracker = tracker;
+        this.selection = selection;
+        this.columns = columns;
+        this.shadowDetector = shadowDetector;
+        this.policy = policy;
+        this.ledger = ledger;
+    }
+
+    /** The servers log CREATE TABLE IF NOT EXISTS also when the table was there, so it does not show that one was made. */
+    public static boolean mayFindExisting(LoggedStatement statement) {
+        return IF_NOT_EXISTS.matcher(statement.sql()).find();
+    }
+
+    Plan plan(LoggedStatement statement, Offset at) {
+        Definitions before = ledger.definitions();
+        Outcome outcome = tracker.apply(before.schema(), statement);
+        Set<TableId> shadows = new HashSet<>(before.shadows());
+        Set<TableId> touched = new LinkedHashSet<>();
+        List<TableAction> actions = new ArrayList<>();
+        for (Effect effect : outcome.effects()) {
+            TableId table = effect.table();
+            if (before.of(table) == null && shadowDetector.isShadow(table)) {
+                shadows.add(table);
+            }
+            if (!shadows.contains(table) && selection.matches(table)) {
+                touched.add(table);
+                TablePolicy.Context context = new TablePolicy.Context(
+                        at,
+                        () -> quote(statement, table),
+                        effect instanceof Effect.Created && mayFindExisting(statement),
+                        effect instanceof Effect.Altered
+                                && RENAMES_TABLE.matcher(statement.sql()).find(),
+                        outcome.schema().tables()::containsKey,
+                        selection::matches);
+                actions.addAll(policy.onStatement(effect, ledger.stateOf(table), context));
+            }
+        }
+        shadows.retainAll(outcome.schema().tables().keySet());
+        ColumnLineage lineage =
+                new ColumnLineage(columns, before.formerNames()).after(outcome.moves(), before.shadows());
+        return new Plan(
+                touched, actions, new Definitions(outcome.schema(), Set.copyOf(shadows), lineage.formerNames()));
+    }
+
+    /** DML is not quoted, because it holds values, which may be those of excluded columns. */
+    private String quote(LoggedStatement statement, TableId table) {
+        String sql = statement.sql().strip();
+        if (tracker.redefines(statement, List.of(table)).isEmpty()) {
+            return "a statement of " + sql.length() + " characters";
+        }
+        return sql.length() > MAX_QUOTED ? sql.substring(0, MAX_QUOTED) + "..." : sql;
+    }
+}

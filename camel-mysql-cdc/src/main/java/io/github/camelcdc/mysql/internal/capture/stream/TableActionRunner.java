@@ -1,0 +1,73 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.Wakeup;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out the actions that the {@link TablePolicy} has decided on, but for the events of a statement. */
+public final class TableActionRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(TableActionRunner.class);
+
+    private final String name;
+    private final Ledger ledger;
+    private final Wakeup pageChanges;
+    private final UnknownTables unknownTables;
+    private String lastWarning = "";
+
+    public TableActionRunner(String name, Ledger ledger, Wakeup pageChanges, UnknownTables unknownTables) {
+        this.name = name;
+        this.ledger = ledger;
+        this.pageChanges = pageChanges;
+        this.unknownTables = unknownTables;
+    }
+
+    void runInTransaction(List<TableAction> actions, Position transactionEnd) {
+        prepare(actions);
+        ledger.apply(actions, transactionEnd);
+    }
+
+    void runBetweenTransactions(List<TableAction> actions) {
+        ledger.blockRelease();
+        runInTransaction(actions, ledger.position());
+        ledger.reach(ledger.position().offset());
+    }
+
+    /**
+     * Does all that must precede the ledger's part. It throws, before anything has changed, if an action stops the
+     * capture. Releases must be blocked, or new pages would follow those that it waits for.
+     */
+    void prepare(List<TableAction> actions) {
+        for (TableAction action : actions) {
+            if (action instanceof TableAction.Stop stop) {
+                throw new CaptureException(stop.message());
+            }
+        }
+        for (TableAction action : actions) {
+            if (action instanceof TableAction.Warn warning) {
+                warn(warning.message());
+                continue;
+            }
+            if (action instanceof TableAction.LookUpDefinition) {
+                unknownTables.lookUp(action.table());
+            }
+            for (Page page : ledger.releasedPages(action.table())) {
+                page.markUrgent();
+                pageChanges.await(() -> ledger.isOver(page));
+            }
+        }
+    }
+
+    /** One transaction may give the same cause many times over. */
+    private void warn(String message) {
+        if (!message.equals(lastWarning)) {
+            LOG.warn("Capture {}: {}", name, message);
+            lastWarning = message;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
+import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.ColumnFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gets the definitions of captured tables that the binlog does not give, such as one made LIKE a table that is not
+ * captured. Meanwhile the stream goes on, and such a table's changes are left to the copy that follows.
+ */
+public final class UnknownTables {
+    private static final Logger LOG = LoggerFactory.getLogger(UnknownTables.class);
+
+    private final String name;
+    private final TablePolicy policy;
+    private final ColumnFilter columns;
+    private final Ledger ledger;
+    private final CatalogueReader catalogue;
+    private final CatalogueReadings readings;
+    private final DefinitionLookAhead lookAhead;
+
+    /** The definitions that were given up, against which the new ones are searched for renamed secrets. */
+    private final Map<TableId, TableDefinition> lastKnown = new HashMap<>();
+
+    /** The tables whose rows have been met since their last DDL, and which must therefore exist. */
+    private final Set<TableId> withRows = new HashSet<>();
+
+    public UnknownTables(
+            String name,
+            TablePolicy policy,
+            ColumnFilter columns,
+            Ledger ledger,
+            CatalogueReader catalogue,
+            CatalogueReadings readings,
+            DefinitionLookAhead lookAhead) {
+        this.name = name;
+        this.policy = policy;
+        this.columns = columns;
+        this.ledger = ledger;
+        this.catalogue = catalogue;
+        this.readings = readings;
+        this.lookAhead = lookAhead;
+    }
+
+    /** Asks for a table's definition. It must be called before the ledger forgets the one that it has, if any. */
+    public void lookUp(TableId table) {
+        TableDefinition known = ledger.definitions().of(table);
+        if (known != null) {
+            lastKnown.put(table, known);
+        }
+        readings.request(table);
+    }
+
+    boolean isBusy() {
+        return readings.isBusy();
+    }
+
+    void onStatement(LoggedStatement statement) {
+        readings.withdrawRedefined(statement).forEach(readings::request);
+        readings.redefinedAmong(withRows, statement).forEach(withRows::remove);
+    }
+
+    /** The definition of a table whose rows the stream has met without one, or null if they must be passed over. */
+    @Nullable
+    TableDefinition onRows(TableId table, Position transactionEnd) {
+        if (!readings.isRequested(table)) {
+            readings.request(table);
+            ledger.apply(policy.onUnknownTable(table), transactionEnd);
+        }
+        boolean first = withRows.add(table);
+        if (policy.copiesUnasked() || ledger.hasCopy(table)) {
+            return null;
+        }
+        TableDefinition definition = lookAhead.definitionAt(table, transactionEnd);
+        if (definition != null) {
+            define(List.of(definition));
+        } else if (first) {
+            LOG.warn(
+                    "Capture {}: the definition of {} at {} is unknown. Its changes are delivered from its last DDL on;"
+                            + " use action=snapshot to get its rows",
+                    name,
+                    table,
+                    ledger.position().offset());
+        }
+        return ledger.definitions().of(table);
+    }
+
+    /** Takes in the definitions that have come true, and asks for the next. It is called between transactions. */
+    void advanceLookUps() {
+        readings.finish(this::takeIn);
+        readings.start(this::isStillUnknown, catalogue::readCommitted);
+    }
+
+    private void takeIn(CatalogueReadings.Answer answer) {
+        List<TableDefinition> found = new ArrayList<>();
+        List<TableAction> actions = new ArrayList<>();
+        for (TableId table : answer.tables()) {
+            TableDefinition definition = answer.definitions().get(table);
+            if (!isStillUnknown(table)) {
+                continue;
+            }
+            if (definition != null) {
+                found.add(definition);
+                actions.addAll(policy.onUnknownTable(table));
+            } else if (withRows.contains(table)) {
+                throw catalogue.cannotSee(table);
+            } else {
+                actions.add(new TableAction.CancelCopy(table));
+                lastKnown.remove(table);
+            }
+        }
+        // The copies come first, so that no checkpoint has a table's definition without its copy.
+        ledger.apply(actions, ledger.position());
+        define(found);
+    }
+
+    private boolean isStillUnknown(TableId table) {
+        boolean unknown = ledger.definitions().of(table) == null;
+        if (!unknown) {
+            lastKnown.remove(table);
+            withRows.remove(table);
+        }
+        return unknown;
+    }
+
+    private void define(List<TableDefinition> found) {
+        ColumnLineage lineage = new ColumnLineage(columns, ledger.definitions().formerNames());
+        for (TableDefinition definition : found) {
+            withRows.remove(definition.id());
+            TableDefinition before = lastKnown.remove(definition.id());
+            lineage = before == null ? lineage : lineage.afterUnloggedChange(before, definition);
+            EngineRisks.warn(name, definition);
+        }
+        ledger.define(found, lineage.formerNames());
+    }
+}

@@ -1,0 +1,45 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.LayoutMismatchException;
+
+/** Applies {@code onUnloggedChange} to a transaction whose row events are missing, incomplete or unreadable. */
+public final class UnloggedRows {
+    private final TablePolicy policy;
+    private final TableSelection selection;
+    private final Ledger ledger;
+    private final TableActionRunner actions;
+
+    public UnloggedRows(TablePolicy policy, TableSelection selection, Ledger ledger, TableActionRunner actions) {
+        this.policy = policy;
+        this.selection = selection;
+        this.ledger = ledger;
+        this.actions = actions;
+    }
+
+    /** Nothing says which tables the missing rows were of, so all are affected. */
+    void missing(Transaction transaction) {
+        for (TableId table : selection.captured(ledger.definitions())) {
+            run(table, transaction, "the binlog lacks the rows of an XA transaction or notes an incident");
+        }
+    }
+
+    void partialImage(TableId table, Transaction transaction) {
+        run(table, transaction, "a session logged a partial row image (binlog_row_image is not FULL there)");
+    }
+
+    /** The rows do not fit the tracked definition, as after DDL that was kept out of the binlog. */
+    void otherLayout(TableId table, Transaction transaction, LayoutMismatchException cause) {
+        actions.runInTransaction(
+                policy.onLostDefinition(table, transaction.start(), String.valueOf(cause.getMessage())),
+                transaction.end());
+    }
+
+    private void run(TableId table, Transaction transaction, String reason) {
+        actions.runInTransaction(policy.onUnloggedRows(table, transaction.start(), reason), transaction.end());
+    }
+}

@@ -1,0 +1,60 @@
+package io.github.camelcdc.mysql.internal.capture.tables;
+
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.event.TableView;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.Charsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Keeps the {@link TableAccess} of the tables that were used last. A capture may have too many to keep them all. */
+public final class TableAccessCache {
+    private static final int CAPACITY = 2048;
+
+    private final Map<TableId, TableAccess> byLastUse = new LinkedHashMap<>(16, 0.75f, true);
+    private final SelectionSettings selection;
+    private final Source source;
+    private final Charsets charsets;
+    private final Supplier<Definitions> definitions;
+
+    public TableAccessCache(
+            SelectionSettings selection, Source source, Charsets charsets, Supplier<Definitions> definitions) {
+        this.selection = selection;
+        this.source = source;
+        this.charsets = charsets;
+        this.definitions = definitions;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A definition keeps its instance until DDL changes it.
+    public TableAccess of(TableDefinition definition) {
+        synchronized (byLastUse) {
+            TableAccess known = byLastUse.get(definition.id());
+            if (known != null && known.definition() == definition) {
+                return known;
+            }
+        }
+        // Made outside the lock, because it may have to ask the server.
+        ColumnLineage lineage =
+                new ColumnLineage(selection.columns(), definitions.get().formerNames());
+        TableView view =
+                TableView.of(definition, column -> lineage.keeps(definition.id(), column), selection.invalidDates());
+        TableAccess access = new TableAccess(definition, view, source, charsets);
+        synchronized (byLastUse) {
+            byLastUse.put(definition.id(), access);
+            if (byLastUse.size() > CAPACITY) {
+                byLastUse.remove(byLastUse.keySet().iterator().next());
+            }
+        }
+        return access;
+    }
+
+    /** Drops what is kept for a table that a statement has touched. */
+    public void forget(TableId table) {
+        synchronized (byLastUse) {
+            byLastUse.remove(table);
+        }
+    }
+}

@@ -1,0 +1,332 @@
+package io.github.camelcdc.mysql.internal.capture.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyOrder;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The ledger and the fold against a model source. A seed picks which actor takes the next step: a writer, the engine
+ * that makes commits visible, the stream, a worker, the checkpoint, a stop or a crash.
+ */
+final class Simulation {
+    /** What the threads around the ledger must do. A run can leave one out. */
+    enum Guard {
+        PROVE_VISIBILITY,
+        AWAIT_FENCE,
+        FOLD,
+        AWAIT_READ,
+        RECOVER_AFTER_CRASH,
+        STORE_LAST_KEY,
+        SKIP_CONSUMED
+    }
+
+    private static final int KEYS = 24;
+
+    /** Room for no change, for two and for all, so that pages are shortened at every step. */
+    private static final long[] RECORDING_BYTES = {1, 200, 1 << 20};
+
+    private static final TableId TABLE = new TableId("db", "t");
+    private static final KeyOrder ORDER =
+            rows -> rows.stream().map(Simulation::keyOf).toList();
+    private static final Schema SCHEMA = Schema.EMPTY.with(List.of(new TableDefinition(
+            TABLE,
+            List.of(new Column("id", ColumnType.BIGINT, 0, 0, false, false, null, null, List.of())),
+            List.of(new Index(Index.PRIMARY, true, false, List.of(new Index.Part("id", 0, false)))),
+            "binary",
+            "innodb")));
+
+    private record Logged(Operation operation, long key, Long before, Long after) {}
+
+    private final Random random;
+    private final Guard missing;
+
+    private final List<List<Logged>> binlog = new ArrayList<>();
+    private final List<NavigableMap<Long, Long>> states = new ArrayList<>();
+    private int visible;
+    private long version;
+
+    private final Map<Long, Long> sink = new TreeMap<>();
+    private boolean crashed;
+    private Checkpoint stored;
+
+    private Ledger ledger;
+    private TableCopy copy;
+    private final Deque<Chunk> queue = new ArrayDeque<>();
+    private final List<ModelWorker> workers = new ArrayList<>();
+    private TransactionProgress transaction;
+    private int nextChange;
+    private Page waitingFor;
+
+    Simulation(long seed, Guard missing) {
+        this.random = new Random(seed);
+        this.missing = missing;
+        NavigableMap<Long, Long> rows = new TreeMap<>();
+        random.longs(KEYS, 0, KEYS).forEach(key -> rows.put(key, 0L));
+        states.add(rows);
+    }
+
+    /** @throws AssertionError if a key's history breaks or the sink ends unequal to the source */
+    void run() {
+        boolean crashes = random.nextBoolean();
+        commit();
+        start(new Checkpoint(
+                position(binlog.size()),
+                null,
+                "",
+                SCHEMA,
+                Set.of(),
+                List.of(TableCopy.unstarted(TABLE, false, false)),
+                true,
+                true,
+                Map.of()));
+        for (int step = 0; step < 400; step++) {
+            int choice = random.nextInt(100);
+            if (choice < 8) {
+                commit();
+            } else if (choice < 18) {
+                visible = Math.min(visible + 1, binlog.size());
+            } else if (choice < 22) {
+                stored = ledger.checkpoint(false);
+            } else if (choice < 25) {
+                split();
+            } else if (choice == 25) {
+                workers.forEach(ModelWorker::interrupt);
+                start(ledger.checkpoint(true));
+            } else if (choice == 26 && crashes) {
+                crashed = true;
+                start(has(Guard.RECOVER_AFTER_CRASH) ? CrashRecovery.startFrom(stored) : stored);
+            } else if (choice < 55) {
+                stream();
+            } else {
+                workers.get(random.nextInt(workers.size())).step();
+            }
+        }
+        visible = binlog.size();
+        for (int step = 0; ledger.stateOf(TABLE).copying() || streamed() < binlog.size(); step++) {
+            assertThat(step).as("steps to the end").isLessThan(10_000);
+            stream();
+            workers.forEach(ModelWorker::step);
+        }
+        assertThat(sink).isEqualTo(states.get(binlog.size()));
+    }
+
+    private boolean has(Guard guard) {
+        return missing != guard;
+    }
+
+    private void commit() {
+        NavigableMap<Long, Long> rows = new TreeMap<>(states.get(binlog.size()));
+        List<Logged> changes = new ArrayList<>();
+        for (int left = 1 + random.nextInt(3); left > 0; left--) {
+            long key = random.nextInt(KEYS);
+            long other = random.nextInt(KEYS);
+            if (rows.containsKey(key) && random.nextBoolean()) {
+                changes.add(new Logged(Operation.UPDATE, key, rows.put(key, ++version), version));
+                continue;
+            }
+            if (rows.containsKey(key)) {
+                changes.add(new Logged(Operation.DELETE, key, rows.remove(key), null));
+                key = other;
+            }
+            if (rows.putIfAbsent(key, ++version) == null) {
+                changes.add(new Logged(Operation.INSERT, key, null, version));
+            }
+        }
+        binlog.add(changes);
+        states.add(rows);
+    }
+
+    private void start(Checkpoint from) {
+        ledger = new Ledger(
+                from,
+                (table, bounds) -> bounds.stream()
+                        .map(parts -> Key.of(Long.parseLong(parts.get(0))))
+                        .toList(),
+                () -> {});
+        stored = ledger.checkpoint(false);
+        queue.clear();
+        copy = null;
+        if (ledger.nextCopyAction(false) instanceof CopyAction.Start start) {
+            CopyAction.Work work = start.work().get(0);
+            copy = work.copy();
+            queue.addAll(work.chunks().isEmpty() ? ledger.plan(copy, List.of()) : work.chunks());
+        }
+        workers.clear();
+        Stream.generate(ModelWorker::new).limit(1 + random.nextInt(3)).forEach(workers::add);
+        transaction = null;
+        waitingFor = null;
+    }
+
+    private void split() {
+        List<Chunk> chunks = copy == null ? List.of() : copy.chunks();
+        if (!chunks.isEmpty()) {
+            Optional.ofNullable(ledger.split(chunks.get(random.nextInt(chunks.size())), Key.of(random.nextInt(KEYS))))
+                    .ifPresent(queue::add);
+        }
+    }
+
+    private int streamed() {
+        return (int) ledger.position().offset().offset();
+    }
+
+    private void stream() {
+        int at = streamed();
+        if (at == binlog.size()) {
+            return;
+        }
+        if (transaction == null) {
+            transaction = ledger.begin("t" + at, position(at).offset(), 0);
+            nextChange = 0;
+        } else if (nextChange == binlog.get(at).size()) {
+            ledger.commit(position(at + 1));
+            transaction = null;
+        } else {
+            stream(binlog.get(at).get(nextChange), position(at + 1));
+        }
+    }
+
+    private void stream(Logged logged, Position end) {
+        Object[] row = {logged.key(), logged.after() == null ? logged.before() : logged.after()};
+        boolean deliver = true;
+        if (waitingFor == null) {
+            Verdict verdict = ledger.judge(TABLE, new Change(logged.operation(), -1, keyOf(row), row), end, false);
+            deliver = !verdict.equals(Verdict.WITHHOLD);
+            waitingFor = verdict instanceof Verdict.DeliverAfter after && has(Guard.AWAIT_READ) ? after.page() : null;
+        }
+        if (waitingFor != null
+                && !ledger.isOver(waitingFor)
+                && (waitingFor.rows() == null || waitingFor.delivered() <= waitingFor.indexOf(keyOf(row), ORDER))) {
+            return;
+        }
+        waitingFor = null;
+        TransactionProgress.Counter counter = ledger.counter(TABLE);
+        long number = counter.next();
+        if (!counter.isDone(number) || !has(Guard.SKIP_CONSUMED)) {
+            if (deliver) {
+                receive(logged.key(), logged.before(), logged.after());
+            }
+            counter.markDone(number);
+        }
+        nextChange++;
+    }
+
+    private void receive(long key, Long before, Long after) {
+        Long held = after == null ? sink.remove(key) : sink.put(key, after);
+        if (!crashed) {
+            assertThat(held).as("the row with key %s", key).isEqualTo(before);
+        }
+    }
+
+    private static Position position(int transactions) {
+        return Position.at(new Offset("binlog.000001", transactions));
+    }
+
+    private static Key keyOf(Object[] row) {
+        return Key.of((Long) row[0]);
+    }
+
+    private final class ModelWorker {
+        private Chunk chunk;
+        private Page page;
+        private List<Object[]> read;
+        private Key lastKey;
+
+        void step() {
+            if (page == null) {
+                chunk = chunk == null ? queue.poll() : chunk;
+                page = chunk == null
+                        ? null
+                        : ledger.open(chunk, RECORDING_BYTES[random.nextInt(RECORDING_BYTES.length)]);
+                chunk = page == null ? null : chunk;
+                read = null;
+            } else if (page.state == Page.State.DISCARDED) {
+                page = null;
+            } else if (read == null) {
+                read();
+            } else if (page.state == Page.State.RECORDING) {
+                ledger.fence(
+                        page,
+                        lastKey,
+                        position(has(Guard.AWAIT_FENCE) ? binlog.size() : 0).offset(),
+                        false);
+            } else if (page.state == Page.State.RELEASED) {
+                deliver();
+            }
+        }
+
+        private void read() {
+            if (page.barrier() != null && has(Guard.PROVE_VISIBILITY)) {
+                if (visible < page.barrier().through().offset().offset()) {
+                    return;
+                }
+                ledger.proven(page);
+            }
+            int limit = 1 + random.nextInt(5);
+            KeyRange range = page.range();
+            read = states.get(visible).entrySet().stream()
+                    .map(entry -> new Object[] {entry.getKey(), entry.getValue()})
+                    .filter(row -> range.after() == null || keyOf(row).compareTo(range.after()) > 0)
+                    .filter(row -> range.upTo() == null || keyOf(row).compareTo(range.upTo()) <= 0)
+                    .limit(limit)
+                    .toList();
+            lastKey = read.size() < limit ? null : keyOf(read.get(limit - 1));
+        }
+
+        private void deliver() {
+            if (page.rows() == null) {
+                if (!has(Guard.FOLD)) {
+                    page.recording.changes.clear();
+                }
+                page.fold(read, ORDER);
+            } else if (page.delivered() < page.rows().size()) {
+                int index = (int) page.delivered();
+                Object[] row = page.rows().get(index);
+                assertThat(row[1])
+                        .as("a READ at its position")
+                        .isEqualTo(states.get((int) page.trueAt.offset()).get(row[0]));
+                receive((Long) row[0], null, (Long) row[1]);
+                page.setDelivered(index + 1L);
+                if (index + 1 == page.rows().size()) {
+                    complete();
+                }
+            } else {
+                complete();
+            }
+        }
+
+        private void complete() {
+            ledger.complete(page);
+            page = null;
+        }
+
+        void interrupt() {
+            if (page != null && page.delivered() > 0 && has(Guard.STORE_LAST_KEY)) {
+                ledger.interrupt(
+                        page, keyOf(page.rows().get((int) page.delivered() - 1)).parts());
+            }
+        }
+    }
+}
