@@ -20,7 +20,10 @@ public sealed interface Entry {
 
     /** What became of the actions of any foreign keys that refer to the changed rows. */
     enum Cascades {
-        /** The session had foreign_key_checks off, so no child row changed. */
+        /**
+         * The event is marked as having foreign key checks off, so no child row changed without an event of its own.
+         * MySQL 9.6 also marks the rows that a logged cascade changed in this way.
+         */
         NOT_RUN,
         /** The changes to child rows have row events of their own. */
         LOGGED,

@@ -41,7 +41,7 @@ class LoggedCascadesTest {
                     .map(rows -> rows.table().table() + " " + rows.cascades())
                     .containsExactlyInAnyOrderElementsOf(
                             logged
-                                    ? List.of("parent LOGGED", "child LOGGED", "parent NOT_RUN")
+                                    ? List.of("parent LOGGED", "child NOT_RUN", "parent NOT_RUN")
                                     : List.of("parent UNLOGGED", "parent NOT_RUN"));
         }
     }
