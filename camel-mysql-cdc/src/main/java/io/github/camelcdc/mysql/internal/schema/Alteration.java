@@ -38,10 +38,10 @@ final class Alteration {
     }
 
     /** The effect of an ALTER TABLE with these clauses. */
-    Effect effectOfStatement(List<Clause> clauses, Collations collations, SqlMode mode) {
+    Effect effectOfStatement(List<Clause> clauses, ServerRules server, SqlMode mode) {
         TableId table = before.id();
         boolean ignore = clauses.contains(new Clause.Ignore());
-        ValueRewrites values = new ValueRewrites(collations, mode, mode.strict() && !ignore);
+        ValueRewrites values = new ValueRewrites(server, mode, mode.strict() && !ignore);
         String operation = rowChangingOperation(clauses);
         if (operation == null && ignore && addsConstraint(clauses)) {
             operation = "ALTER IGNORE TABLE with a new constraint";
@@ -57,8 +57,8 @@ final class Alteration {
      * The effect of a migration that swaps in its copy. The tools fill the copy with INSERT IGNORE, which cuts off what
      * does not fit and skips a row that breaks a unique key.
      */
-    Effect effectOfSwap(Collations collations) {
-        ValueRewrites values = new ValueRewrites(collations, new SqlMode(0), false);
+    Effect effectOfSwap(ServerRules server) {
+        ValueRewrites values = new ValueRewrites(server, new SqlMode(0), false);
         boolean maySkipRows =
                 hasSameKeyColumns() && after.indexes().stream().anyMatch(index -> isNewConstraint(index, List.of()));
         return effect(before.id(), values, maySkipRows || mayRewriteRenamedColumn(values), false);

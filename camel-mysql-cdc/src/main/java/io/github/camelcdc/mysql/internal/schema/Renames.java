@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** The net effect of the renames in one statement, which may pass tables through any number of names. */
 final class Renames {
     private final SchemaDraft draft;
-    private final Collations collations;
+    private final ServerRules server;
     /** By name, the name that its table had before the statement. */
     private final Map<TableId, TableId> origins = new LinkedHashMap<>();
 
     private final Set<TableId> vacated = new LinkedHashSet<>();
 
-    Renames(SchemaDraft draft, Collations collations) {
+    Renames(SchemaDraft draft, ServerRules server) {
         this.draft = draft;
-        this.collations = collations;
+        this.server = server;
     }
 
     void add(TableId from, TableId to, boolean ifExists) {
@@ -97,7 +97,7 @@ final class Renames {
             draft.report(
                     arriving == null
                             ? new Effect.Unknown(name)
-                            : Alteration.byName(previous, arriving).effectOfSwap(collations));
+                            : Alteration.byName(previous, arriving).effectOfSwap(server));
             return;
         }
         draft.drop(name);

@@ -116,7 +116,7 @@ final class StatementRules {
                 draft.report(new Effect.Unknown(target));
             }
         } else if (!target.equals(table)) {
-            Renames renames = new Renames(draft, server.collations());
+            Renames renames = new Renames(draft, server);
             renames.add(table, target, false);
             if (old == null || !draft.tracks(target)) {
                 renames.apply(origin -> null);
@@ -134,12 +134,12 @@ final class StatementRules {
     private void alter(TableDefinition old, List<Clause> clauses) {
         Alteration alteration = edit(old, clauses);
         draft.define(old.id(), alteration.after());
-        draft.report(alteration.effectOfStatement(clauses, server.collations(), new SqlMode(logged.sqlMode())));
+        draft.report(alteration.effectOfStatement(clauses, server, new SqlMode(logged.sqlMode())));
     }
 
     private void rename(Statement.RenameTables statement) {
         boolean mayBeTemporary = server.dialect().logsRenamesOfTemporaryTables();
-        Renames renames = new Renames(draft, server.collations());
+        Renames renames = new Renames(draft, server);
         for (Statement.Rename each :
                 mayBeTemporary ? temporary.followRenames(statement.renames()) : statement.renames()) {
             renames.add(draft.name(each.from()), draft.name(each.to()), statement.ifExists());

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  *
  * @param strict whether the statement ran in strict mode and without IGNORE
  */
-record ValueRewrites(Collations collations, SqlMode mode, boolean strict) {
+record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     private static final int FLOAT_BITS = 24;
     private static final int DOUBLE_BITS = 53;
 
@@ -150,6 +150,23 @@ record ValueRewrites(Collations collations, SqlMode mode, boolean strict) {
         if (!strict && !Collations.holds(charsetOf(after), charsetOf(before))) {
             return REWRITTEN;
         }
+        // Even strict mode cuts off trailing spaces, unless a VARCHAR only gets shorter.
+        boolean mayCutSpaces = after.type() == ColumnType.VARCHAR
+                && (before.type() == ColumnType.TEXT
+                        || (before.type() == ColumnType.VARCHAR
+                                && !charsetOf(before).equals(charsetOf(after))))
+                && !isLongEnough(before, after);
+        return length(before, after).worse(mayCutSpaces ? UNCERTAIN : KEPT);
+    }
+
+    private Verdict length(Column before, Column after) {
+        boolean shrinksUnchecked = server.dialect().cutsLargeObjectsInStrictMode()
+                && isLargeObject(before)
+                && isLargeObject(after)
+                && capacity(after) < capacity(before);
+        if (shrinksUnchecked) {
+            return before.details() == null ? UNCERTAIN : REWRITTEN;
+        }
         return fits(before, after, isLongEnough(before, after));
     }
 
@@ -157,7 +174,7 @@ record ValueRewrites(Collations collations, SqlMode mode, boolean strict) {
         return switch (after.type()) {
             // BINARY pads its values with zero bytes.
             case BINARY -> keptIf(before.type() == ColumnType.BINARY && before.length() == after.length());
-            case VARBINARY, BLOB -> fits(before, after, isLongEnough(before, after));
+            case VARBINARY, BLOB -> length(before, after);
             default -> REWRITTEN;
         };
     }
@@ -234,7 +251,7 @@ record ValueRewrites(Collations collations, SqlMode mode, boolean strict) {
         if (isLargeObject(before) && sameBytes) {
             return capacity >= capacity(before);
         }
-        return capacity >= mostCharacters(before) * collations.width(after.charset());
+        return capacity >= mostCharacters(before) * server.collations().width(after.charset());
     }
 
     private static long mostCharacters(Column column) {

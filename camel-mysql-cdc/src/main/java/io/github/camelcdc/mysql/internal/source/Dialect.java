@@ -194,6 +194,11 @@ public record Dialect(boolean mariaDb, int version) {
         return mySqlSince(80000);
     }
 
+    /** Whether an ALTER to a smaller TEXT or BLOB cuts values off even in strict mode, as 5.7 does. */
+    public boolean cutsLargeObjectsInStrictMode() {
+        return !mariaDb && version < 80017;
+    }
+
     private boolean mySqlSince(int first) {
         return !mariaDb && version >= first;
     }

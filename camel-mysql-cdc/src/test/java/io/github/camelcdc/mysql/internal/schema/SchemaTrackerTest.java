@@ -262,6 +262,21 @@ class SchemaTrackerTest {
     }
 
     @Test
+    void labelThatTheCatalogueCouldNotPrintIsNotTakenForADroppedMember() {
+        apply("CREATE TABLE c (mood ENUM('a', '?')) CHARSET utf8mb4");
+        assertThat(apply("ALTER TABLE c MODIFY mood ENUM('a', '😀', 'b')")).containsExactly("Altered c");
+    }
+
+    @Test
+    void utf8FollowsTheServersDefaultOnMariaDbWhenTheCatalogueCannotTell() {
+        tracker = tracker("13.1.0-MariaDB", 0, "utf8mb4");
+        apply("CREATE TABLE c (word TEXT CHARSET utf8, own NCHAR(1))");
+        assertThat(schema.tables().get(id("c")).columns())
+                .extracting(Column::charset)
+                .containsExactly("utf8mb4", "utf8mb3");
+    }
+
+    @Test
     void tablesComeAndGo() {
         assertThat(apply("TRUNCATE a")).containsExactly("Emptied a");
         assertThat(apply("CREATE OR REPLACE TABLE a LIKE b")).containsExactly("Dropped a", "Created a");
@@ -428,12 +443,16 @@ class SchemaTrackerTest {
     }
 
     private static SchemaTracker tracker(String version, int lowerCaseTableNames) {
+        return tracker(version, lowerCaseTableNames, "utf8mb3");
+    }
+
+    private static SchemaTracker tracker(String version, int lowerCaseTableNames, String utf8) {
         Collations collations = new Collations(
                 Map.of(8, "latin1_swedish_ci"),
                 Stream.of("latin1_swedish_ci", "utf8mb3_general_ci", "utf8mb4_general_ci", "binary")
                         .collect(Collectors.toMap(Collations::charsetOf, name -> name)),
                 Map.of("utf8mb3", 3, "utf8mb4", 4),
-                "utf8mb3");
+                utf8);
         return new SchemaTracker(
                 new ServerRules(
                         Dialect.of(version),

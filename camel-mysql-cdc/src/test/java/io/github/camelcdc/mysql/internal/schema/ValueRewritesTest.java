@@ -59,7 +59,6 @@ class ValueRewritesTest {
             BINARY(3) | 'a' | VARBINARY(3)
             VARBINARY(3) | 'a' | BLOB
             ENUM('a','b') | 'a' | ENUM('c','b','a')
-            ENUM('a','😀') | 2 | ENUM('a','😀','c')
             ENUM('a','bc') | 'bc' | CHAR(2)
             SET('a','b') | 'a,b' | SET('c','a','d','b')
             POINT | POINT(1, 2) | GEOMETRY
@@ -87,14 +86,11 @@ class ValueRewritesTest {
             DATETIME | NULL | DATETIME NOT NULL
             CHAR(3) | 'abc' | CHAR(2)
             VARCHAR(3) | 'abc' | VARCHAR(2)
-            TEXT | 'abc' | VARCHAR(2)
-            TEXT | REPEAT('a', 300) | TINYTEXT
             VARCHAR(100) | REPEAT('€', 100) | TINYTEXT
             TINYTEXT CHARSET latin1 | REPEAT('é', 200) | TINYTEXT CHARSET utf8mb4
             VARCHAR(3) | 'Ł' | VARCHAR(3) CHARSET latin1
             VARCHAR(3) | '😀' | VARCHAR(3) CHARSET utf8mb3
             VARBINARY(3) | 'abc' | VARBINARY(2)
-            BLOB | REPEAT('a', 300) | TINYBLOB
             ENUM('a','b') | 'b' | ENUM('a')
             ENUM('a','b') | 'b' | ENUM('a','c')
             ENUM('a','bcd') | 'bcd' | VARCHAR(2)
@@ -160,12 +156,30 @@ class ValueRewritesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             INT | 7 | VARCHAR(20)
+            TEXT | 'a   ' | VARCHAR(2)
+            VARCHAR(9) CHARSET latin1 | 'a   ' | VARCHAR(2) CHARSET utf8mb4
             DATE | '2020-01-01' | DATETIME
             INT AS (id * (2 + 3)) STORED | DEFAULT | INT AS (id * 2 + 3) STORED
             INT AS (ABS(id)) STORED | DEFAULT | INT AS (SIGN(id)) STORED
             """)
-    void sameValueInAnotherFormIsCopiedAgain(String before, String value, String after) throws SQLException {
+    void changeThatIsNeitherHarmlessNorARewriteLeadsToACopy(String before, String value, String after)
+            throws SQLException {
         assertThat(alter(before, value, after, STRICT, "InnoDB").effect()).isInstanceOf(Effect.Unknown.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TEXT, TINYTEXT", "BLOB, TINYBLOB"})
+    void smallerLargeObjectIsUnloggedWhereverTheServerCutsIt(String before, String after) throws SQLException {
+        boolean strictModeCuts = TestServer.shared().flavour().equals("5.7");
+        String value = "REPEAT('a', 300)";
+        Result result = alter(before, value, after, strictModeCuts ? STRICT : LENIENT, "InnoDB");
+        assertThat(result.valueChanged()).isTrue();
+        assertThat(result.effect()).isInstanceOf(Effect.Unlogged.class);
+        if (!strictModeCuts) {
+            assertThatThrownBy(() -> alter(before, value, after, STRICT, "InnoDB"))
+                    .isInstanceOf(SQLException.class);
+            assertThat(alter(before, "'a'", after, STRICT, "InnoDB").effect()).isInstanceOf(Effect.Altered.class);
+        }
     }
 
     /** The old definition comes from the catalogue, as it does for a table that is older than the capture. */

@@ -68,6 +68,7 @@ record PlainColumn(
                     case "NUMBER" -> in.peek().isGroup() ? "DECIMAL" : "DOUBLE";
                     case "VARCHAR2" -> "VARCHAR";
                     case "RAW" -> "VARBINARY";
+                    case "BLOB" -> oracle && !in.peek().isGroup() ? "LONGBLOB" : name;
                     case "CLOB" -> "LONGTEXT";
                     case "GEOMCOLLECTION" -> "GEOMETRYCOLLECTION";
                     default -> name;
