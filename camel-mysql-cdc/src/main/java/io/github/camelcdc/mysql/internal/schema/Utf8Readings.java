@@ -18,8 +18,10 @@ record Utf8Readings(ServerLookup lookup) {
         int votesForOther = 0;
         for (TableId table : usual.schema().tablesDifferingFrom(other.schema())) {
             TableDefinition present = presentDefinition(table);
-            votesForOther += agreement(other.schema().tables().get(table), present)
-                    - agreement(usual.schema().tables().get(table), present);
+            if (present != null) {
+                votesForOther += distance(usual.schema().tables().get(table), present)
+                        - distance(other.schema().tables().get(table), present);
+            }
         }
         for (String database : usual.schema().databasesDifferingFrom(other.schema())) {
             if (Objects.equals(
@@ -38,20 +40,23 @@ record Utf8Readings(ServerLookup lookup) {
         return present == null && original != null ? lookup.presentDefinition(original) : present;
     }
 
-    /** Counts the collations that two definitions have in common. */
-    private static int agreement(@Nullable TableDefinition derived, @Nullable TableDefinition present) {
-        if (derived == null || present == null) {
-            return 0;
+    /**
+     * Grows with the collations in which a derived definition differs from the present one. A definition that was left
+     * unknown ranks below one that agrees, and above any that does not.
+     */
+    private static int distance(@Nullable TableDefinition derived, TableDefinition present) {
+        if (derived == null) {
+            return 1;
         }
-        int count = derived.collation().equals(present.collation()) ? 1 : 0;
+        int differences = derived.collation().equals(present.collation()) ? 0 : 1;
         for (Column column : derived.columns()) {
             int place = present.indexOf(column.name());
             if (place >= 0
-                    && Objects.equals(
+                    && !Objects.equals(
                             column.collation(), present.columns().get(place).collation())) {
-                count++;
+                differences++;
             }
         }
-        return count;
+        return 2 * differences;
     }
 }

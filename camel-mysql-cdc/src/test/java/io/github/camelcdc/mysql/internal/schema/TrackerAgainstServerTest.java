@@ -27,6 +27,7 @@ class TrackerAgainstServerTest {
     private static final Set<String> LEFT_TO_THE_CATALOGUE = Set.of(
             "ddl-create-select-no-backslash-escapes",
             "ddl-mariadb-set-statement-sql-mode",
+            "ddl-mariadb-utf8-by-session",
             "ddl-rename-and-modify-columns",
             "ddl-reorganize-list-partition");
 
