@@ -30,7 +30,7 @@ import org.junit.jupiter.api.TestFactory;
 @Tag("every-server")
 class CollationTest {
     private static final String SAMPLE =
-            "utf8mb4_(ja_0900_as_cs_ks|hu_0900_ai_ci|uca1400_hungarian_as_cs)|ucs2_danish_ci|sjis_japanese_ci";
+            "utf8mb4_(ja_0900_as_cs_ks|hu_0900_ai_ci)|utf16_uca1400_hungarian_as_cs|ucs2_danish_ci|sjis_japanese_ci";
 
     /** Each text draws on one group, so that the pieces of a contraction often meet. */
     private static final List<String> GROUPS = List.of(
