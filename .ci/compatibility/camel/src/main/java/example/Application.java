@@ -30,6 +30,7 @@ public final class Application {
                                     + result.getDetails().get("phase"))
                             .toList()
                             .toString());
+            Patterns.expectEveryHeader(camel);
         } finally {
             camel.stop();
         }

@@ -22,6 +22,7 @@ public class Application implements QuarkusApplication {
         camel.start(arguments);
         Scenario.expectCopyAndChange();
         Scenario.expectText("shop.json", () -> Arrays.toString(new File("volume").list()));
+        Patterns.expectEveryHeader(camel.getCamelContext());
         return 0;
     }
 

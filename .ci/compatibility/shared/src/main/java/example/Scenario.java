@@ -13,8 +13,8 @@ import org.apache.camel.Exchange;
 /** What each application has to do: copy a table, and then follow a change of its definition and an insert. */
 final class Scenario {
     static final String PORT = System.getenv("MYSQL_PORT");
+    static final int PATIENCE_SECONDS = 60;
 
-    private static final int PATIENCE_SECONDS = 60;
     private static final BlockingQueue<String> EVENTS = new LinkedBlockingQueue<>();
 
     private Scenario() {}
@@ -58,7 +58,7 @@ final class Scenario {
         }
     }
 
-    private static void execute(String... statements) throws SQLException {
+    static void execute(String... statements) throws SQLException {
         String url = "jdbc:mysql://127.0.0.1:" + PORT + "/?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true";
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {

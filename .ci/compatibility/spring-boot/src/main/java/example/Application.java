@@ -7,6 +7,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.function.Supplier;
 import javax.management.ObjectName;
+import org.apache.camel.CamelContext;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -30,6 +31,7 @@ public class Application {
             ObjectName capture = new ObjectName("org.apache.camel:context=shop,type=mysql-cdc,name=\"shop\"");
             Scenario.expectText("STREAMING", () ->
                     (String) ManagementFactory.getPlatformMBeanServer().getAttribute(capture, "Phase"));
+            Patterns.expectEveryHeader(application.getBean(CamelContext.class));
         }
     }
 
