@@ -64,7 +64,10 @@ public final class Binlog implements AutoCloseable {
         return ends.get(0);
     }
 
-    /** A boundary at or just before the end of the log, and behind all that was committed before the call. */
+    /** Asks on a pooled connection. */
+public static Offset end(Source source) { return source.query(connection -> end(connection, source.server().dialect())); }
+
+/** A boundary at or just before the end of the log, and behind all that was committed before the call. */
     public Position now() {
         Offset end = new DumpFaults(source).status(connection -> end(connection, server.dialect()));
         if (server.gtids() && !server.dialect().mariaDb()) {

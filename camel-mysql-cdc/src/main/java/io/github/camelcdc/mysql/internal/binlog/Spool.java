@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
+import io.github.camelcdc.mysql.internal.TempFile;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;

@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.copy.LockedWindow;
@@ -111,7 +111,7 @@ final class Discovery {
         }
 
         LockedWindow window = fresh ? openWindow(joining, listed) : null;
-        Offset end = window != null ? window.offset() : BinlogEnd.of(source);
+        Offset end = window != null ? window.offset() : Binlog.end(source);
         Scan scan = scan(
                 from.position(),
                 tables.unknown().isEmpty() && window == null ? from.position().offset() : end,

@@ -82,7 +82,7 @@ final class SelectionChecks {
     /** A server may come back from a restart with other settings, so this is repeated at each reconnect. */
     void checkLogged(List<TableId> present, boolean starting) {
         try {
-            StartupChecks.logged(source, present);
+            StartupChecks.logged(source, present, starting);
         } catch (UnavailableException e) {
             throw e;
         } catch (CaptureException e) {

@@ -99,18 +99,12 @@ final class SessionFactory {
                 stop);
 
         LockedWindow window = start.window();
-        BooleanSupplier streamLoop = window == null
-                ? () -> follow(connection, start, stream.follower())
-                : () -> watch(
-                        connection,
-                        start,
-                        window,
-                        new WindowWatcher(name, source, connection.tracker(), ledger, copies, stop));
+StreamOpener opener = new StreamOpener(connection.binlog(), start.checkpoint().position(), stop); BooleanSupplier streamLoop = window == null ? () -> follow(opener.open(connection.selection()::matches), start, stream.follower())
+ : () -> watch(opener.open(table -> false), window, new WindowWatcher(name, source, connection.tracker(), ledger, copies, stop));
         List<Runnable> services = List.of(
                 () -> checkpointer.savePeriodically(ledger, delivery, stop),
                 new ProgressLog(name, ledger, shared.report(), shared.counters(), checkpointer, stop));
-        SessionProbe probe = new SessionProbe(
-                source, connection.selection(), ledger, delivery, stream.catalogueWork(), threads.service(), stop);
+        SessionProbe probe = new SessionProbe(source.server(), opener::binlogEnd, connection.selection(), ledger, delivery, stream.catalogueWork(), threads.service(), stop);
         return new Session(delivery, workers, streamLoop, services, probe, threads.service(), stop);
     }
 
@@ -124,9 +118,9 @@ final class SessionFactory {
                 .parse(bounds);
     }
 
-    private boolean follow(SourceConnection connection, SessionStart start, BinlogFollower follower) {
+    private boolean follow(BinlogStream stream, SessionStart start, BinlogFollower follower) {
         Position position = start.checkpoint().position();
-        try (BinlogStream stream = connection.binlog().open(position, connection.selection()::matches)) {
+        try (stream) {
             if (settings.copy().locking().mode() == SnapshotLocking.TABLES
                     && !start.checkpoint().copies().isEmpty()) {
                 LOG.info(
@@ -143,9 +137,8 @@ final class SessionFactory {
         }
     }
 
-    private static boolean watch(
-            SourceConnection connection, SessionStart start, LockedWindow window, WindowWatcher watcher) {
-        try (BinlogStream stream = connection.binlog().open(start.checkpoint().position(), table -> false)) {
+    private static boolean watch(BinlogStream stream, LockedWindow window, WindowWatcher watcher) {
+        try (stream) {
             watcher.watch(window, stream);
             return false;
         }

@@ -1,13 +1,13 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.source.Server;
+import java.util.concurrent.CancellationException;
 import io.github.camelcdc.mysql.internal.StopSignal;
-import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
-import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
@@ -25,7 +25,8 @@ final class SessionProbe {
     private static final long SOURCE_MILLIS = 2000;
     private static final long CATCH_UP_MILLIS = 50;
 
-    private final Source source;
+    private final Server server;
+private final Supplier<Offset> binlogEnd;
     private final TableSelection selection;
     private final Ledger ledger;
     private final Delivery delivery;
@@ -34,15 +35,14 @@ final class SessionProbe {
     private final StopSignal stop;
 
     /** Each kind of catalogue work gives a condition that comes true once all that is due at that moment is done. */
-    SessionProbe(
-            Source source,
+    SessionProbe(Server server, Supplier<Offset> binlogEnd,
             TableSelection selection,
             Ledger ledger,
             Delivery delivery,
             List<Supplier<BooleanSupplier>> catalogueWork,
             Executor threads,
             StopSignal stop) {
-        this.source = source;
+        this.server = server; this.binlogEnd = binlogEnd;
         this.selection = selection;
         this.ledger = ledger;
         this.delivery = delivery;
@@ -65,7 +65,7 @@ final class SessionProbe {
 
     /** The captured tables that match a list, each entry of which must match one. */
     List<TableId> capturedAmong(TableFilter wanted, String capture) {
-        TableFilter filter = wanted.ignoringCase(source.server().lowerCaseTableNames() != 0);
+        TableFilter filter = wanted.ignoringCase(server.lowerCaseTableNames() != 0);
         List<TableId> captured = selection.captured(ledger.definitions());
         filter.requireCaptured(captured, capture);
         return captured.stream().filter(filter::matches).toList();
@@ -74,7 +74,7 @@ final class SessionProbe {
     /** Asks the source where its binlog ends, and returns whether the route gets there within a moment. */
     boolean isAtEnd() {
         try {
-            Offset end = CompletableFuture.supplyAsync(() -> BinlogEnd.of(source), threads)
+            Offset end = CompletableFuture.supplyAsync(binlogEnd, threads)
                     .get(SOURCE_MILLIS, TimeUnit.MILLISECONDS);
             if (!within(CATCH_UP_MILLIS, () -> !ledger.position().offset().isBefore(end))) {
                 return false;
@@ -84,7 +84,7 @@ final class SessionProbe {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
-        } catch (ExecutionException | TimeoutException | RejectedExecutionException e) {
+        } catch (ExecutionException | CancellationException | TimeoutException | RejectedExecutionException e) {
             return false;
         }
     }

@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.StopSignal;
-import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
@@ -114,7 +114,7 @@ final class ScanOpener {
             return null;
         }
         Cursor cursor = table.reader().scan(jdbc);
-        ledger.fence(page, null, BinlogEnd.of(source), false);
+        ledger.fence(page, null, Binlog.end(source), false);
         return cursor;
     }
 
@@ -132,7 +132,7 @@ final class ScanOpener {
         boolean readView = table.definition().transactional();
         Cursor cursor = table.reader().scan(readView ? jdbc : lock.connection());
         // The fence is set before the unlock, so that the stream cannot pass a later change before it knows the fence.
-        ledger.fence(page, null, BinlogEnd.of(source), true);
+        ledger.fence(page, null, Binlog.end(source), true);
         if (readView) {
             unlock();
             LOG.info(

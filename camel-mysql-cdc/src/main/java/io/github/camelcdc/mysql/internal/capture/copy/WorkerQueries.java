@@ -6,7 +6,6 @@ import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
-import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
@@ -83,7 +82,7 @@ final class WorkerQueries {
                     "Reading " + copy.table() + " in the locked window failed: " + failure.getMessage(), failure);
         }
         connection.close();
-        Offset end = BinlogEnd.of(source);
+        Offset end = Binlog.end(source);
         while (!ledger.hasReached(end)) {
             stop.sleep(5);
         }

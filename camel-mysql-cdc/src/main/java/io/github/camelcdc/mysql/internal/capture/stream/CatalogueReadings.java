@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.StopSignal;
-import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
@@ -130,7 +130,7 @@ public final class CatalogueReadings {
             long start = System.nanoTime();
             Map<TableId, TableDefinition> found =
                     reader.apply(tables).stream().collect(Collectors.toMap(TableDefinition::id, each -> each));
-            result.set(new Reading(found, BinlogEnd.of(source), System.nanoTime() - start));
+            result.set(new Reading(found, Binlog.end(source), System.nanoTime() - start));
         });
     }
 

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
-import io.github.camelcdc.mysql.internal.binlog.BinlogEnd;
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
@@ -47,7 +47,7 @@ public final class DefinitionLookAhead {
         }
         scannedTo = scan.scan(
                 scannedTo,
-                BinlogEnd.of(catalogue.source()),
+                Binlog.end(catalogue.source()),
                 (statement, end) ->
                         tracker.redefines(statement, List.of(table)).forEach(name -> lastDdl.put(folded(name), end)));
         if (isRedefinedAfter(table, position.offset())) {
