@@ -67,6 +67,17 @@ spec:
         description: >-
           A list of database.table.column whose values never leave the component. Key columns are always kept.
         type: string
+      maskColumns:
+        title: Mask Columns
+        description: A list of database.table.column whose values are replaced by their HMAC-SHA256 in hex.
+        type: string
+      maskKey:
+        title: Mask Key
+        description: The secret key of maskColumns.
+        type: string
+        format: password
+        default: ""
+        x-descriptors: ["urn:camel:group:credentials"]
       snapshotMode:
         title: Snapshot Mode
         description: >-
@@ -122,6 +133,11 @@ spec:
         title: Batch Size
         description: Above 1, an exchange holds up to this many consecutive events of one table.
         type: integer
+      batchBy:
+        title: Batch By
+        description: What a batch holds, changes of one table or whole source transactions across tables.
+        type: string
+        enum: [table, transaction]
       batchTimeout:
         title: Batch Timeout
         description: How long a change may wait for its batch to fill.
@@ -204,6 +220,8 @@ spec:
         excludeTables: "{{?excludeTables}}"
         includeColumns: "{{?includeColumns}}"
         excludeColumns: "{{?excludeColumns}}"
+        maskColumns: "{{?maskColumns}}"
+        maskKey: "RAW({{maskKey}})"
         snapshotMode: "{{?snapshotMode}}"
         startPosition: "{{?startPosition}}"
         snapshotLocking: "{{?snapshotLocking}}"
@@ -215,6 +233,7 @@ spec:
         maxSourceThreadsRunning: "{{?maxSourceThreadsRunning}}"
         streamWorkers: "{{?streamWorkers}}"
         batchSize: "{{?batchSize}}"
+        batchBy: "{{?batchBy}}"
         batchTimeout: "{{?batchTimeout}}"
         outputFormat: "{{outputFormat}}"
         invalidDates: "{{?invalidDates}}"

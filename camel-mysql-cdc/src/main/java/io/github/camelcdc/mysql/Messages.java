@@ -27,16 +27,19 @@ final class Messages {
         this.format = format;
     }
 
-    void fill(Message message, List<Event> events) {
+    void fill(Message message, List<Event> events, boolean endsTransaction) {
         Origin last = events.get(events.size() - 1).origin();
         TableId table = last.table();
-        if (table != null) {
+        if (table != null && (events.size() == 1 || events.stream().allMatch(event -> table.equals(event.origin().table())))) {
             message.setHeader(MySqlCdcConstants.DATABASE, table.database());
             message.setHeader(MySqlCdcConstants.TABLE, table.table());
         }
         message.setHeader(MySqlCdcConstants.POSITION, last.position());
         message.setHeader(Exchange.MESSAGE_TIMESTAMP, last.timestamp());
-        if (batches) {
+        if (last.commit() != null) {
+message.setHeader(MySqlCdcConstants.TRANSACTION_ID, last.transactionId());
+message.setHeader(MySqlCdcConstants.TRANSACTION_END, endsTransaction); }
+if (batches) {
             List<Object> body = new ArrayList<>(events.size());
             events.forEach(event -> body.add(format == null ? event.toChangeEvent() : format.body(event)));
             message.setBody(body);

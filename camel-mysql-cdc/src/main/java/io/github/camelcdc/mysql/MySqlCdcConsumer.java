@@ -51,7 +51,7 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         this.options = endpoint.getConfiguration();
         this.settings = settings;
         this.messages = new Messages(
-                settings.delivery().batchSize() > 1, TextFormat.of(options.getOutputFormat(), settings.name()));
+                settings.delivery().batches(), TextFormat.of(options.getOutputFormat(), settings.name()));
         this.health = new CaptureHealthCheck(settings.name(), () -> capture);
         setHealthCheck(health);
     }

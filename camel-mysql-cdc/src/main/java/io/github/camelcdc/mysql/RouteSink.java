@@ -34,11 +34,11 @@ final class RouteSink implements EventSink {
     }
 
     @Override
-    public @Nullable Throwable process(List<Event> events) {
+    public @Nullable Throwable process(List<Event> events, boolean endsTransaction) {
         // Not released automatically, which would erase a pooled exchange's exception.
         Exchange exchange = consumer.createExchange(false);
         try {
-            messages.fill(exchange.getIn(), events);
+            messages.fill(exchange.getIn(), events, endsTransaction);
             run(exchange);
             return failureOf(exchange);
         } catch (RuntimeException e) {

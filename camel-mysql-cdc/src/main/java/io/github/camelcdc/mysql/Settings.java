@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import io.github.camelcdc.mysql.internal.event.Mask;
+import io.github.camelcdc.mysql.model.BatchBy;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
@@ -45,12 +47,7 @@ final class Settings {
         return new CaptureSettings(
                 name,
                 source(options, context),
-                new SelectionSettings(
-                        TableFilter.parse(tables, options.getExcludeTables()),
-                        tables.strip()
-                                + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""),
-                        ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns()),
-                        options.getInvalidDates()),
+                selection(tables, options),
                 isSet(options.getStartPosition())
                         ? requireNonNull(options.getStartPosition()).strip()
                         : null,
@@ -60,7 +57,12 @@ final class Settings {
                 positive("checkpointInterval", options.getCheckpointInterval()));
     }
 
-    private static CopySettings copy(MySqlCdcConfiguration options) {
+    private static SelectionSettings selection(String tables, MySqlCdcConfiguration options) {
+ColumnFilter columns = ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns(), options.getMaskColumns());
+Mask mask = columns.hasMasks() ? new Mask(required("maskKey", options.getMaskKey(), "the secret from which the values of maskColumns are derived")) : null;
+return new SelectionSettings(TableFilter.parse(tables, options.getExcludeTables()), tables.strip() + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""), columns, mask, options.getInvalidDates()); }
+
+private static CopySettings copy(MySqlCdcConfiguration options) {
         Integer chunks = options.getChunksPerTable();
         return new CopySettings(
                 within("snapshotWorkers", options.getSnapshotWorkers(), 1, MAX_THREADS),
@@ -75,7 +77,9 @@ final class Settings {
     }
 
     private static DeliverySettings delivery(MySqlCdcConfiguration options) {
-        return new DeliverySettings(
+        if (options.getBatchBy() == BatchBy.TRANSACTION && options.getStreamWorkers() > 1) {
+throw new IllegalArgumentException("batchBy=transaction delivers transactions in commit order, which streamWorkers=" + options.getStreamWorkers() + " would break. Set streamWorkers=1, and raise batchSize for speed"); }
+return new DeliverySettings(options.getBatchBy(),
                 within("streamWorkers", options.getStreamWorkers(), 1, MAX_THREADS),
                 within("batchSize", options.getBatchSize(), 1, 1_000_000),
                 Duration.ofMillis(

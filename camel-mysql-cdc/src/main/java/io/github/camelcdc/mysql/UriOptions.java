@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql;
 
+import java.util.regex.Pattern;
 import io.github.camelcdc.mysql.internal.table.Names;
 import java.lang.reflect.Field;
 import java.time.Duration;
@@ -23,12 +24,19 @@ final class UriOptions {
             .filter(field -> field.isAnnotationPresent(UriParam.class))
             .collect(Collectors.toMap(field -> plain(field.getName()), field -> field));
 
-    private UriOptions() {}
+    private static final Pattern MASK_KEY = Pattern.compile("(?is)([?&]mask[-_]?key=)(RAW[({].*?[)}](?=&|$)|[^&]*)");
+
+private UriOptions() {}
+
+/** Camel logs an endpoint's URI, and hides only the secrets whose names it knows. */
+static String withoutMaskKey(String uri) { return MASK_KEY.matcher(uri).replaceAll("$1xxxxxx"); }
 
     /** Turns the texts of enums, numbers and durations into values, and takes out the driver's properties. */
     static void prepare(CamelContext context, MySqlCdcConfiguration configuration, Map<String, Object> parameters) {
         configuration.getJdbcProperties().putAll(PropertiesHelper.extractProperties(parameters, "jdbcProperties."));
-        parameters.replaceAll((name, value) -> {
+        // A Kamelet must wrap the key in RAW(...) whether or not it is given, and an empty one must not hide the component's.
+parameters.remove("maskKey", "");
+parameters.replaceAll((name, value) -> {
             Field option = OPTIONS.get(plain(name));
             if (option != null && value instanceof Collection<?>) {
                 throw new IllegalArgumentException(name + " is given more than once; give it once"

@@ -126,7 +126,7 @@ class ArchitectureTest {
                 .that()
                 .doNotHaveSimpleName("RetryingSink")
                 .should()
-                .callMethod(EventSink.class, "process", List.class)
+                .callMethod(EventSink.class, "process", List.class, boolean.class)
                 .check(CLASSES);
     }
 }

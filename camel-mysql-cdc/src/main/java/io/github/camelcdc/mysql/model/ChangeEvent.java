@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param gtid the transaction's GTID, where there is one
  * @param eventId unique, and the same when a change is replayed
  * @param timestamp the commit time, or when the row was read, in milliseconds since the epoch
+ * @param transactionId on a change, names its transaction, with or without GTIDs
  */
 public record ChangeEvent(
         String operation,
@@ -32,5 +33,7 @@ public record ChangeEvent(
         String position,
         @Nullable String gtid,
         String eventId,
-        long timestamp)
-        implements Serializable {}
+        long timestamp, @Nullable String transactionId) implements Serializable {
+/** An event that names no transaction. */
+public ChangeEvent(String operation, @Nullable String database, @Nullable String table, @Nullable Map<String, Object> key, @Nullable Map<String, Object> before, @Nullable Map<String, Object> after, @Nullable String statement, @Nullable Integer chunk, String position, @Nullable String gtid, String eventId, long timestamp) {
+this(operation, database, table, key, before, after, statement, chunk, position, gtid, eventId, timestamp, null); } }

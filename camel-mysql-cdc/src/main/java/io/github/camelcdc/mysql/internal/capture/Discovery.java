@@ -107,7 +107,8 @@ final class Discovery {
         }
         if (starting) {
             checks.checkColumns(listed, present, lineage.formerNames());
-            checks.warnOfUnloggedChanges(present, listed);
+            checks.checkViews(listed, present, lineage.formerNames());
+checks.warnOfUnloggedChanges(present, listed);
         }
 
         LockedWindow window = fresh ? openWindow(joining, listed) : null;

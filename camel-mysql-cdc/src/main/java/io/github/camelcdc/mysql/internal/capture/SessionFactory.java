@@ -76,7 +76,7 @@ final class SessionFactory {
 
         Delivery delivery = new Delivery(
                 settings.delivery(), shared.sink(), ledger, threads.stream(), signals, shared.pausePoints());
-        DeferredChanges deferred = new DeferredChanges();
+        DeferredChanges deferred = new DeferredChanges(!settings.delivery().wholeTransactions());
         WorkerFactory factory = new WorkerFactory(
                 name,
                 settings.copy(),

@@ -99,7 +99,7 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
                 settings.stream().snapshotMode(),
                 source.settings().address(),
                 ledger,
-                new TransactionHandler(ledger, rows, statements, unlogged),
+                new TransactionHandler(ledger, rows, statements, unlogged, parts.delivery()),
                 new BetweenTransactions(ledger, shared.requests(), actions, parts.copies(), unknown, audit),
                 shared.counters(),
                 stop);

@@ -68,6 +68,6 @@ public record Event(
                 origin.position(),
                 origin.gtid(),
                 id(),
-                origin.timestamp());
+                origin.timestamp(), origin.transactionId());
     }
 }

@@ -1,12 +1,15 @@
 package io.github.camelcdc.mysql.internal.event;
 
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.time.temporal.Temporal;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 
@@ -17,28 +20,29 @@ final class JsonValues {
     private JsonValues() {}
 
     static void write(JsonGenerator json, Column column, Object value) throws IOException {
-        if (value instanceof BigDecimal decimal) {
-            // As a number, most parsers would round it to a double.
-            json.writeString(decimal.toPlainString());
-        } else if (value instanceof LocalDate date) {
-            json.writeString(date.toString());
-        } else if (value instanceof LocalDateTime dateTime) {
-            json.writeString(text(dateTime, column.scale()));
-        } else if (value instanceof Instant instant) {
-            json.writeString(text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), column.scale()) + 'Z');
-        } else if (value instanceof Duration time) {
-            json.writeString(text(time, column.scale()));
-        } else if (value instanceof float[] vector) {
-            json.writeStartArray();
-            for (float element : vector) {
-                json.writeNumber(element);
-            }
-            json.writeEndArray();
-        } else {
-            // Text, the other numbers, booleans, and bytes in Base64.
-            json.writeObject(value);
-        }
-    }
+        if (value instanceof float[] vector) {
+ json.writeStartArray(); for (float element : vector) { json.writeNumber(element); } json.writeEndArray();
+} else if (value instanceof BigDecimal || value instanceof Temporal || value instanceof Duration) {
+ // A DECIMAL is text too, because most parsers would round a number to a double.
+ json.writeString(text(column, value));
+} else {
+ // Text, the other numbers, booleans, and bytes in Base64.
+ json.writeObject(value);
+} }
+
+/** What this format shows for a value that is not binary, without quotes. It is the same on every JVM. */
+static String text(Column column, Object value) {
+ if (value instanceof BigDecimal decimal) { return decimal.toPlainString();
+ } else if (value instanceof LocalDateTime dateTime) { return text(dateTime, column.scale());
+ } else if (value instanceof Instant instant) { return text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), column.scale()) + 'Z';
+ } else if (value instanceof Duration time) { return text(time, column.scale());
+ } else if (value instanceof Float number) { return NumberOutput.toString(number.floatValue(), true);
+ } else if (value instanceof Double number) { return NumberOutput.toString(number.doubleValue(), true);
+ } else if (value instanceof float[] vector) {
+   return IntStream.range(0, vector.length).mapToObj(i -> NumberOutput.toString(vector[i], true)).collect(Collectors.joining(",", "[", "]"));
+ }
+ return value.toString();
+}
 
     private static String text(LocalDateTime value, int scale) {
         StringBuilder text = new StringBuilder().append(value.toLocalDate()).append('T');

@@ -1,14 +1,21 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import org.jspecify.annotations.Nullable;
-
 /** What the events of one page, or of one binlog event, have in common. Thread-safe. */
 public final class Origin {
+    /**
+     * A transaction in the binlog.
+     *
+     * @param id its GTID, or else where it starts
+     * @param timestamp its commit time in epoch milliseconds
+     */
+    public record Commit(String id, @Nullable String gtid, long timestamp) {}
+
     private final @Nullable TableId table;
     private final Offset offset;
-    private final @Nullable String gtid;
+    private final @Nullable Commit commit;
     private final long timestamp;
     private final String whole;
     private final Object part;
@@ -18,54 +25,40 @@ public final class Origin {
     private @Nullable String position;
     private @Nullable String idPrefix;
 
-    /**
-     * An origin whose events have the ids {@code whole/part/number}.
-     *
-     * @param whole names the transaction, or the session that read the page
-     * @param part names, within the whole, the events that are numbered together
-     * @param chunk on a page
-     */
-    public Origin(
-            @Nullable TableId table,
-            Offset offset,
-            @Nullable String gtid,
-            long timestamp,
-            String whole,
-            Object part,
-            @Nullable Integer chunk) {
+    private Origin(@Nullable TableId table, Offset offset, @Nullable Commit commit, String whole, Object part, @Nullable Integer chunk) {
         this.table = table;
         this.offset = offset;
-        this.gtid = gtid;
-        this.timestamp = timestamp;
+        this.commit = commit;
+        this.timestamp = commit == null ? System.currentTimeMillis() : commit.timestamp();
         this.whole = whole;
         this.part = part;
         this.chunk = chunk;
     }
 
-    public @Nullable TableId table() {
-        return table;
+    /** An origin whose events have the ids {@code transaction/part/number}. The part names those that are numbered together. */
+    public static Origin inBinlog(TableId table, Offset offset, Commit commit, Object part) {
+        return new Origin(table, offset, commit, commit.id(), part, null);
     }
 
-    public Offset offset() {
-        return offset;
+    /** An origin of READs, markers and the like, whose events have the ids {@code session/sequence/number}. */
+    public static Origin inSession(@Nullable TableId table, Offset offset, String session, long sequence, @Nullable Integer chunk) {
+        return new Origin(table, offset, null, session, sequence, chunk);
     }
 
-    public @Nullable String gtid() {
-        return gtid;
-    }
+    public @Nullable TableId table() { return table; }
 
-    public long timestamp() {
-        return timestamp;
-    }
+    public Offset offset() { return offset; }
 
-    /** Names the transaction, or the session that read the page. */
-    public String whole() {
-        return whole;
-    }
+    /** Null for events that are not in the binlog. */
+    public @Nullable Commit commit() { return commit; }
 
-    public @Nullable Integer chunk() {
-        return chunk;
-    }
+    public @Nullable String transactionId() { return commit == null ? null : commit.id(); }
+
+    public @Nullable String gtid() { return commit == null ? null : commit.gtid(); }
+
+    public long timestamp() { return timestamp; }
+
+    public @Nullable Integer chunk() { return chunk; }
 
     public String position() {
         String text = position;

@@ -1,46 +1,50 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.model.InvalidDates;
-import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
-/** Some of a table's columns, by place and by name. All rows of the table share it. */
+import java.util.Map;
+import io.github.camelcdc.mysql.model.InvalidDates;
+import java.util.HashMap;
+import java.util.function.Function;
+import java.util.EnumSet;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Column;
+/** Some of a table's columns as the route sees them, by place and by name. All rows of the table share it. */
 public final class Projection {
     private static final Set<ColumnType> DATES = EnumSet.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP);
 
-    private final Column[] columns;
     private final int[] slots;
+    private final Column[] stored;
+    private final Column[] shown;
     private final boolean[] textIsNull;
+    private final @Nullable Mask[] masks;
     private final Map<String, Integer> places = new HashMap<>();
 
-    Projection(TableDefinition table, int[] slots, InvalidDates invalidDates) {
+    Projection(TableDefinition table, int[] slots, InvalidDates invalidDates, Function<String, @Nullable Mask> maskOf) {
         this.slots = slots;
-        this.columns = new Column[slots.length];
+        this.stored = new Column[slots.length];
+        this.shown = new Column[slots.length];
         this.textIsNull = new boolean[slots.length];
+        this.masks = new Mask[slots.length];
         for (int i = 0; i < slots.length; i++) {
-            columns[i] = table.columns().get(slots[i]);
-            textIsNull[i] = invalidDates == InvalidDates.NULL && DATES.contains(columns[i].type());
-            places.put(columns[i].name(), i);
+            stored[i] = table.columns().get(slots[i]);
+            masks[i] = maskOf.apply(stored[i].name());
+            shown[i] = masks[i] == null ? stored[i] : Mask.masked(stored[i]);
+            textIsNull[i] = invalidDates == InvalidDates.NULL && DATES.contains(stored[i].type());
+            places.put(stored[i].name(), i);
         }
     }
 
-    public int size() {
-        return slots.length;
-    }
+    public int size() { return slots.length; }
 
-    public Column column(int place) {
-        return columns[place];
-    }
+    public Column column(int place) { return shown[place]; }
 
     public @Nullable Object value(@Nullable Object[] row, int place) {
         Object value = row[slots[place]];
-        return textIsNull[place] && value instanceof String ? null : value;
+        if (value == null || (textIsNull[place] && value instanceof String)) { return null; }
+        Mask mask = masks[place];
+        return mask == null ? value : mask.apply(stored[place], value);
     }
 
     /** The place of the column with this name, or -1. */

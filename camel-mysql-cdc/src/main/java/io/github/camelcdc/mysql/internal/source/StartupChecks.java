@@ -93,10 +93,6 @@ public final class StartupChecks {
         }
     }
 
-    /** Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog. */
-    public static void logged(Source source, Collection<TableId> tables) {
-        logged(source, tables, true);
-    }
 
     /**
      * Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog.

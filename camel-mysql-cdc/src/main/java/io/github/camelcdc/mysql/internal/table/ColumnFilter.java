@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which columns are delivered: the options {@code includeColumns} and {@code excludeColumns}. Immutable.
+ * Which columns are delivered, and how: the options {@code includeColumns}, {@code excludeColumns} and {@code maskColumns}. Immutable.
  *
  * <p>A table that no entry of includeColumns names keeps all its columns, and an exclusion beats an inclusion. Column
  * names ignore case, as they do on the server.
@@ -18,27 +18,30 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnFilter {
     private final List<NamePattern> included;
     private final List<NamePattern> excluded;
-    private final boolean ignoreCase;
+    private final List<NamePattern> masked; private final boolean ignoreCase;
 
-    private ColumnFilter(List<NamePattern> included, List<NamePattern> excluded, boolean ignoreCase) {
+    private ColumnFilter(List<NamePattern> included, List<NamePattern> excluded, List<NamePattern> masked, boolean ignoreCase) { this.masked = masked;
         this.included = included;
         this.excluded = excluded;
         this.ignoreCase = ignoreCase;
     }
 
-    public static ColumnFilter parse(@Nullable String include, @Nullable String exclude) {
+    public static ColumnFilter parse(@Nullable String include, @Nullable String exclude, @Nullable String mask) {
         return new ColumnFilter(
-                NameList.columns("includeColumns", include), NameList.columns("excludeColumns", exclude), false);
+                NameList.columns("includeColumns", include), NameList.columns("excludeColumns", exclude), NameList.columns("maskColumns", mask), false);
     }
 
     /** Whether the names of databases and tables ignore case too. */
     public ColumnFilter ignoringCase(boolean ignore) {
-        return new ColumnFilter(included, excluded, ignore);
+        return new ColumnFilter(included, excluded, masked, ignore);
     }
 
     public boolean isEmpty() {
-        return included.isEmpty() && excluded.isEmpty();
-    }
+        return included.isEmpty() && excluded.isEmpty() && !hasMasks(); }
+
+public boolean hasMasks() { return !masked.isEmpty(); }
+
+public boolean masks(TableId table, Collection<String> names) { return names.stream().anyMatch(name -> names(masked, table, name)); }
 
     /** Whether a column is delivered, given its name and any that it had before. */
     public boolean keeps(TableId table, Collection<String> names) {
@@ -49,19 +52,18 @@ public final class ColumnFilter {
 
     /** Whether an entry matches this column. */
     public boolean mentions(TableId table, String column) {
-        return names(excluded, table, column) || names(included, table, column);
-    }
+        return names(excluded, table, column) || names(included, table, column) || names(masked, table, column); }
 
     /** Whether an entry applies to the first table and not to the second. */
     public boolean mentionsApartFrom(TableId table, TableId other) {
-        return Stream.concat(included.stream(), excluded.stream())
+        return Stream.of(included, excluded, masked).flatMap(List::stream)
                 .anyMatch(pattern -> pattern.matches(table, ignoreCase) && !pattern.matches(other, ignoreCase));
     }
 
     /** Refuses an entry that matches no column: a misspelt one would let out the values it was meant to hold back. */
     public void requireMatches(Map<TableId, List<String>> columnsByTable) {
         included.forEach(pattern -> requireMatch("includeColumns", pattern, columnsByTable));
-        excluded.forEach(pattern -> requireMatch("excludeColumns", pattern, columnsByTable));
+        excluded.forEach(pattern -> requireMatch("excludeColumns", pattern, columnsByTable)); masked.forEach(pattern -> requireMatch("maskColumns", pattern, columnsByTable));
     }
 
     private void requireMatch(String option, NamePattern pattern, Map<TableId, List<String>> columnsByTable) {

@@ -139,7 +139,7 @@ class FilterTest {
 
     @Test
     void tableThatNoInclusionNamesKeepsAllItsColumns() {
-        ColumnFilter filter = ColumnFilter.parse("shop.users.id, shop.users.Name*", "*.*.name_secret");
+        ColumnFilter filter = ColumnFilter.parse("shop.users.id, shop.users.Name*", "*.*.name_secret", null);
         assertThat(filter.keeps(USERS, List.of("NAME"))).isTrue();
         assertThat(filter.keeps(USERS, List.of("email"))).isFalse();
         assertThat(filter.keeps(USERS, List.of("name_secret"))).isFalse();
@@ -155,9 +155,9 @@ class FilterTest {
     })
     void misspeltExclusionIsRefusedBecauseItWouldLeak(String typed, String meant) {
         Map<TableId, List<String>> columns = Map.of(USERS, List.of("id", "password"));
-        assertThatThrownBy(() -> ColumnFilter.parse(null, typed).requireMatches(columns))
+        assertThatThrownBy(() -> ColumnFilter.parse(null, typed, null).requireMatches(columns))
                 .hasMessageContainingAll("excludeColumns", "Did you mean " + meant + '?');
-        ColumnFilter.parse(null, meant).requireMatches(columns);
+        ColumnFilter.parse(null, meant, null).requireMatches(columns);
     }
 
     private static String text(Random random, String alphabet) {

@@ -30,7 +30,7 @@ class GrantsTest {
         String user = Accounts.create(server, "SELECT ON " + db + ".*", "REPLICATION SLAVE, REPLICATION CLIENT ON *.*");
         try (Source source = Accounts.connect(server, user)) {
             StartupChecks.server(source);
-            StartupChecks.logged(source, List.of(a, b));
+            StartupChecks.logged(source, List.of(a, b), true);
             StartupChecks.readable(source, List.of(a, new TableId(db, "vanished"), b));
         }
     }

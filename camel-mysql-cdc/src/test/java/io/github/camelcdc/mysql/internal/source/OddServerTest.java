@@ -138,8 +138,8 @@ class OddServerTest {
     @Test
     void databaseThatTheBinlogIgnoresIsRefused() {
         try (Source source = new Source(server.settings())) {
-            StartupChecks.logged(source, List.of(new TableId("scratch2", "t")));
-            assertThatThrownBy(() -> StartupChecks.logged(source, List.of(new TableId("scratch", "t"))))
+            StartupChecks.logged(source, List.of(new TableId("scratch2", "t")), true);
+            assertThatThrownBy(() -> StartupChecks.logged(source, List.of(new TableId("scratch", "t")), true))
                     .hasMessageContainingAll("binlog-ignore-db=scratch", "scratch.t");
         }
     }

@@ -30,10 +30,14 @@ public final class DeferredChanges {
     private static final int MAX_ROUNDS = 10;
 
     private final Map<Page, RowSpool> byPage = new HashMap<>();
+private final boolean enabled;
+
+/** It must not be enabled where transactions are delivered whole, since a deferred change leaves its own. */
+public DeferredChanges(boolean enabled) { this.enabled = enabled; }
 
     /** Keeps a change for the page's worker. Returns false if the caller must wait for the page and deliver it itself. */
     public synchronized boolean defer(Page page, Event change) {
-        RowSpool spool = byPage.get(page);
+        RowSpool spool = enabled ? byPage.get(page) : null;
         if (spool != null) {
             spool.add(pack(change), change.size());
         }
@@ -83,7 +87,7 @@ public final class DeferredChanges {
             origin.offset().offset(),
             origin.gtid(),
             origin.timestamp(),
-            origin.whole(),
+            origin.transactionId(),
             change.number(),
             change.beforeRow(),
             change.afterRow()
@@ -92,14 +96,8 @@ public final class DeferredChanges {
 
     private static Event unpack(@Nullable Object[] values, TableAccess table) {
         Offset offset = new Offset((String) requireNonNull(values[1]), (Long) requireNonNull(values[2]));
-        Origin origin = new Origin(
-                table.id(),
-                offset,
-                (String) values[3],
-                (Long) requireNonNull(values[4]),
-                (String) requireNonNull(values[5]),
-                table.id(),
-                null);
+        Origin.Commit commit = new Origin.Commit((String) requireNonNull(values[5]), (String) values[3], (Long) requireNonNull(values[4]));
+Origin origin = Origin.inBinlog(table.id(), offset, commit, table.id());
         return new Event(
                 (Operation) requireNonNull(values[0]),
                 origin,

@@ -1,28 +1,18 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
+import java.util.List;
 import io.github.camelcdc.mysql.internal.event.Event;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-
-/** The events of one exchange, while they are collected. This alone decides what may share an exchange. Not thread-safe. */
+/** The events of one exchange, or of a part of one that is yet to be joined to others. Not thread-safe. */
 final class Batch {
-    private final List<Event> events;
-    private final int maxEvents;
-    private final long maxBytes;
+    private final List<Event> events = new ArrayList<>(1);
     private long bytes;
+    private boolean endsTransaction;
 
-    Batch(int maxEvents, long maxBytes) {
-        this.events = new ArrayList<>(Math.min(maxEvents, 64));
-        this.maxEvents = maxEvents;
-        this.maxBytes = maxBytes;
-    }
-
-    boolean accepts(Event event) {
-        return !isFull()
-                && (events.isEmpty()
-                        || Objects.equals(
-                                events.get(0).origin().table(), event.origin().table()));
+    static Batch of(Event event, long bytes) {
+        Batch batch = new Batch();
+        batch.add(event, bytes);
+        return batch;
     }
 
     void add(Event event, long size) {
@@ -30,15 +20,23 @@ final class Batch {
         bytes += size;
     }
 
-    boolean isFull() {
-        return events.size() >= maxEvents || bytes >= maxBytes;
+    void append(Batch later) {
+        for (int i = 0; i < later.size(); i++) { events.add(later.events.get(i)); }
+        bytes += later.bytes;
+        endsTransaction = later.endsTransaction;
     }
 
-    List<Event> events() {
-        return events;
-    }
+    List<Event> events() { return events; }
 
-    long bytes() {
-        return bytes;
-    }
+    Event first() { return events.get(0); }
+
+    int size() { return events.size(); }
+
+    /** About how much heap the rows take, where they have been weighed. */
+    long bytes() { return bytes; }
+
+    /** Whether nothing more of the last event's transaction will be delivered. */
+    boolean endsTransaction() { return endsTransaction; }
+
+    void setEndsTransaction(boolean ends) { endsTransaction = ends; }
 }

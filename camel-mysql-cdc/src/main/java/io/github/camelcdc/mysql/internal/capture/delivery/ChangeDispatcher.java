@@ -1,30 +1,28 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.event.Event;
 import org.jspecify.annotations.Nullable;
-
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 /**
- * Takes the stream's changes to the route, in order. One thread submits; any may ask how far the route has got. Changes
- * are numbered from 1 in the order of their submission.
+ * Takes the stream's changes to the route, in order. One thread submits; any may ask how far the route has got.
+ * Submissions are numbered from 1.
  */
 interface ChangeDispatcher {
-    /** Once this returns, the change is either finished or counted by {@link #submitted()}. */
-    void submit(Event change, TableAccess table);
-
-    /** Notes the ledger's state before the changes that are submitted next, for {@link #close}. */
-    void bookmark();
+    /**
+     * Submits changes that must stay together. Once this returns, they are either finished or counted by {@link #submitted()}.
+     *
+     * @param table that of a single change which needs to keep only its key's order; null if it must keep all order
+     */
+    void submit(Batch changes, @Nullable TableAccess table);
 
     long submitted();
 
-    /** Whether the route has finished every change up to this number. */
+    /** Whether the route has finished every submission up to this number. */
     boolean hasFinished(long number);
 
     /** Waits for {@link #hasFinished}, and has batches sent before they are full. */
     void await(long number);
 
     /** Lets the route finish what it can. Returns the state before its first unfinished change, or null if that is not known. */
-    @Nullable
-    Checkpoint close();
+    @Nullable Checkpoint close();
 }

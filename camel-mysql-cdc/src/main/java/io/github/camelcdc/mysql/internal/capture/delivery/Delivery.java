@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
+import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
+import java.util.Objects;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
@@ -12,7 +14,6 @@ import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Iterator;
-import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>an event {@linkplain #deliverAlone without a row} follows every change before it, and precedes all after it.
  * </ul>
  *
- * All are grouped by {@link Batch} and sent through the {@link RetryingSink}. Thread-safe, but only the stream's thread
+ * All are grouped by a {@link BatchRule} and sent through the {@link RetryingSink}. Thread-safe, but only the stream's thread
  * may submit.
  */
 public final class Delivery {
@@ -44,7 +45,7 @@ public final class Delivery {
     private final Ledger ledger;
     private final StopSignal stop;
     private final PausePoints pausePoints;
-    private final ChangeDispatcher changes;
+    private final ChangeDispatcher changes; private final TransactionBuffer transaction;
 
     /** Events that are not in the binlog get new ids in each session, or an idempotent consumer would drop a second copy. */
     private final String sessionId = Long.toUnsignedString(UUID.randomUUID().getLeastSignificantBits(), 36);
@@ -64,20 +65,19 @@ public final class Delivery {
         this.ledger = ledger;
         this.stop = signals.session();
         this.pausePoints = pausePoints;
-        this.changes = settings.streamWorkers() == 1 && settings.batchSize() == 1
+        this.changes = settings.streamWorkers() == 1 && !settings.batches()
                 ? new DirectDispatcher(sink, ledger, stop)
-                : new QueuedDispatcher(settings, sink, ledger, pool, signals);
-    }
+                : new QueuedDispatcher(settings, sink, ledger, pool, signals); this.transaction = new TransactionBuffer(settings, changes, this::sendAlone); }
 
-    /** Notes the ledger's state before the changes of one row event are submitted. */
-    public void bookmark() {
-        changes.bookmark();
-    }
+    /**
+ * Takes the next event of the stream's transaction, and marks it in its counter once it is safely on its way.
+ *
+ * @param table that of a change which needs to keep only its key's order; else null
+ */
+public void submit(Event event, @Nullable TableAccess table, TransactionProgress.Counter counter) { transaction.add(event, table, counter); }
 
-    /** Once this returns, the change is either finished or counted by {@link #submitted()}. */
-    public void submit(Event change, TableAccess table) {
-        changes.submit(change, table);
-    }
+/** Ends the stream's transaction. Each of its events is then either finished or counted by {@link #submitted()}. */
+public void endTransaction() { transaction.release(true); }
 
     /** Runs the route over a released page's rows, on the calling thread, and counts in the page those that it finishes. */
     public void deliverRows(Page page, TableAccess table, Iterator<@Nullable Object[]> rows, long maxBatchBytes) {
@@ -88,38 +88,31 @@ public final class Delivery {
         Origin origin = newOrigin(table.id(), page.trueAt(), page.chunk().number());
         // Folded rows fit their budget as a whole, so only a streamed table's need to be weighed.
         boolean weigh = page.rows() == null;
-        for (long count = 0; rows.hasNext(); page.setDelivered(count)) {
-            Batch batch = new Batch(batchSize, maxBatchBytes);
+        BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false);
+for (long count = 0; rows.hasNext(); page.setDelivered(count)) { Batch batch = new Batch();
             do {
                 Event read = new Event(Operation.READ, origin, count++, table.view(), null, rows.next(), null);
                 batch.add(read, weigh ? read.size() : 0);
-            } while (!batch.isFull() && rows.hasNext());
-            send(batch.events());
+            } while (!rule.isFull(batch) && rows.hasNext());
+            send(batch);
         }
     }
 
     /** Runs the route, on the calling thread, over changes to one table that had to wait for the end of its rows. */
     public void deliverDeferred(Iterator<Event> deferred, long maxBatchBytes) {
-        while (deferred.hasNext()) {
-            Batch batch = new Batch(batchSize, maxBatchBytes);
-            do {
-                Event change = deferred.next();
-                batch.add(change, change.size());
-            } while (!batch.isFull() && deferred.hasNext());
-            send(batch.events());
-        }
-    }
+        BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false);
+Batch batch = new Batch();
+for (Event change = deferred.hasNext() ? deferred.next() : null; change != null; ) {
+ batch.add(change, change.size());
+ Event next = deferred.hasNext() ? deferred.next() : null;
+ if (next == null || rule.isFull(batch)) {
+  batch.setEndsTransaction(next == null || !Objects.equals(next.origin().commit(), change.origin().commit()));
+  send(batch); batch = new Batch(); }
+ change = next; } }
 
     /** Delivers an event that is not in the binlog, at the stream's position. */
     public void deliverAlone(Operation operation, @Nullable TableId table) {
-        deliverAlone(
-                Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, null));
-    }
-
-    public void deliverAlone(Event event) {
-        drain();
-        send(List.of(event));
-    }
+        sendAlone(Batch.of(Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, null), 0)); }
 
     /** The number of the last change that was submitted. */
     public long submitted() {
@@ -145,12 +138,11 @@ public final class Delivery {
         return changes.close();
     }
 
-    private void send(List<Event> events) {
-        stop.check();
-        sink.deliver(events, stop);
-    }
+    private void sendAlone(Batch batch) { drain(); send(batch); }
+
+private void send(Batch batch) { stop.check(); sink.deliver(batch, stop); }
 
     private Origin newOrigin(@Nullable TableId table, Offset offset, @Nullable Integer chunk) {
-        return new Origin(table, offset, null, System.currentTimeMillis(), sessionId, origins.incrementAndGet(), chunk);
+        return Origin.inSession(table, offset, sessionId, origins.incrementAndGet(), chunk);
     }
 }

@@ -1,8 +1,10 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
+import java.util.function.Supplier;
+import java.util.Map;
+import java.time.Duration;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.event.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
@@ -13,23 +15,30 @@ final class Lane {
     /** Few enough for a slow route to finish a lane while the capture stops. */
     private static final int MAX_BATCHES = 32;
 
-    /**
-     * A batch in the queue.
-     *
-     * @param first the number of its first change
-     * @param since when that change was queued
-     * @param bookmark the ledger's state shortly before that change, where it is known
-     */
-    record Queued(
-            Batch batch, long first, long since, @Nullable Checkpoint bookmark) {}
+    /** A batch in the queue. */
+static final class Queued {
+final Batch batch;
+
+/** The number of its first submission. */
+final long first;
+
+/** The ledger's state just before its first change, where that is known. */
+final @Nullable Checkpoint bookmark;
+
+private final long since = System.nanoTime();
+
+/** If it ends a transaction: by other lane, the number of that transaction's last submission there. */
+Map<Lane, Long> follows = Map.of();
+
+Queued(Batch batch, long first, @Nullable Checkpoint bookmark) { this.batch = batch; this.first = first; this.bookmark = bookmark; } }
 
     /** A batch stays here until the route has finished it. */
     private final Deque<Queued> queue = new ArrayDeque<>();
 
-    private final int batchSize;
+    private final BatchRule rule;
     private final long batchNanos;
     private final int maxChanges;
-    private final long maxBytes;
+    private final Supplier<@Nullable Checkpoint> bookmarks;
     private final StopSignal stop;
     private int changes;
     private long bytes;
@@ -41,36 +50,23 @@ final class Lane {
     private long hurryUpTo;
 
     private boolean closed;
+private boolean abandoned;
 
-    Lane(DeliverySettings settings, long maxBytes, StopSignal stop) {
-        this.batchSize = settings.batchSize();
-        this.batchNanos = settings.batchTimeout().toNanos();
-        this.maxChanges = Math.max(MAX_BATCHES, 2 * batchSize);
-        this.maxBytes = maxBytes;
+    Lane(BatchRule rule, Duration batchTimeout, Supplier<@Nullable Checkpoint> bookmarks, StopSignal stop) { this.rule = rule; this.batchNanos = batchTimeout.toNanos(); this.maxChanges = Math.max(MAX_BATCHES, 2 * rule.maxEvents()); this.bookmarks = bookmarks;
         this.stop = stop;
     }
 
-    /** Waits for room, and queues a change. */
-    synchronized void add(Event change, long number, @Nullable Checkpoint bookmark) {
-        if (isFull()) {
-            stop.await(this, () -> !isFull());
-        }
-        Queued last = queue.peekLast();
-        boolean opens = last == null
-                || (delivering && queue.size() == 1)
-                || !last.batch().accepts(change);
-        if (last == null || opens) {
-            last = new Queued(new Batch(batchSize, maxBytes), number, System.nanoTime(), bookmark);
-            queue.add(last);
-        }
-        long size = change.size();
-        last.batch().add(change, size);
-        changes++;
-        bytes += size;
-        if (!delivering && (opens || last.batch().isFull() || isFull())) {
-            notifyAll();
-        }
-    }
+    /** Waits for room, and queues changes. They join the last batch if the rule allows that. */
+synchronized void add(Batch next, long number, Map<Lane, Long> follows) {
+ if (isFull()) { stop.await(this, () -> !isFull()); }
+ Queued last = queue.peekLast();
+ boolean joins = last != null && !(delivering && queue.size() == 1) && rule.joins(last.batch, next);
+ if (last != null && joins) { last.batch.append(next); } else { last = new Queued(next, number, bookmarks.get()); queue.add(last); }
+ last.follows = follows;
+ changes += next.size();
+ bytes += next.bytes();
+ if (!delivering && (!joins || rule.isFull(last.batch) || isFull())) { notifyAll(); }
+}
 
     /** The next batch once it is due, or null when the lane is closed and empty. */
     synchronized @Nullable Queued take() {
@@ -87,8 +83,8 @@ final class Lane {
 
     /** Notes that the route has finished the batch that was taken last. */
     synchronized void finish() {
-        Batch done = queue.removeFirst().batch();
-        changes -= done.events().size();
+        Batch done = queue.removeFirst().batch;
+        changes -= done.size();
         bytes -= done.bytes();
         delivering = false;
         notifyAll();
@@ -99,7 +95,7 @@ final class Lane {
     }
 
     synchronized boolean hasFinished(long number) {
-        return queue.isEmpty() || queue.getFirst().first() > number;
+        return queue.isEmpty() || queue.getFirst().first > number;
     }
 
     /** Has the changes up to a number sent without waiting for their batches to fill. */
@@ -110,9 +106,15 @@ final class Lane {
         }
     }
 
-    synchronized void await(long number) {
-        stop.await(this, () -> hasFinished(number));
-    }
+    synchronized void await(long number) { stop.await(this, () -> hasFinished(number)); }
+
+/** Waits on another lane's thread, which must go on while the session ends. Returns false if this lane has given up. */
+synchronized boolean awaitUnlessAbandoned(long number) {
+ try { while (!hasFinished(number) && !abandoned) { wait(); } } catch (InterruptedException e) { throw StopSignal.interruption(e); }
+ return hasFinished(number); }
+
+/** Notes that the lane's thread has ended, so that whatever is left will not be finished. */
+synchronized void abandon() { abandoned = true; notifyAll(); }
 
     /** Has the lane's thread send what is left, and end. */
     synchronized void close() {
@@ -121,12 +123,12 @@ final class Lane {
     }
 
     private boolean isFull() {
-        return changes >= maxChanges || queue.size() >= MAX_BATCHES || bytes >= maxBytes;
+        return changes >= maxChanges || queue.size() >= MAX_BATCHES || bytes >= rule.maxBytes();
     }
 
     private long nanosUntilDue() {
         Queued first = queue.getFirst();
-        boolean due = closed || queue.size() > 1 || first.batch().isFull() || isFull() || first.first() <= hurryUpTo;
-        return due ? 0 : first.since() + batchNanos - System.nanoTime();
+        boolean due = closed || queue.size() > 1 || rule.isFull(first.batch) || isFull() || first.first <= hurryUpTo;
+        return due ? 0 : first.since + batchNanos - System.nanoTime();
     }
 }

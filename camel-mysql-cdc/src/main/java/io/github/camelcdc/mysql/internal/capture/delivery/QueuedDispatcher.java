@@ -1,85 +1,71 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import static java.util.Objects.requireNonNull;
-
-import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
-import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.event.Event;
-import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.event.Operation;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Map;
+import java.util.List;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import java.util.HashMap;
+import java.util.concurrent.Executor;
+import io.github.camelcdc.mysql.internal.event.Event;
+import java.util.concurrent.CompletableFuture;
+import java.util.Comparator;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import java.util.ArrayList;
 /**
  * Dispatches changes for {@code streamWorkers} and batches, through one {@link Lane} and thread for each worker. A key
  * always takes the same lane, which keeps its order. Where two keys belong to one row, or are one key to the server,
- * the INSERT waits for the DELETE.
+ * the INSERT waits for the DELETE. A transaction's last change waits for its others.
  */
 final class QueuedDispatcher implements ChangeDispatcher {
-    private static final long MAX_BYTES = 16L << 20;
+    /** What the lanes may hold together, and so the size above which a transaction comes in parts. */
+    static final long MAX_BYTES = 16L << 20;
 
     private final List<Lane> lanes = new ArrayList<>();
     private final List<CompletableFuture<Void>> threads = new ArrayList<>();
     private final Map<TableId, Long> lastDeletes = new HashMap<>();
+    private final boolean batches;
+    private final RetryingSink sink;
     private final Ledger ledger;
+     private final StopSignal session; private final StopSignal retries;
     private volatile long submitted;
     private @Nullable Event previous;
-    private @Nullable Checkpoint bookmark;
 
-    QueuedDispatcher(
-            DeliverySettings settings, RetryingSink sink, Ledger ledger, Executor pool, Delivery.Signals signals) {
+    /** By lane, the number of the open transaction's last submission there. */
+private final Map<Lane, Long> openTransaction = new HashMap<>();
+
+    QueuedDispatcher(DeliverySettings settings, RetryingSink sink, Ledger ledger, Executor pool, Delivery.Signals signals) {
+        this.batches = settings.batches();
+        this.sink = sink;
         this.ledger = ledger;
-        for (int i = 0; i < settings.streamWorkers(); i++) {
-            Lane lane = new Lane(settings, MAX_BYTES / settings.streamWorkers(), signals.session());
-            lanes.add(lane);
-            threads.add(signals.session().run(pool, () -> {
-                for (Lane.Queued next = lane.take(); next != null; next = lane.take()) {
-                    sink.deliver(next.batch().events(), signals.retries());
-                    lane.finish();
-                }
-            }));
+         this.session = signals.session(); this.retries = signals.retries();
+        BatchRule rule = new BatchRule(settings.batchSize(), MAX_BYTES / settings.streamWorkers(), settings.wholeTransactions());
+        for (int i = 0; i < settings.streamWorkers(); i++) { lanes.add(new Lane(rule, settings.batchTimeout(), ledger::bookmark, signals.session())); }
+        lanes.forEach(lane -> threads.add(signals.session().run(pool, () -> run(lane))));
+    }
+
+    @Override
+    public void submit(Batch changes, @Nullable TableAccess table) {
+        if (lanes.size() == 1) {
+            add(lanes.get(0), changes, Map.of()); } else if (table == null) {
+            await(submitted); openTransaction.clear(); add(lanes.get(0), changes, Map.of());
+            await(submitted);
+        } else {
+            submitByKey(changes, table);
         }
+        
     }
 
     @Override
-    public void submit(Event change, TableAccess table) {
-        Lane lane = lanes.get(0);
-        if (lanes.size() > 1) {
-            lane = lanes.get(Math.floorMod(table.keyHash(requireNonNull(change.row())), lanes.size()));
-            if (change.operation() == Operation.INSERT && (table.hasCollatedKey() || completesKeyChange(change))) {
-                await(lastDeletes.getOrDefault(table.id(), 0L));
-            } else if (change.operation() == Operation.DELETE) {
-                lastDeletes.put(table.id(), submitted + 1);
-            }
-            previous = change;
-        }
-        long number = submitted + 1;
-        lane.add(change, number, bookmark);
-        submitted = number;
-    }
+    public long submitted() { return submitted; }
 
     @Override
-    public void bookmark() {
-        bookmark = ledger.bookmark();
-    }
-
-    @Override
-    public long submitted() {
-        return submitted;
-    }
-
-    @Override
-    public boolean hasFinished(long number) {
-        return lanes.stream().allMatch(lane -> lane.hasFinished(number));
-    }
+    public boolean hasFinished(long number) { return lanes.stream().allMatch(lane -> lane.hasFinished(number)); }
 
     @Override
     public void await(long number) {
@@ -91,32 +77,42 @@ final class QueuedDispatcher implements ChangeDispatcher {
     public @Nullable Checkpoint close() {
         lanes.forEach(Lane::close);
         threads.forEach(CompletableFuture::join);
-        Lane.Queued first = lanes.stream()
-                .map(Lane::firstUnfinished)
-                .filter(Objects::nonNull)
-                .min(Comparator.comparingLong(Lane.Queued::first))
-                .orElse(null);
-        return first == null
-                ? ledger.checkpoint(true)
-                : stateBefore(first.batch().events().get(0), first.bookmark());
+        Lane.Queued first = lanes.stream().map(Lane::firstUnfinished).filter(Objects::nonNull).min(Comparator.comparingLong(queued -> queued.first)).orElse(null);
+        return first == null ? ledger.checkpoint(true) : first.bookmark;
     }
+
+    private void submitByKey(Batch single, TableAccess table) {
+        Event change = single.first();
+        Lane lane = lanes.get(Math.floorMod(table.keyHash(requireNonNull(change.row())), lanes.size()));
+        if (change.operation() == Operation.INSERT && (table.hasCollatedKey() || completesKeyChange(change))) {
+            await(lastDeletes.getOrDefault(table.id(), 0L));
+        } else if (change.operation() == Operation.DELETE) {
+            lastDeletes.put(table.id(), submitted + 1);
+        }
+        previous = change;
+        if (single.endsTransaction()) { openTransaction.remove(lane); add(lane, single, Map.copyOf(openTransaction)); openTransaction.clear(); } else { add(lane, single, Map.of()); openTransaction.put(lane, submitted); }
+    }
+
+    private void add(Lane lane, Batch changes, Map<Lane, Long> follows) {
+        long number = submitted + 1;
+        lane.add(changes, number, follows);
+        submitted = number;
+    }
+
+    private void run(Lane lane) { try {
+        for (Lane.Queued next = lane.take(); next != null; next = lane.take()) {
+            for (Map.Entry<Lane, Long> earlier : next.follows.entrySet()) { follow(next.batch, earlier.getKey(), earlier.getValue()); }
+sink.deliver(next.batch, retries); lane.finish(); } } catch (RuntimeException | Error e) {
+// The fault is noted before another lane can end the session as if it were a plain stop.
+session.fail(e); } finally { lane.abandon(); } }
+
+/** Batches of two lanes could each wait for the other, so a batch does not wait, and rather leaves the end unsaid. */
+private void follow(Batch batch, Lane other, long number) {
+ if (batches) { batch.setEndsTransaction(batch.endsTransaction() && other.hasFinished(number)); } else if (!other.awaitUnlessAbandoned(number)) { throw new StopSignal.Stopped(); } }
 
     /** A DELETE and an INSERT of one binlog event are the halves of an update of the key. */
     @SuppressWarnings("ReferenceEquality")
     private boolean completesKeyChange(Event insert) {
         return previous != null && previous.operation() == Operation.DELETE && previous.origin() == insert.origin();
-    }
-
-    private static @Nullable Checkpoint stateBefore(Event change, @Nullable Checkpoint bookmark) {
-        if (bookmark == null) {
-            return null;
-        }
-        Checkpoint.Partial partial = requireNonNull(bookmark.partial());
-        Map<TableId, Long> changes = new HashMap<>(partial.changes());
-        changes.put(requireNonNull(change.origin().table()), change.number());
-        return bookmark.at(
-                bookmark.position(),
-                new Checkpoint.Partial(
-                        partial.transaction(), partial.offset(), partial.timestamp(), partial.statements(), changes));
     }
 }

@@ -32,9 +32,9 @@ public final class RetryingSink {
     }
 
     /** Returns once the events count as delivered. A failure after the stop is neither retried nor skipped. */
-    void deliver(List<Event> events, StopSignal stop) {
-        Throwable failure = attempt(events);
-        if (failure != null && !recover(events, failure, stop)) {
+    void deliver(Batch batch, StopSignal stop) { List<Event> events = batch.events();
+        Throwable failure = attempt(batch);
+        if (failure != null && !recover(batch, failure, stop)) {
             counters.countSkipped(events.size());
             return;
         }
@@ -43,17 +43,17 @@ public final class RetryingSink {
         }
     }
 
-    private @Nullable Throwable attempt(List<Event> events) {
-        Throwable failure = sink.process(events);
+    private @Nullable Throwable attempt(Batch batch) {
+        Throwable failure = sink.process(batch.events(), batch.endsTransaction());
         // A route may leave the interrupt flag set. The capture's threads are told to stop by a signal, not by that.
         Thread.interrupted();
         return failure;
     }
 
     /** Returns whether the events were delivered after all. */
-    private boolean recover(List<Event> events, Throwable failure, StopSignal stop) {
+    private boolean recover(Batch batch, Throwable failure, StopSignal stop) {
         stop.check();
-        String message = describe(events, failure);
+        String message = describe(batch.events(), failure);
         counters.noteError(message);
         switch (onRouteFailure) {
             case SKIP -> {
@@ -65,17 +65,17 @@ public final class RetryingSink {
                         message + ". The capture stops, as onRouteFailure=stop asks; the event comes again when the"
                                 + " route is started",
                         failure);
-            case RETRY -> retry(events, failure, stop);
+            case RETRY -> retry(batch, failure, stop);
         }
         return true;
     }
 
-    private void retry(List<Event> events, Throwable first, StopSignal stop) {
+    private void retry(Batch batch, Throwable first, StopSignal stop) {
         Backoff backoff = new Backoff(LONGEST_PAUSE);
         counters.addRetryingThreads(1);
         try {
-            for (Throwable failure = first; failure != null; failure = attempt(events)) {
-                String message = describe(events, failure);
+            for (Throwable failure = first; failure != null; failure = attempt(batch)) {
+                String message = describe(batch.events(), failure);
                 long pause = backoff.next();
                 counters.noteError(message);
                 LOG.warn("{}. Trying it again in {} ms", message, pause);

@@ -62,6 +62,9 @@ public final class Ledger {
     private long commits;
     private @Nullable TransactionProgress current;
 
+/** What a checkpoint holds while a transaction is open, whose statements a restart then applies again. */
+private Definitions definitionsAtBegin;
+
     /** The transaction of which an earlier session delivered a part, until the stream meets it again. */
     private @Nullable TransactionProgress resumed;
 
@@ -73,7 +76,7 @@ public final class Ledger {
         position = start.position();
         reached = position.offset();
         definitions = new Definitions(start.schema(), start.shadows(), start.formerNames());
-        snapshotOpen = start.snapshotOpen();
+        definitionsAtBegin = definitions; snapshotOpen = start.snapshotOpen();
         resumed = start.partial() == null ? null : TransactionProgress.restore(start.partial());
         start.copies().forEach(stored -> copies.add(TableCopy.restore(stored, keys)));
     }
@@ -150,13 +153,13 @@ public final class Ledger {
     }
 
     /**
-     * The state at this point of the current transaction, to go back to if the route fails a change that is queued
-     * later. It is null during a copy, because pages may by then have delivered still later changes.
+     * The state at this point of the current transaction, to go back to if the route fails the change that is queued
+ * next. It is null during a copy, because pages may by then have delivered still later changes.
      */
     public @Nullable Checkpoint bookmark() {
         synchronized (lock) {
             return copies.all().isEmpty() && current != null && resumed == null
-                    ? checkpoint(current.consumed(), List.of(), true)
+                    ? checkpoint(current.stored(), List.of(), true)
                     : null;
         }
     }
@@ -165,8 +168,7 @@ public final class Ledger {
 
     public TransactionProgress begin(String name, Offset start, long timestamp) {
         synchronized (lock) {
-            releaseBlocked = true;
-            if (resumed != null && resumed.name.equals(name)) {
+            releaseBlocked = true; definitionsAtBegin = definitions; if (resumed != null && resumed.name.equals(name)) {
                 current = resumed;
                 resumed = null;
             } else {
@@ -237,12 +239,12 @@ public final class Ledger {
         }
     }
 
-    /** Takes in a statement's definitions and actions in one step, so that a checkpoint holds all of it or none. */
+    /** Takes in a statement's definitions and actions in one step, so that no page is opened in between. */
     public void applyStatement(Definitions after, List<TableAction> actions, Position transactionEnd) {
         synchronized (lock) {
             definitions = after;
             apply(actions, transactionEnd);
-            requireNonNull(current).statements++;
+            
         }
     }
 
@@ -431,15 +433,7 @@ public final class Ledger {
     }
 
     private Checkpoint checkpoint(Checkpoint.@Nullable Partial partial, List<Checkpoint.Copy> left, boolean clean) {
-        return new Checkpoint(
-                position,
-                partial,
-                selection,
-                definitions.schema(),
-                definitions.shadows(),
-                left,
-                snapshotOpen,
-                clean,
-                definitions.formerNames());
+        Definitions stored = current == null ? definitions : definitionsAtBegin;
+return new Checkpoint(position, partial, selection, stored.schema(), stored.shadows(), left, snapshotOpen, clean, stored.formerNames());
     }
 }

@@ -37,8 +37,8 @@ public final class TransactionProgress {
     final long timestamp;
     private volatile Offset offset;
 
-    /** How many of its statements the tracked schema holds. Guarded by the ledger, like the counters' map. */
-    int statements;
+    /** How many of its statements the checkpoint's definitions hold. Only one of format 1 holds any. */
+private int statements;
 
     private final Map<TableId, Counter> counters = new HashMap<>(4);
 
@@ -48,12 +48,10 @@ public final class TransactionProgress {
         this.timestamp = timestamp;
     }
 
-    public String name() {
-        return name;
-    }
+    
 
-    /** How many of its statements have been applied. Only the stream's thread may ask. */
-    public int statements() {
+    /** How many of its statements must not be applied again. */
+public int statementsApplied() {
         return statements;
     }
 
@@ -84,7 +82,7 @@ public final class TransactionProgress {
         return consumed.changes().isEmpty() && statements == 0 ? null : consumed;
     }
 
-    Checkpoint.Partial consumed() {
+    private Checkpoint.Partial consumed() {
         Map<TableId, Long> changes = new HashMap<>();
         counters.forEach((table, counter) -> {
             if (counter.done > 0) {

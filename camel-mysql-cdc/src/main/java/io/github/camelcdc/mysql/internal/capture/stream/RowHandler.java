@@ -64,7 +64,7 @@ public final class RowHandler {
         this.gate = gate;
     }
 
-    void handle(Entry.Rows rows, Transaction transaction, @Nullable String gtid, TransactionProgress progress) {
+    void handle(Entry.Rows rows, OpenTransaction open) { Transaction transaction = open.logged();
         TableId id = rows.table();
         TableDefinition definition = definitionOf(rows, transaction);
         if (definition == null) {
@@ -83,7 +83,7 @@ public final class RowHandler {
             return;
         }
         audit.onRows(id, rows.layout());
-        Origin origin = new Origin(id, rows.offset(), gtid, transaction.timestamp(), progress.name(), id, null);
+        Origin origin = Origin.inBinlog(id, rows.offset(), open.commit(), id);
         TransactionProgress.Counter counter = ledger.counter(id);
         gate.pass(RowEventDecoder.decode(rows, decoder, table, origin, counter), rows, table, transaction, counter);
     }

@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
 import io.github.camelcdc.mysql.internal.binlog.Entry;
-import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
@@ -32,14 +31,12 @@ public final class StatementEvents {
     void deliver(
             Set<TableId> touched,
             List<TableAction> actions,
-            Entry.Statement entry,
-            Transaction transaction,
-            TransactionProgress progress) {
+            Entry.Statement entry, int index, OpenTransaction transaction) {
         if (touched.isEmpty()) {
             return;
         }
-        // After the statement, a key may take another lane.
-        delivery.drain();
+        // The transaction is finished before the next also because a key may then take another lane.
+transaction.precedePages();
         Set<TableId> truncated = actions.stream()
                 .filter(TableAction.DeliverTruncate.class::isInstance)
                 .map(TableAction::table)
@@ -47,10 +44,10 @@ public final class StatementEvents {
         Set<TableId> redefined = includeDdl ? tracker.redefines(entry.statement(), touched) : Set.of();
         for (TableId table : touched) {
             if (truncated.contains(table)) {
-                deliver(Operation.TRUNCATE, table, entry, transaction, progress);
+                deliver(Operation.TRUNCATE, table, entry, index, transaction);
             }
             if (redefined.contains(table)) {
-                deliver(Operation.DDL, table, entry, transaction, progress);
+                deliver(Operation.DDL, table, entry, index, transaction);
             }
         }
     }
@@ -58,24 +55,14 @@ public final class StatementEvents {
     private void deliver(
             Operation operation,
             TableId table,
-            Entry.Statement entry,
-            Transaction transaction,
-            TransactionProgress progress) {
+            Entry.Statement entry, int index, OpenTransaction transaction) {
         // Counted apart from the table's rows, so that a stop between two events of a statement repeats neither.
-        String counted = table.table() + '/' + operation + '/' + progress.statements();
+        String counted = table.table() + '/' + operation + '/' + index;
         TransactionProgress.Counter counter = ledger.counter(new TableId(table.database(), counted));
-        if (!counter.isDone(0)) {
-            Origin origin = new Origin(
-                    table,
-                    entry.offset(),
-                    transaction.gtid(),
-                    transaction.timestamp(),
-                    progress.name(),
-                    table + "/" + operation,
-                    null);
+        if (!counter.isDone(index)) {
+            Origin origin = Origin.inBinlog(table, entry.offset(), transaction.commit(), table + "/" + operation);
             String text = operation == Operation.DDL ? entry.statement().sql() : null;
-            delivery.deliverAlone(Event.withoutRow(operation, origin, progress.statements(), text));
-            counter.markDone(0);
+            delivery.submit(Event.withoutRow(operation, origin, index, text), null, counter);
         }
     }
 }

@@ -4,14 +4,13 @@ import io.github.camelcdc.mysql.internal.binlog.Entry;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
-import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 
 /**
- * Acts on a statement in the binlog. It first decides everything, which may stop the capture; then delivers the
- * statement's events; then changes the ledger in one step. A checkpoint thus holds all of a statement or none.
+ * Acts on a statement in the binlog. It first decides everything, which may stop the capture; then submits the
+ * statement's events; then changes the ledger in one step.
  */
 public final class StatementHandler {
     private final String name;
@@ -42,12 +41,13 @@ public final class StatementHandler {
         this.audit = audit;
     }
 
-    void handle(Entry.Statement entry, Transaction transaction, TransactionProgress progress) {
+    /** The index is the place of the statement among those of its transaction. */
+void handle(Entry.Statement entry, int index, OpenTransaction open) { Transaction transaction = open.logged();
         Definitions before = ledger.definitions();
         StatementPlanner.Plan plan = planner.plan(entry.statement(), transaction.start());
         unknownTables.onStatement(entry.statement());
         actions.prepare(plan.actions());
-        events.deliver(plan.touched(), plan.actions(), entry, transaction, progress);
+        events.deliver(plan.touched(), plan.actions(), entry, index, open);
         ledger.applyStatement(plan.definitions(), plan.actions(), transaction.end());
         audit.onStatement(entry.statement(), plan.touched(), before, ledger.definitions());
         for (TableId table : plan.touched()) {

@@ -1,44 +1,46 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
-import io.github.camelcdc.mysql.internal.binlog.Entry;
+import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
-import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
-
+import io.github.camelcdc.mysql.internal.binlog.Entry;
+import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 /** Takes one transaction through the ledger: its begin, each of its row events and statements, and its commit. */
 public final class TransactionHandler {
     private final Ledger ledger;
     private final RowHandler rows;
     private final StatementHandler statements;
     private final UnloggedRows unlogged;
+    private final Delivery delivery;
 
-    public TransactionHandler(Ledger ledger, RowHandler rows, StatementHandler statements, UnloggedRows unlogged) {
+    public TransactionHandler(Ledger ledger, RowHandler rows, StatementHandler statements, UnloggedRows unlogged, Delivery delivery) {
         this.ledger = ledger;
         this.rows = rows;
         this.statements = statements;
         this.unlogged = unlogged;
+        this.delivery = delivery;
     }
 
-    void handle(Transaction transaction) {
-        Entry entry = transaction.next();
-        if (entry == null && !transaction.incomplete() && ledger.interruptedTransaction() == null) {
-            ledger.commit(transaction.end());
+    void handle(Transaction logged) {
+        Entry entry = logged.next();
+        if (entry == null && !logged.incomplete() && ledger.interruptedTransaction() == null) {
+            ledger.commit(logged.end());
             return;
         }
-        String gtid = transaction.gtid();
-        TransactionProgress progress = ledger.begin(
-                gtid != null ? gtid : transaction.start().toString(), transaction.start(), transaction.timestamp());
-        if (transaction.incomplete()) {
-            unlogged.missing(transaction);
-        }
-        for (int seen = 0; entry != null; entry = transaction.next()) {
+        OpenTransaction transaction = new OpenTransaction(logged);
+        TransactionProgress progress = ledger.begin(transaction.commit().id(), logged.start(), logged.timestamp());
+        if (logged.incomplete()) { unlogged.missing(logged); }
+        for (int index = 0; entry != null; entry = logged.next()) {
             if (entry instanceof Entry.Rows changed) {
-                rows.handle(changed, transaction, gtid, progress);
-            } else if (entry instanceof Entry.Statement statement && seen++ >= progress.statements()) {
-                statements.handle(statement, transaction, progress);
+                rows.handle(changed, transaction);
+            } else if (entry instanceof Entry.Statement statement) {
+                if (index >= progress.statementsApplied()) { statements.handle(statement, index, transaction); }
+                index++;
             }
             progress.setOffset(entry.offset());
         }
-        ledger.commit(transaction.end());
+        delivery.endTransaction();
+        if (transaction.precedesPages()) { delivery.drain(); }
+        ledger.commit(logged.end());
     }
 }

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 
 /**
  * Makes the options that name a column follow it when it, or its table, is renamed or cloned. Otherwise a rename would
- * let out an excluded value. Immutable.
+ * let out an excluded or masked value. Immutable.
  *
  * <p>Only names that an option mentions are remembered, so there are few. They outlive a DROP, because a table that
  * is restored from a dump holds the same secrets. Columns are kept in lower case, and a table's own former names are
@@ -32,7 +32,11 @@ public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> fo
         return namesOf(table).stream().allMatch(name -> filter.keeps(name, names));
     }
 
-    /** The table's name, followed by those that it had. */
+    public boolean masks(TableId table, String column) {
+Set<String> names = namesOf(table, column);
+return namesOf(table).stream().anyMatch(name -> filter.masks(name, names)); }
+
+/** The table's name, followed by those that it had. */
     public Set<TableId> namesOf(TableId table) {
         Set<TableId> names = new LinkedHashSet<>(List.of(table));
         formerNames
@@ -78,7 +82,7 @@ public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> fo
         TableId table = after.id();
         Map<ColumnId, Set<ColumnId>> next = new HashMap<>(formerNames);
         for (Column gone : before.columns()) {
-            if (after.indexOf(gone.name()) < 0 && !keeps(table, gone.name())) {
+            if (after.indexOf(gone.name()) < 0 && (!keeps(table, gone.name()) || masks(table, gone.name()))) {
                 for (Column added : after.columns()) {
                     if (before.indexOf(added.name()) < 0) {
                         remember(table, gone.name(), id(table, added.name()), next);

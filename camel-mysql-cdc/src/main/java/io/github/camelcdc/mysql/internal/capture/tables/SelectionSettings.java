@@ -1,5 +1,10 @@
 package io.github.camelcdc.mysql.internal.capture.tables;
 
+import io.github.camelcdc.mysql.internal.event.TableView;
+import java.util.Set;
+import io.github.camelcdc.mysql.internal.event.Mask;
+import java.util.Map;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
@@ -12,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the options behind {@code tables} as they were typed, by which a later start sees that they changed
  */
-public record SelectionSettings(TableFilter tables, String text, ColumnFilter columns, InvalidDates invalidDates) {
+public record SelectionSettings(TableFilter tables, String text, ColumnFilter columns, @Nullable Mask mask, InvalidDates invalidDates) {
     /** The options as they apply on one server. The table that holds the checkpoint, if any, is never captured. */
     public SelectionSettings on(Server server, @Nullable TableId checkpointTable) {
         boolean ignoreCase = server.lowerCaseTableNames() != 0;
@@ -20,7 +25,10 @@ public record SelectionSettings(TableFilter tables, String text, ColumnFilter co
         return new SelectionSettings(
                 checkpointTable == null ? named : named.without(checkpointTable),
                 text,
-                columns.ignoringCase(ignoreCase),
-                invalidDates);
-    }
+                columns.ignoringCase(ignoreCase), mask, invalidDates); }
+
+/** What the options say about a table's columns, which they may know under former names. */
+public TableView.Rules rulesFor(TableId table, Map<ColumnId, Set<ColumnId>> formerNames) {
+ColumnLineage lineage = new ColumnLineage(columns, formerNames);
+return new TableView.Rules(column -> lineage.keeps(table, column), column -> lineage.masks(table, column) ? mask : null, invalidDates); }
 }

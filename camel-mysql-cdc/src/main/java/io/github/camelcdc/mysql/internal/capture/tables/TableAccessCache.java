@@ -37,10 +37,7 @@ public final class TableAccessCache {
             }
         }
         // Made outside the lock, because it may have to ask the server.
-        ColumnLineage lineage =
-                new ColumnLineage(selection.columns(), definitions.get().formerNames());
-        TableView view =
-                TableView.of(definition, column -> lineage.keeps(definition.id(), column), selection.invalidDates());
+        TableView view = TableView.of(definition, selection.rulesFor(definition.id(), definitions.get().formerNames()));
         TableAccess access = new TableAccess(definition, view, source, charsets);
         synchronized (byLastUse) {
             byLastUse.put(definition.id(), access);

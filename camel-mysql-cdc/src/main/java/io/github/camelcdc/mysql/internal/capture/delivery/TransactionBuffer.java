@@ -1,0 +1,53 @@
+package io.github.camelcdc.mysql.internal.capture.delivery;
+
+import static java.util.Objects.requireNonNull;
+import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcdc.mysql.internal.event.Event;
+import java.util.function.Consumer;
+/**
+ * Keeps a transaction's events back until it is known whether more will follow, so that its end can be marked also
+ * where its last rows are withheld or filtered out. That takes one event or, with {@code batchBy=transaction}, the
+ * whole transaction as far as memory goes. The stream's thread owns it.
+ */
+final class TransactionBuffer {
+    private final boolean wholeTransactions;
+    private final boolean weighs;
+    private final ChangeDispatcher dispatcher;
+    private final Consumer<Batch> alone;
+    private @Nullable Batch held;
+    private @Nullable TableAccess heldTable;
+    private TransactionProgress.@Nullable Counter heldCounter;
+
+    /** The last parameter delivers an event after all before it, in an exchange of its own. */
+    TransactionBuffer(DeliverySettings settings, ChangeDispatcher dispatcher, Consumer<Batch> alone) {
+        this.wholeTransactions = settings.wholeTransactions();
+        this.weighs = dispatcher instanceof QueuedDispatcher;
+        this.dispatcher = dispatcher;
+        this.alone = alone;
+    }
+
+    void add(Event event, @Nullable TableAccess table, TransactionProgress.Counter counter) {
+        if (held != null && (!wholeTransactions || held.bytes() >= QueuedDispatcher.MAX_BYTES)) { release(false); }
+        if (held == null) { held = new Batch(); }
+        held.add(event, weighs ? event.size() : 0);
+        heldTable = table;
+        heldCounter = counter;
+    }
+
+    void release(boolean endsTransaction) {
+        Batch batch = held;
+        if (batch == null) { return; }
+        held = null;
+        batch.setEndsTransaction(endsTransaction);
+        if (wholeTransactions) {
+            // No event is marked as done, so a transaction that is interrupted comes again whole.
+            dispatcher.submit(batch, null);
+            return;
+        }
+        Event event = batch.first();
+        if (event.row() == null) { alone.accept(batch); } else { dispatcher.submit(batch, heldTable); }
+        requireNonNull(heldCounter).markDone(event.number());
+    }
+}
