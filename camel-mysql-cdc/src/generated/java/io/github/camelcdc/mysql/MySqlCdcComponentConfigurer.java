@@ -5,11 +5,8 @@ import javax.annotation.processing.Generated;
 import java.util.Map;
 
 import org.apache.camel.CamelContext;
-import org.apache.camel.spi.ExtendedPropertyConfigurerGetter;
 import org.apache.camel.spi.PropertyConfigurerGetter;
-import org.apache.camel.spi.ConfigurerStrategy;
 import org.apache.camel.spi.GeneratedPropertyConfigurer;
-import org.apache.camel.util.CaseInsensitiveMap;
 import org.apache.camel.support.component.PropertyConfigurerSupport;
 
 /**
@@ -33,6 +30,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "action": getOrCreateConfiguration(target).setAction(property(camelContext, io.github.camelcdc.mysql.model.Action.class, value)); return true;
         case "autowiredenabled":
         case "autowiredEnabled": target.setAutowiredEnabled(property(camelContext, boolean.class, value)); return true;
+        case "batchby":
+        case "batchBy": getOrCreateConfiguration(target).setBatchBy(property(camelContext, io.github.camelcdc.mysql.model.BatchBy.class, value)); return true;
         case "batchsize":
         case "batchSize": getOrCreateConfiguration(target).setBatchSize(property(camelContext, int.class, value)); return true;
         case "batchtimeout":
@@ -71,6 +70,10 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "lazyStartProducer": target.setLazyStartProducer(property(camelContext, boolean.class, value)); return true;
         case "locktimeout":
         case "lockTimeout": getOrCreateConfiguration(target).setLockTimeout(property(camelContext, java.time.Duration.class, value)); return true;
+        case "maskcolumns":
+        case "maskColumns": getOrCreateConfiguration(target).setMaskColumns(property(camelContext, java.lang.String.class, value)); return true;
+        case "maskkey":
+        case "maskKey": getOrCreateConfiguration(target).setMaskKey(property(camelContext, java.lang.String.class, value)); return true;
         case "maxrowspersecond":
         case "maxRowsPerSecond": getOrCreateConfiguration(target).setMaxRowsPerSecond(property(camelContext, long.class, value)); return true;
         case "maxsourcethreadsrunning":
@@ -117,6 +120,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "action": return io.github.camelcdc.mysql.model.Action.class;
         case "autowiredenabled":
         case "autowiredEnabled": return boolean.class;
+        case "batchby":
+        case "batchBy": return io.github.camelcdc.mysql.model.BatchBy.class;
         case "batchsize":
         case "batchSize": return int.class;
         case "batchtimeout":
@@ -155,6 +160,10 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "lazyStartProducer": return boolean.class;
         case "locktimeout":
         case "lockTimeout": return java.time.Duration.class;
+        case "maskcolumns":
+        case "maskColumns": return java.lang.String.class;
+        case "maskkey":
+        case "maskKey": return java.lang.String.class;
         case "maxrowspersecond":
         case "maxRowsPerSecond": return long.class;
         case "maxsourcethreadsrunning":
@@ -202,6 +211,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "action": return getOrCreateConfiguration(target).getAction();
         case "autowiredenabled":
         case "autowiredEnabled": return target.isAutowiredEnabled();
+        case "batchby":
+        case "batchBy": return getOrCreateConfiguration(target).getBatchBy();
         case "batchsize":
         case "batchSize": return getOrCreateConfiguration(target).getBatchSize();
         case "batchtimeout":
@@ -240,6 +251,10 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "lazyStartProducer": return target.isLazyStartProducer();
         case "locktimeout":
         case "lockTimeout": return getOrCreateConfiguration(target).getLockTimeout();
+        case "maskcolumns":
+        case "maskColumns": return getOrCreateConfiguration(target).getMaskColumns();
+        case "maskkey":
+        case "maskKey": return getOrCreateConfiguration(target).getMaskKey();
         case "maxrowspersecond":
         case "maxRowsPerSecond": return getOrCreateConfiguration(target).getMaxRowsPerSecond();
         case "maxsourcethreadsrunning":

@@ -5,11 +5,8 @@ import javax.annotation.processing.Generated;
 import java.util.Map;
 
 import org.apache.camel.CamelContext;
-import org.apache.camel.spi.ExtendedPropertyConfigurerGetter;
 import org.apache.camel.spi.PropertyConfigurerGetter;
-import org.apache.camel.spi.ConfigurerStrategy;
 import org.apache.camel.spi.GeneratedPropertyConfigurer;
-import org.apache.camel.util.CaseInsensitiveMap;
 import org.apache.camel.support.component.PropertyConfigurerSupport;
 
 /**
@@ -24,6 +21,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         MySqlCdcEndpoint target = (MySqlCdcEndpoint) obj;
         switch (ignoreCase ? name.toLowerCase() : name) {
         case "action": target.getConfiguration().setAction(property(camelContext, io.github.camelcdc.mysql.model.Action.class, value)); return true;
+        case "batchby":
+        case "batchBy": target.getConfiguration().setBatchBy(property(camelContext, io.github.camelcdc.mysql.model.BatchBy.class, value)); return true;
         case "batchsize":
         case "batchSize": target.getConfiguration().setBatchSize(property(camelContext, int.class, value)); return true;
         case "batchtimeout":
@@ -65,6 +64,10 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "lazyStartProducer": target.setLazyStartProducer(property(camelContext, boolean.class, value)); return true;
         case "locktimeout":
         case "lockTimeout": target.getConfiguration().setLockTimeout(property(camelContext, java.time.Duration.class, value)); return true;
+        case "maskcolumns":
+        case "maskColumns": target.getConfiguration().setMaskColumns(property(camelContext, java.lang.String.class, value)); return true;
+        case "maskkey":
+        case "maskKey": target.getConfiguration().setMaskKey(property(camelContext, java.lang.String.class, value)); return true;
         case "maxrowspersecond":
         case "maxRowsPerSecond": target.getConfiguration().setMaxRowsPerSecond(property(camelContext, long.class, value)); return true;
         case "maxsourcethreadsrunning":
@@ -109,6 +112,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
     public Class<?> getOptionType(String name, boolean ignoreCase) {
         switch (ignoreCase ? name.toLowerCase() : name) {
         case "action": return io.github.camelcdc.mysql.model.Action.class;
+        case "batchby":
+        case "batchBy": return io.github.camelcdc.mysql.model.BatchBy.class;
         case "batchsize":
         case "batchSize": return int.class;
         case "batchtimeout":
@@ -150,6 +155,10 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "lazyStartProducer": return boolean.class;
         case "locktimeout":
         case "lockTimeout": return java.time.Duration.class;
+        case "maskcolumns":
+        case "maskColumns": return java.lang.String.class;
+        case "maskkey":
+        case "maskKey": return java.lang.String.class;
         case "maxrowspersecond":
         case "maxRowsPerSecond": return long.class;
         case "maxsourcethreadsrunning":
@@ -195,6 +204,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         MySqlCdcEndpoint target = (MySqlCdcEndpoint) obj;
         switch (ignoreCase ? name.toLowerCase() : name) {
         case "action": return target.getConfiguration().getAction();
+        case "batchby":
+        case "batchBy": return target.getConfiguration().getBatchBy();
         case "batchsize":
         case "batchSize": return target.getConfiguration().getBatchSize();
         case "batchtimeout":
@@ -236,6 +247,10 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "lazyStartProducer": return target.isLazyStartProducer();
         case "locktimeout":
         case "lockTimeout": return target.getConfiguration().getLockTimeout();
+        case "maskcolumns":
+        case "maskColumns": return target.getConfiguration().getMaskColumns();
+        case "maskkey":
+        case "maskKey": return target.getConfiguration().getMaskKey();
         case "maxrowspersecond":
         case "maxRowsPerSecond": return target.getConfiguration().getMaxRowsPerSecond();
         case "maxsourcethreadsrunning":

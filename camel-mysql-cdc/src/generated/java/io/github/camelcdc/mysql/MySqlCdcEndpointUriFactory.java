@@ -23,8 +23,9 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(43);
+        Set<String> props = new HashSet<>(46);
         props.add("action");
+        props.add("batchBy");
         props.add("batchSize");
         props.add("batchTimeout");
         props.add("bridgeErrorHandler");
@@ -46,6 +47,8 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("jdbcProperties");
         props.add("lazyStartProducer");
         props.add("lockTimeout");
+        props.add("maskColumns");
+        props.add("maskKey");
         props.add("maxRowsPerSecond");
         props.add("maxSourceThreadsRunning");
         props.add("name");
@@ -68,7 +71,8 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("tables");
         props.add("username");
         PROPERTY_NAMES = Collections.unmodifiableSet(props);
-        Set<String> secretProps = new HashSet<>(1);
+        Set<String> secretProps = new HashSet<>(2);
+        secretProps.add("maskKey");
         secretProps.add("password");
         SECRET_PROPERTY_NAMES = Collections.unmodifiableSet(secretProps);
         Map<String, String> prefixes = new HashMap<>(1);

@@ -30,16 +30,20 @@ final class Messages {
     void fill(Message message, List<Event> events, boolean endsTransaction) {
         Origin last = events.get(events.size() - 1).origin();
         TableId table = last.table();
-        if (table != null && (events.size() == 1 || events.stream().allMatch(event -> table.equals(event.origin().table())))) {
+        if (table != null
+                && (events.size() == 1
+                        || events.stream()
+                                .allMatch(event -> table.equals(event.origin().table())))) {
             message.setHeader(MySqlCdcConstants.DATABASE, table.database());
             message.setHeader(MySqlCdcConstants.TABLE, table.table());
         }
         message.setHeader(MySqlCdcConstants.POSITION, last.position());
         message.setHeader(Exchange.MESSAGE_TIMESTAMP, last.timestamp());
         if (last.commit() != null) {
-message.setHeader(MySqlCdcConstants.TRANSACTION_ID, last.transactionId());
-message.setHeader(MySqlCdcConstants.TRANSACTION_END, endsTransaction); }
-if (batches) {
+            message.setHeader(MySqlCdcConstants.TRANSACTION_ID, last.transactionId());
+            message.setHeader(MySqlCdcConstants.TRANSACTION_END, endsTransaction);
+        }
+        if (batches) {
             List<Object> body = new ArrayList<>(events.size());
             events.forEach(event -> body.add(format == null ? event.toChangeEvent() : format.body(event)));
             message.setBody(body);

@@ -38,7 +38,8 @@ public final class MySqlCdcComponent extends DefaultComponent {
             throw new IllegalArgumentException(
                     "The URI needs a name for the capture, as in mysql-cdc:shop?tables=shop.*");
         }
-        MySqlCdcEndpoint endpoint = new MySqlCdcEndpoint(UriOptions.withoutMaskKey(uri), this, name, configuration.copy());
+        MySqlCdcEndpoint endpoint =
+                new MySqlCdcEndpoint(UriOptions.withoutMaskKey(uri), this, name, configuration.copy());
         UriOptions.prepare(getCamelContext(), endpoint.getConfiguration(), parameters);
         setProperties(endpoint, parameters);
         UriOptions.refuseUnknown(parameters.keySet());

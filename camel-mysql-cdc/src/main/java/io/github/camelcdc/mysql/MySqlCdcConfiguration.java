@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.model.BatchBy;
 import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
 import io.github.camelcdc.mysql.model.Action;
+import io.github.camelcdc.mysql.model.BatchBy;
 import io.github.camelcdc.mysql.model.InvalidDates;
 import io.github.camelcdc.mysql.model.OnRouteFailure;
 import io.github.camelcdc.mysql.model.OnUnloggedChange;
@@ -66,9 +66,11 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer")
     private @Nullable String excludeColumns;
 
-@UriParam(label = "consumer") private @Nullable String maskColumns;
+    @UriParam(label = "consumer")
+    private @Nullable String maskColumns;
 
-@UriParam(label = "consumer,security", secret = true) private @Nullable String maskKey;
+    @UriParam(label = "consumer,security", secret = true)
+    private @Nullable String maskKey;
 
     @UriParam(label = "consumer,snapshot", defaultValue = "initial", enums = "initial,initialOnly,noData,whenNeeded")
     private SnapshotMode snapshotMode = SnapshotMode.INITIAL;
@@ -103,7 +105,8 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer", defaultValue = "1")
     private int batchSize = 1;
 
-@UriParam(label = "consumer", defaultValue = "table", enums = "table,transaction") private BatchBy batchBy = BatchBy.TABLE;
+    @UriParam(label = "consumer", defaultValue = "table", enums = "table,transaction")
+    private BatchBy batchBy = BatchBy.TABLE;
 
     @UriParam(label = "consumer", defaultValue = "50ms")
     private Duration batchTimeout = Duration.ofMillis(50);
@@ -283,17 +286,25 @@ public final class MySqlCdcConfiguration implements Cloneable {
         this.excludeColumns = excludeColumns;
     }
 
-    public @Nullable String getMaskColumns() { return maskColumns; }
+    public @Nullable String getMaskColumns() {
+        return maskColumns;
+    }
 
-/** A list of database.table.column whose values are replaced by their HMAC-SHA256 in hex. Key columns are refused. */
-public void setMaskColumns(@Nullable String maskColumns) { this.maskColumns = maskColumns; }
+    /** A list of database.table.column whose values are replaced by their HMAC-SHA256 in hex. Key columns are refused. */
+    public void setMaskColumns(@Nullable String maskColumns) {
+        this.maskColumns = maskColumns;
+    }
 
-public @Nullable String getMaskKey() { return maskKey; }
+    public @Nullable String getMaskKey() {
+        return maskKey;
+    }
 
-/** The secret key of maskColumns. In a URI, wrap it in RAW(...). */
-public void setMaskKey(@Nullable String maskKey) { this.maskKey = maskKey; }
+    /** The secret key of maskColumns. In a URI, wrap it in RAW(...). */
+    public void setMaskKey(@Nullable String maskKey) {
+        this.maskKey = maskKey;
+    }
 
-public SnapshotMode getSnapshotMode() {
+    public SnapshotMode getSnapshotMode() {
         return snapshotMode;
     }
 
@@ -403,12 +414,16 @@ public SnapshotMode getSnapshotMode() {
         this.batchSize = batchSize;
     }
 
-    public BatchBy getBatchBy() { return batchBy; }
+    public BatchBy getBatchBy() {
+        return batchBy;
+    }
 
-/** What a batch holds: changes of one table, or whole source transactions across tables. With transaction, every body is a list. */
-public void setBatchBy(BatchBy batchBy) { this.batchBy = batchBy; }
+    /** What a batch holds: changes of one table, or whole source transactions across tables. With transaction, every body is a list. */
+    public void setBatchBy(BatchBy batchBy) {
+        this.batchBy = batchBy;
+    }
 
-public Duration getBatchTimeout() {
+    public Duration getBatchTimeout() {
         return batchTimeout;
     }
 

@@ -49,11 +49,18 @@ public final class MySqlCdcConstants {
             description = "Unique for each event, and the same when a change is replayed.")
     public static final String EVENT_ID = "CamelMySqlCdcEventId";
 
-    @Metadata(label = "consumer", javaType = "String", description = "On a change: names its transaction, with or without GTIDs. On a batch, the last change's.")
-public static final String TRANSACTION_ID = "CamelMySqlCdcTransactionId";
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "On a change: names its transaction, with or without GTIDs. On a batch, the last change's.")
+    public static final String TRANSACTION_ID = "CamelMySqlCdcTransactionId";
 
-@Metadata(label = "consumer", javaType = "Boolean", description = "On a change or a batch of changes: whether nothing more of its transaction will be delivered.")
-public static final String TRANSACTION_END = "CamelMySqlCdcTransactionEnd";
+    @Metadata(
+            label = "consumer",
+            javaType = "Boolean",
+            description =
+                    "On a change or a batch of changes: whether nothing more of its transaction will be delivered.")
+    public static final String TRANSACTION_END = "CamelMySqlCdcTransactionEnd";
 
-private MySqlCdcConstants() {}
+    private MySqlCdcConstants() {}
 }

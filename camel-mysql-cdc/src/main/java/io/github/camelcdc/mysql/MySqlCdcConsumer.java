@@ -50,8 +50,8 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         this.component = component;
         this.options = endpoint.getConfiguration();
         this.settings = settings;
-        this.messages = new Messages(
-                settings.delivery().batches(), TextFormat.of(options.getOutputFormat(), settings.name()));
+        this.messages =
+                new Messages(settings.delivery().batches(), TextFormat.of(options.getOutputFormat(), settings.name()));
         this.health = new CaptureHealthCheck(settings.name(), () -> capture);
         setHealthCheck(health);
     }

@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.internal.event.Mask;
-import io.github.camelcdc.mysql.model.BatchBy;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
@@ -13,9 +11,11 @@ import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.checkpoint.FileStore;
 import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
 import io.github.camelcdc.mysql.internal.checkpoint.KeyValueStore;
+import io.github.camelcdc.mysql.internal.event.Mask;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.model.BatchBy;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -58,11 +58,21 @@ final class Settings {
     }
 
     private static SelectionSettings selection(String tables, MySqlCdcConfiguration options) {
-ColumnFilter columns = ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns(), options.getMaskColumns());
-Mask mask = columns.hasMasks() ? new Mask(required("maskKey", options.getMaskKey(), "the secret from which the values of maskColumns are derived")) : null;
-return new SelectionSettings(TableFilter.parse(tables, options.getExcludeTables()), tables.strip() + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""), columns, mask, options.getInvalidDates()); }
+        ColumnFilter columns =
+                ColumnFilter.parse(options.getIncludeColumns(), options.getExcludeColumns(), options.getMaskColumns());
+        Mask mask = columns.hasMasks()
+                ? new Mask(required(
+                        "maskKey", options.getMaskKey(), "the secret from which the values of maskColumns are derived"))
+                : null;
+        return new SelectionSettings(
+                TableFilter.parse(tables, options.getExcludeTables()),
+                tables.strip() + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""),
+                columns,
+                mask,
+                options.getInvalidDates());
+    }
 
-private static CopySettings copy(MySqlCdcConfiguration options) {
+    private static CopySettings copy(MySqlCdcConfiguration options) {
         Integer chunks = options.getChunksPerTable();
         return new CopySettings(
                 within("snapshotWorkers", options.getSnapshotWorkers(), 1, MAX_THREADS),
@@ -78,8 +88,13 @@ private static CopySettings copy(MySqlCdcConfiguration options) {
 
     private static DeliverySettings delivery(MySqlCdcConfiguration options) {
         if (options.getBatchBy() == BatchBy.TRANSACTION && options.getStreamWorkers() > 1) {
-throw new IllegalArgumentException("batchBy=transaction delivers transactions in commit order, which streamWorkers=" + options.getStreamWorkers() + " would break. Set streamWorkers=1, and raise batchSize for speed"); }
-return new DeliverySettings(options.getBatchBy(),
+            throw new IllegalArgumentException(
+                    "batchBy=transaction delivers transactions in commit order, which streamWorkers="
+                            + options.getStreamWorkers()
+                            + " would break. Set streamWorkers=1, and raise batchSize for speed");
+        }
+        return new DeliverySettings(
+                options.getBatchBy(),
                 within("streamWorkers", options.getStreamWorkers(), 1, MAX_THREADS),
                 within("batchSize", options.getBatchSize(), 1, 1_000_000),
                 Duration.ofMillis(

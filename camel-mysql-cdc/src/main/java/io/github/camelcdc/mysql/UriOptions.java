@@ -1,6 +1,5 @@
 package io.github.camelcdc.mysql;
 
-import java.util.regex.Pattern;
 import io.github.camelcdc.mysql.internal.table.Names;
 import java.lang.reflect.Field;
 import java.time.Duration;
@@ -11,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -26,17 +26,20 @@ final class UriOptions {
 
     private static final Pattern MASK_KEY = Pattern.compile("(?is)([?&]mask[-_]?key=)(RAW[({].*?[)}](?=&|$)|[^&]*)");
 
-private UriOptions() {}
+    private UriOptions() {}
 
-/** Camel logs an endpoint's URI, and hides only the secrets whose names it knows. */
-static String withoutMaskKey(String uri) { return MASK_KEY.matcher(uri).replaceAll("$1xxxxxx"); }
+    /** Camel logs an endpoint's URI, and hides only the secrets whose names it knows. */
+    static String withoutMaskKey(String uri) {
+        return MASK_KEY.matcher(uri).replaceAll("$1xxxxxx");
+    }
 
     /** Turns the texts of enums, numbers and durations into values, and takes out the driver's properties. */
     static void prepare(CamelContext context, MySqlCdcConfiguration configuration, Map<String, Object> parameters) {
         configuration.getJdbcProperties().putAll(PropertiesHelper.extractProperties(parameters, "jdbcProperties."));
-        // A Kamelet must wrap the key in RAW(...) whether or not it is given, and an empty one must not hide the component's.
-parameters.remove("maskKey", "");
-parameters.replaceAll((name, value) -> {
+        // A Kamelet must wrap the key in RAW(...) whether or not it is given, and an empty one must not hide the
+        // component's.
+        parameters.remove("maskKey", "");
+        parameters.replaceAll((name, value) -> {
             Field option = OPTIONS.get(plain(name));
             if (option != null && value instanceof Collection<?>) {
                 throw new IllegalArgumentException(name + " is given more than once; give it once"

@@ -1,24 +1,26 @@
 package io.github.camelcdc.mysql;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.github.camelcdc.mysql.testing.TestCapture;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.camel.Message;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.github.camelcdc.mysql.testing.Gate;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
+import io.github.camelcdc.mysql.testing.Gate;
+import io.github.camelcdc.mysql.testing.TestCapture;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.camel.Message;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Where transactions end, and batches of whole ones. */
 @Tag("every-server")
 class TransactionsTest extends CaptureTestBase {
@@ -26,23 +28,39 @@ class TransactionsTest extends CaptureTestBase {
 
     private final List<Seen> exchanges = new CopyOnWriteArrayList<>();
 
+    private String other;
+
     @BeforeEach
     void createTables() {
-        sql("CREATE TABLE orders (id INT PRIMARY KEY, n INT)", "CREATE TABLE line (id INT PRIMARY KEY, n INT)", "CREATE TABLE other (id INT PRIMARY KEY)");
-        capture.with("excludeTables=*.other");
+        sql("CREATE TABLE orders (id INT PRIMARY KEY, n INT)", "CREATE TABLE line (id INT PRIMARY KEY, n INT)");
+        other = server.newDatabase() + ".other";
+        sql("CREATE TABLE " + other + " (id INT PRIMARY KEY)");
     }
 
     private void start(String options) throws Exception {
-        capture.with(options).start(route -> route.from(capture.uri()).process(capture::receive).process(exchange -> {
-            Message message = exchange.getMessage();
-            exchanges.add(new Seen(TestCapture.eventsOf(message), message.getHeader(MySqlCdcConstants.TRANSACTION_END, Boolean.class), message.getHeader(MySqlCdcConstants.TABLE)));
-        }));
+        capture.with(options)
+                .start(route -> route.from(capture.uri())
+                        .process(capture::receive)
+                        .process(exchange -> {
+                            Message message = exchange.getMessage();
+                            exchanges.add(new Seen(
+                                    TestCapture.eventsOf(message),
+                                    message.getHeader(MySqlCdcConstants.TRANSACTION_END, Boolean.class),
+                                    message.getHeader(MySqlCdcConstants.TABLE)));
+                        }));
     }
 
     /** Each order is a transaction of three changes, followed by one that is not captured. */
     private void placeOrders(int count) {
-        sql(IntStream.range(0, count).boxed().flatMap(i -> Stream.of("BEGIN", "INSERT INTO orders VALUES (" + i + ", 0)",
-                "INSERT INTO line VALUES (" + 2 * i + ", 0), (" + (2 * i + 1) + ", 0)", "INSERT INTO other VALUES (" + i + ")", "COMMIT")).toArray(String[]::new));
+        sql(IntStream.range(0, count)
+                .boxed()
+                .flatMap(i -> Stream.of(
+                        "BEGIN",
+                        "INSERT INTO orders VALUES (" + i + ", 0)",
+                        "INSERT INTO line VALUES (" + 2 * i + ", 0), (" + (2 * i + 1) + ", 0)",
+                        "INSERT INTO " + other + " VALUES (" + i + ")",
+                        "COMMIT"))
+                .toArray(String[]::new));
     }
 
     @ParameterizedTest
@@ -52,7 +70,10 @@ class TransactionsTest extends CaptureTestBase {
         capture.catchUp();
         placeOrders(30);
         capture.assertExact();
-        Map<String, List<Boolean>> ends = exchanges.stream().collect(Collectors.groupingBy(seen -> seen.events().get(0).transactionId(), Collectors.mapping(Seen::end, Collectors.toList())));
+        Map<String, List<Boolean>> ends = exchanges.stream()
+                .collect(Collectors.groupingBy(
+                        seen -> seen.events().get(0).transactionId(),
+                        Collectors.mapping(Seen::end, Collectors.toList())));
         assertThat(ends).hasSize(30).allSatisfy((id, marks) -> assertThat(marks).containsExactly(false, false, true));
     }
 
@@ -77,7 +98,9 @@ class TransactionsTest extends CaptureTestBase {
         sql("TRUNCATE line", "DROP TABLE orders");
         capture.catchUp();
         assertThat(capture.operations()).containsExactly("TRUNCATE", "TRUNCATE", "DDL");
-        assertThat(exchanges).extracting(Seen::end).isEqualTo(batchBy.equals("table") ? List.of(true, false, true) : List.of(true, true));
+        assertThat(exchanges)
+                .extracting(Seen::end)
+                .isEqualTo(batchBy.equals("table") ? List.of(true, false, true) : List.of(true, true));
     }
 
     @ParameterizedTest
@@ -92,7 +115,8 @@ class TransactionsTest extends CaptureTestBase {
             assertThat(seen.end()).isTrue();
             assertThat(seen.table()).isNull();
         });
-        capture.with("batchTimeout=10").restart(); capture.assertExact();
+        capture.with("batchTimeout=10").restart();
+        capture.assertExact();
     }
 
     @Test
@@ -101,7 +125,9 @@ class TransactionsTest extends CaptureTestBase {
         start("batchBy=transaction&batchSize=100");
         capture.catchUp();
         capture.onEvent(event -> assertThat(event.key().get("id")).isNotEqualTo(11));
-        sql(IntStream.range(0, 12).mapToObj(i -> "(" + i + ", 0, REPEAT('x', 1000000))").collect(Collectors.joining(", ", "INSERT INTO orders VALUES ", "")));
+        sql(IntStream.range(0, 12)
+                .mapToObj(i -> "(" + i + ", 0, REPEAT('x', 1000000))")
+                .collect(Collectors.joining(", ", "INSERT INTO orders VALUES ", "")));
         capture.awaitStatus(status -> !status.ready());
         capture.stop();
         int firstPart = capture.count();
@@ -121,12 +147,14 @@ class TransactionsTest extends CaptureTestBase {
         capture.onEvent(event -> assertThat(event.key().get("id")).isNotEqualTo(15));
         placeOrders(10);
         capture.awaitStatus(status -> !status.ready());
-        capture.stop(); capture.onEvent(event -> {}).start();
+        capture.stop();
+        capture.onEvent(event -> {}).start();
         capture.assertExact();
     }
 
     @Test
     void severalStreamWorkersAreRefused() {
-        assertThatThrownBy(() -> start("batchBy=transaction&streamWorkers=2")).hasStackTraceContaining("Set streamWorkers=1");
+        assertThatThrownBy(() -> start("batchBy=transaction&streamWorkers=2"))
+                .hasStackTraceContaining("Set streamWorkers=1");
     }
 }

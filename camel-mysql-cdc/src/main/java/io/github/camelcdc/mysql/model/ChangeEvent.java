@@ -33,7 +33,25 @@ public record ChangeEvent(
         String position,
         @Nullable String gtid,
         String eventId,
-        long timestamp, @Nullable String transactionId) implements Serializable {
-/** An event that names no transaction. */
-public ChangeEvent(String operation, @Nullable String database, @Nullable String table, @Nullable Map<String, Object> key, @Nullable Map<String, Object> before, @Nullable Map<String, Object> after, @Nullable String statement, @Nullable Integer chunk, String position, @Nullable String gtid, String eventId, long timestamp) {
-this(operation, database, table, key, before, after, statement, chunk, position, gtid, eventId, timestamp, null); } }
+        long timestamp,
+        @Nullable String transactionId)
+        implements Serializable {
+    /** An event that names no transaction. */
+    public ChangeEvent(
+            String operation,
+            @Nullable String database,
+            @Nullable String table,
+            @Nullable Map<String, Object> key,
+            @Nullable Map<String, Object> before,
+            @Nullable Map<String, Object> after,
+            @Nullable String statement,
+            @Nullable Integer chunk,
+            String position,
+            @Nullable String gtid,
+            String eventId,
+            long timestamp) {
+        this(
+                operation, database, table, key, before, after, statement, chunk, position, gtid, eventId, timestamp,
+                null);
+    }
+}

@@ -216,7 +216,8 @@ public final class TestCapture implements AutoCloseable {
                 (String) message.getHeader(MySqlCdcConstants.POSITION),
                 (String) message.getHeader(MySqlCdcConstants.GTID),
                 (String) message.getHeader(MySqlCdcConstants.EVENT_ID),
-                message.getMessageTimestamp(), (String) message.getHeader(MySqlCdcConstants.TRANSACTION_ID)));
+                message.getMessageTimestamp(),
+                (String) message.getHeader(MySqlCdcConstants.TRANSACTION_ID)));
     }
 
     @Override

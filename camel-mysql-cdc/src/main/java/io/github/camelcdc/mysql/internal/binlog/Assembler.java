@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
-import io.github.camelcdc.mysql.internal.TempFile;
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.TempFile;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.wire.Compression;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;

@@ -65,9 +65,11 @@ public final class Binlog implements AutoCloseable {
     }
 
     /** Asks on a pooled connection. */
-public static Offset end(Source source) { return source.query(connection -> end(connection, source.server().dialect())); }
+    public static Offset end(Source source) {
+        return source.query(connection -> end(connection, source.server().dialect()));
+    }
 
-/** A boundary at or just before the end of the log, and behind all that was committed before the call. */
+    /** A boundary at or just before the end of the log, and behind all that was committed before the call. */
     public Position now() {
         Offset end = new DumpFaults(source).status(connection -> end(connection, server.dialect()));
         if (server.gtids() && !server.dialect().mariaDb()) {

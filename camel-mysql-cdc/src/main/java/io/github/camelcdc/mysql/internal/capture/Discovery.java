@@ -1,12 +1,15 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.binlog.Binlog;
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.copy.LockedWindow;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
+import io.github.camelcdc.mysql.internal.capture.stream.DefinitionDifference;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
@@ -100,6 +103,12 @@ final class Discovery {
         checks.checkLogged(present, starting);
         StartupChecks.readable(source, joining);
         Schema listed = withDefinitions(tables.known(), List.copyOf(tables.unknown()));
+        Schema fuller = withDefinitions(
+                Schema.EMPTY,
+                tables.known().tables().values().stream()
+                        .filter(table -> starting && !table.isComplete())
+                        .map(TableDefinition::id)
+                        .toList());
         ColumnLineage lineage = new ColumnLineage(columns, from.formerNames());
         for (TableDefinition before : lost.tables().values()) {
             TableDefinition after = listed.tables().get(before.id());
@@ -108,19 +117,28 @@ final class Discovery {
         if (starting) {
             checks.checkColumns(listed, present, lineage.formerNames());
             checks.checkViews(listed, present, lineage.formerNames());
-checks.warnOfUnloggedChanges(present, listed);
+            checks.warnOfUnloggedChanges(present, listed);
         }
 
         LockedWindow window = fresh ? openWindow(joining, listed) : null;
         Offset end = window != null ? window.offset() : Binlog.end(source);
+        Set<TableId> candidates = new HashSet<>(tables.unknown());
+        candidates.addAll(fuller.tables().keySet());
         Scan scan = scan(
                 from.position(),
-                tables.unknown().isEmpty() && window == null ? from.position().offset() : end,
-                tables.unknown());
+                candidates.isEmpty() && window == null ? from.position().offset() : end,
+                candidates);
         if (fresh && settings.startPosition() != null) {
             refuseAltered(scan.altered().stream().filter(tables.captured()).toList());
         }
-        Schema schema = withDatabases(listed.without(scan.redefined()));
+        Schema schema = withDatabases(listed.without(scan.redefined().stream()
+                        .filter(tables.unknown()::contains)
+                        .toList())
+                .with(fuller.tables().values().stream()
+                        .filter(table -> !scan.redefined().contains(table.id())
+                                && DefinitionDifference.completes(
+                                        requireNonNull(listed.tables().get(table.id())), table))
+                        .toList()));
         Set<TableId> adopted =
                 tables.unknown().stream().filter(schema.tables()::containsKey).collect(Collectors.toSet());
 

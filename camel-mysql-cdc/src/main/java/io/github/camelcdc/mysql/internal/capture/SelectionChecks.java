@@ -1,12 +1,12 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
 import io.github.camelcdc.mysql.internal.capture.stream.EngineRisks;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
 import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
+import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.schema.Catalogue;
 import io.github.camelcdc.mysql.internal.schema.MergeTables;
 import io.github.camelcdc.mysql.internal.schema.Schema;
@@ -81,13 +81,16 @@ final class SelectionChecks {
     }
 
     /** Refuses at the start what would otherwise stop the capture at a table's first row. */
-void checkViews(Schema known, List<TableId> present, Map<ColumnId, Set<ColumnId>> formerNames) {
-for (TableId table : options.columns().hasMasks() ? present : List.<TableId>of()) {
- TableDefinition definition = known.tables().get(table);
- if (definition != null) { TableView.of(definition, options.rulesFor(table, formerNames)); }
-} }
+    void checkViews(Schema known, List<TableId> present, Map<ColumnId, Set<ColumnId>> formerNames) {
+        for (TableId table : options.columns().hasMasks() ? present : List.<TableId>of()) {
+            TableDefinition definition = known.tables().get(table);
+            if (definition != null) {
+                TableView.of(definition, options.rulesFor(table, formerNames));
+            }
+        }
+    }
 
-/** A server may come back from a restart with other settings, so this is repeated at each reconnect. */
+    /** A server may come back from a restart with other settings, so this is repeated at each reconnect. */
     void checkLogged(List<TableId> present, boolean starting) {
         try {
             StartupChecks.logged(source, present, starting);

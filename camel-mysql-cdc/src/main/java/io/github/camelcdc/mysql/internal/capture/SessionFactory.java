@@ -99,12 +99,26 @@ final class SessionFactory {
                 stop);
 
         LockedWindow window = start.window();
-StreamOpener opener = new StreamOpener(connection.binlog(), start.checkpoint().position(), stop); BooleanSupplier streamLoop = window == null ? () -> follow(opener.open(connection.selection()::matches), start, stream.follower())
- : () -> watch(opener.open(table -> false), window, new WindowWatcher(name, source, connection.tracker(), ledger, copies, stop));
+        StreamOpener opener =
+                new StreamOpener(connection.binlog(), start.checkpoint().position(), stop);
+        BooleanSupplier streamLoop = window == null
+                ? () -> follow(opener.open(connection.selection()::matches), start, stream.follower())
+                : () -> watch(
+                        opener.open(table -> false),
+                        window,
+                        new WindowWatcher(name, source, connection.tracker(), ledger, copies, stop));
         List<Runnable> services = List.of(
                 () -> checkpointer.savePeriodically(ledger, delivery, stop),
                 new ProgressLog(name, ledger, shared.report(), shared.counters(), checkpointer, stop));
-        SessionProbe probe = new SessionProbe(source.server(), opener::binlogEnd, connection.selection(), ledger, delivery, stream.catalogueWork(), threads.service(), stop);
+        SessionProbe probe = new SessionProbe(
+                source.server(),
+                opener::binlogEnd,
+                connection.selection(),
+                ledger,
+                delivery,
+                stream.catalogueWork(),
+                threads.service(),
+                stop);
         return new Session(delivery, workers, streamLoop, services, probe, threads.service(), stop);
     }
 

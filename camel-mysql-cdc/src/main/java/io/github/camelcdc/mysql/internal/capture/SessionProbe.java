@@ -1,16 +1,16 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.source.Server;
-import java.util.concurrent.CancellationException;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -26,7 +26,7 @@ final class SessionProbe {
     private static final long CATCH_UP_MILLIS = 50;
 
     private final Server server;
-private final Supplier<Offset> binlogEnd;
+    private final Supplier<Offset> binlogEnd;
     private final TableSelection selection;
     private final Ledger ledger;
     private final Delivery delivery;
@@ -35,14 +35,17 @@ private final Supplier<Offset> binlogEnd;
     private final StopSignal stop;
 
     /** Each kind of catalogue work gives a condition that comes true once all that is due at that moment is done. */
-    SessionProbe(Server server, Supplier<Offset> binlogEnd,
+    SessionProbe(
+            Server server,
+            Supplier<Offset> binlogEnd,
             TableSelection selection,
             Ledger ledger,
             Delivery delivery,
             List<Supplier<BooleanSupplier>> catalogueWork,
             Executor threads,
             StopSignal stop) {
-        this.server = server; this.binlogEnd = binlogEnd;
+        this.server = server;
+        this.binlogEnd = binlogEnd;
         this.selection = selection;
         this.ledger = ledger;
         this.delivery = delivery;
@@ -74,8 +77,7 @@ private final Supplier<Offset> binlogEnd;
     /** Asks the source where its binlog ends, and returns whether the route gets there within a moment. */
     boolean isAtEnd() {
         try {
-            Offset end = CompletableFuture.supplyAsync(binlogEnd, threads)
-                    .get(SOURCE_MILLIS, TimeUnit.MILLISECONDS);
+            Offset end = CompletableFuture.supplyAsync(binlogEnd, threads).get(SOURCE_MILLIS, TimeUnit.MILLISECONDS);
             if (!within(CATCH_UP_MILLIS, () -> !ledger.position().offset().isBefore(end))) {
                 return false;
             }

@@ -1,24 +1,34 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.StopSignal;
-import java.util.function.Predicate;
-import io.github.camelcdc.mysql.internal.binlog.position.Position;
-import io.github.camelcdc.mysql.internal.binlog.position.Offset;
-import java.util.concurrent.CompletableFuture;
-import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
+import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
 /** Opens a session's binlog stream on the stream's thread, and lets other threads ask it where the binlog ends. */
 final class StreamOpener {
     private final Binlog binlog;
     private final Position from;
     private final CompletableFuture<BinlogStream> opened = new CompletableFuture<>();
 
-    StreamOpener(Binlog binlog, Position from, StopSignal stop) { stop.onRequest(() -> opened.cancel(false)); this.binlog = binlog; this.from = from; }
+    StreamOpener(Binlog binlog, Position from, StopSignal stop) {
+        stop.onRequest(() -> opened.cancel(false));
+        this.binlog = binlog;
+        this.from = from;
+    }
 
     BinlogStream open(Predicate<TableId> wanted) {
-        BinlogStream stream = binlog.open(from, wanted); opened.complete(stream); return stream; }
+        BinlogStream stream = binlog.open(from, wanted);
+        opened.complete(stream);
+        return stream;
+    }
 
     /** The end of the binlog that the stream reads. It throws if that binlog has been reset, or the stream not opened. */
-    Offset binlogEnd() { return opened.join().verifiedEnd(); }
+    Offset binlogEnd() {
+        return opened.join().verifiedEnd();
+    }
 }

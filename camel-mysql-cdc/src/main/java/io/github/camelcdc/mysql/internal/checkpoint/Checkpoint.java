@@ -34,19 +34,6 @@ public record Checkpoint(
         boolean clean,
         Map<ColumnId, Set<ColumnId>> formerNames) {
 
-    /** A checkpoint in which no column was renamed. */
-    public Checkpoint(
-            Position position,
-            @Nullable Partial partial,
-            String selection,
-            Schema schema,
-            Set<TableId> shadows,
-            List<Copy> copies,
-            boolean snapshotOpen,
-            boolean clean) {
-        this(position, partial, selection, schema, shadows, copies, snapshotOpen, clean, Map.of());
-    }
-
     public Checkpoint at(Position other, @Nullable Partial otherPartial) {
         return new Checkpoint(
                 other, otherPartial, selection, schema, shadows, copies, snapshotOpen, clean, formerNames);

@@ -68,6 +68,7 @@ public record Event(
                 origin.position(),
                 origin.gtid(),
                 id(),
-                origin.timestamp(), origin.transactionId());
+                origin.timestamp(),
+                origin.transactionId());
     }
 }

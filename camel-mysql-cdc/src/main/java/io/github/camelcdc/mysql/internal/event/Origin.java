@@ -1,8 +1,9 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import org.jspecify.annotations.Nullable;
+
 /** What the events of one page, or of one binlog event, have in common. Thread-safe. */
 public final class Origin {
     /**
@@ -25,7 +26,13 @@ public final class Origin {
     private @Nullable String position;
     private @Nullable String idPrefix;
 
-    private Origin(@Nullable TableId table, Offset offset, @Nullable Commit commit, String whole, Object part, @Nullable Integer chunk) {
+    private Origin(
+            @Nullable TableId table,
+            Offset offset,
+            @Nullable Commit commit,
+            String whole,
+            Object part,
+            @Nullable Integer chunk) {
         this.table = table;
         this.offset = offset;
         this.commit = commit;
@@ -41,24 +48,39 @@ public final class Origin {
     }
 
     /** An origin of READs, markers and the like, whose events have the ids {@code session/sequence/number}. */
-    public static Origin inSession(@Nullable TableId table, Offset offset, String session, long sequence, @Nullable Integer chunk) {
+    public static Origin inSession(
+            @Nullable TableId table, Offset offset, String session, long sequence, @Nullable Integer chunk) {
         return new Origin(table, offset, null, session, sequence, chunk);
     }
 
-    public @Nullable TableId table() { return table; }
+    public @Nullable TableId table() {
+        return table;
+    }
 
-    public Offset offset() { return offset; }
+    public Offset offset() {
+        return offset;
+    }
 
     /** Null for events that are not in the binlog. */
-    public @Nullable Commit commit() { return commit; }
+    public @Nullable Commit commit() {
+        return commit;
+    }
 
-    public @Nullable String transactionId() { return commit == null ? null : commit.id(); }
+    public @Nullable String transactionId() {
+        return commit == null ? null : commit.id();
+    }
 
-    public @Nullable String gtid() { return commit == null ? null : commit.gtid(); }
+    public @Nullable String gtid() {
+        return commit == null ? null : commit.gtid();
+    }
 
-    public long timestamp() { return timestamp; }
+    public long timestamp() {
+        return timestamp;
+    }
 
-    public @Nullable Integer chunk() { return chunk; }
+    public @Nullable Integer chunk() {
+        return chunk;
+    }
 
     public String position() {
         String text = position;

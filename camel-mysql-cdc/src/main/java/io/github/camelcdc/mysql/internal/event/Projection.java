@@ -1,15 +1,16 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import io.github.camelcdc.mysql.model.InvalidDates;
-import java.util.HashMap;
-import java.util.function.Function;
-import java.util.EnumSet;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.model.InvalidDates;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Some of a table's columns as the route sees them, by place and by name. All rows of the table share it. */
 public final class Projection {
     private static final Set<ColumnType> DATES = EnumSet.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP);
@@ -36,13 +37,19 @@ public final class Projection {
         }
     }
 
-    public int size() { return slots.length; }
+    public int size() {
+        return slots.length;
+    }
 
-    public Column column(int place) { return shown[place]; }
+    public Column column(int place) {
+        return shown[place];
+    }
 
     public @Nullable Object value(@Nullable Object[] row, int place) {
         Object value = row[slots[place]];
-        if (value == null || (textIsNull[place] && value instanceof String)) { return null; }
+        if (value == null || (textIsNull[place] && value instanceof String)) {
+            return null;
+        }
         Mask mask = masks[place];
         return mask == null ? value : mask.apply(stored[place], value);
     }

@@ -1,12 +1,13 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcdc.mysql.model.InvalidDates;
-import java.util.stream.IntStream;
-import java.util.function.Function;
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.model.InvalidDates;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The columns of a table that the route sees. The key's columns are never left out, and never masked. */
 public record TableView(Projection body, Projection key) {
     /** What the options say about a table's columns, by name. */
@@ -18,12 +19,18 @@ public record TableView(Projection body, Projection key) {
         for (int slot : key) {
             String column = table.columns().get(slot).name();
             if (rules.maskOf().apply(column) != null) {
-                throw new CaptureException("maskColumns names " + table.id() + '.' + column + ", which is part of the table's key. A key cannot be"
-                        + " masked, because the checkpoint holds key values. Take the column out of maskColumns, or list the table in excludeTables");
+                throw new CaptureException(
+                        "maskColumns names " + table.id() + '.' + column
+                                + ", which is part of the table's key. A key cannot be"
+                                + " masked, because the checkpoint holds key values. Take the column out of maskColumns, or list the table in excludeTables");
             }
         }
         int[] kept = IntStream.range(0, table.columns().size())
-                .filter(slot -> IntStream.of(key).anyMatch(part -> part == slot) || rules.keeps().test(table.columns().get(slot).name())).toArray();
-        return new TableView(new Projection(table, kept, rules.invalidDates(), rules.maskOf()), new Projection(table, key, InvalidDates.TEXT, column -> null));
+                .filter(slot -> IntStream.of(key).anyMatch(part -> part == slot)
+                        || rules.keeps().test(table.columns().get(slot).name()))
+                .toArray();
+        return new TableView(
+                new Projection(table, kept, rules.invalidDates(), rules.maskOf()),
+                new Projection(table, key, InvalidDates.TEXT, column -> null));
     }
 }

@@ -93,7 +93,6 @@ public final class StartupChecks {
         }
     }
 
-
     /**
      * Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog.
      *

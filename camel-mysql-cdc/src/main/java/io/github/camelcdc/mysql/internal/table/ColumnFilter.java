@@ -18,9 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnFilter {
     private final List<NamePattern> included;
     private final List<NamePattern> excluded;
-    private final List<NamePattern> masked; private final boolean ignoreCase;
+    private final List<NamePattern> masked;
+    private final boolean ignoreCase;
 
-    private ColumnFilter(List<NamePattern> included, List<NamePattern> excluded, List<NamePattern> masked, boolean ignoreCase) { this.masked = masked;
+    private ColumnFilter(
+            List<NamePattern> included, List<NamePattern> excluded, List<NamePattern> masked, boolean ignoreCase) {
+        this.masked = masked;
         this.included = included;
         this.excluded = excluded;
         this.ignoreCase = ignoreCase;
@@ -28,7 +31,10 @@ public final class ColumnFilter {
 
     public static ColumnFilter parse(@Nullable String include, @Nullable String exclude, @Nullable String mask) {
         return new ColumnFilter(
-                NameList.columns("includeColumns", include), NameList.columns("excludeColumns", exclude), NameList.columns("maskColumns", mask), false);
+                NameList.columns("includeColumns", include),
+                NameList.columns("excludeColumns", exclude),
+                NameList.columns("maskColumns", mask),
+                false);
     }
 
     /** Whether the names of databases and tables ignore case too. */
@@ -37,11 +43,16 @@ public final class ColumnFilter {
     }
 
     public boolean isEmpty() {
-        return included.isEmpty() && excluded.isEmpty() && !hasMasks(); }
+        return included.isEmpty() && excluded.isEmpty() && !hasMasks();
+    }
 
-public boolean hasMasks() { return !masked.isEmpty(); }
+    public boolean hasMasks() {
+        return !masked.isEmpty();
+    }
 
-public boolean masks(TableId table, Collection<String> names) { return names.stream().anyMatch(name -> names(masked, table, name)); }
+    public boolean masks(TableId table, Collection<String> names) {
+        return names.stream().anyMatch(name -> names(masked, table, name));
+    }
 
     /** Whether a column is delivered, given its name and any that it had before. */
     public boolean keeps(TableId table, Collection<String> names) {
@@ -52,18 +63,21 @@ public boolean masks(TableId table, Collection<String> names) { return names.str
 
     /** Whether an entry matches this column. */
     public boolean mentions(TableId table, String column) {
-        return names(excluded, table, column) || names(included, table, column) || names(masked, table, column); }
+        return names(excluded, table, column) || names(included, table, column) || names(masked, table, column);
+    }
 
     /** Whether an entry applies to the first table and not to the second. */
     public boolean mentionsApartFrom(TableId table, TableId other) {
-        return Stream.of(included, excluded, masked).flatMap(List::stream)
+        return Stream.of(included, excluded, masked)
+                .flatMap(List::stream)
                 .anyMatch(pattern -> pattern.matches(table, ignoreCase) && !pattern.matches(other, ignoreCase));
     }
 
     /** Refuses an entry that matches no column: a misspelt one would let out the values it was meant to hold back. */
     public void requireMatches(Map<TableId, List<String>> columnsByTable) {
         included.forEach(pattern -> requireMatch("includeColumns", pattern, columnsByTable));
-        excluded.forEach(pattern -> requireMatch("excludeColumns", pattern, columnsByTable)); masked.forEach(pattern -> requireMatch("maskColumns", pattern, columnsByTable));
+        excluded.forEach(pattern -> requireMatch("excludeColumns", pattern, columnsByTable));
+        masked.forEach(pattern -> requireMatch("maskColumns", pattern, columnsByTable));
     }
 
     private void requireMatch(String option, NamePattern pattern, Map<TableId, List<String>> columnsByTable) {

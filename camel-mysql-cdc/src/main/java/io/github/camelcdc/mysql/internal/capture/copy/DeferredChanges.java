@@ -30,10 +30,12 @@ public final class DeferredChanges {
     private static final int MAX_ROUNDS = 10;
 
     private final Map<Page, RowSpool> byPage = new HashMap<>();
-private final boolean enabled;
+    private final boolean enabled;
 
-/** It must not be enabled where transactions are delivered whole, since a deferred change leaves its own. */
-public DeferredChanges(boolean enabled) { this.enabled = enabled; }
+    /** It must not be enabled where transactions are delivered whole, since a deferred change leaves its own. */
+    public DeferredChanges(boolean enabled) {
+        this.enabled = enabled;
+    }
 
     /** Keeps a change for the page's worker. Returns false if the caller must wait for the page and deliver it itself. */
     public synchronized boolean defer(Page page, Event change) {
@@ -96,8 +98,9 @@ public DeferredChanges(boolean enabled) { this.enabled = enabled; }
 
     private static Event unpack(@Nullable Object[] values, TableAccess table) {
         Offset offset = new Offset((String) requireNonNull(values[1]), (Long) requireNonNull(values[2]));
-        Origin.Commit commit = new Origin.Commit((String) requireNonNull(values[5]), (String) values[3], (Long) requireNonNull(values[4]));
-Origin origin = Origin.inBinlog(table.id(), offset, commit, table.id());
+        Origin.Commit commit = new Origin.Commit(
+                (String) requireNonNull(values[5]), (String) values[3], (Long) requireNonNull(values[4]));
+        Origin origin = Origin.inBinlog(table.id(), offset, commit, table.id());
         return new Event(
                 (Operation) requireNonNull(values[0]),
                 origin,

@@ -1,8 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
-import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;

@@ -1,8 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
-import java.util.List;
 import io.github.camelcdc.mysql.internal.event.Event;
 import java.util.ArrayList;
+import java.util.List;
+
 /** The events of one exchange, or of a part of one that is yet to be joined to others. Not thread-safe. */
 final class Batch {
     private final List<Event> events = new ArrayList<>(1);
@@ -21,22 +22,36 @@ final class Batch {
     }
 
     void append(Batch later) {
-        for (int i = 0; i < later.size(); i++) { events.add(later.events.get(i)); }
+        for (int i = 0; i < later.size(); i++) {
+            events.add(later.events.get(i));
+        }
         bytes += later.bytes;
         endsTransaction = later.endsTransaction;
     }
 
-    List<Event> events() { return events; }
+    List<Event> events() {
+        return events;
+    }
 
-    Event first() { return events.get(0); }
+    Event first() {
+        return events.get(0);
+    }
 
-    int size() { return events.size(); }
+    int size() {
+        return events.size();
+    }
 
     /** About how much heap the rows take, where they have been weighed. */
-    long bytes() { return bytes; }
+    long bytes() {
+        return bytes;
+    }
 
     /** Whether nothing more of the last event's transaction will be delivered. */
-    boolean endsTransaction() { return endsTransaction; }
+    boolean endsTransaction() {
+        return endsTransaction;
+    }
 
-    void setEndsTransaction(boolean ends) { endsTransaction = ends; }
+    void setEndsTransaction(boolean ends) {
+        endsTransaction = ends;
+    }
 }

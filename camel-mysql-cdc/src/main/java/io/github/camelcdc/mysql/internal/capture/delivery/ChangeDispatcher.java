@@ -1,8 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Takes the stream's changes to the route, in order. One thread submits; any may ask how far the route has got.
  * Submissions are numbered from 1.
@@ -24,5 +25,6 @@ interface ChangeDispatcher {
     void await(long number);
 
     /** Lets the route finish what it can. Returns the state before its first unfinished change, or null if that is not known. */
-    @Nullable Checkpoint close();
+    @Nullable
+    Checkpoint close();
 }

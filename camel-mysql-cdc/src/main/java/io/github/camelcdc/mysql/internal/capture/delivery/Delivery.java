@@ -1,12 +1,11 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
-import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
-import java.util.Objects;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Event;
@@ -14,6 +13,7 @@ import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,7 +45,8 @@ public final class Delivery {
     private final Ledger ledger;
     private final StopSignal stop;
     private final PausePoints pausePoints;
-    private final ChangeDispatcher changes; private final TransactionBuffer transaction;
+    private final ChangeDispatcher changes;
+    private final TransactionBuffer transaction;
 
     /** Events that are not in the binlog get new ids in each session, or an idempotent consumer would drop a second copy. */
     private final String sessionId = Long.toUnsignedString(UUID.randomUUID().getLeastSignificantBits(), 36);
@@ -67,17 +68,23 @@ public final class Delivery {
         this.pausePoints = pausePoints;
         this.changes = settings.streamWorkers() == 1 && !settings.batches()
                 ? new DirectDispatcher(sink, ledger, stop)
-                : new QueuedDispatcher(settings, sink, ledger, pool, signals); this.transaction = new TransactionBuffer(settings, changes, this::sendAlone); }
+                : new QueuedDispatcher(settings, sink, ledger, pool, signals);
+        this.transaction = new TransactionBuffer(settings, changes, this::sendAlone);
+    }
 
     /**
- * Takes the next event of the stream's transaction, and marks it in its counter once it is safely on its way.
- *
- * @param table that of a change which needs to keep only its key's order; else null
- */
-public void submit(Event event, @Nullable TableAccess table, TransactionProgress.Counter counter) { transaction.add(event, table, counter); }
+     * Takes the next event of the stream's transaction, and marks it in its counter once it is safely on its way.
+     *
+     * @param table that of a change which needs to keep only its key's order; else null
+     */
+    public void submit(Event event, @Nullable TableAccess table, TransactionProgress.Counter counter) {
+        transaction.add(event, table, counter);
+    }
 
-/** Ends the stream's transaction. Each of its events is then either finished or counted by {@link #submitted()}. */
-public void endTransaction() { transaction.release(true); }
+    /** Ends the stream's transaction. Each of its events is then either finished or counted by {@link #submitted()}. */
+    public void endTransaction() {
+        transaction.release(true);
+    }
 
     /** Runs the route over a released page's rows, on the calling thread, and counts in the page those that it finishes. */
     public void deliverRows(Page page, TableAccess table, Iterator<@Nullable Object[]> rows, long maxBatchBytes) {
@@ -89,7 +96,8 @@ public void endTransaction() { transaction.release(true); }
         // Folded rows fit their budget as a whole, so only a streamed table's need to be weighed.
         boolean weigh = page.rows() == null;
         BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false);
-for (long count = 0; rows.hasNext(); page.setDelivered(count)) { Batch batch = new Batch();
+        for (long count = 0; rows.hasNext(); page.setDelivered(count)) {
+            Batch batch = new Batch();
             do {
                 Event read = new Event(Operation.READ, origin, count++, table.view(), null, rows.next(), null);
                 batch.add(read, weigh ? read.size() : 0);
@@ -101,18 +109,26 @@ for (long count = 0; rows.hasNext(); page.setDelivered(count)) { Batch batch = n
     /** Runs the route, on the calling thread, over changes to one table that had to wait for the end of its rows. */
     public void deliverDeferred(Iterator<Event> deferred, long maxBatchBytes) {
         BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false);
-Batch batch = new Batch();
-for (Event change = deferred.hasNext() ? deferred.next() : null; change != null; ) {
- batch.add(change, change.size());
- Event next = deferred.hasNext() ? deferred.next() : null;
- if (next == null || rule.isFull(batch)) {
-  batch.setEndsTransaction(next == null || !Objects.equals(next.origin().commit(), change.origin().commit()));
-  send(batch); batch = new Batch(); }
- change = next; } }
+        Batch batch = new Batch();
+        for (Event change = deferred.hasNext() ? deferred.next() : null; change != null; ) {
+            batch.add(change, change.size());
+            Event next = deferred.hasNext() ? deferred.next() : null;
+            if (next == null || rule.isFull(batch)) {
+                batch.setEndsTransaction(next == null
+                        || !Objects.equals(
+                                next.origin().commit(), change.origin().commit()));
+                send(batch);
+                batch = new Batch();
+            }
+            change = next;
+        }
+    }
 
     /** Delivers an event that is not in the binlog, at the stream's position. */
     public void deliverAlone(Operation operation, @Nullable TableId table) {
-        sendAlone(Batch.of(Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, null), 0)); }
+        sendAlone(Batch.of(
+                Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, null), 0));
+    }
 
     /** The number of the last change that was submitted. */
     public long submitted() {
@@ -138,9 +154,15 @@ for (Event change = deferred.hasNext() ? deferred.next() : null; change != null;
         return changes.close();
     }
 
-    private void sendAlone(Batch batch) { drain(); send(batch); }
+    private void sendAlone(Batch batch) {
+        drain();
+        send(batch);
+    }
 
-private void send(Batch batch) { stop.check(); sink.deliver(batch, stop); }
+    private void send(Batch batch) {
+        stop.check();
+        sink.deliver(batch, stop);
+    }
 
     private Origin newOrigin(@Nullable TableId table, Offset offset, @Nullable Integer chunk) {
         return Origin.inSession(table, offset, sessionId, origins.incrementAndGet(), chunk);

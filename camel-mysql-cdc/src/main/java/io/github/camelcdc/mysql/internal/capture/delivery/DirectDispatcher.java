@@ -1,17 +1,17 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
-import org.jspecify.annotations.Nullable;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the route on the stream's own thread, so no change is ever outstanding. */
 record DirectDispatcher(RetryingSink sink, Ledger ledger, StopSignal stop) implements ChangeDispatcher {
     @Override
-    public void submit(Batch changes, @Nullable TableAccess table) { sink.deliver(changes, stop); }
-
-    
+    public void submit(Batch changes, @Nullable TableAccess table) {
+        sink.deliver(changes, stop);
+    }
 
     @Override
     public long submitted() {

@@ -7,10 +7,11 @@ import org.jspecify.annotations.Nullable;
 /** Where a capture's events go: its Camel route. Several threads call it at once. */
 public interface EventSink {
     /**
- * Runs one exchange to its end, and returns why it failed, or null.
- *
- * @param events just one, without batches
- * @param endsTransaction whether nothing more of the last event's transaction will be delivered
- */
-@Nullable Throwable process(List<Event> events, boolean endsTransaction);
+     * Runs one exchange to its end, and returns why it failed, or null.
+     *
+     * @param events just one, without batches
+     * @param endsTransaction whether nothing more of the last event's transaction will be delivered
+     */
+    @Nullable
+    Throwable process(List<Event> events, boolean endsTransaction);
 }

@@ -1,13 +1,13 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
-import java.util.function.Supplier;
-import java.util.Map;
-import java.time.Duration;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A bounded queue of batches, which one thread takes to the route in order. Thread-safe. */
@@ -16,21 +16,26 @@ final class Lane {
     private static final int MAX_BATCHES = 32;
 
     /** A batch in the queue. */
-static final class Queued {
-final Batch batch;
+    static final class Queued {
+        final Batch batch;
 
-/** The number of its first submission. */
-final long first;
+        /** The number of its first submission. */
+        final long first;
 
-/** The ledger's state just before its first change, where that is known. */
-final @Nullable Checkpoint bookmark;
+        /** The ledger's state just before its first change, where that is known. */
+        final @Nullable Checkpoint bookmark;
 
-private final long since = System.nanoTime();
+        private final long since = System.nanoTime();
 
-/** If it ends a transaction: by other lane, the number of that transaction's last submission there. */
-Map<Lane, Long> follows = Map.of();
+        /** If it ends a transaction: by other lane, the number of that transaction's last submission there. */
+        Map<Lane, Long> follows = Map.of();
 
-Queued(Batch batch, long first, @Nullable Checkpoint bookmark) { this.batch = batch; this.first = first; this.bookmark = bookmark; } }
+        Queued(Batch batch, long first, @Nullable Checkpoint bookmark) {
+            this.batch = batch;
+            this.first = first;
+            this.bookmark = bookmark;
+        }
+    }
 
     /** A batch stays here until the route has finished it. */
     private final Deque<Queued> queue = new ArrayDeque<>();
@@ -50,23 +55,36 @@ Queued(Batch batch, long first, @Nullable Checkpoint bookmark) { this.batch = ba
     private long hurryUpTo;
 
     private boolean closed;
-private boolean abandoned;
+    private boolean abandoned;
 
-    Lane(BatchRule rule, Duration batchTimeout, Supplier<@Nullable Checkpoint> bookmarks, StopSignal stop) { this.rule = rule; this.batchNanos = batchTimeout.toNanos(); this.maxChanges = Math.max(MAX_BATCHES, 2 * rule.maxEvents()); this.bookmarks = bookmarks;
+    Lane(BatchRule rule, Duration batchTimeout, Supplier<@Nullable Checkpoint> bookmarks, StopSignal stop) {
+        this.rule = rule;
+        this.batchNanos = batchTimeout.toNanos();
+        this.maxChanges = Math.max(MAX_BATCHES, 2 * rule.maxEvents());
+        this.bookmarks = bookmarks;
         this.stop = stop;
     }
 
     /** Waits for room, and queues changes. They join the last batch if the rule allows that. */
-synchronized void add(Batch next, long number, Map<Lane, Long> follows) {
- if (isFull()) { stop.await(this, () -> !isFull()); }
- Queued last = queue.peekLast();
- boolean joins = last != null && !(delivering && queue.size() == 1) && rule.joins(last.batch, next);
- if (last != null && joins) { last.batch.append(next); } else { last = new Queued(next, number, bookmarks.get()); queue.add(last); }
- last.follows = follows;
- changes += next.size();
- bytes += next.bytes();
- if (!delivering && (!joins || rule.isFull(last.batch) || isFull())) { notifyAll(); }
-}
+    synchronized void add(Batch next, long number, Map<Lane, Long> follows) {
+        if (isFull()) {
+            stop.await(this, () -> !isFull());
+        }
+        Queued last = queue.peekLast();
+        boolean joins = last != null && !(delivering && queue.size() == 1) && rule.joins(last.batch, next);
+        if (last != null && joins) {
+            last.batch.append(next);
+        } else {
+            last = new Queued(next, number, bookmarks.get());
+            queue.add(last);
+        }
+        last.follows = follows;
+        changes += next.size();
+        bytes += next.bytes();
+        if (!delivering && (!joins || rule.isFull(last.batch) || isFull())) {
+            notifyAll();
+        }
+    }
 
     /** The next batch once it is due, or null when the lane is closed and empty. */
     synchronized @Nullable Queued take() {
@@ -106,15 +124,27 @@ synchronized void add(Batch next, long number, Map<Lane, Long> follows) {
         }
     }
 
-    synchronized void await(long number) { stop.await(this, () -> hasFinished(number)); }
+    synchronized void await(long number) {
+        stop.await(this, () -> hasFinished(number));
+    }
 
-/** Waits on another lane's thread, which must go on while the session ends. Returns false if this lane has given up. */
-synchronized boolean awaitUnlessAbandoned(long number) {
- try { while (!hasFinished(number) && !abandoned) { wait(); } } catch (InterruptedException e) { throw StopSignal.interruption(e); }
- return hasFinished(number); }
+    /** Waits on another lane's thread, which must go on while the session ends. Returns false if this lane has given up. */
+    synchronized boolean awaitUnlessAbandoned(long number) {
+        try {
+            while (!hasFinished(number) && !abandoned) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw StopSignal.interruption(e);
+        }
+        return hasFinished(number);
+    }
 
-/** Notes that the lane's thread has ended, so that whatever is left will not be finished. */
-synchronized void abandon() { abandoned = true; notifyAll(); }
+    /** Notes that the lane's thread has ended, so that whatever is left will not be finished. */
+    synchronized void abandon() {
+        abandoned = true;
+        notifyAll();
+    }
 
     /** Has the lane's thread send what is left, and end. */
     synchronized void close() {

@@ -1,22 +1,24 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import static java.util.Objects.requireNonNull;
-import io.github.camelcdc.mysql.internal.table.TableId;
-import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+
 import io.github.camelcdc.mysql.internal.StopSignal;
-import io.github.camelcdc.mysql.internal.event.Operation;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
-import java.util.HashMap;
-import java.util.concurrent.Executor;
-import io.github.camelcdc.mysql.internal.event.Event;
-import java.util.concurrent.CompletableFuture;
-import java.util.Comparator;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Dispatches changes for {@code streamWorkers} and batches, through one {@link Lane} and thread for each worker. A key
  * always takes the same lane, which keeps its order. Where two keys belong to one row, or are one key to the server,
@@ -32,40 +34,52 @@ final class QueuedDispatcher implements ChangeDispatcher {
     private final boolean batches;
     private final RetryingSink sink;
     private final Ledger ledger;
-     private final StopSignal session; private final StopSignal retries;
+    private final StopSignal session;
+    private final StopSignal retries;
     private volatile long submitted;
     private @Nullable Event previous;
 
     /** By lane, the number of the open transaction's last submission there. */
-private final Map<Lane, Long> openTransaction = new HashMap<>();
+    private final Map<Lane, Long> openTransaction = new HashMap<>();
 
-    QueuedDispatcher(DeliverySettings settings, RetryingSink sink, Ledger ledger, Executor pool, Delivery.Signals signals) {
+    QueuedDispatcher(
+            DeliverySettings settings, RetryingSink sink, Ledger ledger, Executor pool, Delivery.Signals signals) {
         this.batches = settings.batches();
         this.sink = sink;
         this.ledger = ledger;
-         this.session = signals.session(); this.retries = signals.retries();
-        BatchRule rule = new BatchRule(settings.batchSize(), MAX_BYTES / settings.streamWorkers(), settings.wholeTransactions());
-        for (int i = 0; i < settings.streamWorkers(); i++) { lanes.add(new Lane(rule, settings.batchTimeout(), ledger::bookmark, signals.session())); }
+        this.session = signals.session();
+        this.retries = signals.retries();
+        BatchRule rule =
+                new BatchRule(settings.batchSize(), MAX_BYTES / settings.streamWorkers(), settings.wholeTransactions());
+        for (int i = 0; i < settings.streamWorkers(); i++) {
+            lanes.add(new Lane(rule, settings.batchTimeout(), ledger::bookmark, signals.session()));
+        }
         lanes.forEach(lane -> threads.add(signals.session().run(pool, () -> run(lane))));
     }
 
     @Override
     public void submit(Batch changes, @Nullable TableAccess table) {
         if (lanes.size() == 1) {
-            add(lanes.get(0), changes, Map.of()); } else if (table == null) {
-            await(submitted); openTransaction.clear(); add(lanes.get(0), changes, Map.of());
+            add(lanes.get(0), changes, Map.of());
+        } else if (table == null) {
+            await(submitted);
+            openTransaction.clear();
+            add(lanes.get(0), changes, Map.of());
             await(submitted);
         } else {
             submitByKey(changes, table);
         }
-        
     }
 
     @Override
-    public long submitted() { return submitted; }
+    public long submitted() {
+        return submitted;
+    }
 
     @Override
-    public boolean hasFinished(long number) { return lanes.stream().allMatch(lane -> lane.hasFinished(number)); }
+    public boolean hasFinished(long number) {
+        return lanes.stream().allMatch(lane -> lane.hasFinished(number));
+    }
 
     @Override
     public void await(long number) {
@@ -77,7 +91,11 @@ private final Map<Lane, Long> openTransaction = new HashMap<>();
     public @Nullable Checkpoint close() {
         lanes.forEach(Lane::close);
         threads.forEach(CompletableFuture::join);
-        Lane.Queued first = lanes.stream().map(Lane::firstUnfinished).filter(Objects::nonNull).min(Comparator.comparingLong(queued -> queued.first)).orElse(null);
+        Lane.Queued first = lanes.stream()
+                .map(Lane::firstUnfinished)
+                .filter(Objects::nonNull)
+                .min(Comparator.comparingLong(queued -> queued.first))
+                .orElse(null);
         return first == null ? ledger.checkpoint(true) : first.bookmark;
     }
 
@@ -90,7 +108,14 @@ private final Map<Lane, Long> openTransaction = new HashMap<>();
             lastDeletes.put(table.id(), submitted + 1);
         }
         previous = change;
-        if (single.endsTransaction()) { openTransaction.remove(lane); add(lane, single, Map.copyOf(openTransaction)); openTransaction.clear(); } else { add(lane, single, Map.of()); openTransaction.put(lane, submitted); }
+        if (single.endsTransaction()) {
+            openTransaction.remove(lane);
+            add(lane, single, Map.copyOf(openTransaction));
+            openTransaction.clear();
+        } else {
+            add(lane, single, Map.of());
+            openTransaction.put(lane, submitted);
+        }
     }
 
     private void add(Lane lane, Batch changes, Map<Lane, Long> follows) {
@@ -99,16 +124,31 @@ private final Map<Lane, Long> openTransaction = new HashMap<>();
         submitted = number;
     }
 
-    private void run(Lane lane) { try {
-        for (Lane.Queued next = lane.take(); next != null; next = lane.take()) {
-            for (Map.Entry<Lane, Long> earlier : next.follows.entrySet()) { follow(next.batch, earlier.getKey(), earlier.getValue()); }
-sink.deliver(next.batch, retries); lane.finish(); } } catch (RuntimeException | Error e) {
-// The fault is noted before another lane can end the session as if it were a plain stop.
-session.fail(e); } finally { lane.abandon(); } }
+    private void run(Lane lane) {
+        try {
+            for (Lane.Queued next = lane.take(); next != null; next = lane.take()) {
+                for (Map.Entry<Lane, Long> earlier : next.follows.entrySet()) {
+                    follow(next.batch, earlier.getKey(), earlier.getValue());
+                }
+                sink.deliver(next.batch, retries);
+                lane.finish();
+            }
+        } catch (RuntimeException | Error e) {
+            // The fault is noted before another lane can end the session as if it were a plain stop.
+            session.fail(e);
+        } finally {
+            lane.abandon();
+        }
+    }
 
-/** Batches of two lanes could each wait for the other, so a batch does not wait, and rather leaves the end unsaid. */
-private void follow(Batch batch, Lane other, long number) {
- if (batches) { batch.setEndsTransaction(batch.endsTransaction() && other.hasFinished(number)); } else if (!other.awaitUnlessAbandoned(number)) { throw new StopSignal.Stopped(); } }
+    /** Batches of two lanes could each wait for the other, so a batch does not wait, and rather leaves the end unsaid. */
+    private void follow(Batch batch, Lane other, long number) {
+        if (batches) {
+            batch.setEndsTransaction(batch.endsTransaction() && other.hasFinished(number));
+        } else if (!other.awaitUnlessAbandoned(number)) {
+            throw new StopSignal.Stopped();
+        }
+    }
 
     /** A DELETE and an INSERT of one binlog event are the halves of an update of the key. */
     @SuppressWarnings("ReferenceEquality")

@@ -32,7 +32,8 @@ public final class RetryingSink {
     }
 
     /** Returns once the events count as delivered. A failure after the stop is neither retried nor skipped. */
-    void deliver(Batch batch, StopSignal stop) { List<Event> events = batch.events();
+    void deliver(Batch batch, StopSignal stop) {
+        List<Event> events = batch.events();
         Throwable failure = attempt(batch);
         if (failure != null && !recover(batch, failure, stop)) {
             counters.countSkipped(events.size());

@@ -1,11 +1,13 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcdc.mysql.internal.event.Event;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps a transaction's events back until it is known whether more will follow, so that its end can be marked also
  * where its last rows are withheld or filtered out. That takes one event or, with {@code batchBy=transaction}, the
@@ -29,8 +31,12 @@ final class TransactionBuffer {
     }
 
     void add(Event event, @Nullable TableAccess table, TransactionProgress.Counter counter) {
-        if (held != null && (!wholeTransactions || held.bytes() >= QueuedDispatcher.MAX_BYTES)) { release(false); }
-        if (held == null) { held = new Batch(); }
+        if (held != null && (!wholeTransactions || held.bytes() >= QueuedDispatcher.MAX_BYTES)) {
+            release(false);
+        }
+        if (held == null) {
+            held = new Batch();
+        }
         held.add(event, weighs ? event.size() : 0);
         heldTable = table;
         heldCounter = counter;
@@ -38,7 +44,9 @@ final class TransactionBuffer {
 
     void release(boolean endsTransaction) {
         Batch batch = held;
-        if (batch == null) { return; }
+        if (batch == null) {
+            return;
+        }
         held = null;
         batch.setEndsTransaction(endsTransaction);
         if (wholeTransactions) {
@@ -47,7 +55,11 @@ final class TransactionBuffer {
             return;
         }
         Event event = batch.first();
-        if (event.row() == null) { alone.accept(batch); } else { dispatcher.submit(batch, heldTable); }
+        if (event.row() == null) {
+            alone.accept(batch);
+        } else {
+            dispatcher.submit(batch, heldTable);
+        }
         requireNonNull(heldCounter).markDone(event.number());
     }
 }

@@ -20,6 +20,10 @@ public record Definitions(Schema schema, Set<TableId> shadows, Map<ColumnId, Set
         return schema.tables().get(table);
     }
 
+    Definitions with(List<TableDefinition> tables, Map<ColumnId, Set<ColumnId>> names) {
+        return new Definitions(schema.with(tables), shadows, names);
+    }
+
     Definitions without(TableId table) {
         return new Definitions(schema.without(List.of(table)), shadows, formerNames);
     }

@@ -62,8 +62,8 @@ public final class Ledger {
     private long commits;
     private @Nullable TransactionProgress current;
 
-/** What a checkpoint holds while a transaction is open, whose statements a restart then applies again. */
-private Definitions definitionsAtBegin;
+    /** What a checkpoint holds while a transaction is open, whose statements a restart then applies again. */
+    private Definitions definitionsAtBegin;
 
     /** The transaction of which an earlier session delivered a part, until the stream meets it again. */
     private @Nullable TransactionProgress resumed;
@@ -76,7 +76,8 @@ private Definitions definitionsAtBegin;
         position = start.position();
         reached = position.offset();
         definitions = new Definitions(start.schema(), start.shadows(), start.formerNames());
-        definitionsAtBegin = definitions; snapshotOpen = start.snapshotOpen();
+        definitionsAtBegin = definitions;
+        snapshotOpen = start.snapshotOpen();
         resumed = start.partial() == null ? null : TransactionProgress.restore(start.partial());
         start.copies().forEach(stored -> copies.add(TableCopy.restore(stored, keys)));
     }
@@ -154,7 +155,7 @@ private Definitions definitionsAtBegin;
 
     /**
      * The state at this point of the current transaction, to go back to if the route fails the change that is queued
- * next. It is null during a copy, because pages may by then have delivered still later changes.
+     * next. It is null during a copy, because pages may by then have delivered still later changes.
      */
     public @Nullable Checkpoint bookmark() {
         synchronized (lock) {
@@ -168,7 +169,9 @@ private Definitions definitionsAtBegin;
 
     public TransactionProgress begin(String name, Offset start, long timestamp) {
         synchronized (lock) {
-            releaseBlocked = true; definitionsAtBegin = definitions; if (resumed != null && resumed.name.equals(name)) {
+            releaseBlocked = true;
+            definitionsAtBegin = definitions;
+            if (resumed != null && resumed.name.equals(name)) {
                 current = resumed;
                 resumed = null;
             } else {
@@ -244,7 +247,6 @@ private Definitions definitionsAtBegin;
         synchronized (lock) {
             definitions = after;
             apply(actions, transactionEnd);
-            
         }
     }
 
@@ -264,8 +266,15 @@ private Definitions definitionsAtBegin;
     /** Takes in definitions from the catalogue, which must be true at the position, and lets their copies start. */
     public void define(List<TableDefinition> found, Map<ColumnId, Set<ColumnId>> formerNames) {
         synchronized (lock) {
-            definitions = new Definitions(definitions.schema().with(found), definitions.shadows(), formerNames);
+            definitions = definitions.with(found, formerNames);
             found.forEach(table -> copies.defined(table.id()));
+        }
+    }
+
+    /** Puts a fuller definition in the place of one by which rows are read and decoded alike. */
+    public void replaceDefinition(TableDefinition fuller) {
+        synchronized (lock) {
+            definitions = definitions.with(List.of(fuller), definitions.formerNames());
         }
     }
 
@@ -434,6 +443,15 @@ private Definitions definitionsAtBegin;
 
     private Checkpoint checkpoint(Checkpoint.@Nullable Partial partial, List<Checkpoint.Copy> left, boolean clean) {
         Definitions stored = current == null ? definitions : definitionsAtBegin;
-return new Checkpoint(position, partial, selection, stored.schema(), stored.shadows(), left, snapshotOpen, clean, stored.formerNames());
+        return new Checkpoint(
+                position,
+                partial,
+                selection,
+                stored.schema(),
+                stored.shadows(),
+                left,
+                snapshotOpen,
+                clean,
+                stored.formerNames());
     }
 }

@@ -25,6 +25,9 @@ import java.util.function.Supplier;
  * @param copiesUnasked false under {@code snapshotMode=noData}
  */
 public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnasked) {
+    private static final String NOT_COPIED =
+            ". With snapshotMode=noData it is not copied, so the sink may now differ from the source. Use action=snapshot to copy it";
+
     /**
      * What the decision needs to know of a statement besides its effects.
      *
@@ -71,6 +74,17 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnask
             actions.add(new LookUpDefinition(table));
         }
         return actions;
+    }
+
+    /** A statement has emptied or dropped either the table or a temporary one that hid it, and the binlog does not say which. */
+    public List<TableAction> onDoubtfulRemoval(TableId table, TableState state, Offset at) {
+        TableAction rest = copiesAgain(state)
+                ? new RequireCopy(table)
+                : new Warn(
+                        table,
+                        "The statement at " + at + " may have concerned only a temporary table named " + table
+                                + NOT_COPIED);
+        return List.of(new DeliverTruncate(table), new CancelCopy(table), rest, new LookUpDefinition(table));
     }
 
     /** Applies {@code onUnloggedChange} to rows whose events are missing or incomplete. */
@@ -169,11 +183,12 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnask
 
     /** Copies a table again without stopping the capture, unless the user has ruled out copies. */
     private List<TableAction> recopy(TableId table, TableState state, String found) {
-        return copiesUnasked || state.copying() || onUnloggedChange == OnUnloggedChange.RESNAPSHOT
+        return copiesAgain(state)
                 ? List.of(new Warn(table, found + ". The table is copied again"), new Recopy(table))
-                : List.of(new Warn(
-                        table,
-                        found + ". With snapshotMode=noData it is not copied, so the sink may now differ"
-                                + " from the source. Use action=snapshot to copy it"));
+                : List.of(new Warn(table, found + NOT_COPIED));
+    }
+
+    private boolean copiesAgain(TableState state) {
+        return copiesUnasked || state.copying() || onUnloggedChange == OnUnloggedChange.RESNAPSHOT;
     }
 }

@@ -38,7 +38,7 @@ public final class TransactionProgress {
     private volatile Offset offset;
 
     /** How many of its statements the checkpoint's definitions hold. Only one of format 1 holds any. */
-private int statements;
+    private int statements;
 
     private final Map<TableId, Counter> counters = new HashMap<>(4);
 
@@ -48,10 +48,8 @@ private int statements;
         this.timestamp = timestamp;
     }
 
-    
-
     /** How many of its statements must not be applied again. */
-public int statementsApplied() {
+    public int statementsApplied() {
         return statements;
     }
 

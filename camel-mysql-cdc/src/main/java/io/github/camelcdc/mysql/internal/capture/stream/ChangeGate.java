@@ -42,7 +42,7 @@ public final class ChangeGate {
             TableAccess table,
             Transaction transaction,
             TransactionProgress.Counter counter) {
-        
+
         boolean copying = ledger.hasCopy(table.id());
         List<Key> keys = copying && table.isPaged()
                 ? table.keys()
@@ -57,7 +57,9 @@ public final class ChangeGate {
             boolean pending = !counter.isDone(event.number());
             boolean deliver = !copying
                     || admit(event, changeOf(event, rows, keys == null ? null : keys.get(i)), table, transaction);
-            if (pending && deliver) { delivery.submit(event, table, counter); }
+            if (pending && deliver) {
+                delivery.submit(event, table, counter);
+            }
         }
     }
 
@@ -74,7 +76,10 @@ public final class ChangeGate {
             awaitRead(page, key, table);
             return true;
         }
-        if (deferred.defer(page, event)) { ledger.counter(table.id()).markDone(event.number()); return false; }
+        if (deferred.defer(page, event)) {
+            ledger.counter(table.id()).markDone(event.number());
+            return false;
+        }
         pageChanges.await(() -> ledger.isOver(page));
         return page.state() != Page.State.DISCARDED;
     }

@@ -100,11 +100,11 @@ public final class DefinitionAudit {
         }
     }
 
-    /** The definitions that differ from the tracked ones. It runs on a service thread. */
+    /** The definitions that differ from the tracked ones, or complete them. It runs on a service thread. */
     private List<TableDefinition> readDiffering(List<TableId> tables) {
         try {
             List<TableId> doubtful = catalogue.read(tables).stream()
-                    .filter(listed -> differenceFrom(listed) != null)
+                    .filter(listed -> differenceFrom(listed) != null || completes(listed))
                     .map(TableDefinition::id)
                     .toList();
             // The difference may only be DDL that is logged and not yet committed, so those are read again after it.
@@ -127,8 +127,15 @@ public final class DefinitionAudit {
             if (difference != null) {
                 actions.runBetweenTransactions(policy.onWrongDefinition(
                         table, ledger.stateOf(table), ledger.position().offset(), difference, afterLoggedDdl));
+            } else if (listed != null && completes(listed)) {
+                ledger.replaceDefinition(listed);
             }
         }
+    }
+
+    private boolean completes(TableDefinition listed) {
+        TableDefinition tracked = ledger.definitions().of(listed.id());
+        return tracked != null && DefinitionDifference.completes(tracked, listed);
     }
 
     private @Nullable String differenceFrom(TableDefinition listed) {

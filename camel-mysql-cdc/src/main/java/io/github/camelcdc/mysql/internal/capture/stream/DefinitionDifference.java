@@ -12,8 +12,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a tracked definition with the catalogue's, in all that decides what a row's events say. */
-final class DefinitionDifference {
+public final class DefinitionDifference {
     private DefinitionDifference() {}
+
+    /** Whether the catalogue's definition may stand in for an incomplete one, from a checkpoint of an earlier format. */
+    public static boolean completes(TableDefinition tracked, TableDefinition listed) {
+        return !tracked.isComplete() && find(tracked, listed) == null && Objects.equals(tracked.key(), listed.key());
+    }
 
     /** The first difference as a phrase, or null if there is none. */
     static @Nullable String find(TableDefinition tracked, TableDefinition listed) {

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.stream;
 
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.event.Origin;
+
 /** The transaction that the stream is in, as the binlog has it and as its events name it. */
 final class OpenTransaction {
     private final Transaction logged;
@@ -14,12 +15,20 @@ final class OpenTransaction {
         this.commit = new Origin.Commit(gtid != null ? gtid : logged.start().toString(), gtid, logged.timestamp());
     }
 
-    Transaction logged() { return logged; }
+    Transaction logged() {
+        return logged;
+    }
 
-    Origin.Commit commit() { return commit; }
+    Origin.Commit commit() {
+        return commit;
+    }
 
     /** Notes an event that concerns more than one key, so that the route must finish it before it gets any later page. */
-    void precedePages() { precedesPages = true; }
+    void precedePages() {
+        precedesPages = true;
+    }
 
-    boolean precedesPages() { return precedesPages; }
+    boolean precedesPages() {
+        return precedesPages;
+    }
 }

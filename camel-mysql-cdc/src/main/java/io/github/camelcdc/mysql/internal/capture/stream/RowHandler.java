@@ -64,7 +64,8 @@ public final class RowHandler {
         this.gate = gate;
     }
 
-    void handle(Entry.Rows rows, OpenTransaction open) { Transaction transaction = open.logged();
+    void handle(Entry.Rows rows, OpenTransaction open) {
+        Transaction transaction = open.logged();
         TableId id = rows.table();
         TableDefinition definition = definitionOf(rows, transaction);
         if (definition == null) {

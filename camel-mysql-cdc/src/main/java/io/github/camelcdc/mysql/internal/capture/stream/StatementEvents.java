@@ -31,12 +31,14 @@ public final class StatementEvents {
     void deliver(
             Set<TableId> touched,
             List<TableAction> actions,
-            Entry.Statement entry, int index, OpenTransaction transaction) {
+            Entry.Statement entry,
+            int index,
+            OpenTransaction transaction) {
         if (touched.isEmpty()) {
             return;
         }
         // The transaction is finished before the next also because a key may then take another lane.
-transaction.precedePages();
+        transaction.precedePages();
         Set<TableId> truncated = actions.stream()
                 .filter(TableAction.DeliverTruncate.class::isInstance)
                 .map(TableAction::table)
@@ -53,9 +55,7 @@ transaction.precedePages();
     }
 
     private void deliver(
-            Operation operation,
-            TableId table,
-            Entry.Statement entry, int index, OpenTransaction transaction) {
+            Operation operation, TableId table, Entry.Statement entry, int index, OpenTransaction transaction) {
         // Counted apart from the table's rows, so that a stop between two events of a statement repeats neither.
         String counted = table.table() + '/' + operation + '/' + index;
         TransactionProgress.Counter counter = ledger.counter(new TableId(table.database(), counted));

@@ -42,7 +42,8 @@ public final class StatementHandler {
     }
 
     /** The index is the place of the statement among those of its transaction. */
-void handle(Entry.Statement entry, int index, OpenTransaction open) { Transaction transaction = open.logged();
+    void handle(Entry.Statement entry, int index, OpenTransaction open) {
+        Transaction transaction = open.logged();
         Definitions before = ledger.definitions();
         StatementPlanner.Plan plan = planner.plan(entry.statement(), transaction.start());
         unknownTables.onStatement(entry.statement());

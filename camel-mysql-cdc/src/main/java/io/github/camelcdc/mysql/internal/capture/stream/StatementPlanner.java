@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableState;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.Effect;
@@ -15,8 +16,9 @@ import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -60,31 +62,46 @@ public final class StatementPlanner {
         Definitions before = ledger.definitions();
         Outcome outcome = tracker.apply(before.schema(), statement);
         Set<TableId> shadows = new HashSet<>(before.shadows());
-        Set<TableId> touched = new LinkedHashSet<>();
-        List<TableAction> actions = new ArrayList<>();
+        Map<TableId, List<Effect>> effects = new LinkedHashMap<>();
         for (Effect effect : outcome.effects()) {
             TableId table = effect.table();
             if (before.of(table) == null && shadowDetector.isShadow(table)) {
                 shadows.add(table);
             }
             if (!shadows.contains(table) && selection.matches(table)) {
-                touched.add(table);
-                TablePolicy.Context context = new TablePolicy.Context(
-                        at,
-                        () -> quote(statement, table),
-                        effect instanceof Effect.Created && mayFindExisting(statement),
-                        effect instanceof Effect.Altered
-                                && RENAMES_TABLE.matcher(statement.sql()).find(),
-                        outcome.schema().tables()::containsKey,
-                        selection::matches);
-                actions.addAll(policy.onStatement(effect, ledger.stateOf(table), context));
+                effects.computeIfAbsent(table, unused -> new ArrayList<>()).add(effect);
             }
         }
+        List<TableAction> actions = new ArrayList<>();
+        effects.forEach((table, ofTable) -> actions.addAll(decide(table, ofTable, outcome, statement, at)));
         shadows.retainAll(outcome.schema().tables().keySet());
         ColumnLineage lineage =
                 new ColumnLineage(columns, before.formerNames()).after(outcome.moves(), before.shadows());
         return new Plan(
-                touched, actions, new Definitions(outcome.schema(), Set.copyOf(shadows), lineage.formerNames()));
+                effects.keySet(),
+                actions,
+                new Definitions(outcome.schema(), Set.copyOf(shadows), lineage.formerNames()));
+    }
+
+    private List<TableAction> decide(
+            TableId table, List<Effect> effects, Outcome outcome, LoggedStatement statement, Offset at) {
+        TableState state = ledger.stateOf(table);
+        Effect last = effects.get(effects.size() - 1);
+        if (last instanceof Effect.Unknown
+                && (effects.get(0) instanceof Effect.Emptied || effects.get(0) instanceof Effect.Dropped)) {
+            return policy.onDoubtfulRemoval(table, state, at);
+        }
+        TablePolicy.Context context = new TablePolicy.Context(
+                at,
+                () -> quote(statement, table),
+                last instanceof Effect.Created && mayFindExisting(statement),
+                last instanceof Effect.Altered
+                        && RENAMES_TABLE.matcher(statement.sql()).find(),
+                outcome.schema().tables()::containsKey,
+                selection::matches);
+        return effects.stream()
+                .flatMap(effect -> policy.onStatement(effect, state, context).stream())
+                .toList();
     }
 
     /** DML is not quoted, because it holds values, which may be those of excluded columns. */

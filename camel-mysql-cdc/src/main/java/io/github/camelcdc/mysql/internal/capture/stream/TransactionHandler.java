@@ -1,10 +1,11 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
-import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
-import io.github.camelcdc.mysql.internal.binlog.Transaction;
-import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.binlog.Entry;
+import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
+
 /** Takes one transaction through the ledger: its begin, each of its row events and statements, and its commit. */
 public final class TransactionHandler {
     private final Ledger ledger;
@@ -13,7 +14,8 @@ public final class TransactionHandler {
     private final UnloggedRows unlogged;
     private final Delivery delivery;
 
-    public TransactionHandler(Ledger ledger, RowHandler rows, StatementHandler statements, UnloggedRows unlogged, Delivery delivery) {
+    public TransactionHandler(
+            Ledger ledger, RowHandler rows, StatementHandler statements, UnloggedRows unlogged, Delivery delivery) {
         this.ledger = ledger;
         this.rows = rows;
         this.statements = statements;
@@ -29,18 +31,24 @@ public final class TransactionHandler {
         }
         OpenTransaction transaction = new OpenTransaction(logged);
         TransactionProgress progress = ledger.begin(transaction.commit().id(), logged.start(), logged.timestamp());
-        if (logged.incomplete()) { unlogged.missing(logged); }
+        if (logged.incomplete()) {
+            unlogged.missing(logged);
+        }
         for (int index = 0; entry != null; entry = logged.next()) {
             if (entry instanceof Entry.Rows changed) {
                 rows.handle(changed, transaction);
             } else if (entry instanceof Entry.Statement statement) {
-                if (index >= progress.statementsApplied()) { statements.handle(statement, index, transaction); }
+                if (index >= progress.statementsApplied()) {
+                    statements.handle(statement, index, transaction);
+                }
                 index++;
             }
             progress.setOffset(entry.offset());
         }
         delivery.endTransaction();
-        if (transaction.precedesPages()) { delivery.drain(); }
+        if (transaction.precedesPages()) {
+            delivery.drain();
+        }
         ledger.commit(logged.end());
     }
 }

@@ -20,8 +20,8 @@ import java.util.TreeMap;
  * Makes the options that name a column follow it when it, or its table, is renamed or cloned. Otherwise a rename would
  * let out an excluded or masked value. Immutable.
  *
- * <p>Only names that an option mentions are remembered, so there are few. They outlive a DROP, because a table that
- * is restored from a dump holds the same secrets. Columns are kept in lower case, and a table's own former names are
+ * <p>Only names that an option mentions are remembered, so there are few. None is ever forgotten: a statement
+ * may have concerned only a temporary table, and a table that is restored from a dump holds the same secrets. Columns are kept in lower case, and a table's own former names are
  * kept under an empty column name.
  */
 public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> formerNames) {
@@ -33,10 +33,11 @@ public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> fo
     }
 
     public boolean masks(TableId table, String column) {
-Set<String> names = namesOf(table, column);
-return namesOf(table).stream().anyMatch(name -> filter.masks(name, names)); }
+        Set<String> names = namesOf(table, column);
+        return namesOf(table).stream().anyMatch(name -> filter.masks(name, names));
+    }
 
-/** The table's name, followed by those that it had. */
+    /** The table's name, followed by those that it had. */
     public Set<TableId> namesOf(TableId table) {
         Set<TableId> names = new LinkedHashSet<>(List.of(table));
         formerNames
@@ -58,11 +59,7 @@ return namesOf(table).stream().anyMatch(name -> filter.masks(name, names)); }
             return this;
         }
         Map<ColumnId, Set<ColumnId>> next = new HashMap<>(formerNames);
-        for (Move move : moves) {
-            if (move.from().equals(move.to())) {
-                move.renamedColumns().keySet().forEach(old -> next.remove(id(move.from(), old)));
-            }
-        }
+
         for (Move move : moves) {
             TableId original = shadows.contains(move.from()) ? ShadowTables.originalOf(move.from()) : null;
             follow(move.from(), move, next);

@@ -1,15 +1,15 @@
 package io.github.camelcdc.mysql.internal.capture.tables;
 
-import io.github.camelcdc.mysql.internal.event.TableView;
-import java.util.Set;
 import io.github.camelcdc.mysql.internal.event.Mask;
-import java.util.Map;
-import io.github.camelcdc.mysql.internal.table.ColumnId;
+import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.table.ColumnFilter;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.InvalidDates;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the options behind {@code tables} as they were typed, by which a later start sees that they changed
  */
-public record SelectionSettings(TableFilter tables, String text, ColumnFilter columns, @Nullable Mask mask, InvalidDates invalidDates) {
+public record SelectionSettings(
+        TableFilter tables,
+        String text,
+        ColumnFilter columns,
+        @Nullable Mask mask,
+        InvalidDates invalidDates) {
     /** The options as they apply on one server. The table that holds the checkpoint, if any, is never captured. */
     public SelectionSettings on(Server server, @Nullable TableId checkpointTable) {
         boolean ignoreCase = server.lowerCaseTableNames() != 0;
@@ -25,10 +30,17 @@ public record SelectionSettings(TableFilter tables, String text, ColumnFilter co
         return new SelectionSettings(
                 checkpointTable == null ? named : named.without(checkpointTable),
                 text,
-                columns.ignoringCase(ignoreCase), mask, invalidDates); }
+                columns.ignoringCase(ignoreCase),
+                mask,
+                invalidDates);
+    }
 
-/** What the options say about a table's columns, which they may know under former names. */
-public TableView.Rules rulesFor(TableId table, Map<ColumnId, Set<ColumnId>> formerNames) {
-ColumnLineage lineage = new ColumnLineage(columns, formerNames);
-return new TableView.Rules(column -> lineage.keeps(table, column), column -> lineage.masks(table, column) ? mask : null, invalidDates); }
+    /** What the options say about a table's columns, which they may know under former names. */
+    public TableView.Rules rulesFor(TableId table, Map<ColumnId, Set<ColumnId>> formerNames) {
+        ColumnLineage lineage = new ColumnLineage(columns, formerNames);
+        return new TableView.Rules(
+                column -> lineage.keeps(table, column),
+                column -> lineage.masks(table, column) ? mask : null,
+                invalidDates);
+    }
 }

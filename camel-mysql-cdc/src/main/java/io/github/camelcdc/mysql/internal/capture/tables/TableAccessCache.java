@@ -37,7 +37,9 @@ public final class TableAccessCache {
             }
         }
         // Made outside the lock, because it may have to ask the server.
-        TableView view = TableView.of(definition, selection.rulesFor(definition.id(), definitions.get().formerNames()));
+        TableView view = TableView.of(
+                definition,
+                selection.rulesFor(definition.id(), definitions.get().formerNames()));
         TableAccess access = new TableAccess(definition, view, source, charsets);
         synchronized (byLastUse) {
             byLastUse.put(definition.id(), access);
