@@ -2,13 +2,17 @@ package io.github.camelcdc.mysql.internal.checkpoint;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
+import io.github.camelcdc.mysql.internal.schema.ColumnExtras;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.Partitioning;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Table definitions as JSON. They are most of a checkpoint, so whatever is false, zero or empty is left out. */
 final class SchemaJson {
@@ -36,7 +40,13 @@ final class SchemaJson {
                 .put(
                         "partitioning",
                         partitioning == null ? null : partitioning.method().name())
-                .putIfSet("partitions", partitioning == null ? List.of() : partitioning.names());
+                .putIfSet("partitions", partitioning == null ? List.of() : partitioning.names())
+                .putIfSet(
+                        "foreignKeys",
+                        table.relativeForeignKeys().stream()
+                                .map(SchemaJson::writeForeignKey)
+                                .toList())
+                .putIfSet("certain", table.certain());
     }
 
     static TableDefinition readTable(JsonObject json) {
@@ -50,7 +60,53 @@ final class SchemaJson {
                         ? new Partitioning(
                                 Partitioning.Method.valueOf(json.string("partitioning")),
                                 Objects.requireNonNullElse(json.stringsOrNull("partitions"), List.of()))
-                        : null);
+                        : null,
+                json.has("foreignKeys") ? json.objects("foreignKeys", SchemaJson::readForeignKey) : List.of(),
+                json.flag("certain"));
+    }
+
+    /** A parent in the table's own database is written without one. */
+    private static JsonObject writeForeignKey(ForeignKey key) {
+        return new JsonObject()
+                .put("name", key.name())
+                .put("columns", key.columns())
+                .put("parentDatabase", unless("", key.parent().database()))
+                .put("parentTable", key.parent().table())
+                .put("parentColumns", key.parentColumns())
+                .put(
+                        "onDelete",
+                        unless(ForeignKey.Action.RESTRICT.name(), key.onDelete().name()))
+                .put(
+                        "onUpdate",
+                        unless(ForeignKey.Action.RESTRICT.name(), key.onUpdate().name()));
+    }
+
+    private static ForeignKey readForeignKey(JsonObject json) {
+        return new ForeignKey(
+                json.string("name"),
+                names(json, "columns"),
+                new TableId(
+                        Objects.requireNonNullElse(json.stringOrNull("parentDatabase"), ""),
+                        json.string("parentTable")),
+                names(json, "parentColumns"),
+                constant(json, "onDelete", ForeignKey.Action.RESTRICT),
+                constant(json, "onUpdate", ForeignKey.Action.RESTRICT));
+    }
+
+    private static List<String> names(JsonObject json, String member) {
+        List<String> names = json.stringsOrNull(member);
+        if (names == null) {
+            throw new IllegalArgumentException("'" + member + "' is missing");
+        }
+        return names;
+    }
+
+    private static @Nullable String unless(String usual, String value) {
+        return value.equals(usual) ? null : value;
+    }
+
+    private static <E extends Enum<E>> E constant(JsonObject json, String member, E usual) {
+        return json.has(member) ? Enum.valueOf(usual.getDeclaringClass(), json.string(member)) : usual;
     }
 
     private static JsonObject writeColumn(Column column) {
@@ -67,7 +123,8 @@ final class SchemaJson {
         ColumnDetails details = column.details();
         return details == null
                 ? json
-                : json.put("typeName", details.typeName())
+                : writeExtras(json, details.extras())
+                        .put("typeName", details.typeName())
                         .putIfSet("precision", details.precision())
                         .putIfSet("decimals", details.decimals())
                         .putIfSet("nonNegative", details.nonNegative())
@@ -98,15 +155,63 @@ final class SchemaJson {
                 json.flag("nonNegative"),
                 json.flag("autoIncrement"),
                 json.flag("invisible"),
-                json.stringOrNull("generation"));
+                json.stringOrNull("generation"),
+                readExtras(json));
+    }
+
+    private static JsonObject writeExtras(JsonObject json, ColumnExtras extras) {
+        DefaultValue value = extras.defaultValue();
+        return json.put("printedType", extras.printedType())
+                .putIfSet("compressed", extras.compressed())
+                .put("srid", extras.srid() == null ? null : extras.srid().toString())
+                .put("default", value == null ? null : value.text())
+                .put(
+                        "defaultKind",
+                        value == null
+                                ? null
+                                : unless(
+                                        DefaultValue.Kind.LITERAL.name(),
+                                        value.kind().name()))
+                .put("onUpdate", extras.onUpdate())
+                .put("generationSql", extras.generationSql())
+                .putIfSet("stored", extras.stored());
+    }
+
+    private static ColumnExtras readExtras(JsonObject json) {
+        return new ColumnExtras(
+                json.stringOrNull("printedType"),
+                json.flag("compressed"),
+                json.has("srid") ? Long.valueOf(json.string("srid")) : null,
+                json.has("default")
+                        ? new DefaultValue(
+                                constant(json, "defaultKind", DefaultValue.Kind.LITERAL), json.string("default"))
+                        : null,
+                json.stringOrNull("onUpdate"),
+                json.stringOrNull("generationSql"),
+                json.flag("stored"));
     }
 
     private static JsonObject writeIndex(Index index) {
+        Index.Functional functional = index.functional();
         return new JsonObject()
                 .put("name", index.name())
                 .putIfSet("unique", index.unique())
                 .putIfSet("hashed", index.hashed())
-                .put("parts", index.parts().stream().map(SchemaJson::writePart).toList());
+                .put("parts", index.parts().stream().map(SchemaJson::writePart).toList())
+                .put(
+                        "kind",
+                        unless(usualKind(index.hashed()).name(), index.kind().name()))
+                .put(
+                        "origin",
+                        unless(Index.Origin.DECLARED.name(), index.origin().name()))
+                .putIfSet("functionalUnique", functional != null && functional.unique())
+                .putIfSet(
+                        "functionalParts",
+                        functional == null
+                                ? List.of()
+                                : functional.parts().stream()
+                                        .map(SchemaJson::writeFunctionalPart)
+                                        .toList());
     }
 
     private static Index readIndex(JsonObject json) {
@@ -114,7 +219,31 @@ final class SchemaJson {
                 json.string("name"),
                 json.flag("unique"),
                 json.flag("hashed"),
-                json.objects("parts", SchemaJson::readPart));
+                json.objects("parts", SchemaJson::readPart),
+                constant(json, "kind", usualKind(json.flag("hashed"))),
+                constant(json, "origin", Index.Origin.DECLARED),
+                json.has("functionalParts")
+                        ? new Index.Functional(
+                                json.flag("functionalUnique"),
+                                json.objects("functionalParts", SchemaJson::readFunctionalPart))
+                        : null);
+    }
+
+    private static Index.Kind usualKind(boolean hashed) {
+        return hashed ? Index.Kind.HASH : Index.Kind.BTREE;
+    }
+
+    private static JsonObject writeFunctionalPart(Index.FunctionalPart part) {
+        return new JsonObject()
+                .put("text", part.text())
+                .putIfSet("expression", part.expression())
+                .putIfSet("prefix", part.prefix())
+                .putIfSet("descending", part.descending());
+    }
+
+    private static Index.FunctionalPart readFunctionalPart(JsonObject json) {
+        return new Index.FunctionalPart(
+                json.string("text"), json.flag("expression"), json.integer("prefix", 0), json.flag("descending"));
     }
 
     private static JsonObject writePart(Index.Part part) {

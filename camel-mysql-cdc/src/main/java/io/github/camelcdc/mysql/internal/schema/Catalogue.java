@@ -2,6 +2,8 @@ package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
+import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -10,6 +12,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -42,7 +45,7 @@ public final class Catalogue {
 
     private record ColumnRow(int place, Column column) {}
 
-    private record PartRow(String index, int place, boolean unique, String kind, Index.@Nullable Part part) {}
+    private record PartRow(String index, int place, boolean unique, String kind, Index.FunctionalPart part) {}
 
     private Catalogue() {}
 
@@ -80,6 +83,7 @@ public final class Catalogue {
             Sql.execute(connection, "SET SESSION show_gipk_in_create_table_and_information_schema = ON");
         }
         Set<TableId> wanted = new LinkedHashSet<>(tables);
+        DefinitionDialect features = new DefinitionDialect(dialect);
         Map<TableId, List<TableRow>> tableRows = select(
                 connection,
                 "TABLE_TYPE, ENGINE, TABLE_COLLATION, CREATE_OPTIONS LIKE '%partitioned%' FROM information_schema.TABLES",
@@ -89,17 +93,21 @@ public final class Catalogue {
         Map<TableId, List<ColumnRow>> columnRows = select(
                 connection,
                 "ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLLATION_NAME, EXTRA,"
-                        + " GENERATION_EXPRESSION FROM information_schema.COLUMNS",
+                        + " GENERATION_EXPRESSION, COLUMN_DEFAULT, "
+                        + (features.hasSpatialReferenceSystems() ? "SRS_ID" : "NULL")
+                        + " FROM information_schema.COLUMNS",
                 "TABLE_SCHEMA",
                 wanted,
                 row -> columnOf(row, dialect));
         Map<TableId, List<PartRow>> partRows = select(
                 connection,
-                "INDEX_NAME, SEQ_IN_INDEX, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, COLLATION"
+                "INDEX_NAME, SEQ_IN_INDEX, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, COLLATION, "
+                        + (features.hasFunctionalIndexes() ? "EXPRESSION" : "NULL")
                         + " FROM information_schema.STATISTICS",
                 "TABLE_SCHEMA",
                 wanted,
-                Catalogue::partOf);
+                row -> partOf(row, dialect));
+        CatalogueForeignKeys foreignKeys = CatalogueForeignKeys.read(connection, dialect, tableRows.keySet());
         Map<TableId, List<PartitionRow>> partitionRows = select(
                 connection,
                 "PARTITION_METHOD, PARTITION_NAME FROM information_schema.PARTITIONS",
@@ -126,16 +134,25 @@ public final class Catalogue {
             }
             if (row.type().equals("BASE TABLE") && row.engine() != null && row.collation() != null) {
                 String engine = row.engine().toLowerCase(Locale.ROOT);
+                List<ForeignKey> keys = foreignKeys.of(table);
                 definitions.add(new TableDefinition(
-                        table,
-                        columns.stream()
-                                .sorted(Comparator.comparingInt(ColumnRow::place))
-                                .map(ColumnRow::column)
-                                .toList(),
-                        indexes(partRows.getOrDefault(table, List.of()), dialect.hashesLongKeys(engine)),
-                        Collations.canonical(row.collation()),
-                        engine,
-                        partitioning(partitionRows.getOrDefault(table, List.of()))));
+                                table,
+                                columns.stream()
+                                        .sorted(Comparator.comparingInt(ColumnRow::place))
+                                        .map(ColumnRow::column)
+                                        .toList(),
+                                indexes(partRows.getOrDefault(table, List.of()), dialect.hashesLongKeys(engine))
+                                        .stream()
+                                        .map(index -> mayBeImplicit(index, keys)
+                                                ? index.withOrigin(Index.Origin.UNKNOWN)
+                                                : index)
+                                        .toList(),
+                                Collations.canonical(row.collation()),
+                                engine,
+                                partitioning(partitionRows.getOrDefault(table, List.of())),
+                                List.of(),
+                                foreignKeys.isCertain(table))
+                        .withForeignKeys(keys));
             }
         }
         return definitions;
@@ -155,27 +172,47 @@ public final class Catalogue {
     }
 
     private static ColumnRow columnOf(ResultSet row, Dialect dialect) throws SQLException {
-        String generation = row.getString(9);
+        String printed = row.getString(5);
+        String extra = Objects.requireNonNullElse(row.getString(8), "");
+        String expression = row.getString(9);
+        String generation = expression == null || expression.isEmpty() ? null : expression;
+        Long srid = row.getString(11) == null ? null : row.getLong(11);
+        Column column = CatalogueColumns.read(
+                tableOf(row),
+                row.getString(4),
+                printed,
+                row.getString(6).equals("YES"),
+                row.getString(7),
+                extra,
+                generation == null ? null : Expressions.normalize(generation, dialect));
         return new ColumnRow(
                 row.getInt(3),
-                CatalogueColumns.read(
-                        tableOf(row),
-                        row.getString(4),
-                        row.getString(5),
-                        row.getString(6).equals("YES"),
-                        row.getString(7),
-                        Objects.requireNonNullElse(row.getString(8), ""),
-                        generation == null || generation.isEmpty()
-                                ? null
-                                : Expressions.normalize(generation, dialect)));
+                CatalogueColumns.withExtras(column, printed, extra, row.getString(10), generation, srid, dialect));
     }
 
-    private static PartRow partOf(ResultSet row) throws SQLException {
+    private static PartRow partOf(ResultSet row, Dialect dialect) throws SQLException {
         String kind = row.getString(6);
         String column = row.getString(7);
+        String text = column != null
+                ? column
+                : SqlText.fromCatalogue(Objects.requireNonNullElse(row.getString(10), ""), dialect);
         int prefix = kind.equals("SPATIAL") ? 0 : row.getInt(8);
-        Index.Part part = column == null ? null : new Index.Part(column, prefix, "D".equals(row.getString(9)));
-        return new PartRow(row.getString(3), row.getInt(4), row.getInt(5) == 0, kind, part);
+        return new PartRow(
+                row.getString(3),
+                row.getInt(4),
+                row.getInt(5) == 0,
+                kind,
+                new Index.FunctionalPart(text, column == null, prefix, "D".equals(row.getString(9))));
+    }
+
+    /** Whether the index is just what the server would have made for one of the foreign keys. */
+    private static boolean mayBeImplicit(Index index, List<ForeignKey> keys) {
+        return !index.unique()
+                && keys.stream()
+                        .anyMatch(key -> index.parts()
+                                .equals(key.columns().stream()
+                                        .map(column -> new Index.Part(column, 0, false))
+                                        .toList()));
     }
 
     private static List<Index> indexes(List<PartRow> rows, boolean hashesLongKeys) {
@@ -187,17 +224,24 @@ public final class Catalogue {
         List<Index> indexes = new ArrayList<>();
         byIndex.forEach((name, parts) -> {
             PartRow first = parts.get(0);
-            boolean functional = parts.stream().anyMatch(row -> row.part() == null);
+            boolean functional = parts.stream().anyMatch(row -> row.part().expression());
             boolean unique = first.unique() && !functional;
+            List<Index.FunctionalPart> all = parts.stream().map(PartRow::part).toList();
             indexes.add(new Index(
                     name,
                     unique,
                     unique && hashesLongKeys && first.kind().equals("HASH"),
                     functional
                             ? List.of()
-                            : parts.stream()
-                                    .map(row -> Objects.requireNonNull(row.part()))
-                                    .toList()));
+                            : all.stream()
+                                    .map(part -> new Index.Part(part.text(), part.prefix(), part.descending()))
+                                    .toList(),
+                    Arrays.stream(Index.Kind.values())
+                            .filter(kind -> kind.name().equals(first.kind()))
+                            .findFirst()
+                            .orElse(Index.Kind.BTREE),
+                    Index.Origin.DECLARED,
+                    functional ? new Index.Functional(first.unique(), all) : null));
         });
         return List.copyOf(indexes);
     }
@@ -210,13 +254,25 @@ public final class Catalogue {
             Set<TableId> wanted,
             Sql.RowMapper<T> mapper)
             throws SQLException {
+        return select(connection, columnsAndView, databaseColumn, "TRUE", wanted, mapper);
+    }
+
+    /** The same for only those rows that meet a condition. */
+    static <T> Map<TableId, List<T>> select(
+            Connection connection,
+            String columnsAndView,
+            String databaseColumn,
+            String condition,
+            Set<TableId> wanted,
+            Sql.RowMapper<T> mapper)
+            throws SQLException {
         if (wanted.isEmpty()) {
             return Map.of();
         }
         List<String> values = new ArrayList<>(
                 wanted.stream().map(TableId::database).distinct().toList());
-        String sql =
-                "SELECT " + databaseColumn + ", TABLE_NAME, " + columnsAndView + " WHERE " + in(databaseColumn, values);
+        String sql = "SELECT " + databaseColumn + ", TABLE_NAME, " + columnsAndView + " WHERE " + condition + " AND "
+                + in(databaseColumn, values);
         if (wanted.size() <= MOST_LISTED_NAMES) {
             List<String> names = wanted.stream().map(TableId::table).toList();
             sql += " AND " + in("TABLE_NAME", names);

@@ -1,6 +1,10 @@
 package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.schema.ddl.DefaultClause;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
+import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
+import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -67,6 +71,53 @@ final class CatalogueColumns {
                         remarks.contains("auto_increment"),
                         remarks.contains("invisible"),
                         generation));
+    }
+
+    /**
+     * Adds the extras to a column that {@link #read} made.
+     *
+     * @param generation the catalogue's expression, or null
+     */
+    static Column withExtras(
+            Column column,
+            String printed,
+            String extra,
+            @Nullable String printedDefault,
+            @Nullable String generation,
+            @Nullable Long srid,
+            Dialect dialect) {
+        String remarks = extra.toLowerCase(Locale.ROOT);
+        DefinitionDialect definitions = new DefinitionDialect(dialect);
+        DefaultClause defaultClause = printedDefault == null
+                ? null
+                : defaultClause(column, printedDefault, remarks.contains("default_generated"), definitions);
+        return column.withExtras(new ColumnExtras(
+                SqlTypes.unlessDerived(column, printed),
+                printed.endsWith("COMPRESSED*/"),
+                srid,
+                ColumnDefaults.of(defaultClause, column, definitions),
+                remarks.contains("on update") ? ColumnDefaults.currentTimestamp(column) : null,
+                generation == null ? null : SqlText.fromCatalogue(generation, dialect),
+                remarks.contains("stored generated")));
+    }
+
+    private static DefaultClause defaultClause(
+            Column column, String printed, boolean expression, DefinitionDialect definitions) {
+        Dialect dialect = definitions.dialect();
+        if (expression) {
+            return DefaultClause.parse('(' + SqlText.fromCatalogue(printed, dialect) + ')', dialect);
+        }
+        boolean sql = definitions.printsDefaultsAsSql()
+                || switch (column.type()) {
+                    case BIT -> true;
+                    case DATETIME, TIMESTAMP -> printed.startsWith("CURRENT_TIMESTAMP");
+                    case BINARY, VARBINARY -> definitions.printsBinaryDefaultsInHex() && printed.startsWith("0x");
+                    default -> false;
+                };
+        // MySQL ends the digits at the first zero byte, so there may be none.
+        return sql
+                ? DefaultClause.parse(printed.equals("0x") ? "0x00" : printed, dialect)
+                : DefaultClause.string(printed);
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,20 @@ public record Column(
 
     public Column withDetails(@Nullable ColumnDetails newDetails) {
         return new Column(name, type, length, scale, unsigned, nullable, charset, collation, members, newDetails);
+    }
+
+    /** The extras, which are empty where the details are not known. */
+    ColumnExtras extras() {
+        return details == null ? ColumnExtras.NONE : details.extras();
+    }
+
+    /** A column whose details are not known stays as it is. */
+    Column withExtras(ColumnExtras extras) {
+        return details == null ? this : withDetails(details.withExtras(extras));
+    }
+
+    Column withDefault(@Nullable DefaultValue value) {
+        return withExtras(extras().withDefault(value));
     }
 
     Column withName(String newName) {

@@ -18,13 +18,32 @@ public record ColumnDetails(
         boolean nonNegative,
         boolean autoIncrement,
         boolean invisible,
-        @Nullable String generation) {
+        @Nullable String generation,
+        ColumnExtras extras) {
+
+    /** Details without extras. */
+    public ColumnDetails(
+            String typeName,
+            int precision,
+            int decimals,
+            boolean nonNegative,
+            boolean autoIncrement,
+            boolean invisible,
+            @Nullable String generation) {
+        this(typeName, precision, decimals, nonNegative, autoIncrement, invisible, generation, ColumnExtras.NONE);
+    }
 
     ColumnDetails withTypeName(String newTypeName) {
-        return new ColumnDetails(newTypeName, precision, decimals, nonNegative, autoIncrement, invisible, generation);
+        return new ColumnDetails(
+                newTypeName, precision, decimals, nonNegative, autoIncrement, invisible, generation, extras);
     }
 
     ColumnDetails withInvisible(boolean hidden) {
-        return new ColumnDetails(typeName, precision, decimals, nonNegative, autoIncrement, hidden, generation);
+        return new ColumnDetails(typeName, precision, decimals, nonNegative, autoIncrement, hidden, generation, extras);
+    }
+
+    ColumnDetails withExtras(ColumnExtras newExtras) {
+        return new ColumnDetails(
+                typeName, precision, decimals, nonNegative, autoIncrement, invisible, generation, newExtras);
     }
 }

@@ -3,7 +3,10 @@ package io.github.camelcdc.mysql.internal.schema;
 import io.github.camelcdc.mysql.internal.schema.ddl.ColumnAttributes;
 import io.github.camelcdc.mysql.internal.schema.ddl.ColumnClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
+import io.github.camelcdc.mysql.internal.schema.ddl.DefaultClause;
+import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -52,7 +55,7 @@ record ColumnRules(Dialect dialect, Collations collations, LabelRules labels, bo
         String charset = collation == null ? Collations.BINARY : Collations.charsetOf(collation);
         List<String> members = labels.stored(clause.members(), charset);
         boolean unsigned = clause.unsigned() && CatalogueColumns.isInteger(type);
-        return collated(
+        Column column = collated(
                 new Column(
                         clause.name(),
                         type,
@@ -65,6 +68,49 @@ record ColumnRules(Dialect dialect, Collations collations, LabelRules labels, bo
                         members,
                         details(clause, type, charset)),
                 collation);
+        return column.withExtras(extras(clause, column));
+    }
+
+    DefinitionDialect definitions() {
+        return new DefinitionDialect(dialect);
+    }
+
+    private ColumnExtras extras(ColumnClause clause, Column column) {
+        ColumnAttributes attributes = clause.attributes();
+        return new ColumnExtras(
+                SqlTypes.unlessDerived(column, SqlTypes.declared(column, clause, definitions())),
+                attributes.compressed(),
+                attributes.srid(),
+                ColumnDefaults.of(attributes.defaultValue(), column, definitions()),
+                attributes.onUpdate() ? ColumnDefaults.currentTimestamp(column) : null,
+                attributes.generationSql(),
+                attributes.stored());
+    }
+
+    /**
+     * Gives a NOT NULL column of date and time the default that the server adds unasked.
+     *
+     * @param firstTimestamp whether no TIMESTAMP column comes before it
+     * @param redefined whether the statement gave the column its definition
+     */
+    Column withImplicitDefault(Column column, boolean firstTimestamp, boolean redefined) {
+        ColumnExtras extras = column.extras();
+        if (!ColumnDefaults.isDateAndTime(column)
+                || column.nullable()
+                || extras.defaultValue() != null
+                || extras.generationSql() != null) {
+            return column;
+        }
+        boolean automatic = column.type() == ColumnType.TIMESTAMP && !explicitTimestampDefaults;
+        if (automatic && firstTimestamp && extras.onUpdate() == null) {
+            String now = ColumnDefaults.currentTimestamp(column);
+            return column.withExtras(
+                    extras.withAutomaticValues(new DefaultValue(DefaultValue.Kind.EXPRESSION, now), now, null));
+        }
+        boolean zero = automatic || (extras.onUpdate() != null && definitions().givesZeroDefaultWithOnUpdate());
+        return zero && redefined
+                ? column.withDefault(ColumnDefaults.stored(DefaultClause.string("0"), column))
+                : column;
     }
 
     private ColumnDetails details(ColumnClause clause, ColumnType type, String charset) {
@@ -136,8 +182,12 @@ record ColumnRules(Dialect dialect, Collations collations, LabelRules labels, bo
                                     c.type() == ColumnType.TEXT ? LargeObjects.capacity(details.typeName()) : bytes)
                             : type.name().toLowerCase(Locale.ROOT));
         }
-        return new Column(
+        Column column = new Column(
                 c.name(), type, length, c.scale(), c.unsigned(), c.nullable(), charset, kept, c.members(), details);
+        DefaultValue value = c.extras().defaultValue();
+        return type != c.type() && value != null && value.kind() == DefaultValue.Kind.LITERAL
+                ? column.withDefault(ColumnDefaults.stored(DefaultClause.string(value.text()), column))
+                : column;
     }
 
     private static boolean isUtf8(String collation) {

@@ -17,17 +17,20 @@ import org.jspecify.annotations.Nullable;
  * Works out a table's indexes once its new columns are known.
  *
  * <p>The server silently drops the index that it made for a foreign key when another one can serve, and the catalogue
- * does not say which indexes those are. So a plain index may linger here, and shift the names that later ones get.
- * Where that could leave the wrong key in place, the definition is given up as unknown.
+ * does not say which indexes those are. So such a plain index may linger here, which makes the definition
+ * incomplete, and shift the names that later ones get. Where that could leave the wrong key in place, the definition is given up as unknown.
  */
 final class IndexEditor {
     private static final long UNBOUNDED = Integer.MAX_VALUE;
+    private static final int POINT_BYTES = 25;
 
     private final ColumnRules rules;
     private final TableDefinition old;
     private final List<TableEditor.Slot> slots;
     private final String engine;
     private final Map<String, Index> indexes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private boolean certain = true;
 
     IndexEditor(ColumnRules rules, TableDefinition old, List<TableEditor.Slot> slots, String engine) {
         this.rules = rules;
@@ -44,7 +47,8 @@ final class IndexEditor {
         for (Clause clause : clauses) {
             if (clause instanceof Clause.DropKey drop) {
                 requireCertain(drop, kept.remove(drop.name()));
-            } else if (clause instanceof Clause.DropConstraint drop) {
+            } else if (clause instanceof Clause.DropConstraint drop
+                    && old.foreignKeys().stream().noneMatch(key -> key.name().equalsIgnoreCase(drop.name()))) {
                 kept.computeIfPresent(drop.name(), (name, index) -> index.unique() ? null : index);
             } else if (clause instanceof Clause.RenameKey rename) {
                 newNames.put(rename.oldName(), rename.newName());
@@ -53,6 +57,9 @@ final class IndexEditor {
         kept.values().forEach(index -> carryOver(index, newNames.getOrDefault(index.name(), index.name())));
 
         List<Clause.AddKey> added = TableEditor.only(Clause.AddKey.class, clauses);
+        added.stream()
+                .filter(add -> !add.ifNotExists() || !isPresent(add.key()))
+                .forEach(add -> dropImplicitIndexesServedBy(add.key()));
         for (int i = 0; i < added.size(); i++) {
             KeyClause key = added.get(i).key();
             boolean skipped = added.get(i).ifNotExists() && isPresent(key);
@@ -63,6 +70,28 @@ final class IndexEditor {
         return indexes.values().stream()
                 .sorted(Comparator.comparing(Index::name))
                 .toList();
+    }
+
+    /** Whether the indexes are surely those of the server. */
+    boolean isCertain() {
+        return certain;
+    }
+
+    private void dropImplicitIndexesServedBy(KeyClause key) {
+        if (key.kind() == KeyClause.Kind.FULLTEXT
+                || key.parts().stream().anyMatch(part -> find(part.column()) == null)) {
+            return;
+        }
+        List<Index.Part> parts = parts(key);
+        for (Index index : List.copyOf(indexes.values())) {
+            if (index.origin() != Index.Origin.DECLARED && startsWith(parts, index.parts())) {
+                if (index.origin() == Index.Origin.IMPLICIT) {
+                    indexes.remove(index.name());
+                } else {
+                    certain = false;
+                }
+            }
+        }
     }
 
     private void requireCertain(Clause.DropKey drop, @Nullable Index dropped) {
@@ -90,8 +119,42 @@ final class IndexEditor {
         }
         if (!parts.isEmpty() || index.parts().isEmpty()) {
             // MariaDB forgets USING HASH, and hashes only what is still too long.
-            put(name, index.unique(), false, parts);
+            boolean keepsKind = index.kind() != Index.Kind.HASH && index.kind() != Index.Kind.BTREE;
+            Index.Kind kind = keepsKind || (isMemory() && old.engine().equals(engine))
+                    ? index.kind()
+                    : isMemory() ? Index.Kind.HASH : Index.Kind.BTREE;
+            // An index that was declared USING BTREE stays one in a MEMORY table, and the catalogue does not show that.
+            certain &= !isMemory() || old.engine().equals(engine);
+            put(
+                    new Index(name, index.unique(), false, parts, kind, index.origin(), carryOver(index.functional())),
+                    false);
         }
+    }
+
+    private Index.@Nullable Functional carryOver(Index.@Nullable Functional functional) {
+        if (functional == null) {
+            return null;
+        }
+        List<Index.FunctionalPart> parts = new ArrayList<>();
+        for (Index.FunctionalPart part : functional.parts()) {
+            if (part.expression()) {
+                parts.add(part);
+            } else {
+                slots.stream()
+                        .filter(slot -> part.text().equalsIgnoreCase(slot.origin()))
+                        .forEach(slot -> parts.add(functionalPart(slot.column(), part.prefix(), part.descending())));
+            }
+        }
+        return new Index.Functional(functional.unique(), List.copyOf(parts));
+    }
+
+    private static Index.FunctionalPart functionalPart(Column column, int prefix, boolean descending) {
+        return new Index.FunctionalPart(
+                column.name(), false, part(column, prefix, descending).prefix(), descending);
+    }
+
+    private boolean isMemory() {
+        return engine.equals("memory");
     }
 
     /** MySQL mistakes a part's stored size for a prefix when its column is replaced, or was an ENUM or a SET. */
@@ -149,10 +212,40 @@ final class IndexEditor {
             }
         }
         boolean unique = key.kind() == KeyClause.Kind.PRIMARY || key.kind() == KeyClause.Kind.UNIQUE;
-        put(name, unique && !parts.isEmpty(), key.hash(), parts);
+        Index.Functional functional = !parts.isEmpty()
+                ? null
+                : new Index.Functional(
+                        unique,
+                        key.allParts().stream()
+                                .map(part -> part.expression()
+                                        ? new Index.FunctionalPart(part.column(), true, 0, part.descending())
+                                        : functionalPart(column(part.column()), part.prefix(), part.descending()))
+                                .toList());
+        Index.Origin origin = key.kind() == KeyClause.Kind.FOREIGN ? Index.Origin.IMPLICIT : Index.Origin.DECLARED;
+        put(
+                new Index(name, unique && !parts.isEmpty(), false, parts, kind(key, parts), origin, functional),
+                key.algorithm().equals("HASH"));
     }
 
-    private void put(String name, boolean unique, boolean hashWanted, List<Index.Part> parts) {
+    private Index.Kind kind(KeyClause key, List<Index.Part> parts) {
+        boolean spatialUnasked = key.kind() == KeyClause.Kind.PLAIN
+                && rules.definitions().hasSpatialReferenceSystems()
+                && parts.size() == 1
+                && parts.get(0).prefix() == 0
+                && column(parts.get(0).column()).type() == ColumnType.GEOMETRY;
+        if (key.kind() == KeyClause.Kind.SPATIAL || spatialUnasked) {
+            return Index.Kind.SPATIAL;
+        } else if (key.kind() == KeyClause.Kind.FULLTEXT) {
+            return Index.Kind.FULLTEXT;
+        }
+        return isMemory() && !key.algorithm().equals("BTREE") ? Index.Kind.HASH : Index.Kind.BTREE;
+    }
+
+    /** Stores an index as the server does, which hashes a unique one that is too long and shortens any other. */
+    private void put(Index index, boolean hashWanted) {
+        String name = index.name();
+        boolean unique = index.unique();
+        List<Index.Part> parts = index.parts();
         long size = parts.stream()
                 .mapToLong(part -> bytes(column(part.column()), part.prefix()))
                 .sum();
@@ -160,10 +253,27 @@ final class IndexEditor {
                 && !name.equals(Index.PRIMARY)
                 && rules.dialect().hashesLongKeys(engine)
                 && (hashWanted || size > mostKeyBytes());
+        Index.Kind kind = hashed ? Index.Kind.HASH : index.kind();
         List<Index.Part> stored = parts.stream()
-                .map(part -> new Index.Part(part.column(), part.prefix(), part.descending() && !hashed))
+                .map(part -> new Index.Part(
+                        part.column(), storedPrefix(part, kind, unique), part.descending() && kind == Index.Kind.BTREE))
                 .toList();
-        indexes.put(name, new Index(name, unique, hashed, stored));
+        indexes.put(name, new Index(name, unique, hashed, stored, kind, index.origin(), index.functional()));
+    }
+
+    private int storedPrefix(Index.Part part, Index.Kind kind, boolean unique) {
+        Column column = column(part.column());
+        if (kind == Index.Kind.FULLTEXT || kind == Index.Kind.SPATIAL) {
+            return 0;
+        }
+        if (part.prefix() == 0
+                && column.details() != null
+                && column.details().typeName().equals("point")) {
+            return POINT_BYTES;
+        }
+        return unique || bytes(column, part.prefix()) <= mostKeyBytes()
+                ? part.prefix()
+                : (int) (mostKeyBytes() / rules.collations().width(column.charset()));
     }
 
     private List<Index.Part> parts(KeyClause key) {
@@ -177,7 +287,7 @@ final class IndexEditor {
     private static Index.Part part(Column column, int prefix, boolean descending) {
         boolean partial = switch (column.type()) {
             case CHAR, VARCHAR, BINARY, VARBINARY -> prefix < column.length();
-            case TEXT, BLOB -> true;
+            case TEXT, BLOB, GEOMETRY -> true;
             default -> false;
         };
         return new Index.Part(column.name(), partial ? prefix : 0, descending);

@@ -64,7 +64,7 @@ record LabelRules(ServerLookup lookup, @Nullable String connectionCharset) {
         return text.codePoints().allMatch(Character::isBmpCodePoint);
     }
 
-    private static String withoutTrailingSpaces(String text) {
+    static String withoutTrailingSpaces(String text) {
         int end = text.length();
         while (end > 0 && text.charAt(end - 1) == ' ') {
             end--;
@@ -72,7 +72,7 @@ record LabelRules(ServerLookup lookup, @Nullable String connectionCharset) {
         return text.substring(0, end);
     }
 
-    private static String decode(byte[] bytes, String charset) {
+    static String decode(byte[] bytes, String charset) {
         Charset encoding = switch (charset) {
             case "utf8mb3", "utf8mb4", Collations.BINARY -> StandardCharsets.UTF_8;
             case "latin1" -> Charset.forName("windows-1252");

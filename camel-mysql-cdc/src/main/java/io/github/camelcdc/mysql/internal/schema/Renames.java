@@ -36,6 +36,13 @@ final class Renames {
         origins.forEach((name, origin) -> draft.report(new Move(origin, name, Map.of())));
     }
 
+    /** By its name before the statement, each table's name after it. */
+    Map<TableId, TableId> newNames() {
+        Map<TableId, TableId> names = new LinkedHashMap<>();
+        origins.forEach((name, origin) -> names.put(origin, name));
+        return names;
+    }
+
     /** Whether the names are those of an online migration. */
     boolean isMigration() {
         return origins.entrySet().stream()

@@ -40,7 +40,7 @@ public record Schema(
     }
 
     public Schema without(Collection<TableId> names) {
-        PersistentMap<TableId, TableDefinition> result = persistentTables(tables);
+        TableMap result = persistentTables(tables);
         for (TableId name : names) {
             result = result.without(name);
         }
@@ -58,15 +58,22 @@ public record Schema(
         return new Schema(tables, databaseCollations, replacement);
     }
 
+    /** The tracked tables, in order, with a foreign key to this name, which need not be tracked. It is one look-up. */
+    public Set<TableId> childrenOf(TableId parent) {
+        return persistentTables(tables).childrenOf(parent);
+    }
+
     /** A tracked name that differs from this one at most in letter case, or null. */
     @Nullable
     TableId findIgnoringCase(TableId name) {
-        return persistentTables(tables).findKey(name, Schema::compareIgnoringCase);
+        return persistentTables(tables).definitions().findKey(name, Schema::compareIgnoringCase);
     }
 
     /** The tables, in order, that only one of the schemas has or that they define differently. */
     public List<TableId> tablesDifferingFrom(Schema other) {
-        return persistentTables(tables).differences(persistentTables(other.tables));
+        return persistentTables(tables)
+                .definitions()
+                .differences(persistentTables(other.tables).definitions());
     }
 
     /** The databases, in order, whose collation only one of the schemas has or on which they disagree. */
@@ -74,18 +81,14 @@ public record Schema(
         return persistentCollations(databaseCollations).differences(persistentCollations(other.databaseCollations));
     }
 
-    private static PersistentMap<TableId, TableDefinition> persistentTables(Map<TableId, TableDefinition> tables) {
-        return tables instanceof PersistentMap<TableId, TableDefinition> persistent
-                ? persistent
-                : add(new PersistentMap<>(TableId.class, Schema::compare), tables.values());
+    private static TableMap persistentTables(Map<TableId, TableDefinition> tables) {
+        return tables instanceof TableMap persistent ? persistent : add(TableMap.EMPTY, tables.values());
     }
 
-    private static PersistentMap<TableId, TableDefinition> add(
-            PersistentMap<TableId, TableDefinition> tables, Collection<TableDefinition> definitions) {
-        PersistentMap<TableId, TableDefinition> result = tables;
+    private static TableMap add(TableMap tables, Collection<TableDefinition> definitions) {
+        TableMap result = tables;
         for (TableDefinition definition : definitions) {
-            TableDefinition shared = SharedParts.share(definition);
-            result = result.with(shared.id(), shared);
+            result = result.with(SharedParts.share(definition));
         }
         return result;
     }
@@ -107,7 +110,7 @@ public record Schema(
     }
 
     /** Names that differ only in letter case are neighbours, so that one search finds any of them. */
-    private static int compare(TableId one, TableId other) {
+    static int compare(TableId one, TableId other) {
         int ignoringCase = compareIgnoringCase(one, other);
         if (ignoringCase != 0) {
             return ignoringCase;

@@ -23,6 +23,7 @@ final class SchemaDraft {
     private final Map<TableId, TableDefinition> defined = new LinkedHashMap<>();
     private final Set<TableId> removed = new HashSet<>();
     private final Set<Effect> effects = new LinkedHashSet<>();
+    private final Set<TableId> affected = new HashSet<>();
     private final List<Move> moves = new ArrayList<>();
     /** The schema before the statement, with the changes to databases and temporary tables. */
     private Schema after;
@@ -56,6 +57,20 @@ final class SchemaDraft {
     @Nullable
     TableDefinition definition(TableId table) {
         return before.tables().get(table);
+    }
+
+    /** A table's definition with what the statement has done so far. */
+    @Nullable
+    TableDefinition newDefinition(TableId table) {
+        return defined.getOrDefault(table, removed.contains(table) ? null : definition(table));
+    }
+
+    Set<TableId> childrenOf(TableId parent) {
+        return before.childrenOf(parent);
+    }
+
+    boolean hasEffect(TableId table) {
+        return affected.contains(table);
     }
 
     @Nullable
@@ -96,7 +111,7 @@ final class SchemaDraft {
         if (like == null) {
             forget(table);
         } else if (tracks(table)) {
-            defined.put(table, like.withId(table));
+            defined.put(table, like.renamedTo(table));
         }
     }
 
@@ -113,6 +128,7 @@ final class SchemaDraft {
         }
         if (tracks(effect.table())) {
             effects.add(effect);
+            affected.add(effect.table());
         }
     }
 

@@ -65,9 +65,7 @@ public final class SchemaTracker {
      */
     public Set<TableId> redefines(LoggedStatement logged, Collection<TableId> candidates) {
         Statement statement = read(logged);
-        String dropped = statement instanceof Statement.DropDatabase drop
-                ? drop.name()
-                : statement instanceof Statement.CreateDatabase create && create.replace() ? create.name() : null;
+        String dropped = droppedDatabase(statement);
         Stream<TableId> redefined = dropped != null
                 ? candidates.stream()
                         .filter(table -> table.database().equals(server.stored(dropped, List.of(table.database()))))
@@ -75,6 +73,26 @@ public final class SchemaTracker {
                         .map(table -> server.stored(table, name -> findIgnoringCase(name, candidates)))
                         .filter(candidates::contains);
         return redefined.collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /**
+     * The names that the statement may create, alter, rename or drop, tracked or not. It errs towards yes. A database that
+     * is dropped or replaced is a name with an empty table. The children of a renamed parent are not among them. Under
+     * lower_case_table_names = 2 the names are as written, and have to be compared without regard to case.
+     */
+    public Set<TableId> namesRedefinedBy(LoggedStatement logged) {
+        Statement statement = read(logged);
+        String dropped = droppedDatabase(statement);
+        return (dropped != null ? Stream.of(new TableId(dropped, "")) : definedBy(statement))
+                .map(table -> server.stored(table, name -> null))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private static @Nullable String droppedDatabase(Statement statement) {
+        if (statement instanceof Statement.CreateDatabase create && create.replace()) {
+            return create.name();
+        }
+        return statement instanceof Statement.DropDatabase drop ? drop.name() : null;
     }
 
     private Outcome apply(Schema schema, LoggedStatement logged, boolean utf8IsUtf8mb4) {

@@ -88,14 +88,22 @@ final class StatementRules {
             throw new UnknownDefinitionException();
         }
         TableDefinition empty = new TableDefinition(
-                draft.name(create.table()), List.of(), List.of(), "", server.defaultEngine(), Partitioning.NONE);
+                draft.name(create.table()),
+                List.of(),
+                List.of(),
+                "",
+                server.defaultEngine(),
+                Partitioning.NONE,
+                List.of(),
+                true);
         return edit(empty, create.clauses().get()).after();
     }
 
     /** The server works a copy out afresh, as it does an altered table. The model may be a temporary table. */
     private TableDefinition copyOf(TableId model) {
         TableDefinition definition = logged.execution().threadSpecific() ? null : draft.definition(model);
-        return edit(known(definition), List.of(new Clause.Untracked())).after();
+        return edit(known(definition).withForeignKeys(List.of()), List.of(new Clause.Untracked()))
+                .after();
     }
 
     private void alter(Statement.AlterTable alter) {
@@ -110,7 +118,12 @@ final class StatementRules {
             return;
         }
         draft.report(new Move(table, target, alter.renamedColumns()));
-        if (temporary.mayHaveAlteredTemporary() || logged.execution().errorCode() != 0) {
+        boolean inDoubt =
+                temporary.mayHaveAlteredTemporary() || logged.execution().errorCode() != 0;
+        boolean mayLoseForeignKeys = !target.equals(table)
+                && columns.definitions().losesForeignKeysInCopyingRename()
+                && alter.doesMoreThanRename();
+        if (inDoubt) {
             doubt(table);
             if (!target.equals(table)) {
                 draft.report(new Effect.Unknown(target));
@@ -122,13 +135,19 @@ final class StatementRules {
                 renames.apply(origin -> null);
             } else if (!attempt(
                     target,
-                    () -> renames.apply(
-                            origin -> edit(old, alter.clauses().get()).after()))) {
+                    () -> renames.apply(origin -> {
+                        TableDefinition after = edit(
+                                        old, target.database(), alter.clauses().get())
+                                .after();
+                        return after.certainOnlyIf(!mayLoseForeignKeys
+                                || after.relativeForeignKeys().isEmpty());
+                    }))) {
                 draft.drop(table);
             }
         } else if (draft.tracks(table)) {
             attempt(table, () -> alter(known(old), alter.clauses().get()));
         }
+        new ParentRenames(Map.of(table, target), alter.renamedColumns(), !inDoubt && !mayLoseForeignKeys).apply(draft);
     }
 
     private void alter(TableDefinition old, List<Clause> clauses) {
@@ -145,11 +164,13 @@ final class StatementRules {
             renames.add(draft.name(each.from()), draft.name(each.to()), statement.ifExists());
         }
         renames.reportMoves();
-        if (mayBeTemporary && !renames.isMigration()) {
+        boolean inDoubt = mayBeTemporary && !renames.isMigration();
+        if (inDoubt) {
             renames.applyInDoubt();
         } else {
             renames.apply(draft::definition);
         }
+        new ParentRenames(renames.newNames(), Map.of(), !inDoubt).apply(draft);
     }
 
     /** MySQL 5.7 lists every table of a DROP that failed for some. If one was merely missing, the others are gone. */
@@ -268,8 +289,14 @@ final class StatementRules {
     }
 
     private Alteration edit(TableDefinition old, List<Clause> clauses) {
+        return edit(old, old.id().database(), clauses);
+    }
+
+    /** @param database where the table is after the statement */
+    private Alteration edit(TableDefinition old, String database, List<Clause> clauses) {
         Supplier<String> inherited = () -> known(draft.collationOf(old.id().database()));
-        return new TableEditor(server, columns, old, clauses, inherited).edit();
+        return new TableEditor(server, columns, old, clauses, inherited)
+                .edit(new ForeignKeyEditor(draft, columns.definitions(), database));
     }
 
     /** Runs work on a table, and reports it if that fails. */

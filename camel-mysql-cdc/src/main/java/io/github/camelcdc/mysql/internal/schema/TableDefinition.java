@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param collation the default of new text columns
  * @param engine in lower case
  * @param partitioning null in a definition that was stored without it, or derived from such a one
+ * @param relativeForeignKeys as {@link #foreignKeys}, but a parent in the table's own database has an empty database name, so that the tables of different tenants are equal in all but their ids
+ * @param certain whether the foreign keys, the indexes and the columns' extras are known to be the server's. Otherwise they are missing or a best guess
  */
 public record TableDefinition(
         TableId id,
@@ -19,21 +21,77 @@ public record TableDefinition(
         List<Index> indexes,
         String collation,
         String engine,
-        @Nullable Partitioning partitioning) {
+        @Nullable Partitioning partitioning,
+        List<ForeignKey> relativeForeignKeys,
+        boolean certain) {
+
+    /** A definition whose foreign keys are not known. */
+    public TableDefinition(
+            TableId id,
+            List<Column> columns,
+            List<Index> indexes,
+            String collation,
+            String engine,
+            @Nullable Partitioning partitioning) {
+        this(id, columns, indexes, collation, engine, partitioning, List.of(), false);
+    }
 
     /** A definition whose partitioning is not known. */
     public TableDefinition(TableId id, List<Column> columns, List<Index> indexes, String collation, String engine) {
         this(id, columns, indexes, collation, engine, null);
     }
 
-    /** The same definition under another name. */
+    /** The same definition under another name. A parent in the table's own database is then in the new one. */
     public TableDefinition withId(TableId newId) {
-        return new TableDefinition(newId, columns, indexes, collation, engine, partitioning);
+        return new TableDefinition(
+                newId, columns, indexes, collation, engine, partitioning, relativeForeignKeys, certain);
     }
 
-    /** Whether the partitioning and every column's details are known. A checkpoint of format 1 has neither. */
+    /** The table after a rename. Its parents stay, and the generated names of its foreign keys follow its own. */
+    TableDefinition renamedTo(TableId newId) {
+        String generated = id.table() + ForeignKey.GENERATED_INFIX;
+        return withId(newId)
+                .withForeignKeys(foreignKeys().stream()
+                        .map(key -> key.name().startsWith(generated)
+                                ? key.withName(newId.table()
+                                        + key.name().substring(id.table().length()))
+                                : key)
+                        .toList());
+    }
+
+    /** The foreign keys in the order of their names; empty where they are not known. Each call builds the list. */
+    public List<ForeignKey> foreignKeys() {
+        return relativeForeignKeys.stream()
+                .map(key -> withParentDatabase(key, "", id.database()))
+                .toList();
+    }
+
+    public TableDefinition withForeignKeys(List<ForeignKey> keys) {
+        List<ForeignKey> relative = keys.stream()
+                .map(key -> withParentDatabase(key, id.database(), ""))
+                .sorted(Comparator.comparing(ForeignKey::name))
+                .toList();
+        return new TableDefinition(id, columns, indexes, collation, engine, partitioning, relative, certain);
+    }
+
+    private static ForeignKey withParentDatabase(ForeignKey key, String from, String to) {
+        return key.parent().database().equals(from)
+                ? key.withParent(new TableId(to, key.parent().table()), key.parentColumns())
+                : key;
+    }
+
+    /** The same definition, marked as incomplete unless the condition holds. */
+    TableDefinition certainOnlyIf(boolean condition) {
+        return new TableDefinition(
+                id, columns, indexes, collation, engine, partitioning, relativeForeignKeys, certain && condition);
+    }
+
+    /**
+     * Whether everything is known. An older checkpoint lacks some parts, and a few statements leave a foreign key, a plain
+     * index or a default in doubt. What it takes to decode rows is known either way.
+     */
     public boolean isComplete() {
-        return partitioning != null && columns.stream().allMatch(column -> column.details() != null);
+        return certain && partitioning != null && columns.stream().allMatch(column -> column.details() != null);
     }
 
     /** The primary key, else a unique key over NOT NULL columns, else null. */

@@ -3,6 +3,8 @@ package io.github.camelcdc.mysql.internal.schema;
 import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
+import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +57,7 @@ final class TableEditor {
         return clauses.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    Alteration edit() {
+    Alteration edit(ForeignKeyEditor foreignKeys) {
         if (clauses.contains(new Clause.Ambiguous())) {
             throw new UnknownDefinitionException();
         }
@@ -84,17 +86,89 @@ final class TableEditor {
         for (Clause.Engine clause : only(Clause.Engine.class, clauses)) {
             engine = server.engine(clause.name(), old.engine());
         }
-        List<Index> indexes = new IndexEditor(rules, old, slots, engine).edit(clauses);
+        IndexEditor indexEditor = new IndexEditor(rules, old, slots, engine);
+        List<Index> indexes = indexEditor.edit(clauses);
         indexes.stream()
                 .filter(index -> index.name().equals(Index.PRIMARY))
                 .forEach(index -> index.parts().forEach(part -> forbidNull(part.column())));
         only(Clause.AddPeriod.class, clauses).forEach(period -> period.columns().forEach(this::forbidNull));
 
-        List<Column> columns = slots.stream().map(Slot::column).toList();
-        TableDefinition table = new TableDefinition(old.id(), columns, indexes, collation, engine, partitioning());
+        only(Clause.SetDefault.class, clauses).forEach(this::setDefault);
+        List<Column> columns = finishedColumns();
+        boolean certain =
+                old.certain() && indexEditor.isCertain() && columns.stream().noneMatch(this::hasNewZonedDefault);
+        TableDefinition table = foreignKeys.edit(
+                old,
+                new TableDefinition(old.id(), columns, indexes, collation, engine, partitioning(), List.of(), certain),
+                this::newName,
+                clauses);
         List<@Nullable String> origins = new ArrayList<>();
         slots.forEach(slot -> origins.add(slot.origin()));
         return new Alteration(old, table, origins);
+    }
+
+    private void setDefault(Clause.SetDefault clause) {
+        int place = find(newName(clause.column()));
+        if (place >= 0) {
+            Slot slot = slots.get(place);
+            DefaultValue value = ColumnDefaults.of(clause.value(), slot.column(), rules.definitions());
+            slots.set(place, new Slot(slot.origin(), slot.column().withDefault(value)));
+        }
+    }
+
+    /** The columns with the defaults that the server adds, and with the new names of columns in their old expressions. */
+    private List<Column> finishedColumns() {
+        List<Column> columns = new ArrayList<>();
+        boolean firstTimestamp = true;
+        boolean renames = slots.stream()
+                .anyMatch(slot -> slot.origin() != null
+                        && !slot.origin().equals(slot.column().name()));
+        for (Slot slot : slots) {
+            boolean redefined = slot.origin() == null
+                    || only(Clause.ChangeColumn.class, clauses).stream()
+                            .anyMatch(change -> change.oldName().equalsIgnoreCase(slot.origin()));
+            Column column = renames && !redefined ? withNewNamesInExpressions(slot.column()) : slot.column();
+            columns.add(rules.withImplicitDefault(column, firstTimestamp, redefined));
+            firstTimestamp &= column.type() != ColumnType.TIMESTAMP;
+        }
+        return List.copyOf(columns);
+    }
+
+    private Column withNewNamesInExpressions(Column column) {
+        ColumnExtras extras = column.extras();
+        DefaultValue value = extras.defaultValue();
+        if (value != null && value.kind() == DefaultValue.Kind.EXPRESSION) {
+            value = new DefaultValue(value.kind(), SqlText.renameColumns(value.text(), this::newName, rules.dialect()));
+        }
+        String generation = extras.generationSql();
+        return column.withExtras(extras.withAutomaticValues(
+                value,
+                extras.onUpdate(),
+                generation == null ? null : SqlText.renameColumns(generation, this::newName, rules.dialect())));
+    }
+
+    /** The server reads a TIMESTAMP's literal in the session's time zone, which a logged statement does not give. */
+    private boolean hasNewZonedDefault(Column column) {
+        DefaultValue value = column.extras().defaultValue();
+        if (column.type() != ColumnType.TIMESTAMP
+                || value == null
+                || value.kind() != DefaultValue.Kind.LITERAL
+                || value.text().startsWith("0000")) {
+            return false;
+        }
+        return old.columns().stream()
+                .noneMatch(was -> was.type() == ColumnType.TIMESTAMP
+                        && value.equals(was.extras().defaultValue()));
+    }
+
+    /** The new name of a column of the old table. Any other name stays as it is. */
+    private String newName(String oldName) {
+        return slots.stream()
+                .filter(slot -> oldName.equalsIgnoreCase(slot.origin())
+                        && !slot.column().name().equals(slot.origin()))
+                .map(slot -> slot.column().name())
+                .findFirst()
+                .orElse(oldName);
     }
 
     /** MySQL keeps a generated invisible primary key in front of a column that is added or moved FIRST. */

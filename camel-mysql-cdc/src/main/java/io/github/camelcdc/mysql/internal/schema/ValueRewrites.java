@@ -37,7 +37,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     }
 
     Verdict judge(Column before, Column after) {
-        if (before.equals(after.withName(before.name()))) {
+        if (before.equals(after.withName(before.name()).withExtras(before.extras()))) {
             return KEPT;
         }
         return conversion(before, after)
@@ -215,7 +215,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     }
 
     /** A label without what the column's collation may ignore: letter case, accents, and which emoji it has. */
-    private static String folded(String label, Column column) {
+    static String folded(String label, Column column) {
         String collation = Objects.requireNonNullElse(column.collation(), Collations.BINARY);
         if (collation.equals(Collations.BINARY) || collation.endsWith("_bin")) {
             return label;

@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
+import io.github.camelcdc.mysql.internal.schema.ColumnExtras;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.Partitioning;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SchemaJsonTest {
@@ -17,11 +22,43 @@ class SchemaJsonTest {
     private static final Column BARE = new Column("n", ColumnType.FLOAT, 0, 0, false, true, null, null, List.of());
 
     @Test
-    void detailsAndPartitionsSurviveBeingStored() throws IOException {
-        Column column = BARE.withDetails(new ColumnDetails("float", 7, 2, true, true, true, "(a + 1)"));
+    void detailsPartitionsAndForeignKeysSurviveBeingStored() throws IOException {
+        Column column = BARE.withDetails(new ColumnDetails(
+                "float",
+                7,
+                2,
+                true,
+                true,
+                true,
+                "(a + 1)",
+                new ColumnExtras(
+                        "float(7,2) unsigned zerofill",
+                        true,
+                        4_000_000_000L,
+                        new DefaultValue(DefaultValue.Kind.BYTES, ""),
+                        "CURRENT_TIMESTAMP",
+                        "a+1",
+                        true)));
+        Index.Functional functional = new Index.Functional(
+                true,
+                List.of(
+                        new Index.FunctionalPart("n + 1", true, 0, true),
+                        new Index.FunctionalPart("n", false, 3, false)));
+        List<Index> indexes =
+                List.of(new Index("i", false, false, List.of(), Index.Kind.SPATIAL, Index.Origin.IMPLICIT, functional));
+        List<ForeignKey> keys = Stream.of(TABLE, new TableId("crm", "people"))
+                .map(parent -> new ForeignKey(
+                        parent.table(),
+                        List.of("n"),
+                        parent,
+                        List.of("id"),
+                        ForeignKey.Action.SET_NULL,
+                        ForeignKey.Action.RESTRICT))
+                .toList();
         Partitioning partitioning = new Partitioning(Partitioning.Method.RANGE, List.of("p0", "p1"));
-        TableDefinition table =
-                new TableDefinition(TABLE, List.of(column), List.of(), "binary", "innodb", partitioning);
+        TableDefinition table = new TableDefinition(
+                        TABLE, List.of(column), indexes, "binary", "innodb", partitioning, List.of(), true)
+                .withForeignKeys(keys);
         assertThat(stored(table)).isEqualTo(table).matches(TableDefinition::isComplete);
     }
 

@@ -14,8 +14,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("every-server")
 class CatalogueTest {
     private final TestServer server = TestServer.shared();
     private final String database = server.newDatabase();
@@ -46,6 +48,7 @@ class CatalogueTest {
                     Catalogue.definitions(reader, dialect(reader), List.of(id("gone"), id("seen"), id("parent")));
             assertThat(definitions).hasSize(1);
             assertThat(definitions.get(0).columns())
+                    .map(column -> column.withExtras(ColumnExtras.NONE))
                     .containsExactly(
                             new Column("id", ColumnType.INT, 0, 0, true, false, null, null, List.of(), details("int")),
                             new Column(
@@ -60,10 +63,25 @@ class CatalogueTest {
                                     List.of(),
                                     details("varchar")));
             assertThat(definitions.get(0).keyColumns()).containsExactly(0);
-            assertThat(Catalogue.cascades(reader, List.of(id("child"), id("parent"))))
+            assertThat(Catalogue.definitions(reader, dialect(reader), List.of(id("child"))))
                     .singleElement()
-                    .asString()
-                    .contains("falls", "ON DELETE CASCADE");
+                    .matches(TableDefinition::isComplete)
+                    .extracting(TableDefinition::foreignKeys)
+                    .isEqualTo(List.of(
+                            new ForeignKey(
+                                    "falls",
+                                    List.of("p"),
+                                    id("parent"),
+                                    List.of("id"),
+                                    ForeignKey.Action.CASCADE,
+                                    ForeignKey.Action.RESTRICT),
+                            new ForeignKey(
+                                    "stays",
+                                    List.of("q"),
+                                    id("parent"),
+                                    List.of("id"),
+                                    ForeignKey.Action.RESTRICT,
+                                    ForeignKey.Action.RESTRICT)));
         }
     }
 

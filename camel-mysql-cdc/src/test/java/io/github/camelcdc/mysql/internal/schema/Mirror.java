@@ -9,9 +9,11 @@ import io.github.camelcdc.mysql.testing.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,6 +48,7 @@ final class Mirror implements AutoCloseable {
     private final String file;
     private long offset;
     private Schema schema;
+    private final Set<String> leftIncomplete = new LinkedHashSet<>();
 
     /** Tracks a new database, and those named like it with a suffix that starts with an underscore. */
     Mirror(TestServer server) throws SQLException {
@@ -69,6 +72,11 @@ final class Mirror implements AutoCloseable {
         return schema;
     }
 
+    /** The statements after which a definition was incomplete, and so was only compared in what decodes rows. */
+    Set<String> leftIncomplete() {
+        return leftIncomplete;
+    }
+
     /** Runs a statement, checks that the tracker agrees with the catalogue, and returns the effects. An unknown table is read from the catalogue, as a capture would. */
     List<Effect> check(String sql) throws SQLException {
         Schema before = schema;
@@ -80,6 +88,7 @@ final class Mirror implements AutoCloseable {
                 .map(unknown -> actual.tables().get(unknown.table()))
                 .filter(Objects::nonNull)
                 .forEach(definition -> schema = schema.with(List.of(definition)));
+        List<TableDefinition> agreeing = new ArrayList<>();
         try {
             assertThat(effects).as(sql).noneMatch(Effect.NotUnderstood.class::isInstance);
             assertThat(schema.databaseCollations()).as(sql).isEqualTo(actual.databaseCollations());
@@ -88,14 +97,21 @@ final class Mirror implements AutoCloseable {
                     .containsExactlyInAnyOrderElementsOf(actual.tables().keySet());
             actual.tables().forEach((table, definition) -> {
                 TableDefinition tracked = schema.tables().get(table);
-                if (!parts(definition).equals(parts(tracked))) {
-                    throw new AssertionError(sql + "\n tracked: " + missing(tracked, definition) + "\n actual:  "
-                            + missing(definition, tracked) + "\n before:  "
+                boolean complete = tracked.isComplete();
+                if (!parts(definition, complete).equals(parts(tracked, complete))) {
+                    throw new AssertionError(sql + "\n tracked: " + missing(tracked, definition, complete)
+                            + "\n actual:  " + missing(definition, tracked, complete) + "\n before:  "
                             + before.tables().get(table));
+                }
+                assertThat(definition.isComplete()).as(sql).isTrue();
+                if (complete) {
+                    agreeing.add(tracked);
+                } else {
+                    leftIncomplete.add(sql);
                 }
             });
         } finally {
-            schema = actual;
+            schema = actual.with(agreeing);
         }
         return effects;
     }
@@ -154,27 +170,34 @@ final class Mirror implements AutoCloseable {
     }
 
     /** What one definition has and the other lacks. */
-    private static List<Object> missing(TableDefinition one, TableDefinition other) {
-        List<Object> parts = parts(one);
-        parts.removeAll(parts(other));
+    private static List<Object> missing(TableDefinition one, TableDefinition other, boolean complete) {
+        List<Object> parts = parts(one, complete);
+        parts.removeAll(parts(other, complete));
         return parts;
     }
 
-    private static List<Object> parts(TableDefinition table) {
+    private static List<Object> parts(TableDefinition table, boolean complete) {
         List<Object> parts = new ArrayList<>(List.of(table.collation(), table.engine()));
         parts.add(table.columns().stream().map(Column::name).toList());
         parts.add(table.partitioning());
         table.columns().forEach(column -> parts.add(comparable(column)));
-        // The server shortens the parts of a plain index as it sees fit, and nothing depends on them.
-        table.indexes()
-                .forEach(index -> parts.add(
-                        index.unique()
-                                ? index
-                                : index.name()
-                                        + index.parts().stream()
-                                                .map(Index.Part::column)
-                                                .toList()));
+        table.indexes().stream()
+                .filter(Index::unique)
+                .forEach(index -> parts.add(List.of(index.name(), index.hashed(), index.parts())));
+        if (complete) {
+            var published = PublicDefinitions.of(table);
+            Stream.of(List.of(published.key()), published.columns(), published.indexes(), published.foreignKeys())
+                    .flatMap(List::stream)
+                    .forEach(part -> parts.add(comparable(part.toString())));
+        }
         return parts;
+    }
+
+    /** A part of a public definition, without the spelling of its expressions and with '?' for an emoji. */
+    private static String comparable(String part) {
+        return part.replaceAll("[\\x{10000}-\\x{10FFFF}]", "?")
+                .replaceAll("(?s)(kind=EXPRESSION, text=)(?!CURRENT_TIMESTAMP).*(], onUpdate=)", "$1...$2")
+                .replaceAll("(?s)(generation=|expression=)(?!null,).*?(, stored=|, prefix=)", "$1...$2");
     }
 
     /** The server respells expressions, and its catalogue may print '?' for an emoji in a label. */

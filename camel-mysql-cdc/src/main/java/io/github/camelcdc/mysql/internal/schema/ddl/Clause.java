@@ -22,6 +22,11 @@ public sealed interface Clause {
 
     record DropKey(String name, boolean ifExists) implements Clause {}
 
+    record DropForeignKey(String name) implements Clause {}
+
+    /** ALTER COLUMN with SET DEFAULT, or with DROP DEFAULT if the value is null. */
+    record SetDefault(String column, @Nullable DefaultClause value) implements Clause {}
+
     /** The name is that of a unique key, a foreign key or a check. */
     record DropConstraint(String name) implements Clause {}
 

@@ -110,13 +110,23 @@ final class ClauseReader {
         } else if (in.accept("CONVERT", "TO")) {
             clauses.add(new Clause.ConvertCharset(CharsetClause.find(in)));
         } else if (in.accept("ALTER")) {
-            in.accept("COLUMN");
-            if (in.peek(1).is("SET") && in.peek(2).isAny("VISIBLE", "INVISIBLE")) {
-                clauses.add(
-                        new Clause.SetVisibility(in.peek().text(), in.peek(2).is("VISIBLE")));
-            }
+            alterColumn(in);
         } else if (!in.peek().isAny("ALGORITHM", "LOCK", "FORCE", "ENABLE", "DISABLE")) {
             options(in);
+        }
+    }
+
+    /** An ALTER of an index or a check has none of these forms, and changes nothing that is tracked. */
+    private void alterColumn(Tokens in) {
+        in.accept("COLUMN");
+        in.accept("IF", "EXISTS");
+        String column = in.next().text();
+        if (in.accept("SET", "DEFAULT")) {
+            clauses.add(new Clause.SetDefault(column, DefaultClause.read(in.rest())));
+        } else if (in.accept("DROP", "DEFAULT")) {
+            clauses.add(new Clause.SetDefault(column, null));
+        } else if (in.accept("SET") && in.peek().isAny("VISIBLE", "INVISIBLE")) {
+            clauses.add(new Clause.SetVisibility(column, in.peek().is("VISIBLE")));
         }
     }
 
@@ -146,14 +156,15 @@ final class ClauseReader {
         } else if (in.acceptAny("INDEX", "KEY")) {
             boolean ifExists = in.accept("IF", "EXISTS");
             clauses.add(new Clause.DropKey(in.name(), ifExists));
+        } else if (in.accept("FOREIGN", "KEY")) {
+            in.accept("IF", "EXISTS");
+            clauses.add(new Clause.DropForeignKey(columnName(in)));
         } else if (in.accept("CONSTRAINT")) {
             in.accept("IF", "EXISTS");
             clauses.add(new Clause.DropConstraint(in.name()));
         } else if (in.startsWith("SYSTEM", "VERSIONING")) {
             throw DdlException.systemVersioning();
-        } else if (!in.peek().isAny("FOREIGN", "CHECK")
-                && !in.startsWith("PERIOD", "FOR")
-                && !in.startsWith("PERIOD", "IF")) {
+        } else if (!in.peek().is("CHECK") && !in.startsWith("PERIOD", "FOR") && !in.startsWith("PERIOD", "IF")) {
             in.accept("COLUMN");
             boolean ifExists = in.accept("IF", "EXISTS");
             clauses.add(new Clause.DropColumn(columnName(in), ifExists));

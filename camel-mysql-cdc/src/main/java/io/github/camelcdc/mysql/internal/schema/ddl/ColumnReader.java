@@ -15,6 +15,7 @@ final class ColumnReader {
     private record Definition(
             ColumnClause column,
             List<KeyClause.Kind> keys,
+            @Nullable Reference reference,
             @Nullable String after) {}
 
     ColumnReader(Dialect dialect, SqlMode mode) {
@@ -35,10 +36,12 @@ final class ColumnReader {
     private static List<Clause> withKeys(Clause column, Definition definition, boolean conditional) {
         List<Clause> clauses = new ArrayList<>(List.of(column));
         List<KeyClause.Part> parts =
-                List.of(new KeyClause.Part(definition.column().name(), 0, false));
-        definition
-                .keys()
-                .forEach(kind -> clauses.add(new Clause.AddKey(new KeyClause(kind, null, false, parts), conditional)));
+                List.of(new KeyClause.Part(definition.column().name(), false, 0, false));
+        for (KeyClause.Kind kind : definition.keys()) {
+            Reference reference = kind == KeyClause.Kind.FOREIGN ? definition.reference() : null;
+            String name = reference == null ? null : reference.constraint();
+            clauses.add(new Clause.AddKey(new KeyClause(kind, name, "", parts, reference), conditional));
+        }
         return clauses;
     }
 
@@ -79,7 +82,7 @@ final class ColumnReader {
         if (unique && !(primary && dialect.mariaDb())) {
             keys.add(KeyClause.Kind.UNIQUE);
         }
-        if (plain.references() && dialect.honoursInlineReferences()) {
+        if (plain.reference() != null && dialect.honoursInlineReferences()) {
             keys.add(KeyClause.Kind.FOREIGN);
         }
         ColumnClause column = new ColumnClause(
@@ -92,6 +95,6 @@ final class ColumnReader {
                 type.binaryCollation(),
                 type.members(),
                 plain.attributes());
-        return new Definition(column, keys, plain.after());
+        return new Definition(column, keys, plain.reference(), plain.after());
     }
 }

@@ -33,7 +33,7 @@ record DataType(
         boolean serial = first.equals("SERIAL");
         return new DataType(
                 name(words, sizes),
-                sizes,
+                first.startsWith("BOOL") ? List.of(1) : sizes,
                 serial || words.contains("UNSIGNED") || words.contains("ZEROFILL"),
                 serial,
                 national ? new CharsetClause("utf8mb3", null) : charset(charsetTokens),

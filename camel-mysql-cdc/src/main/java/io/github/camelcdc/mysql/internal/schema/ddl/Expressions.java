@@ -32,8 +32,7 @@ public final class Expressions {
 
     /** The normal form of an expression as the catalogue prints it. */
     public static String normalize(String printed, Dialect dialect) {
-        String sql = dialect.escapesExpressionsTwice() ? printed.replaceAll("\\\\(.)", "$1") : printed;
-        return normalize(new Tokens(new Lexer(sql, new SqlMode(0), dialect)).rest());
+        return normalize(SqlText.tokens(SqlText.fromCatalogue(printed, dialect), dialect));
     }
 
     /**

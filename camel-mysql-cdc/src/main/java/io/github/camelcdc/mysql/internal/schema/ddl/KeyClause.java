@@ -6,18 +6,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * A key as written.
  *
- * @param name null if the server is to choose one
- * @param hash whether it says USING HASH
- * @param parts empty if any of them is an expression
+ * @param name of the index, or null if the server is to choose one
+ * @param algorithm the word after USING in upper case, or empty
+ * @param reference present for a foreign key
  */
-public record KeyClause(Kind kind, @Nullable String name, boolean hash, List<Part> parts) {
+public record KeyClause(
+        Kind kind,
+        @Nullable String name,
+        String algorithm,
+        List<Part> allParts,
+        @Nullable Reference reference) {
     public enum Kind {
         PRIMARY,
         UNIQUE,
         PLAIN,
+        FULLTEXT,
+        SPATIAL,
         /** Gets an index only if no other serves it. */
         FOREIGN
     }
 
-    public record Part(String column, int prefix, boolean descending) {}
+    /** @param column the SQL of the expression, if the part is one */
+    public record Part(String column, boolean expression, int prefix, boolean descending) {}
+
+    /** The parts, or none if any of them is an expression. */
+    public List<Part> parts() {
+        return allParts.stream().anyMatch(Part::expression) ? List.of() : allParts;
+    }
 }

@@ -3,7 +3,6 @@ package io.github.camelcdc.mysql.internal.schema.ddl;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.antlr.v4.runtime.tree.ParseTree;
 
@@ -23,14 +22,14 @@ final class KeyReader {
 
     static Clause.AddKey read(Tokens in) {
         boolean ifNotExists = false;
-        boolean hash = false;
+        String algorithm = "";
         List<Token> plain = new ArrayList<>();
         while (in.hasMore() && !in.peek().isGroup()) {
             if (in.accept("IF", "NOT", "EXISTS")) {
                 ifNotExists = true;
             } else if (in.peek().isAny("USING", "TYPE") && in.peek(1).isAny("HASH", "BTREE", "RTREE")) {
                 in.next();
-                hash = in.next().is("HASH");
+                algorithm = in.next().keyword();
             } else {
                 // Servers differ in the words that they reserve.
                 Token token = in.next();
@@ -38,12 +37,18 @@ final class KeyReader {
             }
         }
         boolean foreign = plain.stream().anyMatch(token -> token.is("FOREIGN"));
-        plain.add(plainParts(in.next()));
+        Token parts = in.next();
+        plain.add(plainParts(parts));
         if (foreign) {
             plain.addAll(List.of(Token.word("REFERENCES"), Token.word("parent"), plain.get(plain.size() - 1)));
         }
-        hash |= in.skipPast("USING", "HASH");
-        return new Clause.AddKey(key(Grammar.parse(plain, MySqlParser::tableConstraintDef), hash), ifNotExists);
+        while (in.hasMore() && !in.accept("REFERENCES")) {
+            if (in.next().isAny("USING", "TYPE")) {
+                algorithm = in.next().keyword();
+            }
+        }
+        return new Clause.AddKey(
+                key(Grammar.parse(plain, MySqlParser::tableConstraintDef), algorithm, parts, in), ifNotExists);
     }
 
     private static Token plainParts(Token group) {
@@ -62,39 +67,51 @@ final class KeyReader {
         return Token.group(parts);
     }
 
-    private static KeyClause key(Grammar.Tree<MySqlParser.TableConstraintDefContext> tree, boolean hash) {
+    /** @param reference for a foreign key, what follows the word REFERENCES */
+    private static KeyClause key(
+            Grammar.Tree<MySqlParser.TableConstraintDefContext> tree, String algorithm, Token parts, Tokens reference) {
         MySqlParser.TableConstraintDefContext key = tree.root();
-        KeyClause.Kind kind = key.PRIMARY_SYMBOL() != null
-                ? KeyClause.Kind.PRIMARY
-                : key.UNIQUE_SYMBOL() != null
-                        ? KeyClause.Kind.UNIQUE
-                        : key.FOREIGN_SYMBOL() != null ? KeyClause.Kind.FOREIGN : KeyClause.Kind.PLAIN;
+        KeyClause.Kind kind = kind(key);
         ParseTree own = key.indexNameAndType() != null ? key.indexNameAndType() : key.indexName();
         ParseTree constraint =
                 key.constraintName() == null ? null : key.constraintName().identifier();
         ParseTree name = own == null || (kind == KeyClause.Kind.FOREIGN && constraint != null) ? constraint : own;
 
-        List<MySqlParser.KeyPartContext> parts = key.keyList() != null
-                ? key.keyList().keyPart()
-                : key.keyListWithExpression().keyPartOrExpression().stream()
-                        .map(MySqlParser.KeyPartOrExpressionContext::keyPart)
-                        .toList();
         return new KeyClause(
                 kind,
                 name == null ? null : tree.tokens(name).get(0).text(),
-                hash,
-                parts.stream().anyMatch(Objects::isNull)
-                        ? List.of()
-                        : parts.stream().map(part -> part(tree, part)).toList());
+                algorithm,
+                new Tokens(parts.children())
+                        .items().stream().map(KeyReader::part).toList(),
+                kind == KeyClause.Kind.FOREIGN
+                        ? Reference.read(
+                                constraint == null
+                                        ? null
+                                        : tree.tokens(constraint).get(0).text(),
+                                reference)
+                        : null);
     }
 
-    private static KeyClause.Part part(Grammar.Tree<?> tree, MySqlParser.KeyPartContext part) {
+    private static KeyClause.Kind kind(MySqlParser.TableConstraintDefContext key) {
+        if (key.PRIMARY_SYMBOL() != null) {
+            return KeyClause.Kind.PRIMARY;
+        } else if (key.UNIQUE_SYMBOL() != null) {
+            return KeyClause.Kind.UNIQUE;
+        } else if (key.FOREIGN_SYMBOL() != null) {
+            return KeyClause.Kind.FOREIGN;
+        } else if (key.FULLTEXT_SYMBOL() != null) {
+            return KeyClause.Kind.FULLTEXT;
+        }
+        return key.SPATIAL_SYMBOL() != null ? KeyClause.Kind.SPATIAL : KeyClause.Kind.PLAIN;
+    }
+
+    private static KeyClause.Part part(Tokens in) {
+        Token first = in.next();
+        int prefix = in.peek().isGroup() ? Integer.parseInt(SqlText.of(in.next().children())) : 0;
         return new KeyClause.Part(
-                tree.tokens(part).get(0).text(),
-                part.fieldLength() == null
-                        ? 0
-                        : Integer.parseInt(
-                                tree.tokens(part.fieldLength()).get(1).text()),
-                part.direction() != null && part.direction().DESC_SYMBOL() != null);
+                first.isGroup() ? SqlText.of(first.children()) : first.text(),
+                first.isGroup(),
+                prefix,
+                in.accept("DESC"));
     }
 }

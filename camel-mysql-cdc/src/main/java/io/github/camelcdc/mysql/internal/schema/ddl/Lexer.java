@@ -28,14 +28,19 @@ final class Lexer {
     /** The next token or whole group. */
     Token next() {
         Deque<List<Token>> open = new ArrayDeque<>();
+        Deque<Token> parentheses = new ArrayDeque<>();
         while (true) {
-            Token token = single();
+            int previousEnd = at;
+            skipBlanks();
+            boolean spaced = at > previousEnd;
+            Token token = single().withSpace(spaced);
             if (token.is("(")) {
                 open.push(new ArrayList<>());
+                parentheses.push(token);
                 continue;
             }
             if (!open.isEmpty() && (token.is(")") || token.kind() == Token.Kind.END)) {
-                token = Token.group(open.pop());
+                token = Token.group(open.pop()).withSpace(parentheses.pop().spaced());
             }
             if (open.isEmpty()) {
                 return token;
@@ -45,7 +50,6 @@ final class Lexer {
     }
 
     private Token single() {
-        skipBlanks();
         char c = charAt(at);
         if (at >= sql.length() || c == ';') {
             return Token.END;

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
  * A column's definition cut down to what the MySQL grammar takes: no expressions and none of MariaDB's additions.
  *
  * @param ownType the type, if the grammar lacks it and the tokens have a stand-in
- * @param references whether a REFERENCES clause was taken out
+ * @param reference the REFERENCES clause that was taken out, or null
  * @param after as in {@link Clause.AddColumn}
  */
 record PlainColumn(
         List<Token> tokens,
         @Nullable String ownType,
-        boolean references,
+        @Nullable Reference reference,
         @Nullable String after,
         ColumnAttributes attributes) {
     /** The words that can follow a default value, which MariaDB lets be an expression without parentheses. */
-    private static final String[] ATTRIBUTES = ("NOT NULL DEFAULT ON AUTO_INCREMENT SERIAL PRIMARY KEY UNIQUE COMMENT"
+    static final String[] ATTRIBUTES = ("NOT NULL DEFAULT ON AUTO_INCREMENT SERIAL PRIMARY KEY UNIQUE COMMENT"
                     + " COLLATE COLUMN_FORMAT STORAGE SRID CONSTRAINT CHECK REFERENCES VISIBLE INVISIBLE WITH WITHOUT"
                     + " COMPRESSED ENGINE_ATTRIBUTE SECONDARY_ENGINE_ATTRIBUTE")
             .split(" ", -1);
@@ -44,10 +44,16 @@ record PlainColumn(
         if (in.peek().isGroup()) {
             tokens.add(in.next());
         }
+        String constraint = null;
         while (in.hasMore() && !in.peek().is("REFERENCES")) {
-            attribute(in, tokens);
+            if (in.peek(2).is("REFERENCES") && in.accept("CONSTRAINT")) {
+                constraint = in.name();
+            } else if (!in.startsWith("CONSTRAINT", "REFERENCES") || !in.accept("CONSTRAINT")) {
+                attribute(in, tokens);
+            }
         }
-        return new PlainColumn(tokens, ownType, in.hasMore(), after, ColumnAttributes.read(definition.subList(0, end)));
+        Reference reference = in.accept("REFERENCES") ? Reference.read(constraint, in) : null;
+        return new PlainColumn(tokens, ownType, reference, after, ColumnAttributes.read(definition.subList(0, end)));
     }
 
     private static Token type(Tokens in, Dialect dialect, SqlMode mode) {

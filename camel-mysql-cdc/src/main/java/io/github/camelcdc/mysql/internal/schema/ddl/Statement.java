@@ -40,6 +40,7 @@ public sealed interface Statement {
             TableId table,
             boolean ifExists,
             @Nullable TableId newName,
+            boolean doesMoreThanRename,
             Map<String, String> renamedColumns,
             Supplier<List<Clause>> clauses)
             implements Statement {}

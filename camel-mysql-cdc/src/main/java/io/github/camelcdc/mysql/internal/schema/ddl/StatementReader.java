@@ -107,7 +107,7 @@ public final class StatementReader {
         in.next();
         TableId table = in.table(database);
         key.addAll(in.rest());
-        return new Statement.AlterTable(table, false, null, Map.of(), () -> clauses.createIndex(key, replace));
+        return new Statement.AlterTable(table, false, null, true, Map.of(), () -> clauses.createIndex(key, replace));
     }
 
     private Statement createTable() {
@@ -154,7 +154,8 @@ public final class StatementReader {
         List<Token> body = in.rest();
         TableId newName = null;
         Map<String, String> renamedColumns = new LinkedHashMap<>();
-        for (Tokens item : new Tokens(body).items()) {
+        List<Tokens> items = new Tokens(body).items();
+        for (Tokens item : items) {
             if (item.accept("EXCHANGE", "PARTITION")) {
                 return partitionToTable(table, item, Statement.Direction.EXCHANGE);
             } else if (item.accept("CONVERT", "PARTITION")) {
@@ -176,6 +177,7 @@ public final class StatementReader {
                 table,
                 ifExists,
                 newName,
+                newName == null || items.size() > 1,
                 Map.copyOf(renamedColumns),
                 unlessAmbiguous(() -> clauses.alterTable(body, ignore)));
     }
@@ -218,7 +220,7 @@ public final class StatementReader {
         boolean ifExists = in.accept("IF", "EXISTS");
         Clause drop = new Clause.DropKey(in.name(), ifExists);
         in.skipPast("ON");
-        return new Statement.AlterTable(in.table(database), false, null, Map.of(), () -> List.of(drop));
+        return new Statement.AlterTable(in.table(database), false, null, true, Map.of(), () -> List.of(drop));
     }
 
     private Statement rename() {

@@ -8,8 +8,9 @@ import java.util.Locale;
  * A token, or everything between a pair of parentheses.
  *
  * @param text without quotes and escapes; hexadecimal digits for bytes
+ * @param spaced whether white space or a comment came before it
  */
-record Token(Kind kind, String text, List<Token> children) {
+record Token(Kind kind, String text, List<Token> children, boolean spaced) {
     static final Token END = new Token(Kind.END, "the end");
     /** Stands in for an expression, which never affects a definition. */
     static final Token BLANK = group(List.of(word("0")));
@@ -25,7 +26,7 @@ record Token(Kind kind, String text, List<Token> children) {
     }
 
     Token(Kind kind, String text) {
-        this(kind, text, List.of());
+        this(kind, text, List.of(), false);
     }
 
     static Token word(String text) {
@@ -33,7 +34,7 @@ record Token(Kind kind, String text, List<Token> children) {
     }
 
     static Token group(List<Token> children) {
-        return new Token(Kind.GROUP, "(", children);
+        return new Token(Kind.GROUP, "(", children, false);
     }
 
     /** The keyword in upper case or the symbol; empty for anything quoted. */
@@ -68,5 +69,9 @@ record Token(Kind kind, String text, List<Token> children) {
 
     Token quoted() {
         return isName() ? new Token(Kind.QUOTED_NAME, text) : this;
+    }
+
+    Token withSpace(boolean before) {
+        return before == spaced ? this : new Token(kind, text, children, before);
     }
 }

@@ -1,0 +1,180 @@
+package io.github.camelcdc.mysql.internal.schema;
+
+import io.github.camelcdc.mysql.internal.schema.ddl.DefaultClause;
+import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
+import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a default into one form, whether a statement or the catalogue spelt it: the value that the column stores. A
+ * literal in a spelling that is not known here is kept as written, in which a server accepts it again.
+ */
+final class ColumnDefaults {
+    /** The catalogue prints no more digits of a FLOAT. */
+    private static final MathContext FLOAT_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
+
+    private static final int LAST_YEAR_OF_THIS_CENTURY = 69;
+
+    private ColumnDefaults() {}
+
+    /** The default that the clause gives the column, or null for none or NULL. */
+    static @Nullable DefaultValue of(@Nullable DefaultClause clause, Column column, DefinitionDialect dialect) {
+        if (clause == null || clause.kind() == DefaultClause.Kind.NULL) {
+            return null;
+        }
+        if (clause.kind() == DefaultClause.Kind.NOW && isDateAndTime(column)) {
+            return new DefaultValue(DefaultValue.Kind.EXPRESSION, currentTimestamp(column));
+        }
+        boolean expression = clause.kind() == DefaultClause.Kind.EXPRESSION
+                || clause.kind() == DefaultClause.Kind.NOW
+                || (clause.parenthesized() && dialect.keepsLiteralsAsExpressions());
+        return expression ? new DefaultValue(DefaultValue.Kind.EXPRESSION, clause.sql()) : stored(clause, column);
+    }
+
+    static String currentTimestamp(Column column) {
+        return column.scale() == 0 ? "CURRENT_TIMESTAMP" : "CURRENT_TIMESTAMP(" + column.scale() + ')';
+    }
+
+    static boolean isDateAndTime(Column column) {
+        return column.type() == ColumnType.DATETIME || column.type() == ColumnType.TIMESTAMP;
+    }
+
+    /** What the column stores for a literal. */
+    static DefaultValue stored(DefaultClause literal, Column column) {
+        try {
+            return switch (column.type()) {
+                case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL ->
+                    literal(number(literal)
+                            .setScale(column.scale(), RoundingMode.HALF_UP)
+                            .toPlainString());
+                case FLOAT, DOUBLE -> literal(floating(number(literal).doubleValue(), column));
+                case BIT ->
+                    literal(
+                            literal.kind() == DefaultClause.Kind.STRING
+                                    ? new BigInteger(1, bytes(literal)).toString()
+                                    : number(literal)
+                                            .setScale(0, RoundingMode.HALF_UP)
+                                            .toPlainString());
+                case YEAR -> literal(year(literal, column));
+                case DATE, DATETIME, TIMESTAMP, TIME -> literal(TemporalLiterals.stored(text(literal, column), column));
+                case BINARY -> hexadecimal(Arrays.copyOf(bytes(literal), column.length()));
+                case VARBINARY, BLOB, GEOMETRY, VECTOR -> hexadecimal(bytes(literal));
+                case CHAR -> literal(LabelRules.withoutTrailingSpaces(text(literal, column)));
+                case VARCHAR, TEXT, JSON, INET4 -> literal(text(literal, column));
+                case UUID, INET6 ->
+                    literal.kind() == DefaultClause.Kind.BYTES
+                            ? hexadecimal(bytes(literal))
+                            : literal(literal.text().toLowerCase(Locale.ROOT));
+                case ENUM -> literal(enumLabel(literal, column));
+                case SET -> literal(setLabels(literal, column));
+            };
+        } catch (NumberFormatException | UnknownDefinitionException e) {
+            return literal.kind() == DefaultClause.Kind.BYTES ? hexadecimal(bytes(literal)) : literal(literal.text());
+        }
+    }
+
+    private static DefaultValue literal(String text) {
+        return new DefaultValue(DefaultValue.Kind.LITERAL, text);
+    }
+
+    private static DefaultValue hexadecimal(byte[] bytes) {
+        return new DefaultValue(DefaultValue.Kind.BYTES, HexFormat.of().formatHex(bytes));
+    }
+
+    private static BigDecimal number(DefaultClause literal) {
+        return literal.kind() == DefaultClause.Kind.BYTES
+                ? new BigDecimal(new BigInteger(1, bytes(literal)))
+                : new BigDecimal(literal.text().strip());
+    }
+
+    private static byte[] bytes(DefaultClause literal) {
+        return literal.kind() == DefaultClause.Kind.BYTES
+                ? HexFormat.of().parseHex(literal.text())
+                : printed(literal).getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static String text(DefaultClause literal, Column column) {
+        return literal.kind() == DefaultClause.Kind.BYTES
+                ? LabelRules.decode(bytes(literal), Objects.requireNonNullElse(column.charset(), Collations.BINARY))
+                : printed(literal);
+    }
+
+    private static String printed(DefaultClause literal) {
+        return literal.kind() == DefaultClause.Kind.NUMBER ? number(literal).toPlainString() : literal.text();
+    }
+
+    private static String floating(double value, Column column) {
+        ColumnDetails details = column.details();
+        boolean single = column.type() == ColumnType.FLOAT;
+        BigDecimal number = single ? new BigDecimal((float) value) : BigDecimal.valueOf(value);
+        if (details != null && details.precision() > 0) {
+            return number.setScale(details.decimals(), RoundingMode.HALF_EVEN).toPlainString();
+        }
+        return (single ? number.round(FLOAT_DIGITS) : number)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    /** The number 0 is the zero year, but the texts '0' and '00' are 2000. */
+    private static String year(DefaultClause literal, Column column) {
+        int year = number(literal).setScale(0, RoundingMode.HALF_UP).intValue();
+        if (column.details() != null && column.details().precision() == 2) {
+            return String.format(Locale.ROOT, "%02d", year % 100);
+        }
+        if (year == 0
+                && (literal.kind() != DefaultClause.Kind.STRING
+                        || literal.text().length() == 4)) {
+            return "0000";
+        }
+        return String.valueOf(year >= 100 ? year : year + (year <= LAST_YEAR_OF_THIS_CENTURY ? 2000 : 1900));
+    }
+
+    /** A number, and a text of digits that is no label, count the members from 1. */
+    private static String enumLabel(DefaultClause literal, Column column) {
+        String text = text(literal, column);
+        int place = literal.kind() == DefaultClause.Kind.NUMBER ? -1 : placeOf(text, column);
+        place = place < 0 ? number(literal).intValue() - 1 : place;
+        return place >= 0 && place < column.members().size() ? column.members().get(place) : text;
+    }
+
+    /** A number, and a text of digits that is no label, have one bit for each member. */
+    private static String setLabels(DefaultClause literal, Column column) {
+        String text = text(literal, column);
+        List<Integer> places = text.isEmpty()
+                ? List.of()
+                : Stream.of(text.split(",", -1))
+                        .map(label -> placeOf(label, column))
+                        .toList();
+        BigInteger bits = literal.kind() == DefaultClause.Kind.NUMBER || places.contains(-1)
+                ? number(literal).toBigInteger()
+                : places.stream().map(BigInteger.ONE::shiftLeft).reduce(BigInteger.ZERO, BigInteger::or);
+        return IntStream.range(0, column.members().size())
+                .filter(bits::testBit)
+                .mapToObj(column.members()::get)
+                .collect(Collectors.joining(","));
+    }
+
+    private static int placeOf(String written, Column column) {
+        List<String> members = column.members();
+        String label = members.contains(written) ? written : LabelRules.withoutTrailingSpaces(written);
+        return members.contains(label)
+                ? members.indexOf(label)
+                : members.stream()
+                        .map(member -> ValueRewrites.folded(member, column))
+                        .toList()
+                        .indexOf(ValueRewrites.folded(label, column));
+    }
+}

@@ -1,0 +1,68 @@
+package io.github.camelcdc.mysql.internal.source;
+
+/** The part of a {@link Dialect} that says how a server stores and prints types, defaults and foreign keys. */
+public record DefinitionDialect(Dialect dialect) {
+
+    /** Whether the catalogue prints a width for every integer and YEAR, as in {@code int(11)}. */
+    public boolean printsDisplayWidths() {
+        return !mySqlSince(80019);
+    }
+
+    /** The catalogue's name for GEOMETRYCOLLECTION. */
+    public String geometryCollectionName() {
+        return mySqlSince(80011) ? "geomcollection" : "geometrycollection";
+    }
+
+    /** Whether the catalogue prints every default as SQL, with a text in quotes. */
+    public boolean printsDefaultsAsSql() {
+        return dialect.mariaDb();
+    }
+
+    /** Whether the catalogue prints the default of a binary column as a hexadecimal literal. */
+    public boolean printsBinaryDefaultsInHex() {
+        return mySqlSince(80000);
+    }
+
+    /** Whether a default in parentheses is an expression even if it is only a literal. */
+    public boolean keepsLiteralsAsExpressions() {
+        return !dialect.mariaDb();
+    }
+
+    /** Whether a NOT NULL column that has ON UPDATE and no default gets the zero date as its default. */
+    public boolean givesZeroDefaultWithOnUpdate() {
+        return dialect.mariaDb();
+    }
+
+    /** Whether a spatial column can be restricted to one reference system, and any index on it is SPATIAL. */
+    public boolean hasSpatialReferenceSystems() {
+        return mySqlSince(80003);
+    }
+
+    public boolean hasFunctionalIndexes() {
+        return mySqlSince(80013);
+    }
+
+    /** Whether a foreign key without a CONSTRAINT name takes the name given for its index. */
+    public boolean namesForeignKeysAfterIndexes() {
+        return dialect.mariaDb() || (mySqlSince(80000) && !mySqlSince(80016));
+    }
+
+    /** Whether the action SET DEFAULT is stored as such, and not as RESTRICT. */
+    public boolean storesSetDefault() {
+        return !dialect.mariaDb();
+    }
+
+    /** Whether REFERENCES without columns means the parent's primary key, and not the child's column names. */
+    public boolean refersToPrimaryKeyByDefault() {
+        return !dialect.mariaDb();
+    }
+
+    /** Whether an ALTER that renames a table and also copies it loses its foreign keys, and leaves its children behind. */
+    public boolean losesForeignKeysInCopyingRename() {
+        return !mySqlSince(80000);
+    }
+
+    private boolean mySqlSince(int first) {
+        return !dialect.mariaDb() && dialect.version() >= first;
+    }
+}
