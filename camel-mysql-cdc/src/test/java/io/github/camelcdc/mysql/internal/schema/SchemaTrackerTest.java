@@ -354,6 +354,10 @@ class SchemaTrackerTest {
     @Test
     void dropOfAnIndexThatMayBeTheKeyUnderAnotherNameGivesUp() {
         apply("CREATE TABLE c (p INT NOT NULL, FOREIGN KEY (p) REFERENCES a (id))");
+        // The catalogue does not say which indexes the server made for a foreign key.
+        TableDefinition c = schema.tables().get(id("c"));
+        List<Index> indexes = c.indexes().stream().map(index -> index.withOrigin(Index.Origin.UNKNOWN)).toList();
+        schema = schema.with(List.of(new TableDefinition(c.id(), c.columns(), indexes, c.collation(), c.engine())));
         apply("ALTER TABLE c ADD UNIQUE (p)");
         assertThat(apply("DROP INDEX p ON c")).containsExactly("Unknown c");
     }
