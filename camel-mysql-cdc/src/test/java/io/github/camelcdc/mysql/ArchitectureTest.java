@@ -30,6 +30,7 @@ class ArchitectureTest {
                     ".internal.capture.tables",
                     ".internal.capture.ledger",
                     ".internal.event",
+                    ".internal.filter",
                     ".internal.checkpoint",
                     ".internal.snapshot",
                     ".internal.binlog",

@@ -76,6 +76,11 @@ public final class Collation {
         return new Key(List.of(text), builder.toArray());
     }
 
+    /** Whether trailing spaces make no difference. */
+    public boolean pads() {
+        return pads;
+    }
+
     CollationName name() {
         return name;
     }

@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -100,6 +101,22 @@ public final class KeyCodec implements KeyOrder {
         return parse(List.of(texts)).get(0);
     }
 
+    /** One column's value on its own. It compares with other values of that column as the index orders them. */
+    public Key parsePart(int place, String text) {
+        requireOrdered();
+        SortBytes builder = new SortBytes();
+        parts.get(place).order(List.of(text), List.of(builder));
+        if (descends(place)) {
+            builder.reversePart();
+        }
+        return new Key(List.of(text), builder.toArray());
+    }
+
+    /** A TIME as the part of a key. */
+    public static String textOf(Duration time) {
+        return TimePart.format(time);
+    }
+
     public Index index() {
         return index;
     }
@@ -141,21 +158,40 @@ public final class KeyCodec implements KeyOrder {
 
     /** The ORDER BY clause for so many leading parts. */
     public String orderBy(int count) {
+        return orderBy(count, false);
+    }
+
+    /** The ORDER BY clause that reads the index from its end. */
+    public String orderByReversed() {
+        return orderBy(parts.size(), true);
+    }
+
+    private String orderBy(int count, boolean reversed) {
         return count == 0
                 ? ""
                 : IntStream.range(0, count)
-                        .mapToObj(i -> parts.get(i).indexed() + (descends(i) ? " DESC" : ""))
+                        .mapToObj(i -> parts.get(i).indexed() + (descends(i) != reversed ? " DESC" : ""))
                         .collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 
     /** The condition for the rows after the key that has these parts. */
     public Fragment after(List<String> key) {
-        return beyond(key, 0, true);
+        return after(key, false);
     }
 
     /** The condition for the rows up to and including the key that has these parts. */
     public Fragment upTo(List<String> key) {
-        return beyond(key, 0, false);
+        return before(key, true);
+    }
+
+    /** The condition for the rows after those whose keys start with these parts, and if inclusive for those too. */
+    public Fragment after(List<String> leadingParts, boolean inclusive) {
+        return beyond(leadingParts, 0, true, inclusive);
+    }
+
+    /** The condition for the rows before those whose keys start with these parts, and if inclusive for those too. */
+    public Fragment before(List<String> leadingParts, boolean inclusive) {
+        return beyond(leadingParts, 0, false, inclusive);
     }
 
     /** The condition for the row that has this row's key. */
@@ -169,16 +205,16 @@ public final class KeyCodec implements KeyOrder {
     }
 
     /** Spelt out part by part, because the server does not seek by {@code (a, b) > (?, ?)}. */
-    private Fragment beyond(List<String> key, int place, boolean later) {
+    private Fragment beyond(List<String> key, int place, boolean later, boolean inclusive) {
         KeyPart part = parts.get(place);
         String text = key.get(place);
         boolean higher = later != descends(place);
         Relation strictly = higher ? Relation.ABOVE : Relation.BELOW;
-        if (place == parts.size() - 1) {
-            return part.compare(later ? strictly : higher ? Relation.AT_LEAST : Relation.AT_MOST, text);
+        if (place == key.size() - 1) {
+            return part.compare(!inclusive ? strictly : higher ? Relation.AT_LEAST : Relation.AT_MOST, text);
         }
         return part.compare(strictly, text)
-                .or(part.compare(Relation.EQUAL, text).and(beyond(key, place + 1, later)));
+                .or(part.compare(Relation.EQUAL, text).and(beyond(key, place + 1, later, inclusive)));
     }
 
     private void requireOrdered() {

@@ -7,7 +7,10 @@ import java.util.Locale;
 record TimePart(String name) implements LocalPart {
     @Override
     public String text(Object value) {
-        Duration time = (Duration) value;
+        return format((Duration) value);
+    }
+
+    static String format(Duration time) {
         Duration size = time.abs();
         return String.format(
                 Locale.ROOT,

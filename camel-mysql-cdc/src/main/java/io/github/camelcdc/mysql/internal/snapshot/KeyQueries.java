@@ -145,6 +145,32 @@ final class KeyQueries {
         return found.get(0);
     }
 
+    /** The parts of the first or the last key that meets the condition, or null if none does. */
+    @Nullable
+    List<String> outermost(Connection connection, @Nullable String partition, Fragment condition, boolean last)
+            throws SQLException {
+        String order = last
+                ? keys.orderByReversed()
+                : keys.orderBy(keys.index().parts().size());
+        List<List<String>> found = run(
+                connection,
+                () -> where(Fragment.of(keys.select()), partition, condition)
+                        .between("", order + " LIMIT 1")
+                        .list(connection, keys::selected));
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    /** The optimizer's guess at the rows of a range, for which it looks into the index at both bounds. */
+    long estimateRows(Connection connection, KeyRange range) throws SQLException {
+        Key after = range.after();
+        return run(
+                connection,
+                () -> range(Fragment.of("1"), range, after == null ? null : after.parts(), false)
+                        .between("EXPLAIN FORMAT=TRADITIONAL ", "")
+                        .list(connection, row -> row.getLong("rows"))
+                        .get(0));
+    }
+
     /** The FROM clause has no alias, because a connection cannot read a table that it has locked under another name. */
     static String from(TableId table, @Nullable String partition) {
         return table.quoted() + (partition == null ? "" : " PARTITION (" + Names.quote(partition) + ')');

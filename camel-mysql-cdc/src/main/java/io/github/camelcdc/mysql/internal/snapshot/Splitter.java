@@ -63,6 +63,23 @@ public final class Splitter {
             int chunks,
             int workers)
             throws SQLException {
+        return plan(connection, reader, new KeyRange(partition, null, null), estimatedRows, chunks, workers);
+    }
+
+    /**
+     * Decides how to split a range. Every bound lies strictly inside it, and {@link #rows} counts only its rows.
+     *
+     * @param estimatedRows of the whole table or partition; not used if the range has a bound
+     * @param chunks how many to make, or 0 to go by the size
+     */
+    public static Splitter plan(
+            Connection connection, TableReader reader, KeyRange range, long estimatedRows, int chunks, int workers)
+            throws SQLException {
+        if (range.after() != null || range.upTo() != null) {
+            return planFor(
+                    connection, reader, range, reader.queries().estimateRows(connection, range), chunks, workers);
+        }
+        String partition = range.partition();
         // An estimate of 0 means that nothing is known, and a partition's estimate may be stale.
         boolean knownSmall = chunks == 0 && partition == null && estimatedRows > 0 && estimatedRows < SMALL_TABLE;
         if (reader.keys() == null || chunks == 1 || knownSmall) {
@@ -70,12 +87,17 @@ public final class Splitter {
         }
         long rows = Statistics.rows(
                 connection, List.of(KeyQueries.from(reader.table().id(), partition)))[0];
+        return planFor(connection, reader, range, rows, chunks, workers);
+    }
+
+    private static Splitter planFor(
+            Connection connection, TableReader reader, KeyRange range, long rows, int chunks, int workers)
+            throws SQLException {
         int count = chunks == 0 ? chunksFor(rows, workers) : chunks;
         if (count == 1) {
             return new Splitter(reader, rows, List.of(), null, 1);
         }
-        KeyRange all = new KeyRange(partition, null, null);
-        EvenKeys even = EvenKeys.probe(connection, reader, all);
+        EvenKeys even = EvenKeys.probe(connection, reader, range);
         // If the statistics disagree, the probes have missed a gap or a cluster. Sparse keys can hide a cluster even
         // so, and are therefore surveyed when the caller has asked for a certain number of chunks.
         if (even != null
@@ -85,7 +107,7 @@ public final class Splitter {
             return new Splitter(reader, even.rows(), even.bounds(count), null, 1);
         }
         return new Splitter(
-                reader, rows, List.of(), new Survey(reader.queries(), all, rows, count * STEPS_PER_CHUNK), count);
+                reader, rows, List.of(), new Survey(reader.queries(), range, rows, count * STEPS_PER_CHUNK), count);
     }
 
     /**
@@ -146,6 +168,10 @@ public final class Splitter {
             return null;
         }
         Key bound = reader.keyCodec().parseOne(survey.keyAt(position));
+        if (survey.isEndOfRange(bound)) {
+            chunksLeft = 1;
+            return null;
+        }
         rowsAssigned = position;
         chunksLeft--;
         // A survey that started again may have counted rows that were inserted below the last bound.

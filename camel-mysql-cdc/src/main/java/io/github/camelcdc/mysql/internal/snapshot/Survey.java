@@ -77,6 +77,11 @@ final class Survey {
                         .orElse(0L);
     }
 
+    /** Whether no key of the range can follow this one. */
+    boolean isEndOfRange(Key key) {
+        return key.equals(range.upTo());
+    }
+
     List<String> keyAt(long position) {
         return requireNonNull(notedKeys.get(position));
     }

@@ -112,6 +112,32 @@ public final class TableReader {
                                 .isEmpty());
     }
 
+    /**
+     * The last key before those that start with these parts, or null if there is none.
+     *
+     * @param inclusive whether a key that starts with them counts too
+     */
+    public @Nullable Key lastKeyBefore(
+            Connection connection, @Nullable String partition, List<String> leadingParts, boolean inclusive)
+            throws SQLException {
+        List<String> found =
+                queries().outermost(connection, partition, keyCodec().before(leadingParts, inclusive), true);
+        return found == null ? null : keyCodec().parseOne(found);
+    }
+
+    /**
+     * The first key after those that start with these parts, or null if there is none.
+     *
+     * @param inclusive whether a key that starts with them counts too
+     */
+    public @Nullable Key firstKeyAfter(
+            Connection connection, @Nullable String partition, List<String> leadingParts, boolean inclusive)
+            throws SQLException {
+        List<String> found =
+                queries().outermost(connection, partition, keyCodec().after(leadingParts, inclusive), false);
+        return found == null ? null : keyCodec().parseOne(found);
+    }
+
     /** The whole table in one statement, in no particular order. */
     public Cursor scan(Connection connection) throws SQLException {
         Fragment query = largeColumns

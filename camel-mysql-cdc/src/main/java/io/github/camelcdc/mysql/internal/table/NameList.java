@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a list of tables or columns as people type and paste it. Commas or line breaks part the entries, blanks around
  * names mean nothing, and whatever stands in backticks is literal.
  */
-final class NameList {
+public final class NameList {
     /** Includes no-break spaces, and invisible characters such as a byte order mark. */
     private static final String BLANK = "[\\s\\p{Z}\\p{Cf}]";
 
@@ -30,7 +30,7 @@ final class NameList {
         this.form = form;
     }
 
-    static List<NamePattern> tables(String option, @Nullable String list) {
+    public static List<NamePattern> tables(String option, @Nullable String list) {
         return new NameList(option, List.of("database", "table")).parse(list);
     }
 

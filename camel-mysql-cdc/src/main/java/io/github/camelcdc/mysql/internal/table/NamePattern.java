@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
  *
  * @param text the entry as it was typed
  */
-record NamePattern(String text, List<Part> parts) {
+public record NamePattern(String text, List<Part> parts) {
 
     /**
      * One name.
@@ -62,12 +62,16 @@ record NamePattern(String text, List<Part> parts) {
         return parts.get(2);
     }
 
-    boolean matches(TableId table, boolean ignoreCase) {
+    public boolean hasWildcard() {
+        return !parts.stream().allMatch(Part::isLiteral);
+    }
+
+    public boolean matches(TableId table, boolean ignoreCase) {
         return table().matches(table.table(), ignoreCase) && database().matches(table.database(), ignoreCase);
     }
 
     /** The entry without its quotes and spaces. */
-    String plain() {
+    public String plain() {
         return parts.stream().map(Part::toString).collect(Collectors.joining("."));
     }
 }

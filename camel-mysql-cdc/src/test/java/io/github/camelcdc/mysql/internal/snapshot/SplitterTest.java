@@ -96,7 +96,7 @@ class SplitterTest {
     @Test
     void aLargeTableGivesItsFirstBoundBeforeTheWholeIndexIsRead() throws SQLException {
         TableReader reader = tables.reader(tables.filled("k TINYINT, PRIMARY KEY (k, n)", STALE, "7", 400_000));
-        Splitter splitter = Splitter.plan(tables.connection, reader, null, 0, 8, 4);
+        Splitter splitter = Splitter.plan(tables.connection, reader, ALL, 0, 8, 4);
         assertTrue(splitter.slow());
         assertTrue(tables.counted("Handler_read%", () -> splitter.next(tables.connection)) < 300_000);
         assertEven(reader, null, 400_000);
@@ -121,8 +121,7 @@ class SplitterTest {
         for (int rows : new int[] {0, 1, 3, 8, 9}) {
             TableReader reader = tables.reader(tables.filled("k INT PRIMARY KEY", "", "n * 5", rows));
             assertEquals(
-                    Math.max(1, Math.min(8, rows)),
-                    chunks(reader, null, 0, 8, 4).size());
+                    Math.max(1, Math.min(8, rows)), chunks(reader, null, 0, 8, 4).size());
         }
     }
 

@@ -163,7 +163,7 @@ class TableReaderTest {
                 "INSERT INTO `a.b ``c?` VALUES (1, 'a'), (2, 'b'), (3, 'c')");
         TableReader reader = tables.reader(new TableId(tables.database, "a.b `c?"));
         assertEquals(List.of(1, 2, 3), Tables.numbers(tables.pages(reader, ALL, 1)));
-        assertNotNull(Splitter.plan(tables.connection, reader, null, 0, 2, 1).next(tables.connection));
+        assertNotNull(Splitter.plan(tables.connection, reader, ALL, 0, 2, 1).next(tables.connection));
     }
 
     @Test
@@ -210,8 +210,7 @@ class TableReaderTest {
         TableReader reader = tables.reader(ids.get(0));
         long copying = tables.counted("Questions", () -> {
             long rows = sizes.get(ids.get(0)).rows();
-            assertNull(
-                    Splitter.plan(tables.connection, reader, null, rows, 0, 4).next(tables.connection));
+            assertNull(Splitter.plan(tables.connection, reader, ALL, rows, 0, 4).next(tables.connection));
             return reader.page(tables.connection, ALL, 100, 1_000_000, false);
         });
         assertEquals(1, copying);

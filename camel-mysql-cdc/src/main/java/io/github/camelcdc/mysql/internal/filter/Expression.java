@@ -1,0 +1,129 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A condition as it was written. */
+sealed interface Expression {
+
+    /** The expression as SQL, with only the parentheses that its meaning needs. */
+    String text();
+
+    Stream<Operand> operands();
+
+    record And(List<Expression> terms) implements Expression {
+        @Override
+        public String text() {
+            return terms.stream()
+                    .map(term -> term instanceof Or ? '(' + term.text() + ')' : term.text())
+                    .collect(Collectors.joining(" AND "));
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return terms.stream().flatMap(Expression::operands);
+        }
+    }
+
+    record Or(List<Expression> terms) implements Expression {
+        @Override
+        public String text() {
+            return terms.stream().map(Expression::text).collect(Collectors.joining(" OR "));
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return terms.stream().flatMap(Expression::operands);
+        }
+    }
+
+    /** Its text always has parentheses, so that it means the same under the sql_mode HIGH_NOT_PRECEDENCE. */
+    record Not(Expression term) implements Expression {
+        @Override
+        public String text() {
+            return "NOT (" + term.text() + ')';
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return term.operands();
+        }
+    }
+
+    record Comparison(Operand left, Operator operator, Operand right) implements Expression {
+        @Override
+        public String text() {
+            return left.text() + ' ' + operator.symbol() + ' ' + right.text();
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return Stream.of(left, right);
+        }
+    }
+
+    record NullSafeEqual(Operand left, Operand right) implements Expression {
+        @Override
+        public String text() {
+            return left.text() + " <=> " + right.text();
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return Stream.of(left, right);
+        }
+    }
+
+    record In(Operand subject, boolean negated, List<Operand> list) implements Expression {
+        @Override
+        public String text() {
+            return subject.text()
+                    + (negated ? " NOT" : "")
+                    + list.stream().map(Operand::text).collect(Collectors.joining(", ", " IN (", ")"));
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return Stream.concat(Stream.of(subject), list.stream());
+        }
+    }
+
+    record Between(Operand subject, boolean negated, Operand low, Operand high) implements Expression {
+        @Override
+        public String text() {
+            return subject.text() + (negated ? " NOT" : "") + " BETWEEN " + low.text() + " AND " + high.text();
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return Stream.of(subject, low, high);
+        }
+    }
+
+    /** IS NULL, IS TRUE or IS FALSE. */
+    record Is(Operand subject, boolean negated, Literal value) implements Expression {
+        @Override
+        public String text() {
+            return subject.text() + (negated ? " IS NOT " : " IS ") + value.text();
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return Stream.of(subject);
+        }
+    }
+
+    /** An operand on its own, which is true if it is a number other than zero. */
+    record Flag(Operand subject) implements Expression {
+        @Override
+        public String text() {
+            return subject.text();
+        }
+
+        @Override
+        public Stream<Operand> operands() {
+            return Stream.of(subject);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import io.github.camelcdc.mysql.internal.key.Key;
+import java.util.List;
+
+/**
+ * A place in an index: just before or just after all keys that start with some values. With no values it is the index's
+ * start or end.
+ */
+record KeyLimit(List<Key> values, boolean isAfter) implements Comparable<KeyLimit> {
+    static final KeyLimit START = new KeyLimit(List.of(), false);
+    static final KeyLimit END = new KeyLimit(List.of(), true);
+
+    boolean isOpen() {
+        return values.isEmpty();
+    }
+
+    /** The values as the leading parts of a key. */
+    List<String> parts() {
+        return values.stream().map(value -> value.parts().get(0)).toList();
+    }
+
+    @Override
+    public int compareTo(KeyLimit other) {
+        int shared = Math.min(values.size(), other.values.size());
+        for (int i = 0; i < shared; i++) {
+            int order = values.get(i).compareTo(other.values.get(i));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return Integer.compare(sideAt(shared), other.sideAt(shared));
+    }
+
+    /** Whether this lies before, among or after the keys that start with so many of its values. */
+    private int sideAt(int count) {
+        return values.size() > count ? 0 : isAfter ? 1 : -1;
+    }
+}

@@ -1,0 +1,76 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** ENUM and SET beside a string, where the server compares their text and not their number. */
+record LabelDomain(TextDomain text) implements Domain<Key> {
+
+    @Override
+    public Field field() {
+        return text.field();
+    }
+
+    @Override
+    public Key read(@Nullable Object[] row) {
+        return text.read(row);
+    }
+
+    @Override
+    public Key constant(Literal literal) {
+        if (literal.kind() != Literal.Kind.STRING) {
+            throw field().refuse(
+                            literal, "Write either labels in quotes or whole numbers, and not both in one comparison");
+        }
+        Key constant = text.constant(literal);
+        boolean looksNumeric = new Literal(Literal.Kind.STRING, literal.value().strip()).number() != null;
+        if (looksNumeric && placesOf(constant).isEmpty()) {
+            throw field().refuse(
+                            literal,
+                            "That is no label, and an index would take it for a member's number. Write a label, or the number without quotes");
+        }
+        if (field().column().type() == ColumnType.SET && !isInMemberOrder(literal.value())) {
+            throw field().refuse(literal, "List each label once, in the order of the column's definition");
+        }
+        return constant;
+    }
+
+    @Override
+    public boolean sortsLikeIndex() {
+        return false;
+    }
+
+    /** The empty text is also that of the number 0, and a '?' in a listed label may stand for another character. */
+    @Override
+    public @Nullable String keyText(Key constant) {
+        Column column = field().column();
+        if (column.type() == ColumnType.SET
+                || constant.equals(text.sortKey(""))
+                || column.members().stream().anyMatch(label -> label.contains("?"))) {
+            return null;
+        }
+        List<Integer> places = placesOf(constant);
+        return places.size() == 1 ? Integer.toString(places.get(0) + 1) : null;
+    }
+
+    /** An index finds 'a,b' when asked for 'b,a', whereas a comparison does not. */
+    private boolean isInMemberOrder(String labels) {
+        List<Integer> places = Stream.of(labels.split(",", -1))
+                .flatMap(label -> placesOf(text.sortKey(label)).stream().limit(1))
+                .toList();
+        return places.equals(places.stream().sorted().distinct().toList());
+    }
+
+    private List<Integer> placesOf(Key label) {
+        List<String> members = field().column().members();
+        return IntStream.range(0, members.size())
+                .filter(place -> text.sortKey(members.get(place)).equals(label))
+                .boxed()
+                .toList();
+    }
+}

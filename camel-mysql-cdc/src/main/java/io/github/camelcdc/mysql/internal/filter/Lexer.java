@@ -1,0 +1,158 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts the option into tables and tokens. Strings are read as the server reads them with an empty sql_mode. */
+final class Lexer {
+    private static final String ALLOWED =
+            "Write entries such as shop.orders WHERE tenant_id = 7, with semicolons between"
+                    + " them. A condition may compare columns and literals with =, <>, !=, <, <=, >, >=, <=>, IN, BETWEEN and IS"
+                    + " NULL, and combine those with AND, OR, NOT and parentheses";
+    private static final int LONGEST_EXCERPT = 120;
+
+    /** Includes no-break spaces, and invisible characters such as a byte order mark. */
+    private static final String BLANK = "\\s\\p{Z}\\p{Cf}";
+
+    private static final String LETTER = "[\\w$[^\\x00-\\x7F" + BLANK + "\\p{Pi}\\p{Pf}\\p{Sm}\\p{Pd}]]";
+    private static final Pattern BLANKS = Pattern.compile("[" + BLANK + "]+");
+    private static final Pattern SEPARATORS = Pattern.compile("[;" + BLANK + "]+");
+    private static final Pattern WHERE = Pattern.compile("(?i)(?<![^`*" + BLANK + "])WHERE(?!" + LETTER + "|\\.\\D)");
+    private static final Pattern WORD = Pattern.compile(LETTER + "+");
+    private static final Pattern NUMBER =
+            Pattern.compile("(?>(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?)(?!" + LETTER + ")");
+    private static final Pattern HEX = Pattern.compile("0x(\\p{XDigit}+)(?!" + LETTER + ")");
+    private static final Pattern HEX_STRING = Pattern.compile("[xX]'(\\p{XDigit}*)'");
+    private static final Pattern BITS = Pattern.compile("0b([01]+)(?!" + LETTER + ")|[bB]'([01]+)'");
+    private static final Pattern SYMBOL = Pattern.compile("(?s)<=>|<>|<=|>=|!=|<<|>>|&&|\\|\\||->>?|--|/\\*|:=|==|.");
+
+    private final String text;
+    private int entryStart;
+    private int at;
+
+    Lexer(String text) {
+        this.text = text;
+    }
+
+    /** Moves to the next entry. Returns false if there is none. */
+    boolean startEntry() {
+        take(SEPARATORS);
+        entryStart = at;
+        return at < text.length();
+    }
+
+    /** The text before WHERE. The next token is the first of the condition. */
+    String readTables() {
+        while (at < text.length() && text.charAt(at) != ';') {
+            int end = at;
+            if (take(WHERE) != null) {
+                return text.substring(entryStart, end);
+            }
+            if (text.charAt(at) == '`') {
+                readQuoted();
+            } else {
+                at++;
+            }
+        }
+        throw refuse("has no WHERE");
+    }
+
+    /** The next token, which is {@link Token#END} at a semicolon and at the end of the text. */
+    Token next() {
+        take(BLANKS);
+        if (at == text.length()) {
+            return Token.END;
+        }
+        char first = text.charAt(at);
+        if (first == '`') {
+            return new Token.Value(new Operand.ColumnName(readQuoted(), true));
+        }
+        Literal literal = first == '\'' || first == '"' ? new Literal(Literal.Kind.STRING, readQuoted()) : readDigits();
+        if (literal != null) {
+            return new Token.Value(literal);
+        }
+        Matcher word = take(WORD);
+        return word != null
+                ? new Token.Word(word.group())
+                : new Token.Symbol(requireNonNull(take(SYMBOL)).group());
+    }
+
+    /** A fault of the current entry, given as the words that follow the entry in a sentence. */
+    CaptureException refuse(String fault) {
+        int semicolon = text.indexOf(';', Math.max(entryStart, at - 1));
+        String entry = text.substring(entryStart, semicolon < 0 ? text.length() : semicolon)
+                .strip();
+        String excerpt = entry.length() > LONGEST_EXCERPT ? entry.substring(0, LONGEST_EXCERPT) + "..." : entry;
+        return new CaptureException("The entry \"" + excerpt + "\" in rowFilters " + fault + ". " + ALLOWED);
+    }
+
+    private @Nullable Literal readDigits() {
+        Matcher found = take(HEX);
+        if (found != null) {
+            return new Literal(Literal.Kind.HEX, found.group(1).toUpperCase(Locale.ROOT));
+        }
+        found = take(HEX_STRING);
+        if (found != null) {
+            if (found.group(1).length() % 2 != 0) {
+                throw refuse("has an odd number of digits in " + found.group());
+            }
+            return new Literal(Literal.Kind.HEX_STRING, found.group(1).toUpperCase(Locale.ROOT));
+        }
+        found = take(BITS);
+        if (found != null) {
+            return new Literal(Literal.Kind.BITS, found.group(found.group(1) != null ? 1 : 2));
+        }
+        found = take(NUMBER);
+        return found == null
+                ? null
+                : new Literal(
+                        found.group(2) == null ? Literal.Kind.EXACT : Literal.Kind.APPROXIMATE,
+                        found.group().toLowerCase(Locale.ROOT));
+    }
+
+    private String readQuoted() {
+        char quote = text.charAt(at++);
+        StringBuilder value = new StringBuilder();
+        while (at < text.length()) {
+            char next = text.charAt(at++);
+            if (next == '\\' && quote != '`' && at < text.length()) {
+                value.append(unescape(text.charAt(at++)));
+            } else if (next != quote) {
+                value.append(next);
+            } else if (at < text.length() && text.charAt(at) == quote) {
+                value.append(text.charAt(at++));
+            } else {
+                return value.toString();
+            }
+        }
+        throw refuse("has a " + (quote == '`' ? "backtick" : "quote") + " that is never closed");
+    }
+
+    private static String unescape(char escaped) {
+        return switch (escaped) {
+            case '0' -> "\0";
+            case 'b' -> "\b";
+            case 'n' -> "\n";
+            case 'r' -> "\r";
+            case 't' -> "\t";
+            case 'Z' -> "\032";
+            case '%', '_' -> "\\" + escaped;
+            default -> String.valueOf(escaped);
+        };
+    }
+
+    /** Moves past the pattern if it comes next. */
+    private @Nullable Matcher take(Pattern pattern) {
+        Matcher matcher = pattern.matcher(text).region(at, text.length()).useTransparentBounds(true);
+        if (!matcher.lookingAt()) {
+            return null;
+        }
+        at = matcher.end();
+        return matcher;
+    }
+}

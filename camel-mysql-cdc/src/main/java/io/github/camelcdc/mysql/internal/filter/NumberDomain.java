@@ -1,0 +1,128 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Integers, DECIMAL, BIT and YEAR, which are compared exactly.
+ *
+ * <p>Beside a string or a number with an exponent, some servers compare as DOUBLE and others as DECIMAL. So such a
+ * comparison is accepted only with numbers short enough for both ways to agree.
+ */
+final class NumberDomain implements Domain<BigDecimal> {
+    private static final int DIGITS_OF_DOUBLE = 15;
+    private static final int FIRST_FULL_YEAR = 1000;
+    private static final int LAST_FULL_YEAR = 9999;
+
+    private final Field field;
+    private final Column column;
+    private final boolean maybeAsDouble;
+
+    NumberDomain(Field field, List<Literal> literals) {
+        this.field = field;
+        this.column = field.column();
+        this.maybeAsDouble = !literals.stream().allMatch(Literal::isExactNumber)
+                && !literals.stream().allMatch(this::becomesBigint);
+        if (column.type() == ColumnType.YEAR && field.hasFixedDigits()) {
+            throw field.refuse("YEAR(2) is not supported. Change it to YEAR");
+        }
+    }
+
+    @Override
+    public Field field() {
+        return field;
+    }
+
+    @Override
+    public BigDecimal read(@Nullable Object[] row) {
+        Object value = field.value(row);
+        if (value instanceof BigDecimal decimal) {
+            return decimal;
+        }
+        if (value instanceof BigInteger large) {
+            return new BigDecimal(large);
+        }
+        if (value instanceof Number number) {
+            return BigDecimal.valueOf(number.longValue());
+        }
+        if (value instanceof byte[] bits) {
+            return new BigDecimal(new BigInteger(1, bits));
+        }
+        return value.equals(true) ? BigDecimal.ONE : BigDecimal.ZERO;
+    }
+
+    @Override
+    public BigDecimal constant(Literal literal) {
+        BigDecimal number = literal.number();
+        if (number == null) {
+            throw field.refuse(literal, "Write a number");
+        }
+        if (column.type() == ColumnType.BIT && (literal.kind() == Literal.Kind.STRING || !fitsColumn(number))) {
+            throw field.refuse(literal, "Write a whole number that the column can hold, without quotes");
+        }
+        if (column.type() == ColumnType.YEAR && !isYear(literal, number)) {
+            throw field.refuse(literal, "Write a year with four digits, or 0");
+        }
+        if (maybeAsDouble && !survivesDouble(number)) {
+            throw field.refuse(
+                    literal,
+                    "The server may round that to a DOUBLE. Write every number of the comparison in"
+                            + " plain digits, without quotes or an exponent");
+        }
+        return number;
+    }
+
+    @Override
+    public @Nullable String keyText(BigDecimal constant) {
+        return fitsColumn(constant) ? constant.setScale(column.scale()).toPlainString() : null;
+    }
+
+    /** The server turns a quoted integer into a BIGINT if the column is one and can hold it. */
+    private boolean becomesBigint(Literal literal) {
+        BigDecimal number = literal.number();
+        return column.type() == ColumnType.BIGINT
+                && (literal.kind() == Literal.Kind.STRING || literal.kind() == Literal.Kind.EXACT)
+                && number != null
+                && number.toPlainString().equals(literal.value())
+                && number.scale() == 0
+                && fitsColumn(number);
+    }
+
+    /** Whether the number differs as a DOUBLE from every other value of the column. */
+    private boolean survivesDouble(BigDecimal number) {
+        int scale = Math.max(column.scale(), number.stripTrailingZeros().scale());
+        return number.signum() == 0
+                || (scale <= DIGITS_OF_DOUBLE && number.setScale(scale).precision() <= DIGITS_OF_DOUBLE);
+    }
+
+    /** Every integer type counts as 64 bits wide here, as it does in a key. */
+    private boolean fitsColumn(BigDecimal number) {
+        if (number.stripTrailingZeros().scale() > column.scale()) {
+            return false;
+        }
+        BigInteger whole = number.toBigInteger();
+        return switch (column.type()) {
+            case DECIMAL -> number.setScale(column.scale()).precision() <= column.length();
+            case BIT -> whole.signum() >= 0 && whole.bitLength() <= column.length();
+            default ->
+                column.unsigned()
+                        ? whole.signum() >= 0 && whole.bitLength() <= Long.SIZE
+                        : whole.bitLength() < Long.SIZE;
+        };
+    }
+
+    /** The server reads 24 as 2024 and '0' as 2000, but not in every kind of comparison. */
+    private static boolean isYear(Literal literal, BigDecimal number) {
+        if (number.signum() == 0) {
+            return literal.isExactNumber() && number.scale() == 0;
+        }
+        return (literal.kind() == Literal.Kind.EXACT || literal.kind() == Literal.Kind.STRING)
+                && number.scale() == 0
+                && number.compareTo(BigDecimal.valueOf(FIRST_FULL_YEAR)) >= 0
+                && number.compareTo(BigDecimal.valueOf(LAST_FULL_YEAR)) <= 0;
+    }
+}

@@ -1,0 +1,56 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** TIME, which may be negative or longer than a day. */
+record TimeDomain(Field field) implements Domain<Duration> {
+    private static final Pattern FORM = Pattern.compile("(-)?(\\d{1,3}):([0-5]\\d)(?::([0-5]\\d)(?:\\.(\\d{1,6}))?)?");
+    private static final Duration LONGEST = Duration.ofHours(839).minusSeconds(1);
+
+    @Override
+    public Duration read(@Nullable Object[] row) {
+        return (Duration) field.value(row);
+    }
+
+    @Override
+    public Duration constant(Literal literal) {
+        Matcher parts = FORM.matcher(literal.value());
+        if ((literal.kind() != Literal.Kind.STRING && literal.kind() != Literal.Kind.TIME) || !parts.matches()) {
+            throw field.refuse(literal, "Write a time as in '23:59:59'");
+        }
+        Duration size = Duration.ofHours(Integer.parseInt(parts.group(2)))
+                .plusMinutes(Integer.parseInt(parts.group(3)))
+                .plusSeconds(Integer.parseInt(Objects.requireNonNullElse(parts.group(4), "0")))
+                .plusNanos(nanos(parts.group(5)));
+        boolean negative = parts.group(1) != null;
+        if (size.compareTo(LONGEST) > 0 || (negative && size.isZero())) {
+            throw field.refuse(literal, "Write a time from '-838:59:59' to '838:59:59', and zero without a sign");
+        }
+        requirePrecision(field, literal, size.toNanos() / 1000);
+        return negative ? size.negated() : size;
+    }
+
+    @Override
+    public String keyText(Duration constant) {
+        return KeyCodec.textOf(constant);
+    }
+
+    /** The nanoseconds that the digits after a second's decimal point stand for. */
+    static int nanos(@Nullable String fraction) {
+        return fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9));
+    }
+
+    /** Refuses a finer fraction than the column's, which servers round, cut or keep depending on the comparison. */
+    static void requirePrecision(Field field, Literal literal, long micros) {
+        int scale = field.column().scale();
+        if (BigDecimal.valueOf(micros, 6).stripTrailingZeros().scale() > scale) {
+            throw field.refuse(literal, "Write at most the column's " + scale + " digits after the seconds");
+        }
+    }
+}
