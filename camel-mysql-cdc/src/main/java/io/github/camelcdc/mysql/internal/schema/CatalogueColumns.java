@@ -107,11 +107,13 @@ final class CatalogueColumns {
         if (expression) {
             return DefaultClause.parse('(' + SqlText.fromCatalogue(printed, dialect) + ')', dialect);
         }
+        boolean hexadecimal = definitions.printsBinaryDefaultsInHex() && printed.startsWith("0x");
         boolean sql = definitions.printsDefaultsAsSql()
                 || switch (column.type()) {
                     case BIT -> true;
                     case DATETIME, TIMESTAMP -> printed.startsWith("CURRENT_TIMESTAMP");
-                    case BINARY, VARBINARY -> definitions.printsBinaryDefaultsInHex() && printed.startsWith("0x");
+                    case ENUM, SET -> Collations.BINARY.equals(column.charset()) && hexadecimal;
+                    case BINARY, VARBINARY -> hexadecimal;
                     default -> false;
                 };
         // MySQL ends the digits at the first zero byte, so there may be none.

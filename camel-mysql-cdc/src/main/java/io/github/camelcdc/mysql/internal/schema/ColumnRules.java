@@ -87,6 +87,19 @@ record ColumnRules(Dialect dialect, Collations collations, LabelRules labels, bo
                 attributes.stored());
     }
 
+    /** The column after SET DEFAULT, or after DROP DEFAULT if the clause is null. */
+    Column alterDefault(Column column, @Nullable DefaultClause clause) {
+        ColumnExtras extras = column.extras();
+        DefaultValue old = extras.defaultValue();
+        boolean dropsOnUpdate = definitions().dropsOnUpdateWithDefault()
+                && old != null
+                && old.text().equals(extras.onUpdate());
+        return column.withExtras(extras.withAutomaticValues(
+                ColumnDefaults.of(clause, column, definitions()),
+                dropsOnUpdate ? null : extras.onUpdate(),
+                extras.generationSql()));
+    }
+
     /**
      * Gives a NOT NULL column of date and time the default that the server adds unasked.
      *

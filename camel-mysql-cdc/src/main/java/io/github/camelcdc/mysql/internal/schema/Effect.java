@@ -10,7 +10,8 @@ public sealed interface Effect {
     record Created(TableId table) implements Effect {}
 
     /**
-     * The table has the same rows, perhaps in another shape. An online migration's swap is this too.
+     * The table has the same rows, perhaps in another shape. An online migration's swap is this too, and so is a
+     * rename of its parent or of a column that it refers to.
      *
      * @param layoutChanged whether the key (its columns, types, collations or order) or the partitioning changed
      */

@@ -64,7 +64,27 @@ final class ForeignKeyEditor {
         }
         // A column that has left the table can only have been in a foreign key that is gone too.
         certain &= !keys.values().removeIf(key -> key.columns().stream().anyMatch(column -> table.indexOf(column) < 0));
+        // MySQL 5.7 lets a statement drop the index that a foreign key needs, and may then lose the key.
+        certain &= keys.values().stream().allMatch(key -> isIndexed(key, table, newNames));
         return table.withForeignKeys(List.copyOf(keys.values())).certainOnlyIf(certain);
+    }
+
+    private static boolean isIndexed(ForeignKey key, TableDefinition table, UnaryOperator<String> newNames) {
+        return hasIndexOn(table, key.columns())
+                && (!key.parent().equals(table.id())
+                        || hasIndexOn(table, key.parentColumns())
+                        || hasIndexOn(
+                                table,
+                                key.parentColumns().stream().map(newNames).toList()));
+    }
+
+    private static boolean hasIndexOn(TableDefinition table, List<String> columns) {
+        return table.indexes().stream()
+                .anyMatch(index -> index.parts().stream()
+                        .limit(columns.size())
+                        .map(Index.Part::column)
+                        .toList()
+                        .equals(columns));
     }
 
     /** The numbers go on from the highest in the old table, even if the statement drops that key. */

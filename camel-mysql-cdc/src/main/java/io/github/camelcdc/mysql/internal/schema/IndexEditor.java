@@ -60,10 +60,18 @@ final class IndexEditor {
         added.stream()
                 .filter(add -> !add.ifNotExists() || !isPresent(add.key()))
                 .forEach(add -> dropImplicitIndexesServedBy(add.key()));
+        List<Index> existing = List.copyOf(indexes.values());
+        existing.stream()
+                .filter(index -> index.origin() == Index.Origin.IMPLICIT)
+                .filter(index -> existing.stream()
+                        .anyMatch(other -> other.origin() == Index.Origin.DECLARED
+                                && other.kind() != Index.Kind.FULLTEXT
+                                && startsWith(other.parts(), index.parts())))
+                .forEach(index -> indexes.remove(index.name()));
         for (int i = 0; i < added.size(); i++) {
             KeyClause key = added.get(i).key();
             boolean skipped = added.get(i).ifNotExists() && isPresent(key);
-            if (!skipped && !(key.kind() == KeyClause.Kind.FOREIGN && isServed(i, added))) {
+            if (!skipped && !(key.kind() == KeyClause.Kind.FOREIGN && isServed(i, added, existing))) {
                 add(key);
             }
         }
@@ -78,11 +86,10 @@ final class IndexEditor {
     }
 
     private void dropImplicitIndexesServedBy(KeyClause key) {
-        if (key.kind() == KeyClause.Kind.FULLTEXT
-                || key.parts().stream().anyMatch(part -> find(part.column()) == null)) {
+        if (key.parts().stream().anyMatch(part -> find(part.column()) == null)) {
             return;
         }
-        List<Index.Part> parts = parts(key);
+        List<Index.Part> parts = writtenParts(key);
         for (Index index : List.copyOf(indexes.values())) {
             if (index.origin() != Index.Origin.DECLARED && startsWith(parts, index.parts())) {
                 if (index.origin() == Index.Origin.IMPLICIT) {
@@ -176,22 +183,36 @@ final class IndexEditor {
         String name = key.kind() == KeyClause.Kind.PRIMARY
                 ? Index.PRIMARY
                 : Objects.requireNonNullElse(key.name(), key.parts().get(0).column());
+        if (key.kind() == KeyClause.Kind.FOREIGN
+                && old.foreignKeys().stream().anyMatch(other -> other.name().equalsIgnoreCase(name))) {
+            return true;
+        }
         return indexes.containsKey(name) || key.parts().stream().anyMatch(part -> find(part.column()) == null);
     }
 
     /** Whether another index starts with a foreign key's columns. Of two equal foreign keys, the later gets it. */
-    private boolean isServed(int place, List<Clause.AddKey> added) {
+    private boolean isServed(int place, List<Clause.AddKey> added, List<Index> existing) {
         List<Index.Part> needed = parts(added.get(place).key());
         for (int i = 0; i < added.size(); i++) {
             KeyClause other = added.get(i).key();
             boolean rival = other.kind() != KeyClause.Kind.FOREIGN
                     || i > place
                     || other.parts().size() > needed.size();
-            if (rival && startsWith(parts(other), needed)) {
+            if (rival && startsWith(writtenParts(other), needed)) {
                 return true;
             }
         }
-        return indexes.values().stream().anyMatch(index -> startsWith(index.parts(), needed));
+        return existing.stream()
+                .anyMatch(index -> index.kind() != Index.Kind.FULLTEXT && startsWith(index.parts(), needed));
+    }
+
+    /** A new key with a prefix does not serve a foreign key, even if that prefix covers the whole value. */
+    private List<Index.Part> writtenParts(KeyClause key) {
+        return key.kind() == KeyClause.Kind.FULLTEXT
+                ? List.of()
+                : key.parts().stream()
+                        .map(part -> new Index.Part(column(part.column()).name(), part.prefix(), false))
+                        .toList();
     }
 
     private static boolean startsWith(List<Index.Part> parts, List<Index.Part> start) {

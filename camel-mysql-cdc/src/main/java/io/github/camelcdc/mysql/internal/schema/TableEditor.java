@@ -111,8 +111,7 @@ final class TableEditor {
         int place = find(newName(clause.column()));
         if (place >= 0) {
             Slot slot = slots.get(place);
-            DefaultValue value = ColumnDefaults.of(clause.value(), slot.column(), rules.definitions());
-            slots.set(place, new Slot(slot.origin(), slot.column().withDefault(value)));
+            slots.set(place, new Slot(slot.origin(), rules.alterDefault(slot.column(), clause.value())));
         }
     }
 

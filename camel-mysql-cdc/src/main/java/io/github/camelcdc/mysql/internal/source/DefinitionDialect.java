@@ -33,6 +33,11 @@ public record DefinitionDialect(Dialect dialect) {
         return dialect.mariaDb();
     }
 
+    /** Whether ALTER COLUMN removes ON UPDATE together with a default of CURRENT_TIMESTAMP. */
+    public boolean dropsOnUpdateWithDefault() {
+        return dialect.mariaDb();
+    }
+
     /** Whether a spatial column can be restricted to one reference system, and any index on it is SPATIAL. */
     public boolean hasSpatialReferenceSystems() {
         return mySqlSince(80003);

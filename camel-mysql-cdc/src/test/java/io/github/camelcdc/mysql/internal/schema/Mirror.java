@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Runs statements in one session, feeds what the server logged to a tracker, and holds it against the catalogue. */
 final class Mirror implements AutoCloseable {
-    private static final Pattern USE = Pattern.compile("use `((?:[^`]|``)*)`; ");
+    private static final Pattern USE = Pattern.compile("use `((?:[^`]|``)*)`; (?:set \\w+=[^;]*; )?");
     private static final Map<String, Integer> MODE_BITS = Map.of(
             "REAL_AS_FLOAT",
             0,

@@ -43,6 +43,8 @@ final class RandomDdl {
     private final boolean renamesColumns;
     private List<String> columns = List.of();
     private List<String> indexes = List.of();
+    private List<String> foreignKeys = List.of();
+    private String name = "t";
 
     RandomDdl(long seed, boolean renamesColumns) {
         this.random = new Random(seed);
@@ -56,7 +58,9 @@ final class RandomDdl {
         TableDefinition table = schema.tables().values().iterator().next();
         columns = table.columns().stream().map(c -> Names.quote(c.name())).toList();
         indexes = table.indexes().stream().map(i -> Names.quote(i.name())).toList();
-        String name = table.id().quoted();
+        foreignKeys =
+                table.foreignKeys().stream().map(key -> Names.quote(key.name())).toList();
+        name = table.id().quoted();
         return switch (random.nextInt(30)) {
             case 0, 1 -> "DROP TABLE " + name;
             case 2 -> "RENAME TABLE " + name + " TO t" + random.nextInt(9);
@@ -76,7 +80,7 @@ final class RandomDdl {
     }
 
     private String alteration() {
-        return switch (random.nextInt(17)) {
+        return switch (random.nextInt(20)) {
             case 0, 1, 2 -> "ADD " + maybe("COLUMN ") + pick(NAMES) + ' ' + definition() + place();
             case 3, 4 -> "DROP " + maybe("COLUMN ") + pick(columns);
             case 5, 6 -> "MODIFY " + pick(columns) + ' ' + definition() + place();
@@ -86,6 +90,10 @@ final class RandomDdl {
             case 12 -> indexes.isEmpty() ? "FORCE" : "DROP INDEX " + pick(indexes);
             case 13 -> indexes.isEmpty() ? "COMMENT 'x'" : "RENAME KEY " + pick(indexes) + " TO i" + random.nextInt(5);
             case 14 -> maybe("CONVERT TO ") + pick(CHARSETS);
+            case 17 ->
+                "ALTER " + pick(columns) + pick(List.of(" DROP DEFAULT", " SET DEFAULT '1'", " SET DEFAULT 'x'"));
+            case 18 -> foreignKeyToItself();
+            case 19 -> foreignKeys.isEmpty() ? "FORCE" : "DROP FOREIGN KEY " + pick(foreignKeys);
             case 15 -> "ENGINE = " + pick(List.of("InnoDB", "MyISAM"));
             default -> renamesColumns ? "RENAME COLUMN " + pick(columns) + " TO " + pick(NAMES) : "FORCE";
         };
@@ -100,7 +108,27 @@ final class RandomDdl {
         String type = random.nextBoolean()
                 ? pick(PLAIN_TYPES)
                 : pick(TEXT_TYPES) + ' ' + pick(List.of("", "", "", "BINARY", "CHARSET binary", pick(CHARSETS)));
-        return type + pick(List.of("", "", "", " NOT NULL", " NOT NULL", " NULL", " UNIQUE", " NOT NULL UNIQUE"));
+        return type
+                + defaultFor(type)
+                + pick(List.of("", "", "", " NOT NULL", " NOT NULL", " NULL", " UNIQUE", " NOT NULL UNIQUE"));
+    }
+
+    private String defaultFor(String type) {
+        List<String> values = switch (type.split("[ (]", -1)[0]) {
+            case "BLOB", "JSON", "TEXT" -> List.of("NULL");
+            case "DATE" -> List.of("'2020-1-2'", "20200102");
+            case "DATETIME" -> List.of("'2020-01-02 3:04'", "NOW(3)", "NOW(3) ON UPDATE NOW(3)");
+            case "TIMESTAMP" -> List.of("CURRENT_TIMESTAMP(1)");
+            case "ENUM" -> List.of("'x'", "'yz'");
+            case "SET" -> List.of("''", "'q,p'");
+            default -> List.of("1", "'1'", "TRUE", "012");
+        };
+        return random.nextInt(3) == 0 ? " DEFAULT " + pick(values) : "";
+    }
+
+    private String foreignKeyToItself() {
+        return "ADD " + pick(List.of("", "", "CONSTRAINT " + Names.quote("f" + random.nextInt(99)))) + " FOREIGN KEY ("
+                + pick(columns) + ") REFERENCES " + name + " (" + pick(columns) + ')' + maybe(" ON DELETE CASCADE");
     }
 
     private String key() {

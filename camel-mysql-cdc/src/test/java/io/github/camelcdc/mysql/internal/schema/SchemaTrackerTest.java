@@ -6,7 +6,11 @@ import io.github.camelcdc.mysql.internal.schema.LoggedStatement.Execution;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -356,10 +360,91 @@ class SchemaTrackerTest {
         apply("CREATE TABLE c (p INT NOT NULL, FOREIGN KEY (p) REFERENCES a (id))");
         // The catalogue does not say which indexes the server made for a foreign key.
         TableDefinition c = schema.tables().get(id("c"));
-        List<Index> indexes = c.indexes().stream().map(index -> index.withOrigin(Index.Origin.UNKNOWN)).toList();
+        List<Index> indexes = c.indexes().stream()
+                .map(index -> index.withOrigin(Index.Origin.UNKNOWN))
+                .toList();
         schema = schema.with(List.of(new TableDefinition(c.id(), c.columns(), indexes, c.collation(), c.engine())));
         apply("ALTER TABLE c ADD UNIQUE (p)");
         assertThat(apply("DROP INDEX p ON c")).containsExactly("Unknown c");
+    }
+
+    @Test
+    void childFollowsAnUntrackedParentAndItsColumns() {
+        apply("CREATE TABLE c (p INT, FOREIGN KEY (p) REFERENCES ignored (id) ON DELETE CASCADE)");
+        assertThat(apply("ALTER TABLE ignored CHANGE ID number INT")).containsExactly("Altered c");
+        assertThat(apply("RENAME TABLE ignored TO crm.people")).containsExactly("Altered c");
+        assertThat(apply("ALTER TABLE crm.people ADD x INT")).isEmpty();
+        TableId people = new TableId("crm", "people");
+        assertThat(schema.tables().get(id("c")).foreignKeys())
+                .containsExactly(new ForeignKey(
+                        "c_ibfk_1",
+                        List.of("p"),
+                        people,
+                        List.of("number"),
+                        ForeignKey.Action.CASCADE,
+                        ForeignKey.Action.RESTRICT));
+        assertThat(schema.childrenOf(id("ignored"))).isEmpty();
+        assertThat(schema.childrenOf(people)).containsExactly(id("c"));
+        apply("DROP TABLE c");
+        assertThat(schema.childrenOf(people)).isEmpty();
+    }
+
+    @Test
+    void tenantsShareForeignKeysToTheirOwnDatabases() {
+        apply("CREATE TABLE c (p INT, FOREIGN KEY (p) REFERENCES shop.a (id))");
+        TableDefinition own = schema.tables().get(id("c"));
+        TableId other = new TableId("tenant", "c");
+        ForeignKey key = own.foreignKeys().get(0).withParent(new TableId("tenant", "a"), List.of("id"));
+        schema = schema.with(List.of(own.withId(other).withForeignKeys(List.of(key))));
+        assertThat(schema.tables().get(other).relativeForeignKeys()).isSameAs(own.relativeForeignKeys());
+        assertThat(schema.childrenOf(key.parent())).containsExactly(other);
+    }
+
+    @Test
+    void newDefaultKeepsTheValuesOfAnyColumn() {
+        apply("CREATE TABLE c (e ENUM('a', 'b') CHARSET binary, v VECTOR(3), d DATETIME)");
+        assertThat(apply("ALTER TABLE c ALTER e SET DEFAULT 'b', MODIFY d DATETIME ON UPDATE NOW()"))
+                .containsExactly("Altered c");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "8.4.2 | ALTER TABLE c ADD t TIMESTAMP DEFAULT '2020-01-01' | c",
+                "5.7.44 | ALTER TABLE c RENAME d, ADD x INT | d",
+                "5.7.44 | ALTER TABLE a RENAME d, ADD y INT | c",
+                "10.11.9-MariaDB | RENAME TABLE a TO d | c"
+            })
+    void whatAStatementLeavesInDoubtMakesADefinitionIncomplete(String version, String sql, String table) {
+        tracker = tracker(version, 0);
+        apply("CREATE TABLE c (p INT, FOREIGN KEY (p) REFERENCES a (id))");
+        assertThat(schema.tables().get(id("c")).isComplete()).isTrue();
+        apply(sql);
+        assertThat(schema.tables().get(id(table)).isComplete()).isFalse();
+        assertThat(schema.tables().get(id(table)).foreignKeys()).hasSize(1);
+    }
+
+    @Test
+    void publicDefinitionSurvivesSerialization() throws IOException, ClassNotFoundException {
+        apply("CREATE TABLE c (p INT PRIMARY KEY DEFAULT 1, FOREIGN KEY (p) REFERENCES a (id))");
+        var definition = PublicDefinitions.of(schema.tables().get(id("c")));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(definition);
+        }
+        assertThat(new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject())
+                .isEqualTo(definition);
+        assertThat(definition.key()).containsExactly("p");
+    }
+
+    @Test
+    void redefinedNamesAreThoseThatTheServerStores() {
+        tracker = tracker("8.4.2", 1);
+        assertThat(tracker.namesRedefinedBy(logged("RENAME TABLE A TO Crm.B")))
+                .containsExactly(id("a"), new TableId("crm", "b"));
+        assertThat(tracker.namesRedefinedBy(logged("DROP DATABASE Crm"))).containsExactly(new TableId("crm", ""));
+        assertThat(tracker.namesRedefinedBy(logged("TRUNCATE a"))).isEmpty();
     }
 
     @Test

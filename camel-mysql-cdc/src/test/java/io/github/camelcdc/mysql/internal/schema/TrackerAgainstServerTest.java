@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.SqlCase;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
@@ -52,24 +53,69 @@ class TrackerAgainstServerTest {
                     }
                 }
             }
+            assertThat(mirror.leftIncomplete()).isEmpty();
         }
     }
 
     @Test
     void followsAwkwardStatements() throws IOException, SQLException {
+        try (Mirror mirror = new Mirror(server)) {
+            follow("awkward.sql", mirror);
+        }
+    }
+
+    @Test
+    void foreignKeysKeepTheirParentsWhenTablesMoveBetweenDatabases() throws SQLException {
+        try (Mirror mirror = new Mirror(server)) {
+            String other = mirror.database() + "_other";
+            mirror.check("CREATE DATABASE " + other);
+            mirror.check("CREATE TABLE parent (id INT PRIMARY KEY)");
+            mirror.check("CREATE TABLE child (p INT, FOREIGN KEY (p) REFERENCES parent (id))");
+            mirror.check("ALTER TABLE child RENAME " + other + ".kid");
+            mirror.check("ALTER TABLE parent RENAME " + other + ".mother");
+            mirror.check("CREATE TABLE " + other + ".second (p INT, FOREIGN KEY (p) REFERENCES mother (id))");
+            assertThat(mirror.leftIncomplete()).isEmpty();
+            assertThat(mirror.schema().childrenOf(new TableId(other, "mother")))
+                    .containsExactly(new TableId(other, "kid"), new TableId(other, "second"));
+        }
+    }
+
+    @Test
+    void publicDefinitionsFollowDefaultsIndexKindsAndForeignKeys() throws IOException, SQLException {
+        try (Mirror mirror = new Mirror(server)) {
+            follow("definitions.sql", mirror);
+            assertThat(mirror.leftIncomplete()).isEmpty();
+            for (TableDefinition table : mirror.schema().tables().values()) {
+                for (var column : PublicDefinitions.of(table).columns()) {
+                    assertThat(column.type())
+                            .isEqualTo(mirror.value(
+                                    "SELECT COLUMN_TYPE FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = '%s' AND COLUMN_NAME = '%s'"
+                                            .formatted(table.id().table(), column.name())));
+                }
+            }
+            mirror.run("INSERT INTO generated_columns (`a b`) VALUES (3)");
+            var columns = PublicDefinitions.of(
+                            mirror.schema().tables().get(new TableId(mirror.database(), "generated_columns")))
+                    .columns();
+            assertThat(mirror.value("SELECT CONCAT(%s, %s) FROM generated_columns"
+                            .formatted(
+                                    columns.get(1).generation(), columns.get(2).generation())))
+                    .isEqualTo("5.03it's\\");
+        }
+    }
+
+    private void follow(String script, Mirror mirror) throws IOException {
         String flavour = server.flavour();
         Pattern form = Pattern.compile("(?:\\[(.*?)] )?([A-Z].*)");
         List<String> failures = new ArrayList<>();
-        try (Mirror mirror = new Mirror(server)) {
-            for (String text :
-                    Files.readAllLines(TestServer.ROOT.resolve("camel-mysql-cdc/src/test/resources/ddl/awkward.sql"))) {
-                Matcher line = form.matcher(text);
-                if (line.matches() && (line.group(1) == null || line.group(1).contains(flavour))) {
-                    try {
-                        assertDerived(line.group(2), mirror.check(line.group(2)));
-                    } catch (AssertionError | SQLException e) {
-                        failures.add(e instanceof SQLException ? text + ": " + e : e.getMessage());
-                    }
+        for (String text :
+                Files.readAllLines(TestServer.ROOT.resolve("camel-mysql-cdc/src/test/resources/ddl/" + script))) {
+            Matcher line = form.matcher(text);
+            if (line.matches() && (line.group(1) == null || line.group(1).contains(flavour))) {
+                try {
+                    assertDerived(line.group(2), mirror.check(line.group(2)));
+                } catch (AssertionError | SQLException e) {
+                    failures.add(e instanceof SQLException ? text + ": " + e : e.getMessage());
                 }
             }
         }
