@@ -6,7 +6,11 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** Turns an expression into the check of one table's rows, moving every NOT inwards as it goes. */
@@ -14,13 +18,26 @@ final class Binder {
     private final RowCodec codec;
     private final Domains domains;
 
+    /** The literals that each date column is compared with, and those of these columns that meet one in {@code <=>}. */
+    private final Map<Field, List<Literal>> dateLiterals = new HashMap<>();
+
+    private final Set<Field> nullSafeDates = new HashSet<>();
+
     Binder(RowCodec codec, Source source) {
         this.codec = codec;
         this.domains = new Domains(source);
     }
 
     Check bind(Expression expression) {
-        return bind(expression, false, false);
+        Check check = bind(expression, false, false);
+        // MySQL puts the literal of <=> in the column's place in other comparisons, which then compare two strings.
+        for (Field field : nullSafeDates) {
+            if (!DateDomain.areSpeltAlike(dateLiterals.getOrDefault(field, List.of()))) {
+                throw field.refuse(
+                        "beside <=>, some servers compare its dates as text. Write all of them in one form, or use =");
+            }
+        }
+        return check;
     }
 
     /**
@@ -54,6 +71,11 @@ final class Binder {
         List<Operand> operands = expression.operands().toList();
         requireOneType(operands);
         List<Literal> literals = literalsOf(operands);
+        for (Operand operand : operands) {
+            if (operand instanceof Operand.ColumnName name && !literals.isEmpty()) {
+                requireSafeForm(expression, domains.of(field(name), literals), literals);
+            }
+        }
         if (expression instanceof Expression.Comparison comparison) {
             return compare(comparison.left(), negate(comparison.operator(), negated), comparison.right(), literals);
         }
@@ -69,6 +91,30 @@ final class Binder {
             return bindIn(in, in.negated() != negated, literals);
         }
         return bindNullSafeEqual((Expression.NullSafeEqual) expression, negated, literals);
+    }
+
+    /** Servers read the same literal in different ways in IN, BETWEEN and {@code <=>}. */
+    private void requireSafeForm(Expression expression, Domain<?> domain, List<Literal> literals) {
+        List<Literal> withNulls = expression
+                .operands()
+                .filter(Literal.class::isInstance)
+                .map(Literal.class::cast)
+                .toList();
+        if (domain instanceof DateDomain) {
+            dateLiterals
+                    .computeIfAbsent(domain.field(), first -> new ArrayList<>())
+                    .addAll(literals);
+        }
+        if (expression instanceof Expression.Between) {
+            domain.requireLimits(withNulls);
+        } else if (expression instanceof Expression.In) {
+            domain.requireListable(withNulls);
+            literals.forEach(domain::requireEquatable);
+        } else if (expression instanceof Expression.NullSafeEqual && domain instanceof TimeDomain) {
+            domain.requireListable(literals);
+        } else if (expression instanceof Expression.NullSafeEqual && domain instanceof DateDomain) {
+            nullSafeDates.add(domain.field());
+        }
     }
 
     /** All of the checks, or any of them if they are the negated terms of an AND. */
@@ -151,8 +197,9 @@ final class Binder {
         if (operand instanceof Operand.ColumnName name) {
             Field field = field(name);
             Domain<?> domain = domains.of(field, List.of(Literal.FALSE));
-            if (!(domain instanceof NumberDomain || domain instanceof FloatDomain)) {
-                throw field.refuse("only a number can be true or false by itself. Compare the column with a value");
+            if (!(domain instanceof NumberDomain) || field.column().scale() > 0) {
+                throw field.refuse(
+                        "only a whole number can be true or false by itself. Compare the column with a value");
             }
         }
         return compare(operand, negate(Operator.NOT_EQUAL, negated), Literal.FALSE, List.of(Literal.FALSE));
@@ -176,6 +223,8 @@ final class Binder {
     private static <T extends Comparable<T>> Check compare(Domain<T> domain, Operator operator, Literal literal) {
         if (operator.isOrdering()) {
             domain.requireOrder();
+        } else {
+            domain.requireEquatable(literal);
         }
         return new Check.Compare<>(domain, operator, domain.constant(literal));
     }
@@ -211,10 +260,15 @@ final class Binder {
         fields.forEach(field -> Domains.requireComparable(first, field));
         List<Literal> literals = literalsOf(operands);
         Domain<?> domain = domains.of(first, literals);
-        for (Literal literal : literals) {
-            if ((domain instanceof NumberDomain && !literal.isExactNumber()) || domain instanceof TimeDomain) {
-                throw first.refuse(literal, "Write this IN or BETWEEN as single comparisons");
-            }
+        boolean mixesNumbers = domain instanceof NumberDomain
+                && (!literals.stream().allMatch(Literal::isExactNumber)
+                        || fields.stream()
+                                .anyMatch(field -> field.column().unsigned()
+                                        != first.column().unsigned()));
+        if (mixesNumbers
+                || domain instanceof TimeDomain
+                || fields.stream().anyMatch(field -> field.column().type() == ColumnType.TIMESTAMP)) {
+            throw first.refuse("servers differ on this mix of operands in IN or BETWEEN. Write single comparisons");
         }
     }
 

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -52,6 +53,11 @@ record DateDomain(Field field) implements Domain<Long> {
                     literal,
                     "Write a day of the calendar, as in '2024-01-31' or '2024-01-31 23:59:59', with no time zone");
         }
+        if (field.column().type() == ColumnType.TIMESTAMP && !packed.equals(ZERO) && packed < FIRST_TIMESTAMP) {
+            throw field.refuse(
+                    literal,
+                    "Servers differ on times before the first TIMESTAMP. Write '1970-01-01 00:00:01' or later");
+        }
         TimeDomain.requirePrecision(field, literal, packed);
         return packed;
     }
@@ -59,8 +65,7 @@ record DateDomain(Field field) implements Domain<Long> {
     @Override
     public @Nullable String keyText(Long constant) {
         ColumnType type = field.column().type();
-        if (constant.equals(ZERO)
-                || (type == ColumnType.TIMESTAMP && (constant < FIRST_TIMESTAMP || constant > LAST_TIMESTAMP))) {
+        if (constant.equals(ZERO) || (type == ColumnType.TIMESTAMP && constant > LAST_TIMESTAMP)) {
             return null;
         }
         LocalTime time = LocalTime.ofNanoOfDay(constant % MICROS_PER_DAY * 1000);
@@ -68,6 +73,15 @@ record DateDomain(Field field) implements Domain<Long> {
             return time.equals(LocalTime.MIDNIGHT) ? dateOf(constant).toString() : null;
         }
         return String.format(Locale.ROOT, "%s %tT.%06d", dateOf(constant), time, time.getNano() / 1000);
+    }
+
+    /** Whether the literals compare with each other as text just as they do as dates. */
+    static boolean areSpeltAlike(List<Literal> literals) {
+        return literals.stream()
+                        .map(literal -> literal.value().replaceAll("\\d", "0"))
+                        .distinct()
+                        .count()
+                == 1;
     }
 
     private static @Nullable Long parse(String text) {

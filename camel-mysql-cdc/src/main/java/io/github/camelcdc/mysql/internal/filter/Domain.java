@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.filter;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,15 @@ interface Domain<T extends Comparable<T>> {
 
     /** Refuses if the values can only be tested for equality. */
     default void requireOrder() {}
+
+    /** Refuses a literal that is safe in an ordering, but not in a test for equality. */
+    default void requireEquatable(Literal literal) {}
+
+    /** Refuses the literals of an IN, NULL included, if a server reads them otherwise together than singly. */
+    default void requireListable(List<Literal> literals) {}
+
+    /** The same for the two limits of a BETWEEN. */
+    default void requireLimits(List<Literal> limits) {}
 
     /** Whether an index on the column has the order of these values. */
     default boolean sortsLikeIndex() {

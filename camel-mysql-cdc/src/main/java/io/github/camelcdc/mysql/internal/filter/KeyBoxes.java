@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.filter;
 
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -37,15 +38,20 @@ final class KeyBoxes {
             return union.contains(everything) ? List.of(everything) : union;
         }
         if (check instanceof Check.Compare<?> compare) {
-            return List.of(box(compare));
+            return compare.operator() == Operator.NOT_EQUAL
+                    ? List.of(box(compare, Operator.LESS), box(compare, Operator.GREATER))
+                    : List.of(box(compare, compare.operator()));
         }
         return List.of(check instanceof Check.Among<?> among ? box(among) : everything);
     }
 
     private List<KeyBox> intersection(List<Check> checks) {
         List<KeyBox> result = List.of(everything);
-        for (Check check : checks) {
-            List<KeyBox> boxes = boxes(check);
+        List<List<KeyBox>> terms = checks.stream()
+                .map(check -> boxes(check).stream().distinct().toList())
+                .sorted(Comparator.comparingInt(List::size))
+                .toList();
+        for (List<KeyBox> boxes : terms) {
             if (result.size() == 1 || boxes.size() == 1 || (long) result.size() * boxes.size() <= MOST_BOXES) {
                 result = result.stream()
                         .flatMap(box -> boxes.stream().map(box::intersect))
@@ -56,19 +62,17 @@ final class KeyBoxes {
         return result;
     }
 
-    private <T extends Comparable<T>> KeyBox box(Check.Compare<T> compare) {
+    private <T extends Comparable<T>> KeyBox box(Check.Compare<T> compare, Operator asked) {
         Domain<T> domain = compare.domain();
         int place = domain.field().keyPart();
-        if (place < 0 || (compare.operator().isOrdering() && !domain.sortsLikeIndex())) {
+        if (place < 0 || (asked.isOrdering() && !domain.sortsLikeIndex())) {
             return everything;
         }
         Key value = keyValue(domain, compare.constant());
         if (value == null) {
             return everything;
         }
-        Operator operator = keys.index().parts().get(place).descending()
-                ? compare.operator().mirrored()
-                : compare.operator();
+        Operator operator = keys.index().parts().get(place).descending() ? asked.mirrored() : asked;
         boolean inclusive = operator.holds(0);
         return everything.with(
                 place,

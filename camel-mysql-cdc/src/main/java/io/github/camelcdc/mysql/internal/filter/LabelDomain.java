@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.filter;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,22 +41,37 @@ record LabelDomain(TextDomain text) implements Domain<Key> {
         return constant;
     }
 
+    /** Asked for a label that an ENUM lacks, MySQL's index finds the rows that hold the number 0. */
+    @Override
+    public void requireEquatable(Literal literal) {
+        Column column = field().column();
+        if (column.type() == ColumnType.ENUM
+                && !literal.value().isEmpty()
+                && !hasLabelInDoubt()
+                && placesOf(constant(literal)).isEmpty()) {
+            throw field().refuse(literal, "Write one of its labels: " + Names.some(column.members()));
+        }
+    }
+
     @Override
     public boolean sortsLikeIndex() {
         return false;
     }
 
-    /** The empty text is also that of the number 0, and a '?' in a listed label may stand for another character. */
+    /** The empty text is also that of the number 0. */
     @Override
     public @Nullable String keyText(Key constant) {
         Column column = field().column();
-        if (column.type() == ColumnType.SET
-                || constant.equals(text.sortKey(""))
-                || column.members().stream().anyMatch(label -> label.contains("?"))) {
+        if (column.type() == ColumnType.SET || constant.equals(text.sortKey("")) || hasLabelInDoubt()) {
             return null;
         }
         List<Integer> places = placesOf(constant);
         return places.size() == 1 ? Integer.toString(places.get(0) + 1) : null;
+    }
+
+    /** A '?' in a listed label may stand for a character that the catalogue cannot print. */
+    private boolean hasLabelInDoubt() {
+        return field().column().members().stream().anyMatch(label -> label.contains("?"));
     }
 
     /** An index finds 'a,b' when asked for 'b,a', whereas a comparison does not. */

@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class NumberDomain implements Domain<BigDecimal> {
     private static final int DIGITS_OF_DOUBLE = 15;
-    private static final int FIRST_FULL_YEAR = 1000;
-    private static final int LAST_FULL_YEAR = 9999;
+    private static final int FIRST_FULL_YEAR = 1901;
+    private static final int LAST_FULL_YEAR = 2155;
 
     private final Field field;
     private final Column column;
@@ -64,8 +65,12 @@ final class NumberDomain implements Domain<BigDecimal> {
         if (column.type() == ColumnType.BIT && (literal.kind() == Literal.Kind.STRING || !fitsColumn(number))) {
             throw field.refuse(literal, "Write a whole number that the column can hold, without quotes");
         }
+        if (column.type() == ColumnType.BIT && column.length() == Long.SIZE && !literal.isExactNumber()) {
+            throw field.refuse(
+                    literal, "Some servers take the highest of 64 bits for a sign there. Write plain digits");
+        }
         if (column.type() == ColumnType.YEAR && !isYear(literal, number)) {
-            throw field.refuse(literal, "Write a year with four digits, or 0");
+            throw field.refuse(literal, "Write a year from 1901 to 2155, or 0");
         }
         if (maybeAsDouble && !survivesDouble(number)) {
             throw field.refuse(
@@ -81,11 +86,40 @@ final class NumberDomain implements Domain<BigDecimal> {
         return fitsColumn(constant) ? constant.setScale(column.scale()).toPlainString() : null;
     }
 
+    /** An index of some servers rounds the number to the column's scale, and finds those rows. */
+    @Override
+    public void requireEquatable(Literal literal) {
+        if (constant(literal).stripTrailingZeros().scale() > column.scale()) {
+            throw field.refuse(literal, "No value equals that. Write at most " + column.scale() + " decimals");
+        }
+    }
+
+    @Override
+    public void requireListable(List<Literal> literals) {
+        requireLimits(literals);
+    }
+
+    /** In IN and BETWEEN some servers overlook whether an integer is signed. */
+    @Override
+    public void requireLimits(List<Literal> limits) {
+        for (Literal limit : limits) {
+            BigDecimal number = limit.number();
+            if (column.type() != ColumnType.DECIMAL
+                    && number != null
+                    && !fitsColumn(number.setScale(0, RoundingMode.UP))) {
+                throw field.refuse(
+                        limit,
+                        "In IN and BETWEEN, write numbers that a BIGINT" + (column.unsigned() ? " UNSIGNED" : "")
+                                + " can hold");
+            }
+        }
+    }
+
     /** The server turns a quoted integer into a BIGINT if the column is one and can hold it. */
     private boolean becomesBigint(Literal literal) {
         BigDecimal number = literal.number();
         return column.type() == ColumnType.BIGINT
-                && (literal.kind() == Literal.Kind.STRING || literal.kind() == Literal.Kind.EXACT)
+                && literal.kind() == Literal.Kind.STRING
                 && number != null
                 && number.toPlainString().equals(literal.value())
                 && number.scale() == 0

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.filter;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,6 +40,37 @@ record TimeDomain(Field field) implements Domain<Duration> {
     @Override
     public String keyText(Duration constant) {
         return KeyCodec.textOf(constant);
+    }
+
+    /** MySQL compares a TIME with the items of a list as text. */
+    @Override
+    public void requireListable(List<Literal> literals) {
+        for (Literal literal : literals) {
+            if (!literal.equals(Literal.NULL)) {
+                requirePrinted(field, literal, keyText(constant(literal)));
+            }
+        }
+    }
+
+    /** Beside a NULL limit, MySQL compares the other one as text. */
+    @Override
+    public void requireLimits(List<Literal> limits) {
+        if (limits.contains(Literal.NULL)) {
+            throw field.refuse(Literal.NULL, "Give BETWEEN two times");
+        }
+    }
+
+    /**
+     * Refuses a literal that is not spelt as the server prints the column's values.
+     *
+     * @param full the literal's value with six digits after the seconds
+     */
+    static void requirePrinted(Field field, Literal literal, String full) {
+        int scale = field.column().scale();
+        String printed = full.substring(0, full.length() - (scale == 0 ? 7 : 6 - scale));
+        if (!literal.value().equals(printed) || literal.kind() != Literal.Kind.STRING) {
+            throw field.refuse(literal, "Some servers compare that as text here. Write '" + printed + "', or use =");
+        }
     }
 
     /** The nanoseconds that the digits after a second's decimal point stand for. */

@@ -163,12 +163,19 @@ final class KeyQueries {
     /** The optimizer's guess at the rows of a range, for which it looks into the index at both bounds. */
     long estimateRows(Connection connection, KeyRange range) throws SQLException {
         Key after = range.after();
-        return run(
-                connection,
-                () -> range(Fragment.of("1"), range, after == null ? null : after.parts(), false)
-                        .between("EXPLAIN FORMAT=TRADITIONAL ", "")
-                        .list(connection, row -> row.getLong("rows"))
-                        .get(0));
+        Key upTo = range.upTo();
+        Fragment condition = (after == null ? Fragment.TRUE : keys.after(after.parts()))
+                .and(upTo == null ? Fragment.TRUE : keys.upTo(upTo.parts()));
+        return run(connection, () -> {
+            // Under FORCE INDEX, MySQL 8 has no choice to make and so does not look.
+            String index =
+                    indexUsable ? " USE INDEX (" + Names.quote(keys.index().name()) + ')' : "";
+            String select = "EXPLAIN FORMAT=TRADITIONAL SELECT 1 FROM " + from(table.id(), range.partition()) + index;
+            return condition
+                    .between(select + " WHERE ", "")
+                    .list(connection, row -> row.getLong("rows"))
+                    .get(0);
+        });
     }
 
     /** The FROM clause has no alias, because a connection cannot read a table that it has locked under another name. */
