@@ -60,7 +60,8 @@ final class VisibilityProver {
         boolean rowLocks = table.hasKey() && table.definition().transactional();
         Change witness = rowLocks && commitsInOrder && barrier.xaRows().isEmpty() ? barrier.last() : null;
         long start = System.nanoTime();
-        for (int tries = 1; !isVisible(connection, barrier.through()); tries++) {
+        LaterCommits later = new LaterCommits(ledger);
+        for (int tries = 1; !isVisible(connection, barrier.through(), later); tries++) {
             pausePoints.reached(PausePoints.Point.COMMIT_INVISIBLE);
             if (!byGtid(barrier.through())) {
                 if (witness != null && tries >= TRIES_WITHOUT_LOCKS) {
@@ -101,12 +102,12 @@ final class VisibilityProver {
         }
     }
 
-    private boolean isVisible(Connection connection, Position through) throws SQLException {
+    private boolean isVisible(Connection connection, Position through, LaterCommits later) throws SQLException {
         Offset known = visible.get();
         if (known != null && !known.isBefore(through.offset())) {
             return true;
         }
-        if (!ask(connection, through)) {
+        if (!ask(connection, through, later)) {
             return false;
         }
         advance(through.offset());
@@ -121,7 +122,7 @@ final class VisibilityProver {
         return !server.dialect().mariaDb() && server.gtids() && through.gtidSet() != null;
     }
 
-    private boolean ask(Connection connection, Position through) throws SQLException {
+    private boolean ask(Connection connection, Position through, LaterCommits later) throws SQLException {
         if (server.dialect().mariaDb()) {
             Map<String, String> status = status(connection, "SHOW STATUS LIKE 'Binlog_snapshot_%'");
             Offset committed =
@@ -133,9 +134,13 @@ final class VisibilityProver {
                     connection, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", requireNonNull(through.gtidSet()));
         }
         // From being logged until its commit has ended, a transaction is counted as anonymous or owns its GTID.
-        return status(connection, "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'")
-                        .containsValue("0")
-                && isTrue(connection, "SELECT @@global.gtid_owned = ''");
+        // On a busy server that count is never 0. But where commits end in the binlog's order, an unfinished one keeps
+        // all later ones unfinished, so a count that is no higher than the number of later ones shows that it has
+        // ended.
+        long laterCommits = commitsInOrder ? later.atLeast() : 0;
+        long unfinished = Sql.one(
+                connection, "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'", row -> row.getLong(2));
+        return unfinished <= laterCommits && isTrue(connection, "SELECT @@global.gtid_owned = ''");
     }
 
     private static Map<String, String> status(Connection connection, String query) throws SQLException {
