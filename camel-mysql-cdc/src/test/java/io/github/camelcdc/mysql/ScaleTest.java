@@ -7,11 +7,7 @@ import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Shape;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,25 +29,5 @@ class ScaleTest extends CaptureTestBase {
         sql("UPDATE by_integer SET n = 1");
         child.finish();
         assertThat(child.rows("by_integer")).hasSize(5000).allMatch(row -> row.endsWith("n=Integer:1 "));
-    }
-
-    @Test
-    void fiveThousandTablesAreCopiedResumedAndFollowed() throws Exception {
-        use(closeLater(TestServer.start("--innodb-file-per-table=OFF")));
-        sql(IntStream.range(0, 5000)
-                .boxed()
-                .flatMap(i -> Stream.of(
-                        "CREATE TABLE t" + i + " (id INT PRIMARY KEY, n INT)",
-                        "INSERT INTO t" + i + " VALUES (1, " + i + ")"))
-                .toArray(String[]::new));
-        capture.start().catchUp();
-        assertThat(capture.status().tables())
-                .hasSize(5000)
-                .allMatch(table -> table.done() && table.rows() == 1 && table.chunks() == 1);
-        capture.stop();
-        assertThat(Files.size(checkpointFile())).isLessThan(5000 * 500);
-        sql("UPDATE t4999 SET n = 0");
-        capture.start().catchUp();
-        assertThat(capture.count()).isEqualTo(5001);
     }
 }

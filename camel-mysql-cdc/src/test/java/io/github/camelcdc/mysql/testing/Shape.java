@@ -21,6 +21,12 @@ public record Shape(String name, String definition, List<String> key, List<Strin
             "(id VARCHAR(20) COLLATE utf8mb4_unicode_ci PRIMARY KEY, %s)",
             List.of("id"),
             List.of("CONCAT(ELT(1 + # % 7, 'a', 'B', 'é', 'Z', 'F', '_', 'ß'), # DIV 7)"));
+    public static final Shape UUID = new Shape(
+            "by_uuid",
+            "(id CHAR(36) PRIMARY KEY, %s)",
+            List.of("id"),
+            List.of(
+                    "INSERT(INSERT(INSERT(INSERT(LEFT(SHA2(#, 256), 32), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-')"));
     public static final Shape COMPOSITE = new Shape(
             "by_composite",
             "(kind ENUM('z', 'a') NOT NULL, id INT NOT NULL, %s, PRIMARY KEY (kind, id DESC))",
@@ -47,6 +53,11 @@ public record Shape(String name, String definition, List<String> key, List<Strin
                 "INSERT INTO " + name + " SELECT " + String.join(", ", values).replace("#", "i")
                         + ", 0 FROM (SELECT 2 * (" + sum + ") i FROM " + from + ") numbers WHERE i < " + 2 * rows
                         + " ORDER BY i");
+    }
+
+    /** The statement that adds one to a row's counter. */
+    public String increment(int row) {
+        return "UPDATE " + name + " SET n = n + 1 WHERE " + keyOf(row, " AND ");
     }
 
     String insert(int row) {
