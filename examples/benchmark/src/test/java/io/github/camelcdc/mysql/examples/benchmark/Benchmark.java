@@ -62,6 +62,10 @@ public final class Benchmark {
             System.err.println("benchmark: " + e.getMessage() + "; see --help");
             return 2;
         }
+        if (options.loads()) {
+            new LoadBenchmark(options).run();
+            return 0;
+        }
         if (options.data().isPresent()) {
             return new Benchmark(options, options.data().get().resolve(options.rows() + "-rows")).run();
         }

@@ -12,6 +12,7 @@ record Options(
         int rounds,
         int rows,
         boolean oursOnly,
+        boolean loads,
         List<String> jvmFlags,
         Optional<Path> data,
         Path out) {
@@ -22,6 +23,7 @@ record Options(
               --rounds N     runs of each contender, of which the median counts (3)
               --scale X      multiplies every row count; 0.01 or more (1)
               --ours         leave out Debezium and the bare libraries
+              --loads        in place of the scenarios, set production loads against milder ones; writes loads.md
               --jvm FLAG     one more flag for the measured JVMs; {run} in it becomes the run's name and round
               --data DIR     keep the loaded data there, and reuse what is there
               --out DIR      where results.md, results.csv, chart.svg and logs go (examples/benchmark/target/results)
@@ -38,6 +40,7 @@ record Options(
         int rounds = 3;
         double scale = 1;
         boolean oursOnly = false;
+        boolean loads = false;
         Optional<Path> data = Optional.empty();
         Path out = root.resolve("examples/benchmark/target/results");
         for (Iterator<String> rest = List.of(arguments).iterator(); rest.hasNext(); ) {
@@ -46,6 +49,7 @@ record Options(
                 case "--rounds" -> rounds = Integer.parseInt(valueOf(word, rest));
                 case "--scale" -> scale = Double.parseDouble(valueOf(word, rest));
                 case "--ours" -> oursOnly = true;
+                case "--loads" -> loads = true;
                 case "--jvm" -> jvmFlags.add(valueOf(word, rest));
                 case "--data" -> data = Optional.of(Path.of(valueOf(word, rest)).toAbsolutePath());
                 case "--out" -> out = Path.of(valueOf(word, rest));
@@ -56,7 +60,12 @@ record Options(
         if (rounds < 1 || rows < ROW_STEP) {
             throw new IllegalArgumentException("--rounds must be at least 1, and --scale at least 0.01");
         }
-        return new Options(scenarios.isEmpty() ? Scenario.ALL : scenarios, rounds, rows, oursOnly, jvmFlags, data, out);
+        return new Options(
+                scenarios.isEmpty() ? Scenario.ALL : scenarios, rounds, rows, oursOnly, loads, jvmFlags, data, out);
+    }
+
+    double scale() {
+        return (double) rows / FULL_ROWS;
     }
 
     /** Each once, however many scenarios share it. */
