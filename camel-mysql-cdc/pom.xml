@@ -218,8 +218,19 @@
             <goals>
               <goal>compile</goal>
             </goals>
+            <configuration>
+              <!-- Only what the generator has just changed, or every class would be compiled and linted twice. -->
+              <useIncrementalCompilation>false</useIncrementalCompilation>
+            </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Much of a test's time goes to waiting for its server. Each JVM has shared servers of its own. -->
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
       <plugin>
         <!-- The other modules' tests use the same server launcher. -->

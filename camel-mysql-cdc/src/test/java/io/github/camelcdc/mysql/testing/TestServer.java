@@ -161,6 +161,7 @@ public final class TestServer implements AutoCloseable {
         }
         command.addAll(List.of(
                 "--",
+                "--performance-schema=OFF",
                 "--default-time-zone=+05:45",
                 "--character-set-server=latin1",
                 "--collation-server=latin1_swedish_ci"));
