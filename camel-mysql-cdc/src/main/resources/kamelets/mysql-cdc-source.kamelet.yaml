@@ -78,6 +78,11 @@ spec:
         format: password
         default: ""
         x-descriptors: ["urn:camel:group:credentials"]
+      rowFilters:
+        title: Row Filters
+        description: The rows to deliver, as entries such as shop.orders WHERE tenant_id = 7 with semicolons between them.
+        type: string
+        default: ""
       snapshotMode:
         title: Snapshot Mode
         description: >-
@@ -162,6 +167,10 @@ spec:
         title: Include Markers
         description: Also deliver TABLE_COPIED and SNAPSHOT_COMPLETED, after the route has finished the rows.
         type: boolean
+      includeCascades:
+        title: Include Cascades
+        description: Also deliver CASCADE events, for what foreign keys do to rows where the server does not log it.
+        type: boolean
       onRouteFailure:
         title: On Route Failure
         description: >-
@@ -222,6 +231,7 @@ spec:
         excludeColumns: "{{?excludeColumns}}"
         maskColumns: "{{?maskColumns}}"
         maskKey: "RAW({{maskKey}})"
+        rowFilters: "RAW({{rowFilters}})"
         snapshotMode: "{{?snapshotMode}}"
         startPosition: "{{?startPosition}}"
         snapshotLocking: "{{?snapshotLocking}}"
@@ -239,6 +249,7 @@ spec:
         invalidDates: "{{?invalidDates}}"
         includeDdl: "{{?includeDdl}}"
         includeMarkers: "{{?includeMarkers}}"
+        includeCascades: "{{?includeCascades}}"
         onRouteFailure: "{{?onRouteFailure}}"
         onUnloggedChange: "{{?onUnloggedChange}}"
         checkpointDirectory: "{{?checkpointDirectory}}"

@@ -56,6 +56,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "excludetables":
         case "excludeTables": getOrCreateConfiguration(target).setExcludeTables(property(camelContext, java.lang.String.class, value)); return true;
         case "host": getOrCreateConfiguration(target).setHost(property(camelContext, java.lang.String.class, value)); return true;
+        case "includecascades":
+        case "includeCascades": getOrCreateConfiguration(target).setIncludeCascades(property(camelContext, boolean.class, value)); return true;
         case "includecolumns":
         case "includeColumns": getOrCreateConfiguration(target).setIncludeColumns(property(camelContext, java.lang.String.class, value)); return true;
         case "includeddl":
@@ -90,6 +92,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "passwordsupplier":
         case "passwordSupplier": getOrCreateConfiguration(target).setPasswordSupplier(property(camelContext, java.util.function.Supplier.class, value)); return true;
         case "port": getOrCreateConfiguration(target).setPort(property(camelContext, int.class, value)); return true;
+        case "rowfilters":
+        case "rowFilters": getOrCreateConfiguration(target).setRowFilters(property(camelContext, java.lang.String.class, value)); return true;
         case "serverid":
         case "serverId": getOrCreateConfiguration(target).setServerId(property(camelContext, java.lang.Long.class, value)); return true;
         case "snapshotlocking":
@@ -146,6 +150,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "excludetables":
         case "excludeTables": return java.lang.String.class;
         case "host": return java.lang.String.class;
+        case "includecascades":
+        case "includeCascades": return boolean.class;
         case "includecolumns":
         case "includeColumns": return java.lang.String.class;
         case "includeddl":
@@ -180,6 +186,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "passwordsupplier":
         case "passwordSupplier": return java.util.function.Supplier.class;
         case "port": return int.class;
+        case "rowfilters":
+        case "rowFilters": return java.lang.String.class;
         case "serverid":
         case "serverId": return java.lang.Long.class;
         case "snapshotlocking":
@@ -237,6 +245,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "excludetables":
         case "excludeTables": return getOrCreateConfiguration(target).getExcludeTables();
         case "host": return getOrCreateConfiguration(target).getHost();
+        case "includecascades":
+        case "includeCascades": return getOrCreateConfiguration(target).isIncludeCascades();
         case "includecolumns":
         case "includeColumns": return getOrCreateConfiguration(target).getIncludeColumns();
         case "includeddl":
@@ -271,6 +281,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "passwordsupplier":
         case "passwordSupplier": return getOrCreateConfiguration(target).getPasswordSupplier();
         case "port": return getOrCreateConfiguration(target).getPort();
+        case "rowfilters":
+        case "rowFilters": return getOrCreateConfiguration(target).getRowFilters();
         case "serverid":
         case "serverId": return getOrCreateConfiguration(target).getServerId();
         case "snapshotlocking":

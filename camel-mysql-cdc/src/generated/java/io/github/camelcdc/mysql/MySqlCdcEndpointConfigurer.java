@@ -50,6 +50,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "excludetables":
         case "excludeTables": target.getConfiguration().setExcludeTables(property(camelContext, java.lang.String.class, value)); return true;
         case "host": target.getConfiguration().setHost(property(camelContext, java.lang.String.class, value)); return true;
+        case "includecascades":
+        case "includeCascades": target.getConfiguration().setIncludeCascades(property(camelContext, boolean.class, value)); return true;
         case "includecolumns":
         case "includeColumns": target.getConfiguration().setIncludeColumns(property(camelContext, java.lang.String.class, value)); return true;
         case "includeddl":
@@ -84,6 +86,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "passwordsupplier":
         case "passwordSupplier": target.getConfiguration().setPasswordSupplier(property(camelContext, java.util.function.Supplier.class, value)); return true;
         case "port": target.getConfiguration().setPort(property(camelContext, int.class, value)); return true;
+        case "rowfilters":
+        case "rowFilters": target.getConfiguration().setRowFilters(property(camelContext, java.lang.String.class, value)); return true;
         case "serverid":
         case "serverId": target.getConfiguration().setServerId(property(camelContext, java.lang.Long.class, value)); return true;
         case "snapshotlocking":
@@ -141,6 +145,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "excludetables":
         case "excludeTables": return java.lang.String.class;
         case "host": return java.lang.String.class;
+        case "includecascades":
+        case "includeCascades": return boolean.class;
         case "includecolumns":
         case "includeColumns": return java.lang.String.class;
         case "includeddl":
@@ -175,6 +181,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "passwordsupplier":
         case "passwordSupplier": return java.util.function.Supplier.class;
         case "port": return int.class;
+        case "rowfilters":
+        case "rowFilters": return java.lang.String.class;
         case "serverid":
         case "serverId": return java.lang.Long.class;
         case "snapshotlocking":
@@ -233,6 +241,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "excludetables":
         case "excludeTables": return target.getConfiguration().getExcludeTables();
         case "host": return target.getConfiguration().getHost();
+        case "includecascades":
+        case "includeCascades": return target.getConfiguration().isIncludeCascades();
         case "includecolumns":
         case "includeColumns": return target.getConfiguration().getIncludeColumns();
         case "includeddl":
@@ -267,6 +277,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "passwordsupplier":
         case "passwordSupplier": return target.getConfiguration().getPasswordSupplier();
         case "port": return target.getConfiguration().getPort();
+        case "rowfilters":
+        case "rowFilters": return target.getConfiguration().getRowFilters();
         case "serverid":
         case "serverId": return target.getConfiguration().getServerId();
         case "snapshotlocking":

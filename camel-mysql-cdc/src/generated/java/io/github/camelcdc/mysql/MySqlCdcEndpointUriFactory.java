@@ -23,7 +23,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(46);
+        Set<String> props = new HashSet<>(48);
         props.add("action");
         props.add("batchBy");
         props.add("batchSize");
@@ -40,6 +40,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("excludeColumns");
         props.add("excludeTables");
         props.add("host");
+        props.add("includeCascades");
         props.add("includeColumns");
         props.add("includeDdl");
         props.add("includeMarkers");
@@ -59,6 +60,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("password");
         props.add("passwordSupplier");
         props.add("port");
+        props.add("rowFilters");
         props.add("serverId");
         props.add("snapshotLocking");
         props.add("snapshotMode");

@@ -28,7 +28,8 @@ final class Messages {
     }
 
     void fill(Message message, List<Event> events, boolean endsTransaction) {
-        Origin last = events.get(events.size() - 1).origin();
+        Event lastEvent = events.get(events.size() - 1);
+        Origin last = lastEvent.origin();
         TableId table = last.table();
         if (table != null
                 && (events.size() == 1
@@ -36,6 +37,8 @@ final class Messages {
                                 .allMatch(event -> table.equals(event.origin().table())))) {
             message.setHeader(MySqlCdcConstants.DATABASE, table.database());
             message.setHeader(MySqlCdcConstants.TABLE, table.table());
+            setIfPresent(message, MySqlCdcConstants.DEFINITION, lastEvent.definition());
+            setIfPresent(message, MySqlCdcConstants.ROW_FILTER, events.get(0).rowFilter());
         }
         message.setHeader(MySqlCdcConstants.POSITION, last.position());
         message.setHeader(Exchange.MESSAGE_TIMESTAMP, last.timestamp());
@@ -58,7 +61,7 @@ final class Messages {
         setIfPresent(message, MySqlCdcConstants.CHUNK, event.origin().chunk());
         setIfPresent(message, MySqlCdcConstants.GTID, event.origin().gtid());
         setIfPresent(message, MySqlCdcConstants.KEY, format == null ? event.key() : format.key(event));
-        if (event.operation() == Operation.UPDATE) {
+        if (event.operation() == Operation.UPDATE || event.operation() == Operation.CASCADE) {
             message.setHeader(MySqlCdcConstants.BEFORE, event.before());
         }
         message.setBody(format == null ? mapBody(event) : format.body(event));

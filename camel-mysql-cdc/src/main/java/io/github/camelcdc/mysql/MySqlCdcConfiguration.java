@@ -72,6 +72,9 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer,security", secret = true)
     private @Nullable String maskKey;
 
+    @UriParam(label = "consumer")
+    private @Nullable String rowFilters;
+
     @UriParam(label = "consumer,snapshot", defaultValue = "initial", enums = "initial,initialOnly,noData,whenNeeded")
     private SnapshotMode snapshotMode = SnapshotMode.INITIAL;
 
@@ -122,6 +125,9 @@ public final class MySqlCdcConfiguration implements Cloneable {
 
     @UriParam(label = "consumer")
     private boolean includeMarkers;
+
+    @UriParam(label = "consumer")
+    private boolean includeCascades;
 
     @UriParam(label = "consumer", defaultValue = "retry", enums = "retry,stop,skip")
     private OnRouteFailure onRouteFailure = OnRouteFailure.RETRY;
@@ -304,6 +310,15 @@ public final class MySqlCdcConfiguration implements Cloneable {
         this.maskKey = maskKey;
     }
 
+    public @Nullable String getRowFilters() {
+        return rowFilters;
+    }
+
+    /** The rows to deliver, as entries such as shop.orders WHERE tenant_id = 7 with semicolons between them. In a URI, wrap it in RAW(...). */
+    public void setRowFilters(@Nullable String rowFilters) {
+        this.rowFilters = rowFilters;
+    }
+
     public SnapshotMode getSnapshotMode() {
         return snapshotMode;
     }
@@ -466,6 +481,15 @@ public final class MySqlCdcConfiguration implements Cloneable {
     /** Also deliver TABLE_COPIED and SNAPSHOT_COMPLETED, after the route has finished the rows. */
     public void setIncludeMarkers(boolean includeMarkers) {
         this.includeMarkers = includeMarkers;
+    }
+
+    public boolean isIncludeCascades() {
+        return includeCascades;
+    }
+
+    /** Also deliver CASCADE events, for what foreign keys do to rows where the server does not log it. */
+    public void setIncludeCascades(boolean includeCascades) {
+        this.includeCascades = includeCascades;
     }
 
     public OnRouteFailure getOnRouteFailure() {

@@ -7,7 +7,7 @@ public final class MySqlCdcConstants {
     @Metadata(
             label = "consumer",
             javaType = "String",
-            description = "READ, INSERT, UPDATE, DELETE, TRUNCATE, DDL, TABLE_COPIED or SNAPSHOT_COMPLETED.")
+            description = "READ, INSERT, UPDATE, DELETE, TRUNCATE, DDL, CASCADE, TABLE_COPIED or SNAPSHOT_COMPLETED.")
     public static final String OPERATION = "CamelMySqlCdcOperation";
 
     @Metadata(label = "consumer", javaType = "String", description = "The table's database.")
@@ -40,7 +40,7 @@ public final class MySqlCdcConstants {
     @Metadata(
             label = "consumer",
             javaType = "java.util.Map<String, Object>",
-            description = "On UPDATE: the row before.")
+            description = "On UPDATE: the row before. On CASCADE: the old values of the referencing columns.")
     public static final String BEFORE = "CamelMySqlCdcBefore";
 
     @Metadata(
@@ -61,6 +61,18 @@ public final class MySqlCdcConstants {
             description =
                     "On a change or a batch of changes: whether nothing more of its transaction will be delivered.")
     public static final String TRANSACTION_END = "CamelMySqlCdcTransactionEnd";
+
+    @Metadata(
+            label = "consumer",
+            javaType = "io.github.camelcdc.mysql.model.TableDefinition",
+            description = "The table's definition at the event's position; on DDL, the one after it.")
+    public static final String DEFINITION = "CamelMySqlCdcDefinition";
+
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "On a TRUNCATE of a filtered table: the condition, since the event concerns only those rows.")
+    public static final String ROW_FILTER = "CamelMySqlCdcRowFilter";
 
     private MySqlCdcConstants() {}
 }

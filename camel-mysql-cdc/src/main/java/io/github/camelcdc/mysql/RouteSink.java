@@ -52,9 +52,8 @@ final class RouteSink implements EventSink {
         try {
             awaits.process(route, exchange);
         } catch (Error e) {
-            // Camel lets an Error pass, and leaves the exchange's remaining steps queued on this thread. They must see
-            // it
-            // fail now, or they would run, as if it had not, when the next exchange does.
+            // Camel lets an Error pass, and leaves the remaining steps queued on this thread.
+            // They must see the exchange fail now, or they would run with the next exchange as if it had not.
             exchange.setException(e);
             ReactiveExecutor steps = context.getCamelContextExtension().getReactiveExecutor();
             boolean queued;

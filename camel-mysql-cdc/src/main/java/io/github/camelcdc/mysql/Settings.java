@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.capture.copy.CopySettings;
 import io.github.camelcdc.mysql.internal.capture.delivery.DeliverySettings;
 import io.github.camelcdc.mysql.internal.capture.stream.StreamSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.checkpoint.FileStore;
@@ -69,6 +70,8 @@ final class Settings {
                 tables.strip() + (isSet(options.getExcludeTables()) ? " except " + options.getExcludeTables() : ""),
                 columns,
                 mask,
+                FilterSettings.parse(options.getRowFilters()),
+                options.isIncludeCascades(),
                 options.getInvalidDates());
     }
 

@@ -36,9 +36,10 @@ final class UriOptions {
     /** Turns the texts of enums, numbers and durations into values, and takes out the driver's properties. */
     static void prepare(CamelContext context, MySqlCdcConfiguration configuration, Map<String, Object> parameters) {
         configuration.getJdbcProperties().putAll(PropertiesHelper.extractProperties(parameters, "jdbcProperties."));
-        // A Kamelet must wrap the key in RAW(...) whether or not it is given, and an empty one must not hide the
+        // A Kamelet must wrap these in RAW(...) whether or not they are given, and an empty one must not hide the
         // component's.
         parameters.remove("maskKey", "");
+        parameters.remove("rowFilters", "");
         parameters.replaceAll((name, value) -> {
             Field option = OPTIONS.get(plain(name));
             if (option != null && value instanceof Collection<?>) {

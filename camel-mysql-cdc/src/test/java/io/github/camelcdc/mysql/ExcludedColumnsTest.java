@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
+import io.github.camelcdc.mysql.testing.Gate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -69,9 +70,12 @@ class ExcludedColumnsTest extends CaptureTestBase {
                 .start()
                 .catchUp();
         sql("SET sql_log_bin = 0", "ALTER TABLE t CHANGE ssn tax_id VARCHAR(20)");
+        // The definition is lost by then, and the stop comes before it has been read again.
+        Gate gate = hold(new Gate(event -> event.operation().equals("TRUNCATE")));
         sql("UPDATE t SET n = 1");
-        capture.catchUp();
-        assertThat(capture.operations()).contains("TRUNCATE");
+        gate.awaitArrival();
+        stopWhileHeld(gate);
+        capture.start().catchUp();
         assertThat(capture.replica.rows("t")).containsExactly("id=Integer:1 n=Integer:1 ");
     }
 }

@@ -63,6 +63,21 @@ class KeylessCopyTest extends CaptureTestBase {
     }
 
     @Test
+    void crashWithADeferredDeleteLeavesNoGhostInATableWithAnUnorderedKey() throws Exception {
+        sql(
+                "CREATE TABLE thai (id VARCHAR(9) COLLATE tis620_thai_ci PRIMARY KEY)",
+                "INSERT INTO thai VALUES ('a'), ('b'), ('c')");
+        Gate gate = hold(Gate.atRead("b"));
+        capture.with("checkpointInterval=10").start();
+        gate.awaitArrival();
+        sql("DELETE FROM thai WHERE id = 'a'");
+        String end = capture.awaitStatus(status -> status.lagMillis() == 0).currentPosition();
+        capture.awaitStatus(status -> end.equals(status.checkpointPosition()));
+        crash(gate);
+        capture.start().assertConverges();
+    }
+
+    @Test
     void readGivesWayToAnAlterAndStartsAgain() throws Exception {
         createWideTable("InnoDB");
         Gate gate = holdFirstRow();

@@ -83,6 +83,17 @@ class SilentChangesTest extends CaptureTestBase {
     }
 
     @Test
+    void alterOfATableThatNeverHadARowDoesNotStopTheCapture() throws Exception {
+        create(Shape.INTEGER, 1);
+        capture.start().catchUp();
+        sql(
+                "CREATE TABLE t (a INT)",
+                "ALTER TABLE t ADD id INT AUTO_INCREMENT PRIMARY KEY",
+                "INSERT INTO t (a) VALUES (5)");
+        capture.assertExact();
+    }
+
+    @Test
     void withoutCopiesAChangedKeyIsNamedAndTheStreamGoesOn() throws Exception {
         create(Shape.INTEGER, 1);
         capture.with("snapshotMode=noData").start();

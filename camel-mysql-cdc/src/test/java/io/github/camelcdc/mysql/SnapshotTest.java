@@ -101,7 +101,8 @@ class SnapshotTest extends CaptureTestBase {
     @Test
     void throttledTableWithoutAKeyHurriesWhenTheStreamWaitsForIt() throws Exception {
         create(Shape.KEYLESS, 5000);
-        capture.with("maxRowsPerSecond=1&maxSourceThreadsRunning=20").start();
+        capture.with("maxRowsPerSecond=1&maxSourceThreadsRunning=20&batchBy=transaction")
+                .start();
         TestCapture.await(() -> capture.count() > 0);
         sql("INSERT INTO without_key VALUES (1, 1)");
         capture.assertExact();

@@ -78,6 +78,17 @@ class TransactionsTest extends CaptureTestBase {
     }
 
     @Test
+    void batchesOfSeveralWorkersEndEachTransactionOnAnIdleSource() throws Exception {
+        start("streamWorkers=4&batchSize=100&batchTimeout=10");
+        for (int i = 0; i < 5; i++) {
+            capture.catchUp();
+            sql("INSERT INTO line VALUES (" + 3 * i + ", 0), (" + (3 * i + 1) + ", 0), (" + (3 * i + 2) + ", 0)");
+        }
+        capture.assertExact();
+        assertThat(exchanges).filteredOn(Seen::end).hasSize(5);
+    }
+
+    @Test
     void endIsMarkedWhereTheLastRowIsWithheldAndReadsHaveNoTransaction() throws Exception {
         sql("INSERT INTO orders VALUES (1, 0), (2, 0), (3, 0), (4, 0)");
         Gate gate = hold(Gate.atRead(2));

@@ -25,7 +25,7 @@ public final class Replica {
     private final List<String> faults = new ArrayList<>();
 
     public synchronized void apply(ChangeEvent event) {
-        if (event.table() == null) {
+        if (event.table() == null || event.operation().equals("CASCADE")) {
             return;
         }
         Map<String, List<String>> rows = tables.computeIfAbsent(event.table(), name -> new HashMap<>());

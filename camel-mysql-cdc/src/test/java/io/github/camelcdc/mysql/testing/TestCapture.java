@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.MySqlCdcConstants;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
+import io.github.camelcdc.mysql.model.TableDefinition;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -217,7 +218,8 @@ public final class TestCapture implements AutoCloseable {
                 (String) message.getHeader(MySqlCdcConstants.GTID),
                 (String) message.getHeader(MySqlCdcConstants.EVENT_ID),
                 message.getMessageTimestamp(),
-                (String) message.getHeader(MySqlCdcConstants.TRANSACTION_ID)));
+                (String) message.getHeader(MySqlCdcConstants.TRANSACTION_ID),
+                (TableDefinition) message.getHeader(MySqlCdcConstants.DEFINITION)));
     }
 
     @Override

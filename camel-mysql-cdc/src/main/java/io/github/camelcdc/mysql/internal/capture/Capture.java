@@ -71,7 +71,9 @@ public final class Capture {
 
     /** Ends the session as a stop does, and keeps the checkpoint's store. */
     public void suspend() {
-        endSession(Lifecycle.Goal.SUSPEND, () -> supervisor.hasEnded() || supervisor.pause() == Phase.SUSPENDED);
+        endSession(
+                Lifecycle.Goal.SUSPEND,
+                () -> supervisor.hasEnded() || supervisor.phaseBetweenSessions() == Phase.SUSPENDED);
     }
 
     public void resume() {
@@ -94,7 +96,8 @@ public final class Capture {
     /** Asks the source where its binlog ends, which may take a moment. */
     public CaptureStatus status() {
         SessionProbe session = supervisor.probe();
-        boolean atEnd = session != null && supervisor.pause() == null && requests.isEmpty() && session.isAtEnd();
+        boolean atEnd =
+                session != null && supervisor.phaseBetweenSessions() == null && requests.isEmpty() && session.isAtEnd();
         boolean settled = session != null && atEnd && !session.isCopying() && session.areDefinitionsSettled();
         Phase phase = phase();
         return statusReport.of(
@@ -107,7 +110,7 @@ public final class Capture {
     }
 
     public Phase phase() {
-        Phase paused = supervisor.pause();
+        Phase paused = supervisor.phaseBetweenSessions();
         if (paused != null) {
             return paused;
         }
@@ -119,7 +122,7 @@ public final class Capture {
 
     /** Has the captured tables that match a list copied again, and returns them. */
     public List<TableId> recopy(TableFilter wanted) {
-        awaitUnlessOwnThread(() -> supervisor.pause() != null || supervisor.probe() != null);
+        awaitUnlessOwnThread(() -> supervisor.phaseBetweenSessions() != null || supervisor.probe() != null);
         SessionProbe session = supervisor.probe();
         if (session == null) {
             throw new CaptureException("Capture " + name + " is " + phase() + "; ask again when it is running");

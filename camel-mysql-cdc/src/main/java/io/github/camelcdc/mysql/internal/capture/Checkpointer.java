@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 /** Loads and stores a capture's checkpoint. Thread-safe. */
 final class Checkpointer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
-    private static final long MAX_ECHO_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final long MAX_UNSAVED_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final long HUNG_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** A checkpoint with its place in the order in which they were taken, so that none replaces a later one. */
@@ -106,14 +106,14 @@ final class Checkpointer implements AutoCloseable {
             long events = counters.eventsPassed();
             // A checkpoint that is kept in the source is a commit too, which alone must not call for the next one.
             Checkpoint last = requireNonNull(stored);
-            boolean echo = table() != null
+            boolean onlyOwnCommit = table() != null
                     && commits - commitsAtSave <= 1
                     && events == eventsAtSave
-                    && System.nanoTime() - savedAt < MAX_ECHO_NANOS
+                    && System.nanoTime() - savedAt < MAX_UNSAVED_NANOS
                     && taken.checkpoint()
                             .at(last.position(), taken.checkpoint().partial())
                             .equals(last);
-            if (trySave(echo ? new Taken(last, taken.ticket()) : taken) && !echo) {
+            if (trySave(onlyOwnCommit ? new Taken(last, taken.ticket()) : taken) && !onlyOwnCommit) {
                 commitsAtSave = commits;
                 eventsAtSave = events;
                 savedAt = System.nanoTime();

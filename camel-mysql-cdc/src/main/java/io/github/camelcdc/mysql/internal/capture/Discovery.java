@@ -7,12 +7,14 @@ import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.copy.LockedWindow;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionDifference;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.schema.Catalogue;
@@ -23,7 +25,6 @@ import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
-import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import java.util.HashMap;
@@ -64,7 +65,7 @@ final class Discovery {
     private final Source source;
     private final SchemaTracker tracker;
     private final TableSelection selection;
-    private final ColumnFilter columns;
+    private final SelectionSettings options;
     private final SelectionChecks checks;
     private final StatementScan statements;
 
@@ -73,7 +74,7 @@ final class Discovery {
         this.source = connection.source();
         this.tracker = connection.tracker();
         this.selection = connection.selection();
-        this.columns = connection.options().columns();
+        this.options = connection.options();
         this.checks = checks;
         this.statements = statements;
     }
@@ -88,7 +89,8 @@ final class Discovery {
     }
 
     SessionStart resume(Checkpoint from, boolean starting) {
-        return discover(from, false, Schema.EMPTY, starting);
+        OptionChanges changes = new OptionChanges(settings.name(), options, selection, copiesTables());
+        return discover(changes.applyTo(from), false, from.schema(), starting);
     }
 
     private SessionStart discover(Checkpoint from, boolean fresh, Schema lost, boolean starting) {
@@ -109,16 +111,23 @@ final class Discovery {
                         .filter(table -> starting && !table.isComplete())
                         .map(TableDefinition::id)
                         .toList());
-        ColumnLineage lineage = new ColumnLineage(columns, from.formerNames());
-        for (TableDefinition before : lost.tables().values()) {
-            TableDefinition after = listed.tables().get(before.id());
-            lineage = after == null ? lineage : lineage.afterUnloggedChange(before, after);
+        ColumnLineage lineage = new ColumnLineage(options.columns(), from.formerNames());
+        for (TableId table : tables.unknown()) {
+            TableDefinition before = lost.tables().get(table);
+            TableDefinition found = listed.tables().get(table);
+            lineage = before == null ? lineage : lineage.afterLosing(before);
+            lineage = found == null ? lineage : lineage.afterFinding(found);
         }
-        if (starting) {
+        // After a gap in the binlog too, in which a table with hidden columns may have been renamed.
+        if (starting || fresh) {
             checks.checkColumns(listed, present, lineage.formerNames());
-            checks.checkViews(listed, present, lineage.formerNames());
-            checks.warnOfUnloggedChanges(present, listed);
         }
+        Definitions now =
+                new Definitions(listed.with(fuller.tables().values()), tables.shadows(), lineage.formerNames());
+        if (starting) {
+            checks.checkUsable(now, present);
+        }
+        checks.warnOfUnloggedChanges(now, present);
 
         LockedWindow window = fresh ? openWindow(joining, listed) : null;
         Offset end = window != null ? window.offset() : Binlog.end(source);
@@ -139,6 +148,7 @@ final class Discovery {
                                 && DefinitionDifference.completes(
                                         requireNonNull(listed.tables().get(table.id())), table))
                         .toList()));
+        selection.trackParentsIn(schema);
         Set<TableId> adopted =
                 tables.unknown().stream().filter(schema.tables()::containsKey).collect(Collectors.toSet());
 
@@ -164,13 +174,17 @@ final class Discovery {
                 copies,
                 from.snapshotOpen() || !copies.isEmpty() || (fresh && copiesTables()),
                 true,
-                lineage.formerNames());
+                lineage.formerNames(),
+                copies.stream().anyMatch(Checkpoint.Copy::truncateFirst)
+                        ? from.rowFilters()
+                        : options.rows().text());
         return new SessionStart(start, adopted, unknown, end, window);
     }
 
     private Inventory inventory(Checkpoint from) {
-        Set<TableId> visible = new LinkedHashSet<>(
-                source.query(connection -> Catalogue.tables(connection, selection.filter()::mayMatchIn)));
+        selection.trackParentsIn(from.schema());
+        Set<TableId> visible =
+                new LinkedHashSet<>(source.query(connection -> Catalogue.tables(connection, selection::mayMatchIn)));
         Schema known = from.schema()
                 .without(from.schema().tables().keySet().stream()
                         .filter(id -> !selection.tracks(id))
@@ -230,7 +244,7 @@ final class Discovery {
 
     private Schema withDatabases(Schema schema) {
         Map<String, String> collations = new HashMap<>(
-                source.query(connection -> Catalogue.databaseCollations(connection, selection.filter()::mayMatchIn)));
+                source.query(connection -> Catalogue.databaseCollations(connection, selection::mayMatchIn)));
         collations.putAll(schema.databaseCollations());
         return new Schema(schema.tables(), collations);
     }

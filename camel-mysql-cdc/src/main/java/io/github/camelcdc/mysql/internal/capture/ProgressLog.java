@@ -5,7 +5,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
-import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
+import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Operation;
@@ -51,7 +51,7 @@ final class ProgressLog implements Runnable {
             stop.sleep(TimeUnit.SECONDS.toMillis(PROGRESS_SECONDS));
             long readsBefore = reads;
             reads = counters.events(Operation.READ);
-            List<CopyProgress> running = ledger.copyProgress();
+            List<CopyStatus> running = ledger.copyProgress();
             if (!running.isEmpty()) {
                 LOG.info(
                         "Capture {}: {}",

@@ -2,12 +2,12 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
-import io.github.camelcdc.mysql.internal.capture.stream.EngineRisks;
+import io.github.camelcdc.mysql.internal.capture.stream.DefinitionWarnings;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
 import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
-import io.github.camelcdc.mysql.internal.event.TableView;
-import io.github.camelcdc.mysql.internal.schema.Catalogue;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.MergeTables;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.ShadowTables;
@@ -17,6 +17,7 @@ import io.github.camelcdc.mysql.internal.source.SourceHost;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -36,11 +37,18 @@ final class SelectionChecks {
     private final String name;
     private final Source source;
     private final SelectionSettings options;
+    private final Charsets charsets;
+    private final DefinitionWarnings risks;
+    private final boolean serverChanged;
 
-    SelectionChecks(String name, Source source, SelectionSettings options) {
+    /** The last parameter says whether the server is another than the last session's, or has other settings. */
+    SelectionChecks(String name, SourceConnection connection, boolean serverChanged) {
+        this.serverChanged = serverChanged;
         this.name = name;
-        this.source = source;
-        this.options = options;
+        this.source = connection.source();
+        this.options = connection.options();
+        this.charsets = connection.charsets();
+        this.risks = new DefinitionWarnings(name, source.server(), options, connection.selection());
     }
 
     /** Checks the table options. They may name a table that was dropped while the capture was stopped, whose changes are still due. */
@@ -48,6 +56,7 @@ final class SelectionChecks {
         Set<TableId> all = new LinkedHashSet<>(visible);
         all.addAll(known.tables().keySet());
         options.tables().requireMatches(all, new SourceHost(source));
+        options.rows().filters().requireMatches(all.stream().filter(captured).toList());
         visible.stream()
                 .filter(id -> options.tables().matches(id) && !captured.test(id))
                 .forEach(id -> LOG.warn(
@@ -81,13 +90,9 @@ final class SelectionChecks {
     }
 
     /** Refuses at the start what would otherwise stop the capture at a table's first row. */
-    void checkViews(Schema known, List<TableId> present, Map<ColumnId, Set<ColumnId>> formerNames) {
-        for (TableId table : options.columns().hasMasks() ? present : List.<TableId>of()) {
-            TableDefinition definition = known.tables().get(table);
-            if (definition != null) {
-                TableView.of(definition, options.rulesFor(table, formerNames));
-            }
-        }
+    void checkUsable(Definitions definitions, List<TableId> present) {
+        TableAccessCache tables = new TableAccessCache(options, source, charsets, () -> definitions);
+        present.forEach(table -> tables.requireUsable(definitions, table));
     }
 
     /** A server may come back from a restart with other settings, so this is repeated at each reconnect. */
@@ -106,16 +111,14 @@ final class SelectionChecks {
         }
     }
 
-    void warnOfUnloggedChanges(List<TableId> present, Schema known) {
-        if (!source.server().logsCascades()) {
-            source.query(connection -> Catalogue.cascades(connection, present))
-                    .forEach(warning -> LOG.warn("Capture {}: {}", name, warning));
+    void warnOfUnloggedChanges(Definitions known, List<TableId> present) {
+        if (!serverChanged) {
+            return;
         }
-        List<TableDefinition> definitions = present.stream()
-                .map(known.tables()::get)
-                .filter(Objects::nonNull)
-                .toList();
-        definitions.forEach(table -> EngineRisks.warn(name, table));
+        Definitions none = new Definitions(Schema.EMPTY, Set.of(), Map.of());
+        known.schema().tables().keySet().forEach(table -> risks.warn(table, none, known));
+        List<TableDefinition> definitions =
+                present.stream().map(known::of).filter(Objects::nonNull).toList();
         List<TableId> myIsam = definitions.stream()
                 .filter(table -> table.engine().equals("myisam"))
                 .map(TableDefinition::id)

@@ -7,7 +7,6 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ final class Session {
     private final BooleanSupplier streamLoop;
     private final List<Runnable> services;
     private final SessionProbe probe;
-    private final Executor threads;
+    private final Threads threads;
     private final StopSignal stop;
     private final List<CompletableFuture<Void>> running = new ArrayList<>();
 
@@ -37,7 +36,7 @@ final class Session {
             BooleanSupplier streamLoop,
             List<Runnable> services,
             SessionProbe probe,
-            Executor threads,
+            Threads threads,
             StopSignal stop) {
 
         this.delivery = delivery;
@@ -51,7 +50,8 @@ final class Session {
 
     /** Runs on the stream's thread. Returns true if {@code initialOnly} is done, and false to have a new session. */
     boolean run() {
-        services.forEach(service -> running.add(stop.run(threads, service)));
+        delivery.start(threads.stream());
+        services.forEach(service -> running.add(stop.run(threads.service(), service)));
         return streamLoop.getAsBoolean();
     }
 

@@ -16,10 +16,12 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.stream.BinlogFollower;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
 import io.github.camelcdc.mysql.internal.capture.stream.WindowWatcher;
+import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
@@ -35,6 +37,7 @@ final class SessionFactory {
 
     private final CaptureSettings settings;
     private final CaptureServices shared;
+    private @Nullable Server lastServer;
 
     SessionFactory(CaptureSettings settings, CaptureServices shared) {
         this.settings = settings;
@@ -50,11 +53,13 @@ final class SessionFactory {
         Discovery discovery = new Discovery(
                 settings,
                 connection,
-                new SelectionChecks(settings.name(), source, connection.options()),
+                new SelectionChecks(
+                        settings.name(), connection, !source.server().equals(lastServer)),
                 new StatementScan(connection.binlog(), stop));
         SessionStart start = new StartFinder(
                         settings, connection.binlog(), source.server().dialect(), discovery)
                 .find(from, starting, ended);
+        lastServer = source.server();
         return assemble(connection, start, signals);
     }
 
@@ -67,15 +72,17 @@ final class SessionFactory {
 
         Wakeup pageChanges = new Wakeup(stop);
         Ledger ledger = new Ledger(
-                start.checkpoint(), keyParser(connection, start.checkpoint().schema()), pageChanges::signal);
+                start.checkpoint(),
+                keyParser(connection, start.checkpoint().schema()),
+                copyOrder(connection),
+                pageChanges::signal);
         TableAccessCache tables =
                 new TableAccessCache(connection.options(), source, connection.charsets(), ledger::definitions);
         Runnable storeCheckpoint = () -> checkpointer.save(() -> ledger.checkpoint(false));
         // Stored before any event, so that a crash from here on is known as one.
         storeCheckpoint.run();
 
-        Delivery delivery = new Delivery(
-                settings.delivery(), shared.sink(), ledger, threads.stream(), signals, shared.pausePoints());
+        Delivery delivery = new Delivery(settings.delivery(), shared.sink(), ledger, signals, shared.pausePoints());
         DeferredChanges deferred = new DeferredChanges(!settings.delivery().wholeTransactions());
         WorkerFactory factory = new WorkerFactory(
                 name,
@@ -89,7 +96,14 @@ final class SessionFactory {
         WorkerPool workers =
                 new WorkerPool(name, settings.copy(), source, factory, start.window(), threads.snapshot(), stop);
         CopyCoordinator copies = new CopyCoordinator(
-                name, settings.copy().includeMarkers(), ledger, workers, delivery, shared.report(), storeCheckpoint);
+                name,
+                settings.copy().includeMarkers(),
+                connection.options().rows(),
+                ledger,
+                workers,
+                delivery,
+                shared.report(),
+                storeCheckpoint);
         StreamAssembly stream = StreamAssembly.of(
                 settings,
                 connection,
@@ -102,7 +116,7 @@ final class SessionFactory {
         StreamOpener opener =
                 new StreamOpener(connection.binlog(), start.checkpoint().position(), stop);
         BooleanSupplier streamLoop = window == null
-                ? () -> follow(opener.open(connection.selection()::matches), start, stream.follower())
+                ? () -> follow(opener.open(connection.selection()::needsRowsOf), start, stream.follower())
                 : () -> watch(
                         opener.open(table -> false),
                         window,
@@ -119,7 +133,13 @@ final class SessionFactory {
                 stream.catalogueWork(),
                 threads.service(),
                 stop);
-        return new Session(delivery, workers, streamLoop, services, probe, threads.service(), stop);
+        return new Session(delivery, workers, streamLoop, services, probe, threads, stop);
+    }
+
+    private static Ledger.CopyOrder copyOrder(SourceConnection connection) {
+        return connection.options().cascades()
+                ? (table, definitions) -> new CascadeGraph(definitions, connection.selection()).copiedBefore(table)
+                : Ledger.CopyOrder.ANY;
     }
 
     private static Ledger.KeyParser keyParser(SourceConnection connection, Schema schema) {
@@ -146,8 +166,7 @@ final class SessionFactory {
                     settings.name(),
                     settings.source().address(),
                     position.offset());
-            follower.follow(stream, start.binlogEnd());
-            return true;
+            return follower.follow(stream, start.binlogEnd());
         }
     }
 

@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.capture;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
-import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
+import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.source.Server;
@@ -62,7 +62,7 @@ final class SessionProbe {
         return ledger.snapshotOpen();
     }
 
-    List<CopyProgress> copies() {
+    List<CopyStatus> copies() {
         return ledger.copyProgress();
     }
 

@@ -30,7 +30,7 @@ record SourceConnection(
         Binlog binlog = new Binlog(source, charsets, threads);
         stop.onRequest(binlog::close);
         SelectionSettings options = settings.selection().on(source.server(), checkpointTable);
-        TableSelection selection = new TableSelection(options.tables());
+        TableSelection selection = new TableSelection(options.tables(), options.cascades());
         return new SourceConnection(
                 source,
                 charsets,

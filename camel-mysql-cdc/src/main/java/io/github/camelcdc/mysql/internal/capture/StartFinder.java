@@ -43,7 +43,14 @@ final class StartFinder {
         String startPosition = settings.startPosition();
         if (from == null) {
             Position position = startPosition == null ? binlog.now() : binlog.parse(startPosition);
-            return discovery.begin(empty(position, List.of(), Map.of()), Schema.EMPTY, starting);
+            return discovery.begin(
+                    empty(
+                            position,
+                            List.of(),
+                            Map.of(),
+                            settings.selection().rows().text()),
+                    Schema.EMPTY,
+                    starting);
         }
         if (starting && startPosition != null) {
             LOG.info("Capture {}: startPosition is not used, because there is a checkpoint", settings.name());
@@ -77,13 +84,26 @@ final class StartFinder {
                 .distinct()
                 .map(table -> TableCopy.unstarted(table, false, true))
                 .toList();
-        return discovery.begin(empty(binlog.now(), again, lost.formerNames()), lost.schema(), starting);
+        return discovery.begin(
+                empty(binlog.now(), again, lost.formerNames(), lost.rowFilters()), lost.schema(), starting);
     }
 
     private Checkpoint empty(
-            Position position, List<Checkpoint.Copy> copies, Map<ColumnId, Set<ColumnId>> formerNames) {
+            Position position,
+            List<Checkpoint.Copy> copies,
+            Map<ColumnId, Set<ColumnId>> formerNames,
+            String rowFilters) {
         return new Checkpoint(
-                position, null, settings.selection().text(), Schema.EMPTY, Set.of(), copies, false, true, formerNames);
+                position,
+                null,
+                settings.selection().text(),
+                Schema.EMPTY,
+                Set.of(),
+                copies,
+                false,
+                true,
+                formerNames,
+                rowFilters);
     }
 
     /** Ranges that were kept by partition are of no use on a server whose row events do not name theirs. */

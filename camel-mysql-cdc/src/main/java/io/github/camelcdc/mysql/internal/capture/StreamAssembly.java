@@ -9,11 +9,15 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
 import io.github.camelcdc.mysql.internal.capture.stream.BetweenTransactions;
 import io.github.camelcdc.mysql.internal.capture.stream.BinlogFollower;
+import io.github.camelcdc.mysql.internal.capture.stream.CascadeHandler;
 import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
 import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReadings;
 import io.github.camelcdc.mysql.internal.capture.stream.ChangeGate;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionAudit;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionLookAhead;
+import io.github.camelcdc.mysql.internal.capture.stream.DefinitionWarnings;
+import io.github.camelcdc.mysql.internal.capture.stream.DefinitionWatch;
+import io.github.camelcdc.mysql.internal.capture.stream.RowDecoders;
 import io.github.camelcdc.mysql.internal.capture.stream.RowHandler;
 import io.github.camelcdc.mysql.internal.capture.stream.ShadowDetector;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementEvents;
@@ -24,11 +28,11 @@ import io.github.camelcdc.mysql.internal.capture.stream.TableActionRunner;
 import io.github.camelcdc.mysql.internal.capture.stream.TransactionHandler;
 import io.github.camelcdc.mysql.internal.capture.stream.UnknownTables;
 import io.github.camelcdc.mysql.internal.capture.stream.UnloggedRows;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -55,7 +59,7 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
         Source source = connection.source();
         SchemaTracker tracker = connection.tracker();
         TableSelection selection = connection.selection();
-        ColumnFilter columns = connection.options().columns();
+        SelectionSettings options = connection.options();
         TablePolicy policy = settings.stream().policy();
         Ledger ledger = parts.ledger();
 
@@ -66,41 +70,54 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
                 new CatalogueReadings(source, tracker, ledger, shared.threads().service(), stop);
         DefinitionLookAhead lookAhead =
                 new DefinitionLookAhead(catalogue, new StatementScan(connection.binlog(), stop), tracker);
-        UnknownTables unknown = new UnknownTables(name, policy, columns, ledger, catalogue, lookUps, lookAhead);
+        UnknownTables unknown =
+                new UnknownTables(name, policy, selection, options.columns(), ledger, catalogue, lookUps, lookAhead);
         TableActionRunner actions = new TableActionRunner(name, ledger, parts.pageChanges(), unknown);
-        DefinitionAudit audit = new DefinitionAudit(policy, ledger, catalogue, checks, actions);
+        DefinitionAudit audit = new DefinitionAudit(policy, selection, ledger, catalogue, checks, actions);
         start.unknown().forEach(unknown::lookUp);
+        selection.uncapturedParents().stream()
+                .filter(parent -> ledger.definitions().of(parent) == null)
+                .forEach(unknown::lookUp);
         selection.captured(ledger.definitions()).stream()
                 .filter(table -> !start.adopted().contains(table))
                 .forEach(audit::check);
 
         ShadowDetector shadows = new ShadowDetector(selection, ledger, catalogue);
         UnloggedRows unlogged = new UnloggedRows(policy, selection, ledger, actions);
-        RowHandler rows = new RowHandler(
+        CascadeHandler cascades =
+                new CascadeHandler(options, selection, policy, ledger, parts.tables(), actions, parts.delivery());
+        RowDecoders decoders = new RowDecoders(
                 source.server().dialect(),
-                new RowHandler.Adoption(start.adopted(), start.binlogEnd()),
+                new RowDecoders.Adoption(start.adopted(), start.binlogEnd()),
                 ledger,
                 parts.tables(),
                 shadows,
                 unknown,
                 audit,
-                unlogged,
-                new ChangeGate(ledger, parts.pageChanges(), parts.deferred(), parts.delivery(), stop));
+                unlogged);
+        RowHandler rows = new RowHandler(
+                selection,
+                ledger,
+                decoders,
+                new ChangeGate(ledger, parts.pageChanges(), parts.deferred(), parts.delivery(), stop),
+                cascades);
         StatementHandler statements = new StatementHandler(
-                name,
-                new StatementPlanner(tracker, selection, columns, shadows, policy, ledger),
+                new StatementPlanner(tracker, selection, options, shadows, policy, ledger),
                 actions,
-                new StatementEvents(settings.stream().includeDdl(), tracker, ledger, parts.delivery()),
+                new StatementEvents(settings.stream().includeDdl(), options.rows(), tracker, ledger, parts.delivery()),
                 ledger,
                 parts.tables(),
                 unknown,
-                audit);
+                audit,
+                cascades);
         BinlogFollower follower = new BinlogFollower(
                 settings.stream().snapshotMode(),
                 source.settings().address(),
                 ledger,
                 new TransactionHandler(ledger, rows, statements, unlogged, parts.delivery()),
                 new BetweenTransactions(ledger, shared.requests(), actions, parts.copies(), unknown, audit),
+                new DefinitionWatch(
+                        ledger, selection, new DefinitionWarnings(name, source.server(), options, selection)),
                 shared.counters(),
                 stop);
         return new StreamAssembly(follower, List.of(audit::allChecked, lookUps::allAnswered));

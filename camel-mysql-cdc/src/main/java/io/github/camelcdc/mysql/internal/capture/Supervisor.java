@@ -55,8 +55,9 @@ final class Supervisor {
         this.counters = counters;
     }
 
+    /** Null while a session runs. */
     @Nullable
-    Phase pause() {
+    Phase phaseBetweenSessions() {
         return pause;
     }
 

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshotOpen whether SNAPSHOT_COMPLETED is still owed
  * @param clean whether a clean stop wrote this, so that the route has seen nothing beyond it
  * @param formerNames by renamed column, the names under which the options knew it
+ * @param rowFilters the text of the option under which the route got the rows that it has; empty if there was none
  */
 public record Checkpoint(
         Position position,
@@ -32,11 +33,25 @@ public record Checkpoint(
         List<Copy> copies,
         boolean snapshotOpen,
         boolean clean,
-        Map<ColumnId, Set<ColumnId>> formerNames) {
+        Map<ColumnId, Set<ColumnId>> formerNames,
+        String rowFilters) {
+    /** A checkpoint of a capture without row filters. */
+    public Checkpoint(
+            Position position,
+            @Nullable Partial partial,
+            String selection,
+            Schema schema,
+            Set<TableId> shadows,
+            List<Copy> copies,
+            boolean snapshotOpen,
+            boolean clean,
+            Map<ColumnId, Set<ColumnId>> formerNames) {
+        this(position, partial, selection, schema, shadows, copies, snapshotOpen, clean, formerNames, "");
+    }
 
     public Checkpoint at(Position other, @Nullable Partial otherPartial) {
         return new Checkpoint(
-                other, otherPartial, selection, schema, shadows, copies, snapshotOpen, clean, formerNames);
+                other, otherPartial, selection, schema, shadows, copies, snapshotOpen, clean, formerNames, rowFilters);
     }
 
     /** A state to start from, with these tables left to copy. */
@@ -50,7 +65,8 @@ public record Checkpoint(
                 left,
                 snapshotOpen || !left.isEmpty(),
                 true,
-                formerNames);
+                formerNames,
+                rowFilters);
     }
 
     /**

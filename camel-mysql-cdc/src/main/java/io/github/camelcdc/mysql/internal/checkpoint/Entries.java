@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Entries {
     private final Definitions definitions;
     private @Nullable String selection;
+    private String rowFilters = "";
     private Map<TableId, Long> changes = Map.of();
     private Map<TableId, QueuedCopy> copies = Map.of();
     private Set<TableId> shadows = Set.of();
@@ -44,6 +45,9 @@ final class Entries {
         if (!next.selection().equals(selection)) {
             changed.add(EntryKey.of(Section.SELECTION));
         }
+        if (!next.rowFilters().equals(rowFilters)) {
+            changed.add(EntryKey.of(Section.ROW_FILTERS));
+        }
         compare(changes, changesOf(next), table -> changed.add(EntryKey.of(Section.CHANGES, table)));
         compare(copies, nextCopies, table -> changed.add(EntryKey.of(Section.COPIES, table)));
         compare(asMap(shadows), asMap(next.shadows()), table -> changed.add(EntryKey.of(Section.SHADOWS, table)));
@@ -63,6 +67,7 @@ final class Entries {
     Object json(EntryKey key) {
         return switch (key.section()) {
             case SELECTION -> selection;
+            case ROW_FILTERS -> rowFilters.isEmpty() ? null : rowFilters;
             case CHANGES -> changes.get(key.table());
             case COPIES -> {
                 QueuedCopy copy = copies.get(key.table());
@@ -81,6 +86,7 @@ final class Entries {
 
     private void hold(Checkpoint checkpoint, Map<TableId, QueuedCopy> queue) {
         selection = checkpoint.selection();
+        rowFilters = checkpoint.rowFilters();
         changes = changesOf(checkpoint);
         copies = queue;
         shadows = checkpoint.shadows();

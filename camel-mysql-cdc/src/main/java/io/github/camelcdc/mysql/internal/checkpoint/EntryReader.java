@@ -28,10 +28,12 @@ final class EntryReader {
     private final Map<String, String> definitionTexts = new HashMap<>();
 
     private @Nullable String selection;
+    private String rowFilters = "";
 
     void add(EntryKey key, Object json) {
         switch (key.section()) {
             case SELECTION -> selection = (String) json;
+            case ROW_FILTERS -> rowFilters = json == null ? "" : (String) json;
             case CHANGES -> changes.put(key.table(), (Long) json);
             case COPIES -> copies.add(QueuedCopy.read(key.table(), (JsonObject) json));
             case SHADOWS -> shadows.add(key.table());
@@ -59,7 +61,8 @@ final class EntryReader {
                 QueuedCopy.inOrder(copies),
                 head.flag("snapshotOpen"),
                 head.flag("clean"),
-                Collections.unmodifiableMap(formerNames));
+                Collections.unmodifiableMap(formerNames),
+                rowFilters);
     }
 
     private Schema readSchema(Definitions definitions) throws IOException {

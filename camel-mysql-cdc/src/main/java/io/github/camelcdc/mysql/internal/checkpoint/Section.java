@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.checkpoint;
 /** The kinds of entries in a checkpoint. Each is a member of the JSON text, with one level of objects for each name. */
 enum Section {
     SELECTION("selection", 0),
+    ROW_FILTERS("rowFilters", 0),
     /** By database and table, the finished changes of the current transaction. */
     CHANGES("changes", 2),
     COPIES("copies", 2),

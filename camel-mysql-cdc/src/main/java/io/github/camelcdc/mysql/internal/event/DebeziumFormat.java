@@ -27,7 +27,7 @@ final class DebeziumFormat implements TextFormat {
                 case DELETE -> writeEnvelope(json, event, "d");
                 case TRUNCATE -> writeEnvelope(json, event, "t");
                 case DDL -> writeSchemaChange(json, event);
-                case TABLE_COPIED, SNAPSHOT_COMPLETED -> {
+                case TABLE_COPIED, SNAPSHOT_COMPLETED, CASCADE -> {
                     writeEnvelope(json, event, "m");
                     json.writeStringField("marker", event.operation().name());
                 }

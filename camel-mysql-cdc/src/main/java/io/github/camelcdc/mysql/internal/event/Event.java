@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.event;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.ChangeEvent;
+import io.github.camelcdc.mysql.model.TableDefinition;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * the next attempt's.
  *
  * @param view present on events with a row
+ * @param details present on all others
  */
 @SuppressWarnings("ArrayRecordComponent") // Rows are shared for speed, and events are never compared.
 public record Event(
@@ -20,10 +22,34 @@ public record Event(
         @Nullable TableView view,
         @Nullable Object @Nullable [] beforeRow,
         @Nullable Object @Nullable [] afterRow,
-        @Nullable String statement) {
+        @Nullable Details details) {
+    /**
+     * What an event without a row says instead.
+     *
+     * @param statement the text of DDL
+     * @param rowFilter on the TRUNCATE of a filtered table, the condition of the rows that it concerns
+     */
+    public record Details(
+            @Nullable TableDefinition definition,
+            @Nullable String statement,
+            @Nullable String rowFilter) {
+        public static final Details NONE = new Details(null, null, null);
+    }
 
-    public static Event withoutRow(Operation operation, Origin origin, long number, @Nullable String statement) {
-        return new Event(operation, origin, number, null, null, null, statement);
+    public static Event withoutRow(Operation operation, Origin origin, long number, Details details) {
+        return new Event(operation, origin, number, null, null, null, details);
+    }
+
+    public @Nullable String statement() {
+        return details == null ? null : details.statement();
+    }
+
+    public @Nullable String rowFilter() {
+        return details == null ? null : details.rowFilter();
+    }
+
+    public @Nullable TableDefinition definition() {
+        return view != null ? view.definition() : details == null ? null : details.definition();
     }
 
     public String id() {
@@ -63,12 +89,13 @@ public record Event(
                 key(),
                 before(),
                 after(),
-                statement,
+                statement(),
                 origin.chunk(),
                 origin.position(),
                 origin.gtid(),
                 id(),
                 origin.timestamp(),
-                origin.transactionId());
+                origin.transactionId(),
+                definition());
     }
 }

@@ -9,5 +9,6 @@ public enum Operation {
     TRUNCATE,
     DDL,
     TABLE_COPIED,
-    SNAPSHOT_COMPLETED
+    SNAPSHOT_COMPLETED,
+    CASCADE
 }

@@ -46,6 +46,10 @@ public final class ColumnFilter {
         return included.isEmpty() && excluded.isEmpty() && !hasMasks();
     }
 
+    public boolean excludes(TableId table, Collection<String> names) {
+        return names.stream().anyMatch(name -> names(excluded, table, name));
+    }
+
     public boolean hasMasks() {
         return !masked.isEmpty();
     }
@@ -56,7 +60,7 @@ public final class ColumnFilter {
 
     /** Whether a column is delivered, given its name and any that it had before. */
     public boolean keeps(TableId table, Collection<String> names) {
-        return names.stream().noneMatch(name -> names(excluded, table, name))
+        return !excludes(table, names)
                 && (names.stream().anyMatch(name -> names(included, table, name))
                         || included.stream().noneMatch(pattern -> pattern.matches(table, ignoreCase)));
     }

@@ -31,6 +31,12 @@ public final class KafkaRoute extends RouteBuilder {
                 .to("direct:send")
                 .end()
                 .endChoice()
+                .when(exchange -> isDeleteOfKey(exchange.getMessage()))
+                .to("direct:send")
+                // A record without a value makes a compacted topic forget the key.
+                .process(exchange -> exchange.getMessage().setBody(null))
+                .to("direct:send")
+                .endChoice()
                 .otherwise()
                 .to("direct:send");
 
@@ -38,6 +44,11 @@ public final class KafkaRoute extends RouteBuilder {
         from("direct:send")
                 .setHeader(KafkaConstants.OVERRIDE_TOPIC, exchangeProperty(TOPIC))
                 .to("kafka:changes?brokers={{kafka.brokers}}&requestRequiredAcks=all&lingerMs=0&synchronous=true");
+    }
+
+    private static boolean isDeleteOfKey(Message message) {
+        return "DELETE".equals(message.getHeader(MySqlCdcConstants.OPERATION))
+                && message.getHeader(MySqlCdcConstants.KEY) != null;
     }
 
     private static void address(Exchange exchange, Topics topics) throws Exception {

@@ -42,7 +42,8 @@ public final class Main {
                 System.out.printf(
                         "%nThe topic shop.%s has %d records. Those that are not READs:%n", table, records.size());
                 records.stream()
-                        .filter(record -> !record.value().contains("\"READ\""))
+                        .filter(record ->
+                                record.value() != null && !record.value().contains("\"READ\""))
                         .forEach(record -> System.out.printf(
                                 "  partition %d, key %s%n  %s%n", record.partition(), record.key(), record.value()));
             }

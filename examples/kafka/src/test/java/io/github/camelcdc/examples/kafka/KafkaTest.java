@@ -68,9 +68,10 @@ class KafkaTest {
                             .extracting(ConsumerRecord::partition)
                             .containsOnly(row.get(0).partition());
                     assertThat(row)
-                            .map(record -> field(record, "operation"))
-                            .containsExactly("READ", "UPDATE", "DELETE");
+                            .map(record -> record.value() == null ? "tombstone" : field(record, "operation"))
+                            .containsExactly("READ", "UPDATE", "DELETE", "tombstone");
                 });
+        records = records.stream().filter(record -> record.value() != null).toList();
         assertThat(records.stream().map(ConsumerRecord::partition).distinct()).hasSize(6);
         assertThat(records).map(KafkaTest::eventId).doesNotHaveDuplicates();
         assertThat(records).allSatisfy(record -> assertThat(eventId(record)).isEqualTo(field(record, "eventId")));

@@ -75,6 +75,7 @@ public final class Main {
                         "checkpoint.directory=" + checkpoints,
                         "source.host=127.0.0.1",
                         "source.port=" + server.port(),
-                        "source.username=root"));
+                        "source.username=root",
+                        "mask.key=only for this example"));
     }
 }

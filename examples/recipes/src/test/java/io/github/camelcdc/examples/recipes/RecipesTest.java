@@ -134,6 +134,54 @@ class RecipesTest {
     }
 
     @Test
+    void readerOfTheSinkNeverSeesHalfATransfer() throws Exception {
+        server.execute(
+                "CREATE DATABASE bank",
+                "CREATE TABLE bank.accounts (id INT PRIMARY KEY, balance INT)",
+                "INSERT INTO bank.accounts VALUES (1, 100), (2, 0)",
+                "CREATE DATABASE report",
+                "CREATE TABLE report.balances LIKE bank.accounts");
+        String target = "jdbc:mysql://127.0.0.1:" + server.port()
+                + "/report?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true";
+        try (Application camel = Main.start(new AtomicSink(target), server, directory)) {
+            camel.catchUp("ledger");
+            for (int i = 0; i < 20; i++) {
+                server.execute(
+                        "START TRANSACTION",
+                        "UPDATE bank.accounts SET balance = balance - 1 WHERE id = 1",
+                        "UPDATE bank.accounts SET balance = balance + 1 WHERE id = 2",
+                        "COMMIT");
+                assertThat(server.value("SELECT SUM(balance) FROM report.balances"))
+                        .isEqualTo("100");
+            }
+            camel.catchUp("ledger");
+        }
+        assertThat(server.value("SELECT GROUP_CONCAT(balance ORDER BY id) FROM report.balances"))
+                .isEqualTo("80,20");
+    }
+
+    @Test
+    void tenantGetsItsOwnRowsAndNoAddress() throws Exception {
+        server.execute(
+                "CREATE DATABASE crm",
+                "CREATE TABLE crm.people (id INT PRIMARY KEY, tenant_id INT, email VARCHAR(40))",
+                "INSERT INTO crm.people VALUES (1, 7, 'one@example.com'), (2, 8, 'two@example.com')");
+        try (Application camel = Main.start(new TenantFeed("mock:feed"), server, directory)) {
+            camel.catchUp("tenant-7");
+            server.execute("UPDATE crm.people SET tenant_id = 9 WHERE id = 1");
+            camel.catchUp("tenant-7");
+            MockEndpoint feed = camel.template().getCamelContext().getEndpoint("mock:feed", MockEndpoint.class);
+            assertThat(feed.getExchanges())
+                    .map(exchange -> exchange.getMessage().getBody(String.class))
+                    .allSatisfy(
+                            json -> assertThat(json).contains("\"tenant_id\":7").doesNotContain("example.com"))
+                    .satisfiesExactly(
+                            json -> assertThat(json).contains("READ"),
+                            json -> assertThat(json).contains("DELETE"));
+        }
+    }
+
+    @Test
     @Tag("matrix")
     void tourRunsEachRecipe() throws Exception {
         try (ChildJvm tour = new ChildJvm(Main.class, List.of(), directory)) {

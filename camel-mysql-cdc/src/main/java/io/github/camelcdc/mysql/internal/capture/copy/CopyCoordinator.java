@@ -2,10 +2,14 @@ package io.github.camelcdc.mysql.internal.capture.copy;
 
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyAction;
-import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
+import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
+import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
+import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,6 +21,7 @@ public final class CopyCoordinator {
 
     private final String name;
     private final boolean includeMarkers;
+    private final FilterSettings filters;
     private final Ledger ledger;
     private final WorkerPool workers;
     private final Delivery delivery;
@@ -26,6 +31,7 @@ public final class CopyCoordinator {
     public CopyCoordinator(
             String name,
             boolean includeMarkers,
+            FilterSettings filters,
             Ledger ledger,
             WorkerPool workers,
             Delivery delivery,
@@ -33,6 +39,7 @@ public final class CopyCoordinator {
             Runnable storeCheckpoint) {
         this.name = name;
         this.includeMarkers = includeMarkers;
+        this.filters = filters;
         this.ledger = ledger;
         this.workers = workers;
         this.delivery = delivery;
@@ -41,7 +48,7 @@ public final class CopyCoordinator {
     }
 
     /** Does all that is due. While definitions are pending, the end of the whole copy is not announced. */
-    public void advanceCopies(boolean definitionsPending) {
+    public void startAndAnnounce(boolean definitionsPending) {
         while (ledger.snapshotOpen()) {
             CopyAction action = ledger.nextCopyAction(definitionsPending);
             if (action instanceof CopyAction.Start start) {
@@ -62,16 +69,23 @@ public final class CopyCoordinator {
         delivery.drain();
         // Stored first: after a crash, a table must not count as copied when the sink has had its TRUNCATE.
         storeCheckpoint.run();
+        // A TRUNCATE concerns the rows that the route has, which it got under the stored filters.
+        FilterSettings stored = filters.stored(ledger.rowFilters());
         for (TableCopy copy : start.truncations()) {
-            delivery.deliverAlone(Operation.TRUNCATE, copy.table());
+            delivery.deliverAlone(
+                    Operation.TRUNCATE, copy.table(), details(copy.table(), stored.conditionOf(copy.table())));
             ledger.truncated(copy);
+        }
+        if (!stored.text().equals(filters.text())) {
+            ledger.refiltered(filters.text());
+            storeCheckpoint.run();
         }
         if (!start.work().isEmpty()) {
             workers.add(start.work()).forEach((table, size) -> report.started(table, size.rows()));
         }
     }
 
-    private void announceTable(CopyProgress copy) {
+    private void announceTable(CopyStatus copy) {
         LOG.info("Capture {}: copied {}: {} rows in {} chunks", name, copy.table(), copy.rows(), copy.chunks());
         mark(Operation.TABLE_COPIED, copy.table());
         report.finished(copy);
@@ -80,7 +94,12 @@ public final class CopyCoordinator {
 
     private void mark(Operation marker, @Nullable TableId table) {
         if (includeMarkers) {
-            delivery.deliverAlone(marker, table);
+            delivery.deliverAlone(marker, table, table == null ? Event.Details.NONE : details(table, null));
         }
+    }
+
+    private Event.Details details(TableId table, @Nullable String rowFilter) {
+        TableDefinition definition = ledger.definitions().of(table);
+        return new Event.Details(definition == null ? null : PublicDefinitions.of(definition), null, rowFilter);
     }
 }

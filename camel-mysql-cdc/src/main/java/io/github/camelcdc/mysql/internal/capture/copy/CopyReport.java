@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
-import io.github.camelcdc.mysql.internal.capture.ledger.CopyProgress;
+import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.Comparator;
@@ -15,7 +15,7 @@ public final class CopyReport {
     private final Map<TableId, CaptureStatus.TableProgress> finished = new ConcurrentHashMap<>();
 
     /** The tables that are being copied and those that have been since the route started, in order of their names. */
-    public List<CaptureStatus.TableProgress> tables(List<CopyProgress> running) {
+    public List<CaptureStatus.TableProgress> tables(List<CopyStatus> running) {
         Map<TableId, CaptureStatus.TableProgress> tables =
                 new TreeMap<>(Comparator.comparing(TableId::database).thenComparing(TableId::table));
         tables.putAll(finished);
@@ -28,12 +28,12 @@ public final class CopyReport {
         estimates.put(table, estimatedRows);
     }
 
-    void finished(CopyProgress copy) {
+    void finished(CopyStatus copy) {
         finished.put(copy.table(), describe(copy));
         estimates.remove(copy.table());
     }
 
-    private CaptureStatus.TableProgress describe(CopyProgress copy) {
+    private CaptureStatus.TableProgress describe(CopyStatus copy) {
         TableId table = copy.table();
         long estimate = copy.done() ? copy.rows() : Math.max(copy.rows(), estimates.getOrDefault(table, 0L));
         return new CaptureStatus.TableProgress(

@@ -12,12 +12,16 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Chunk;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Partition;
 import io.github.camelcdc.mysql.internal.snapshot.Splitter;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -110,18 +114,25 @@ final class CopyWorker {
     private void plan(Plan task, TableAccess table) {
         Job job = task.job();
         if (!table.isPaged()) {
-            read(job, ledger.plan(job.copy, List.of()).get(0), table);
+            read(
+                    job,
+                    ledger.plan(job.copy, List.of(), List.of(new KeyRange(null, null, null)))
+                            .get(0),
+                    table);
             return;
         }
         // Ranges can be kept by partition only if each change says which partition it is in.
         List<Partition> partitions = job.size.partitioned() && dialect.logsPartitionOfRows()
                 ? queries.run(job.copy, table, connection -> Partition.of(connection, table.id()))
                 : List.of();
-        if (partitions == null) {
+        List<KeyRange> ranges = partitions == null
+                ? null
+                : queries.run(job.copy, table, connection -> rangesOf(connection, table, partitions));
+        if (partitions == null || ranges == null) {
             queue.add(task);
             return;
         }
-        List<Chunk> chunks = ledger.plan(job.copy, partitions);
+        List<Chunk> chunks = ledger.plan(job.copy, partitions, ranges);
         int wanted = settings.chunksPerTable();
         if (partitions.isEmpty()) {
             divide(new Divide(job, chunks.get(0), job.size.rows(), wanted), table);
@@ -139,14 +150,32 @@ final class CopyWorker {
                 .forEach(queue::add);
     }
 
+    /** For each partition, or for the whole table, the keys that the table's filter may let through. */
+    private static List<KeyRange> rangesOf(Connection connection, TableAccess table, List<Partition> partitions)
+            throws SQLException {
+        RowFilter filter = table.filter();
+        List<KeyRange> ranges = new ArrayList<>();
+        for (int i = 0; i < Math.max(1, partitions.size()); i++) {
+            String partition = partitions.isEmpty() ? null : partitions.get(i).name();
+            ranges.add(
+                    filter == null
+                            ? new KeyRange(partition, null, null)
+                            : filter.keyRange(connection, table.reader(), partition));
+        }
+        return ranges;
+    }
+
     private void divide(Divide task, TableAccess table) {
         Chunk chunk = task.chunk();
         int workers = settings.workers();
+        KeyRange range = ledger.unread(chunk);
+        if (range == null) {
+            return;
+        }
         Splitter splitter = queries.run(
                 chunk.copy(),
                 table,
-                connection -> Splitter.plan(
-                        connection, table.reader(), chunk.partition(), task.rows(), task.chunks(), workers));
+                connection -> Splitter.plan(connection, table.reader(), range, task.rows(), task.chunks(), workers));
         if (splitter == null) {
             queue.add(task);
         } else if (!splitter.slow() || copyNext(task.job(), chunk)) {

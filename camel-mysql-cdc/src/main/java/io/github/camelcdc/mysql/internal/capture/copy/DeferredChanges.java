@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.event.Origin;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeferredChanges {
     private static final long MEMORY_BYTES = 1 << 20;
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     /** So few changes take the route too little time to be worth deferring the next ones. */
     private static final int FEW = 100;
@@ -30,6 +32,7 @@ public final class DeferredChanges {
     private static final int MAX_ROUNDS = 10;
 
     private final Map<Page, RowSpool> byPage = new HashMap<>();
+    private final Map<Page, Long> firstDeferredAt = new HashMap<>();
     private final boolean enabled;
 
     /** It must not be enabled where transactions are delivered whole, since a deferred change leaves its own. */
@@ -42,6 +45,7 @@ public final class DeferredChanges {
         RowSpool spool = enabled ? byPage.get(page) : null;
         if (spool != null) {
             spool.add(pack(change), change.size());
+            firstDeferredAt.putIfAbsent(page, System.nanoTime());
         }
         return spool != null;
     }
@@ -62,7 +66,14 @@ public final class DeferredChanges {
         }
     }
 
+    /** Whether a change has waited for the page for so long that the throttle must no longer add to that. */
+    synchronized boolean isOverdue(Page page) {
+        Long since = firstDeferredAt.get(page);
+        return since != null && System.nanoTime() - since > PATIENCE_NANOS;
+    }
+
     synchronized void close(Page page) {
+        firstDeferredAt.remove(page);
         RowSpool spool = byPage.remove(page);
         if (spool != null) {
             spool.close();

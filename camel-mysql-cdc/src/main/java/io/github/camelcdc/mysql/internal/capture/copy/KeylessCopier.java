@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.snapshot.Cursor;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -83,7 +84,7 @@ final class KeylessCopier {
 
     /** A table without read views keeps its writers out for as long as it is read, so it is read at once. */
     private boolean spool(Page page, TableAccess table, Cursor cursor) {
-        try (RowSpool rows = delivery.spool(() -> scans.next(cursor))) {
+        try (RowSpool rows = delivery.spool(() -> nextPassing(table, () -> scans.next(cursor)))) {
             scans.finish(cursor);
             if (!delivery.awaitRelease(page)) {
                 return false;
@@ -94,7 +95,7 @@ final class KeylessCopier {
     }
 
     private boolean stream(Page page, TableAccess table, Cursor cursor) {
-        WriterWatch.Watch watch = writers.watch(table.id(), scans.connection().current());
+        WriterWatch.Watch watch = writers.watch(table.id(), scans.connection());
         try (watch) {
             if (!delivery.awaitRelease(page)) {
                 return false;
@@ -115,6 +116,15 @@ final class KeylessCopier {
 
     private @Nullable Object @Nullable [] nextUnlessCut(Cursor cursor, WriterWatch.Watch watch) {
         return watch.hasCut() ? null : scans.next(cursor);
+    }
+
+    private static @Nullable Object @Nullable [] nextPassing(
+            TableAccess table, Supplier<@Nullable Object @Nullable []> rows) {
+        @Nullable Object[] row = rows.get();
+        while (row != null && !table.passesFilter(row)) {
+            row = rows.get();
+        }
+        return row;
     }
 
     private void giveWay(Page page, TableId table) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one worker's pages of tables with a key through their steps: open, read, await the fence, fold, deliver. */
 final class PageCopier {
-    private final PageReader reader;
+    private final PageFetcher reader;
     private final Ledger ledger;
     private final Wakeup pageChanges;
     private final TableAccessCache tables;
@@ -21,7 +21,7 @@ final class PageCopier {
     private final CopyStats stats;
 
     PageCopier(
-            PageReader reader,
+            PageFetcher reader,
             Ledger ledger,
             Wakeup pageChanges,
             TableAccessCache tables,
@@ -61,7 +61,8 @@ final class PageCopier {
         pageChanges.await(() -> page.state() != Page.State.FENCED);
         boolean released = page.state() == Page.State.RELEASED;
         if (released) {
-            List<@Nullable Object[]> rows = page.fold(read.rows(), table.keys());
+            List<@Nullable Object[]> rows =
+                    page.fold(table.keys(), table.filter() == null ? null : table::passesFilter);
             long start = System.nanoTime();
             deliver(page, table, rows);
             if (page.wasShortened()) {
@@ -69,6 +70,8 @@ final class PageCopier {
             } else if (!read.exhausted()) {
                 sizer.delivered(read.rows().size(), read.bytes(), readNanos, System.nanoTime() - start);
             }
+        } else {
+            sizer.shortened();
         }
         stats.bytes.add(-read.bytes());
         stats.pages.add(-1);

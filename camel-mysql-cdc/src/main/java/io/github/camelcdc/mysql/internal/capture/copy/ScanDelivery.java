@@ -73,24 +73,28 @@ final class ScanDelivery {
         return page.state() == Page.State.RELEASED;
     }
 
-    /** Delivers rows until the supplier gives null. They keep to the throttle's rate until a change waits for their end. */
+    /** Delivers the rows that pass the filter, until the supplier gives null. They keep to the throttle's rate until changes wait too long for their end. */
     void deliverThrottled(
             Page page, TableAccess table, Supplier<@Nullable Object @Nullable []> rows, BooleanSupplier cut) {
-        BooleanSupplier urgent = () -> page.isUrgent() || cut.getAsBoolean();
+        BooleanSupplier urgent = () -> page.isUrgent() || deferred.isOverdue(page) || cut.getAsBoolean();
         deliver(page, table, new Iterator<>() {
             private long count;
             private @Nullable Object @Nullable [] next;
 
             @Override
             public boolean hasNext() {
-                if (next == null) {
+                while (next == null) {
                     if (++count % ROWS_BETWEEN_PAUSES == 0 && !urgent.getAsBoolean()) {
                         throttle.charge(ROWS_BETWEEN_PAUSES);
                         throttle.awaitRate(urgent);
                     }
-                    next = rows.get();
+                    @Nullable Object[] row = rows.get();
+                    if (row == null) {
+                        return false;
+                    }
+                    next = table.passesFilter(row) ? row : null;
                 }
-                return next != null;
+                return true;
             }
 
             @Override

@@ -114,7 +114,7 @@ final class ScanOpener {
             return null;
         }
         Cursor cursor = table.reader().scan(jdbc);
-        ledger.fence(page, null, Binlog.end(source), false);
+        ledger.fence(page, List.of(), null, Binlog.end(source), false);
         return cursor;
     }
 
@@ -132,7 +132,7 @@ final class ScanOpener {
         boolean readView = table.definition().transactional();
         Cursor cursor = table.reader().scan(readView ? jdbc : lock.connection());
         // The fence is set before the unlock, so that the stream cannot pass a later change before it knows the fence.
-        ledger.fence(page, null, Binlog.end(source), true);
+        ledger.fence(page, List.of(), null, Binlog.end(source), true);
         if (readView) {
             unlock();
             LOG.info(

@@ -81,7 +81,7 @@ final class WorkQueue {
         return queue.isEmpty() ? null : queue.remove().task();
     }
 
-    /** Waits for work; null once the schedule is closed. */
+    /** Waits for work; null once the queue is closed. */
     synchronized @Nullable Task take(StopSignal stop) {
         stop.await(this, () -> closed || !queue.isEmpty() || !longChunks.isEmpty());
         if (closed) {

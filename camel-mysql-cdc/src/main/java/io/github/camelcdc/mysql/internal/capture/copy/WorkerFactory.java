@@ -52,7 +52,7 @@ public final class WorkerFactory {
     CopyWorker worker(WorkerConnection connection, WorkQueue queue, CopyStats stats) {
         StopSignal stop = threading.stop();
         WorkerQueries queries = new WorkerQueries(connection, source, ledger, stop, threading.pausePoints());
-        PageReader reader = new PageReader(queries, visibility, throttle, memory, ledger, threading.pausePoints());
+        PageFetcher reader = new PageFetcher(queries, visibility, throttle, memory, ledger, threading.pausePoints());
         ScanOpener scans = new ScanOpener(name, settings.locking(), source, queries, visibility, ledger, stop);
         WriterWatch writers = new WriterWatch(source, threading.service(), stop);
         CopyWorker.Copiers copiers = new CopyWorker.Copiers(

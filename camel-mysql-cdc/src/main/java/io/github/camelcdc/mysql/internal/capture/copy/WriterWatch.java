@@ -1,7 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
+import com.mysql.cj.MysqlConnection;
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -9,12 +11,16 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Cuts a long read when it holds up others. A running SELECT keeps a metadata lock; an ALTER waits for that, and all of
  * the table's writers wait behind the ALTER. So does any new reader, which is how this notices without a further grant.
  */
 final class WriterWatch {
+    private static final Logger LOG = LoggerFactory.getLogger(WriterWatch.class);
     private static final long PROBE_INTERVAL_MILLIS = 500;
 
     /** The watch over one read. Closing it ends the probing. */
@@ -44,48 +50,64 @@ final class WriterWatch {
     }
 
     /** Starts probing, on another thread, because the reader's may be held by the route for any time. */
-    Watch watch(TableId table, Connection reader) {
+    Watch watch(TableId table, WorkerConnection reader) {
         Watch watch = new Watch();
-        CompletableFuture<Void> unused = stop.run(threads, () -> probe(table, reader, watch));
+        Connection jdbc = reader.current();
+        long connectionId = ((MysqlConnection) jdbc).getId();
+        // A locked window's transaction keeps the lock also after the server has sent the last row.
+        BooleanSupplier holdsLock = reader.windowed() ? () -> true : () -> isRunning(connectionId);
+        CompletableFuture<Void> unused = stop.run(threads, () -> {
+            if (awaitWaiter(table, holdsLock, watch)) {
+                synchronized (watch) {
+                    if (!watch.ended.requested()) {
+                        watch.cut = true;
+                        source.abort(jdbc);
+                    }
+                }
+            }
+        });
         return watch;
     }
 
-    private void probe(TableId table, Connection reader, Watch watch) {
-        try {
-            // Most reads end before this, and so cost no connection.
-            watch.ended.sleep(PROBE_INTERVAL_MILLIS);
-            try (Connection probe = source.connect()) {
-                Sql.execute(probe, "SET SESSION lock_wait_timeout = 1");
-                while (!isBlocked(probe, table)) {
-                    watch.ended.sleep(PROBE_INTERVAL_MILLIS);
+    /** Returns true once a statement waits for the read, and false when the read has ended. */
+    private boolean awaitWaiter(TableId table, BooleanSupplier holdsLock, Watch watch) {
+        while (true) {
+            try {
+                watch.ended.sleep(PROBE_INTERVAL_MILLIS);
+                if (source.query(probe -> isBlocked(probe, table)) && holdsLock.getAsBoolean()) {
+                    return true;
                 }
+            } catch (StopSignal.Stopped e) {
+                return false;
+            } catch (UnavailableException e) {
+                // If the source is really gone, the read itself says so.
+                LOG.debug("Could not see whether the read of {} holds up a statement", table, e);
             }
-            synchronized (watch) {
-                watch.ended.check();
-                watch.cut = true;
-                source.abort(reader);
-            }
-        } catch (StopSignal.Stopped ignored) {
-            // The read has ended.
-        } catch (SQLException e) {
-            throw source.explain(e);
         }
     }
 
+    private boolean isRunning(long connectionId) {
+        return source.query(connection -> Sql.one(
+                connection,
+                "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE ID = ? AND COMMAND <> 'Sleep'",
+                row -> row.getInt(1) > 0,
+                connectionId));
+    }
+
     private static boolean isBlocked(Connection probe, TableId table) throws SQLException {
+        Sql.execute(probe, "SET SESSION lock_wait_timeout = 1");
         try {
             Sql.execute(probe, "SELECT 1 FROM " + table.quoted() + " WHERE FALSE");
             return false;
         } catch (SQLException e) {
-            if (e.getErrorCode() == MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT) {
-                return true;
-            }
             // The table can only have been dropped or renamed once the server had sent all its rows.
-            if (e.getErrorCode() == MysqlErrorNumbers.ER_NO_SUCH_TABLE
-                    || e.getErrorCode() == MysqlErrorNumbers.ER_BAD_DB_ERROR) {
-                return false;
-            }
-            throw e;
+            return switch (e.getErrorCode()) {
+                case MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT -> true;
+                case MysqlErrorNumbers.ER_NO_SUCH_TABLE, MysqlErrorNumbers.ER_BAD_DB_ERROR -> false;
+                default -> throw e;
+            };
+        } finally {
+            Sql.execute(probe, "SET SESSION lock_wait_timeout = DEFAULT");
         }
     }
 }

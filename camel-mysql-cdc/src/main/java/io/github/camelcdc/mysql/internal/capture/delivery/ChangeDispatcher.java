@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Submissions are numbered from 1.
  */
 interface ChangeDispatcher {
+    /** Starts its threads, if it has any. From then on it must be closed. */
+    void start(Executor pool);
+
     /**
      * Submits changes that must stay together. Once this returns, they are either finished or counted by {@link #submitted()}.
      *

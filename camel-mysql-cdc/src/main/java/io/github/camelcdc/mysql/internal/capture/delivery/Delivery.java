@@ -53,14 +53,8 @@ public final class Delivery {
 
     private final AtomicLong origins = new AtomicLong();
 
-    /** Starts the lanes' threads on the pool, if the settings need any. */
     public Delivery(
-            DeliverySettings settings,
-            RetryingSink sink,
-            Ledger ledger,
-            Executor pool,
-            Signals signals,
-            PausePoints pausePoints) {
+            DeliverySettings settings, RetryingSink sink, Ledger ledger, Signals signals, PausePoints pausePoints) {
         this.batchSize = settings.batchSize();
         this.sink = sink;
         this.ledger = ledger;
@@ -68,8 +62,13 @@ public final class Delivery {
         this.pausePoints = pausePoints;
         this.changes = settings.streamWorkers() == 1 && !settings.batches()
                 ? new DirectDispatcher(sink, ledger, stop)
-                : new QueuedDispatcher(settings, sink, ledger, pool, signals);
+                : new QueuedDispatcher(settings, sink, ledger, signals);
         this.transaction = new TransactionBuffer(settings, changes, this::sendAlone);
+    }
+
+    /** Starts the lanes' threads, if the settings need any. From then on it must be closed. */
+    public void start(Executor pool) {
+        changes.start(pool);
     }
 
     /**
@@ -125,9 +124,9 @@ public final class Delivery {
     }
 
     /** Delivers an event that is not in the binlog, at the stream's position. */
-    public void deliverAlone(Operation operation, @Nullable TableId table) {
+    public void deliverAlone(Operation operation, @Nullable TableId table, Event.Details details) {
         sendAlone(Batch.of(
-                Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, null), 0));
+                Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, details), 0));
     }
 
     /** The number of the last change that was submitted. */

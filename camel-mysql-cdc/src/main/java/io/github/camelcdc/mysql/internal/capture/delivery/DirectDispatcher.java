@@ -4,10 +4,14 @@ import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the route on the stream's own thread, so no change is ever outstanding. */
 record DirectDispatcher(RetryingSink sink, Ledger ledger, StopSignal stop) implements ChangeDispatcher {
+    @Override
+    public void start(Executor pool) {}
+
     @Override
     public void submit(Batch changes, @Nullable TableAccess table) {
         sink.deliver(changes, stop);

@@ -15,12 +15,16 @@ final class Lane {
     /** Few enough for a slow route to finish a lane while the capture stops. */
     private static final int MAX_BATCHES = 32;
 
+    private static final long RECHECK_MILLIS = 20;
+
     /** A batch in the queue. */
     static final class Queued {
         final Batch batch;
 
-        /** The number of its first submission. */
+        /** The numbers of its first and last submissions. */
         final long first;
+
+        long last;
 
         /** The ledger's state just before its first change, where that is known. */
         final @Nullable Checkpoint bookmark;
@@ -70,18 +74,19 @@ final class Lane {
         if (isFull()) {
             stop.await(this, () -> !isFull());
         }
-        Queued last = queue.peekLast();
-        boolean joins = last != null && !(delivering && queue.size() == 1) && rule.joins(last.batch, next);
-        if (last != null && joins) {
-            last.batch.append(next);
+        Queued tail = queue.peekLast();
+        boolean joins = tail != null && !(delivering && queue.size() == 1) && rule.joins(tail.batch, next);
+        if (tail != null && joins) {
+            tail.batch.append(next);
         } else {
-            last = new Queued(next, number, bookmarks.get());
-            queue.add(last);
+            tail = new Queued(next, number, bookmarks.get());
+            queue.add(tail);
         }
-        last.follows = follows;
+        tail.last = number;
+        tail.follows = follows;
         changes += next.size();
         bytes += next.bytes();
-        if (!delivering && (!joins || rule.isFull(last.batch) || isFull())) {
+        if (!delivering && (!joins || rule.isFull(tail.batch) || isFull())) {
             notifyAll();
         }
     }
@@ -128,16 +133,26 @@ final class Lane {
         stop.await(this, () -> hasFinished(number));
     }
 
-    /** Waits on another lane's thread, which must go on while the session ends. Returns false if this lane has given up. */
-    synchronized boolean awaitUnlessAbandoned(long number) {
-        try {
-            while (!hasFinished(number) && !abandoned) {
-                wait();
+    /**
+     * Waits for a submission on another lane's thread, which must go on while the session ends. Returns false at once if
+     * the submission's batch reaches beyond a limit.
+     */
+    synchronized boolean awaitIfEarlier(long number, long limit) {
+        hurry(number);
+        while (!hasFinished(number)) {
+            if (abandoned) {
+                throw new StopSignal.Stopped();
             }
-        } catch (InterruptedException e) {
-            throw StopSignal.interruption(e);
+            if (queue.stream().anyMatch(queued -> queued.first <= number && queued.last > limit)) {
+                return false;
+            }
+            try {
+                wait(RECHECK_MILLIS);
+            } catch (InterruptedException e) {
+                throw StopSignal.interruption(e);
+            }
         }
-        return hasFinished(number);
+        return true;
     }
 
     /** Notes that the lane's thread has ended, so that whatever is left will not be finished. */

@@ -31,7 +31,7 @@ final class QueuedDispatcher implements ChangeDispatcher {
     private final List<Lane> lanes = new ArrayList<>();
     private final List<CompletableFuture<Void>> threads = new ArrayList<>();
     private final Map<TableId, Long> lastDeletes = new HashMap<>();
-    private final boolean batches;
+
     private final RetryingSink sink;
     private final Ledger ledger;
     private final StopSignal session;
@@ -42,9 +42,8 @@ final class QueuedDispatcher implements ChangeDispatcher {
     /** By lane, the number of the open transaction's last submission there. */
     private final Map<Lane, Long> openTransaction = new HashMap<>();
 
-    QueuedDispatcher(
-            DeliverySettings settings, RetryingSink sink, Ledger ledger, Executor pool, Delivery.Signals signals) {
-        this.batches = settings.batches();
+    QueuedDispatcher(DeliverySettings settings, RetryingSink sink, Ledger ledger, Delivery.Signals signals) {
+
         this.sink = sink;
         this.ledger = ledger;
         this.session = signals.session();
@@ -54,7 +53,11 @@ final class QueuedDispatcher implements ChangeDispatcher {
         for (int i = 0; i < settings.streamWorkers(); i++) {
             lanes.add(new Lane(rule, settings.batchTimeout(), ledger::bookmark, signals.session()));
         }
-        lanes.forEach(lane -> threads.add(signals.session().run(pool, () -> run(lane))));
+    }
+
+    @Override
+    public void start(Executor pool) {
+        lanes.forEach(lane -> threads.add(session.run(pool, () -> run(lane))));
     }
 
     @Override
@@ -128,7 +131,7 @@ final class QueuedDispatcher implements ChangeDispatcher {
         try {
             for (Lane.Queued next = lane.take(); next != null; next = lane.take()) {
                 for (Map.Entry<Lane, Long> earlier : next.follows.entrySet()) {
-                    follow(next.batch, earlier.getKey(), earlier.getValue());
+                    follow(next, earlier.getKey(), earlier.getValue());
                 }
                 sink.deliver(next.batch, retries);
                 lane.finish();
@@ -141,12 +144,13 @@ final class QueuedDispatcher implements ChangeDispatcher {
         }
     }
 
-    /** Batches of two lanes could each wait for the other, so a batch does not wait, and rather leaves the end unsaid. */
-    private void follow(Batch batch, Lane other, long number) {
-        if (batches) {
-            batch.setEndsTransaction(batch.endsTransaction() && other.hasFinished(number));
-        } else if (!other.awaitUnlessAbandoned(number)) {
-            throw new StopSignal.Stopped();
+    /**
+     * Lets a transaction's earlier changes in another lane go first. Two batches could each wait for the other, so one
+     * waits only for batches that end before it does. Otherwise it leaves the end of its transaction unsaid.
+     */
+    private static void follow(Lane.Queued ending, Lane other, long number) {
+        if (!other.awaitIfEarlier(number, ending.last)) {
+            ending.batch.setEndsTransaction(false);
         }
     }
 

@@ -65,11 +65,6 @@ public final class Chunk {
         return number;
     }
 
-    /** The partition that holds the range, or null for the whole table. */
-    public @Nullable String partition() {
-        return partition;
-    }
-
     /** Records a change above the last page. If the recording grows large it is dropped, since a proof costs less. */
     void carry(Change change) {
         if (carried != null) {

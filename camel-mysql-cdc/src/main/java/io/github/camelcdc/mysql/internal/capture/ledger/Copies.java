@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,10 +26,15 @@ final class Copies {
     /** Those whose last page has been delivered. They stay in the checkpoint until they have been announced. */
     private final Queue<TableCopy> unannounced = new ArrayDeque<>();
 
-    private final Pages pages;
+    /** By table, the copies that must not start before its own has ended. */
+    private final Map<TableId, Set<TableCopy>> heldBack = new HashMap<>();
 
-    Copies(Pages pages) {
+    private final Pages pages;
+    private final Ledger.CopyOrder order;
+
+    Copies(Pages pages, Ledger.CopyOrder order) {
         this.pages = pages;
+        this.order = order;
     }
 
     @Nullable
@@ -52,7 +58,7 @@ final class Copies {
     /** Lets a copy start that has been waiting for its table's definition. */
     void defined(TableId table) {
         TableCopy copy = byTable.get(table);
-        if (copy != null && !copy.planned) {
+        if (copy != null && !copy.isCopied()) {
             unstarted.add(copy);
         }
     }
@@ -87,13 +93,49 @@ final class Copies {
             copy.cancelled = true;
             unstarted.remove(copy);
             pages.discardAll(copy);
+            heldBack.getOrDefault(table, Set.of()).stream()
+                    .filter(held -> !held.cancelled)
+                    .forEach(unstarted::add);
+            heldBack.remove(table);
         }
+    }
+
+    /** Takes in a foreign key's action, and returns why a sink cannot follow it, or null if it can. */
+    @Nullable
+    String onCascade(Cascade cascade, Position at) {
+        TableCopy copy = byTable.get(cascade.table());
+        if (copy != null) {
+            pages.note(copy, cascade);
+            copy.raiseBarrier(at);
+        }
+        if (copy != null && (copy.truncateFirst || !(copy.started || copy.recovering))) {
+            return null;
+        }
+        if (cascade.crossesFilter()) {
+            return "changed a column of its filter";
+        }
+        if (isCopying(cascade.table()) && cascade.changesKey()) {
+            return "changed its keys in the middle of its copy";
+        }
+        if (copy != null && copy.recovering) {
+            return "changed its rows while its copy was recovering from a crash";
+        }
+        return cascade.via().stream()
+                .filter(this::isCopying)
+                .findFirst()
+                .map(via -> "reached it through rows of " + via + " that have not been copied yet")
+                .orElse(null);
+    }
+
+    private boolean isCopying(TableId table) {
+        TableCopy copy = byTable.get(table);
+        return copy != null && !copy.isCopied();
     }
 
     /** The next copies to start or to announce, or null if there are none. */
     @Nullable
-    CopyAction nextAction(Schema schema, Position position) {
-        CopyAction start = unstarted.isEmpty() ? null : start(schema, position);
+    CopyAction nextAction(Definitions definitions, Position position) {
+        CopyAction start = unstarted.isEmpty() ? null : start(definitions, position);
         if (start != null) {
             return start;
         }
@@ -110,17 +152,27 @@ final class Copies {
         return byTable.keySet().stream().anyMatch(schema.tables()::containsKey);
     }
 
-    private @Nullable CopyAction start(Schema schema, Position position) {
+    private @Nullable CopyAction start(Definitions definitions, Position position) {
         List<TableCopy> truncations = new ArrayList<>();
         List<CopyAction.Work> work = new ArrayList<>();
         for (TableCopy copy : unstarted) {
+            if (copy.handedOut) {
+                continue;
+            }
             if (copy.truncateFirst) {
                 truncations.add(copy);
             }
-            TableDefinition definition = schema.tables().get(copy.table);
-            if (definition != null) {
+            TableDefinition definition = definitions.of(copy.table);
+            TableId first = order.copiedBefore(copy.table, definitions).stream()
+                    .filter(this::isCopying)
+                    .findFirst()
+                    .orElse(null);
+            if (first != null) {
+                heldBack.computeIfAbsent(first, unused -> new LinkedHashSet<>()).add(copy);
+            } else if (definition != null) {
                 // The stream has passed changes to the table that no page has recorded.
                 copy.raiseBarrier(position);
+                copy.handedOut = true;
                 work.add(new CopyAction.Work(copy, definition, copy.chunks()));
             }
         }

@@ -16,7 +16,7 @@ public sealed interface CopyAction {
     record Work(TableCopy copy, TableDefinition definition, List<Chunk> chunks) {}
 
     /** Tell the route that a table is copied, and then call {@link Ledger#announced}. */
-    record AnnounceTable(CopyProgress progress) implements CopyAction {}
+    record AnnounceTable(CopyStatus progress) implements CopyAction {}
 
     /** Tell the route that no table is left to copy, and then call {@link Ledger#closeSnapshot}. */
     record AnnounceEnd() implements CopyAction {}

@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.snapshot.Partition;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +43,13 @@ public final class Ledger {
         List<Key> parse(TableId table, List<List<String>> bounds);
     }
 
+    /** Says which tables must be copied before one. */
+    public interface CopyOrder {
+        CopyOrder ANY = (table, definitions) -> Set.of();
+
+        Set<TableId> copiedBefore(TableId table, Definitions definitions);
+    }
+
     /** The place in the binlog that the stream has got to, which may be inside a transaction, and its commit time. */
     public record Current(Offset offset, long timestamp) {}
 
@@ -49,6 +57,7 @@ public final class Ledger {
     private final Pages pages;
     private final Copies copies;
     private final String selection;
+    private volatile String rowFilters;
     private volatile Position position;
     private volatile Definitions definitions;
     private volatile boolean snapshotOpen;
@@ -58,6 +67,9 @@ public final class Ledger {
 
     /** No page is released while the stream is inside a transaction or is changing the copies. */
     private boolean releaseBlocked;
+
+    /** The tables that have had no row since this session saw them made or emptied. */
+    private final Set<TableId> emptyTables = new HashSet<>();
 
     private long commits;
     private @Nullable TransactionProgress current;
@@ -69,9 +81,10 @@ public final class Ledger {
     private @Nullable TransactionProgress resumed;
 
     /** The listener is called, under the ledger's lock, whenever a page is released, completed or discarded. */
-    public Ledger(Checkpoint start, KeyParser keys, Runnable onPageChange) {
+    public Ledger(Checkpoint start, KeyParser keys, CopyOrder order, Runnable onPageChange) {
         pages = new Pages(onPageChange);
-        copies = new Copies(pages);
+        copies = new Copies(pages, order);
+        rowFilters = start.rowFilters();
         selection = start.selection();
         position = start.position();
         reached = position.offset();
@@ -132,11 +145,12 @@ public final class Ledger {
                     definitions.of(table) != null,
                     copy != null,
                     copy != null && !copy.isCopied(),
-                    copy != null && copy.byPartition);
+                    copy != null && copy.byPartition,
+                    emptyTables.contains(table));
         }
     }
 
-    public List<CopyProgress> copyProgress() {
+    public List<CopyStatus> copyProgress() {
         synchronized (lock) {
             return copies.all().stream().map(TableCopy::progress).toList();
         }
@@ -181,11 +195,17 @@ public final class Ledger {
         }
     }
 
-    /** The counter of a table's changes in the current transaction. */
+    /** The counter of a table's changes in the current transaction. It is asked for at each row event. */
     public TransactionProgress.Counter counter(TableId table) {
         synchronized (lock) {
+            emptyTables.remove(table);
             return requireNonNull(current).counter(table);
         }
+    }
+
+    /** The counter of a table's events of another kind, which are numbered apart from its changes. */
+    public TransactionProgress.Counter counter(TableId table, String kind) {
+        return counter(new TableId(table.database(), table.table() + '/' + kind));
     }
 
     /** Whether changes to the table must be {@linkplain #judge judged}. If not, all are delivered. */
@@ -199,6 +219,16 @@ public final class Ledger {
         synchronized (lock) {
             TableCopy copy = copies.of(table);
             return copy == null ? Verdict.DELIVER : copy.judge(change, transactionEnd, xa);
+        }
+    }
+
+    /**
+     * Takes in what a foreign key has done to a table, of which the route must be getting no page. Returns why a sink cannot
+     * follow that, as a phrase, or null if it can.
+     */
+    public @Nullable String onCascade(Cascade cascade, Position transactionEnd) {
+        synchronized (lock) {
+            return copies.onCascade(cascade, transactionEnd);
         }
     }
 
@@ -257,6 +287,11 @@ public final class Ledger {
                 if (action instanceof TableAction.LookUpDefinition) {
                     definitions = definitions.without(action.table());
                 }
+                if (action instanceof TableAction.MarkCopied) {
+                    emptyTables.add(action.table());
+                } else if (action instanceof TableAction.Recopy || action instanceof TableAction.CancelCopy) {
+                    emptyTables.remove(action.table());
+                }
                 copies.apply(action, at);
                 snapshotOpen |= copies.of(action.table()) != null;
             }
@@ -285,7 +320,7 @@ public final class Ledger {
      */
     public @Nullable CopyAction nextCopyAction(boolean definitionsPending) {
         synchronized (lock) {
-            CopyAction action = copies.nextAction(definitions.schema(), position);
+            CopyAction action = copies.nextAction(definitions, position);
             boolean ended =
                     action == null && snapshotOpen && !definitionsPending && !copies.anyDefined(definitions.schema());
             return ended ? new CopyAction.AnnounceEnd() : action;
@@ -306,21 +341,33 @@ public final class Ledger {
         }
     }
 
+    /** The text of the row filters under which the route got the rows that it has. */
+    public String rowFilters() {
+        return rowFilters;
+    }
+
+    /** Notes that the route has had the TRUNCATE of every table whose filter differs from these. */
+    public void refiltered(String text) {
+        rowFilters = text;
+    }
+
     public void closeSnapshot() {
         snapshotOpen = false;
     }
 
     // The workers' side.
 
-    /** Gives a table its first chunks: one for each partition or, if none is given, one in all. */
-    public List<Chunk> plan(TableCopy copy, List<Partition> partitions) {
+    /** Gives a table its first chunks: one for each partition or, if none is given, one in all, each over its range of keys. */
+    public List<Chunk> plan(TableCopy copy, List<Partition> partitions, List<KeyRange> ranges) {
         synchronized (lock) {
             List<Chunk> chunks = new ArrayList<>();
-            for (Partition partition : partitions) {
-                chunks.add(new Chunk(copy, copy.nextChunk++, partition.id(), partition.name(), null, null));
-            }
-            if (chunks.isEmpty()) {
-                chunks.add(new Chunk(copy, copy.nextChunk++, Chunk.NO_PARTITION, null, null, null));
+            for (int i = 0; i < ranges.size(); i++) {
+                KeyRange range = ranges.get(i);
+                int partitionId = partitions.isEmpty()
+                        ? Chunk.NO_PARTITION
+                        : partitions.get(i).id();
+                chunks.add(
+                        new Chunk(copy, copy.nextChunk++, partitionId, range.partition(), range.after(), range.upTo()));
             }
             chunks.forEach(copy::add);
             copy.planned = true;
@@ -342,7 +389,11 @@ public final class Ledger {
         }
     }
 
-    /** Starts recording for a chunk's next page, or returns null if nothing is left of the chunk. */
+    /**
+     * Starts recording for a chunk's next page, or returns null if nothing is left of the chunk.
+     *
+     * @param maxRecordingBytes 0 for a table that is streamed as one page
+     */
     public @Nullable Page open(Chunk chunk, long maxRecordingBytes) {
         synchronized (lock) {
             TableDefinition definition = definitions.of(chunk.copy.table);
@@ -376,12 +427,13 @@ public final class Ledger {
     /**
      * Takes a page that has been read.
      *
+     * @param read its rows; none if they are streamed
      * @param lastKey the key of its last row, or null if the rows ran out
      * @param locked whether the table is still locked, as it was for the read and for the fence
      */
-    public void fence(Page page, @Nullable Key lastKey, Offset fence, boolean locked) {
+    public void fence(Page page, List<@Nullable Object[]> read, @Nullable Key lastKey, Offset fence, boolean locked) {
         synchronized (lock) {
-            pages.fence(page, lastKey, fence, locked);
+            pages.fence(page, read, lastKey, fence, locked);
             releaseDuePages();
         }
     }
@@ -452,6 +504,7 @@ public final class Ledger {
                 left,
                 snapshotOpen,
                 clean,
-                stored.formerNames());
+                stored.formerNames(),
+                rowFilters);
     }
 }

@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ public final class Page {
 
     final Chunk chunk;
     final Recording recording;
+    private final CascadeFootprint cascades = new CascadeFootprint();
     private final KeyRange range;
     private final TableDefinition definition;
     private final @Nullable VisibilityBarrier barrier;
@@ -66,6 +68,10 @@ public final class Page {
     private @Nullable Key firstForgotten;
 
     private boolean shortened;
+
+    /** The rows as they were read, from the fence until the release. */
+    private List<@Nullable Object[]> read = List.of();
+
     private volatile @Nullable List<@Nullable Object[]> rows;
     private volatile boolean urgent;
     private volatile long delivered;
@@ -117,9 +123,12 @@ public final class Page {
         return shortened;
     }
 
-    /** Makes a released page's rows from those that were read. */
-    public List<@Nullable Object[]> fold(List<@Nullable Object[]> read, KeyOrder order) {
-        List<@Nullable Object[]> folded = PageFold.apply(read, recording.changes, end, overshot, order);
+    /** Makes a released page's rows: those that were read, with the recording folded in, as far as they pass the table's filter. */
+    public List<@Nullable Object[]> fold(KeyOrder order, @Nullable Predicate<@Nullable Object[]> filter) {
+        List<@Nullable Object[]> all = PageFold.apply(read, recording.changes, end, overshot, order);
+        List<@Nullable Object[]> folded =
+                filter == null ? all : all.stream().filter(filter).toList();
+        read = List.of();
         rows = folded;
         return folded;
     }
@@ -143,7 +152,7 @@ public final class Page {
         delivered = count;
     }
 
-    /** Notes that a change or a statement waits for this page, which should therefore not be throttled. */
+    /** Notes that the stream waits for this page, which should therefore not be throttled. */
     public void markUrgent() {
         urgent = true;
     }
@@ -173,13 +182,38 @@ public final class Page {
         }
     }
 
-    /** Fixes the upper bound from the key of the last row read, which is null if the rows ran out. */
-    void endAt(@Nullable Key lastKey) {
+    /** Notes a foreign key's action. Returns false if the page must be read again whatever rows it holds. */
+    boolean note(Cascade cascade) {
+        boolean scanned = maxRecordingBytes == 0;
+        if (scanned && cascade.fromItself()) {
+            // As with the table's own changes, a lock on it shows that the read includes this.
+            disturbed = true;
+            return true;
+        }
+        return !scanned
+                && !cascade.slots().isEmpty()
+                && !cascade.changesKey()
+                && !cascade.crossesFilter()
+                && cascades.add(cascade.slots(), cascade.oldValues());
+    }
+
+    /** Whether its rows cannot be brought to the stream's position. */
+    boolean isSpoiled() {
+        return (disturbed && !locked)
+                || (!cascades.isEmpty()
+                        && (read.stream().anyMatch(cascades::mayHold)
+                                || recording.changes.values().stream()
+                                        .anyMatch(change -> cascades.mayHold(change.row()))));
+    }
+
+    /** Takes the rows that were read, and fixes the upper bound from the last one's key, which is null if the rows ran out. */
+    void endAt(List<@Nullable Object[]> rowsRead, @Nullable Key lastKey) {
+        read = rowsRead;
         Key upTo = chunk.upTo;
         last = lastKey == null || (upTo != null && lastKey.compareTo(upTo) >= 0);
         end = last ? upTo : lastKey;
         overshot = !Objects.equals(end, lastKey) && !Objects.equals(end, range.upTo());
-        if (proven && !last && firstForgotten == null) {
+        if (proven && !last && firstForgotten == null && cascades.isEmpty()) {
             chunk.carried = recording.splitAbove(requireNonNull(lastKey));
         }
         endBelowForgotten();

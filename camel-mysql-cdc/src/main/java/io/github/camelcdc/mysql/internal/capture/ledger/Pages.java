@@ -18,9 +18,9 @@ final class Pages {
         this.onChange = onChange;
     }
 
-    void fence(Page page, @Nullable Key lastKey, Offset fence, boolean locked) {
+    void fence(Page page, List<@Nullable Object[]> read, @Nullable Key lastKey, Offset fence, boolean locked) {
         if (page.state == State.RECORDING) {
-            page.endAt(lastKey);
+            page.endAt(read, lastKey);
             page.fence = fence;
             page.locked = locked;
             page.state = State.FENCED;
@@ -35,7 +35,7 @@ final class Pages {
             if (reached.isBefore(requireNonNull(page.fence))) {
                 continue;
             }
-            if (page.disturbed && !page.locked) {
+            if (page.isSpoiled()) {
                 discard(page);
             } else {
                 fenced.remove(i);
@@ -76,6 +76,16 @@ final class Pages {
         page.chunk.page = null;
         fenced.remove(page);
         onChange.run();
+    }
+
+    /** Tells a table's open pages of a foreign key's action. No recording is carried past it, since none holds its changes. */
+    void note(TableCopy copy, Cascade cascade) {
+        for (Chunk chunk : copy.chunks()) {
+            chunk.carried = null;
+            if (chunk.page != null && !chunk.page.note(cascade)) {
+                discard(chunk.page);
+            }
+        }
     }
 
     void discardAll(TableCopy copy) {

@@ -33,11 +33,17 @@ public final class TableCopy {
     /** Whether the route must get a TRUNCATE before the next row. */
     boolean truncateFirst;
 
+    /** Whether the workers have been given it. */
+    boolean handedOut;
+
     boolean planned;
     boolean byPartition;
 
     /** Whether a page has been released. Until then the plan may be of a table that the stream has not yet seen. */
     boolean started;
+
+    /** Whether the position has passed changes that wait for the end of its one page, and that a crash would lose. */
+    private boolean changesDeferred;
 
     volatile boolean cancelled;
     long rows;
@@ -91,6 +97,9 @@ public final class TableCopy {
     }
 
     Checkpoint.Copy stored() {
+        if (changesDeferred && !isCopied()) {
+            return unstarted(table, false, true);
+        }
         if (!started || truncateFirst) {
             return unstarted(table, recovering, truncateFirst);
         }
@@ -98,12 +107,12 @@ public final class TableCopy {
         return new Checkpoint.Copy(table, recovering, false, true, rows, nextChunk, left);
     }
 
-    CopyProgress progress() {
+    CopyStatus progress() {
         List<Chunk> left = chunks();
         long inPages = left.stream()
                 .mapToLong(chunk -> chunk.page == null ? 0 : chunk.page.delivered())
                 .sum();
-        return new CopyProgress(table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied());
+        return new CopyStatus(table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied());
     }
 
     void add(Chunk chunk) {
@@ -153,6 +162,7 @@ public final class TableCopy {
         Page page = chunk == null ? null : chunk.page;
         if (page != null && page.covers(change.key())) {
             if (page.state == Page.State.RELEASED) {
+                changesDeferred |= change.key() == null;
                 return new Verdict.DeliverAfter(page);
             }
             page.record(change);

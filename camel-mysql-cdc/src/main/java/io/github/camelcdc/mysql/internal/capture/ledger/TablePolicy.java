@@ -33,6 +33,7 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnask
      *
      * @param quotation the statement as a message may show it
      * @param mayFindExisting whether it says IF NOT EXISTS, which servers log also when the table was there
+     * @param ddl whether it redefines the table, as DML does not
      * @param swapsTables whether it puts another table under the name
      * @param definedAfter whether a table's definition is known after the statement
      * @param matchesOptions whether a name is among those that the capture was asked for
@@ -41,6 +42,7 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnask
             Offset at,
             Supplier<String> quotation,
             boolean mayFindExisting,
+            boolean ddl,
             boolean swapsTables,
             Predicate<TableId> definedAfter,
             Predicate<TableId> matchesOptions) {}
@@ -136,6 +138,16 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnask
         return actions;
     }
 
+    /** A foreign key has changed rows of the table, and no event can tell a sink which. */
+    public List<TableAction> onUnfollowableCascade(TableId table, TableState state, Offset at, String how) {
+        return recopy(table, state, "At " + at + " a cascade into " + table + ' ' + how);
+    }
+
+    /** Rows may have crossed the table's filter without changing. */
+    public List<TableAction> onChangedComparison(TableId table, TableState state, Offset at) {
+        return recopy(table, state, "A column of the filter on " + table + " compares differently from " + at + " on");
+    }
+
     /** The table exists and may have rows, of which the sink has had none. */
     public List<TableAction> onUnknownTable(TableId table) {
         return copiesUnasked ? List.of(new RequireCopy(table)) : List.of();
@@ -154,6 +166,9 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesUnask
                             state,
                             statement.at(),
                             reason + " (" + statement.quotation().get() + ')');
+        } else if (effect instanceof Effect.Unlogged && state.empty() && statement.ddl()) {
+            // The table had no row that could be rewritten. The copy is for any that the statement brought in.
+            return List.of(new Recopy(table));
         } else if (effect instanceof Effect.Unlogged change) {
             return unlogged(
                     table,

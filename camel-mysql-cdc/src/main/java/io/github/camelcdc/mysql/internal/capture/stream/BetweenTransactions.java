@@ -36,12 +36,12 @@ public final class BetweenTransactions {
             requests.serve(this::recopy);
         }
         if (audit.isBusy()) {
-            audit.advanceChecks();
+            audit.runChecks();
         }
         // Before the look-ups, which drop the copy of a table that is gone: its TRUNCATE must still be delivered.
-        copies.advanceCopies(unknownTables.isBusy());
+        copies.startAndAnnounce(unknownTables.isBusy());
         if (unknownTables.isBusy()) {
-            unknownTables.advanceLookUps();
+            unknownTables.runLookUps();
         }
         return ledger.snapshotOpen() || unknownTables.isBusy() || audit.isBusy();
     }
@@ -51,6 +51,6 @@ public final class BetweenTransactions {
                 .filter(table -> ledger.definitions().of(table) != null)
                 .<TableAction>map(TableAction.Recopy::new)
                 .toList());
-        copies.advanceCopies(unknownTables.isBusy());
+        copies.startAndAnnounce(unknownTables.isBusy());
     }
 }

@@ -19,6 +19,7 @@ public final class BinlogFollower {
     private final Ledger ledger;
     private final TransactionHandler transactions;
     private final BetweenTransactions between;
+    private final DefinitionWatch definitions;
     private final CaptureCounters counters;
     private final StopSignal stop;
 
@@ -28,6 +29,7 @@ public final class BinlogFollower {
             Ledger ledger,
             TransactionHandler transactions,
             BetweenTransactions between,
+            DefinitionWatch definitions,
             CaptureCounters counters,
             StopSignal stop) {
         this.endsWithCopy = mode == SnapshotMode.INITIAL_ONLY;
@@ -35,16 +37,17 @@ public final class BinlogFollower {
         this.ledger = ledger;
         this.transactions = transactions;
         this.between = between;
+        this.definitions = definitions;
         this.counters = counters;
         this.stop = stop;
     }
 
     /**
-     * Follows the stream. It returns only under {@code initialOnly}, once the copy has ended.
+     * Follows the stream. Returns true under {@code initialOnly} once the copy has ended, and false to have a new session.
      *
      * @param endAtStart where the binlog ended when the session began
      */
-    public void follow(BinlogStream stream, Offset endAtStart) {
+    public boolean follow(BinlogStream stream, Offset endAtStart) {
         boolean reachedEnd = false;
         while (true) {
             if (!reachedEnd && ledger.hasReached(endAtStart)) {
@@ -52,8 +55,11 @@ public final class BinlogFollower {
                 reachedEnd = true;
             }
             boolean busy = between.work();
+            if (!definitions.reviewChanges()) {
+                return false;
+            }
             if (endsWithCopy && !ledger.snapshotOpen()) {
-                return;
+                return true;
             }
             Transaction transaction = StatementScan.poll(stream, busy ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS, stop);
             if (transaction == null) {

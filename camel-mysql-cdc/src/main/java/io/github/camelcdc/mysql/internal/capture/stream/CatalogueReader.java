@@ -45,8 +45,8 @@ public record CatalogueReader(Source source) {
     }
 
     CaptureException cannotSee(TableId table) {
-        return new CaptureException("The binlog has rows of " + table + ", which matches tables but which this account"
-                + " cannot see. List it in excludeTables, or run: "
+        return new CaptureException("The binlog has rows of " + table
+                + ", which the capture needs but which this account cannot see. Leave it and the tables that it cascades into out of the capture, or run: "
                 + StartupChecks.grant(source, "SELECT", table.quoted()));
     }
 }

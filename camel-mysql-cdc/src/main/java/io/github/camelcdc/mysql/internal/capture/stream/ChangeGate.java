@@ -70,7 +70,6 @@ public final class ChangeGate {
             return verdict instanceof Verdict.Deliver;
         }
         Page page = after.page();
-        page.markUrgent();
         Key key = change.key();
         if (key != null) {
             awaitRead(page, key, table);
@@ -80,6 +79,7 @@ public final class ChangeGate {
             ledger.counter(table.id()).markDone(event.number());
             return false;
         }
+        page.markUrgent();
         pageChanges.await(() -> ledger.isOver(page));
         return page.state() != Page.State.DISCARDED;
     }

@@ -4,7 +4,9 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -29,6 +31,7 @@ public final class DefinitionAudit {
     private static final int PAUSE_PER_READING = 9;
 
     private final TablePolicy policy;
+    private final TableSelection selection;
     private final Ledger ledger;
     private final CatalogueReader catalogue;
     private final CatalogueReadings readings;
@@ -43,11 +46,13 @@ public final class DefinitionAudit {
 
     public DefinitionAudit(
             TablePolicy policy,
+            TableSelection selection,
             Ledger ledger,
             CatalogueReader catalogue,
             CatalogueReadings readings,
             TableActionRunner actions) {
         this.policy = policy;
+        this.selection = selection;
         this.ledger = ledger;
         this.catalogue = catalogue;
         this.readings = readings;
@@ -90,7 +95,7 @@ public final class DefinitionAudit {
     }
 
     /** Acts on the checks that are done, and starts the next. It is called between transactions. */
-    void advanceChecks() {
+    void runChecks() {
         readings.finish(this::compare);
         if (awaited || System.nanoTime() - pausedUntil >= 0) {
             readings.start(table -> ledger.definitions().of(table) != null, this::readDiffering);
@@ -112,9 +117,12 @@ public final class DefinitionAudit {
         } catch (UnavailableException e) {
             throw e;
         } catch (CaptureException unsupported) {
-            // DDL that the stream has yet to meet has made a table unreadable. The stream will say so when it gets
-            // there.
-            return List.of();
+            // DDL ahead of the stream has made a table unreadable, which the stream will report.
+            return tables.size() == 1
+                    ? List.of()
+                    : tables.stream()
+                            .flatMap(table -> readDiffering(List.of(table)).stream())
+                            .toList();
         }
     }
 
@@ -125,8 +133,15 @@ public final class DefinitionAudit {
             String difference = listed == null ? null : differenceFrom(listed);
             boolean afterLoggedDdl = derived.remove(table);
             if (difference != null) {
-                actions.runBetweenTransactions(policy.onWrongDefinition(
-                        table, ledger.stateOf(table), ledger.position().offset(), difference, afterLoggedDdl));
+                actions.runBetweenTransactions(
+                        selection.isOnlyParent(table)
+                                ? List.of(new TableAction.LookUpDefinition(table))
+                                : policy.onWrongDefinition(
+                                        table,
+                                        ledger.stateOf(table),
+                                        ledger.position().offset(),
+                                        difference,
+                                        afterLoggedDdl));
             } else if (listed != null && completes(listed)) {
                 ledger.replaceDefinition(listed);
             }

@@ -40,7 +40,7 @@ public final class DefinitionLookAhead {
             return null;
         }
         List<TableDefinition> found = catalogue.readCommitted(List.of(table));
-        if (scannedTo == null || !scannedTo.offset().equals(position.offset())) {
+        if (scannedTo == null || scannedTo.offset().isBefore(position.offset())) {
 
             scannedTo = position;
             lastDdl.clear();
@@ -49,7 +49,7 @@ public final class DefinitionLookAhead {
                 scannedTo,
                 Binlog.end(catalogue.source()),
                 (statement, end) ->
-                        tracker.redefines(statement, List.of(table)).forEach(name -> lastDdl.put(folded(name), end)));
+                        tracker.namesRedefinedBy(statement).forEach(name -> lastDdl.put(folded(name), end)));
         if (isRedefinedAfter(table, position.offset())) {
             return null;
         }

@@ -5,64 +5,89 @@ import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
+import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
+import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Delivers the TRUNCATE and DDL events of a statement. */
 public final class StatementEvents {
     private final boolean includeDdl;
+    private final FilterSettings filters;
     private final SchemaTracker tracker;
     private final Ledger ledger;
     private final Delivery delivery;
 
-    public StatementEvents(boolean includeDdl, SchemaTracker tracker, Ledger ledger, Delivery delivery) {
+    public StatementEvents(
+            boolean includeDdl, FilterSettings filters, SchemaTracker tracker, Ledger ledger, Delivery delivery) {
         this.includeDdl = includeDdl;
+        this.filters = filters;
         this.tracker = tracker;
         this.ledger = ledger;
         this.delivery = delivery;
     }
 
-    void deliver(
-            Set<TableId> touched,
-            List<TableAction> actions,
-            Entry.Statement entry,
-            int index,
-            OpenTransaction transaction) {
+    void deliver(StatementPlanner.Plan plan, Entry.Statement entry, int index, OpenTransaction transaction) {
+        Set<TableId> touched = plan.touched();
         if (touched.isEmpty()) {
             return;
         }
         // The transaction is finished before the next also because a key may then take another lane.
         transaction.precedePages();
-        Set<TableId> truncated = actions.stream()
+        Set<TableId> truncated = plan.actions().stream()
                 .filter(TableAction.DeliverTruncate.class::isInstance)
                 .map(TableAction::table)
                 .collect(Collectors.toSet());
         Set<TableId> redefined = includeDdl ? tracker.redefines(entry.statement(), touched) : Set.of();
         for (TableId table : touched) {
+            TableDefinition after = plan.definitions().of(table);
             if (truncated.contains(table)) {
-                deliver(Operation.TRUNCATE, table, entry, index, transaction);
+                deliver(
+                        Operation.TRUNCATE,
+                        table,
+                        new Event.Details(published(ledger.definitions().of(table)), null, filters.conditionOf(table)),
+                        entry,
+                        index,
+                        transaction);
             }
             if (redefined.contains(table)) {
-                deliver(Operation.DDL, table, entry, index, transaction);
+                deliver(
+                        Operation.DDL,
+                        table,
+                        new Event.Details(published(after), entry.statement().sql(), null),
+                        entry,
+                        index,
+                        transaction);
             }
         }
     }
 
+    private static io.github.camelcdc.mysql.model.@Nullable TableDefinition published(
+            @Nullable TableDefinition definition) {
+        return definition == null ? null : PublicDefinitions.of(definition);
+    }
+
     private void deliver(
-            Operation operation, TableId table, Entry.Statement entry, int index, OpenTransaction transaction) {
+            Operation operation,
+            TableId table,
+            Event.Details details,
+            Entry.Statement entry,
+            int index,
+            OpenTransaction transaction) {
         // Counted apart from the table's rows, so that a stop between two events of a statement repeats neither.
-        String counted = table.table() + '/' + operation + '/' + index;
-        TransactionProgress.Counter counter = ledger.counter(new TableId(table.database(), counted));
+
+        TransactionProgress.Counter counter = ledger.counter(table, operation + "/" + index);
         if (!counter.isDone(index)) {
             Origin origin = Origin.inBinlog(table, entry.offset(), transaction.commit(), table + "/" + operation);
-            String text = operation == Operation.DDL ? entry.statement().sql() : null;
-            delivery.submit(Event.withoutRow(operation, origin, index, text), null, counter);
+
+            delivery.submit(Event.withoutRow(operation, origin, index, details), null, counter);
         }
     }
 }

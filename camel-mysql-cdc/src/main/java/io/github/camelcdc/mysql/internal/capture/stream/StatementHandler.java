@@ -5,7 +5,6 @@ import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
-import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 
 /**
@@ -13,7 +12,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
  * statement's events; then changes the ledger in one step.
  */
 public final class StatementHandler {
-    private final String name;
+
     private final StatementPlanner planner;
     private final TableActionRunner actions;
     private final StatementEvents events;
@@ -21,17 +20,18 @@ public final class StatementHandler {
     private final TableAccessCache tables;
     private final UnknownTables unknownTables;
     private final DefinitionAudit audit;
+    private final CascadeHandler cascades;
 
     public StatementHandler(
-            String name,
             StatementPlanner planner,
             TableActionRunner actions,
             StatementEvents events,
             Ledger ledger,
             TableAccessCache tables,
             UnknownTables unknownTables,
-            DefinitionAudit audit) {
-        this.name = name;
+            DefinitionAudit audit,
+            CascadeHandler cascades) {
+
         this.planner = planner;
         this.actions = actions;
         this.events = events;
@@ -39,6 +39,7 @@ public final class StatementHandler {
         this.tables = tables;
         this.unknownTables = unknownTables;
         this.audit = audit;
+        this.cascades = cascades;
     }
 
     /** The index is the place of the statement among those of its transaction. */
@@ -46,18 +47,16 @@ public final class StatementHandler {
         Transaction transaction = open.logged();
         Definitions before = ledger.definitions();
         StatementPlanner.Plan plan = planner.plan(entry.statement(), transaction.start());
+        for (TableId table : plan.touched()) {
+            tables.requireUsable(plan.definitions(), table);
+        }
         unknownTables.onStatement(entry.statement());
         actions.prepare(plan.actions());
-        events.deliver(plan.touched(), plan.actions(), entry, index, open);
+        events.deliver(plan, entry, index, open);
         ledger.applyStatement(plan.definitions(), plan.actions(), transaction.end());
+        actions.noteLostDefinitions(plan.actions(), before);
         audit.onStatement(entry.statement(), plan.touched(), before, ledger.definitions());
-        for (TableId table : plan.touched()) {
-            tables.forget(table);
-            TableDefinition was = before.of(table);
-            TableDefinition is = plan.definitions().of(table);
-            if (is != null && (was == null || !was.engine().equals(is.engine()))) {
-                EngineRisks.warn(name, is);
-            }
-        }
+        plan.touched().forEach(tables::forget);
+        plan.written().forEach(table -> cascades.lose(table, transaction));
     }
 }

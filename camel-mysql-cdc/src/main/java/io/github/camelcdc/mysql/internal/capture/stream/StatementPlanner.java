@@ -7,12 +7,13 @@ import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableState;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Outcome;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
-import io.github.camelcdc.mysql.internal.table.ColumnFilter;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Works out what a statement does to the definitions and to each captured table, without changing anything. */
 public final class StatementPlanner {
@@ -28,12 +30,17 @@ public final class StatementPlanner {
     private static final Pattern RENAMES_TABLE = Pattern.compile("(?i)\\bRENAME\\b(?!\\s+(COLUMN|INDEX|KEY)\\b)");
     private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?is)\\bIF\\b.*\\bNOT\\b.*\\bEXISTS\\b");
 
-    /** The captured tables that a statement has touched, what must be done about them, and the definitions after it. */
-    record Plan(Set<TableId> touched, List<TableAction> actions, Definitions definitions) {}
+    /**
+     * What a statement leads to.
+     *
+     * @param touched the captured tables that it concerns
+     * @param written the tables, captured or not, whose rows it changed as DML in statement format
+     */
+    record Plan(Set<TableId> touched, List<TableAction> actions, Set<TableId> written, Definitions definitions) {}
 
     private final SchemaTracker tracker;
     private final TableSelection selection;
-    private final ColumnFilter columns;
+    private final SelectionSettings options;
     private final ShadowDetector shadowDetector;
     private final TablePolicy policy;
     private final Ledger ledger;
@@ -41,13 +48,13 @@ public final class StatementPlanner {
     public StatementPlanner(
             SchemaTracker tracker,
             TableSelection selection,
-            ColumnFilter columns,
+            SelectionSettings options,
             ShadowDetector shadowDetector,
             TablePolicy policy,
             Ledger ledger) {
         this.tracker = tracker;
         this.selection = selection;
-        this.columns = columns;
+        this.options = options;
         this.shadowDetector = shadowDetector;
         this.policy = policy;
         this.ledger = ledger;
@@ -72,14 +79,20 @@ public final class StatementPlanner {
                 effects.computeIfAbsent(table, unused -> new ArrayList<>()).add(effect);
             }
         }
+        Set<TableId> written = outcome.effects().stream()
+                .filter(Effect.Unlogged.class::isInstance)
+                .map(Effect::table)
+                .filter(table -> !isDdl(statement, table))
+                .collect(Collectors.toSet());
         List<TableAction> actions = new ArrayList<>();
         effects.forEach((table, ofTable) -> actions.addAll(decide(table, ofTable, outcome, statement, at)));
         shadows.retainAll(outcome.schema().tables().keySet());
         ColumnLineage lineage =
-                new ColumnLineage(columns, before.formerNames()).after(outcome.moves(), before.shadows());
+                new ColumnLineage(options.columns(), before.formerNames()).after(outcome.moves(), before.shadows());
         return new Plan(
                 effects.keySet(),
                 actions,
+                written,
                 new Definitions(outcome.schema(), Set.copyOf(shadows), lineage.formerNames()));
     }
 
@@ -91,10 +104,19 @@ public final class StatementPlanner {
                 && (effects.get(0) instanceof Effect.Emptied || effects.get(0) instanceof Effect.Dropped)) {
             return policy.onDoubtfulRemoval(table, state, at);
         }
+        TableDefinition was = ledger.definitions().of(table);
+        TableDefinition is = outcome.schema().tables().get(table);
+        if (last instanceof Effect.Altered
+                && was != null
+                && is != null
+                && options.rows().comparesDifferently(was, is)) {
+            return policy.onChangedComparison(table, state, at);
+        }
         TablePolicy.Context context = new TablePolicy.Context(
                 at,
                 () -> quote(statement, table),
                 last instanceof Effect.Created && mayFindExisting(statement),
+                last instanceof Effect.Unlogged && isDdl(statement, table),
                 last instanceof Effect.Altered
                         && RENAMES_TABLE.matcher(statement.sql()).find(),
                 outcome.schema().tables()::containsKey,
@@ -104,10 +126,14 @@ public final class StatementPlanner {
                 .toList();
     }
 
+    private boolean isDdl(LoggedStatement statement, TableId table) {
+        return !tracker.redefines(statement, Set.of(table)).isEmpty();
+    }
+
     /** DML is not quoted, because it holds values, which may be those of excluded columns. */
     private String quote(LoggedStatement statement, TableId table) {
         String sql = statement.sql().strip();
-        if (tracker.redefines(statement, List.of(table)).isEmpty()) {
+        if (!isDdl(statement, table)) {
             return "a statement of " + sql.length() + " characters";
         }
         return sql.length() > MAX_QUOTED ? sql.substring(0, MAX_QUOTED) + "..." : sql;

@@ -3,9 +3,11 @@ package io.github.camelcdc.mysql.internal.capture.stream;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.Wakeup;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +31,14 @@ public final class TableActionRunner {
 
     void runInTransaction(List<TableAction> actions, Position transactionEnd) {
         prepare(actions);
+        noteLostDefinitions(actions, ledger.definitions());
         ledger.apply(actions, transactionEnd);
+    }
+
+    void noteLostDefinitions(List<TableAction> actions, Definitions before) {
+        actions.stream()
+                .filter(TableAction.LookUpDefinition.class::isInstance)
+                .forEach(action -> unknownTables.lose(before.of(action.table())));
     }
 
     void runBetweenTransactions(List<TableAction> actions) {
@@ -56,10 +65,15 @@ public final class TableActionRunner {
             if (action instanceof TableAction.LookUpDefinition) {
                 unknownTables.lookUp(action.table());
             }
-            for (Page page : ledger.releasedPages(action.table())) {
-                page.markUrgent();
-                pageChanges.await(() -> ledger.isOver(page));
-            }
+            awaitReleasedPages(action.table());
+        }
+    }
+
+    /** Waits until the route has none of a table's pages. */
+    void awaitReleasedPages(TableId table) {
+        for (Page page : ledger.releasedPages(table)) {
+            page.markUrgent();
+            pageChanges.await(() -> ledger.isOver(page));
         }
     }
 

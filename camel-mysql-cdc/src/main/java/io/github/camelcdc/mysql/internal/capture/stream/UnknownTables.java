@@ -5,15 +5,14 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,14 +27,12 @@ public final class UnknownTables {
 
     private final String name;
     private final TablePolicy policy;
+    private final TableSelection selection;
     private final ColumnFilter columns;
     private final Ledger ledger;
     private final CatalogueReader catalogue;
     private final CatalogueReadings readings;
     private final DefinitionLookAhead lookAhead;
-
-    /** The definitions that were given up, against which the new ones are searched for renamed secrets. */
-    private final Map<TableId, TableDefinition> lastKnown = new HashMap<>();
 
     /** The tables whose rows have been met since their last DDL, and which must therefore exist. */
     private final Set<TableId> withRows = new HashSet<>();
@@ -43,6 +40,7 @@ public final class UnknownTables {
     public UnknownTables(
             String name,
             TablePolicy policy,
+            TableSelection selection,
             ColumnFilter columns,
             Ledger ledger,
             CatalogueReader catalogue,
@@ -50,6 +48,7 @@ public final class UnknownTables {
             DefinitionLookAhead lookAhead) {
         this.name = name;
         this.policy = policy;
+        this.selection = selection;
         this.columns = columns;
         this.ledger = ledger;
         this.catalogue = catalogue;
@@ -57,13 +56,19 @@ public final class UnknownTables {
         this.lookAhead = lookAhead;
     }
 
-    /** Asks for a table's definition. It must be called before the ledger forgets the one that it has, if any. */
     public void lookUp(TableId table) {
-        TableDefinition known = ledger.definitions().of(table);
-        if (known != null) {
-            lastKnown.put(table, known);
-        }
         readings.request(table);
+    }
+
+    /** Notes a definition that is being given up, so that a secret cannot come back from the catalogue under a new name. */
+    void lose(@Nullable TableDefinition definition) {
+        if (definition != null) {
+            ledger.define(
+                    List.of(),
+                    new ColumnLineage(columns, ledger.definitions().formerNames())
+                            .afterLosing(definition)
+                            .formerNames());
+        }
     }
 
     boolean isBusy() {
@@ -75,21 +80,25 @@ public final class UnknownTables {
         readings.redefinedAmong(withRows, statement).forEach(withRows::remove);
     }
 
-    /** The definition of a table whose rows the stream has met without one, or null if they must be passed over. */
+    /**
+     * The definition of a table whose rows the stream has met without one, or null if they must be passed over.
+     *
+     * @param needed as in {@link RowDecoders#tableOf}
+     */
     @Nullable
-    TableDefinition onRows(TableId table, Position transactionEnd) {
+    TableDefinition onRows(TableId table, Position transactionEnd, boolean needed) {
         if (!readings.isRequested(table)) {
             readings.request(table);
-            ledger.apply(policy.onUnknownTable(table), transactionEnd);
+            ledger.apply(copyOf(table), transactionEnd);
         }
         boolean first = withRows.add(table);
-        if (policy.copiesUnasked() || ledger.hasCopy(table)) {
+        if (!needed && (policy.copiesUnasked() || ledger.hasCopy(table))) {
             return null;
         }
         TableDefinition definition = lookAhead.definitionAt(table, transactionEnd);
         if (definition != null) {
             define(List.of(definition));
-        } else if (first) {
+        } else if (first && !policy.copiesUnasked()) {
             LOG.warn(
                     "Capture {}: the definition of {} at {} is unknown. Its changes are delivered from its last DDL on;"
                             + " use action=snapshot to get its rows",
@@ -101,7 +110,7 @@ public final class UnknownTables {
     }
 
     /** Takes in the definitions that have come true, and asks for the next. It is called between transactions. */
-    void advanceLookUps() {
+    void runLookUps() {
         readings.finish(this::takeIn);
         readings.start(this::isStillUnknown, catalogue::readCommitted);
     }
@@ -116,12 +125,11 @@ public final class UnknownTables {
             }
             if (definition != null) {
                 found.add(definition);
-                actions.addAll(policy.onUnknownTable(table));
+                actions.addAll(copyOf(table));
             } else if (withRows.contains(table)) {
                 throw catalogue.cannotSee(table);
             } else {
                 actions.add(new TableAction.CancelCopy(table));
-                lastKnown.remove(table);
             }
         }
         // The copies come first, so that no checkpoint has a table's definition without its copy.
@@ -129,10 +137,14 @@ public final class UnknownTables {
         define(found);
     }
 
+    private List<TableAction> copyOf(TableId table) {
+        return selection.isOnlyParent(table) ? List.of() : policy.onUnknownTable(table);
+    }
+
     private boolean isStillUnknown(TableId table) {
         boolean unknown = ledger.definitions().of(table) == null;
         if (!unknown) {
-            lastKnown.remove(table);
+
             withRows.remove(table);
         }
         return unknown;
@@ -142,9 +154,7 @@ public final class UnknownTables {
         ColumnLineage lineage = new ColumnLineage(columns, ledger.definitions().formerNames());
         for (TableDefinition definition : found) {
             withRows.remove(definition.id());
-            TableDefinition before = lastKnown.remove(definition.id());
-            lineage = before == null ? lineage : lineage.afterUnloggedChange(before, definition);
-            EngineRisks.warn(name, definition);
+            lineage = lineage.afterFinding(definition);
         }
         ledger.define(found, lineage.formerNames());
     }

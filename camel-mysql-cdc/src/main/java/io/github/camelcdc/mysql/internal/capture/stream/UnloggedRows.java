@@ -2,10 +2,12 @@ package io.github.camelcdc.mysql.internal.capture.stream;
 
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.LayoutMismatchException;
+import java.util.List;
 
 /** Applies {@code onUnloggedChange} to a transaction whose row events are missing, incomplete or unreadable. */
 public final class UnloggedRows {
@@ -29,13 +31,17 @@ public final class UnloggedRows {
     }
 
     void partialImage(TableId table, Transaction transaction) {
-        run(table, transaction, "a session logged a partial row image (binlog_row_image is not FULL there)");
+        if (!selection.isOnlyParent(table)) {
+            run(table, transaction, "a session logged a partial row image (binlog_row_image is not FULL there)");
+        }
     }
 
     /** The rows do not fit the tracked definition, as after DDL that was kept out of the binlog. */
     void otherLayout(TableId table, Transaction transaction, LayoutMismatchException cause) {
         actions.runInTransaction(
-                policy.onLostDefinition(table, transaction.start(), String.valueOf(cause.getMessage())),
+                selection.isOnlyParent(table)
+                        ? List.of(new TableAction.LookUpDefinition(table))
+                        : policy.onLostDefinition(table, transaction.start(), String.valueOf(cause.getMessage())),
                 transaction.end());
     }
 

@@ -46,7 +46,7 @@ public final class WindowWatcher {
     /** Returns when the copy is complete, or the window must end before that. */
     public void watch(LockedWindow window, BinlogStream stream) {
         long probedAt = System.nanoTime();
-        for (copies.advanceCopies(false); ledger.snapshotOpen(); copies.advanceCopies(false)) {
+        for (copies.startAndAnnounce(false); ledger.snapshotOpen(); copies.startAndAnnounce(false)) {
             if (System.nanoTime() - probedAt > PROBE_INTERVAL_NANOS) {
                 if (window.holdsUpDdl(source)) {
                     LOG.warn("Capture {}: a statement waits for the locked window, which therefore ends", name);

@@ -15,21 +15,34 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes the options that name a column follow it when it, or its table, is renamed or cloned. Otherwise a rename would
  * let out an excluded or masked value. Immutable.
  *
  * <p>Only names that an option mentions are remembered, so there are few. None is ever forgotten: a statement
- * may have concerned only a temporary table, and a table that is restored from a dump holds the same secrets. Columns are kept in lower case, and a table's own former names are
- * kept under an empty column name.
+ * may have concerned only a temporary table, and a table that is restored from a dump holds the same secrets. Columns are kept in lower case.
  */
 public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> formerNames) {
+    private static final Logger LOG = LoggerFactory.getLogger(ColumnLineage.class);
+
+    /** In place of a column's name, for a table's own former names. */
     private static final String WHOLE_TABLE = "";
+
+    /** In place of a column's name, none of which ends in a space, for the columns of a definition that is lost. */
+    private static final String LOST_COLUMNS = " ";
 
     public boolean keeps(TableId table, String column) {
         Set<String> names = namesOf(table, column);
         return namesOf(table).stream().allMatch(name -> filter.keeps(name, names));
+    }
+
+    public boolean excludes(TableId table, String column) {
+        Set<String> names = namesOf(table, column);
+        return namesOf(table).stream().anyMatch(name -> filter.excludes(name, names));
     }
 
     public boolean masks(TableId table, String column) {
@@ -71,23 +84,52 @@ public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> fo
         return next.equals(formerNames) ? this : new ColumnLineage(filter, Map.copyOf(next));
     }
 
-    /**
-     * The lineage after a definition has been replaced by the catalogue's, with no statement to show what happened. If
-     * a hidden column is gone, any new column may be that one under another name, so each is hidden too.
-     */
-    public ColumnLineage afterUnloggedChange(TableDefinition before, TableDefinition after) {
-        TableId table = after.id();
+    /** The lineage once a table's definition is given up. If the table has a hidden column, its columns' names are kept. */
+    public ColumnLineage afterLosing(TableDefinition lost) {
+        TableId table = lost.id();
+        if (filter.isEmpty() || lost.columns().stream().noneMatch(column -> isHidden(table, column.name()))) {
+            return this;
+        }
         Map<ColumnId, Set<ColumnId>> next = new HashMap<>(formerNames);
-        for (Column gone : before.columns()) {
-            if (after.indexOf(gone.name()) < 0 && (!keeps(table, gone.name()) || masks(table, gone.name()))) {
-                for (Column added : after.columns()) {
-                    if (before.indexOf(added.name()) < 0) {
-                        remember(table, gone.name(), id(table, added.name()), next);
-                    }
-                }
+        next.put(
+                new ColumnId(table, LOST_COLUMNS),
+                lost.columns().stream()
+                        .map(column -> id(table, column.name()))
+                        .collect(Collectors.toUnmodifiableSet()));
+        return new ColumnLineage(filter, Map.copyOf(next));
+    }
+
+    /**
+     * The lineage once a lost definition has been read from the catalogue, with no statement to show what happened. If a
+     * hidden column is gone, any new column may be that one under another name, so each is hidden too.
+     */
+    public ColumnLineage afterFinding(TableDefinition found) {
+        TableId table = found.id();
+        Set<ColumnId> before = formerNames.get(new ColumnId(table, LOST_COLUMNS));
+        if (before == null) {
+            return this;
+        }
+        Map<ColumnId, Set<ColumnId>> next = new HashMap<>(formerNames);
+        next.remove(new ColumnId(table, LOST_COLUMNS));
+        List<String> gone = before.stream()
+                .map(ColumnId::column)
+                .filter(name -> found.indexOf(name) < 0 && isHidden(table, name))
+                .toList();
+        for (Column column : found.columns()) {
+            if (!gone.isEmpty() && !before.contains(id(table, column.name()))) {
+                LOG.warn(
+                        "{}.{} may be {} under a new name, so the column options treat it alike",
+                        table,
+                        column.name(),
+                        String.join(" or ", gone));
+                gone.forEach(name -> remember(table, name, id(table, column.name()), next));
             }
         }
-        return next.equals(formerNames) ? this : new ColumnLineage(filter, Map.copyOf(next));
+        return new ColumnLineage(filter, Map.copyOf(next));
+    }
+
+    private boolean isHidden(TableId table, String column) {
+        return !keeps(table, column) || masks(table, column);
     }
 
     private void follow(TableId from, Move move, Map<ColumnId, Set<ColumnId>> next) {
@@ -99,7 +141,7 @@ public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> fo
                 }
             }
             formerNames.keySet().stream()
-                    .filter(id -> id.table().equals(from) && !id.column().equals(WHOLE_TABLE))
+                    .filter(id -> id.table().equals(from) && !id.column().isBlank())
                     .forEach(id -> renamed.put(id.column(), id.column()));
         }
         renamed.putAll(move.renamedColumns());

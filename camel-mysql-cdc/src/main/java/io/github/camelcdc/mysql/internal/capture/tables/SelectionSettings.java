@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
  * The options that choose what the route sees.
  *
  * @param text the options behind {@code tables} as they were typed, by which a later start sees that they changed
+ * @param cascades whether CASCADE events are wanted and, once the server is known, needed
  */
 public record SelectionSettings(
         TableFilter tables,
         String text,
         ColumnFilter columns,
         @Nullable Mask mask,
+        FilterSettings rows,
+        boolean cascades,
         InvalidDates invalidDates) {
     /** The options as they apply on one server. The table that holds the checkpoint, if any, is never captured. */
     public SelectionSettings on(Server server, @Nullable TableId checkpointTable) {
@@ -32,6 +35,8 @@ public record SelectionSettings(
                 text,
                 columns.ignoringCase(ignoreCase),
                 mask,
+                rows.ignoringCase(ignoreCase),
+                cascades && !server.logsCascades(),
                 invalidDates);
     }
 

@@ -3,18 +3,25 @@ package io.github.camelcdc.mysql.internal.capture.tables;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.event.TableView;
+import io.github.camelcdc.mysql.internal.filter.Condition;
+import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.TableReader;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +33,10 @@ public final class TableAccess {
     private final TableDefinition definition;
     private final RowCodec codec;
     private final TableView view;
+    private final TableView.Rules rules;
+    private final @Nullable RowFilter filter;
+    private final boolean deletesItsOwnRows;
+    private final Map<ForeignKey, TableView> cascadeViews = new ConcurrentHashMap<>();
 
     private final Source source;
     private final int[] keyColumns;
@@ -37,11 +48,21 @@ public final class TableAccess {
     private @Nullable RowLayout layout;
     private @Nullable RowDecoder decoder;
 
-    TableAccess(TableDefinition definition, TableView view, Source source, Charsets charsets) {
+    /** Throws if the options cannot be applied to the table. */
+    TableAccess(
+            TableDefinition definition,
+            SelectionSettings options,
+            Map<ColumnId, Set<ColumnId>> formerNames,
+            Source source,
+            Charsets charsets) {
         this.definition = definition;
-        this.view = view;
+        this.rules = options.rulesFor(definition.id(), formerNames);
+        this.view = TableView.of(definition, rules);
         this.source = source;
         this.codec = new RowCodec(definition, source.server().dialect(), charsets);
+        Condition condition = options.rows().filters().conditionFor(definition.id());
+        this.filter = condition == null ? null : condition.bind(codec, source);
+        this.deletesItsOwnRows = options.cascades() && CascadeGraph.deletesItsOwnRows(definition);
         this.keyColumns = definition.keyColumns();
         Index key = definition.key();
         this.collatedKey = key != null
@@ -61,6 +82,20 @@ public final class TableAccess {
     /** The columns that the route sees. */
     public TableView view() {
         return view;
+    }
+
+    /** The columns that the route sees in the CASCADE events of one of the table's foreign keys. */
+    public TableView viewOf(ForeignKey reference) {
+        return cascadeViews.computeIfAbsent(reference, key -> view.ofReferences(definition, key, rules));
+    }
+
+    /** Null if all of the table's rows are delivered. */
+    public @Nullable RowFilter filter() {
+        return filter;
+    }
+
+    public boolean passesFilter(@Nullable Object[] row) {
+        return filter == null || filter.matches(row);
     }
 
     public TableId id() {
@@ -87,7 +122,12 @@ public final class TableAccess {
     /** Whether it is copied in pages. If not, it is copied as a table without a key is, and its changes have no Key. */
     public synchronized boolean isPaged() {
         if (paged == null) {
-            String obstacle = hasKey() ? keys().whyUnordered() : null;
+            String obstacle = !hasKey()
+                    ? null
+                    : deletesItsOwnRows
+                            ? id()
+                                    + " refers to itself with ON DELETE CASCADE, which a sink can follow only if it has all of the table's rows or none"
+                            : keys().whyUnordered();
             if (obstacle != null) {
                 LOG.warn("{}. It is copied as one chunk, like a table without a key", obstacle);
             }

@@ -1,12 +1,13 @@
 package io.github.camelcdc.mysql.internal.capture.tables;
 
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
-import io.github.camelcdc.mysql.internal.event.TableView;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -37,10 +38,8 @@ public final class TableAccessCache {
             }
         }
         // Made outside the lock, because it may have to ask the server.
-        TableView view = TableView.of(
-                definition,
-                selection.rulesFor(definition.id(), definitions.get().formerNames()));
-        TableAccess access = new TableAccess(definition, view, source, charsets);
+        TableAccess access =
+                new TableAccess(definition, selection, definitions.get().formerNames(), source, charsets);
         synchronized (byLastUse) {
             byLastUse.put(definition.id(), access);
             if (byLastUse.size() > CAPACITY) {
@@ -48,6 +47,23 @@ public final class TableAccessCache {
             }
         }
         return access;
+    }
+
+    /** Throws if a filter, a mask or a cascade cannot be applied to a table as it is defined there. */
+    public void requireUsable(Definitions there, TableId table) {
+        TableDefinition definition = there.of(table);
+        if (definition == null) {
+            return;
+        }
+        List<ForeignKey> acting = selection.cascades()
+                ? definition.foreignKeys().stream().filter(CascadeGraph::acts).toList()
+                : List.of();
+        if (selection.columns().hasMasks()
+                || selection.rows().conditionOf(table) != null
+                || (!acting.isEmpty() && !selection.columns().isEmpty())) {
+            TableAccess access = new TableAccess(definition, selection, there.formerNames(), source, charsets);
+            acting.forEach(access::viewOf);
+        }
     }
 
     /** Drops what is kept for a table that a statement has touched. */

@@ -1,32 +1,91 @@
 package io.github.camelcdc.mysql.internal.capture.tables;
 
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.ShadowTables;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** Says which tables are captured, and which are only tracked because an online migration may swap them in. */
-public record TableSelection(TableFilter filter) {
+/**
+ * Says which tables are captured, and which are only tracked: those that an online migration may swap in, and those
+ * whose changes cascade into captured tables. Thread-safe.
+ */
+public final class TableSelection {
+    private final TableFilter filter;
+    private final boolean cascades;
+
+    /** The parents that are not captured. They are fixed before the session's stream opens, which asks about a table only once. */
+    private final Set<TableId> parents = ConcurrentHashMap.newKeySet();
+
+    public TableSelection(TableFilter filter, boolean cascades) {
+        this.filter = filter;
+        this.cascades = cascades;
+    }
+
     public boolean matches(TableId table) {
         return filter.matches(table);
     }
 
-    /** Whether the table's definition is kept: it matches, or could be swapped in for one that does. */
+    public boolean mayMatchIn(String database) {
+        return filter.mayMatchIn(database);
+    }
+
+    /** Whether the stream needs the table's rows. */
+    public boolean needsRowsOf(TableId table) {
+        return filter.matches(table) || parents.contains(table);
+    }
+
+    /** Whether the table's definition is kept. */
     public boolean tracks(TableId table) {
-        if (filter.matches(table)) {
+        if (needsRowsOf(table)) {
             return true;
         }
         TableId original = ShadowTables.originalOf(table);
-        return original != null && filter.matches(original);
+        return original != null && needsRowsOf(original);
+    }
+
+    /** Whether the table is not captured, and its rows are needed only for their cascades. */
+    public boolean isOnlyParent(TableId table) {
+        return cascades && parents.contains(table);
+    }
+
+    public Set<TableId> uncapturedParents() {
+        return Set.copyOf(parents);
+    }
+
+    /** Tracks the parents of a schema's captured tables, if cascades are delivered. */
+    public void trackParentsIn(Schema schema) {
+        if (cascades) {
+            schema.tables().values().forEach(table -> parents.addAll(untrackedParentsOf(table)));
+        }
+    }
+
+    /** The tables that cascade into this one, and whose rows the session's stream does not get. */
+    public List<TableId> untrackedParentsOf(TableDefinition table) {
+        return cascades && matches(table.id())
+                ? table.foreignKeys().stream()
+                        .filter(CascadeGraph::acts)
+                        .map(ForeignKey::parent)
+                        .filter(parent -> !needsRowsOf(parent))
+                        .toList()
+                : List.of();
     }
 
     /** The tables whose changes are delivered. */
     public List<TableId> captured(Definitions definitions) {
         return definitions.schema().tables().keySet().stream()
-                .filter(table -> filter.matches(table) && !definitions.shadows().contains(table))
+                .filter(table -> isCaptured(table, definitions))
                 .toList();
+    }
+
+    public boolean isCaptured(TableId table, Definitions definitions) {
+        return filter.matches(table) && !definitions.shadows().contains(table);
     }
 
     /**

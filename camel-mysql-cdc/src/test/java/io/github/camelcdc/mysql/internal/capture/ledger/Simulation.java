@@ -29,7 +29,8 @@ import java.util.stream.Stream;
 
 /**
  * The ledger and the fold against a model source. A seed picks which actor takes the next step: a writer, the engine
- * that makes commits visible, the stream, a worker, the checkpoint, a stop or a crash.
+ * that makes commits visible, the stream, a worker, the checkpoint, a stop or a crash. It also picks whether the table has a filter, whether a foreign key deletes its rows unlogged, and
+ * whether transactions are delivered whole.
  */
 final class Simulation {
     /** What the threads around the ledger must do. A run can leave one out. */
@@ -40,10 +41,14 @@ final class Simulation {
         AWAIT_READ,
         RECOVER_AFTER_CRASH,
         STORE_LAST_KEY,
-        SKIP_CONSUMED
+        SKIP_CONSUMED,
+        REREAD_AFTER_CASCADE,
+        AWAIT_PAGES_BEFORE_CASCADE,
+        FILTER_PAGES
     }
 
     private static final int KEYS = 24;
+    private static final int PARENTS = 7;
 
     /** Room for no change, for two and for all, so that pages are shortened at every step. */
     private static final long[] RECORDING_BYTES = {1, 200, 1 << 20};
@@ -58,10 +63,15 @@ final class Simulation {
             "binary",
             "innodb")));
 
+    /** A CASCADE has the parent in place of the key. A row's parent is its value modulo {@link #PARENTS}. */
     private record Logged(Operation operation, long key, Long before, Long after) {}
 
     private final Random random;
     private final Guard missing;
+    private final boolean filtered;
+    private final boolean cascades;
+    private final boolean wholeTransactions;
+    private final List<Runnable> heldBack = new ArrayList<>();
 
     private final List<List<Logged>> binlog = new ArrayList<>();
     private final List<NavigableMap<Long, Long>> states = new ArrayList<>();
@@ -83,8 +93,11 @@ final class Simulation {
     Simulation(long seed, Guard missing) {
         this.random = new Random(seed);
         this.missing = missing;
+        this.filtered = random.nextInt(3) == 0;
+        this.cascades = random.nextInt(3) == 0;
+        this.wholeTransactions = random.nextInt(3) == 0;
         NavigableMap<Long, Long> rows = new TreeMap<>();
-        random.longs(KEYS, 0, KEYS).forEach(key -> rows.put(key, 0L));
+        random.longs(KEYS, 0, KEYS).forEach(key -> rows.put(key, ++version));
         states.add(rows);
     }
 
@@ -130,7 +143,21 @@ final class Simulation {
             stream();
             workers.forEach(ModelWorker::step);
         }
-        assertThat(sink).isEqualTo(states.get(binlog.size()));
+        assertSinkIsAt(binlog.size());
+    }
+
+    private void assertSinkIsAt(int transactions) {
+        Map<Long, Long> expected = new TreeMap<>(states.get(transactions));
+        expected.values().removeIf(value -> !passes(value));
+        assertThat(sink).isEqualTo(expected);
+    }
+
+    private boolean passes(Long value) {
+        return value != null && (!filtered || value % 3 != 0);
+    }
+
+    private static Object[] row(long key, long value) {
+        return new Object[] {key, value, value % PARENTS};
     }
 
     private boolean has(Guard guard) {
@@ -143,6 +170,12 @@ final class Simulation {
         for (int left = 1 + random.nextInt(3); left > 0; left--) {
             long key = random.nextInt(KEYS);
             long other = random.nextInt(KEYS);
+            if (cascades && random.nextInt(8) == 0) {
+                long parent = key % PARENTS;
+                rows.values().removeIf(value -> value % PARENTS == parent);
+                changes.add(new Logged(Operation.CASCADE, parent, null, null));
+                continue;
+            }
             if (rows.containsKey(key) && random.nextBoolean()) {
                 changes.add(new Logged(Operation.UPDATE, key, rows.put(key, ++version), version));
                 continue;
@@ -165,19 +198,33 @@ final class Simulation {
                 (table, bounds) -> bounds.stream()
                         .map(parts -> Key.of(Long.parseLong(parts.get(0))))
                         .toList(),
+                Ledger.CopyOrder.ANY,
                 () -> {});
         stored = ledger.checkpoint(false);
         queue.clear();
+        heldBack.clear();
         copy = null;
-        if (ledger.nextCopyAction(false) instanceof CopyAction.Start start) {
-            CopyAction.Work work = start.work().get(0);
-            copy = work.copy();
-            queue.addAll(work.chunks().isEmpty() ? ledger.plan(copy, List.of()) : work.chunks());
-        }
+        startCopy();
         workers.clear();
         Stream.generate(ModelWorker::new).limit(1 + random.nextInt(3)).forEach(workers::add);
         transaction = null;
         waitingFor = null;
+    }
+
+    private void startCopy() {
+        if (ledger.stateOf(TABLE).copying() && ledger.nextCopyAction(false) instanceof CopyAction.Start start) {
+            stored = ledger.checkpoint(false);
+            start.truncations().forEach(each -> {
+                sink.clear();
+                ledger.truncated(each);
+            });
+            CopyAction.Work work = start.work().get(0);
+            copy = work.copy();
+            queue.addAll(
+                    work.chunks().isEmpty()
+                            ? ledger.plan(copy, List.of(), List.of(new KeyRange(null, null, null)))
+                            : work.chunks());
+        }
     }
 
     private void split() {
@@ -201,20 +248,47 @@ final class Simulation {
             transaction = ledger.begin("t" + at, position(at).offset(), 0);
             nextChange = 0;
         } else if (nextChange == binlog.get(at).size()) {
+            heldBack.forEach(Runnable::run);
+            heldBack.clear();
             ledger.commit(position(at + 1));
             transaction = null;
+            startCopy();
+            if (!crashed && !ledger.stateOf(TABLE).copying()) {
+                assertSinkIsAt(at + 1);
+            }
+        } else if (binlog.get(at).get(nextChange).operation() == Operation.CASCADE) {
+            cascade(binlog.get(at).get(nextChange).key(), position(at + 1));
         } else {
             stream(binlog.get(at).get(nextChange), position(at + 1));
         }
     }
 
+    private void cascade(long parent, Position end) {
+        if (has(Guard.AWAIT_PAGES_BEFORE_CASCADE)
+                && !ledger.releasedPages(TABLE).isEmpty()) {
+            return;
+        }
+        Cascade cascade = new Cascade(TABLE, Set.of(), List.of(2), row(0, parent), false, false, false);
+        if (has(Guard.REREAD_AFTER_CASCADE) && ledger.onCascade(cascade, end) != null) {
+            ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
+        }
+        submit(true, () -> sink.values().removeIf(value -> value % PARENTS == parent));
+    }
+
     private void stream(Logged logged, Position end) {
-        Object[] row = {logged.key(), logged.after() == null ? logged.before() : logged.after()};
+        Long before = passes(logged.before()) ? logged.before() : null;
+        Long after = passes(logged.after()) ? logged.after() : null;
+        if (before == null && after == null) {
+            submit(false, null);
+            return;
+        }
+        Object[] row = row(logged.key(), after == null ? before : after);
+        Operation operation = before == null ? Operation.INSERT : after == null ? Operation.DELETE : Operation.UPDATE;
         boolean deliver = true;
         if (waitingFor == null) {
-            Verdict verdict = ledger.judge(TABLE, new Change(logged.operation(), -1, keyOf(row), row), end, false);
+            Verdict verdict = ledger.judge(TABLE, new Change(operation, -1, keyOf(row), row), end, false);
             deliver = !verdict.equals(Verdict.WITHHOLD);
-            waitingFor = verdict instanceof Verdict.DeliverAfter after && has(Guard.AWAIT_READ) ? after.page() : null;
+            waitingFor = verdict instanceof Verdict.DeliverAfter later && has(Guard.AWAIT_READ) ? later.page() : null;
         }
         if (waitingFor != null
                 && !ledger.isOver(waitingFor)
@@ -222,12 +296,16 @@ final class Simulation {
             return;
         }
         waitingFor = null;
+        submit(deliver, () -> receive(logged.key(), before, after));
+    }
+
+    private void submit(boolean deliver, Runnable event) {
         TransactionProgress.Counter counter = ledger.counter(TABLE);
         long number = counter.next();
-        if (!counter.isDone(number) || !has(Guard.SKIP_CONSUMED)) {
-            if (deliver) {
-                receive(logged.key(), logged.before(), logged.after());
-            }
+        if (deliver && wholeTransactions) {
+            heldBack.add(event);
+        } else if (deliver && (!counter.isDone(number) || !has(Guard.SKIP_CONSUMED))) {
+            event.run();
             counter.markDone(number);
         }
         nextChange++;
@@ -269,6 +347,7 @@ final class Simulation {
             } else if (page.state == Page.State.RECORDING) {
                 ledger.fence(
                         page,
+                        read,
                         lastKey,
                         position(has(Guard.AWAIT_FENCE) ? binlog.size() : 0).offset(),
                         false);
@@ -287,7 +366,7 @@ final class Simulation {
             int limit = 1 + random.nextInt(5);
             KeyRange range = page.range();
             read = states.get(visible).entrySet().stream()
-                    .map(entry -> new Object[] {entry.getKey(), entry.getValue()})
+                    .map(entry -> row(entry.getKey(), entry.getValue()))
                     .filter(row -> range.after() == null || keyOf(row).compareTo(range.after()) > 0)
                     .filter(row -> range.upTo() == null || keyOf(row).compareTo(range.upTo()) <= 0)
                     .limit(limit)
@@ -300,7 +379,7 @@ final class Simulation {
                 if (!has(Guard.FOLD)) {
                     page.recording.changes.clear();
                 }
-                page.fold(read, ORDER);
+                page.fold(ORDER, row -> !has(Guard.FILTER_PAGES) || passes((Long) row[1]));
             } else if (page.delivered() < page.rows().size()) {
                 int index = (int) page.delivered();
                 Object[] row = page.rows().get(index);

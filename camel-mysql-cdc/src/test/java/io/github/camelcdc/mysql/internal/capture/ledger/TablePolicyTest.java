@@ -35,13 +35,15 @@ class TablePolicyTest {
             new Effect.NotUnderstood(TABLE, "why"));
     private static final Map<String, TableState> STATES = Map.of(
             "new",
-            new TableState(false, false, false, false),
+            new TableState(false, false, false, false, false),
             "awaited",
-            new TableState(false, true, true, false),
+            new TableState(false, true, true, false, false),
             "copying",
-            new TableState(true, true, true, false),
+            new TableState(true, true, true, false, false),
+            "empty",
+            new TableState(true, false, false, false, true),
             "copied",
-            new TableState(true, false, false, false));
+            new TableState(true, false, false, false, false));
 
     @ParameterizedTest
     @CsvSource({
@@ -58,6 +60,7 @@ class TablePolicyTest {
         "moved in, awaited, FAIL, true, Recopy",
         "dropped, copying, FAIL, true, DeliverTruncate CancelCopy",
         "unlogged, copied, FAIL, true, Stop",
+        "unlogged, empty, FAIL, true, Recopy",
         "unlogged, copied, WARN, true, Warn",
         "unlogged, copying, WARN, true, Warn Recopy",
         "unlogged, copied, RESNAPSHOT, false, Warn Recopy",
@@ -73,6 +76,7 @@ class TablePolicyTest {
                 new Offset("binlog.000001", 4),
                 () -> "the text",
                 false,
+                true,
                 false,
                 table -> !effect.equals("unknown"),
                 table -> table.database().equals("db"));

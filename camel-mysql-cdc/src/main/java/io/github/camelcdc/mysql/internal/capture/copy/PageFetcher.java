@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one worker's pages of tables with a key: it proves the withheld changes visible, reads, and sets the fence. */
-final class PageReader {
+final class PageFetcher {
     private final WorkerQueries queries;
     private final VisibilityProver visibility;
     private final Throttle throttle;
@@ -25,7 +25,7 @@ final class PageReader {
     /** What the current page holds of the budget for large rows. */
     private long reserved;
 
-    PageReader(
+    PageFetcher(
             WorkerQueries queries,
             VisibilityProver visibility,
             Throttle throttle,
@@ -88,7 +88,7 @@ final class PageReader {
         long askedAt = System.nanoTime();
         Offset fence = queries.binlogEnd();
         sizer.roundTrip(System.nanoTime() - askedAt);
-        ledger.fence(page, lastKey, fence, false);
+        ledger.fence(page, rows, lastKey, fence, false);
         return read;
     }
 

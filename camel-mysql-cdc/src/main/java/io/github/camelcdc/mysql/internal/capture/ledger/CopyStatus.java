@@ -8,4 +8,4 @@ import io.github.camelcdc.mysql.internal.table.TableId;
  * @param rows those that the route has finished
  * @param chunks how many chunks the table has been cut into so far
  */
-public record CopyProgress(TableId table, long rows, int chunksDone, int chunks, boolean done) {}
+public record CopyStatus(TableId table, long rows, int chunksDone, int chunks, boolean done) {}

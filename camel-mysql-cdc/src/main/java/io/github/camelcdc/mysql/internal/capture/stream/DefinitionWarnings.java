@@ -1,0 +1,123 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
+import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Server;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Warns of what, in a table's definition, makes its events say less or more than a user would expect. */
+public final class DefinitionWarnings {
+    private static final Logger LOG = LoggerFactory.getLogger(DefinitionWarnings.class);
+
+    private final String name;
+    private final boolean serverLogsCascades;
+    private final SelectionSettings options;
+    private final TableSelection selection;
+
+    public DefinitionWarnings(String name, Server server, SelectionSettings options, TableSelection selection) {
+        this.name = name;
+        this.serverLogsCascades = server.logsCascades();
+        this.options = options;
+        this.selection = selection;
+    }
+
+    /** Names the risks that a table has and did not have before. */
+    public void warn(TableId table, Definitions before, Definitions now) {
+        List<String> risks = risksOf(table, now);
+        if (!risks.isEmpty()) {
+            risks.removeAll(risksOf(table, before));
+        }
+        risks.forEach(risk -> LOG.warn("Capture {}: {}", name, risk));
+    }
+
+    private List<String> risksOf(TableId id, Definitions definitions) {
+        TableDefinition table = definitions.of(id);
+        List<String> risks = new ArrayList<>();
+        if (table == null) {
+            return risks;
+        }
+        boolean captured = selection.isCaptured(id, definitions);
+        String engineRisk = captured ? riskOf(table.engine()) : null;
+        if (engineRisk != null) {
+            risks.add(id + " is " + engineRisk);
+        }
+        for (int slot : captured && !options.columns().isEmpty() ? table.keyColumns() : new int[0]) {
+            String column = table.columns().get(slot).name();
+            if (new ColumnLineage(options.columns(), definitions.formerNames()).excludes(id, column)) {
+                risks.add("excludeColumns names " + id + '.' + column
+                        + ", which is part of the table's key and is therefore delivered");
+            }
+        }
+        for (ForeignKey key : serverLogsCascades ? List.<ForeignKey>of() : table.foreignKeys()) {
+            if (CascadeGraph.acts(key)) {
+                String found = "Foreign key " + key.name() + " of " + id + " has " + actionsOf(key)
+                        + ". The server does not log the rows that it changes";
+                if (options.cascades()) {
+                    addUnfollowable(found, table, definitions, risks);
+                } else if (captured) {
+                    risks.add(found
+                            + ", so the route will not see those changes. Set includeCascades=true and apply the CASCADE events in the sink,"
+                            + " or change the child rows in the application");
+                }
+            }
+        }
+        return risks;
+    }
+
+    /** A sink follows a cascade into the next level by the rows that it has of this one. */
+    private void addUnfollowable(String found, TableDefinition table, Definitions definitions, List<String> risks) {
+        ColumnLineage lineage = new ColumnLineage(options.columns(), definitions.formerNames());
+        for (CascadeGraph.Link next : new CascadeGraph(definitions, selection).linksFrom(table.id())) {
+            String lack = null;
+            if (!selection.isCaptured(table.id(), definitions)) {
+                lack = "that table is not captured";
+            } else if (options.rows().conditionOf(table.id()) != null) {
+                lack = "only some rows of that table are delivered";
+            } else if (next.key().columns().stream()
+                            .anyMatch(column -> lineage.masks(next.child().id(), column))
+                    || next.key().parentColumns().stream().anyMatch(column -> isHidden(table, column, lineage))) {
+                lack = "a column that joins the two is masked or left out";
+            }
+            if (lack != null) {
+                risks.add(found + ", and " + lack + ", so a sink may be unable to follow it through "
+                        + next.key().name() + " into " + next.child().id());
+            }
+        }
+    }
+
+    private static boolean isHidden(TableDefinition table, String column, ColumnLineage lineage) {
+        boolean inKey = IntStream.of(table.keyColumns()).anyMatch(slot -> slot == table.indexOf(column));
+        return !inKey && (!lineage.keeps(table.id(), column) || lineage.masks(table.id(), column));
+    }
+
+    private static String actionsOf(ForeignKey key) {
+        String onDelete = CascadeGraph.acts(key.onDelete()) ? " ON DELETE " + key.onDelete() : "";
+        String onUpdate = CascadeGraph.acts(key.onUpdate()) ? " ON UPDATE " + key.onUpdate() : "";
+        return (onDelete + onUpdate).replace('_', ' ').strip();
+    }
+
+    private static @Nullable String riskOf(String engine) {
+        return switch (engine) {
+            case "mrg_myisam" ->
+                "a MERGE table. A write to one of its member tables is logged under that table's name,"
+                        + " so the route misses it here. Capture the members instead, and write only to them";
+            case "blackhole" -> "a BLACKHOLE table. Its changes are logged and delivered, but it keeps no rows";
+            case "federated", "spider", "connect" ->
+                "a " + engine.toUpperCase(Locale.ROOT) + " table. Its rows are kept elsewhere, and"
+                        + " changes that are made there miss this binlog. Capture them at their own server";
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,41 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+
+/** Looks at each definition that has changed, whether a statement or the catalogue changed it. */
+public final class DefinitionWatch {
+    private final Ledger ledger;
+    private final TableSelection selection;
+    private final DefinitionWarnings risks;
+    private Definitions seen;
+
+    public DefinitionWatch(Ledger ledger, TableSelection selection, DefinitionWarnings risks) {
+        this.ledger = ledger;
+        this.selection = selection;
+        this.risks = risks;
+        this.seen = ledger.definitions();
+    }
+
+    /** Warns of new risks. Returns false if a table has a new parent, whose rows only a new session's stream can get. */
+    @SuppressWarnings("ReferenceEquality") // The ledger keeps the instance while nothing changes.
+    boolean reviewChanges() {
+        Definitions before = seen;
+        Definitions now = ledger.definitions();
+        if (now == before) {
+            return true;
+        }
+        seen = now;
+        boolean parentsTracked = true;
+        for (TableId id : now.schema().tablesDifferingFrom(before.schema())) {
+            risks.warn(id, before, now);
+            TableDefinition table = now.of(id);
+            parentsTracked &=
+                    table == null || selection.untrackedParentsOf(table).isEmpty();
+        }
+        return parentsTracked;
+    }
+}

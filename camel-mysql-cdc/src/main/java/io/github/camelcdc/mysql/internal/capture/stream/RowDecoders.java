@@ -1,0 +1,108 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.binlog.Entry;
+import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.LayoutMismatchException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a row event must be decoded with, or else sees to what is to happen instead. */
+public final class RowDecoders {
+    /** MariaDB logs a sequence as a table of seven BIGINTs and a TINYINT. */
+    private static final byte[] SEQUENCE_TYPES = {8, 8, 8, 8, 8, 8, 1, 8};
+
+    /**
+     * What the session's start found.
+     *
+     * @param tables those whose definitions it read from the catalogue
+     * @param at where the binlog ended then
+     */
+    public record Adoption(Set<TableId> tables, Offset at) {}
+
+    private final boolean hasSequences;
+    private final Adoption adoption;
+    private final Ledger ledger;
+    private final TableAccessCache tables;
+    private final ShadowDetector shadows;
+    private final UnknownTables unknownTables;
+    private final DefinitionAudit audit;
+    private final UnloggedRows unlogged;
+
+    public RowDecoders(
+            Dialect dialect,
+            Adoption adoption,
+            Ledger ledger,
+            TableAccessCache tables,
+            ShadowDetector shadows,
+            UnknownTables unknownTables,
+            DefinitionAudit audit,
+            UnloggedRows unlogged) {
+        this.hasSequences = dialect.mariaDb();
+        this.adoption = adoption;
+        this.ledger = ledger;
+        this.tables = tables;
+        this.shadows = shadows;
+        this.unknownTables = unknownTables;
+        this.audit = audit;
+        this.unlogged = unlogged;
+    }
+
+    /**
+     * The table whose decoder fits the rows, or null if they cannot be decoded or belong to an online migration.
+     *
+     * @param needed whether the rows matter beyond their own table, so that its later copy would not make up for them
+     */
+    @Nullable
+    TableAccess tableOf(Entry.Rows rows, Transaction transaction, boolean needed) {
+        TableDefinition definition = definitionOf(rows, transaction, needed);
+        if (definition == null) {
+            return null;
+        }
+        if (!rows.fullImage()) {
+            unlogged.partialImage(rows.table(), transaction);
+            return null;
+        }
+        TableAccess table = tables.of(definition);
+        try {
+            table.decoder(rows.layout());
+        } catch (LayoutMismatchException e) {
+            mismatch(rows.table(), transaction, e);
+            return null;
+        }
+        audit.onRows(rows.table(), rows.layout());
+        return table;
+    }
+
+    private @Nullable TableDefinition definitionOf(Entry.Rows rows, Transaction transaction, boolean needed) {
+        TableId table = rows.table();
+        Definitions definitions = ledger.definitions();
+        TableDefinition definition = definitions.of(table);
+        if (definition != null) {
+            return definitions.shadows().contains(table) ? null : definition;
+        }
+        boolean sequence = hasSequences && Arrays.equals(rows.layout().types(), SEQUENCE_TYPES);
+        return sequence || shadows.isShadow(table) ? null : unknownTables.onRows(table, transaction.end(), needed);
+    }
+
+    private void mismatch(TableId table, Transaction transaction, LayoutMismatchException cause) {
+        if (adoption.tables().contains(table)
+                && ledger.hasCopy(table)
+                && transaction.start().isBefore(adoption.at())) {
+            // These rows are older than the definition, and the copy that is to come holds them.
+            ledger.apply(List.of(new TableAction.RereadPages(table)), transaction.end());
+        } else {
+            unlogged.otherLayout(table, transaction, cause);
+        }
+    }
+}

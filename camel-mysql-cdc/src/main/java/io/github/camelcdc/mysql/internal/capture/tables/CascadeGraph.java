@@ -1,0 +1,139 @@
+package io.github.camelcdc.mysql.internal.capture.tables;
+
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The foreign keys that change captured tables' rows, at one position. Immutable. */
+public record CascadeGraph(Definitions definitions, TableSelection selection) {
+    /** A foreign key of a captured table. */
+    public record Link(TableDefinition child, ForeignKey key) {
+        public ForeignKey.Action actionOn(boolean delete) {
+            return delete ? key.onDelete() : key.onUpdate();
+        }
+    }
+
+    /**
+     * What a cascade does to one table.
+     *
+     * @param changedColumns in lower case; empty if rows are deleted
+     * @param via the tables whose rows a sink must have, to find out which rows of this one are concerned
+     */
+    public record Step(TableDefinition table, Set<String> changedColumns, Set<TableId> via) {
+        public boolean changesAny(Collection<String> columns) {
+            return columns.stream().anyMatch(column -> changedColumns.contains(column.toLowerCase(Locale.ROOT)));
+        }
+    }
+
+    private record Kind(TableId table, Set<String> changedColumns) {}
+
+    /** SET DEFAULT is not among these, because InnoDB takes it for RESTRICT. */
+    public static boolean acts(ForeignKey.Action action) {
+        return action == ForeignKey.Action.CASCADE || action == ForeignKey.Action.SET_NULL;
+    }
+
+    public static boolean acts(ForeignKey key) {
+        return acts(key.onDelete()) || acts(key.onUpdate());
+    }
+
+    /** Whether deleting one row can delete others of the same table, level after level. */
+    public static boolean deletesItsOwnRows(TableDefinition table) {
+        return table.foreignKeys().stream()
+                .anyMatch(key -> key.parent().equals(table.id()) && key.onDelete() == ForeignKey.Action.CASCADE);
+    }
+
+    /** The foreign keys through which changes to a table reach captured tables directly. */
+    public List<Link> linksFrom(TableId parent) {
+        List<Link> links = new ArrayList<>();
+        for (TableId id : definitions.schema().childrenOf(parent)) {
+            TableDefinition child = definitions.of(id);
+            if (child != null && selection.isCaptured(id, definitions)) {
+                child.foreignKeys().stream()
+                        .filter(key -> key.parent().equals(parent) && acts(key))
+                        .forEach(key -> links.add(new Link(child, key)));
+            }
+        }
+        return links;
+    }
+
+    /** All that follows when a link's parent row is deleted or updated. The first step is the link's own table. */
+    public List<Step> stepsOf(Link link, boolean delete) {
+        Map<Kind, Step> steps = new LinkedHashMap<>();
+        follow(link, delete, Set.of(), steps);
+        return List.copyOf(steps.values());
+    }
+
+    /**
+     * The tables that must be copied before this one, because cascades reach it through their rows. Those that it
+     * reaches in turn are left out, since neither could go first.
+     */
+    public Set<TableId> copiedBefore(TableId table) {
+        Set<TableId> before = ancestorsOf(table);
+        before.removeIf(ancestor ->
+                parentsOf(ancestor).isEmpty() || ancestorsOf(ancestor).contains(table));
+        return before;
+    }
+
+    private void follow(Link link, boolean delete, Set<TableId> via, Map<Kind, Step> steps) {
+        ForeignKey.Action action = link.actionOn(delete);
+        if (!acts(action)) {
+            return;
+        }
+        boolean deletes = delete && action == ForeignKey.Action.CASCADE;
+        Set<String> changed = deletes
+                ? Set.of()
+                : link.key().columns().stream()
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .collect(Collectors.toSet());
+        // The ways to one step are merged, and followed again only if they bring a new table. That keeps a cycle
+        // finite.
+        Kind kind = new Kind(link.child().id(), changed);
+        Step known = steps.get(kind);
+        if (known != null && known.via().containsAll(via)) {
+            return;
+        }
+        Step step = new Step(link.child(), changed, known == null ? via : union(known.via(), via));
+        steps.put(kind, step);
+        for (Link next : linksFrom(link.child().id())) {
+            if (deletes || step.changesAny(next.key().parentColumns())) {
+                follow(next, deletes, union(step.via(), Set.of(kind.table())), steps);
+            }
+        }
+    }
+
+    private static Set<TableId> union(Set<TableId> one, Set<TableId> other) {
+        return Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
+    }
+
+    private Set<TableId> ancestorsOf(TableId table) {
+        Set<TableId> found = new LinkedHashSet<>();
+        Deque<TableId> open = new ArrayDeque<>(List.of(table));
+        while (!open.isEmpty()) {
+            parentsOf(open.pop()).stream().filter(found::add).forEach(open::add);
+        }
+        return found;
+    }
+
+    private List<TableId> parentsOf(TableId table) {
+        TableDefinition definition = definitions.of(table);
+        return definition == null
+                ? List.of()
+                : definition.foreignKeys().stream()
+                        .filter(CascadeGraph::acts)
+                        .map(ForeignKey::parent)
+                        .toList();
+    }
+}
