@@ -265,7 +265,10 @@ final class Binder {
                         || fields.stream()
                                 .anyMatch(field -> field.column().unsigned()
                                         != first.column().unsigned()));
+        boolean misreadsSubject = operands.get(0) instanceof Literal
+                && (domain instanceof DateDomain || first.column().unsigned());
         if (mixesNumbers
+                || misreadsSubject
                 || domain instanceof TimeDomain
                 || fields.stream().anyMatch(field -> field.column().type() == ColumnType.TIMESTAMP)) {
             throw first.refuse("servers differ on this mix of operands in IN or BETWEEN. Write single comparisons");

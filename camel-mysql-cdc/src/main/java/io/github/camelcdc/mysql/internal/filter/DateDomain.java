@@ -75,6 +75,14 @@ record DateDomain(Field field) implements Domain<Long> {
         return String.format(Locale.ROOT, "%s %tT.%06d", dateOf(constant), time, time.getNano() / 1000);
     }
 
+    /** Beside a NULL limit, MySQL 5.7 reads the other one in another way. */
+    @Override
+    public void requireLimits(List<Literal> limits) {
+        if (limits.contains(Literal.NULL)) {
+            throw field.refuse(Literal.NULL, "Give BETWEEN two dates");
+        }
+    }
+
     /** Whether the literals compare with each other as text just as they do as dates. */
     static boolean areSpeltAlike(List<Literal> literals) {
         return literals.stream()

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,19 +97,31 @@ final class NumberDomain implements Domain<BigDecimal> {
 
     @Override
     public void requireListable(List<Literal> literals) {
-        requireLimits(literals);
+        requireSameSignedness(literals);
+    }
+
+    /** Beside a NULL limit, MySQL 5.7 rounds the other one to a DOUBLE. */
+    @Override
+    public void requireLimits(List<Literal> limits) {
+        if (limits.contains(Literal.NULL)
+                && !limits.stream()
+                        .map(Literal::number)
+                        .filter(Objects::nonNull)
+                        .allMatch(this::survivesDouble)) {
+            throw field.refuse(Literal.NULL, "Give BETWEEN two numbers");
+        }
+        requireSameSignedness(limits);
     }
 
     /** In IN and BETWEEN some servers overlook whether an integer is signed. */
-    @Override
-    public void requireLimits(List<Literal> limits) {
-        for (Literal limit : limits) {
-            BigDecimal number = limit.number();
+    private void requireSameSignedness(List<Literal> literals) {
+        for (Literal literal : literals) {
+            BigDecimal number = literal.number();
             if (column.type() != ColumnType.DECIMAL
                     && number != null
                     && !fitsColumn(number.setScale(0, RoundingMode.UP))) {
                 throw field.refuse(
-                        limit,
+                        literal,
                         "In IN and BETWEEN, write numbers that a BIGINT" + (column.unsigned() ? " UNSIGNED" : "")
                                 + " can hold");
             }

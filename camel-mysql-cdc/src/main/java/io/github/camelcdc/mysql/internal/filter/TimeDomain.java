@@ -45,11 +45,7 @@ record TimeDomain(Field field) implements Domain<Duration> {
     /** MySQL compares a TIME with the items of a list as text. */
     @Override
     public void requireListable(List<Literal> literals) {
-        for (Literal literal : literals) {
-            if (!literal.equals(Literal.NULL)) {
-                requirePrinted(field, literal, keyText(constant(literal)));
-            }
-        }
+        literals.forEach(literal -> requirePrinted(literal, keyText(constant(literal))));
     }
 
     /** Beside a NULL limit, MySQL compares the other one as text. */
@@ -65,7 +61,7 @@ record TimeDomain(Field field) implements Domain<Duration> {
      *
      * @param full the literal's value with six digits after the seconds
      */
-    static void requirePrinted(Field field, Literal literal, String full) {
+    private void requirePrinted(Literal literal, String full) {
         int scale = field.column().scale();
         String printed = full.substring(0, full.length() - (scale == 0 ? 7 : 6 - scale));
         if (!literal.value().equals(printed) || literal.kind() != Literal.Kind.STRING) {
