@@ -72,7 +72,7 @@ record DateDomain(Field field) implements Domain<Long> {
         if (type == ColumnType.DATE) {
             return time.equals(LocalTime.MIDNIGHT) ? dateOf(constant).toString() : null;
         }
-        return String.format(Locale.ROOT, "%s %tT.%06d", dateOf(constant), time, time.getNano() / 1000);
+        return String.format(Locale.ROOT, "%s %tT.%06d", dateOf(constant), time, constant % 1_000_000);
     }
 
     /** Beside a NULL limit, MySQL 5.7 reads the other one in another way. */

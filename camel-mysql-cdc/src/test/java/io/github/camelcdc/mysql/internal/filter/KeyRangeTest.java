@@ -149,7 +149,7 @@ class KeyRangeTest {
                     KeyRange range = database.bind(table, "n >= 3000 AND n < 5000 AND a >= '4000' AND a < '6000'")
                             .keyRange(database.connection, table.reader(), null);
                     Splitter splitter = Splitter.plan(database.connection, table.reader(), range, 8000, 4, 4);
-                    assertEquals(2000, splitter.rows(), 1500);
+                    assertEquals(2000, (double) splitter.rows(), 1500);
                     Key after = range.after();
                     for (int chunk = 0; chunk < 4; chunk++) {
                         Key bound = splitter.next(database.connection);
