@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts the option into tables and tokens. Strings are read as the server reads them with an empty sql_mode. */
 final class Lexer {
+    static final Token END = new Token.Symbol(";");
+
     private static final String ALLOWED =
             "Write entries such as shop.orders WHERE tenant_id = 7, with semicolons between"
                     + " them. A condition may compare columns and literals with =, <>, !=, <, <=, >, >=, <=>, IN, BETWEEN and IS"
@@ -62,11 +64,11 @@ final class Lexer {
         throw refuse("has no WHERE");
     }
 
-    /** The next token, which is {@link Token#END} at a semicolon and at the end of the text. */
+    /** The next token, which is {@link #END} at a semicolon and at the end of the text. */
     Token next() {
         take(BLANKS);
         if (at == text.length()) {
-            return Token.END;
+            return END;
         }
         char first = text.charAt(at);
         if (first == '`') {

@@ -26,7 +26,7 @@ final class Parser {
     /** Reads up to and including the semicolon, or to the end. */
     Expression readCondition() {
         Expression condition = readOr();
-        if (!token.equals(Token.END)) {
+        if (!token.equals(Lexer.END)) {
             throw unexpected("AND, OR or a semicolon");
         }
         return condition;
@@ -208,6 +208,6 @@ final class Parser {
             return lexer.refuse("uses " + feature + ", which is not supported");
         }
         return lexer.refuse(
-                (token.equals(Token.END) ? "ends" : "has " + token.text()) + " where " + expected + " should follow");
+                (token.equals(Lexer.END) ? "ends" : "has " + token.text()) + " where " + expected + " should follow");
     }
 }

@@ -2,7 +2,6 @@ package io.github.camelcdc.mysql.internal.filter;
 
 /** A piece of a condition. */
 sealed interface Token {
-    Token END = new Symbol(";");
 
     /** A keyword, or a column's name without backticks. */
     record Word(String text) implements Token {}
