@@ -1,12 +1,15 @@
 package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
+import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
+import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table before and after a change of its definition, and what that change means for a sink. It is pure. */
@@ -50,7 +53,10 @@ final class Alteration {
             return new Effect.Unlogged(table, operation + " changes rows without logging them");
         }
         boolean repartitioned = clauses.stream().anyMatch(this::repartitions);
-        return effect(table, values, mayLoseRowsOfPartitions(clauses), repartitioned);
+        // A check on new columns alone is met or broken by their defaults.
+        boolean mayBreakCheck =
+                ignore && !TableEditor.only(Clause.AddCheck.class, clauses).isEmpty();
+        return effect(table, values, mayBreakCheck || mayLoseRowsOfPartitions(clauses), repartitioned);
     }
 
     /**
@@ -65,25 +71,56 @@ final class Alteration {
     }
 
     private Effect effect(TableId table, ValueRewrites values, boolean uncertain, boolean repartitioned) {
-        Verdict worst = uncertain ? Verdict.UNCERTAIN : Verdict.KEPT;
+        EffectOnValues worst = EffectOnValues.uncertainIf(uncertain
+                || reusesColumnName()
+                || mayRecomputeColumn(values.server().dialect()));
         for (int place = 0; place < origins.length; place++) {
             Column column = after.columns().get(place);
             worst = worst.worse(
                     origins[place] == NEW
-                            ? Verdict.keptIf(!column.autoIncrement() && !replacesDroppedColumn(column))
+                            ? EffectOnValues.keptIf(!column.autoIncrement() && !replacesDroppedColumn(column))
                             : values.judge(before.columns().get(origins[place]), column));
-            if (worst == Verdict.REWRITTEN) {
+            if (worst == EffectOnValues.REWRITTEN) {
                 return new Effect.Unlogged(
                         table,
                         "the new definition of column " + column.name() + " can change its values without row events");
             }
         }
-        if (worst == Verdict.UNCERTAIN) {
-            return new Effect.Unknown(table);
+        if (!hasSameKeyColumns() || !hasSameKeyHeader()) {
+            return new Effect.Rekeyed(table);
         }
-        return hasSameKeyColumns()
-                ? new Effect.Altered(table, repartitioned || !hasSameKeyOrder())
-                : new Effect.Rekeyed(table);
+        if (worst == EffectOnValues.UNCERTAIN) {
+            // Reading an incomplete definition from the catalogue spares the next statement the same doubt.
+            return after.isComplete() ? new Effect.RowsInDoubt(table) : new Effect.Unknown(table);
+        }
+        return new Effect.Altered(table, repartitioned || !hasSameKeyOrder());
+    }
+
+    /** Whether a column takes a name under which a sink holds the values of another. */
+    private boolean reusesColumnName() {
+        return IntStream.range(0, origins.length).anyMatch(place -> {
+            int namesake = before.indexOf(after.columns().get(place).name());
+            return namesake >= 0 && namesake != origins[place];
+        });
+    }
+
+    /** Whether an old generated column reads a column whose new definition can give its expression another result. */
+    private boolean mayRecomputeColumn(Dialect dialect) {
+        return IntStream.range(0, origins.length)
+                .filter(place -> origins[place] != NEW)
+                .mapToObj(after.columns()::get)
+                .flatMap(column -> Stream.ofNullable(column.extras().generationSql()))
+                .flatMap(expression -> Expressions.names(expression, dialect).stream())
+                .mapToInt(after::indexOf)
+                .anyMatch(place -> isOldColumn(place)
+                        && !ValueRewrites.readsAlike(
+                                before.columns().get(origins[place]),
+                                after.columns().get(place)));
+    }
+
+    /** @param place in the new table, or negative for a name that is no column */
+    private boolean isOldColumn(int place) {
+        return place >= 0 && origins[place] != NEW;
     }
 
     private boolean replacesDroppedColumn(Column column) {
@@ -104,7 +141,7 @@ final class Alteration {
         return IntStream.range(0, origins.length)
                 .filter(place -> origins[place] == NEW)
                 .mapToObj(after.columns()::get)
-                .anyMatch(added -> gone.stream().anyMatch(old -> values.judge(old, added) != Verdict.KEPT));
+                .anyMatch(added -> gone.stream().anyMatch(old -> values.judge(old, added) != EffectOnValues.KEPT));
     }
 
     private @Nullable String rowChangingOperation(List<Clause> clauses) {
@@ -144,7 +181,9 @@ final class Alteration {
                 .filter(add -> add.column().attributes().startsAsNull())
                 .map(add -> add.column().name())
                 .toList();
-        return clauses.contains(new Clause.AddCheck())
+        return TableEditor.only(Clause.AddCheck.class, clauses).stream()
+                        .flatMap(check -> check.names().stream())
+                        .anyMatch(name -> isOldColumn(after.indexOf(name)))
                 || clauses.stream()
                         .anyMatch(clause -> clause instanceof Clause.PartitionBy by
                                 && !by.names().isEmpty())
@@ -191,6 +230,28 @@ final class Alteration {
                 Arrays.stream(after.keyColumns()).map(place -> origins[place]).toArray());
     }
 
+    /** Given the same key columns, whether each row's key header has the same text as before. */
+    private boolean hasSameKeyHeader() {
+        return Arrays.stream(after.keyColumns()).allMatch(place -> {
+            Column was = before.columns().get(origins[place]);
+            Column is = after.columns().get(place);
+            return was.name().equals(is.name())
+                    && familyOf(was.type()) == familyOf(is.type())
+                    && was.scale() == is.scale()
+                    && (was.type() != ColumnType.BIT || was.length() == is.length());
+        });
+    }
+
+    /** One type stands for all those whose values are written alike. */
+    private static ColumnType familyOf(ColumnType type) {
+        return switch (type) {
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> ColumnType.BIGINT;
+            case CHAR, VARCHAR, TEXT, ENUM, SET -> ColumnType.TEXT;
+            case BINARY, VARBINARY, BLOB -> ColumnType.BLOB;
+            default -> type;
+        };
+    }
+
     /** Given the same key columns, whether keys are stored and sorted as before. */
     private boolean hasSameKeyOrder() {
         Index oldKey = before.key();
@@ -205,9 +266,7 @@ final class Alteration {
             Column newColumn = after.columns().get(after.indexOf(is.column()));
             return was.prefix() == is.prefix()
                     && was.descending() == is.descending()
-                    && oldColumn
-                            .withDetails(null)
-                            .equals(newColumn.withDetails(null).withName(oldColumn.name()));
+                    && oldColumn.withDetails(null).equals(newColumn.withDetails(null));
         });
     }
 }

@@ -28,6 +28,9 @@ final class ColumnDefaults {
 
     private static final int LAST_YEAR_OF_THIS_CENTURY = 69;
 
+    /** A server accepts '1e-999999999' as zero, but rounding it here would take a billion digits. */
+    private static final int LARGEST_EXPONENT = 2000;
+
     private ColumnDefaults() {}
 
     /** The default that the clause gives the column, or null for none or NULL. */
@@ -95,9 +98,13 @@ final class ColumnDefaults {
     }
 
     private static BigDecimal number(DefaultClause literal) {
-        return literal.kind() == DefaultClause.Kind.BYTES
+        BigDecimal number = literal.kind() == DefaultClause.Kind.BYTES
                 ? new BigDecimal(new BigInteger(1, bytes(literal)))
                 : new BigDecimal(literal.text().strip());
+        if (Math.abs((long) number.scale()) > LARGEST_EXPONENT) {
+            throw new NumberFormatException("the exponent is out of range");
+        }
+        return number;
     }
 
     private static byte[] bytes(DefaultClause literal) {

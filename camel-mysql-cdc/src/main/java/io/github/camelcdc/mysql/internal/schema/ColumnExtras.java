@@ -4,7 +4,7 @@ import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a column's definition that matter only for creating it elsewhere. No stored value depends on them.
+ * The parts of a column's definition that matter only for creating it elsewhere. Rows are decoded without them.
  *
  * @param printedType the catalogue's COLUMN_TYPE, if {@link SqlTypes} cannot derive it from the rest of the column
  * @param compressed whether the column has MariaDB's COMPRESSED attribute

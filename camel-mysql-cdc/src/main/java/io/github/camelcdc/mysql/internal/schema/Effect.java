@@ -18,10 +18,17 @@ public sealed interface Effect {
     record Altered(TableId table, boolean layoutChanged) implements Effect {}
 
     /**
-     * The rows are the same, but other columns identify them, or none, so a sink holds each under a stale key. A key
-     * column that is only renamed or widened is not this. The new schema has the table's definition.
+     * A sink holds each row under a stale key, because other columns identify the rows, or none, or because a key column
+     * has another name, type family, scale or number of bits. A wider integer or string is not this. The new schema has
+     * the table's definition.
      */
     record Rekeyed(TableId table) implements Effect {}
+
+    /**
+     * The rows may differ from those in a sink, in a way that calls for a new copy but not for a stop. The new schema has
+     * the table's definition.
+     */
+    record RowsInDoubt(TableId table) implements Effect {}
 
     /**
      * Another table took this name, and brought its rows. The new schema has its definition if that is known.

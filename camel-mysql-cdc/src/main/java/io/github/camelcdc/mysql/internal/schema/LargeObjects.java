@@ -23,6 +23,6 @@ final class LargeObjects {
     }
 
     private static long capacityAt(int size) {
-        return (1L << 8 * (size + 1)) - 1;
+        return (1L << (8 * (size + 1))) - 1;
     }
 }

@@ -54,7 +54,12 @@ final class Renames {
     /** @param definitions by its old name, a table's definition after the statement, or null */
     void apply(Function<TableId, @Nullable TableDefinition> definitions) {
         for (TableId name : vacated) {
-            if (!origins.containsKey(name) && !isHalfSwapped(name)) {
+            if (origins.containsKey(name)) {
+                continue;
+            }
+            if (isHalfSwapped(name)) {
+                draft.setFinishedSwap(name, false);
+            } else {
                 draft.drop(name);
             }
         }
@@ -93,7 +98,8 @@ final class Renames {
     private boolean isHalfSwapped(TableId name) {
         return origins.entrySet().stream()
                         .anyMatch(move -> move.getValue().equals(name) && ShadowTables.retires(move.getKey(), name))
-                && ShadowTables.replacementsOf(name).anyMatch(table -> draft.definition(table) != null);
+                && ShadowTables.replacementsOf(name)
+                        .anyMatch(table -> draft.definition(table) != null && !vacated.contains(table));
     }
 
     private void arrive(TableId name, TableId origin, @Nullable TableDefinition arriving) {
@@ -101,6 +107,7 @@ final class Renames {
         boolean swapUndone = !vacated.contains(name) && ShadowTables.retires(origin, name);
         if (previous != null && (swapUndone || ShadowTables.replaces(origin, name))) {
             draft.define(name, arriving);
+            draft.setFinishedSwap(name, true);
             draft.report(
                     arriving == null
                             ? new Effect.Unknown(name)

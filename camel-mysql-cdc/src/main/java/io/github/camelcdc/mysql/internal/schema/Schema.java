@@ -17,26 +17,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param databaseCollations by database, the default of its new tables
  * @param temporaryTables those known to hide a tracked table. They save needless copies, and need not be stored
+ * @param finishedSwaps the tables whose last online migration is known to have ended. They need not be stored either
  */
 public record Schema(
         Map<TableId, TableDefinition> tables,
         Map<String, String> databaseCollations,
-        Set<TemporaryTable> temporaryTables) {
+        Set<TemporaryTable> temporaryTables,
+        Set<TableId> finishedSwaps) {
     public static final Schema EMPTY = new Schema(Map.of(), Map.of());
 
     public Schema {
         tables = persistentTables(tables);
         databaseCollations = persistentCollations(databaseCollations);
         temporaryTables = Set.copyOf(temporaryTables);
+        finishedSwaps = Set.copyOf(finishedSwaps);
     }
 
     public Schema(Map<TableId, TableDefinition> tables, Map<String, String> databaseCollations) {
-        this(tables, databaseCollations, Set.of());
+        this(tables, databaseCollations, Set.of(), Set.of());
     }
 
     /** With these definitions added, or put in the place of those with the same names. */
     public Schema with(Collection<TableDefinition> definitions) {
-        return new Schema(add(persistentTables(tables), definitions), databaseCollations, temporaryTables);
+        return new Schema(
+                add(persistentTables(tables), definitions), databaseCollations, temporaryTables, finishedSwaps);
     }
 
     public Schema without(Collection<TableId> names) {
@@ -44,18 +48,25 @@ public record Schema(
         for (TableId name : names) {
             result = result.without(name);
         }
-        return new Schema(result, databaseCollations, temporaryTables);
+        return new Schema(result, databaseCollations, temporaryTables, finishedSwaps);
     }
 
     /** With this default collation for a database, or without one if it is null. */
     public Schema withCollation(String database, @Nullable String collation) {
         PersistentMap<String, String> known = persistentCollations(databaseCollations);
         return new Schema(
-                tables, collation == null ? known.without(database) : known.with(database, collation), temporaryTables);
+                tables,
+                collation == null ? known.without(database) : known.with(database, collation),
+                temporaryTables,
+                finishedSwaps);
     }
 
     Schema withTemporaryTables(Set<TemporaryTable> replacement) {
-        return new Schema(tables, databaseCollations, replacement);
+        return new Schema(tables, databaseCollations, replacement, finishedSwaps);
+    }
+
+    Schema withFinishedSwaps(Set<TableId> replacement) {
+        return new Schema(tables, databaseCollations, temporaryTables, replacement);
     }
 
     /** The tracked tables, in order, with a foreign key to this name, which need not be tracked. It is one look-up. */

@@ -25,7 +25,7 @@ final class SchemaDraft {
     private final Set<Effect> effects = new LinkedHashSet<>();
     private final Set<TableId> affected = new HashSet<>();
     private final List<Move> moves = new ArrayList<>();
-    /** The schema before the statement, with the changes to databases and temporary tables. */
+    /** The schema before the statement, with the changes to all but the definitions. */
     private Schema after;
 
     SchemaDraft(Schema before, ServerRules server, Predicate<TableId> tracked, Predicate<String> trackedDatabase) {
@@ -67,6 +67,27 @@ final class SchemaDraft {
 
     Set<TableId> childrenOf(TableId parent) {
         return before.childrenOf(parent);
+    }
+
+    /** The tables for which an effect has been reported so far. */
+    List<TableId> affectedTables() {
+        return effects.stream().map(Effect::table).distinct().toList();
+    }
+
+    boolean hasFinishedSwap(TableId table) {
+        return before.finishedSwaps().contains(table);
+    }
+
+    void setFinishedSwap(TableId table, boolean finished) {
+        if (after.finishedSwaps().contains(table) != finished) {
+            Set<TableId> changed = new HashSet<>(after.finishedSwaps());
+            if (finished) {
+                changed.add(table);
+            } else {
+                changed.remove(table);
+            }
+            after = after.withFinishedSwaps(changed);
+        }
     }
 
     boolean hasEffect(TableId table) {
@@ -150,6 +171,7 @@ final class SchemaDraft {
 
     private void forget(TableId table) {
         defined.remove(table);
+        setFinishedSwap(table, false);
         if (definition(table) != null) {
             removed.add(table);
         }

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -27,6 +28,17 @@ public final class ShadowTables {
             name = PERCONA.matcher(table.table());
         }
         return name.matches() ? new TableId(table.database(), name.group(1)) : null;
+    }
+
+    /** Every table that this one may be a working table of, since an original's name can start with underscores too. */
+    static List<TableId> possibleOriginalsOf(TableId table) {
+        if (originalOf(table) == null) {
+            return List.of();
+        }
+        String stem = table.table().replaceFirst("_(?:gho|new|old|(?:\\d{14}_)?del)$", "");
+        return IntStream.iterate(1, start -> start < stem.length() && stem.charAt(start - 1) == '_', start -> start + 1)
+                .mapToObj(start -> new TableId(table.database(), stem.substring(start)))
+                .toList();
     }
 
     /** Whether the table has the name of the copy that a migration fills and then puts in the original's place. */

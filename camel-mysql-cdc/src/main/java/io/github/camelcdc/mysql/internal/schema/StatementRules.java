@@ -70,10 +70,17 @@ final class StatementRules {
                     .filter(draft.tables()::contains)
                     .forEach(table -> draft.report(new Effect.NotUnderstood(table, unreadable.reason())));
         }
+        new HalfSwaps(draft).reportAbandoned();
     }
 
     private void create(TableId table, boolean ifNotExists, Supplier<TableDefinition> definition) {
-        if (!draft.tracks(table) || (ifNotExists && draft.definition(table) != null)) {
+        if (!draft.tracks(table)) {
+            return;
+        }
+        if (ifNotExists && draft.definition(table) != null) {
+            if (new HalfSwaps(draft).mayBeHalfSwapped(table)) {
+                doubt(table);
+            }
             return;
         }
         draft.drop(table);
@@ -159,12 +166,11 @@ final class StatementRules {
     private void rename(Statement.RenameTables statement) {
         boolean mayBeTemporary = server.dialect().logsRenamesOfTemporaryTables();
         Renames renames = new Renames(draft, server);
-        for (Statement.Rename each :
-                mayBeTemporary ? temporary.followRenames(statement.renames()) : statement.renames()) {
+        for (Statement.Rename each : statement.renames()) {
             renames.add(draft.name(each.from()), draft.name(each.to()), statement.ifExists());
         }
         renames.reportMoves();
-        boolean inDoubt = mayBeTemporary && !renames.isMigration();
+        boolean inDoubt = mayBeTemporary && (temporary.forgetRenamed(statement.renames()) || !renames.isMigration());
         if (inDoubt) {
             renames.applyInDoubt();
         } else {

@@ -2,7 +2,6 @@ package io.github.camelcdc.mysql.internal.schema;
 
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -45,19 +44,16 @@ record TemporaryTableRules(SchemaDraft draft, LoggedStatement.Execution executio
     }
 
     /**
-     * Follows those parts of a RENAME TABLE that concern known temporary tables, and returns the others. MariaDB sets no
-     * flag on this statement.
+     * Forgets the temporary tables that a RENAME TABLE names, and says whether there were any. The statement may still
+     * have renamed the real tables: MariaDB sets no flag on it, and does not always log that a temporary table has gone.
      */
-    List<Statement.Rename> followRenames(List<Statement.Rename> renames) {
-        List<Statement.Rename> others = new ArrayList<>();
-        for (Statement.Rename rename : renames) {
-            if (wasCreated(draft.name(rename.from()))) {
-                rename(draft.name(rename.from()), draft.name(rename.to()));
-            } else {
-                others.add(rename);
-            }
-        }
-        return others;
+    boolean forgetRenamed(List<Statement.Rename> renames) {
+        List<TableId> known = renames.stream()
+                .map(rename -> draft.name(rename.from()))
+                .filter(this::wasCreated)
+                .toList();
+        known.forEach(this::drop);
+        return !known.isEmpty();
     }
 
     private boolean wasCreated(TableId name) {

@@ -1,21 +1,25 @@
 package io.github.camelcdc.mysql.internal.schema;
 
-import static io.github.camelcdc.mysql.internal.schema.Verdict.KEPT;
-import static io.github.camelcdc.mysql.internal.schema.Verdict.REWRITTEN;
-import static io.github.camelcdc.mysql.internal.schema.Verdict.UNCERTAIN;
-import static io.github.camelcdc.mysql.internal.schema.Verdict.keptIf;
+import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.KEPT;
+import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.REWRITTEN;
+import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.UNCERTAIN;
+import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.keptIf;
+import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.uncertainIf;
 
 import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether giving a column another definition can change its stored values. It is pure.
@@ -36,21 +40,55 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         }
     }
 
-    Verdict judge(Column before, Column after) {
+    EffectOnValues judge(Column before, Column after) {
         if (before.equals(after.withName(before.name()).withExtras(before.extras()))) {
             return KEPT;
         }
         return conversion(before, after)
+                .worse(uncertainIf(generationOf(after) != null && !hasSameType(before, after)))
                 .worse(nulls(before, after))
                 .worse(numbering(before, after))
                 .worse(generation(before, after));
     }
 
-    private Verdict conversion(Column before, Column after) {
+    /** Whether an expression that reads the column gets the same result from each value as before. */
+    static boolean readsAlike(Column before, Column after) {
+        return before.type() == after.type()
+                && before.scale() == after.scale()
+                && before.unsigned() == after.unsigned()
+                && Objects.equals(before.collation(), after.collation())
+                && before.members().equals(after.members())
+                && (before.type() != ColumnType.BIT || before.length() == after.length())
+                && printedWidth(before).equals(printedWidth(after));
+    }
+
+    /** The server computes a generated column afresh, so a wider type can show what the old one rounded or cut off. */
+    private static boolean hasSameType(Column before, Column after) {
+        return readsAlike(before, after)
+                && before.length() == after.length()
+                && isNonNegative(before) == isNonNegative(after)
+                && (!isLargeObject(before) || capacity(before) == capacity(after));
+    }
+
+    /** The declared type of a number that is printed with a fixed count of digits; else empty. */
+    private static String printedWidth(Column column) {
+        String declared = Objects.requireNonNullElse(column.extras().printedType(), "");
+        ColumnDetails details = column.details();
+        if (details != null && details.precision() > 0) {
+            return details.precision() + "," + details.decimals();
+        }
+        return declared.endsWith("zerofill") ? declared : "";
+    }
+
+    private static @Nullable String generationOf(Column column) {
+        return column.details() == null ? null : column.details().generation();
+    }
+
+    private EffectOnValues conversion(Column before, Column after) {
         return switch (before.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL -> fromExactNumber(before, after);
             case FLOAT, DOUBLE -> before.type() == after.type() ? floating(before, after) : REWRITTEN;
-            case BIT -> keptIf(after.type() == ColumnType.BIT && (strict || after.length() >= before.length()));
+            case BIT -> after.type() == ColumnType.BIT ? bits(before, after) : REWRITTEN;
             case YEAR, DATE, TIME, DATETIME, TIMESTAMP -> fromTime(before, after);
             case CHAR, VARCHAR, TEXT -> isFreeText(after) ? text(before, after) : REWRITTEN;
             case BINARY, VARBINARY, BLOB -> fromBytes(before, after);
@@ -58,27 +96,27 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
                 before.type() == after.type()
                         ? members(before, after)
                         : isFreeText(after) ? text(before, after) : REWRITTEN;
-            case JSON, UUID, INET4, INET6 -> before.type() == after.type() ? KEPT : printed(after);
+            case JSON, UUID, INET4, INET6 -> before.type() == after.type() ? KEPT : printed(before, after);
             case GEOMETRY, VECTOR -> keptIf(before.type() == after.type());
         };
     }
 
     /** A NULL in a TIMESTAMP or an AUTO_INCREMENT column is replaced even in strict mode. */
-    private Verdict nulls(Column before, Column after) {
+    private EffectOnValues nulls(Column before, Column after) {
         boolean forbidden = before.nullable() && !after.nullable();
         return keptIf(!forbidden || (strict && after.type() != ColumnType.TIMESTAMP && !after.autoIncrement()));
     }
 
     /** A column that becomes AUTO_INCREMENT gets a new number in place of a zero. */
-    private Verdict numbering(Column before, Column after) {
+    private EffectOnValues numbering(Column before, Column after) {
         if (!after.autoIncrement() || before.autoIncrement() || mode.keepsZeroInAutoIncrement()) {
             return KEPT;
         }
         return before.details() == null ? UNCERTAIN : REWRITTEN;
     }
 
-    private static Verdict generation(Column before, Column after) {
-        String expression = after.details() == null ? null : after.details().generation();
+    private static EffectOnValues generation(Column before, Column after) {
+        String expression = generationOf(after);
         if (expression == null) {
             return KEPT;
         }
@@ -92,7 +130,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         return previous == null || Expressions.surelyDiffer(previous, expression) ? REWRITTEN : UNCERTAIN;
     }
 
-    private Verdict fromExactNumber(Column before, Column after) {
+    private EffectOnValues fromExactNumber(Column before, Column after) {
         if (after.type() == ColumnType.DECIMAL || CatalogueColumns.isInteger(after.type())) {
             return after.scale() < before.scale()
                     ? REWRITTEN
@@ -104,10 +142,10 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
                     before.scale() == 0 && range(before).most().toBigInteger().bitLength() <= bits;
             return keptIf(exact && (strict || (precision(after) == 0 && !isNonNegative(after))));
         }
-        return printed(after);
+        return printed(before, after);
     }
 
-    private Verdict floating(Column before, Column after) {
+    private EffectOnValues floating(Column before, Column after) {
         ColumnDetails was = before.details();
         ColumnDetails is = after.details();
         if (is == null || is.precision() == 0) {
@@ -122,24 +160,36 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         return rounds ? REWRITTEN : fits(before, after, wideEnough);
     }
 
-    private Verdict fromTime(Column before, Column after) {
+    /** A route gets BIT(1) as a Boolean, and any other as the bytes that its length needs. */
+    private EffectOnValues bits(Column before, Column after) {
+        boolean sameForm = (before.length() == 1) == (after.length() == 1)
+                && (before.length() + 7) / 8 == (after.length() + 7) / 8;
+        return keptIf(strict || after.length() >= before.length()).worse(uncertainIf(!sameForm));
+    }
+
+    private EffectOnValues fromTime(Column before, Column after) {
         if (before.type() == after.type()) {
             boolean losesCentury = precision(after) == 2 && precision(before) != 2;
-            return keptIf(after.scale() >= before.scale() && !losesCentury);
+            // Converting a value checks it again, and outside strict mode an invalid date then becomes the zero date.
+            boolean mayZeroDates = before.type() == ColumnType.DATETIME
+                    && after.scale() != before.scale()
+                    && !strict
+                    && !mode.acceptsInvalidDates();
+            return keptIf(after.scale() >= before.scale() && !losesCentury).worse(uncertainIf(mayZeroDates));
         }
         if (before.type() == ColumnType.DATE && after.type() == ColumnType.DATETIME) {
             return UNCERTAIN;
         }
         // A TIMESTAMP is printed in the time zone of the session that alters it.
-        return before.type() == ColumnType.TIMESTAMP ? REWRITTEN : printed(after);
+        return before.type() == ColumnType.TIMESTAMP ? REWRITTEN : printed(before, after);
     }
 
     /** Judges a value that is not text and gets a type of another family. */
-    private Verdict printed(Column after) {
-        return strict && isFreeText(after) ? UNCERTAIN : REWRITTEN;
+    private EffectOnValues printed(Column before, Column after) {
+        return isFreeText(after) && (strict || isLongEnough(before, after)) ? UNCERTAIN : REWRITTEN;
     }
 
-    private Verdict text(Column before, Column after) {
+    private EffectOnValues text(Column before, Column after) {
         boolean fixedBefore = before.type() == ColumnType.CHAR;
         boolean fixedAfter = after.type() == ColumnType.CHAR;
         boolean losesSpaces = fixedAfter && !fixedBefore && before.members().isEmpty();
@@ -150,16 +200,28 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         if (!strict && !Collations.holds(charsetOf(after), charsetOf(before))) {
             return REWRITTEN;
         }
-        // Even strict mode cuts off trailing spaces, unless a VARCHAR only gets shorter.
-        boolean mayCutSpaces = after.type() == ColumnType.VARCHAR
-                && (before.type() == ColumnType.TEXT
-                        || (before.type() == ColumnType.VARCHAR
-                                && !charsetOf(before).equals(charsetOf(after))))
-                && !isLongEnough(before, after);
-        return length(before, after).worse(mayCutSpaces ? UNCERTAIN : KEPT);
+        return length(before, after).worse(uncertainIf(mayCutSpaces(before, after)));
     }
 
-    private Verdict length(Column before, Column after) {
+    /**
+     * Even strict mode cuts off the trailing spaces that do not fit. The server refuses only where it copies a VARCHAR
+     * as it is stored, which needs the same collation and a length prefix of the same size.
+     */
+    private boolean mayCutSpaces(Column before, Column after) {
+        boolean refused = before.type() == ColumnType.VARCHAR
+                && after.type() == ColumnType.VARCHAR
+                && Objects.equals(before.collation(), after.collation())
+                && hasOneByteLength(before) == hasOneByteLength(after);
+        return (before.type() == ColumnType.VARCHAR || before.type() == ColumnType.TEXT)
+                && !refused
+                && !isLongEnough(before, after);
+    }
+
+    private boolean hasOneByteLength(Column varchar) {
+        return varchar.length() * server.collations().width(varchar.charset()) <= 255;
+    }
+
+    private EffectOnValues length(Column before, Column after) {
         boolean shrinksUnchecked = server.dialect().cutsLargeObjectsInStrictMode()
                 && isLargeObject(before)
                 && isLargeObject(after)
@@ -170,7 +232,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         return fits(before, after, isLongEnough(before, after));
     }
 
-    private Verdict fromBytes(Column before, Column after) {
+    private EffectOnValues fromBytes(Column before, Column after) {
         return switch (after.type()) {
             // BINARY pads its values with zero bytes.
             case BINARY -> keptIf(before.type() == ColumnType.BINARY && before.length() == after.length());
@@ -180,7 +242,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     }
 
     /** The server carries a value over by its label, which it looks up under the new collation. */
-    private Verdict members(Column before, Column after) {
+    private EffectOnValues members(Column before, Column after) {
         List<String> labels = spelledAsAfter(before.members(), after.members());
         Set<String> remaining = new HashSet<>(after.members());
         List<String> kept = labels.stream().filter(remaining::contains).toList();
@@ -192,7 +254,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
             return REWRITTEN;
         }
         if (dropped.isEmpty()) {
-            return KEPT;
+            return strict ? KEPT : duplicateLabels(kept, before, after);
         }
         // A label that is not found is tried as a member's number.
         Set<String> lookalikes =
@@ -201,6 +263,29 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
                 && dropped.stream()
                         .noneMatch(
                                 label -> label.matches("\\s*\\+?\\d+") || lookalikes.contains(folded(label, after))));
+    }
+
+    /**
+     * Outside strict mode a definition may have labels that its collation cannot tell apart, and a value then gets the
+     * first of them. Which accents a collation ignores is not known here, so only letter case makes that certain.
+     */
+    private static EffectOnValues duplicateLabels(List<String> kept, Column before, Column after) {
+        boolean sameCollation = Objects.equals(before.collation(), after.collation());
+        if ((sameCollation && before.members().equals(after.members()))
+                || String.valueOf(after.collation()).contains("_cs")) {
+            return KEPT;
+        }
+        Map<String, String> firstLabels = new HashMap<>();
+        after.members().forEach(label -> firstLabels.putIfAbsent(folded(label, after), label));
+        EffectOnValues worst = KEPT;
+        for (String label : kept) {
+            String first = firstLabels.getOrDefault(folded(label, after), label);
+            if (!first.equals(label)) {
+                boolean newDuplicate = !sameCollation || !before.members().contains(first);
+                worst = worst.worse(newDuplicate && first.equalsIgnoreCase(label) ? REWRITTEN : UNCERTAIN);
+            }
+        }
+        return worst;
     }
 
     /** The catalogue prints '?' for a character beyond U+FFFF, so such a label is taken to be the one in its place. */
@@ -227,7 +312,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     }
 
     /** Judges a change that can only cut off what does not fit, given whether everything is known to fit. */
-    private Verdict fits(Column before, Column after, boolean everythingFits) {
+    private EffectOnValues fits(Column before, Column after, boolean everythingFits) {
         if (strict || everythingFits) {
             return KEPT;
         }
@@ -254,12 +339,26 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         return capacity >= mostCharacters(before) * server.collations().width(after.charset());
     }
 
+    /** The length of the column's longest value as text. */
     private static long mostCharacters(Column column) {
+        int fraction = column.scale() == 0 ? 0 : 1 + column.scale();
         return switch (column.type()) {
             case TEXT, BLOB -> capacity(column);
             case ENUM ->
                 column.members().stream().mapToInt(String::length).max().orElse(0);
             case SET -> String.join(",", column.members()).length();
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL ->
+                Math.max(
+                        range(column).least().toPlainString().length(),
+                        range(column).most().toPlainString().length());
+            case YEAR -> "2000".length();
+            case DATE -> "2000-01-01".length();
+            case TIME -> "-838:59:59".length() + fraction;
+            case DATETIME -> "2000-01-01 00:00:00".length() + fraction;
+            case UUID -> 36;
+            case INET4 -> 15;
+            case INET6 -> 39;
+            case JSON -> LargeObjects.capacity("longtext");
             default -> column.length();
         };
     }

@@ -35,6 +35,10 @@ final class Mirror implements AutoCloseable {
             20,
             "STRICT_TRANS_TABLES",
             21,
+            "NO_ZERO_IN_DATE",
+            23,
+            "ALLOW_INVALID_DATES",
+            25,
             "INTERPRET_UTF8_AS_UTF8MB4",
             33);
 

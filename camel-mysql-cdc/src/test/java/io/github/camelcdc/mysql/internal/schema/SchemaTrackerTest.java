@@ -110,6 +110,9 @@ class SchemaTrackerTest {
                 "ALTER IGNORE TABLE a ADD UNIQUE (x)",
                 "ALTER IGNORE TABLE a ADD z INT DEFAULT 1 UNIQUE",
                 "ALTER IGNORE TABLE a ADD CHECK (x > 0)",
+                "ALTER IGNORE TABLE a ADD z INT CHECK (z > ABS(X))",
+                "ALTER IGNORE TABLE a MODIFY x INT CHECK (1 > 0)",
+                "ALTER IGNORE TABLE a ADD CONSTRAINT f FOREIGN KEY k (x) REFERENCES b (id)",
                 "ALTER TABLE a DROP x, ADD x INT",
                 "ALTER TABLE a DROP PRIMARY KEY, ADD n SERIAL PRIMARY KEY",
                 "DELETE FROM a",
@@ -133,7 +136,7 @@ class SchemaTrackerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ADD z INT FIRST", "RENAME COLUMN id TO k", "ADD UNIQUE (x)", "OPTIMIZE PARTITION p, q"})
+    @ValueSource(strings = {"ADD z INT FIRST", "RENAME COLUMN x TO k", "ADD UNIQUE (x)", "OPTIMIZE PARTITION p, q"})
     void otherChangesKeepTheLayout(String clauses) {
         assertThat(apply("ALTER TABLE a " + clauses)).containsExactly("Altered a");
     }
@@ -144,9 +147,13 @@ class SchemaTrackerTest {
                 "DROP PRIMARY KEY",
                 "DROP PRIMARY KEY, ADD PRIMARY KEY (x, id)",
                 "DROP id",
+                "RENAME COLUMN id TO k",
+                "CHANGE id ID INT",
+                "MODIFY id DECIMAL(20)",
+                "MODIFY id VARCHAR(20)",
                 "CHANGE id x INT, CHANGE x id INT, DROP PRIMARY KEY, ADD PRIMARY KEY (id)"
             })
-    void otherKeyColumnsRekeyTheTable(String clauses) {
+    void otherKeyColumnsOrAnotherSpellingOfTheKeyRekeyTheTable(String clauses) {
         assertThat(apply(logged("ALTER TABLE a " + clauses, STRICT, Execution.ORDINARY)))
                 .containsExactly("Rekeyed a");
     }
@@ -155,6 +162,41 @@ class SchemaTrackerTest {
     @ValueSource(strings = {"ADD z INT", "ADD z INT UNIQUE", "ADD UNIQUE (x, id)", "ADD INDEX (x)"})
     void alterIgnoreWithoutARealConstraintGoesOn(String clauses) {
         assertThat(apply("ALTER IGNORE TABLE a " + clauses)).containsExactly("Altered a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ADD z INT CHECK (z > 0) AFTER x",
+                "ADD (z INT CHECK (z > 0))",
+                "ADD z INT, ADD CHECK (z > 0)",
+                "ADD z INT, ADD FOREIGN KEY (z) REFERENCES b (id)"
+            })
+    void alterIgnoreThatConstrainsOnlyNewColumnsLeadsToACopy(String clauses) {
+        assertThat(apply("ALTER IGNORE TABLE a " + clauses)).containsExactly("RowsInDoubt a");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            k DECIMAL(5,1) PRIMARY KEY | MODIFY k DECIMAL(8,3) | Rekeyed c
+            k DECIMAL(5,1) PRIMARY KEY | MODIFY k DECIMAL(8,1) | Altered c layout
+            k TIME PRIMARY KEY | MODIFY k TIME(3) | Rekeyed c
+            k BIT(8) PRIMARY KEY | MODIFY k BIT(16) | Rekeyed c
+            k CHAR(3) PRIMARY KEY | MODIFY k VARCHAR(9) | Altered c layout
+            p INT, q INT | CHANGE p q INT, CHANGE q p INT | RowsInDoubt c
+            p INT, q INT | DROP p, RENAME COLUMN q TO p | RowsInDoubt c
+            p INT | RENAME COLUMN p TO q, ADD p INT | RowsInDoubt c
+            p INT, q INT, g TEXT AS (CONCAT(P)) | MODIFY p DECIMAL(20,2) | RowsInDoubt c
+            p INT, q INT, g TEXT AS (CONCAT(p)) | CHANGE p r DECIMAL(20,2) | RowsInDoubt c
+            p INT, q INT, g TEXT AS (CONCAT(p, 'q')) | MODIFY q DECIMAL(20,2) | Altered c
+            p INT(3) ZEROFILL, g TEXT AS (CONCAT(p)) | MODIFY p INT(5) ZEROFILL | RowsInDoubt c
+            p VARCHAR(3), g INT AS (LENGTH(p)) | MODIFY p VARCHAR(9) | Altered c
+            p INT | MODIFY p DECIMAL(20,2), ADD g TEXT AS (CONCAT(p)) | Altered c
+            p INT | MODIFY p VARCHAR(10) | Unlogged c
+            """)
+    void copyFollowsOnlyWhereASinkWouldHoldOtherKeysOrValues(String columns, String clauses, String effect) {
+        apply("CREATE TABLE c (" + columns + ")");
+        assertThat(apply("ALTER TABLE c " + clauses)).containsExactly(effect);
     }
 
     @Test
@@ -192,8 +234,8 @@ class SchemaTrackerTest {
             MODIFY x BIGINT | Altered a
             CHANGE x y INT | Altered a
             MODIFY x TINYINT | Unlogged a
-            CHANGE x y TINYINT | Unknown a
-            ADD UNIQUE (x) | Unknown a
+            CHANGE x y TINYINT | RowsInDoubt a
+            ADD UNIQUE (x) | RowsInDoubt a
             DROP PRIMARY KEY | Rekeyed a
             """)
     void shadowSwapIsJudgedByTheTwoDefinitions(String clauses, String effect) {
@@ -228,10 +270,9 @@ class SchemaTrackerTest {
     }
 
     @Test
-    void renameOnMariaDbIsLeftToTheCatalogueUnlessItsTableIsKnownToBeTemporary() {
+    void renameOnMariaDbIsLeftToTheCatalogueEvenIfATemporaryTableOfThatNameWasSeen() {
         tracker = tracker("10.11.9-MariaDB", 0);
         apply(flagged("CREATE TEMPORARY TABLE a (x INT)", 0));
-        assertThat(apply("RENAME TABLE a TO c")).isEmpty();
         assertThat(apply("RENAME TABLE a TO c")).containsExactly("Dropped a", "Unknown a", "Renamed c");
         assertThat(apply("RENAME TABLE ignored TO b")).containsExactly("Unknown b");
     }
@@ -323,6 +364,48 @@ class SchemaTrackerTest {
         assertThat(apply("RENAME TABLE a TO _a_del")).doesNotContain("Dropped a");
         assertThat(apply("ALTER TABLE _a_gho RENAME a")).containsExactly("Dropped _a_gho", "Altered a layout");
         assertThat(columns("a")).containsExactly("id");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DROP TABLE _a_new, _a_old",
+                "DROP TABLE _a_new",
+                "DROP TABLE _a_old",
+                "RENAME TABLE _a_new TO c",
+                "ALTER TABLE _a_old RENAME ignored",
+                "ALTER TABLE _a_old ADD z INT",
+                "CREATE TABLE IF NOT EXISTS a (z INT)"
+            })
+    void abandonedSwapLeavesTheTableToTheCatalogueAlsoAfterARestart(String sql) {
+        apply("CREATE TABLE _a_new LIKE a");
+        apply("RENAME TABLE a TO _a_old, _a_new TO a");
+        apply("DROP TABLE _a_old");
+        apply("CREATE TABLE _a_new LIKE a");
+        assertThat(apply("RENAME TABLE a TO _a_old")).noneMatch(effect -> effect.endsWith(" a"));
+        assertThat(tracker.apply(schema, logged(sql)).effects()).contains(new Effect.Unknown(id("a")));
+        schema = new Schema(schema.tables(), schema.databaseCollations());
+        assertThat(apply(sql)).contains("Unknown a");
+    }
+
+    @Test
+    void tableIsDroppedIfItsReplacementLeavesInTheSameRename() {
+        apply("CREATE TABLE _a_new LIKE a");
+        assertThat(apply("RENAME TABLE a TO _a_old, _a_new TO c")).contains("Dropped a");
+    }
+
+    @Test
+    void cleaningUpAroundMigrationsLeadsToNoCopy() {
+        apply("CREATE TABLE _a_gho LIKE a");
+        apply("CREATE TABLE _a_del (id INT PRIMARY KEY)");
+        assertThat(apply("DROP TABLE _a_del")).containsExactly("Dropped _a_del");
+        apply("RENAME TABLE a TO _a_del");
+        apply("RENAME TABLE _a_gho TO a");
+        apply("CREATE TABLE _a_gho LIKE a");
+        assertThat(apply("DROP TABLE _a_del")).containsExactly("Dropped _a_del");
+        apply("RENAME TABLE a TO _a_del, _a_gho TO a");
+        schema = new Schema(schema.tables(), schema.databaseCollations());
+        assertThat(apply("DROP TABLE _a_del")).containsExactly("Dropped _a_del");
     }
 
     @ParameterizedTest

@@ -24,13 +24,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** After each statement, the tracked definitions equal the catalogue's. */
 @Tag("every-server")
 class TrackerAgainstServerTest {
-    /** The cases in which the text does not tell what the server made, or whether rows changed. */
+    /** The cases in which the text does not tell what the server made. */
     private static final Set<String> LEFT_TO_THE_CATALOGUE = Set.of(
             "ddl-create-select-no-backslash-escapes",
             "ddl-mariadb-set-statement-sql-mode",
-            "ddl-mariadb-utf8-by-session",
-            "ddl-rename-and-modify-columns",
-            "ddl-reorganize-list-partition");
+            "ddl-mariadb-utf8-by-session");
 
     private final TestServer server = TestServer.shared();
 

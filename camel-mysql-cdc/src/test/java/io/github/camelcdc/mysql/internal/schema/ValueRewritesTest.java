@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each verdict is held against what the server does to a value. A line has the old type, the value and the new type. */
+/** Each judgement is held against what the server does to a value. A line has the old type, the value and the new type. */
 @Tag("every-server")
 @Tag("matrix")
 class ValueRewritesTest {
@@ -47,7 +47,7 @@ class ValueRewritesTest {
             DOUBLE(7,2) | 12345.67 | DOUBLE
             BIT(3) | 5 | BIT(7)
             TIME | '10:00:01' | TIME(3)
-            DATETIME(1) | '2020-01-01 10:00:00.5' | DATETIME(6)
+            TIMESTAMP(1) NULL | '2020-01-01 10:00:00.5' | TIMESTAMP(6) NULL
             CHAR(3) | 'a' | VARCHAR(3)
             CHAR(3) | 'a' | CHAR(5)
             VARCHAR(3) | 'a  ' | VARCHAR(300)
@@ -62,8 +62,10 @@ class ValueRewritesTest {
             ENUM('a','bc') | 'bc' | CHAR(2)
             SET('a','b') | 'a,b' | SET('c','a','d','b')
             POINT | POINT(1, 2) | GEOMETRY
-            INT AS ((id + 1) * 2 - id) STORED | DEFAULT | BIGINT AS ((ID+1)*2-`id`) STORED
+            INT AS ((id + 1) * 2 - id) STORED | DEFAULT | INT AS ((ID+1)*2-`id`) STORED
+            INT AS (IF(id <> 3, 1, NULL)) STORED | DEFAULT | INT AS (IF(`id` <> 3, 1, NULL)) STORED
             TEXT AS (CONCAT(id, 'it''s\\\\')) STORED | DEFAULT | TEXT AS (concat(id,'it''s\\\\')) STORED COMMENT 'x'
+            TEXT AS (CONCAT(id, 'é€')) STORED | DEFAULT | TEXT AS (CONCAT(id, 'é€')) STORED COMMENT 'x'
             INT AS (id * 2) STORED | DEFAULT | INT
             """)
     void wideningGoesOnInEveryMode(String before, String value, String after) throws SQLException {
@@ -86,8 +88,7 @@ class ValueRewritesTest {
             DATETIME | NULL | DATETIME NOT NULL
             CHAR(3) | 'abc' | CHAR(2)
             VARCHAR(3) | 'abc' | VARCHAR(2)
-            VARCHAR(100) | REPEAT('€', 100) | TINYTEXT
-            TINYTEXT CHARSET latin1 | REPEAT('é', 200) | TINYTEXT CHARSET utf8mb4
+            VARCHAR(255) | REPEAT('a', 200) | VARCHAR(191)
             VARCHAR(3) | 'Ł' | VARCHAR(3) CHARSET latin1
             VARCHAR(3) | '😀' | VARCHAR(3) CHARSET utf8mb3
             VARBINARY(3) | 'abc' | VARBINARY(2)
@@ -158,13 +159,58 @@ class ValueRewritesTest {
             INT | 7 | VARCHAR(20)
             TEXT | 'a   ' | VARCHAR(2)
             VARCHAR(9) CHARSET latin1 | 'a   ' | VARCHAR(2) CHARSET utf8mb4
+            VARCHAR(300) | 'ab     ' | VARCHAR(3)
+            VARCHAR(9) | 'ab     ' | VARCHAR(3) COLLATE utf8mb4_bin
+            VARCHAR(300) | RPAD('ab', 280, ' ') | TINYTEXT
             DATE | '2020-01-01' | DATETIME
+            BIT(1) | 1 | BIT(2)
+            BIT(2) | 1 | BIT(1)
+            BIT(8) | 1 | BIT(9)
+            DECIMAL(8,0) AS (id / 2) STORED | DEFAULT | DECIMAL(10,2) AS (id / 2) STORED
+            INT AS (IF(id IS NULL OR id != 3, 1, NULL)) STORED | DEFAULT | BIGINT AS (IF(id IS NULL OR id <> 3, 1, NULL)) STORED
             INT AS (id * (2 + 3)) STORED | DEFAULT | INT AS (id * 2 + 3) STORED
             INT AS (ABS(id)) STORED | DEFAULT | INT AS (SIGN(id)) STORED
             """)
     void changeThatIsNeitherHarmlessNorARewriteLeadsToACopy(String before, String value, String after)
             throws SQLException {
-        assertThat(alter(before, value, after, STRICT, "InnoDB").effect()).isInstanceOf(Effect.Unknown.class);
+        assertThat(alter(before, value, after, STRICT, "InnoDB").effect()).isInstanceOf(Effect.RowsInDoubt.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            INT | -2147483648 | VARCHAR(11) | false
+            DECIMAL(4,2) | -99.99 | CHAR(6) | false
+            DATETIME(1) | '2020-01-01 10:00:00.5' | VARCHAR(21) | false
+            DATETIME | '2020-02-30 10:00:00' | DATETIME(6) | true
+            """)
+    void textThatFitsAndAWiderDatetimeLeadToACopyOutsideStrictMode(
+            String before, String value, String after, boolean changesValue) throws SQLException {
+        Result result = alter(before, value, after, LENIENT, "InnoDB");
+        assertThat(result.valueChanged()).isEqualTo(changesValue);
+        assertThat(result.effect()).isInstanceOf(Effect.RowsInDoubt.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"STRICT_TRANS_TABLES, 2020-02-28", "ALLOW_INVALID_DATES, 2020-02-30"})
+    void widerDatetimeGoesOnWhereNoDateCanBecomeZero(String mode, String date) throws SQLException {
+        Result result = alter("DATETIME", "'" + date + "'", "DATETIME(6)", mode, "InnoDB");
+        assertThat(result.valueChanged()).isFalse();
+        assertThat(result.effect()).isInstanceOf(Effect.Altered.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            VARCHAR(100) | REPEAT('€', 100) | TINYTEXT
+            TINYTEXT CHARSET latin1 | REPEAT('é', 200) | TINYTEXT CHARSET utf8mb4
+            INT | -2147483648 | VARCHAR(10)
+            ENUM('a','b') | 'b' | ENUM('B','a','b')
+            SET('a','b') | 'b' | SET('B','a','b')
+            """)
+    void shortTextAndDuplicateLabelsAreUnloggedOutsideStrictMode(String before, String value, String after)
+            throws SQLException {
+        Result result = alter(before, value, after, LENIENT, "InnoDB");
+        assertThat(result.valueChanged()).isTrue();
+        assertThat(result.effect()).isInstanceOf(Effect.Unlogged.class);
     }
 
     @ParameterizedTest
@@ -178,14 +224,15 @@ class ValueRewritesTest {
         if (!strictModeCuts) {
             assertThatThrownBy(() -> alter(before, value, after, STRICT, "InnoDB"))
                     .isInstanceOf(SQLException.class);
-            assertThat(alter(before, "'a'", after, STRICT, "InnoDB").effect()).isInstanceOf(Effect.Altered.class);
+            assertThat(alter(before, "'a'", after, STRICT, "InnoDB").effect())
+                    .isInstanceOf(before.equals("TEXT") ? Effect.RowsInDoubt.class : Effect.Altered.class);
         }
     }
 
     /** The old definition comes from the catalogue, as it does for a table that is older than the capture. */
     private static Result alter(String before, String value, String after, String mode, String engine)
             throws SQLException {
-        mirror.run("SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO', time_zone = '+03:00'");
+        mirror.run("SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', time_zone = '+03:00'");
         mirror.run("DROP TABLE IF EXISTS t");
         mirror.check("CREATE TABLE t (id INT PRIMARY KEY, c " + before + ") ENGINE = " + engine);
         mirror.run("INSERT INTO t VALUES (5, " + value + ")");

@@ -44,8 +44,12 @@ public sealed interface Clause {
 
     record SetVisibility(String column, boolean visible) implements Clause {}
 
-    /** A check or a foreign key is added, which existing rows may break. */
-    record AddCheck() implements Clause {}
+    /**
+     * A check or a foreign key is added, which existing rows may break.
+     *
+     * @param names the columns that it constrains, among other words
+     */
+    record AddCheck(List<String> names) implements Clause {}
 
     /** The IGNORE of ALTER IGNORE TABLE, under which the server deletes the rows that break a constraint. */
     record Ignore() implements Clause {}

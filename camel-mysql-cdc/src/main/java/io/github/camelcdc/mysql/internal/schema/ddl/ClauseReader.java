@@ -58,7 +58,7 @@ final class ClauseReader {
             in.accept(",");
             Tokens item = new Tokens(tokens);
             if (item.peek().isAny("ADD", "CHANGE", "MODIFY") && hasCheck(tokens)) {
-                clauses.add(new Clause.AddCheck());
+                clauses.add(new Clause.AddCheck(constrainedNames(tokens)));
             } else if (tokens.stream().anyMatch(token -> token.is("UNION"))) {
                 clauses.add(new Clause.ChangeRows("A new UNION of a MERGE table"));
             }
@@ -92,6 +92,25 @@ final class ClauseReader {
         return clause.stream()
                 .flatMap(token -> Stream.concat(Stream.of(token), token.children().stream()))
                 .anyMatch(token -> token.isAny("CHECK", "REFERENCES") || (redefines && token.is("JSON")));
+    }
+
+    /** The words of a redefined column, or else those in the parentheses after each CHECK and FOREIGN KEY. */
+    private static List<String> constrainedNames(List<Token> clause) {
+        if (!clause.get(0).is("ADD")) {
+            return Expressions.names(clause);
+        }
+        List<Token> tokens = clause.stream()
+                .flatMap(token -> Stream.concat(Stream.of(token), token.children().stream()))
+                .toList();
+        List<String> names = new ArrayList<>();
+        boolean inConstraint = false;
+        for (Token token : tokens) {
+            if (inConstraint && token.isGroup()) {
+                names.addAll(Expressions.names(token.children()));
+            }
+            inConstraint = token.isAny("CHECK", "FOREIGN") || (inConstraint && !token.isGroup());
+        }
+        return names;
     }
 
     private void alteration(Tokens in) {

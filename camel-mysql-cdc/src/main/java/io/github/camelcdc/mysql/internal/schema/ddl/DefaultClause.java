@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.schema.ddl;
 
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -60,7 +61,9 @@ public record DefaultClause(Kind kind, String text, boolean parenthesized, Strin
         } else if (!value.isEmpty() && value.stream().allMatch(token -> token.kind() == Token.Kind.STRING)) {
             kind = Kind.STRING;
             text = value.stream().map(Token::text).collect(Collectors.joining());
-        } else if (value.size() == 1 && value.get(0).kind() == Token.Kind.BYTES) {
+        } else if (value.size() == 1
+                && value.get(0).kind() == Token.Kind.BYTES
+                && value.get(0).text().chars().allMatch(HexFormat::isHexDigit)) {
             kind = Kind.BYTES;
             text = value.get(0).text().toLowerCase(Locale.ROOT);
         } else if (first.isAny("CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP")

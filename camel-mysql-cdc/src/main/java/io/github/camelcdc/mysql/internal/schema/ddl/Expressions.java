@@ -1,7 +1,9 @@
 package io.github.camelcdc.mysql.internal.schema.ddl;
 
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -43,6 +45,23 @@ public final class Expressions {
         return words(one).equals(words(other)) && !skeleton(one).equals(skeleton(other));
     }
 
+    /** The names and keywords in an expression that is given as SQL. Any column that it reads is among them. */
+    public static List<String> names(String sql, Dialect dialect) {
+        return names(SqlText.tokens(sql, dialect));
+    }
+
+    static List<String> names(List<Token> tokens) {
+        List<String> names = new ArrayList<>();
+        for (Deque<Token> unread = new ArrayDeque<>(tokens); !unread.isEmpty(); ) {
+            Token token = unread.pop();
+            unread.addAll(token.children());
+            if (token.kind() == Token.Kind.WORD || token.kind() == Token.Kind.QUOTED_NAME) {
+                names.add(token.text());
+            }
+        }
+        return names;
+    }
+
     static String normalize(List<Token> tokens) {
         return render(tokens, 0);
     }
@@ -61,7 +80,7 @@ public final class Expressions {
     private static String render(List<Token> written, int depth) {
         List<Token> tokens = simplified(written);
         if (depth > MOST_DEPTH) {
-            return "...";
+            return SqlText.of(tokens).replace("`", "");
         }
         if (tokens.size() == 1 && tokens.get(0).isGroup()) {
             return render(tokens.get(0).children(), depth + 1);
@@ -97,7 +116,9 @@ public final class Expressions {
         for (Token token : written) {
             int last = tokens.size() - 1;
             String previous = last < 0 ? "" : tokens.get(last).keyword();
-            if (token.kind() == Token.Kind.SYMBOL && COMPOUND_SYMBOLS.contains(previous + token.text())) {
+            if (token.kind() == Token.Kind.SYMBOL
+                    && !previous.isEmpty()
+                    && COMPOUND_SYMBOLS.contains(previous + token.text())) {
                 tokens.set(last, new Token(Token.Kind.SYMBOL, previous + token.text()));
             } else if (token.kind() == Token.Kind.STRING && previous.startsWith("_")) {
                 tokens.set(last, token);

@@ -10,6 +10,8 @@ public record SqlMode(long bits) {
     private static final int NO_BACKSLASH_ESCAPES = 20;
     private static final int STRICT_TRANS_TABLES = 21;
     private static final int STRICT_ALL_TABLES = 22;
+    private static final int NO_ZERO_IN_DATE = 23;
+    private static final int ALLOW_INVALID_DATES = 25;
     private static final int PAD_CHAR_TO_FULL_LENGTH = 31;
     private static final int INTERPRET_UTF8_AS_UTF8MB4 = 33;
 
@@ -19,6 +21,11 @@ public record SqlMode(long bits) {
 
     public boolean keepsZeroInAutoIncrement() {
         return has(NO_AUTO_VALUE_ON_ZERO);
+    }
+
+    /** Whether dates such as 2020-02-30 and 2020-00-10 can be stored. */
+    public boolean acceptsInvalidDates() {
+        return has(ALLOW_INVALID_DATES) && !has(NO_ZERO_IN_DATE);
     }
 
     public boolean padsChar() {

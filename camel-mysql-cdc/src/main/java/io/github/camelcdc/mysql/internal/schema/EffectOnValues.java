@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.schema;
 
 /** What a change of definition does to the stored values, from best to worst. */
-enum Verdict {
+enum EffectOnValues {
     /** No value can have changed. */
     KEPT,
     /**
@@ -12,11 +12,15 @@ enum Verdict {
     /** Some value may have changed. Whether one did depends on the rows, which the binlog does not show. */
     REWRITTEN;
 
-    static Verdict keptIf(boolean kept) {
+    static EffectOnValues keptIf(boolean kept) {
         return kept ? KEPT : REWRITTEN;
     }
 
-    Verdict worse(Verdict other) {
+    static EffectOnValues uncertainIf(boolean uncertain) {
+        return uncertain ? UNCERTAIN : KEPT;
+    }
+
+    EffectOnValues worse(EffectOnValues other) {
         return compareTo(other) >= 0 ? this : other;
     }
 }
