@@ -55,7 +55,7 @@ public record Index(
     /** An index with an expression among its parts, which can never be a table's key. */
     public record Functional(boolean unique, List<FunctionalPart> parts) {}
 
-    /** @param text an SQL expression, or else the name of a column */
+    /** A part of a functional index, whose text is an SQL expression or else the name of a column. */
     public record FunctionalPart(String text, boolean expression, int prefix, boolean descending) {}
 
     Index withOrigin(Origin newOrigin) {
