@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import io.github.camelcdc.mysql.testing.CascadingSink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
@@ -12,6 +14,7 @@ import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.Writers;
+import java.util.function.IntConsumer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,9 +66,7 @@ class ChaosTest extends CaptureTestBase {
     @ParameterizedTest
     @MethodSource("rounds")
     void replayEqualsTheSource(int round) throws Exception {
-        Random random = new Random(new SplittableRandom(SEED * 1000 + round).nextLong());
-        use(closeLater(
-                random.nextBoolean() ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids())));
+        Random random = startRound(round);
         SHAPES.forEach(shape -> create(shape, ROWS));
         createSmallTables();
         sql(
@@ -80,30 +81,7 @@ class ChaosTest extends CaptureTestBase {
         try (Writers unused = new Writers(server, database, SHAPES, ROWS, random.nextLong(), 2);
                 SteadyWriter unusedToo =
                         new SteadyWriter(server, database, 5, count -> "UPDATE wide SET n = n + 1 WHERE id = 150")) {
-            child.start();
-            for (int i = 0; i < FAULTS_PER_ROUND; i++) {
-                if (i == FAULTS_PER_ROUND - 2) {
-                    TestCapture.await(() -> child.log().contains("the copy is complete"));
-                }
-                child.awaitProgress();
-                cloneAndRename(templates + '.' + Shape.INTEGER.name(), i);
-                Thread.sleep(random.nextInt(700));
-                Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.CUT, Fault.RESTART_SERVER, Fault.FAIL_ROUTE)
-                        .get(random.nextInt(5));
-                LOG.info("Fault {} {} the copy", fault, child.log().contains("the copy is complete") ? "after" : "in");
-                switch (fault) {
-                    case KILL -> {
-                        child.kill();
-                        child.start();
-                    }
-                    case CUT -> proxy.cut();
-                    case RESTART_SERVER -> server.restart();
-                    case FAIL_ROUTE -> child.failRoute();
-                }
-            }
-            child.awaitProgress();
-        }
-        child.finish();
+            inflictFaults(child, proxy, random, i -> cloneAndRename(templates + '.' + Shape.INTEGER.name(), i)); } child.finish();
         try (Stream<Path> files = Files.list(directory)) {
             assertThat(files).anyMatch(file -> file.toString().endsWith(".part"));
         }
@@ -124,7 +102,81 @@ class ChaosTest extends CaptureTestBase {
         }
     }
 
-    private void createSmallTables() {
+    @ParameterizedTest
+@MethodSource("rounds")
+void transactionsStayWholeAndCascadesAndFiltersLeaveNoGhost(int round) throws Exception {
+  Random random = startRound(round);
+  createShop();
+  Proxy proxy = closeLater(new Proxy(server.port()));
+  capture.with("pageSize=20&maxRowsPerSecond=300&checkpointInterval=300&port=" + proxy.port())
+     .with("includeCascades=true&batchBy=transaction&batchSize=" + (round % 2 == 0 ? 1 : 50))
+     .with("rowFilters=RAW(*.stock WHERE tenant = 1)");
+  ChildCapture child = closeLater(new ChildCapture(capture.uri(), directory).keepingBatches());
+  Random writes = new Random(random.nextLong());
+  try (SteadyWriter unused = new SteadyWriter(server, database, 30, count -> "CALL shop(" + writes.nextInt(1_000_000) + ")")) {
+    inflictFaults(child, proxy, random, i -> {});
+  }
+  child.finish();
+
+  CascadingSink sink = new CascadingSink();
+  List<List<ChangeEvent>> batches = child.batches();
+  batches.forEach(batch -> batch.forEach(sink::apply));
+  sink.assertEquals(server, database, "customer", "orders", "line", "debit", "credit");
+  sql("DELETE FROM stock WHERE tenant <> 1");
+  sink.assertEquals(server, database, "stock");
+  assertThat(batches.stream()
+      .dropWhile(batch -> !batch.get(0).operation().equals("SNAPSHOT_COMPLETED"))
+      .filter(batch -> !inserted(batch, "debit").isEmpty() || !inserted(batch, "credit").isEmpty()))
+    .isNotEmpty()
+    .allSatisfy(batch -> assertThat(inserted(batch, "debit")).isEqualTo(inserted(batch, "credit")));
+}
+
+private static List<Object> inserted(List<ChangeEvent> batch, String table) {
+  return batch.stream().filter(event -> table.equals(event.table()) && event.operation().equals("INSERT")).map(event -> event.after().get("n")).toList();
+}
+
+private void createShop() {
+  create(Shape.INTEGER, 300);
+  sql(
+   "CREATE TABLE customer (id INT PRIMARY KEY) SELECT id FROM by_integer WHERE id < 100",
+   "CREATE TABLE stock (id INT PRIMARY KEY, tenant INT) SELECT id, id % 3 AS tenant FROM by_integer",
+   "CREATE TABLE orders (id INT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES customer (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+   "CREATE TABLE line (id INT PRIMARY KEY, order_id INT, FOREIGN KEY (order_id) REFERENCES orders (id) ON DELETE SET NULL)",
+   "CREATE TABLE debit (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
+   "CREATE TABLE credit LIKE debit",
+   "INSERT INTO orders SELECT o.id, c.id FROM by_integer o JOIN customer c ON c.id = o.id % 100",
+   "INSERT INTO line SELECT id, id FROM orders",
+   "DROP TABLE by_integer",
+   """
+   CREATE PROCEDURE shop(r INT) BEGIN
+     START TRANSACTION;
+     INSERT INTO debit (n) VALUES (r);
+     UPDATE stock SET tenant = r DIV 300 % 3 WHERE id = r % 300;
+     CASE r DIV 1000 % 10
+       WHEN 0 THEN DELETE FROM customer WHERE id = r % 200;
+       WHEN 1 THEN UPDATE IGNORE customer SET id = r DIV 7 % 200 WHERE id = r % 200;
+       WHEN 2 THEN INSERT IGNORE INTO customer VALUES (r % 200);
+       ELSE
+         INSERT IGNORE INTO orders VALUES (r % 300, r DIV 7 % 200);
+         UPDATE IGNORE line SET order_id = r % 300 WHERE id = r DIV 11 % 300;
+     END CASE;
+     INSERT INTO credit (n) VALUES (r);
+     COMMIT;
+   END""");
+}
+
+private Random startRound(int round) throws Exception {
+  Random random = new Random(new SplittableRandom(SEED * 1000 + round).nextLong());
+  use(closeLater( random.nextBoolean() ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids())));
+  return random;
+}
+
+private void inflictFaults(ChildCapture child, Proxy proxy, Random random, IntConsumer beforeEach) throws Exception {
+ child.start(); for (int i = 0; i < FAULTS_PER_ROUND; i++) { if (i == FAULTS_PER_ROUND - 2) { TestCapture.await(() -> child.log().contains("the copy is complete")); } child.awaitProgress(); beforeEach.accept(i); Thread.sleep(random.nextInt(700)); Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.CUT, Fault.RESTART_SERVER, Fault.FAIL_ROUTE)
+.get(random.nextInt(5)); LOG.info("Fault {} {} the copy", fault, child.log().contains("the copy is complete") ? "after" : "in"); switch (fault) { case KILL -> { child.kill(); child.start(); } case CUT -> proxy.cut(); case RESTART_SERVER -> server.restart(); case FAIL_ROUTE -> child.failRoute(); } } child.awaitProgress();
+}
+
+private void createSmallTables() {
         sql(IntStream.range(0, SMALL_TABLES)
                 .boxed()
                 .flatMap(i -> Stream.of(

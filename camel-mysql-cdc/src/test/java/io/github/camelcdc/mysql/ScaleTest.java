@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("matrix")
 class ScaleTest extends CaptureTestBase {
     @ParameterizedTest
-    @ValueSource(strings = {"", "streamWorkers=4&batchSize=1000"})
+    @ValueSource(strings = {"", "streamWorkers=4&batchSize=1000", "batchBy=transaction&batchSize=1000"})
     void gigabyteTransactionAndWideRowsPassThroughA128MegabyteHeap(String options) throws Exception {
         use(closeLater(TestServer.start()));
         create(Shape.INTEGER, 5000);

@@ -1,5 +1,10 @@
 package io.github.camelcdc.mysql.testing;
 
+import java.io.ObjectOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ByteArrayInputStream;
+import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,6 +49,7 @@ public final class ChildCapture implements AutoCloseable {
     private final Path journal;
     private final Path log;
     private Process process;
+ private boolean keepsBatches;
 
     /** One event in the journal. Of a body in a JSON format, the length stands for the row after. */
     private record Line(String operation, String table, String id, String key, String before, String after) {
@@ -92,7 +98,10 @@ public final class ChildCapture implements AutoCloseable {
         this.log = directory.resolve("child.log");
     }
 
-    public void start() throws IOException {
+    /** Has the journal keep each exchange's events whole and together, for {@link #batches} in place of the rows. */
+public ChildCapture keepingBatches() { keepsBatches = true; return this; }
+
+public void start() throws IOException {
         process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx" + heapMegabytes + "m",
@@ -103,8 +112,7 @@ public final class ChildCapture implements AutoCloseable {
                         System.getProperty("java.class.path"),
                         ChildCapture.class.getName(),
                         uri,
-                        journal.toString())
-                .redirectErrorStream(true)
+                        journal.toString(), String.valueOf(keepsBatches)) .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                 .start();
     }
@@ -189,7 +197,21 @@ public final class ChildCapture implements AutoCloseable {
         return rows.stream().sorted().toList();
     }
 
-    /** How many events of this operation the route has had, repeats included. */
+    /** The events of each exchange, in the route's order. */
+@SuppressWarnings({"unchecked", "BanSerializableRead"}) // The child wrote these lists.
+public List<List<ChangeEvent>> batches() throws IOException, ClassNotFoundException {
+  List<List<ChangeEvent>> batches = new ArrayList<>();
+  for (String line : Files.readAllLines(journal)) {
+    if (line.endsWith("\t")) {
+      try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(line.strip())))) {
+        batches.add((List<ChangeEvent>) in.readObject());
+      }
+    }
+  }
+  return batches;
+}
+
+/** How many events of this operation the route has had, repeats included. */
     public long count(String operation) throws IOException {
         return lines().filter(line -> line.operation().equals(operation)).count();
     }
@@ -253,7 +275,7 @@ public final class ChildCapture implements AutoCloseable {
                         if (failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
                             throw new IllegalStateException("the sink is down");
                         }
-                        append(exchange.getMessage(), journal);
+                        if (Boolean.parseBoolean(arguments[2])) { appendWhole(exchange.getMessage(), journal); } else { append(exchange.getMessage(), journal); }
                     }));
             context.start();
             ProducerTemplate template = context.createProducerTemplate();
@@ -282,7 +304,13 @@ public final class ChildCapture implements AutoCloseable {
         }
     }
 
-    private static void awaitCaughtUp(ProducerTemplate template) throws InterruptedException {
+    private static void appendWhole(Message message, OutputStream journal) throws IOException {
+  ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  try (ObjectOutputStream out = new ObjectOutputStream(bytes)) { out.writeObject(new ArrayList<>(TestCapture.eventsOf(message))); }
+  journal.write(('\n' + Base64.getEncoder().encodeToString(bytes.toByteArray()) + '\t').getBytes(UTF_8));
+}
+
+private static void awaitCaughtUp(ProducerTemplate template) throws InterruptedException {
         while (true) {
             CaptureStatus status = template.requestBody("mysql-cdc:test?action=status", null, CaptureStatus.class);
             assertThat(status.phase()).as(status.lastError()).isNotEqualTo(CaptureStatus.Phase.FAILED);

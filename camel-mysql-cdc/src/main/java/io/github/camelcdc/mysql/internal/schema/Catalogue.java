@@ -5,7 +5,6 @@ import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
@@ -158,10 +157,7 @@ public final class Catalogue {
         return definitions;
     }
 
-    /** A warning for each foreign key of these tables that changes their rows when its parent changes. */
-    public static List<String> cascades(Connection connection, Collection<TableId> tables) throws SQLException {
-        return Cascades.warnings(connection, Server.read(connection).dialect(), new LinkedHashSet<>(tables));
-    }
+    
 
     private static Partitioning partitioning(List<PartitionRow> rows) {
         return rows.isEmpty()
