@@ -24,7 +24,8 @@ final class UriOptions {
             .filter(field -> field.isAnnotationPresent(UriParam.class))
             .collect(Collectors.toMap(field -> plain(field.getName()), field -> field));
 
-    private static final Pattern MASK_KEY = Pattern.compile("(?is)([?&]mask[-_]?key=)(RAW[({].*?[)}](?=&|$)|[^&]*)");
+    private static final Pattern MASK_KEY =
+            Pattern.compile("(?is)([?&]mask[-_]?key=)(RAW\\(.*?\\)(?=&|$)|RAW(?:\\{|%7B).*?(?:}|%7D)(?=&|$)|[^&]*)");
 
     private UriOptions() {}
 

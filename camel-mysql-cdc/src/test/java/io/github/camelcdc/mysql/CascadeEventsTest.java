@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.CascadingSink;
 import io.github.camelcdc.mysql.testing.Pauses;
+import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.util.List;
@@ -169,6 +171,77 @@ class CascadeEventsTest extends CaptureTestBase {
         sql(
                 "CREATE TABLE late (id INT PRIMARY KEY, CONSTRAINT late_key FOREIGN KEY (id) REFERENCES customer (id) ON DELETE CASCADE)");
         TestCapture.await(() -> logs.text().contains("late_key"));
+    }
+
+    @Test
+    void sinkIsToldOfForeignKeysThatComeGoOrGetANewParent() throws Exception {
+        sql(
+                "CREATE TABLE late (id INT PRIMARY KEY, line INT)",
+                "INSERT INTO late SELECT id, id FROM line",
+                "ALTER TABLE note DROP FOREIGN KEY note_ibfk_1");
+        capture.start().catchUp();
+        sql(
+                "ALTER TABLE late ADD CONSTRAINT late_key FOREIGN KEY (line) REFERENCES line (id) ON DELETE CASCADE",
+                "DELETE FROM customer WHERE id = 1");
+        capture.catchUp();
+        sink.assertEquals(server, database, "late");
+        sql("ALTER TABLE late DROP FOREIGN KEY late_key", "DELETE FROM customer WHERE id = 2");
+        capture.catchUp();
+        sink.assertEquals(server, database, "late");
+    }
+
+    @Test
+    void copiesEndWhileParentsAreDeletedWithoutPause() throws Exception {
+        sql(
+                "CREATE TABLE staff (id INT PRIMARY KEY, customer INT, boss INT, FOREIGN KEY (customer) REFERENCES customer (id) ON DELETE CASCADE, FOREIGN KEY (boss) REFERENCES staff (id) ON DELETE SET NULL)",
+                "INSERT INTO staff SELECT id, customer, IF(id > 0, id DIV 2, NULL) FROM orders ORDER BY id",
+                fill("customer", 30_000, i -> "" + (1000 + i)));
+
+        try (SteadyWriter unused = new SteadyWriter(
+                server,
+                database,
+                500,
+                count -> "DELETE FROM customer WHERE id = "
+                        + (count % 50 == 0 && count < 1000 ? count / 50 : 1000 + count))) {
+            capture.with("pageSize=40&excludeTables=*.customer").start();
+            capture.awaitStatus(status -> status.phase() == CaptureStatus.Phase.STREAMING);
+        }
+        assertSinkEqualsSource();
+        sink.assertEquals(server, database, "staff");
+        assertThat(capture.events("TRUNCATE")).isEmpty();
+    }
+
+    @Test
+    void optionsForCapturedTablesDoNotConcernAnUncapturedParent() throws Exception {
+        capture.with("tables=" + database + ".orders&rowFilters=RAW(*.* WHERE customer = 7)")
+                .start()
+                .catchUp();
+        sql("DELETE FROM customer WHERE id = 7");
+        capture.catchUp();
+        assertThat(sink.rows("orders")).isEmpty();
+    }
+
+    @Test
+    void filterCostsANewCopyOnlyIfItsOwnColumnOrOneBehindItChanges() throws Exception {
+        assumeFalse(serverLogsCascades());
+        sql("ALTER TABLE note ADD orphan INT AS (line IS NULL) VIRTUAL");
+        capture.with("rowFilters=RAW(*.line WHERE customer < 20; *.note WHERE orphan = 0)")
+                .start()
+                .catchUp();
+        assertThat(logs.text()).contains("the generated column orphan goes stale");
+        sql("UPDATE orders SET id = 500 WHERE id = 30");
+        capture.catchUp();
+        assertThat(capture.events("TRUNCATE")).isEmpty();
+        sql("DELETE FROM line WHERE id = 2");
+        capture.catchUp();
+        assertThat(sink.rows("note")).hasSize(119);
+    }
+
+    @Test
+    void maskedParentColumnIsNotShownThroughItsChild() {
+        assumeFalse(serverLogsCascades());
+        assertThatThrownBy(capture.with("maskColumns=*.orders.customer&maskKey=k")::start)
+                .hasStackTraceContaining(".line.customer to maskColumns");
     }
 
     @Test

@@ -1,10 +1,10 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.model.ChangeEvent;
-import io.github.camelcdc.mysql.testing.CascadingSink;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
+import io.github.camelcdc.mysql.testing.CascadingSink;
 import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Oracle;
 import io.github.camelcdc.mysql.testing.Proxy;
@@ -14,13 +14,13 @@ import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.Writers;
-import java.util.function.IntConsumer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -81,7 +81,9 @@ class ChaosTest extends CaptureTestBase {
         try (Writers unused = new Writers(server, database, SHAPES, ROWS, random.nextLong(), 2);
                 SteadyWriter unusedToo =
                         new SteadyWriter(server, database, 5, count -> "UPDATE wide SET n = n + 1 WHERE id = 150")) {
-            inflictFaults(child, proxy, random, i -> cloneAndRename(templates + '.' + Shape.INTEGER.name(), i)); } child.finish();
+            inflictFaults(child, proxy, random, i -> cloneAndRename(templates + '.' + Shape.INTEGER.name(), i));
+        }
+        child.finish();
         try (Stream<Path> files = Files.list(directory)) {
             assertThat(files).anyMatch(file -> file.toString().endsWith(".part"));
         }
@@ -103,51 +105,58 @@ class ChaosTest extends CaptureTestBase {
     }
 
     @ParameterizedTest
-@MethodSource("rounds")
-void transactionsStayWholeAndCascadesAndFiltersLeaveNoGhost(int round) throws Exception {
-  Random random = startRound(round);
-  createShop();
-  Proxy proxy = closeLater(new Proxy(server.port()));
-  capture.with("pageSize=20&maxRowsPerSecond=300&checkpointInterval=300&port=" + proxy.port())
-     .with("includeCascades=true&batchBy=transaction&batchSize=" + (round % 2 == 0 ? 1 : 50))
-     .with("rowFilters=RAW(*.stock WHERE tenant = 1)");
-  ChildCapture child = closeLater(new ChildCapture(capture.uri(), directory).keepingBatches());
-  Random writes = new Random(random.nextLong());
-  try (SteadyWriter unused = new SteadyWriter(server, database, 30, count -> "CALL shop(" + writes.nextInt(1_000_000) + ")")) {
-    inflictFaults(child, proxy, random, i -> {});
-  }
-  child.finish();
+    @MethodSource("rounds")
+    void transactionsStayWholeAndCascadesAndFiltersLeaveNoGhost(int round) throws Exception {
+        Random random = startRound(round);
+        createShop();
+        Proxy proxy = closeLater(new Proxy(server.port()));
+        capture.with("pageSize=20&maxRowsPerSecond=300&checkpointInterval=300&port=" + proxy.port())
+                .with("includeCascades=true&includeMarkers=true&batchBy=transaction&batchSize="
+                        + (round % 2 == 0 ? 1 : 50))
+                .with("rowFilters=RAW(*.stock WHERE tenant = 1)");
+        ChildCapture child = closeLater(new ChildCapture(capture.uri(), directory).keepingBatches());
+        Random writes = new Random(random.nextLong());
+        try (SteadyWriter unused =
+                new SteadyWriter(server, database, 30, count -> "CALL shop(" + writes.nextInt(1_000_000) + ")")) {
+            inflictFaults(child, proxy, random, i -> {});
+        }
+        child.finish();
 
-  CascadingSink sink = new CascadingSink();
-  List<List<ChangeEvent>> batches = child.batches();
-  batches.forEach(batch -> batch.forEach(sink::apply));
-  sink.assertEquals(server, database, "customer", "orders", "line", "debit", "credit");
-  sql("DELETE FROM stock WHERE tenant <> 1");
-  sink.assertEquals(server, database, "stock");
-  assertThat(batches.stream()
-      .dropWhile(batch -> !batch.get(0).operation().equals("SNAPSHOT_COMPLETED"))
-      .filter(batch -> !inserted(batch, "debit").isEmpty() || !inserted(batch, "credit").isEmpty()))
-    .isNotEmpty()
-    .allSatisfy(batch -> assertThat(inserted(batch, "debit")).isEqualTo(inserted(batch, "credit")));
-}
+        CascadingSink sink = new CascadingSink();
+        List<List<ChangeEvent>> batches = child.batches();
+        batches.forEach(batch -> batch.forEach(sink::apply));
+        sink.assertEquals(server, database, "customer", "orders", "line", "debit", "credit");
+        sql("DELETE FROM stock WHERE tenant <> 1");
+        sink.assertEquals(server, database, "stock");
+        assertThat(batches.stream()
+                        .dropWhile(batch -> !batch.get(0).operation().equals("SNAPSHOT_COMPLETED"))
+                        .filter(batch -> !inserted(batch, "debit").isEmpty()
+                                || !inserted(batch, "credit").isEmpty()))
+                .isNotEmpty()
+                .allSatisfy(batch -> assertThat(inserted(batch, "debit")).isEqualTo(inserted(batch, "credit")));
+    }
 
-private static List<Object> inserted(List<ChangeEvent> batch, String table) {
-  return batch.stream().filter(event -> table.equals(event.table()) && event.operation().equals("INSERT")).map(event -> event.after().get("n")).toList();
-}
+    private static List<Object> inserted(List<ChangeEvent> batch, String table) {
+        return batch.stream()
+                .filter(event ->
+                        table.equals(event.table()) && event.operation().equals("INSERT"))
+                .map(event -> event.after().get("n"))
+                .toList();
+    }
 
-private void createShop() {
-  create(Shape.INTEGER, 300);
-  sql(
-   "CREATE TABLE customer (id INT PRIMARY KEY) SELECT id FROM by_integer WHERE id < 100",
-   "CREATE TABLE stock (id INT PRIMARY KEY, tenant INT) SELECT id, id % 3 AS tenant FROM by_integer",
-   "CREATE TABLE orders (id INT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES customer (id) ON DELETE CASCADE ON UPDATE CASCADE)",
-   "CREATE TABLE line (id INT PRIMARY KEY, order_id INT, FOREIGN KEY (order_id) REFERENCES orders (id) ON DELETE SET NULL)",
-   "CREATE TABLE debit (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
-   "CREATE TABLE credit LIKE debit",
-   "INSERT INTO orders SELECT o.id, c.id FROM by_integer o JOIN customer c ON c.id = o.id % 100",
-   "INSERT INTO line SELECT id, id FROM orders",
-   "DROP TABLE by_integer",
-   """
+    private void createShop() {
+        create(Shape.INTEGER, 300);
+        sql(
+                "CREATE TABLE customer (id INT PRIMARY KEY) SELECT id FROM by_integer WHERE id < 100",
+                "CREATE TABLE stock (id INT PRIMARY KEY, tenant INT) SELECT id, id % 3 AS tenant FROM by_integer",
+                "CREATE TABLE orders (id INT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES customer (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+                "CREATE TABLE line (id INT PRIMARY KEY, order_id INT, FOREIGN KEY (order_id) REFERENCES orders (id) ON DELETE SET NULL)",
+                "CREATE TABLE debit (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
+                "CREATE TABLE credit LIKE debit",
+                "INSERT INTO orders SELECT o.id, c.id FROM by_integer o JOIN customer c ON c.id = o.id % 100",
+                "INSERT INTO line SELECT id, id FROM orders",
+                "DROP TABLE by_integer",
+                """
    CREATE PROCEDURE shop(r INT) BEGIN
      START TRANSACTION;
      INSERT INTO debit (n) VALUES (r);
@@ -163,20 +172,42 @@ private void createShop() {
      INSERT INTO credit (n) VALUES (r);
      COMMIT;
    END""");
-}
+    }
 
-private Random startRound(int round) throws Exception {
-  Random random = new Random(new SplittableRandom(SEED * 1000 + round).nextLong());
-  use(closeLater( random.nextBoolean() ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids())));
-  return random;
-}
+    private Random startRound(int round) throws Exception {
+        Random random = new Random(new SplittableRandom(SEED * 1000 + round).nextLong());
+        use(closeLater(
+                random.nextBoolean() ? TestServer.startWithGtids() : TestServer.start(Replication.withoutGtids())));
+        return random;
+    }
 
-private void inflictFaults(ChildCapture child, Proxy proxy, Random random, IntConsumer beforeEach) throws Exception {
- child.start(); for (int i = 0; i < FAULTS_PER_ROUND; i++) { if (i == FAULTS_PER_ROUND - 2) { TestCapture.await(() -> child.log().contains("the copy is complete")); } child.awaitProgress(); beforeEach.accept(i); Thread.sleep(random.nextInt(700)); Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.CUT, Fault.RESTART_SERVER, Fault.FAIL_ROUTE)
-.get(random.nextInt(5)); LOG.info("Fault {} {} the copy", fault, child.log().contains("the copy is complete") ? "after" : "in"); switch (fault) { case KILL -> { child.kill(); child.start(); } case CUT -> proxy.cut(); case RESTART_SERVER -> server.restart(); case FAIL_ROUTE -> child.failRoute(); } } child.awaitProgress();
-}
+    private void inflictFaults(ChildCapture child, Proxy proxy, Random random, IntConsumer beforeEach)
+            throws Exception {
+        child.start();
+        for (int i = 0; i < FAULTS_PER_ROUND; i++) {
+            if (i == FAULTS_PER_ROUND - 2) {
+                TestCapture.await(() -> child.log().contains("the copy is complete"));
+            }
+            child.awaitProgress();
+            beforeEach.accept(i);
+            Thread.sleep(random.nextInt(700));
+            Fault fault = List.of(Fault.KILL, Fault.KILL, Fault.CUT, Fault.RESTART_SERVER, Fault.FAIL_ROUTE)
+                    .get(random.nextInt(5));
+            LOG.info("Fault {} {} the copy", fault, child.log().contains("the copy is complete") ? "after" : "in");
+            switch (fault) {
+                case KILL -> {
+                    child.kill();
+                    child.start();
+                }
+                case CUT -> proxy.cut();
+                case RESTART_SERVER -> server.restart();
+                case FAIL_ROUTE -> child.failRoute();
+            }
+        }
+        child.awaitProgress();
+    }
 
-private void createSmallTables() {
+    private void createSmallTables() {
         sql(IntStream.range(0, SMALL_TABLES)
                 .boxed()
                 .flatMap(i -> Stream.of(

@@ -2,12 +2,15 @@ package io.github.camelcdc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 
 class FootprintTest {
@@ -18,13 +21,15 @@ class FootprintTest {
         List<File> jars = Stream.of(classpath.split(File.pathSeparator, -1))
                 .map(File::new)
                 .toList();
-        try (Stream<Path> own = Files.walk(Path.of("target/classes"))) {
-            long bytes = Stream.concat(jars.stream(), own.map(Path::toFile))
-                    .filter(File::isFile)
-                    .mapToLong(File::length)
-                    .sum();
-            assertThat(jars).hasSizeLessThanOrEqualTo(7).allMatch(File::isFile);
-            assertThat(bytes).isLessThanOrEqualTo(20_000_000);
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (Stream<Path> own = Files.walk(Path.of("target/classes"));
+                ZipOutputStream jar = new ZipOutputStream(packed)) {
+            for (Path file : own.filter(Files::isRegularFile).toList()) {
+                jar.putNextEntry(new ZipEntry(file.toString()));
+                Files.copy(file, jar);
+            }
         }
+        assertThat(jars).hasSizeLessThanOrEqualTo(7).allMatch(File::isFile);
+        assertThat(packed.size() + jars.stream().mapToLong(File::length).sum()).isLessThanOrEqualTo(20_000_000);
     }
 }

@@ -1,10 +1,5 @@
 package io.github.camelcdc.mysql.testing;
 
-import java.io.ObjectOutputStream;
-import java.io.ObjectInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,9 +7,13 @@ import io.github.camelcdc.mysql.MySqlCdcConstants;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -49,7 +49,7 @@ public final class ChildCapture implements AutoCloseable {
     private final Path journal;
     private final Path log;
     private Process process;
- private boolean keepsBatches;
+    private boolean keepsBatches;
 
     /** One event in the journal. Of a body in a JSON format, the length stands for the row after. */
     private record Line(String operation, String table, String id, String key, String before, String after) {
@@ -99,9 +99,12 @@ public final class ChildCapture implements AutoCloseable {
     }
 
     /** Has the journal keep each exchange's events whole and together, for {@link #batches} in place of the rows. */
-public ChildCapture keepingBatches() { keepsBatches = true; return this; }
+    public ChildCapture keepingBatches() {
+        keepsBatches = true;
+        return this;
+    }
 
-public void start() throws IOException {
+    public void start() throws IOException {
         process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx" + heapMegabytes + "m",
@@ -112,7 +115,9 @@ public void start() throws IOException {
                         System.getProperty("java.class.path"),
                         ChildCapture.class.getName(),
                         uri,
-                        journal.toString(), String.valueOf(keepsBatches)) .redirectErrorStream(true)
+                        journal.toString(),
+                        String.valueOf(keepsBatches))
+                .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                 .start();
     }
@@ -198,20 +203,21 @@ public void start() throws IOException {
     }
 
     /** The events of each exchange, in the route's order. */
-@SuppressWarnings({"unchecked", "BanSerializableRead"}) // The child wrote these lists.
-public List<List<ChangeEvent>> batches() throws IOException, ClassNotFoundException {
-  List<List<ChangeEvent>> batches = new ArrayList<>();
-  for (String line : Files.readAllLines(journal)) {
-    if (line.endsWith("\t")) {
-      try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(line.strip())))) {
-        batches.add((List<ChangeEvent>) in.readObject());
-      }
+    @SuppressWarnings({"unchecked", "BanSerializableRead"}) // The child wrote these lists.
+    public List<List<ChangeEvent>> batches() throws IOException, ClassNotFoundException {
+        List<List<ChangeEvent>> batches = new ArrayList<>();
+        for (String line : Files.readAllLines(journal)) {
+            if (line.endsWith("\t")) {
+                try (ObjectInputStream in = new ObjectInputStream(
+                        new ByteArrayInputStream(Base64.getDecoder().decode(line.strip())))) {
+                    batches.add((List<ChangeEvent>) in.readObject());
+                }
+            }
+        }
+        return batches;
     }
-  }
-  return batches;
-}
 
-/** How many events of this operation the route has had, repeats included. */
+    /** How many events of this operation the route has had, repeats included. */
     public long count(String operation) throws IOException {
         return lines().filter(line -> line.operation().equals(operation)).count();
     }
@@ -275,7 +281,11 @@ public List<List<ChangeEvent>> batches() throws IOException, ClassNotFoundExcept
                         if (failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
                             throw new IllegalStateException("the sink is down");
                         }
-                        if (Boolean.parseBoolean(arguments[2])) { appendWhole(exchange.getMessage(), journal); } else { append(exchange.getMessage(), journal); }
+                        if (Boolean.parseBoolean(arguments[2])) {
+                            appendWhole(exchange.getMessage(), journal);
+                        } else {
+                            append(exchange.getMessage(), journal);
+                        }
                     }));
             context.start();
             ProducerTemplate template = context.createProducerTemplate();
@@ -305,12 +315,14 @@ public List<List<ChangeEvent>> batches() throws IOException, ClassNotFoundExcept
     }
 
     private static void appendWhole(Message message, OutputStream journal) throws IOException {
-  ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-  try (ObjectOutputStream out = new ObjectOutputStream(bytes)) { out.writeObject(new ArrayList<>(TestCapture.eventsOf(message))); }
-  journal.write(('\n' + Base64.getEncoder().encodeToString(bytes.toByteArray()) + '\t').getBytes(UTF_8));
-}
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(new ArrayList<>(TestCapture.eventsOf(message)));
+        }
+        journal.write(('\n' + Base64.getEncoder().encodeToString(bytes.toByteArray()) + '\t').getBytes(UTF_8));
+    }
 
-private static void awaitCaughtUp(ProducerTemplate template) throws InterruptedException {
+    private static void awaitCaughtUp(ProducerTemplate template) throws InterruptedException {
         while (true) {
             CaptureStatus status = template.requestBody("mysql-cdc:test?action=status", null, CaptureStatus.class);
             assertThat(status.phase()).as(status.lastError()).isNotEqualTo(CaptureStatus.Phase.FAILED);

@@ -149,6 +149,9 @@ final class Discovery {
                                         requireNonNull(listed.tables().get(table.id())), table))
                         .toList()));
         selection.trackParentsIn(schema);
+        if (starting) {
+            StartupChecks.readable(source, selection.uncapturedParents());
+        }
         Set<TableId> adopted =
                 tables.unknown().stream().filter(schema.tables()::containsKey).collect(Collectors.toSet());
 

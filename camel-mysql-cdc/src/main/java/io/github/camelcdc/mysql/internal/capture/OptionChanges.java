@@ -83,6 +83,9 @@ final class OptionChanges {
     /** Whether a copy was begun in pages, and with includeCascades must be read in one piece. */
     private boolean needsOnePage(Checkpoint.Copy copy, Schema schema) {
         TableDefinition table = schema.tables().get(copy.table());
-        return options.cascades() && !copy.chunks().isEmpty() && table != null && CascadeGraph.deletesItsOwnRows(table);
+        return options.cascades()
+                && !copy.chunks().isEmpty()
+                && table != null
+                && CascadeGraph.cascadesThroughItself(table);
     }
 }

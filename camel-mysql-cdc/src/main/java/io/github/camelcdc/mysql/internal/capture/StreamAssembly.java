@@ -104,7 +104,7 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
         StatementHandler statements = new StatementHandler(
                 new StatementPlanner(tracker, selection, options, shadows, policy, ledger),
                 actions,
-                new StatementEvents(settings.stream().includeDdl(), options.rows(), tracker, ledger, parts.delivery()),
+                new StatementEvents(settings.stream().includeDdl(), options, tracker, ledger, parts.delivery()),
                 ledger,
                 parts.tables(),
                 unknown,

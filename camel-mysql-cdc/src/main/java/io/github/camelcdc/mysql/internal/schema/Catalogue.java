@@ -48,6 +48,17 @@ public final class Catalogue {
 
     private Catalogue() {}
 
+    public static boolean exists(Connection connection, TableId table) throws SQLException {
+        return !select(
+                        connection,
+                        "TABLE_TYPE FROM information_schema.TABLES",
+                        "TABLE_SCHEMA",
+                        "TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')",
+                        Set.of(table),
+                        row -> true)
+                .isEmpty();
+    }
+
     /** The base tables that the account can see, in order of their names. */
     public static List<TableId> tables(Connection connection, Predicate<String> database) throws SQLException {
         Set<String> databases = databaseCollations(connection, database).keySet();
@@ -156,8 +167,6 @@ public final class Catalogue {
         }
         return definitions;
     }
-
-    
 
     private static Partitioning partitioning(List<PartitionRow> rows) {
         return rows.isEmpty()

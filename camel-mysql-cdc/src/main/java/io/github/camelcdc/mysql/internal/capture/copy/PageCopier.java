@@ -13,12 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one worker's pages of tables with a key through their steps: open, read, await the fence, fold, deliver. */
 final class PageCopier {
+    /** After so many pages in a row that a cascade may have changed, the next is read under a lock. */
+    private static final int TRIES_WITHOUT_LOCK = 4;
+
     private final PageFetcher reader;
     private final Ledger ledger;
     private final Wakeup pageChanges;
     private final TableAccessCache tables;
     private final Delivery delivery;
     private final CopyStats stats;
+    private int lostToCascades;
 
     PageCopier(
             PageFetcher reader,
@@ -51,7 +55,10 @@ final class PageCopier {
     /** Returns whether the page was delivered. */
     private boolean copy(Page page, TableAccess table, PageSizer sizer) {
         long openedAt = System.nanoTime();
-        Rows read = reader.read(page, table, sizer);
+        boolean underLock = lostToCascades >= TRIES_WITHOUT_LOCK;
+        // After a lock, one try is made without.
+        lostToCascades = underLock ? TRIES_WITHOUT_LOCK - 1 : lostToCascades;
+        Rows read = reader.read(page, table, sizer, underLock && reader.mayLock(table.id()));
         if (read == null) {
             return false;
         }
@@ -61,6 +68,7 @@ final class PageCopier {
         pageChanges.await(() -> page.state() != Page.State.FENCED);
         boolean released = page.state() == Page.State.RELEASED;
         if (released) {
+            lostToCascades = underLock ? lostToCascades : 0;
             List<@Nullable Object[]> rows =
                     page.fold(table.keys(), table.filter() == null ? null : table::passesFilter);
             long start = System.nanoTime();
@@ -70,7 +78,7 @@ final class PageCopier {
             } else if (!read.exhausted()) {
                 sizer.delivered(read.rows().size(), read.bytes(), readNanos, System.nanoTime() - start);
             }
-        } else {
+        } else if (!page.metCascade() || ++lostToCascades < TRIES_WITHOUT_LOCK || !reader.mayLock(table.id())) {
             sizer.shortened();
         }
         stats.bytes.add(-read.bytes());

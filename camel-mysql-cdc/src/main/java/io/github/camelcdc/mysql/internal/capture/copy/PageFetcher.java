@@ -8,6 +8,8 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.snapshot.Rows;
+import io.github.camelcdc.mysql.internal.source.ReadLock;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one worker's pages of tables with a key: it proves the withheld changes visible, reads, and sets the fence. */
 final class PageFetcher {
     private final WorkerQueries queries;
+    private final TableLocks locks;
     private final VisibilityProver visibility;
     private final Throttle throttle;
     private final MemoryBudget memory;
@@ -27,12 +30,14 @@ final class PageFetcher {
 
     PageFetcher(
             WorkerQueries queries,
+            TableLocks locks,
             VisibilityProver visibility,
             Throttle throttle,
             MemoryBudget memory,
             Ledger ledger,
             PausePoints pausePoints) {
         this.queries = queries;
+        this.locks = locks;
         this.visibility = visibility;
         this.throttle = throttle;
         this.memory = memory;
@@ -51,15 +56,22 @@ final class PageFetcher {
 
     /** The rows of a page that is now fenced, or null if it must be opened again. Call {@link #releaseMemory} after either. */
     @Nullable
-    Rows read(Page page, TableAccess table, PageSizer sizer) {
+    Rows read(Page page, TableAccess table, PageSizer sizer, boolean underLock) {
         pausePoints.reached(PausePoints.Point.PAGE_OPENED);
-        Rows read = queries.run(page.chunk().copy(), table, connection -> read(connection, page, table, sizer));
+        Rows read = queries.run(
+                page.chunk().copy(),
+                table,
+                connection -> underLock ? readLocked(page, table, sizer) : read(connection, page, table, sizer));
         if (read == null) {
             ledger.discard(page);
         } else {
             pausePoints.reached(PausePoints.Point.PAGE_FENCED);
         }
         return read;
+    }
+
+    boolean mayLock(TableId table) {
+        return locks.mayLock(table);
     }
 
     void releaseMemory() {
@@ -77,7 +89,24 @@ final class PageFetcher {
         }
         Rows read = table.reader().page(jdbc, page.range(), sizer.rows(), memory.pageBytes(), !visible, this::reserve);
         connection.releaseTables();
-        throttle.charge(connection.holdsLock() ? 0 : read.rows().size());
+        fence(page, table, read, sizer, false);
+        return read;
+    }
+
+    private @Nullable Rows readLocked(Page page, TableAccess table, PageSizer sizer) throws SQLException {
+        try (ReadLock lock = locks.acquire(table.id())) {
+            if (lock == null) {
+                return null;
+            }
+            Rows read = table.reader()
+                    .page(lock.connection(), page.range(), sizer.rows(), memory.pageBytes(), false, this::reserve);
+            fence(page, table, read, sizer, true);
+            return read;
+        }
+    }
+
+    private void fence(Page page, TableAccess table, Rows read, PageSizer sizer, boolean locked) throws SQLException {
+        throttle.charge(queries.connection().holdsLock() ? 0 : read.rows().size());
         List<@Nullable Object[]> rows = read.rows();
         Key lastKey = read.exhausted()
                 ? null
@@ -88,8 +117,7 @@ final class PageFetcher {
         long askedAt = System.nanoTime();
         Offset fence = queries.binlogEnd();
         sizer.roundTrip(System.nanoTime() - askedAt);
-        ledger.fence(page, rows, lastKey, fence, false);
-        return read;
+        ledger.fence(page, rows, lastKey, fence, locked);
     }
 
     /** Gives back what it holds first, because two workers that each waited with a part of the budget would deadlock. */

@@ -1,20 +1,17 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.snapshot.Cursor;
-import io.github.camelcdc.mysql.internal.source.LockTimeoutException;
 import io.github.camelcdc.mysql.internal.source.ReadLock;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import io.github.camelcdc.mysql.model.SnapshotLocking;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -31,29 +28,27 @@ final class ScanOpener {
     private static final Logger LOG = LoggerFactory.getLogger(ScanOpener.class);
 
     private final String name;
-    private final CopySettings.Locking locking;
+    private final TableLocks locks;
     private final Source source;
     private final WorkerQueries queries;
     private final VisibilityProver visibility;
     private final Ledger ledger;
-    private final StopSignal stop;
+
     private @Nullable ReadLock lock;
 
     ScanOpener(
             String name,
-            CopySettings.Locking locking,
+            TableLocks locks,
             Source source,
             WorkerQueries queries,
             VisibilityProver visibility,
-            Ledger ledger,
-            StopSignal stop) {
+            Ledger ledger) {
         this.name = name;
-        this.locking = locking;
+        this.locks = locks;
         this.source = source;
         this.queries = queries;
         this.visibility = visibility;
         this.ledger = ledger;
-        this.stop = stop;
     }
 
     WorkerConnection connection() {
@@ -61,7 +56,7 @@ final class ScanOpener {
     }
 
     boolean mayLock(TableId table) {
-        return locking.mode() != SnapshotLocking.NONE && StartupChecks.mayLock(source, table);
+        return locks.mayLock(table);
     }
 
     CaptureException neverStandsStill(TableId table) {
@@ -121,11 +116,8 @@ final class ScanOpener {
     private @Nullable Cursor openLocked(Connection jdbc, Page page, TableAccess table) throws SQLException {
         // DDL that queues behind the lock would hold up the read, and with it the unlock.
         Sql.execute(jdbc, "SET SESSION lock_wait_timeout = 1");
-        try {
-            lock = ReadLock.acquire(source, List.of(table.id()), locking.timeout());
-        } catch (LockTimeoutException e) {
-            LOG.warn("Capture {}: {}. Trying again", name, e.getMessage());
-            stop.sleep(locking.timeout().toMillis());
+        lock = locks.acquire(table.id());
+        if (lock == null) {
             return null;
         }
         long lockedAt = System.nanoTime();

@@ -52,8 +52,10 @@ public final class WorkerFactory {
     CopyWorker worker(WorkerConnection connection, WorkQueue queue, CopyStats stats) {
         StopSignal stop = threading.stop();
         WorkerQueries queries = new WorkerQueries(connection, source, ledger, stop, threading.pausePoints());
-        PageFetcher reader = new PageFetcher(queries, visibility, throttle, memory, ledger, threading.pausePoints());
-        ScanOpener scans = new ScanOpener(name, settings.locking(), source, queries, visibility, ledger, stop);
+        TableLocks locks = new TableLocks(name, settings.locking(), source, tables, stop);
+        PageFetcher reader =
+                new PageFetcher(queries, locks, visibility, throttle, memory, ledger, threading.pausePoints());
+        ScanOpener scans = new ScanOpener(name, locks, source, queries, visibility, ledger);
         WriterWatch writers = new WriterWatch(source, threading.service(), stop);
         CopyWorker.Copiers copiers = new CopyWorker.Copiers(
                 new PageCopier(reader, ledger, threading.pageChanges(), tables, delivery, stats),

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param via the tables whose rows a sink must have, to find out which rows of this one are concerned
  * @param slots the places in a row of the columns that say which rows are concerned; empty if the binlog does not say
  * @param oldValues a row with the old values in those places
- * @param fromItself whether the parent row is of this same table
+ *
  * @param changesKey whether the rows' keys change
  * @param crossesFilter whether columns change on which the table's filter depends
  */
@@ -21,6 +21,6 @@ public record Cascade(
         Set<TableId> via,
         List<Integer> slots,
         @Nullable Object[] oldValues,
-        boolean fromItself,
+
         boolean changesKey,
         boolean crossesFilter) {}

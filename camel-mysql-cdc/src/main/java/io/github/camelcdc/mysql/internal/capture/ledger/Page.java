@@ -43,7 +43,7 @@ public final class Page {
     /** Whether its barrier has been passed, so that the recording may be carried on to the next page. */
     boolean proven;
 
-    /** Whether a table without a key, into which nothing can be folded, has changed. */
+    /** Whether its rows may have changed in a way that cannot be folded in: by a cascade, or in a table without a key. */
     boolean disturbed;
 
     /** Whether it was read under a lock, and so holds every change before its fence. */
@@ -182,28 +182,29 @@ public final class Page {
         }
     }
 
-    /** Notes a foreign key's action. Returns false if the page must be read again whatever rows it holds. */
-    boolean note(Cascade cascade) {
+    /** Notes a foreign key's action. */
+    void note(Cascade cascade) {
         boolean scanned = maxRecordingBytes == 0;
-        if (scanned && cascade.fromItself()) {
-            // As with the table's own changes, a lock on it shows that the read includes this.
-            disturbed = true;
-            return true;
-        }
-        return !scanned
-                && !cascade.slots().isEmpty()
-                && !cascade.changesKey()
-                && !cascade.crossesFilter()
-                && cascades.add(cascade.slots(), cascade.oldValues());
+        disturbed |= scanned
+                || cascade.slots().isEmpty()
+                || cascade.changesKey()
+                || cascade.crossesFilter()
+                || !cascades.add(cascade.slots(), cascade.oldValues());
+    }
+
+    /** Whether, in a table with a key, a foreign key has acted while the page was open. */
+    public boolean metCascade() {
+        return disturbed || !cascades.isEmpty();
     }
 
     /** Whether its rows cannot be brought to the stream's position. */
     boolean isSpoiled() {
-        return (disturbed && !locked)
-                || (!cascades.isEmpty()
-                        && (read.stream().anyMatch(cascades::mayHold)
-                                || recording.changes.values().stream()
-                                        .anyMatch(change -> cascades.mayHold(change.row()))));
+        return !locked
+                && (disturbed
+                        || (!cascades.isEmpty()
+                                && (read.stream().anyMatch(cascades::mayHold)
+                                        || recording.changes.values().stream()
+                                                .anyMatch(change -> cascades.mayHold(change.row())))));
     }
 
     /** Takes the rows that were read, and fixes the upper bound from the last one's key, which is null if the rows ran out. */
@@ -213,7 +214,7 @@ public final class Page {
         last = lastKey == null || (upTo != null && lastKey.compareTo(upTo) >= 0);
         end = last ? upTo : lastKey;
         overshot = !Objects.equals(end, lastKey) && !Objects.equals(end, range.upTo());
-        if (proven && !last && firstForgotten == null && cascades.isEmpty()) {
+        if (proven && !last && firstForgotten == null && !metCascade()) {
             chunk.carried = recording.splitAbove(requireNonNull(lastKey));
         }
         endBelowForgotten();

@@ -39,6 +39,10 @@ final class Pages {
                 discard(page);
             } else {
                 fenced.remove(i);
+                if (page.locked) {
+                    // Its rows hold these changes, and also the cascades that followed them.
+                    page.recording.changes.clear();
+                }
                 page.trueAt = position;
                 page.state = State.RELEASED;
                 page.chunk.copy.started = true;
@@ -82,8 +86,8 @@ final class Pages {
     void note(TableCopy copy, Cascade cascade) {
         for (Chunk chunk : copy.chunks()) {
             chunk.carried = null;
-            if (chunk.page != null && !chunk.page.note(cascade)) {
-                discard(chunk.page);
+            if (chunk.page != null) {
+                chunk.page.note(cascade);
             }
         }
     }

@@ -23,16 +23,25 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Delivers a CASCADE event for each foreign key that a parent's change sets off, and keeps the copies right meanwhile. */
 public final class CascadeHandler {
-    /** A foreign key as one row event sets it off. */
-    record Trigger(CascadeGraph.Link link, List<CascadeGraph.Step> steps, Origin origin) {}
+    /**
+     * A foreign key as one row event sets it off.
+     *
+     * @param steps what follows, by the parent's columns that a row changes
+     */
+    record Trigger(CascadeGraph.Link link, Function<List<String>, List<CascadeGraph.Step>> steps, Origin origin) {}
 
     private final boolean enabled;
     private final FilterSettings filters;
@@ -72,9 +81,10 @@ public final class CascadeHandler {
         for (CascadeGraph.Link link : graph.linksFrom(rows.table())) {
             if (CascadeGraph.acts(link.actionOn(delete))) {
                 TableId child = link.child().id();
+                Map<List<String>, List<CascadeGraph.Step>> steps = new HashMap<>();
                 triggers.add(new Trigger(
                         link,
-                        graph.stepsOf(link, delete),
+                        updated -> steps.computeIfAbsent(updated, columns -> graph.stepsOf(link, delete, columns)),
                         Origin.inBinlog(child, rows.offset(), transaction.commit(), child + "/" + Operation.CASCADE)));
             }
         }
@@ -92,8 +102,12 @@ public final class CascadeHandler {
             return;
         }
         boolean setsNull = trigger.link().actionOn(is == null) == ForeignKey.Action.SET_NULL;
-        for (CascadeGraph.Step step : trigger.steps()) {
-            protectCopy(step, step.via().isEmpty() ? slots : List.of(), was, parent.id(), transaction);
+        List<String> updated = IntStream.range(0, slots.size())
+                .filter(i -> is != null && !Objects.deepEquals(was[slots.get(i)], is[slots.get(i)]))
+                .mapToObj(key.parentColumns()::get)
+                .toList();
+        for (CascadeGraph.Step step : trigger.steps().apply(updated)) {
+            protectCopy(step, step.via().isEmpty() ? slots : List.of(), was, transaction);
         }
         // Counted apart from the table's rows, whose ids then do not depend on includeCascades.
         TransactionProgress.Counter counter = ledger.counter(child.id(), Operation.CASCADE.name());
@@ -119,7 +133,7 @@ public final class CascadeHandler {
         Set<TableId> reached = new LinkedHashSet<>();
         for (CascadeGraph.Link link : enabled ? graph.linksFrom(parent) : List.<CascadeGraph.Link>of()) {
             Stream.of(true, false)
-                    .flatMap(delete -> graph.stepsOf(link, delete).stream())
+                    .flatMap(delete -> graph.stepsOf(link, delete, link.key().parentColumns()).stream())
                     .forEach(step -> reached.add(step.table().id()));
         }
         reached.forEach(table ->
@@ -127,11 +141,7 @@ public final class CascadeHandler {
     }
 
     private void protectCopy(
-            CascadeGraph.Step step,
-            List<Integer> slots,
-            @Nullable Object[] oldValues,
-            TableId parent,
-            OpenTransaction transaction) {
+            CascadeGraph.Step step, List<Integer> slots, @Nullable Object[] oldValues, OpenTransaction transaction) {
         TableId table = step.table().id();
         Index key = step.table().key();
         if (ledger.hasCopy(table)) {
@@ -140,14 +150,9 @@ public final class CascadeHandler {
         }
         boolean changesKey = key != null
                 && step.changesAny(key.parts().stream().map(Index.Part::column).toList());
-        Cascade cascade = new Cascade(
-                table,
-                step.via(),
-                slots,
-                oldValues,
-                table.equals(parent),
-                changesKey,
-                step.changesAny(filters.columnsOf(table)));
+        Cascade cascade =
+                new Cascade(table, step.via(), slots, oldValues, changesKey, step.changesAny(filters.columnsOf(table)));
+
         String obstacle = ledger.onCascade(cascade, transaction.logged().end());
         if (obstacle != null) {
             recopy(table, obstacle, transaction.logged());

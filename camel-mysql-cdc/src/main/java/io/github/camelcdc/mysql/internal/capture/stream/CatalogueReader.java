@@ -40,8 +40,7 @@ public record CatalogueReader(Source source) {
     }
 
     boolean exists(TableId table) {
-        return source.query(connection ->
-                Catalogue.tables(connection, table.database()::equals).contains(table));
+        return source.query(connection -> Catalogue.exists(connection, table));
     }
 
     CaptureException cannotSee(TableId table) {

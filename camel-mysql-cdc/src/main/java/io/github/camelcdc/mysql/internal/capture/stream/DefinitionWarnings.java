@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
 import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Server;
@@ -12,7 +13,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,6 +67,9 @@ public final class DefinitionWarnings {
                         + ". The server does not log the rows that it changes";
                 if (options.cascades()) {
                     addUnfollowable(found, table, definitions, risks);
+                    if (captured) {
+                        addUnfollowableColumns(found, table, key, definitions, risks);
+                    }
                 } else if (captured) {
                     risks.add(found
                             + ", so the route will not see those changes. Set includeCascades=true and apply the CASCADE events in the sink,"
@@ -87,7 +91,7 @@ public final class DefinitionWarnings {
                 lack = "only some rows of that table are delivered";
             } else if (next.key().columns().stream()
                             .anyMatch(column -> lineage.masks(next.child().id(), column))
-                    || next.key().parentColumns().stream().anyMatch(column -> isHidden(table, column, lineage))) {
+                    || next.key().parentColumns().stream().anyMatch(column -> lineage.hides(table, column))) {
                 lack = "a column that joins the two is masked or left out";
             }
             if (lack != null) {
@@ -97,9 +101,28 @@ public final class DefinitionWarnings {
         }
     }
 
-    private static boolean isHidden(TableDefinition table, String column, ColumnLineage lineage) {
-        boolean inKey = IntStream.of(table.keyColumns()).anyMatch(slot -> slot == table.indexOf(column));
-        return !inKey && (!lineage.keeps(table.id(), column) || lineage.masks(table.id(), column));
+    /** Columns that a sink cannot bring up to date, or find rows by. */
+    private void addUnfollowableColumns(
+            String found, TableDefinition table, ForeignKey key, Definitions definitions, List<String> risks) {
+        ColumnLineage lineage = new ColumnLineage(options.columns(), definitions.formerNames());
+        boolean updates = key.onDelete() == ForeignKey.Action.SET_NULL || CascadeGraph.acts(key.onUpdate());
+        Set<String> changed = CascadeGraph.withGenerated(table, key.columns());
+        for (Column column : table.columns()) {
+            boolean referencing = key.columns().stream().anyMatch(column.name()::equalsIgnoreCase);
+            if (referencing
+                    && lineage.masks(table.id(), column.name())
+                    && column.collation() != null
+                    && !column.collation().endsWith("_bin")) {
+                risks.add(found + ", and " + column.name()
+                        + " is masked, so a sink misses rows that spell the value otherwise than their parent");
+            } else if (!referencing
+                    && updates
+                    && changed.contains(column.name().toLowerCase(Locale.ROOT))
+                    && lineage.keeps(table.id(), column.name())) {
+                risks.add(found + ", so the generated column " + column.name()
+                        + " goes stale in a sink that does not compute it. List it in excludeColumns");
+            }
+        }
     }
 
     private static String actionsOf(ForeignKey key) {

@@ -5,14 +5,17 @@ import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
-import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 /** Delivers the TRUNCATE and DDL events of a statement. */
 public final class StatementEvents {
     private final boolean includeDdl;
-    private final FilterSettings filters;
+    private final SelectionSettings options;
     private final SchemaTracker tracker;
     private final Ledger ledger;
     private final Delivery delivery;
 
     public StatementEvents(
-            boolean includeDdl, FilterSettings filters, SchemaTracker tracker, Ledger ledger, Delivery delivery) {
+            boolean includeDdl, SelectionSettings options, SchemaTracker tracker, Ledger ledger, Delivery delivery) {
         this.includeDdl = includeDdl;
-        this.filters = filters;
+        this.options = options;
         this.tracker = tracker;
         this.ledger = ledger;
         this.delivery = delivery;
@@ -52,12 +55,16 @@ public final class StatementEvents {
                 deliver(
                         Operation.TRUNCATE,
                         table,
-                        new Event.Details(published(ledger.definitions().of(table)), null, filters.conditionOf(table)),
+                        new Event.Details(
+                                published(ledger.definitions().of(table)),
+                                null,
+                                options.rows().conditionOf(table)),
                         entry,
                         index,
                         transaction);
             }
-            if (redefined.contains(table)) {
+            if (redefined.contains(table)
+                    || changesCascades(ledger.definitions().of(table), after)) {
                 deliver(
                         Operation.DDL,
                         table,
@@ -67,6 +74,18 @@ public final class StatementEvents {
                         transaction);
             }
         }
+    }
+
+    /** A sink follows cascades by the definitions that it has, so it is told of these changes whatever includeDdl says. */
+    private boolean changesCascades(@Nullable TableDefinition before, @Nullable TableDefinition after) {
+        return options.cascades()
+                && before != null
+                && after != null
+                && !actingKeysOf(before).equals(actingKeysOf(after));
+    }
+
+    private static List<ForeignKey> actingKeysOf(TableDefinition table) {
+        return table.foreignKeys().stream().filter(CascadeGraph::acts).toList();
     }
 
     private static io.github.camelcdc.mysql.model.@Nullable TableDefinition published(

@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.Move;
 import io.github.camelcdc.mysql.internal.schema.Outcome;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -86,6 +87,17 @@ public final class StatementPlanner {
                 .collect(Collectors.toSet());
         List<TableAction> actions = new ArrayList<>();
         effects.forEach((table, ofTable) -> actions.addAll(decide(table, ofTable, outcome, statement, at)));
+        for (Move move : outcome.moves()) {
+            if (effects.containsKey(move.to())
+                    && selection.matches(move.from())
+                    && options.rows().conditionOf(move.from()) != null
+                    && options.rows().conditionOf(move.to()) == null) {
+                actions.add(new TableAction.Warn(
+                        move.to(),
+                        move.to() + " comes from " + move.from()
+                                + ", but no entry of rowFilters names it, so all of its rows are delivered"));
+            }
+        }
         shadows.retainAll(outcome.schema().tables().keySet());
         ColumnLineage lineage =
                 new ColumnLineage(options.columns(), before.formerNames()).after(outcome.moves(), before.shadows());

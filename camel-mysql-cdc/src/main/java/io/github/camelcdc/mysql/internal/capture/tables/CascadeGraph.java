@@ -1,20 +1,25 @@
 package io.github.camelcdc.mysql.internal.capture.tables;
 
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The foreign keys that change captured tables' rows, at one position. Immutable. */
@@ -49,10 +54,42 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
         return acts(key.onDelete()) || acts(key.onUpdate());
     }
 
-    /** Whether deleting one row can delete others of the same table, level after level. */
-    public static boolean deletesItsOwnRows(TableDefinition table) {
+    /** Whether a cascade into a table can go on from the rows that it changes to others of the same table. */
+    public static boolean cascadesThroughItself(TableDefinition table) {
         return table.foreignKeys().stream()
-                .anyMatch(key -> key.parent().equals(table.id()) && key.onDelete() == ForeignKey.Action.CASCADE);
+                .filter(own -> own.parent().equals(table.id()))
+                .anyMatch(own -> table.foreignKeys().stream().anyMatch(first -> setsOff(first, own)));
+    }
+
+    private static boolean setsOff(ForeignKey first, ForeignKey next) {
+        boolean updates = first.onDelete() == ForeignKey.Action.SET_NULL || acts(first.onUpdate());
+        return (first.onDelete() == ForeignKey.Action.CASCADE && acts(next.onDelete()))
+                || (updates
+                        && acts(next.onUpdate())
+                        && !Collections.disjoint(lowerCase(first.columns()), lowerCase(next.parentColumns())));
+    }
+
+    /** The columns, in lower case, and the generated ones whose expressions may read them. */
+    public static Set<String> withGenerated(TableDefinition table, Collection<String> columns) {
+        Set<String> all = lowerCase(columns);
+        for (Column column : table.columns()) {
+            String expression =
+                    column.details() == null ? null : column.details().generation();
+            if (expression != null && all.stream().anyMatch(name -> mentions(expression, name))) {
+                all.add(column.name().toLowerCase(Locale.ROOT));
+            }
+        }
+        return all;
+    }
+
+    private static boolean mentions(String expression, String column) {
+        return Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(column) + "(?!\\w)")
+                .matcher(expression)
+                .find();
+    }
+
+    private static Set<String> lowerCase(Collection<String> names) {
+        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toCollection(HashSet::new));
     }
 
     /** The foreign keys through which changes to a table reach captured tables directly. */
@@ -69,10 +106,10 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
         return links;
     }
 
-    /** All that follows when a link's parent row is deleted or updated. The first step is the link's own table. */
-    public List<Step> stepsOf(Link link, boolean delete) {
+    /** All that follows when a link's parent row is deleted, or updated in these columns. The first step is the link's own table. */
+    public List<Step> stepsOf(Link link, boolean delete, Collection<String> updated) {
         Map<Kind, Step> steps = new LinkedHashMap<>();
-        follow(link, delete, Set.of(), steps);
+        follow(link, delete, lowerCase(updated), Set.of(), steps);
         return List.copyOf(steps.values());
     }
 
@@ -81,23 +118,29 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
      * reaches in turn are left out, since neither could go first.
      */
     public Set<TableId> copiedBefore(TableId table) {
-        Set<TableId> before = ancestorsOf(table);
-        before.removeIf(ancestor ->
-                parentsOf(ancestor).isEmpty() || ancestorsOf(ancestor).contains(table));
+        Set<TableId> before = ancestorsOf(definitions, table);
+        before.removeIf(ancestor -> parentsOf(definitions, ancestor).isEmpty()
+                || ancestorsOf(definitions, ancestor).contains(table));
         return before;
     }
 
-    private void follow(Link link, boolean delete, Set<TableId> via, Map<Kind, Step> steps) {
+    private void follow(Link link, boolean delete, Set<String> updated, Set<TableId> via, Map<Kind, Step> steps) {
         ForeignKey.Action action = link.actionOn(delete);
         if (!acts(action)) {
             return;
         }
         boolean deletes = delete && action == ForeignKey.Action.CASCADE;
+        ForeignKey key = link.key();
         Set<String> changed = deletes
                 ? Set.of()
-                : link.key().columns().stream()
-                        .map(name -> name.toLowerCase(Locale.ROOT))
-                        .collect(Collectors.toSet());
+                : withGenerated(
+                        link.child(),
+                        IntStream.range(0, key.columns().size())
+                                .filter(i -> action == ForeignKey.Action.SET_NULL
+                                        || updated.contains(
+                                                key.parentColumns().get(i).toLowerCase(Locale.ROOT)))
+                                .mapToObj(key.columns()::get)
+                                .toList());
         // The ways to one step are merged, and followed again only if they bring a new table. That keeps a cycle
         // finite.
         Kind kind = new Kind(link.child().id(), changed);
@@ -109,7 +152,7 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
         steps.put(kind, step);
         for (Link next : linksFrom(link.child().id())) {
             if (deletes || step.changesAny(next.key().parentColumns())) {
-                follow(next, deletes, union(step.via(), Set.of(kind.table())), steps);
+                follow(next, deletes, changed, union(step.via(), Set.of(kind.table())), steps);
             }
         }
     }
@@ -118,16 +161,17 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
         return Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
     }
 
-    private Set<TableId> ancestorsOf(TableId table) {
+    /** The tables whose changes can cascade into this one. */
+    static Set<TableId> ancestorsOf(Definitions definitions, TableId table) {
         Set<TableId> found = new LinkedHashSet<>();
         Deque<TableId> open = new ArrayDeque<>(List.of(table));
         while (!open.isEmpty()) {
-            parentsOf(open.pop()).stream().filter(found::add).forEach(open::add);
+            parentsOf(definitions, open.pop()).stream().filter(found::add).forEach(open::add);
         }
         return found;
     }
 
-    private List<TableId> parentsOf(TableId table) {
+    private static List<TableId> parentsOf(Definitions definitions, TableId table) {
         TableDefinition definition = definitions.of(table);
         return definition == null
                 ? List.of()

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +49,12 @@ public record ColumnLineage(ColumnFilter filter, Map<ColumnId, Set<ColumnId>> fo
     public boolean masks(TableId table, String column) {
         Set<String> names = namesOf(table, column);
         return namesOf(table).stream().anyMatch(name -> filter.masks(name, names));
+    }
+
+    /** Whether the route does not see a column's values. The key is always delivered as it is. */
+    public boolean hides(TableDefinition table, String column) {
+        return isHidden(table.id(), column)
+                && IntStream.of(table.keyColumns()).noneMatch(slot -> slot == table.indexOf(column));
     }
 
     /** The table's name, followed by those that it had. */

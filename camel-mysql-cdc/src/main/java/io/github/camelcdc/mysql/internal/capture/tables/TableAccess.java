@@ -35,7 +35,7 @@ public final class TableAccess {
     private final TableView view;
     private final TableView.Rules rules;
     private final @Nullable RowFilter filter;
-    private final boolean deletesItsOwnRows;
+    private final boolean cascadesThroughItself;
     private final Map<ForeignKey, TableView> cascadeViews = new ConcurrentHashMap<>();
 
     private final Source source;
@@ -56,13 +56,17 @@ public final class TableAccess {
             Source source,
             Charsets charsets) {
         this.definition = definition;
-        this.rules = options.rulesFor(definition.id(), formerNames);
+        // A parent that is not captured is only decoded, so the options for events do not concern it.
+        boolean captured = options.tables().matches(definition.id());
+        this.rules = captured
+                ? options.rulesFor(definition.id(), formerNames)
+                : new TableView.Rules(column -> true, column -> null, options.invalidDates());
         this.view = TableView.of(definition, rules);
         this.source = source;
         this.codec = new RowCodec(definition, source.server().dialect(), charsets);
-        Condition condition = options.rows().filters().conditionFor(definition.id());
+        Condition condition = captured ? options.rows().filters().conditionFor(definition.id()) : null;
         this.filter = condition == null ? null : condition.bind(codec, source);
-        this.deletesItsOwnRows = options.cascades() && CascadeGraph.deletesItsOwnRows(definition);
+        this.cascadesThroughItself = options.cascades() && CascadeGraph.cascadesThroughItself(definition);
         this.keyColumns = definition.keyColumns();
         Index key = definition.key();
         this.collatedKey = key != null
@@ -124,9 +128,9 @@ public final class TableAccess {
         if (paged == null) {
             String obstacle = !hasKey()
                     ? null
-                    : deletesItsOwnRows
+                    : cascadesThroughItself
                             ? id()
-                                    + " refers to itself with ON DELETE CASCADE, which a sink can follow only if it has all of the table's rows or none"
+                                    + " has cascades among its own rows, which a sink can follow only if it has all of the table's rows or none"
                             : keys().whyUnordered();
             if (obstacle != null) {
                 LOG.warn("{}. It is copied as one chunk, like a table without a key", obstacle);

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.tables;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -7,8 +8,10 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Keeps the {@link TableAccess} of the tables that were used last. A capture may have too many to keep them all. */
@@ -63,7 +66,35 @@ public final class TableAccessCache {
                 || (!acting.isEmpty() && !selection.columns().isEmpty())) {
             TableAccess access = new TableAccess(definition, selection, there.formerNames(), source, charsets);
             acting.forEach(access::viewOf);
+            acting.forEach(key -> requireHiddenAlike(there, table, key));
         }
+    }
+
+    /** A CASCADE event shows the parent's value under the child's rules. */
+    private void requireHiddenAlike(Definitions there, TableId table, ForeignKey key) {
+        ColumnLineage lineage = new ColumnLineage(selection.columns(), there.formerNames());
+        TableDefinition parent = there.of(key.parent());
+        for (int i = 0; parent != null && i < key.columns().size(); i++) {
+            String column = key.columns().get(i);
+            String parentColumn = key.parentColumns().get(i);
+            if (lineage.hides(parent, parentColumn) && !lineage.masks(table, column)) {
+                throw new CaptureException("The CASCADE events of " + table + " would show values of " + key.parent()
+                        + '.' + parentColumn + ", which is masked or left out. Add " + table + '.' + column
+                        + " to maskColumns, or leave that table out of the capture");
+            }
+        }
+    }
+
+    /** The table, and the known ones whose changes cascade into it unlogged. */
+    public Set<TableId> withCascadeSources(TableId table) {
+        Set<TableId> sources = new LinkedHashSet<>(List.of(table));
+        if (selection.cascades()) {
+            Definitions now = definitions.get();
+            CascadeGraph.ancestorsOf(now, table).stream()
+                    .filter(ancestor -> now.of(ancestor) != null)
+                    .forEach(sources::add);
+        }
+        return sources;
     }
 
     /** Drops what is kept for a table that a statement has touched. */

@@ -268,7 +268,7 @@ final class Simulation {
                 && !ledger.releasedPages(TABLE).isEmpty()) {
             return;
         }
-        Cascade cascade = new Cascade(TABLE, Set.of(), List.of(2), row(0, parent), false, false, false);
+        Cascade cascade = new Cascade(TABLE, Set.of(), List.of(2), row(0, parent), false, false);
         if (has(Guard.REREAD_AFTER_CASCADE) && ledger.onCascade(cascade, end) != null) {
             ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
         }
