@@ -138,7 +138,7 @@ class ServerChangeTest {
         String message = assertThrows(BinlogGoneException.class, () -> reader.resuming(behind))
                 .getMessage();
         assertTrue(message.contains("snapshotMode=whenNeeded"), message);
-        reader.from(behind).failure(BinlogGoneException.class);
+        assertThrows(BinlogGoneException.class, () -> reader.from(behind).transactions());
     }
 
     @Test
