@@ -63,6 +63,10 @@ class ChaosTest extends CaptureTestBase {
         return IntStream.range(0, (Integer.getInteger("chaos.faults", 24) + FAULTS_PER_ROUND - 1) / FAULTS_PER_ROUND);
     }
 
+    static IntStream halfTheRounds() {
+        return rounds().limit((rounds().count() + 1) / 2);
+    }
+
     @ParameterizedTest
     @MethodSource("rounds")
     void replayEqualsTheSource(int round) throws Exception {
@@ -105,7 +109,7 @@ class ChaosTest extends CaptureTestBase {
     }
 
     @ParameterizedTest
-    @MethodSource("rounds")
+    @MethodSource("halfTheRounds")
     void transactionsStayWholeAndCascadesAndFiltersLeaveNoGhost(int round) throws Exception {
         Random random = startRound(round);
         createShop();

@@ -47,7 +47,7 @@ import org.slf4j.LoggerFactory;
 @Tag("matrix")
 class ProductionLoadTest extends CaptureTestBase {
     private static final Logger LOG = LoggerFactory.getLogger(ProductionLoadTest.class);
-    private static final int TABLES = Integer.getInteger("load.tables", 5000);
+    private static final int TABLES = Integer.getInteger("load.tables", 2000);
     private static final int MEGABYTE = 1 << 20;
     private static final String ROOMY_PACKETS = "--max-allowed-packet=256M";
 

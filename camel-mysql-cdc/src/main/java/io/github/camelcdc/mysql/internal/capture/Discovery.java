@@ -104,6 +104,14 @@ final class Discovery {
         }
         checks.checkLogged(present, starting);
         StartupChecks.readable(source, joining);
+        // The server logs that a restart has emptied a MEMORY table only when someone opens it.
+        StartupChecks.readable(
+                source,
+                present.stream()
+                        .map(tables.known().tables()::get)
+                        .filter(table -> table != null && table.engine().equals("memory"))
+                        .map(TableDefinition::id)
+                        .toList());
         Schema listed = withDefinitions(tables.known(), List.copyOf(tables.unknown()));
         Schema fuller = withDefinitions(
                 Schema.EMPTY,
