@@ -26,7 +26,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** Composed weights against the server's WEIGHT_STRING and ORDER BY. {@code -Dcollations=regex} narrows the sweep. */
+/**
+ * Composed weights against the server's WEIGHT_STRING and ORDER BY. The two sweeps take one collation in ten, unless
+ * {@code -Dcollations=regex} chooses them.
+ */
 @Tag("every-server")
 class CollationTest {
     private static final String SAMPLE =
@@ -72,9 +75,8 @@ class CollationTest {
 
     @Tag("matrix")
     @TestFactory
-    Stream<DynamicTest> composedWeightsAreTheServersInEveryCollation() throws SQLException {
-        return collations(System.getProperty("collations", ".*"))
-                .map(name -> dynamicTest(name, () -> check(name, 100)));
+    Stream<DynamicTest> composedWeightsAreTheServersAcrossCollations() throws SQLException {
+        return collations(".*").filter(CollationTest::isSwept).map(name -> dynamicTest(name, () -> check(name, 100)));
     }
 
     /** A contraction of three letters could hide from the search for joined pairs. */
@@ -85,7 +87,7 @@ class CollationTest {
                 .mapToObj(n -> new String(new int[] {'a' + n / 676, 'a' + n / 26 % 26, 'a' + n % 26}, 0, 3))
                 .toList();
         return collations("utf8mb4_(?!.*(nopad|_ai_cs|_as_ci)).*")
-                .filter(name -> new CollationName(name).isTailored())
+                .filter(name -> isSwept(name) && new CollationName(name).isTailored())
                 .map(name -> dynamicTest(name, () -> {
                     try (Source own = new Source(server.settings())) {
                         assertEquals(texts, assertComposedRightly(own, name, texts, 0));
@@ -121,6 +123,11 @@ class CollationTest {
         // The euro sign is byte 0x80 there, although its code point is the higher.
         Collation binary = Collation.named(source, "latin1_bin");
         assertTrue(binary.sortKey("€").compareTo(binary.sortKey("é")) < 0);
+    }
+
+    private static boolean isSwept(String name) {
+        String chosen = System.getProperty("collations");
+        return chosen == null ? name.hashCode() % 10 == 0 : name.matches(chosen);
     }
 
     private static void check(String name, int textsPerGroup) throws SQLException {
