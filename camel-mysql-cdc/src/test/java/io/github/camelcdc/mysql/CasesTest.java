@@ -74,7 +74,8 @@ class CasesTest {
         run(
                 sql,
                 "pageSize=7&chunksPerTable=8&snapshotLocking=" + locking,
-                capture -> TestCapture.await(() -> capture.count() > 50),
+                capture -> TestCapture.await(
+                        () -> capture.count() > 50 || capture.status().caughtUp()),
                 capture -> {});
     }
 
