@@ -36,12 +36,15 @@ class CascadeEventsTest extends CaptureTestBase {
     @BeforeEach
     void createShop() {
         String both = " ON DELETE CASCADE ON UPDATE CASCADE)";
+        // Where MySQL 9.6 carries out foreign keys itself, it refuses the update that would pass through both levels.
+        String toOrders = serverLogsCascades()
+                ? "(order_id) REFERENCES orders (id)"
+                : "(customer, order_id) REFERENCES orders (customer, id)";
         sql(
                 "CREATE TABLE customer (id INT PRIMARY KEY)",
                 "CREATE TABLE orders (id INT PRIMARY KEY, customer INT NOT NULL, n INT, UNIQUE (customer, id), FOREIGN KEY (customer) REFERENCES customer (id)"
                         + both,
-                "CREATE TABLE line (id INT PRIMARY KEY, customer INT, order_id INT, FOREIGN KEY (customer, order_id) REFERENCES orders (customer, id)"
-                        + both,
+                "CREATE TABLE line (id INT PRIMARY KEY, customer INT, order_id INT, FOREIGN KEY " + toOrders + both,
                 "CREATE TABLE note (id INT PRIMARY KEY, line INT, FOREIGN KEY (line) REFERENCES line (id) ON DELETE SET NULL ON UPDATE SET NULL)",
                 "CREATE TABLE tree (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES tree (id) ON DELETE CASCADE)",
                 "CREATE TABLE log (customer INT, FOREIGN KEY (customer) REFERENCES customer (id)" + both,

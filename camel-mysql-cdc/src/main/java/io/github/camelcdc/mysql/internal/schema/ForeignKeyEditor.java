@@ -66,6 +66,9 @@ final class ForeignKeyEditor {
         certain &= !keys.values().removeIf(key -> key.columns().stream().anyMatch(column -> table.indexOf(column) < 0));
         // MySQL 5.7 lets a statement drop the index that a foreign key needs, and may then lose the key.
         certain &= keys.values().stream().allMatch(key -> isIndexed(key, table, newNames));
+        certain &= !dialect.losesOwnForeignKeysWithIndex()
+                || TableEditor.only(Clause.DropKey.class, clauses).isEmpty()
+                || keys.values().stream().noneMatch(key -> key.parent().equals(table.id()));
         return table.withForeignKeys(List.copyOf(keys.values())).certainOnlyIf(certain);
     }
 

@@ -67,6 +67,11 @@ public record DefinitionDialect(Dialect dialect) {
         return !mySqlSince(80000);
     }
 
+    /** Whether dropping an index can lose the foreign keys by which a table refers to itself, although another index would serve. */
+    public boolean losesOwnForeignKeysWithIndex() {
+        return !dialect.mariaDb() && !mySqlSince(80000);
+    }
+
     private boolean mySqlSince(int first) {
         return !dialect.mariaDb() && dialect.version() >= first;
     }
