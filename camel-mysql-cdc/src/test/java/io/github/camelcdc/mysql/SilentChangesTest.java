@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.Shape;
+import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -59,8 +60,7 @@ class SilentChangesTest extends CaptureTestBase {
                 .contains(
                         database + ".merged is a MERGE table", database + ".in_myisam is a member of the MERGE table");
         sql("CREATE TABLE later" + merge);
-        capture.catchUp();
-        assertThat(logs.text()).contains(database + ".later is a MERGE table");
+        TestCapture.await(() -> logs.text().contains(database + ".later is a MERGE table"));
     }
 
     @Test
