@@ -121,7 +121,8 @@ class SplitterTest {
         for (int rows : new int[] {0, 1, 3, 8, 9}) {
             TableReader reader = tables.reader(tables.filled("k INT PRIMARY KEY", "", "n * 5", rows));
             assertEquals(
-                    Math.max(1, Math.min(8, rows)), chunks(reader, null, 0, 8, 4).size());
+                    Math.max(1, Math.min(8, rows)),
+                    chunks(reader, null, 0, 8, 4).size());
         }
     }
 
