@@ -26,7 +26,7 @@ public record KeyClause(
         FOREIGN
     }
 
-    /** @param column the SQL of the expression, if the part is one */
+    /** Of a part that is an expression, {@code column} holds the SQL. */
     public record Part(String column, boolean expression, int prefix, boolean descending) {}
 
     /** The parts, or none if any of them is an expression. */
