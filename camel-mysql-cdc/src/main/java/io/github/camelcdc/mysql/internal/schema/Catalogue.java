@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * queries for definitions does not grow with the number of tables.
  */
 public final class Catalogue {
+    private static final String HOLDS_ROWS = "TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
     private static final Set<String> SYSTEM_DATABASES =
             Set.of("mysql", "sys", "information_schema", "performance_schema");
     /** Above this many names, reading whole databases is cheaper than matching a list. */
@@ -53,7 +54,7 @@ public final class Catalogue {
                         connection,
                         "TABLE_TYPE FROM information_schema.TABLES",
                         "TABLE_SCHEMA",
-                        "TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')",
+                        HOLDS_ROWS,
                         Set.of(table),
                         row -> true)
                 .isEmpty();
@@ -65,8 +66,8 @@ public final class Catalogue {
         if (databases.isEmpty()) {
             return List.of();
         }
-        String sql = "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
-                + " WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED') AND " + in("TABLE_SCHEMA", databases);
+        String sql = "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES" + " WHERE " + HOLDS_ROWS + " AND "
+                + in("TABLE_SCHEMA", databases);
         return Sql.list(connection, sql, Catalogue::tableOf, databases.toArray()).stream()
                 .filter(table -> databases.contains(table.database()))
                 .sorted(Comparator.comparing(TableId::database).thenComparing(TableId::table))

@@ -105,7 +105,7 @@ public final class DefinitionWarnings {
     private void addUnfollowableColumns(
             String found, TableDefinition table, ForeignKey key, Definitions definitions, List<String> risks) {
         ColumnLineage lineage = new ColumnLineage(options.columns(), definitions.formerNames());
-        boolean updates = key.onDelete() == ForeignKey.Action.SET_NULL || CascadeGraph.acts(key.onUpdate());
+        boolean updates = CascadeGraph.updatesRows(key);
         Set<String> changed = CascadeGraph.withGenerated(table, key.columns());
         for (Column column : table.columns()) {
             boolean referencing = key.columns().stream().anyMatch(column.name()::equalsIgnoreCase);

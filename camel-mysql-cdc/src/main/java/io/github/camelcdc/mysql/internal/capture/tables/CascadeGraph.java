@@ -54,6 +54,11 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
         return acts(key.onDelete()) || acts(key.onUpdate());
     }
 
+    /** Whether a foreign key can change the values in its table's rows, as opposed to only deleting them. */
+    public static boolean updatesRows(ForeignKey key) {
+        return key.onDelete() == ForeignKey.Action.SET_NULL || acts(key.onUpdate());
+    }
+
     /** Whether a cascade into a table can go on from the rows that it changes to others of the same table. */
     public static boolean cascadesThroughItself(TableDefinition table) {
         return table.foreignKeys().stream()
@@ -62,9 +67,8 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
     }
 
     private static boolean setsOff(ForeignKey first, ForeignKey next) {
-        boolean updates = first.onDelete() == ForeignKey.Action.SET_NULL || acts(first.onUpdate());
         return (first.onDelete() == ForeignKey.Action.CASCADE && acts(next.onDelete()))
-                || (updates
+                || (updatesRows(first)
                         && acts(next.onUpdate())
                         && !Collections.disjoint(lowerCase(first.columns()), lowerCase(next.parentColumns())));
     }
