@@ -23,7 +23,8 @@ class ArchitectureTest {
     private static final List<String> ORDER = Stream.of(
                     "",
                     ".internal.monitoring",
-                    ".internal.capture",
+".internal.target.sql",
+".internal.capture",
                     ".internal.capture.stream",
                     ".internal.capture.copy",
                     ".internal.capture.delivery",

@@ -1,0 +1,216 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.SQLException;
+import java.sql.ResultSet;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcdc.mysql.internal.table.Names;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.stream.IntStream;
+import java.io.IOException;
+import java.util.function.Consumer;
+import java.sql.Connection;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.util.stream.Collectors;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import java.sql.SQLTransientException;
+/** MySQL and MariaDB as a target. */
+final class MySqlDialect extends TargetDialect {
+    /** Takes every value that a source can hold, but for an ENUM's error value, and changes none. */
+    private static final String LENIENT = "NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION";
+
+    private static final String STRICT = LENIENT + ",STRICT_ALL_TABLES";
+    private static final int OVERFLOW = 1690;
+    private static final int NO_SUCH_SESSION = 1094;
+
+    MySqlDialect(Product product) {
+        super(product);
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return Names.quote(identifier);
+    }
+
+    @Override
+    public void appendValue(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
+        if (column.source().type() != ColumnType.JSON || !(value instanceof String document)) {
+            sql.bind(value == null ? null : MySqlValues.bindable(column.source(), value));
+        } else if (product() == Product.MYSQL) {
+            JsonNumbers.append(sql, JsonEscapes.valid(document));
+        } else {
+            sql.bind(JsonEscapes.valid(document));
+        }
+    }
+
+    @Override
+    public void appendSame(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
+        String name = quote(column.name());
+        ColumnType type = column.source().type();
+        if (value == null) {
+            // IS NULL would also find the zero dates of a NOT NULL column.
+            sql.append(name + " <=> NULL");
+        } else if (type == ColumnType.JSON && product() == Product.MYSQL) {
+            appendValue(sql.append("CAST(" + name + " AS BINARY) = CAST(CAST("), column, value);
+            sql.append(" AS JSON) AS BINARY)");
+        } else if (type == ColumnType.GEOMETRY || type == ColumnType.VECTOR) {
+            appendValue(sql.append("CONCAT(" + name + ") = "), column, value);
+        } else if (type == ColumnType.JSON || column.source().charset() != null) {
+            // The first comparison lets an index find the rows.
+            appendValue(sql.append(type == ColumnType.CHAR || type == ColumnType.VARCHAR ? name + " = " : "'' <= "), column, value);
+            appendValue(sql.append(" AND CAST(CONVERT(" + name + " USING utf8mb4) AS BINARY) = CAST("), column, value);
+            sql.append(" AS BINARY)");
+        } else {
+            appendValue(sql.append(name + " = "), column, value);
+        }
+    }
+
+    @Override
+    public String select(TargetColumn column) {
+        return MySqlValues.select(quote(column.name()), column.source().type());
+    }
+
+    @Override
+    public @Nullable Object read(ResultSet row, int place, TargetColumn column) throws SQLException {
+        return MySqlValues.read(row, place, column.source());
+    }
+
+    @Override
+    public @Nullable Unfit check(TargetColumn column, Object value) {
+        return null;
+    }
+
+    /**
+     * The server would also update a row that has one of the other unique values, and so lose that row. There is no way to
+     * raise an error in an expression, so the first assignment overflows for a row with another key.
+     */
+    @Override
+    public String overwriteClause(TargetTable table, List<TargetColumn> columns) {
+        String otherKey = table.key().stream()
+                .filter(column -> !column.generated())
+                .map(column -> quote(column.name()))
+                .map(name -> name + " <> VALUES(" + name + ')')
+                .collect(Collectors.joining(" OR "));
+        StringJoiner clause = new StringJoiner(", ", " ON DUPLICATE KEY UPDATE ", "");
+        if (!table.uniqueColumns().isEmpty() && !otherKey.isEmpty()) {
+            String first = quote(columns.get(0).name());
+            clause.add(first + " = IF(~0 + (" + otherKey + "), " + first + ", " + first + ')');
+        }
+        columns.stream().map(column -> quote(column.name())).forEach(name -> clause.add(name + " = VALUES(" + name + ')'));
+        return clause.toString();
+    }
+
+    @Override
+    public SqlBuilder deleteSome(TargetTable table, Consumer<SqlBuilder> condition, long limit) {
+        SqlBuilder sql = SqlBuilder.of("DELETE FROM " + quote(table.name()) + " WHERE ");
+        condition.accept(sql);
+        return sql.append(" LIMIT ?", limit);
+    }
+
+    /** An ENUM holds the empty text where a source outside strict mode was given a label that it lacks. */
+    @Override
+    public boolean needsLenience(TargetColumn column, @Nullable Object value) {
+        return column.source().type() == ColumnType.ENUM && "".equals(value) && !column.source().members().contains("");
+    }
+
+    @Override
+    public void runLeniently(Connection connection, SqlBuilder sql, int values) throws SQLException {
+        Sql.execute(connection, "SET sql_mode = '" + LENIENT + "'");
+        try {
+            sql.update(connection);
+            List<String> changes = Sql.list(connection, "SHOW WARNINGS", row -> row.getInt("Code") == 1287 ? "" : row.getString("Message")).stream()
+                    .filter(message -> !message.isEmpty())
+                    .toList();
+            if (changes.size() > values) {
+                throw new SQLException(String.join("; ", changes), "22000");
+            }
+        } finally {
+            Sql.execute(connection, "SET sql_mode = '" + STRICT + "'");
+        }
+    }
+
+    @Override
+    SqlBuilder setUpSession(Connection connection) throws SQLException {
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put("sql_mode", "'" + STRICT + "'");
+        settings.put("time_zone", "'+00:00'");
+        settings.put("foreign_key_checks", "0");
+        settings.put("unique_checks", "1");
+        settings.put("sql_safe_updates", "0");
+        settings.put("sql_auto_is_null", "0");
+        settings.put("sql_select_limit", "18446744073709551615");
+        settings.put("sql_big_selects", "1");
+        settings.put("completion_type", "'NO_CHAIN'");
+        settings.put("innodb_lock_wait_timeout", "20");
+        settings.put("lock_wait_timeout", "20");
+        settings.put("wait_timeout", "2147483");
+        settings.put(product() == Product.MARIADB ? "max_statement_time" : "max_execution_time", "0");
+        StringJoiner save = new StringJoiner(", ", "SET ", "");
+        StringJoiner set = new StringJoiner(", ", "SET ", "");
+        StringJoiner restore = new StringJoiner(", ", "SET ", "");
+        settings.forEach((name, value) -> {
+            save.add("@mysql_cdc_" + name + " = @@session." + name);
+            set.add(name + " = " + value);
+            restore.add(name + " = @mysql_cdc_" + name);
+        });
+        Sql.execute(connection, save.toString());
+        Sql.execute(connection, set.toString());
+        String charset = Sql.one(connection, "SELECT @@character_set_client", row -> row.getString(1));
+        if (!charset.equals("utf8mb4")) {
+            throw new CaptureException("The target's connections use the character set " + charset + ", which cannot carry every text. Set characterEncoding=UTF-8 in their URL");
+        }
+        return SqlBuilder.of(restore.toString());
+    }
+
+    @Override
+    SqlBuilder markSession(Connection connection, String owner, int slot) throws SQLException {
+        SqlBuilder.of("DO GET_LOCK(?, 0)", lockName(owner, slot)).update(connection);
+        return SqlBuilder.of("DO RELEASE_LOCK(?)", lockName(owner, slot));
+    }
+
+    @Override
+    void endSessions(Connection connection, String owner, int slots) throws SQLException {
+        SqlBuilder holders = SqlBuilder.of("SELECT CONCAT_WS(',', 0");
+        IntStream.range(0, slots).forEach(slot -> holders.append(", NULLIF(IS_USED_LOCK(?), CONNECTION_ID())", lockName(owner, slot)));
+        String ids = holders.append(")").list(connection, row -> row.getString(1)).get(0);
+        for (long id : Stream.of(ids.split(",")).skip(1).map(Long::valueOf).toList()) {
+            try {
+                Sql.execute(connection, "KILL " + id);
+            } catch (SQLException e) {
+                if (e.getErrorCode() != NO_SUCH_SESSION) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static String lockName(String owner, int slot) {
+        return "mysql-cdc:" + owner + ':' + slot;
+    }
+
+    @Override
+    TargetFault classify(SQLException fault) {
+        String state = String.valueOf(fault.getSQLState());
+        if (String.valueOf(fault.getMessage()).contains("max_allowed_packet")) {
+            return TargetFault.PACKET;
+        }
+        return switch (fault.getErrorCode()) {
+            case 1205, 1213, 1020, 1412, 1615, 1461, 3101 -> TargetFault.CONTENTION;
+            case 1040, 1053, 1203, 1226, 1317, 1927, 3169, 4031, 1047, 1180, 1181 -> TargetFault.CONNECTION;
+            case 1290, 1792, 1836, 1874, 1036, 3989 -> TargetFault.READ_ONLY;
+            case 1021, 1114, 1030, 1026, 1041, 1197, 1206, 3 -> TargetFault.FULL;
+            case 1045, 1049 -> TargetFault.LOGIN;
+            case 1044, 1095, 1142, 1143, 1227 -> TargetFault.GRANT;
+            case 1054, 1146 -> TargetFault.MISSING;
+            case 1062, 1586 -> TargetFault.DUPLICATE;
+            case OVERFLOW -> fault.getMessage().contains("~") ? TargetFault.DUPLICATE : TargetFault.VALUE;
+            case 1048, 1265, 1364, 1366, 3140, 3819, 4025, 3643 -> TargetFault.VALUE;
+            default -> state.startsWith("22") ? TargetFault.VALUE
+                    : state.startsWith("08") || fault instanceof SQLTransientException || fault.getCause() instanceof IOException ? TargetFault.CONNECTION : TargetFault.OTHER;
+        };
+    }
+}

@@ -1,0 +1,30 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import java.sql.SQLException;
+import java.math.RoundingMode;
+import java.sql.ResultSet;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import java.math.BigDecimal;
+/** Reads a target's exact numbers in the Java types of the source's columns. */
+final class Numbers {
+    private Numbers() {}
+
+    /** A number that the source's column could not hold, in a wider one on the target, stays a BigDecimal. */
+    static @Nullable Object read(ResultSet row, int place, Column column) throws SQLException {
+        BigDecimal number = row.getBigDecimal(place);
+        if (number == null) {
+            return null;
+        }
+        try {
+            return switch (column.type()) {
+                case DECIMAL -> number.setScale(column.scale(), RoundingMode.UNNECESSARY);
+                case BIGINT -> column.unsigned() ? number.toBigIntegerExact() : (Object) number.longValueExact();
+                case INT -> column.unsigned() ? (Object) number.longValueExact() : (Object) number.intValueExact();
+                default -> (Object) number.intValueExact();
+            };
+        } catch (ArithmeticException e) {
+            return number;
+        }
+    }
+}

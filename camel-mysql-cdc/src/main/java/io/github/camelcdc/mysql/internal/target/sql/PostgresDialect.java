@@ -1,0 +1,134 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.UUID;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.SQLException;
+import java.sql.ResultSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.List;
+import java.util.function.Consumer;
+import java.sql.Connection;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.util.stream.Collectors;
+/** PostgreSQL as a target. */
+final class PostgresDialect extends TargetDialect {
+    private static final Map<String, String> SETTINGS = Map.of(
+            "statement_timeout", "0",
+            "lock_timeout", "20s",
+            "idle_in_transaction_session_timeout", "0",
+            "standard_conforming_strings", "on",
+            "extra_float_digits", "3");
+
+    PostgresDialect() {
+        super(Product.POSTGRESQL);
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    @Override
+    public void appendValue(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
+        sql.bind(value == null || value instanceof byte[] ? value : new SqlBuilder.Untyped(PostgresValues.text(column.source(), value)));
+    }
+
+    @Override
+    public void appendSame(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
+        String name = quote(column.name());
+        if (value == null) {
+            sql.append(name + " IS NULL");
+        } else if (column.source().type() == ColumnType.JSON) {
+            // As documents, 1 and 1.0 are equal.
+            appendValue(sql.append(name + "::jsonb::text = "), column, value);
+            sql.append("::jsonb::text");
+        } else {
+            appendValue(sql.append(name + " = "), column, value);
+        }
+    }
+
+    @Override
+    public String select(TargetColumn column) {
+        return PostgresValues.select(quote(column.name()), column.source().type());
+    }
+
+    @Override
+    public @Nullable Object read(ResultSet row, int place, TargetColumn column) throws SQLException {
+        return PostgresValues.read(row, place, column.source());
+    }
+
+    @Override
+    public @Nullable Unfit check(TargetColumn column, Object value) {
+        return PostgresValues.check(column.source(), value);
+    }
+
+    @Override
+    public String overwriteClause(TargetTable table, List<TargetColumn> columns) {
+        return columns.stream()
+                .map(column -> quote(column.name()))
+                .map(name -> name + " = EXCLUDED." + name)
+                .collect(Collectors.joining(", ", " ON CONFLICT (" + quote(table.key()) + ") DO UPDATE SET ", ""));
+    }
+
+    @Override
+    public SqlBuilder deleteSome(TargetTable table, Consumer<SqlBuilder> condition, long limit) {
+        String name = quote(table.name());
+        SqlBuilder sql = SqlBuilder.of("DELETE FROM " + name + " WHERE (tableoid, ctid) IN (SELECT tableoid, ctid FROM " + name + " WHERE ");
+        condition.accept(sql);
+        return sql.append(" LIMIT ?)", limit);
+    }
+
+    @Override
+    public boolean bulkLoad(Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows) throws SQLException {
+        return PostgresCopy.load(connection, "COPY " + quote(table.name()) + " (" + quote(columns) + ") FROM STDIN", columns, rows);
+    }
+
+    @Override
+    SqlBuilder setUpSession(Connection connection) throws SQLException {
+        SqlBuilder restore = SqlBuilder.of("SELECT 1");
+        for (Map.Entry<String, String> setting : SETTINGS.entrySet()) {
+            String usual = Sql.one(connection, "SELECT current_setting(?), set_config(?, ?, false)", row -> row.getString(1), setting.getKey(), setting.getKey(), setting.getValue());
+            restore.append(", set_config(?, ?, false)", setting.getKey(), usual);
+        }
+        return restore;
+    }
+
+    @Override
+    SqlBuilder markSession(Connection connection, String owner, int slot) throws SQLException {
+        SqlBuilder.of("SELECT pg_advisory_lock_shared(?)", lockOf(owner)).update(connection);
+        return SqlBuilder.of("SELECT pg_advisory_unlock_shared(?)", lockOf(owner));
+    }
+
+    @Override
+    void endSessions(Connection connection, String owner, int slots) throws SQLException {
+        SqlBuilder.of("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1"
+                + " AND (classid::bigint << 32 | objid::bigint) = ? AND pid <> pg_backend_pid()", lockOf(owner)).update(connection);
+    }
+
+    private static long lockOf(String owner) {
+        return UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).getMostSignificantBits();
+    }
+
+    @Override
+    TargetFault classify(SQLException fault) {
+        String state = Objects.requireNonNullElse(fault.getSQLState(), "08000");
+        return switch (state) {
+            case "25006" -> TargetFault.READ_ONLY;
+            case "53100", "53200" -> TargetFault.FULL;
+            case "42501" -> TargetFault.GRANT;
+            case "42P01", "42703", "3F000" -> TargetFault.MISSING;
+            case "23505" -> TargetFault.DUPLICATE;
+            case "23502", "23514", "54000" -> TargetFault.VALUE;
+            default -> switch (state.substring(0, 2)) {
+                case "08", "53", "57", "58" -> TargetFault.CONNECTION;
+                case "40", "55" -> TargetFault.CONTENTION;
+                case "28", "3D" -> TargetFault.LOGIN;
+                case "22" -> TargetFault.VALUE;
+                default -> TargetFault.OTHER;
+            };
+        };
+    }
+}

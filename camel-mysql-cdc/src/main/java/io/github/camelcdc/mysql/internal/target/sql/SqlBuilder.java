@@ -1,0 +1,84 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.SQLException;
+import java.sql.ResultSet;
+import java.sql.PreparedStatement;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.sql.Connection;
+import java.util.Collections;
+import java.util.ArrayList;
+import java.sql.Types;
+/** A statement and the values that are bound to it. Not thread-safe. */
+public final class SqlBuilder {
+    /** A value in text form whose type PostgreSQL takes from its place in the statement. */
+    record Untyped(String text) {}
+
+    private final StringBuilder text = new StringBuilder();
+    private final List<@Nullable Object> values = new ArrayList<>();
+
+    /** The values are for the text's question marks. */
+    public static SqlBuilder of(String text, @Nullable Object... values) {
+        return new SqlBuilder().append(text, values);
+    }
+
+    public SqlBuilder append(String more) {
+        text.append(more);
+        return this;
+    }
+
+    public SqlBuilder append(String more, @Nullable Object... moreValues) {
+        text.append(more);
+        Collections.addAll(values, moreValues);
+        return this;
+    }
+
+    /** Appends a question mark and its value. */
+    public SqlBuilder bind(@Nullable Object value) {
+        text.append('?');
+        values.add(value);
+        return this;
+    }
+
+    /** Returns the number of rows that it found or changed. */
+    public long update(Connection connection) throws SQLException {
+        try (PreparedStatement statement = prepare(connection)) {
+            return statement.execute() ? 0 : statement.getLargeUpdateCount();
+        }
+    }
+
+    public <T> List<T> list(Connection connection, Sql.RowMapper<T> mapper) throws SQLException {
+        try (PreparedStatement statement = prepare(connection); ResultSet rows = statement.executeQuery()) {
+            List<T> result = new ArrayList<>();
+            while (rows.next()) {
+                result.add(mapper.map(rows));
+            }
+            return result;
+        }
+    }
+
+    private PreparedStatement prepare(Connection connection) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(text.toString());
+        int place = 1;
+        for (Object value : values) {
+            set(statement, place++, value);
+        }
+        return statement;
+    }
+
+    /** The common types have their own setters, which are much faster than setObject. */
+    private static void set(PreparedStatement statement, int place, @Nullable Object value) throws SQLException {
+        if (value instanceof String string) {
+            statement.setString(place, string);
+        } else if (value instanceof Long number) {
+            statement.setLong(place, number);
+        } else if (value instanceof Untyped untyped) {
+            statement.setObject(place, untyped.text(), Types.OTHER);
+        } else if (value == null) {
+            statement.setNull(place, Types.NULL);
+        } else {
+            statement.setObject(place, value);
+        }
+    }
+}

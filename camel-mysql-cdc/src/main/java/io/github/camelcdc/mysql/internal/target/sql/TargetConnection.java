@@ -1,0 +1,101 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.SQLException;
+import java.util.List;
+import java.sql.Connection;
+/**
+ * A connection to the target, lent to one thread for one or more transactions. It never commits by itself, and reads what
+ * is committed. Closing it rolls back what is open.
+ */
+public final class TargetConnection implements AutoCloseable {
+    /** Work on the JDBC connection. */
+    public interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private final TargetDatabase database;
+    private final TargetSession session;
+    private boolean inTransaction;
+    private boolean closed;
+
+    TargetConnection(TargetDatabase database, TargetSession session) {
+        this.database = database;
+        this.session = session;
+    }
+
+    public TargetDialect dialect() {
+        return session.dialect();
+    }
+
+    /**
+     * Runs work, and explains its fault.
+     *
+     * @param doing completes "Cannot", as in "write to shop.orders"
+     * @throws UnavailableException if the fault may pass
+     * @throws CaptureException if it will not
+     */
+    public <T> T run(String doing, Work<T> work) {
+        inTransaction = true;
+        try {
+            return work.run(session.connection());
+        } catch (SQLException e) {
+            throw database.explain(doing, e);
+        }
+    }
+
+    /** As {@link #run}, for a statement that may rightly take hours, such as an ALTER. */
+    public <T> T runWithoutTimeLimit(String doing, Work<T> work) {
+        return run(doing, connection -> {
+            int usual = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, 0);
+            try {
+                return work.run(connection);
+            } finally {
+                if (!connection.isClosed()) {
+                    connection.setNetworkTimeout(Runnable::run, usual);
+                }
+            }
+        });
+    }
+
+    public long update(String doing, SqlBuilder sql) {
+        return run(doing, sql::update);
+    }
+
+    public <T> List<T> list(String doing, SqlBuilder sql, Sql.RowMapper<T> mapper) {
+        return run(doing, connection -> sql.list(connection, mapper));
+    }
+
+    /** Starts a transaction whose reads all see one moment. */
+    public void beginReadView() {
+        run("open a read view", connection -> {
+            Sql.execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            return true;
+        });
+    }
+
+    public void commit() {
+        run("commit", connection -> {
+            connection.commit();
+            return true;
+        });
+        inTransaction = false;
+    }
+
+    public void rollback() {
+        run("roll back", connection -> {
+            connection.rollback();
+            return true;
+        });
+        inTransaction = false;
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            database.release(session, !inTransaction || session.rollBack());
+        }
+    }
+}

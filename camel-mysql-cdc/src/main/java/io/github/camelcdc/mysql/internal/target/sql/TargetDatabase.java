@@ -1,0 +1,190 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import java.util.UUID;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import java.net.SocketTimeoutException;
+import java.util.Set;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import java.util.Deque;
+import javax.sql.DataSource;
+import java.sql.Connection;
+import java.util.concurrent.ConcurrentHashMap;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentLinkedDeque;
+/**
+ * Lends connections to one target, and explains its faults. Thread-safe.
+ *
+ * <p>Each session is marked with this object's {@link #owner()}. A session that was cut off or whose process is frozen
+ * keeps its locks, and may yet commit, so whoever goes on after it first {@linkplain #endSessionsOf ends} it.
+ */
+public final class TargetDatabase implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TargetDatabase.class);
+
+    /** More than the most workers and the few other threads can hold at once. */
+    private static final int SLOTS = 272;
+
+    private static final int FIRST_TIMEOUT_MILLIS = 30_000;
+    private static final int LONGEST_TIMEOUT_MILLIS = 3_600_000;
+
+    private final TargetSettings settings;
+    private final String owner = UUID.randomUUID().toString();
+    private final Set<TargetSession> sessions = ConcurrentHashMap.newKeySet();
+    private final Deque<TargetSession> idle = new ConcurrentLinkedDeque<>();
+    private final BitSet slots = new BitSet();
+    private volatile @Nullable TargetDialect dialect;
+    private volatile boolean closed;
+
+    /** How long an answer may take. It doubles whenever that was too short, so that a slow statement gets through in the end. */
+    private final AtomicInteger timeoutMillis = new AtomicInteger(FIRST_TIMEOUT_MILLIS);
+
+    public TargetDatabase(TargetSettings settings) {
+        this.settings = settings;
+    }
+
+    public TargetSettings settings() {
+        return settings;
+    }
+
+    /** A token that is this object's alone. */
+    public String owner() {
+        return owner;
+    }
+
+    /** It connects if it has not yet. */
+    public TargetDialect dialect() {
+        TargetDialect known = dialect;
+        if (known != null) {
+            return known;
+        }
+        try (TargetConnection connection = connect()) {
+            return connection.dialect();
+        }
+    }
+
+    public TargetConnection connect() {
+        TargetSession session = idle.poll();
+        TargetConnection connection = new TargetConnection(this, session != null ? session : open());
+        if (closed) {
+            connection.close();
+            throw new StopSignal.Stopped();
+        }
+        return connection;
+    }
+
+    /** Closes the connections that are not in use, which after a fault may all be broken. */
+    public void closeIdle() {
+        for (TargetSession session = idle.poll(); session != null; session = idle.poll()) {
+            forget(session);
+            session.restoreAndClose();
+        }
+    }
+
+    /** Ends all sessions of an owner on the server, but for the given one. */
+    public void endSessionsOf(String other, TargetConnection connection) {
+        connection.run("end earlier sessions", jdbc -> {
+            try {
+                connection.dialect().endSessions(jdbc, other, SLOTS);
+            } catch (SQLException e) {
+                if (connection.dialect().classify(e) != TargetFault.GRANT) {
+                    throw e;
+                }
+                LOG.debug("The earlier sessions on {} are another account's, and must end by themselves", settings, e);
+            }
+            return true;
+        });
+        connection.rollback();
+    }
+
+    /** Returns at once. The connections are cut on another thread, since a pool or a driver may block in that. */
+    @Override
+    public void close() {
+        closed = true;
+        if (!sessions.isEmpty()) {
+            Thread closer = new Thread(this::cutAll, "mysql-cdc-target-close");
+            closer.setDaemon(true);
+            closer.start();
+        }
+    }
+
+    void release(TargetSession session, boolean works) {
+        if (works && settings.dataSource() == null && !closed) {
+            idle.push(session);
+        } else if (forget(session) && works) {
+            session.restoreAndClose();
+        } else {
+            TargetSession.discard(session.connection());
+        }
+    }
+
+    RuntimeException explain(String doing, SQLException fault) {
+        if (closed) {
+            return new StopSignal.Stopped();
+        }
+        TargetDialect known = dialect;
+        TargetFault kind = known != null ? known.classify(fault) : classifyConnecting(fault);
+        if (fault.getCause() instanceof SocketTimeoutException && doing.startsWith("write")) {
+            timeoutMillis.updateAndGet(millis -> Math.min(2 * millis, LONGEST_TIMEOUT_MILLIS));
+        }
+        String said = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
+        String url = settings.url();
+        boolean quotesUrl = url != null && said.contains(url.substring(url.indexOf("//") + 1));
+        String message = "Cannot " + doing + " on the target " + settings + " (" + (quotesUrl ? "the driver refuses the URL" : said) + "). " + kind.remedy;
+        SQLException cause = quotesUrl ? null : fault;
+        return kind.passing ? new UnavailableException(message, cause) : new CaptureException(message, cause);
+    }
+
+    private static TargetFault classifyConnecting(SQLException fault) {
+        return String.valueOf(fault.getSQLState()).matches("(28|3D|42)...") ? TargetFault.LOGIN : TargetFault.CONNECTION;
+    }
+
+    private TargetSession open() {
+        int slot = takeSlot();
+        Connection connection = null;
+        try {
+            DataSource dataSource = settings.dataSource();
+            connection = dataSource != null ? dataSource.getConnection() : TargetDrivers.connect(settings);
+            TargetDialect known = dialect;
+            known = known != null ? known : TargetDialect.of(connection);
+            dialect = known;
+            TargetSession session = new TargetSession(connection, known, owner, slot, timeoutMillis.get());
+            sessions.add(session);
+            return session;
+        } catch (SQLException | RuntimeException e) {
+            freeSlot(slot);
+            if (connection != null) {
+                TargetSession.discard(connection);
+            }
+            throw e instanceof SQLException fault ? explain("log in", fault) : (RuntimeException) e;
+        }
+    }
+
+    private void cutAll() {
+        closeIdle();
+        // Whoever removes a session has it, so one that has gone back to a pool is never cut.
+        sessions.stream().filter(this::forget).forEach(session -> TargetSession.abort(session.connection()));
+    }
+
+    private boolean forget(TargetSession session) {
+        boolean known = sessions.remove(session);
+        if (known) {
+            freeSlot(session.slot());
+        }
+        return known;
+    }
+
+    private synchronized int takeSlot() {
+        int slot = slots.nextClearBit(0);
+        slots.set(slot);
+        return slot;
+    }
+
+    private synchronized void freeSlot(int slot) {
+        slots.clear(slot);
+    }
+}

@@ -1,0 +1,105 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.sql.SQLException;
+import java.sql.ResultSet;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.sql.DatabaseMetaData;
+import java.util.function.Consumer;
+import java.sql.Connection;
+import java.util.stream.Collectors;
+import io.github.camelcdc.mysql.internal.CaptureException;
+/** All that differs between the kinds of target, apart from DDL. It has no state, and is thread-safe. */
+public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect {
+    public enum Product {
+        MYSQL,
+        MARIADB,
+        POSTGRESQL
+    }
+
+    private final Product product;
+
+    TargetDialect(Product product) {
+        this.product = product;
+    }
+
+    static TargetDialect of(Connection connection) throws SQLException {
+        DatabaseMetaData server = connection.getMetaData();
+        String name = server.getDatabaseProductName();
+        return switch (name) {
+            case "PostgreSQL" -> new PostgresDialect();
+            case "MySQL", "MariaDB" -> new MySqlDialect(name.equals("MariaDB") || server.getDatabaseProductVersion().contains("MariaDB") ? Product.MARIADB : Product.MYSQL);
+            default -> throw new CaptureException("targetDataSource leads to " + name + "; a target must be MySQL, MariaDB or PostgreSQL");
+        };
+    }
+
+    public Product product() {
+        return product;
+    }
+
+    public abstract String quote(String identifier);
+
+    public String quote(TableId table) {
+        return quote(table.database()) + '.' + quote(table.table());
+    }
+
+    /** The columns' quoted names, with commas. */
+    public String quote(List<TargetColumn> columns) {
+        return columns.stream().map(column -> quote(column.name())).collect(Collectors.joining(", "));
+    }
+
+    /** Appends a value for a column, as the route has it or as {@link #read} gave it. */
+    public abstract void appendValue(SqlBuilder sql, TargetColumn column, @Nullable Object value);
+
+    /** Appends a condition that holds only for this very value: NULL is NULL, and letter case and spaces count. */
+    public abstract void appendSame(SqlBuilder sql, TargetColumn column, @Nullable Object value);
+
+    /** What to select to {@link #read} a column. */
+    public abstract String select(TargetColumn column);
+
+    /** A selected value in the Java type that docs/types.md gives. JSON is as the target prints it. */
+    public abstract @Nullable Object read(ResultSet row, int place, TargetColumn column) throws SQLException;
+
+    /** What the target lacks to hold a value as it is, or null if nothing. */
+    public abstract @Nullable Unfit check(TargetColumn column, Object value);
+
+    /**
+     * A value that the target cannot hold.
+     *
+     * @param adjusted what {@code onUnfitValue=adjust} writes instead, if it is adjustable
+     */
+    public record Unfit(String reason, boolean adjustable, @Nullable Object adjusted) {}
+
+    /** What ends an INSERT so that it overwrites a row with the same key, and no other row. */
+    public abstract String overwriteClause(TargetTable table, List<TargetColumn> columns);
+
+    /** Deletes at most so many of the rows that meet a condition. */
+    public abstract SqlBuilder deleteSome(TargetTable table, Consumer<SqlBuilder> condition, long limit);
+
+    /** Whether a value can be written only with {@link #runLeniently}. */
+    public boolean needsLenience(TargetColumn column, @Nullable Object value) {
+        return false;
+    }
+
+    /** Runs a statement that holds so many values which {@linkplain #needsLenience need lenience}, and allows no more. */
+    public void runLeniently(Connection connection, SqlBuilder sql, int values) throws SQLException {
+        sql.update(connection);
+    }
+
+    /** Adds new rows in a way that is faster than INSERT, or returns false if there is none. */
+    public boolean bulkLoad(Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows) throws SQLException {
+        return false;
+    }
+
+    /** Overrides whatever the server's defaults could do to a write. Returns the statement that undoes it. */
+    abstract SqlBuilder setUpSession(Connection connection) throws SQLException;
+
+    /** Marks a session, so that {@link #endSessions} finds it, and returns the statement that undoes it. Each live one has its own slot. */
+    abstract SqlBuilder markSession(Connection connection, String owner, int slot) throws SQLException;
+
+    /** Ends an owner's other sessions, as far as the account may. */
+    abstract void endSessions(Connection connection, String owner, int slots) throws SQLException;
+
+    abstract TargetFault classify(SQLException fault);
+}

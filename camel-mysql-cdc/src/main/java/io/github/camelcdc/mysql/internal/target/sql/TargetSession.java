@@ -1,0 +1,84 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.sql.Connection;
+/** A JDBC connection with our settings, and what it takes to hand it back to an application's pool as it came. */
+final class TargetSession {
+    private final Connection connection;
+    private final TargetDialect dialect;
+    private final int slot;
+    private final boolean usualAutoCommit;
+    private final int usualIsolation;
+    private final int usualTimeout;
+    private final List<SqlBuilder> undo;
+
+    TargetSession(Connection connection, TargetDialect dialect, String owner, int slot, int timeoutMillis) throws SQLException {
+        this.connection = connection;
+        this.dialect = dialect;
+        this.slot = slot;
+        this.usualTimeout = connection.getNetworkTimeout();
+        connection.setNetworkTimeout(Runnable::run, timeoutMillis);
+        this.usualAutoCommit = connection.getAutoCommit();
+        connection.setAutoCommit(true);
+        this.usualIsolation = connection.getTransactionIsolation();
+        // This level takes no locks on gaps, over which the writers of neighbouring pages would deadlock.
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        this.undo = List.of(dialect.setUpSession(connection), dialect.markSession(connection, owner, slot));
+        connection.setAutoCommit(false);
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    TargetDialect dialect() {
+        return dialect;
+    }
+
+    int slot() {
+        return slot;
+    }
+
+    /** Returns whether the connection still works. */
+    boolean rollBack() {
+        try {
+            connection.rollback();
+            return true;
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    void restoreAndClose() {
+        try {
+            connection.setAutoCommit(true);
+            for (SqlBuilder statement : undo) {
+                statement.update(connection);
+            }
+            connection.setTransactionIsolation(usualIsolation);
+            connection.setAutoCommit(usualAutoCommit);
+            connection.setNetworkTimeout(Runnable::run, usualTimeout);
+            connection.close();
+        } catch (SQLException e) {
+            discard(connection);
+        }
+    }
+
+    /** Cuts a connection, also while another thread waits on it, so that no pool lends it again. */
+    static void abort(Connection connection) {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException ignored) {
+            // It is closed already.
+        }
+    }
+
+    static void discard(Connection connection) {
+        try (connection) {
+            abort(connection);
+        } catch (SQLException ignored) {
+            // A pool has found it cut, which is what was wanted.
+        }
+    }
+}

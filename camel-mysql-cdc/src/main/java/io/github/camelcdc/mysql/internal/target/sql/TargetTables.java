@@ -1,0 +1,20 @@
+package io.github.camelcdc.mysql.internal.target.sql;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+/** The target's tables, by the names of the source's, as they are at the position of the rows being written. Thread-safe. */
+public interface TargetTables {
+    /** Null if the target has no table for it. */
+    @Nullable TargetTable tableOf(TableId source);
+
+    /** The tables that have a foreign key to this one. */
+    List<TargetTable> childrenOf(TableId source);
+
+    /**
+     * Deletes a table's rows, as the first write of a transaction, which it may commit. Doing it again does no harm.
+     *
+     * @param rowFilter the condition of the rows that are concerned, or null for all
+     */
+    void truncate(TargetConnection connection, TableId source, @Nullable String rowFilter);
+}
