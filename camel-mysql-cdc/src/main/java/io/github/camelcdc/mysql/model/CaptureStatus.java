@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  * @param tables the tables being copied, and those copied since the route started
  * @param counts the events that the route has finished since it started, by operation
  * @param retries exchanges tried again since the route started
- * @param skipped events passed over by {@code onRouteFailure=skip}
+ * @param skipped events passed over by {@code onRouteFailure=skip} or {@code action=skip}
  * @param reconnects times that the source was lost since the route started
  * @param lastError the latest fault, which may be over
+ * @param binlogHeadroomMillis for how long, at least, the server's retention keeps the binlog that the checkpoint needs;
+ *     {@link Long#MAX_VALUE} if the server purges nothing by age, and -1 where unknown
+ * @param failingEvents the events on which the route is stuck. Where it is not known which event of an exchange is at
+ *     fault, these are the first hundred that may be
+ * @param needsRepair the tables, as {@code database.table}, whose rows in the target may differ from the source's
  */
 public record CaptureStatus(
         String name,
@@ -39,8 +44,51 @@ public record CaptureStatus(
         long retries,
         long skipped,
         long reconnects,
-        @Nullable String lastError)
+        @Nullable String lastError,
+        long binlogHeadroomMillis,
+        List<FailingEvent> failingEvents,
+        List<String> needsRepair)
         implements Serializable {
+
+    /** A status with an unknown headroom, no failing event and no table that needs repair. */
+    public CaptureStatus(
+            String name,
+            Phase phase,
+            boolean ready,
+            boolean caughtUp,
+            @Nullable String currentPosition,
+            long currentTime,
+            @Nullable String checkpointPosition,
+            long checkpointTime,
+            @Nullable String gtidSet,
+            long lagMillis,
+            List<TableProgress> tables,
+            Map<String, Long> counts,
+            long retries,
+            long skipped,
+            long reconnects,
+            @Nullable String lastError) {
+        this(
+                name,
+                phase,
+                ready,
+                caughtUp,
+                currentPosition,
+                currentTime,
+                checkpointPosition,
+                checkpointTime,
+                gtidSet,
+                lagMillis,
+                tables,
+                counts,
+                retries,
+                skipped,
+                reconnects,
+                lastError,
+                -1,
+                List.of(),
+                List.of());
+    }
 
     /** What a capture is doing. */
     public enum Phase {
@@ -50,7 +98,7 @@ public record CaptureStatus(
         SNAPSHOT,
         /** Following the binlog, with no table left to copy. */
         STREAMING,
-        /** Trying to get the source back. */
+        /** Trying to get the source back or, with {@code waitForSource}, waiting for it. */
         RECONNECTING,
         /** Its route is suspended. */
         SUSPENDED,
@@ -68,4 +116,17 @@ public record CaptureStatus(
     public record TableProgress(
             String database, String table, long rows, long estimatedRows, int chunksDone, int chunks, boolean done)
             implements Serializable {}
+
+    /**
+     * An event that the route has failed, or that is in an exchange which it has failed.
+     *
+     * @param id the body for {@code action=skip}
+     * @param key such as {@code region=eu, id=7}, with binary values in hex; null if the event has none
+     */
+    public record FailingEvent(
+            String id,
+            String operation,
+            @Nullable String database,
+            @Nullable String table,
+            @Nullable String key) implements Serializable {}
 }

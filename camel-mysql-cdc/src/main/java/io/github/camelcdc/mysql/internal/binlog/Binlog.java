@@ -69,6 +69,12 @@ public final class Binlog implements AutoCloseable {
         return source.query(connection -> end(connection, source.server().dialect()));
     }
 
+    /** The time on the server's clock, by which commits are dated and files purged, in epoch milliseconds. */
+    public static long clock(Source source) {
+        return source.query(connection ->
+                Sql.one(connection, "SELECT FLOOR(UNIX_TIMESTAMP(NOW(3)) * 1000)", row -> row.getLong(1)));
+    }
+
     /** A boundary at or just before the end of the log, and behind all that was committed before the call. */
     public Position now() {
         Offset end = new DumpFaults(source).status(connection -> end(connection, server.dialect()));
@@ -81,10 +87,18 @@ public final class Binlog implements AutoCloseable {
         return new Position(end, 0, server.identity(), created, gtids, GtidSet.EMPTY, Map.of());
     }
 
-    /** The position of {@code file:offset}, rounded down to the start of its transaction, or that after a GTID set. */
+    /**
+     * The position of {@code file:offset}, rounded down to the start of its transaction; that after a GTID set; or that
+     * before the first transaction which was committed at or after an instant.
+     */
     public Position parse(String startPosition) {
         String text = startPosition.strip();
         BinlogFiles files = BinlogFiles.list(source);
+        StartInstant instant = StartInstant.parse(text);
+        if (instant != null) {
+            instant.requireWithin(createdAt(files.start().file()), clock(source), address());
+            return boundaryAt(instant, files);
+        }
         if (Offset.isOffset(text)) {
             Offset offset = Offset.parse(text);
             if (offset.offset() > files.lengthOf(offset.file())) {
@@ -98,16 +112,17 @@ public final class Binlog implements AutoCloseable {
             gtids = GtidSet.parse(text);
         } catch (CaptureException e) {
             throw new CaptureException(
-                    "startPosition must be file:offset, such as binlog.000012:157, or a GTID set. " + e.getMessage(),
+                    "startPosition must be file:offset, such as binlog.000012:157, an instant, such as "
+                            + StartInstant.EXAMPLE + ", or a GTID set. " + e.getMessage(),
                     e);
         }
         if (!server.gtids()) {
-            throw new CaptureException(
-                    "startPosition is a GTID set, but gtid_mode is not ON on " + address() + ". Give file:offset");
+            throw new CaptureException("startPosition is a GTID set, but gtid_mode is not ON on " + address()
+                    + ". Give file:offset, or an instant such as " + StartInstant.EXAMPLE);
         }
         if (locator.relationTo(gtids) != GtidLocator.Relation.HAS_ALL) {
-            throw new CaptureException(
-                    "startPosition '" + gtids + "' names transactions that " + address() + " does not have");
+            throw new CaptureException("startPosition '" + gtids + "' names transactions that " + address()
+                    + " does not have. If it is meant as a date, add a time and a zone, as in " + StartInstant.EXAMPLE);
         }
         return locator.locate(gtids, 0);
     }
@@ -220,10 +235,7 @@ public final class Binlog implements AutoCloseable {
     /** Only reading from the top of the file tells where its transactions start, and which came before. */
     private Position boundaryAt(Offset target) {
         Offset first = new Offset(target.file(), Dump.FIRST_OFFSET);
-        // A file's own list leaves out what a restored backup declared as purged.
-        GtidTrail purged = server.gtids() && !server.dialect().mariaDb() ? new GtidTrail(locator.purged()) : null;
-        PositionTracker tracker = new PositionTracker(
-                new Position(first, 0, server.identity(), 0, purged, GtidSet.EMPTY, Map.of()), server);
+        PositionTracker tracker = trackerAt(first);
         try (Dump dump = dumps.next();
                 Assembler assembler = new Assembler(table -> false)) {
             dump.scan(first);
@@ -247,6 +259,40 @@ public final class Binlog implements AutoCloseable {
             }
             return tracker.position();
         }
+    }
+
+    /** Reads only from the file that a search by the files' first events has found, and only up to the instant. */
+    private Position boundaryAt(StartInstant instant, BinlogFiles files) {
+        Offset first = new Offset(instant.firstFileToRead(files.ends(), this::createdAt), Dump.FIRST_OFFSET);
+        PositionTracker tracker = trackerAt(first);
+        try (Dump dump = dumps.next();
+                Assembler assembler = new Assembler(table -> false)) {
+            dump.scan(first);
+            for (Event event = dump.next(); event != null; event = dump.next()) {
+                Group group = assembler.accept(event);
+                if (group instanceof Group.Work work) {
+                    work.spool().close();
+                    if (instant.isReachedBy(work.timestamp())) {
+                        return tracker.position();
+                    }
+                }
+                if (group != null) {
+                    tracker.advance(group);
+                }
+            }
+        }
+        // Nothing has been committed since the instant, unless the server broke the dump off.
+        if (tracker.position().offset().fileNumber() < files.end().fileNumber()) {
+            throw Dump.ended();
+        }
+        return tracker.position();
+    }
+
+    private PositionTracker trackerAt(Offset fileStart) {
+        // A file's own list leaves out what a restored backup declared as purged.
+        GtidTrail purged = server.gtids() && !server.dialect().mariaDb() ? new GtidTrail(locator.purged()) : null;
+        return new PositionTracker(
+                new Position(fileStart, 0, server.identity(), 0, purged, GtidSet.EMPTY, Map.of()), server);
     }
 
     private String address() {

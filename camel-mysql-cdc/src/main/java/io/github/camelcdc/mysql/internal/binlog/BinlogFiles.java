@@ -25,6 +25,11 @@ record BinlogFiles(List<Offset> ends) {
         return new Offset(ends.get(0).file(), Dump.FIRST_OFFSET);
     }
 
+    /** Where the newest file ends. */
+    Offset end() {
+        return ends.get(ends.size() - 1);
+    }
+
     /** The file's length, or -1 if the server does not have it. */
     long lengthOf(String file) {
         return ends.stream()
@@ -41,6 +46,6 @@ record BinlogFiles(List<Offset> ends) {
 
     @Override
     public String toString() {
-        return start() + " to " + ends.get(ends.size() - 1);
+        return start() + " to " + end();
     }
 }

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.monitoring;
 
 import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import java.time.Instant;
 import java.util.List;
@@ -77,6 +78,13 @@ final class CaptureConsole implements DevConsole {
         json.put("skipped", status.skipped());
         json.put("reconnects", status.reconnects());
         json.put("lastError", status.lastError());
+        json.put("binlogHeadroomMillis", status.binlogHeadroomMillis());
+        json.put(
+                "failingEvents",
+                new JsonArray(status.failingEvents().stream()
+                        .map(CaptureConsole::json)
+                        .toList()));
+        json.put("needsRepair", new JsonArray(status.needsRepair()));
         return json;
     }
 
@@ -92,6 +100,16 @@ final class CaptureConsole implements DevConsole {
         return json;
     }
 
+    private static JsonObject json(FailingEvent event) {
+        JsonObject json = new JsonObject();
+        json.put("id", event.id());
+        json.put("operation", event.operation());
+        json.put("database", event.database());
+        json.put("table", event.table());
+        json.put("key", event.key());
+        return json;
+    }
+
     private static String text(CaptureStatus status) {
         return "Capture " + status.name() + ": " + status.phase()
                 + (status.ready() ? ", ready" : ", not ready")
@@ -100,11 +118,16 @@ final class CaptureConsole implements DevConsole {
                 + "\n    Checkpoint: " + position(status.checkpointPosition(), status.checkpointTime())
                 + "\n    GTID set: " + Objects.toString(status.gtidSet(), "none")
                 + "\n    Lag: " + status.lagMillis() + " ms"
+                + "\n    Binlog headroom: " + headroom(status.binlogHeadroomMillis())
                 + "\n    Events: " + status.counts()
                 + "\n    Retries: " + status.retries()
                 + "\n    Skipped: " + status.skipped()
                 + "\n    Reconnects: " + status.reconnects()
                 + "\n    Last error: " + Objects.toString(status.lastError(), "none") + "\n"
+                + (status.needsRepair().isEmpty()
+                        ? ""
+                        : "    Needs repair: " + String.join(", ", status.needsRepair()) + "\n")
+                + status.failingEvents().stream().map(CaptureConsole::text).collect(Collectors.joining())
                 + status.tables().stream().map(CaptureConsole::text).collect(Collectors.joining());
     }
 
@@ -118,5 +141,15 @@ final class CaptureConsole implements DevConsole {
 
     private static String position(@Nullable String position, long time) {
         return Objects.toString(position, "none") + (time == 0 ? "" : " at " + Instant.ofEpochMilli(time));
+    }
+
+    private static String text(FailingEvent event) {
+        return "    Failing event " + event.id() + ": " + event.operation()
+                + (event.table() == null ? "" : " of " + event.database() + "." + event.table())
+                + (event.key() == null ? "" : ", key " + event.key()) + "\n";
+    }
+
+    private static String headroom(long millis) {
+        return millis < 0 ? "unknown" : millis == Long.MAX_VALUE ? "unlimited" : millis / 1000 + " s";
     }
 }

@@ -76,6 +76,18 @@ final class CaptureMeters {
                 .tags(tags)
                 .register(registry));
 
+        meters.add(TimeGauge.builder(PREFIX + "binlog.headroom", source, TimeUnit.MILLISECONDS, CaptureMeters::headroom)
+                .description("How long until the server may purge the binlog that the checkpoint needs")
+                .tags(tags)
+                .register(registry));
+        gauge(
+                "failing.events",
+                "Events on which the route is stuck",
+                status -> status.failingEvents().size());
+        gauge(
+                "tables.needing.repair",
+                "Tables whose rows in the target may differ from the source's",
+                status -> status.needsRepair().size());
         gauge("snapshot.tables.remaining", "Tables whose copy has not ended", sum(table -> table.done() ? 0 : 1));
         gauge("snapshot.rows.copied", "Rows that the copy has delivered", sum(TableProgress::rows));
         gauge(
@@ -92,7 +104,7 @@ final class CaptureMeters {
                     operation.name());
         }
         counter("retries", "Exchanges tried again", CaptureStatus::retries);
-        counter("skipped", "Events passed over by onRouteFailure=skip", CaptureStatus::skipped);
+        counter("skipped", "Events passed over by onRouteFailure=skip or action=skip", CaptureStatus::skipped);
         counter("reconnects", "Times that the source was lost", CaptureStatus::reconnects);
     }
 
@@ -120,5 +132,11 @@ final class CaptureMeters {
 
     private static ToLongFunction<CaptureStatus> sum(ToLongFunction<TableProgress> value) {
         return status -> status.tables().stream().mapToLong(value).sum();
+    }
+
+    /** Neither an unknown nor an unlimited headroom is below any threshold of an alert. */
+    private static double headroom(Supplier<CaptureStatus> status) {
+        long millis = status.get().binlogHeadroomMillis();
+        return millis < 0 ? Double.NaN : millis == Long.MAX_VALUE ? Double.POSITIVE_INFINITY : (double) millis;
     }
 }

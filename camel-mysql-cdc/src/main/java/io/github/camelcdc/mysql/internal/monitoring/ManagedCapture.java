@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.monitoring;
 
 import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,12 @@ final class ManagedCapture {
 
         @Nullable
         String getLastError();
+
+        long getBinlogHeadroomMillis();
+
+        List<FailingEvent> getFailingEvents();
+
+        List<String> getNeedsRepair();
     }
 
     private ManagedCapture() {}
@@ -147,6 +154,21 @@ final class ManagedCapture {
         @Override
         public @Nullable String getLastError() {
             return status.get().lastError();
+        }
+
+        @Override
+        public long getBinlogHeadroomMillis() {
+            return status.get().binlogHeadroomMillis();
+        }
+
+        @Override
+        public List<FailingEvent> getFailingEvents() {
+            return status.get().failingEvents();
+        }
+
+        @Override
+        public List<String> getNeedsRepair() {
+            return status.get().needsRepair();
         }
     }
 }

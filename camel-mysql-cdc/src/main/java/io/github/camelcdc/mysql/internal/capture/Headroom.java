@@ -1,0 +1,134 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
+import io.github.camelcdc.mysql.internal.binlog.Retention;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.source.Source;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out how long it is until the server may purge the binlog that the checkpoint needs.
+ *
+ * <p>A server purges a file once the last write to it is older than the retention, and does not tell when that write was.
+ * But it was no earlier than the last moment at which the checkpoint was up to date: the checkpoint's commit time or, on
+ * an idle source, the last time that the binlog was seen to end there. The headroom is counted from that moment, so it
+ * is never too long. It goes on falling while the capture is stopped or disconnected. Thread-safe.
+ */
+final class Headroom {
+    static final long UNKNOWN = -1;
+    static final long UNLIMITED = Long.MAX_VALUE;
+
+    /** Less than this is too little for a person to act in, however short the retention is. */
+    private static final long URGENT_MILLIS = Duration.ofMinutes(30).toMillis();
+
+    /** A checkpoint that keeps up with its source may be this old. */
+    private static final long USUAL_AGE_MILLIS = Duration.ofSeconds(10).toMillis();
+
+    private static final long WARNING_PAUSE_MILLIS = Duration.ofMinutes(10).toMillis();
+
+    /**
+     * What the source has said at one moment.
+     *
+     * @param time on the source's clock, no later than when the binlog ended there
+     */
+    record Sample(long time, Offset end, Retention retention) {
+        static Sample of(Source source) {
+            Retention retention = Retention.of(source);
+            return new Sample(Binlog.clock(source), Binlog.end(source), retention);
+        }
+    }
+
+    private final LongSupplier clock;
+    private @Nullable Sample latest;
+
+    /** The oldest sample whose end the checkpoint has yet to reach. */
+    private @Nullable Sample awaited;
+
+    /** By how much the source's clock is ahead of this machine's. */
+    private long clockOffset;
+
+    /** On the source's clock; 0 until it is known. */
+    private long upToDateAt;
+
+    private long warnedAt;
+
+    /** @param clock this machine's, in epoch milliseconds */
+    Headroom(LongSupplier clock) {
+        this.clock = clock;
+    }
+
+    synchronized void add(Sample sample, Position checkpoint) {
+        advance(checkpoint);
+        latest = sample;
+        // The end moves back only in another binlog, as after a failover, where the checkpoint never gets to the old
+        // one.
+        awaited = awaited == null || sample.end().isBefore(awaited.end()) ? sample : awaited;
+        clockOffset = sample.time() - clock.getAsLong();
+    }
+
+    synchronized boolean hasSampleWithin(long millis) {
+        return latest != null && now() - latest.time() < millis;
+    }
+
+    synchronized long millis(@Nullable Position checkpoint) {
+        Sample sample = latest;
+        if (sample == null || checkpoint == null) {
+            return UNKNOWN;
+        }
+        advance(checkpoint);
+        return sample.retention().isUnlimited()
+                ? UNLIMITED
+                : Math.max(0, sample.retention().millis() - Math.max(0, now() - upToDateAt));
+    }
+
+    /** The warning that is due, or null. The first is due when half of the retention is used up, or too little is left. */
+    synchronized @Nullable String dueWarning(@Nullable Position checkpoint) {
+        long left = millis(checkpoint);
+        if (latest == null || left == UNKNOWN || left == UNLIMITED) {
+            return null;
+        }
+        Retention retention = latest.retention();
+        long used = retention.millis() - left;
+        if (used <= left && (left >= URGENT_MILLIS || used <= USUAL_AGE_MILLIS)) {
+            warnedAt = 0;
+            return null;
+        }
+        if (warnedAt != 0 && now() - warnedAt < WARNING_PAUSE_MILLIS) {
+            return null;
+        }
+        warnedAt = now();
+        return "the binlog headroom is down to " + describe(left) + " of a retention of " + describe(retention.millis())
+                + ". After that the server may purge the binlog at " + checkpoint + ", and the tables would have to be"
+                + " copied again. Let the capture catch up, or raise " + retention.variable();
+    }
+
+    static String describe(long millis) {
+        long seconds = millis / 1000;
+        return seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
+    }
+
+    private void advance(Position checkpoint) {
+        // A restart reads a prepared XA transaction from where it was logged, which may be in an older file.
+        boolean needsOlderFile = checkpoint.prepared().values().stream()
+                .anyMatch(start -> !start.file().equals(checkpoint.offset().file()));
+        if (latest == null || (needsOlderFile && upToDateAt != 0)) {
+            return;
+        }
+        long known = Math.min(now(), Math.max(checkpoint.timestamp(), checkpoint.fileCreated()));
+        if (!checkpoint.offset().isBefore(latest.end())) {
+            known = Math.max(known, latest.time());
+            awaited = null;
+        } else if (awaited != null && !checkpoint.offset().isBefore(awaited.end())) {
+            known = Math.max(known, awaited.time());
+            awaited = latest;
+        }
+        upToDateAt = Math.max(upToDateAt, known);
+    }
+
+    private long now() {
+        return clock.getAsLong() + clockOffset;
+    }
+}
