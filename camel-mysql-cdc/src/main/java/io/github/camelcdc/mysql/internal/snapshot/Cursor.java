@@ -1,10 +1,9 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import io.github.camelcdc.mysql.internal.protocol.RawRows;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.internal.value.SizeLimit;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +12,9 @@ import org.jspecify.annotations.Nullable;
  * before it is asked for. For one thread at a time.
  */
 public final class Cursor implements AutoCloseable {
-    private final ResultSet results;
-    private final Statement statement;
+    private final RawRows results;
     private final RowCodec codec;
     private final LargeColumns largeColumns;
-    private final int columnCount;
     private boolean onRow;
     private boolean rowTaken;
 
@@ -26,13 +23,10 @@ public final class Cursor implements AutoCloseable {
      *
      * @param results of a query whose caps are the {@link SizeLimit}
      */
-    Cursor(ResultSet results, RowCodec codec, LargeColumns largeColumns) throws SQLException {
+    Cursor(RawRows results, RowCodec codec, LargeColumns largeColumns) throws SQLException {
         this.results = results;
-        this.statement = results.getStatement();
         this.codec = codec;
         this.largeColumns = largeColumns;
-        codec.requireReadable(results);
-        this.columnCount = results.getMetaData().getColumnCount();
         this.onRow = results.next();
     }
 
@@ -47,8 +41,7 @@ public final class Cursor implements AutoCloseable {
         rowTaken = true;
         if (largeColumns.count() > 0) {
             // This also refuses every row from which the server has withheld a value.
-            long storedBytes =
-                    Arrays.stream(largeColumns.lengths(results, columnCount)).sum();
+            long storedBytes = Arrays.stream(largeColumns.lengths(results)).sum();
             SizeLimit.check("A row", codec.table().id(), storedBytes);
         }
         return codec.read(results);
@@ -57,8 +50,6 @@ public final class Cursor implements AutoCloseable {
     /** Reads and discards the rows that are left. To give up a long scan, abort its connection instead. */
     @Override
     public void close() throws SQLException {
-        try (statement) {
-            results.close();
-        }
+        results.close();
     }
 }

@@ -1,13 +1,12 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
 import io.github.camelcdc.mysql.internal.key.Fragment;
+import io.github.camelcdc.mysql.internal.protocol.RawRows;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,16 +28,19 @@ final class LargeColumns {
     /** Below this, a JSON document's stored size stands in for the length of its text, which is costly to find. */
     private static final int SMALL_JSON = 8192;
 
-    private final RowCodec codec;
     private final List<Column> columns;
     private final boolean hasJsonStorageSize;
+    private final String selectList;
+
+    /** For each placeholder in the select list, the place of the column whose cap it takes. */
+    private final List<Integer> columnOfPlaceholder = new ArrayList<>();
 
     LargeColumns(RowCodec codec, Dialect dialect) {
-        this.codec = codec;
         this.columns = List.copyOf(codec.table().columns().stream()
                 .filter(column -> TYPES.contains(column.type()))
                 .toList());
         this.hasJsonStorageSize = dialect.runsComment(JSON_STORAGE_SIZE_SINCE, false);
+        this.selectList = withCaps(codec.selectList());
     }
 
     int count() {
@@ -54,32 +56,18 @@ final class LargeColumns {
 
     /** What the codec reads, with NULL for each value above its cap, and then the length of each large column. */
     Fragment selectList(long[] caps) {
-        if (columns.isEmpty()) {
-            return Fragment.of(codec.selectList());
+        List<Object> values = new ArrayList<>(columnOfPlaceholder.size());
+        for (int place : columnOfPlaceholder) {
+            values.add(caps[place]);
         }
-        List<String> names =
-                columns.stream().map(column -> Names.quote(column.name())).toList();
-        List<Object> values = new ArrayList<>();
-        StringBuilder sql = new StringBuilder();
-        Matcher name = QUOTED_NAME.matcher(codec.selectList());
-        while (name.find()) {
-            int place = names.indexOf(name.group());
-            if (place >= 0) {
-                String capped = "IF(" + length(columns.get(place)) + " <= ?, " + name.group() + ", NULL)";
-                name.appendReplacement(sql, Matcher.quoteReplacement(capped));
-                values.add(caps[place]);
-            }
-        }
-        name.appendTail(sql);
-        columns.forEach(column -> sql.append(", ").append(length(column)));
-        return new Fragment(sql.toString(), values);
+        return new Fragment(selectList, values);
     }
 
-    /** The lengths in the current row of a query for {@link #selectList}, whose result has so many columns. */
-    long[] lengths(ResultSet row, int columnCount) throws SQLException {
+    /** The lengths in the current row of a query for {@link #selectList}. */
+    long[] lengths(RawRows row) {
         long[] lengths = new long[columns.size()];
         for (int place = 0; place < lengths.length; place++) {
-            lengths[place] = row.getLong(columnCount - lengths.length + place + 1);
+            lengths[place] = row.count(row.columnCount() - lengths.length + place);
         }
         return lengths;
     }
@@ -94,6 +82,24 @@ final class LargeColumns {
             }
         }
         return bytes;
+    }
+
+    private String withCaps(String plainSelectList) {
+        List<String> names =
+                columns.stream().map(column -> Names.quote(column.name())).toList();
+        StringBuilder sql = new StringBuilder();
+        Matcher name = QUOTED_NAME.matcher(plainSelectList);
+        while (name.find()) {
+            int place = names.indexOf(name.group());
+            if (place >= 0) {
+                String capped = "IF(" + length(columns.get(place)) + " <= ?, " + name.group() + ", NULL)";
+                name.appendReplacement(sql, Matcher.quoteReplacement(capped));
+                columnOfPlaceholder.add(place);
+            }
+        }
+        name.appendTail(sql);
+        columns.forEach(column -> sql.append(", ").append(length(column)));
+        return sql.toString();
     }
 
     private String length(Column column) {

@@ -4,12 +4,14 @@ import io.github.camelcdc.mysql.internal.key.Fragment;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
+import io.github.camelcdc.mysql.internal.protocol.RawRows;
+import io.github.camelcdc.mysql.internal.source.DriverRows;
+import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.internal.value.SizeLimit;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +39,7 @@ final class PageReader {
     private static final int LEAST_FIRST_LIMIT = 128;
     private static final int MOST_FORECASTS = 256;
 
+    private final Source source;
     private final RowCodec codec;
     private final KeyCodec keys;
     private final KeyQueries queries;
@@ -63,7 +66,8 @@ final class PageReader {
     /** A query's page, and the sizes of the rows that it returned beyond the page. */
     private record Result(Rows page, List<RowSize> unread) {}
 
-    PageReader(RowCodec codec, KeyCodec keys, KeyQueries queries, LargeColumns largeColumns) {
+    PageReader(Source source, RowCodec codec, KeyCodec keys, KeyQueries queries, LargeColumns largeColumns) {
+        this.source = source;
         this.codec = codec;
         this.keys = keys;
         this.queries = queries;
@@ -154,29 +158,34 @@ final class PageReader {
                 List.of(
                         queries.range(largeColumns.selectList(caps), request.range, request.after(), request.walk),
                         Fragment.of("LIMIT ?" + (request.locking ? KeyQueries.LOCKING : ""), (long) limit)));
+        try (RawRows results = start(connection, query)) {
+            return collect(results, request.maxBytes, limit, caps);
+        }
+    }
+
+    /** The loop over a page's rows is a method of its own, so that the JIT compiles it without the work for each page. */
+    private Result collect(RawRows results, long maxBytes, int limit, long[] caps) throws SQLException {
         List<@Nullable Object[]> rows = new ArrayList<>();
         List<RowSize> unread = new ArrayList<>();
         long bytes = 0;
-        ResultSet results = query.stream(connection);
-        Statement statement = results.getStatement();
-        try (statement;
-                results) {
-            codec.requireReadable(results);
-            int columnCount = results.getMetaData().getColumnCount();
-            while (results.next()) {
-                @Nullable Object[] row = codec.read(results);
-                long[] lengths = caps.length == 0 ? caps : largeColumns.lengths(results, columnCount);
-                long withheld = largeColumns.withheldBytes(lengths, caps);
-                long size = RowCodec.sizeOf(row) + withheld;
-                if (withheld == 0 && unread.isEmpty() && (rows.isEmpty() || bytes + size <= request.maxBytes)) {
-                    rows.add(row);
-                    bytes += size;
-                } else {
-                    unread.add(new RowSize(lengths, size, withheld > 0));
-                }
+        while (results.next()) {
+            @Nullable Object[] row = codec.read(results);
+            long[] lengths = caps.length == 0 ? caps : largeColumns.lengths(results);
+            long withheld = largeColumns.withheldBytes(lengths, caps);
+            long size = RowCodec.sizeOf(row) + withheld;
+            if (withheld == 0 && unread.isEmpty() && (rows.isEmpty() || bytes + size <= maxBytes)) {
+                rows.add(row);
+                bytes += size;
+            } else {
+                unread.add(new RowSize(lengths, size, withheld > 0));
             }
         }
         return new Result(new Rows(rows, bytes, unread.isEmpty() && rows.size() < limit), unread);
+    }
+
+    private RawRows start(Connection connection, Fragment query) throws SQLException {
+        QueryChannel channel = source.channelOf(connection);
+        return channel != null ? channel.query(query.sql(), query.values()) : new DriverRows(query.stream(connection));
     }
 
     private synchronized List<RowSize> takeForecast(Place place) {

@@ -16,7 +16,7 @@ record RowSize(long[] lengths, long heapBytes, boolean large) {
         return Arrays.stream(lengths).sum();
     }
 
-    /** While a row is read, the driver also holds its packet, and a copy as it joins packets or hands over a field. */
+    /** While a row is read its packet is in memory too, and a copy as packets are joined or a field is handed over. */
     long peakBytes() {
         return heapBytes + 2 * storedBytes();
     }

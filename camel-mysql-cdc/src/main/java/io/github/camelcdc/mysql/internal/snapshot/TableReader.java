@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.DriverRows;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.internal.value.SizeLimit;
@@ -43,7 +44,7 @@ public final class TableReader {
         } else {
             this.keys = new KeyCodec(codec, source);
             this.queries = new KeyQueries(codec.table(), keys, dialect);
-            this.pages = new PageReader(codec, keys, queries, largeColumns);
+            this.pages = new PageReader(source, codec, keys, queries, largeColumns);
         }
     }
 
@@ -138,12 +139,15 @@ public final class TableReader {
         return found == null ? null : keyCodec().parseOne(found);
     }
 
-    /** The whole table in one statement, in no particular order. */
+    /**
+     * The whole table in one statement, in no particular order. The driver reads it, because the result stays open while
+     * the caller does other things, and only the driver can then refuse another command on the connection.
+     */
     public Cursor scan(Connection connection) throws SQLException {
         Fragment query = largeColumns
                 .selectList(largeColumns.caps(SizeLimit.bytes()))
                 .between("SELECT ", " FROM " + KeyQueries.from(table().id(), null));
-        return new Cursor(query.stream(connection), codec, largeColumns);
+        return new Cursor(new DriverRows(query.stream(connection)), codec, largeColumns);
     }
 
     TableDefinition table() {

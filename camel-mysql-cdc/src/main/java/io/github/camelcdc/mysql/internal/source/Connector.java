@@ -7,6 +7,8 @@ import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.protocol.Capabilities;
+import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -38,6 +40,7 @@ final class Connector implements AutoCloseable {
     private final int connectTimeout;
     private final Set<WatchedSocket> sockets = ConcurrentHashMap.newKeySet();
     private final Map<WatchedSocket, Connection> connections = new ConcurrentHashMap<>();
+    private final Map<Connection, SharedSocket> sharedSockets = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable Server> first = new AtomicReference<>();
     private volatile String account;
     private volatile boolean closed;
@@ -82,8 +85,9 @@ final class Connector implements AutoCloseable {
     Connection connect() throws SQLException {
         JdbcConnection connection = logIn();
         try {
-            WatchedSocket socket = socketOf(connection);
+            WatchedSocket socket = socketsOf(connection).socket();
             connections.put(socket, connection);
+            share(connection);
             Login login = Sql.one(
                     connection,
                     "SELECT VERSION(), CONNECTION_ID(), CURRENT_USER()",
@@ -102,6 +106,24 @@ final class Connector implements AutoCloseable {
         } catch (SQLException | RuntimeException e) {
             abort(connection);
             throw e;
+        }
+    }
+
+    /** The channel of an open connection from {@link #connect}, or null if its queries must go through the driver. */
+    @Nullable
+    QueryChannel channelOf(Connection connection) throws SQLException {
+        SharedSocket shared = sharedSockets.get(connection);
+        return shared == null ? null : shared.channel();
+    }
+
+    /** Lets a channel use the connection's socket too, unless a driver setting would then be ignored. */
+    private void share(JdbcConnection connection) {
+        Capabilities capabilities =
+                new Capabilities(connection.getSession().getServerSession().getClientParam());
+        if (DriverProperties.allowChannel(settings) && capabilities.areSupported()) {
+            sharedSockets.put(
+                    connection,
+                    new SharedSocket(socketsOf(connection).sessionSocket(), capabilities, () -> abort(connection)));
         }
     }
 
@@ -161,7 +183,10 @@ final class Connector implements AutoCloseable {
     WatchedSocket newSocket() {
         WatchedSocket socket = new WatchedSocket(connectTimeout, gone -> {
             sockets.remove(gone);
-            connections.remove(gone);
+            Connection owner = connections.remove(gone);
+            if (owner != null) {
+                sharedSockets.remove(owner);
+            }
         });
         sockets.add(socket);
         if (closed) {
@@ -202,9 +227,9 @@ final class Connector implements AutoCloseable {
         sockets.forEach(WatchedSocket::cut);
     }
 
-    private static WatchedSocket socketOf(JdbcConnection connection) {
+    private static DriverSockets socketsOf(JdbcConnection connection) {
         NativeSession session = (NativeSession) connection.getSession();
-        return ((DriverSockets) session.getProtocol().getSocketConnection().getSocketFactory()).socket();
+        return (DriverSockets) session.getProtocol().getSocketConnection().getSocketFactory();
     }
 
     private static String quoteAccount(String userAtHost) {

@@ -52,7 +52,17 @@ final class DriverProperties {
             + "|blobsAreStrings|functionsNeverReturnBlobs|emulateLocators|clobCharacterEncoding|transformedBitIsBoolean"
             + "|allowLoadLocalInfileInPath|allowMultiQueries|createDatabaseIfNotExist|propertiesTransform");
 
+    /** These act on the login, the session or the socket, and so hold for whoever sends a query there. */
+    private static final Pattern SHARED_WITH_CHANNEL = names("(connect|socket)Timeout|tcp.*|localSocketAddress"
+            + "|sessionVariables|connectionAttributes|interactiveClient|disconnectOnExpiredPasswords"
+            + "|allowPublicKeyRetrieval|serverRSAPublicKeyFile|.*AuthenticationPlugins?|password[123]");
+
     private DriverProperties() {}
+
+    /** Whether a query that bypasses the driver honours every property. One that is not known here may not be. */
+    static boolean allowChannel(SourceSettings settings) {
+        return settings.jdbcProperties().keySet().stream().allMatch(SHARED_WITH_CHANNEL.asMatchPredicate());
+    }
 
     /** Everything but the password. */
     static Map<String, String> of(SourceSettings settings) {

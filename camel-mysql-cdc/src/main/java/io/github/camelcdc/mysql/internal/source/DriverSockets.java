@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class DriverSockets extends StandardSocketFactory {
     private @Nullable Connector connector;
     private @Nullable WatchedSocket socket;
+    private @Nullable Socket secured;
 
     @Override
     public <T extends Closeable> T connect(String hostname, int portNumber, PropertySet properties, int loginTimeout)
@@ -49,11 +50,17 @@ public final class DriverSockets extends StandardSocketFactory {
     @Override
     public <T extends Closeable> T performTlsHandshake(SocketConnection connection, ServerSession session)
             throws IOException {
-        return (T) Objects.requireNonNull(connector).secure(socket());
+        secured = Objects.requireNonNull(connector).secure(socket());
+        return (T) secured;
     }
 
     WatchedSocket socket() {
         return Objects.requireNonNull(socket);
+    }
+
+    /** The socket that carries the session's packets, which under TLS is not the plain one. */
+    Socket sessionSocket() {
+        return secured != null ? secured : socket();
     }
 
     private void discardSocket() {

@@ -2,8 +2,10 @@ package io.github.camelcdc.mysql.internal.source;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connections to one server. Thread-safe.
@@ -49,6 +51,15 @@ public final class Source implements AutoCloseable {
      */
     public Connection connect() throws SQLException {
         return connector.connect();
+    }
+
+    /**
+     * The means to read large results on a connection without the driver's work for each field. It is null if the
+     * connection is not an open one of this source, or if {@code jdbcProperties} has a setting that only the driver
+     * can honour.
+     */
+    public @Nullable QueryChannel channelOf(Connection connection) throws SQLException {
+        return connector.channelOf(connection);
     }
 
     /** Runs short work on a pooled connection. */

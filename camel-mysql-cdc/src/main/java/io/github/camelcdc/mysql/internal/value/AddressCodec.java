@@ -19,8 +19,8 @@ enum AddressCodec implements ColumnCodec {
     }
 
     @Override
-    public Object read(byte[] field) {
-        return new String(field, ISO_8859_1);
+    public Object read(byte[] data, int from, int length) {
+        return new String(data, from, length, ISO_8859_1);
     }
 
     @Override

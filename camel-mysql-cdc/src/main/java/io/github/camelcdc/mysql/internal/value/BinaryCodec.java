@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.value;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The stored bytes of a string or a geometry. */
@@ -13,8 +14,8 @@ record BinaryCodec(Column column) implements ColumnCodec {
     }
 
     @Override
-    public Object read(byte[] field) {
-        return field;
+    public Object read(byte[] data, int from, int length) {
+        return length == data.length ? data : Arrays.copyOfRange(data, from, from + length);
     }
 
     @Override

@@ -13,8 +13,8 @@ record BitCodec(int bits) implements ColumnCodec, ImageReader {
     }
 
     @Override
-    public Object read(byte[] field) {
-        return read(Codecs.exactly((bits + 7) / 8, field));
+    public Object read(byte[] data, int from, int length) {
+        return read(Codecs.exactly((bits + 7) / 8, data, from, length));
     }
 
     @Override

@@ -44,10 +44,10 @@ final class Codecs {
     }
 
     /** A cursor over a field of fixed width. */
-    static Bytes exactly(int width, byte[] field) {
-        if (field.length != width) {
-            throw new DamagedDataException("a value has " + field.length + " bytes in place of " + width);
+    static Bytes exactly(int width, byte[] data, int from, int length) {
+        if (length != width) {
+            throw new DamagedDataException("a value has " + length + " bytes in place of " + width);
         }
-        return new Bytes(field);
+        return new Bytes(data, from, from + length);
     }
 }

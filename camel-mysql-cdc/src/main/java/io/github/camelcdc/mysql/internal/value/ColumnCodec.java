@@ -10,8 +10,8 @@ interface ColumnCodec {
         return column;
     }
 
-    /** The value of a field that is not NULL, in the binary protocol's form. The array may be kept. */
-    Object read(byte[] field);
+    /** The value of a field that is not NULL, in the binary protocol's form. An array that holds nothing else may be kept. */
+    Object read(byte[] data, int from, int length);
 
     /** The reader of the column as a table map describes it, or null if that is not this column's type. */
     @Nullable

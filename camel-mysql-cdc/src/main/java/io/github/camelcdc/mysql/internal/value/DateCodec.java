@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 record DateCodec() implements ColumnCodec {
 
     @Override
-    public Object read(byte[] field) {
-        return valueOf(DateFields.ofField(field));
+    public Object read(byte[] data, int from, int length) {
+        return valueOf(DateFields.ofField(data, from, length));
     }
 
     @Override

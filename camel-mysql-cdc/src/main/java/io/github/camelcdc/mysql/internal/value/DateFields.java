@@ -24,12 +24,15 @@ record DateFields(int year, int month, int day, int hour, int minute, int second
     }
 
     /** From the binary protocol, which leaves out trailing parts that are zero. */
-    static DateFields ofField(byte[] field) {
-        if (field.length == 0) {
+    static DateFields ofField(byte[] data, int from, int length) {
+        if (length == 0) {
             return ZERO;
         }
-        Bytes in = new Bytes(field);
-        boolean timed = field.length > 4;
+        if (length != 4 && length != 7 && length != 11) {
+            throw new DamagedDataException("a date has " + length + " bytes");
+        }
+        Bytes in = new Bytes(data, from, from + length);
+        boolean timed = length > 4;
         return new DateFields(
                 in.u16(),
                 in.u8(),

@@ -7,8 +7,8 @@ record DateTimeCodec(int scale) implements ColumnCodec {
     private static final long SIGN = 1L << 39;
 
     @Override
-    public Object read(byte[] field) {
-        return valueOf(DateFields.ofField(field));
+    public Object read(byte[] data, int from, int length) {
+        return valueOf(DateFields.ofField(data, from, length));
     }
 
     @Override

@@ -30,23 +30,23 @@ record DecimalCodec(int precision, int scale) implements ColumnCodec, ImageReade
     }
 
     @Override
-    public Object read(byte[] field) {
-        boolean negative = field.length > 0 && field[0] == '-';
-        int point = scale == 0 ? field.length : field.length - scale - 1;
-        if (field.length == 0 || point < 0 || (scale > 0 && field[point] != '.')) {
+    public Object read(byte[] data, int from, int length) {
+        boolean negative = length > 0 && data[from] == '-';
+        int point = scale == 0 ? length : length - scale - 1;
+        if (length == 0 || point < 0 || (scale > 0 && data[from + point] != '.')) {
             throw new DamagedDataException("a decimal has another scale than its column");
         }
         long unscaled = 0;
-        for (int i = negative ? 1 : 0; i < field.length; i++) {
-            int digit = field[i] - '0';
+        for (int i = negative ? 1 : 0; i < length; i++) {
+            int digit = data[from + i] - '0';
             if (digit >= 0 && digit <= 9) {
                 unscaled = unscaled * 10 + digit;
             } else if (i != point) {
                 throw new DamagedDataException("a decimal is not made of digits");
             }
         }
-        return field.length > DIGITS_OF_LONG
-                ? new BigDecimal(new String(field, ISO_8859_1))
+        return length > DIGITS_OF_LONG
+                ? new BigDecimal(new String(data, from, length, ISO_8859_1))
                 : BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
     }
 

@@ -28,14 +28,16 @@ final class EnumCodec implements ColumnCodec {
         this.shared = new Shared[Integer.highestOneBit(labels.listed().size() + 1) * 16];
         for (String label : labels.listed()) {
             Shared entry = new Shared(label);
-            shared[slotOf(entry.bytes)] = entry;
+            shared[slotOf(entry.bytes, 0, entry.bytes.length)] = entry;
         }
     }
 
     @Override
-    public Object read(byte[] field) {
-        Shared entry = shared[slotOf(field)];
-        String label = entry != null && Arrays.equals(entry.bytes, field) ? entry.label : new String(field, UTF_8);
+    public Object read(byte[] data, int from, int length) {
+        Shared entry = shared[slotOf(data, from, length)];
+        String label = entry != null && Arrays.equals(entry.bytes, 0, entry.bytes.length, data, from, from + length)
+                ? entry.label
+                : new String(data, from, length, UTF_8);
         labels.note(label);
         return label;
     }
@@ -58,7 +60,11 @@ final class EnumCodec implements ColumnCodec {
         return new MemberNumberCodec(false);
     }
 
-    private int slotOf(byte[] bytes) {
-        return Arrays.hashCode(bytes) & (shared.length - 1);
+    private int slotOf(byte[] data, int from, int length) {
+        int hash = 0;
+        for (int at = from; at < from + length; at++) {
+            hash = 31 * hash + data[at];
+        }
+        return hash & (shared.length - 1);
     }
 }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 record FloatingCodec(boolean wide, boolean signedZero) implements ColumnCodec, ImageReader {
 
     @Override
-    public Object read(byte[] field) {
-        return read(Codecs.exactly(wide ? 8 : 4, field));
+    public Object read(byte[] data, int from, int length) {
+        return read(Codecs.exactly(wide ? 8 : 4, data, from, length));
     }
 
     @Override

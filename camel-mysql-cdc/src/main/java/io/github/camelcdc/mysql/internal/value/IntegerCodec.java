@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 record IntegerCodec(int type, int width, boolean unsigned) implements ColumnCodec, ImageReader {
 
     @Override
-    public Object read(byte[] field) {
+    public Object read(byte[] data, int from, int length) {
         // The protocol widens MEDIUMINT to four bytes, of which the first three say it all.
-        return read(Codecs.exactly(width == 3 ? 4 : width, field));
+        return read(Codecs.exactly(width == 3 ? 4 : width, data, from, length));
     }
 
     @Override

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 record JsonCodec(JsonPrinter printer) implements ColumnCodec {
 
     @Override
-    public Object read(byte[] field) {
-        return new String(field, UTF_8);
+    public Object read(byte[] data, int from, int length) {
+        return new String(data, from, length, UTF_8);
     }
 
     @Override

@@ -9,9 +9,9 @@ record MemberNumberCodec(boolean set) implements ColumnCodec {
     }
 
     @Override
-    public Object read(byte[] field) {
+    public Object read(byte[] data, int from, int length) {
         // The server picks the result's width from the length of the labels.
-        return valueOf(new Bytes(field).unsigned(field.length));
+        return valueOf(new Bytes(data, from, from + length).unsigned(length));
     }
 
     @Override

@@ -2,14 +2,11 @@ package io.github.camelcdc.mysql.internal.value;
 
 import static java.util.stream.Collectors.joining;
 
-import com.mysql.cj.jdbc.ServerPreparedStatement;
-import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.protocol.RawRows;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.Names;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,6 +27,7 @@ public final class RowCodec {
 
     private final int[] columnOfSlot;
     private final int[] slotOfKeyPart;
+    private final String selectList;
 
     /** May ask the server how it prints JSON and converts a legacy character set, if the charsets do not know yet. */
     public RowCodec(TableDefinition table, Dialect dialect, Charsets charsets) {
@@ -52,6 +50,9 @@ public final class RowCodec {
         }
         this.codecs = slots.toArray(ColumnCodec[]::new);
         this.columnOfSlot = columns.stream().mapToInt(Integer::intValue).toArray();
+        this.selectList = IntStream.range(0, codecs.length)
+                .mapToObj(slot -> codecs[slot].select(Names.quote(nameOf(slot))))
+                .collect(joining(", "));
     }
 
     public TableDefinition table() {
@@ -60,36 +61,22 @@ public final class RowCodec {
 
     /** The expressions that {@link #read} expects first in a result. */
     public String selectList() {
-        return IntStream.range(0, codecs.length)
-                .mapToObj(slot -> codecs[slot].select(Names.quote(nameOf(slot))))
-                .collect(joining(", "));
-    }
-
-    /** The driver may fall back to the text protocol unasked, and digits would then pass for binary numbers. */
-    public void requireReadable(ResultSet result) throws SQLException {
-        if (!result.getStatement().isWrapperFor(ServerPreparedStatement.class)) {
-            throw new CaptureException("The query on " + table.id() + " was not prepared on the server, which exact"
-                    + " values need. Leave useServerPrepStmts on, and check the server's max_prepared_stmt_count");
-        }
+        return selectList;
     }
 
     /**
-     * The current row of a {@linkplain #requireReadable readable} result, on a connection in UTC with utf8mb4 results.
-     *
-     * <p>Connector/J's {@code getBytes} hands over a field as the server sent it. Its other getters cost more, and
-     * reject or change some dates, times and characters.
+     * Decodes the current row of a result, on a connection in UTC with utf8mb4 results.
      *
      * @throws LayoutMismatchException if a field cannot be of its column's type, as after an ALTER not yet tracked
      */
-    public @Nullable Object[] read(ResultSet result) throws SQLException {
-
+    public @Nullable Object[] read(RawRows result) {
         @Nullable Object[] row = new Object[codecs.length];
         int slot = 0;
         try {
             for (; slot < row.length; slot++) {
-                byte[] field = result.getBytes(slot + 1);
-                if (field != null) {
-                    row[slot] = codecs[slot].read(field);
+                int length = result.length(slot);
+                if (length != RawRows.NULL) {
+                    row[slot] = codecs[slot].read(result.array(slot), result.start(slot), length);
                 }
             }
         } catch (DamagedDataException e) {

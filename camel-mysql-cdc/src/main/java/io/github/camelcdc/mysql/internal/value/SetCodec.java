@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 record SetCodec(Labels labels) implements ColumnCodec {
 
     @Override
-    public Object read(byte[] field) {
-        String text = new String(field, UTF_8);
+    public Object read(byte[] data, int from, int length) {
+        String text = new String(data, from, length, UTF_8);
         labels.note(text);
         return text;
     }

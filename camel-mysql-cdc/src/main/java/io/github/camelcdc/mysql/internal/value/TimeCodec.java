@@ -7,11 +7,14 @@ import org.jspecify.annotations.Nullable;
 record TimeCodec(int scale) implements ColumnCodec {
 
     @Override
-    public Object read(byte[] field) {
-        if (field.length == 0) {
+    public Object read(byte[] data, int from, int length) {
+        if (length == 0) {
             return Duration.ZERO;
         }
-        Bytes in = new Bytes(field);
+        if (length != 8 && length != 12) {
+            throw new DamagedDataException("a time has " + length + " bytes");
+        }
+        Bytes in = new Bytes(data, from, from + length);
         return valueOf(in.u8() != 0, in.u32() * 24 + in.u8(), in.u8(), in.u8(), in.hasMore() ? in.u32() : 0);
     }
 

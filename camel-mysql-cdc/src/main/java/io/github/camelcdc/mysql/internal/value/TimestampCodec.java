@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 record TimestampCodec(int scale) implements ColumnCodec {
 
     @Override
-    public Object read(byte[] field) {
-        DateFields fields = DateFields.ofField(field);
+    public Object read(byte[] data, int from, int length) {
+        DateFields fields = DateFields.ofField(data, from, length);
         return fields.exists() ? fields.instant() : fields.text(scale);
     }
 

@@ -12,8 +12,8 @@ record VectorCodec() implements ColumnCodec {
     }
 
     @Override
-    public Object read(byte[] field) {
-        return floats(new Bytes(field));
+    public Object read(byte[] data, int from, int length) {
+        return floats(new Bytes(data, from, from + length));
     }
 
     @Override

@@ -12,8 +12,8 @@ record YearCodec(boolean mayHaveTwoDigits) implements ColumnCodec {
     }
 
     @Override
-    public Object read(byte[] field) {
-        return new Bytes(field).u16();
+    public Object read(byte[] data, int from, int length) {
+        return new Bytes(data, from, from + length).u16();
     }
 
     @Override

@@ -5,10 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.camelcdc.mysql.internal.protocol.RawRows;
 import io.github.camelcdc.mysql.internal.schema.Catalogue;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.DriverRows;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -16,8 +18,6 @@ import io.github.camelcdc.mysql.testing.Oracle;
 import io.github.camelcdc.mysql.testing.SqlCase;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,11 +84,25 @@ final class Bench implements AutoCloseable {
                 .toList();
     }
 
+    /** The rows as a channel reads them, which must equal those that the driver reads. */
     List<Object[]> snapshot(RowCodec codec) throws SQLException {
-        try (Connection connection = source.connect();
-                PreparedStatement statement = connection.prepareStatement("SELECT " + codec.selectList() + " FROM "
-                        + codec.table().id().quoted());
-                ResultSet result = statement.executeQuery()) {
+        String query =
+                "SELECT " + codec.selectList() + " FROM " + codec.table().id().quoted();
+        try (Connection connection = source.connect()) {
+            List<Object[]> rows = decode(codec, source.channelOf(connection).query(query, List.of()));
+            List<Object[]> byDriver = decode(
+                    codec, new DriverRows(connection.prepareStatement(query).executeQuery()));
+            assertSameRows(
+                    "driver",
+                    codec,
+                    rows.stream().<List<?>>map(Bench::slots).toList(),
+                    byDriver.stream().<List<?>>map(Bench::slots).toList());
+            return rows;
+        }
+    }
+
+    private static List<Object[]> decode(RowCodec codec, RawRows result) throws SQLException {
+        try (result) {
             List<Object[]> rows = new ArrayList<>();
             while (result.next()) {
                 rows.add(codec.read(result));

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.source.DriverRows;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.testing.Oracle;
 import io.github.camelcdc.mysql.testing.SqlCase;
@@ -91,13 +92,8 @@ class RowCodecTest {
     void resultInTheTextProtocolIsRefused() throws SQLException {
         try (Bench bench = new Bench()) {
             bench.run("CREATE TABLE t (i INT)", "INSERT INTO t VALUES (1234)");
-            RowCodec codec = bench.codec("t");
             CaptureException e = assertThrows(
-                    CaptureException.class,
-                    () -> Sql.list(bench.writer(), "SELECT i FROM t", row -> {
-                        codec.requireReadable(row);
-                        return row;
-                    }));
+                    CaptureException.class, () -> Sql.list(bench.writer(), "SELECT i FROM t", DriverRows::new));
             assertTrue(e.getMessage().contains("useServerPrepStmts"), e.getMessage());
         }
     }

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.binlog.wire;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.protocol.Packets;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,16 +1,20 @@
-package io.github.camelcdc.mysql.internal.binlog.wire;
+package io.github.camelcdc.mysql.internal.protocol;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Reads the protocol's packets through a buffer, and joins those that were split at 16 MB. Unlike a buffered stream it
  * takes no lock, and it can tell whether the next packet has arrived.
  */
-final class Packets {
-    private static final int HEADER_LENGTH = 4;
-    private static final int FULL = 0xffffff;
+public final class Packets {
+    static final int HEADER_LENGTH = 4;
+    static final int FULL = 0xffffff;
 
     private final InputStream in;
     private final byte[] buffer = new byte[128 * 1024];
@@ -18,33 +22,65 @@ final class Packets {
     private int limit;
     private int remaining;
     private boolean continued;
+    private byte nextNumber;
+    private boolean inOrder;
 
-    Packets(InputStream in) {
+    public Packets(InputStream in) {
         this.in = in;
     }
 
     /** Whether the next packet can be read without waiting. */
-    boolean ready() {
+    public boolean ready() {
         int buffered = limit - position - HEADER_LENGTH;
         return buffered >= 0 && buffered >= lengthAt(position);
     }
 
     /** Starts on the next packet. */
-    void begin() throws IOException {
+    public void begin() throws IOException {
         while (limit - position < HEADER_LENGTH) {
             fill();
         }
         remaining = lengthAt(position);
         continued = remaining == FULL;
+        inOrder &= buffer[position + HEADER_LENGTH - 1] == nextNumber++;
         position += HEADER_LENGTH;
     }
 
+    /** Notes that the next packet starts the reply to a command of one packet. */
+    void expectReply() {
+        nextNumber = 1;
+        inOrder = true;
+    }
+
+    /** Whether the packets of that reply have had consecutive numbers so far. */
+    boolean areInOrder() {
+        return inOrder;
+    }
+
+    boolean hasBufferedBytes() {
+        return position < limit;
+    }
+
+    /** The rest of the packet in one piece, little-endian. It may lie in the buffer, and is valid until the next read. */
+    ByteBuffer whole(int mostBytes) throws IOException {
+        if (remaining > buffer.length) {
+            return ByteBuffer.wrap(joinParts(mostBytes)).order(ByteOrder.LITTLE_ENDIAN);
+        }
+        while (limit - position < remaining) {
+            fill();
+        }
+        ByteBuffer packet = ByteBuffer.wrap(buffer, position, remaining).order(ByteOrder.LITTLE_ENDIAN);
+        position += remaining;
+        remaining = 0;
+        return packet;
+    }
+
     /** Whether the rest of the packet can be this long. */
-    boolean mayHold(long length) {
+    public boolean mayHold(long length) {
         return continued ? length >= remaining : length == remaining;
     }
 
-    void read(byte[] target, int from, int length) throws IOException {
+    public void read(byte[] target, int from, int length) throws IOException {
         for (int done = 0; done < length; ) {
             if (remaining == 0) {
                 if (!continued) {
@@ -63,21 +99,40 @@ final class Packets {
         }
     }
 
-    /** The rest of a short packet. */
-    byte[] rest() throws IOException {
+    /** The rest of a short packet, or of this part of a long one. */
+    public byte[] rest() throws IOException {
         byte[] rest = new byte[remaining];
         read(rest, 0, rest.length);
         return rest;
     }
 
     /** Ends a packet that has been read. One that fills its last part exactly is followed by an empty part. */
-    void end() throws IOException {
+    public void end() throws IOException {
         if (remaining == 0 && continued) {
             begin();
         }
         if (remaining != 0) {
             throw new IOException("A packet is longer than its event");
         }
+    }
+
+    private byte[] joinParts(int mostBytes) throws IOException {
+        List<byte[]> parts = new ArrayList<>(List.of(rest()));
+        int length = parts.get(0).length;
+        while (continued) {
+            begin();
+            if (remaining > mostBytes - length) {
+                throw new IOException("A packet is longer than " + mostBytes + " bytes");
+            }
+            length += remaining;
+            parts.add(rest());
+        }
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
+        ByteBuffer joined = ByteBuffer.allocate(length);
+        parts.forEach(joined::put);
+        return joined.array();
     }
 
     private int lengthAt(int at) {

@@ -1,0 +1,39 @@
+package io.github.camelcdc.mysql.internal.protocol;
+
+import java.sql.SQLException;
+
+/**
+ * The rows of a running query, with each field as the binary protocol sends it. Columns count from 0. The query has its
+ * connection to itself until it is closed. For one thread at a time.
+ */
+public interface RawRows extends AutoCloseable {
+    /** The length of a field that is NULL. */
+    int NULL = -1;
+
+    int columnCount();
+
+    /** Moves to the next row, and returns false after the last. The arrays of the previous row may be overwritten. */
+    boolean next() throws SQLException;
+
+    /** The field's length in bytes, or {@link #NULL}. */
+    int length(int column);
+
+    /** The array that holds a field which is not NULL. If it holds nothing else, the caller may keep it. */
+    byte[] array(int column);
+
+    /** Where the field starts in its array. */
+    int start(int column);
+
+    /** The value of an integer column that cannot be negative, or 0 for NULL. */
+    default long count(int column) {
+        long value = 0;
+        for (int place = length(column) - 1; place >= 0; place--) {
+            value = value << 8 | (array(column)[start(column) + place] & 0xFF);
+        }
+        return value;
+    }
+
+    /** Reads and discards the rows that are left. */
+    @Override
+    void close() throws SQLException;
+}

@@ -1,0 +1,199 @@
+package io.github.camelcdc.mysql.internal.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ProtocolException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+
+/**
+ * Reads what the server answers to prepared queries. The server's own error is an {@link SQLException}, and ends its
+ * reply. After an {@link IOException} nothing more can be read. For one thread at a time.
+ */
+final class Replies {
+    static final int NULL_MARK = 0xfb;
+    static final int TWO_BYTES_MARK = 0xfc;
+    static final int THREE_BYTES_MARK = 0xfd;
+    static final int EIGHT_BYTES_MARK = 0xfe;
+
+    static final byte OK = 0;
+    private static final byte END = (byte) 0xfe;
+    private static final byte ERROR = (byte) 0xff;
+
+    /** The most that {@code max_allowed_packet} can be. */
+    private static final int LARGEST_PACKET = 1 << 30;
+
+    private static final int NAMES_OF_COLUMN = 6;
+    private static final int FIXED_FIELDS_LENGTH = 12;
+    private static final int PLACE_OF_TYPE = 6;
+    private static final int EOF_LENGTH = 5;
+    private static final int OK_LENGTH = 7;
+    private static final int PREPARED_LENGTH = 12;
+
+    private final Packets packets;
+    private final Capabilities capabilities;
+    private boolean pending;
+
+    /** A statement that the server has prepared. */
+    record Prepared(int id, int columnCount, int parameterCount) {}
+
+    Replies(InputStream in, Capabilities capabilities) {
+        this.packets = new Packets(in);
+        this.capabilities = capabilities;
+    }
+
+    static ProtocolException damaged(String finding) {
+        return new ProtocolException("the reply to a query is damaged: " + finding);
+    }
+
+    /** Notes that a command is being sent, which the server will answer. */
+    void expect() {
+        packets.expectReply();
+        pending = true;
+    }
+
+    /** Whether a part of the last reply may be unread, so that the connection is of no use for another command. */
+    boolean isPending() {
+        return pending;
+    }
+
+    /** Reads the whole reply to a request to prepare. */
+    Prepared prepared() throws IOException, SQLException {
+        ByteBuffer packet = next();
+        if (packet.remaining() < PREPARED_LENGTH || packet.get() != OK) {
+            throw damaged("it does not describe a prepared statement");
+        }
+        Prepared prepared = new Prepared(packet.getInt(), packet.getShort() & 0xffff, packet.getShort() & 0xffff);
+        skipDefinitions(prepared.parameterCount());
+        skipDefinitions(prepared.columnCount());
+        finish();
+        return prepared;
+    }
+
+    /**
+     * Reads the head of a result, and returns the {@linkplain FieldTypes#width width} of each column. The types may
+     * differ from one execution to the next, because the server prepares a statement again after DDL.
+     */
+    int[] columnWidths(int columnCount) throws IOException, SQLException {
+        try {
+            ByteBuffer head = next();
+            if (length(head) != columnCount || head.hasRemaining() || columnCount == 0) {
+                throw damaged("it has other columns than its statement");
+            }
+            int[] widths = new int[columnCount];
+            for (int column = 0; column < columnCount; column++) {
+                widths[column] = FieldTypes.width(typeIn(next()));
+            }
+            endDefinitions();
+            return widths;
+        } catch (BufferUnderflowException e) {
+            throw damaged("the description of its columns ends early");
+        }
+    }
+
+    /** The next packet, which is neither empty nor an error. It is valid until the next call. */
+    ByteBuffer next() throws IOException, SQLException {
+        packets.begin();
+        ByteBuffer packet = packets.whole(LARGEST_PACKET);
+        if (!packet.hasRemaining()) {
+            throw damaged("a packet is empty");
+        }
+        // A server that is closing the connection gives its last error any number, so the order is checked after this.
+        if (packet.get(packet.position()) == ERROR) {
+            throw error(packet);
+        }
+        if (!packets.areInOrder()) {
+            throw damaged("its packets are out of order");
+        }
+        return packet;
+    }
+
+    /**
+     * Takes this packet as the last of a result. It is checked strictly, because a row that passed for the end would
+     * silently cut a range short.
+     */
+    void endResult(ByteBuffer packet) throws IOException {
+        if (!(capabilities.hasEofPackets() ? isEof(packet) : isFinalOk(packet))) {
+            throw damaged("a packet is neither a row nor the end of the result");
+        }
+        finish();
+    }
+
+    /** A length-encoded integer. */
+    static long length(ByteBuffer packet) throws ProtocolException {
+        int first = packet.get() & 0xff;
+        long length = switch (first) {
+            case TWO_BYTES_MARK -> packet.getShort() & 0xffff;
+            case THREE_BYTES_MARK -> (packet.getShort() & 0xffff) | (packet.get() & 0xff) << 16;
+            case EIGHT_BYTES_MARK -> packet.getLong();
+            default -> first < NULL_MARK ? first : -1;
+        };
+        if (length < 0) {
+            throw damaged("a length is malformed");
+        }
+        return length;
+    }
+
+    private void skipDefinitions(int count) throws IOException, SQLException {
+        for (int i = 0; i < count; i++) {
+            next();
+        }
+        if (count > 0) {
+            endDefinitions();
+        }
+    }
+
+    private void endDefinitions() throws IOException, SQLException {
+        if (capabilities.hasEofPackets() && !isEof(next())) {
+            throw damaged("it describes too many columns");
+        }
+    }
+
+    private static int typeIn(ByteBuffer definition) throws ProtocolException {
+        for (int name = 0; name < NAMES_OF_COLUMN; name++) {
+            long length = length(definition);
+            if (length > definition.remaining()) {
+                throw damaged("a column's name is longer than its packet");
+            }
+            definition.position(definition.position() + (int) length);
+        }
+        if (length(definition) != FIXED_FIELDS_LENGTH || definition.remaining() < FIXED_FIELDS_LENGTH) {
+            throw damaged("a column's description is malformed");
+        }
+        return definition.get(definition.position() + PLACE_OF_TYPE) & 0xff;
+    }
+
+    private static boolean isEof(ByteBuffer packet) {
+        return packet.remaining() == EOF_LENGTH && packet.get() == END;
+    }
+
+    /** A query affects no rows and inserts no id. Some proxies add the length of an empty message. */
+    private static boolean isFinalOk(ByteBuffer packet) {
+        return (packet.remaining() == OK_LENGTH || packet.remaining() == OK_LENGTH + 1)
+                && packet.get() == END
+                && packet.getShort() == 0;
+    }
+
+    private void finish() throws ProtocolException {
+        if (packets.hasBufferedBytes()) {
+            throw damaged("more follows its end");
+        }
+        pending = false;
+    }
+
+    /** The form is checked before the text is used, or a damaged row's values could end up in a message. */
+    private SQLException error(ByteBuffer packet) throws ProtocolException {
+        String text = packet.remaining() < 3
+                ? ""
+                : new String(packet.array(), packet.position() + 3, packet.remaining() - 3, UTF_8);
+        if (!text.matches("(?s)#[0-9A-Z]{5}.*")) {
+            throw damaged("an error is malformed");
+        }
+        pending = packets.hasBufferedBytes();
+        return new SQLException(
+                text.substring(6), text.substring(1, 6), packet.getShort(packet.position() + 1) & 0xffff);
+    }
+}
