@@ -42,6 +42,7 @@ class ArchitectureTest {
                     ".internal.schema",
                     ".internal.schema.ddl",
                     ".internal.source",
+                    ".internal.protocol",
                     ".internal.table",
                     ".internal",
                     ".model")
