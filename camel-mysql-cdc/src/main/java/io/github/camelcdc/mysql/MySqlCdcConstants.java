@@ -74,5 +74,11 @@ public final class MySqlCdcConstants {
             description = "On a TRUNCATE of a filtered table: the condition, since the event concerns only those rows.")
     public static final String ROW_FILTER = "CamelMySqlCdcRowFilter";
 
+    @Metadata(
+            label = "producer",
+            javaType = "java.util.function.Consumer<io.github.camelcdc.mysql.model.Verification.Progress>",
+            description = "For verify, repair and cutover: is told about once a second how far the comparison has got.")
+    public static final String PROGRESS = "CamelMySqlCdcProgress";
+
     private MySqlCdcConstants() {}
 }
