@@ -83,8 +83,12 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "maxRowsPerSecond": getOrCreateConfiguration(target).setMaxRowsPerSecond(property(camelContext, long.class, value)); return true;
         case "maxsourcethreadsrunning":
         case "maxSourceThreadsRunning": getOrCreateConfiguration(target).setMaxSourceThreadsRunning(property(camelContext, int.class, value)); return true;
+        case "onexistingrows":
+        case "onExistingRows": getOrCreateConfiguration(target).setOnExistingRows(property(camelContext, io.github.camelcdc.mysql.model.OnExistingRows.class, value)); return true;
         case "onroutefailure":
         case "onRouteFailure": getOrCreateConfiguration(target).setOnRouteFailure(property(camelContext, io.github.camelcdc.mysql.model.OnRouteFailure.class, value)); return true;
+        case "onunfitvalue":
+        case "onUnfitValue": getOrCreateConfiguration(target).setOnUnfitValue(property(camelContext, io.github.camelcdc.mysql.model.OnUnfitValue.class, value)); return true;
         case "onunloggedchange":
         case "onUnloggedChange": getOrCreateConfiguration(target).setOnUnloggedChange(property(camelContext, io.github.camelcdc.mysql.model.OnUnloggedChange.class, value)); return true;
         case "outputformat":
@@ -116,6 +120,16 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "streamworkers":
         case "streamWorkers": getOrCreateConfiguration(target).setStreamWorkers(property(camelContext, int.class, value)); return true;
         case "tables": getOrCreateConfiguration(target).setTables(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetdatasource":
+        case "targetDataSource": getOrCreateConfiguration(target).setTargetDataSource(property(camelContext, javax.sql.DataSource.class, value)); return true;
+        case "targetnames":
+        case "targetNames": getOrCreateConfiguration(target).setTargetNames(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetpassword":
+        case "targetPassword": getOrCreateConfiguration(target).setTargetPassword(property(camelContext, java.lang.String.class, value)); return true;
+        case "targeturl":
+        case "targetUrl": getOrCreateConfiguration(target).setTargetUrl(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetusername":
+        case "targetUsername": getOrCreateConfiguration(target).setTargetUsername(property(camelContext, java.lang.String.class, value)); return true;
         case "username": getOrCreateConfiguration(target).setUsername(property(camelContext, java.lang.String.class, value)); return true;
         default: return false;
         }
@@ -177,8 +191,12 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "maxRowsPerSecond": return long.class;
         case "maxsourcethreadsrunning":
         case "maxSourceThreadsRunning": return int.class;
+        case "onexistingrows":
+        case "onExistingRows": return io.github.camelcdc.mysql.model.OnExistingRows.class;
         case "onroutefailure":
         case "onRouteFailure": return io.github.camelcdc.mysql.model.OnRouteFailure.class;
+        case "onunfitvalue":
+        case "onUnfitValue": return io.github.camelcdc.mysql.model.OnUnfitValue.class;
         case "onunloggedchange":
         case "onUnloggedChange": return io.github.camelcdc.mysql.model.OnUnloggedChange.class;
         case "outputformat":
@@ -210,6 +228,16 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "streamworkers":
         case "streamWorkers": return int.class;
         case "tables": return java.lang.String.class;
+        case "targetdatasource":
+        case "targetDataSource": return javax.sql.DataSource.class;
+        case "targetnames":
+        case "targetNames": return java.lang.String.class;
+        case "targetpassword":
+        case "targetPassword": return java.lang.String.class;
+        case "targeturl":
+        case "targetUrl": return java.lang.String.class;
+        case "targetusername":
+        case "targetUsername": return java.lang.String.class;
         case "username": return java.lang.String.class;
         default: return null;
         }
@@ -272,8 +300,12 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "maxRowsPerSecond": return getOrCreateConfiguration(target).getMaxRowsPerSecond();
         case "maxsourcethreadsrunning":
         case "maxSourceThreadsRunning": return getOrCreateConfiguration(target).getMaxSourceThreadsRunning();
+        case "onexistingrows":
+        case "onExistingRows": return getOrCreateConfiguration(target).getOnExistingRows();
         case "onroutefailure":
         case "onRouteFailure": return getOrCreateConfiguration(target).getOnRouteFailure();
+        case "onunfitvalue":
+        case "onUnfitValue": return getOrCreateConfiguration(target).getOnUnfitValue();
         case "onunloggedchange":
         case "onUnloggedChange": return getOrCreateConfiguration(target).getOnUnloggedChange();
         case "outputformat":
@@ -305,6 +337,16 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "streamworkers":
         case "streamWorkers": return getOrCreateConfiguration(target).getStreamWorkers();
         case "tables": return getOrCreateConfiguration(target).getTables();
+        case "targetdatasource":
+        case "targetDataSource": return getOrCreateConfiguration(target).getTargetDataSource();
+        case "targetnames":
+        case "targetNames": return getOrCreateConfiguration(target).getTargetNames();
+        case "targetpassword":
+        case "targetPassword": return getOrCreateConfiguration(target).getTargetPassword();
+        case "targeturl":
+        case "targetUrl": return getOrCreateConfiguration(target).getTargetUrl();
+        case "targetusername":
+        case "targetUsername": return getOrCreateConfiguration(target).getTargetUsername();
         case "username": return getOrCreateConfiguration(target).getUsername();
         default: return null;
         }

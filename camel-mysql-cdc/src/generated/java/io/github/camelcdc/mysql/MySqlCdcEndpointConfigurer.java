@@ -77,8 +77,12 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "maxRowsPerSecond": target.getConfiguration().setMaxRowsPerSecond(property(camelContext, long.class, value)); return true;
         case "maxsourcethreadsrunning":
         case "maxSourceThreadsRunning": target.getConfiguration().setMaxSourceThreadsRunning(property(camelContext, int.class, value)); return true;
+        case "onexistingrows":
+        case "onExistingRows": target.getConfiguration().setOnExistingRows(property(camelContext, io.github.camelcdc.mysql.model.OnExistingRows.class, value)); return true;
         case "onroutefailure":
         case "onRouteFailure": target.getConfiguration().setOnRouteFailure(property(camelContext, io.github.camelcdc.mysql.model.OnRouteFailure.class, value)); return true;
+        case "onunfitvalue":
+        case "onUnfitValue": target.getConfiguration().setOnUnfitValue(property(camelContext, io.github.camelcdc.mysql.model.OnUnfitValue.class, value)); return true;
         case "onunloggedchange":
         case "onUnloggedChange": target.getConfiguration().setOnUnloggedChange(property(camelContext, io.github.camelcdc.mysql.model.OnUnloggedChange.class, value)); return true;
         case "outputformat":
@@ -110,6 +114,16 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "streamworkers":
         case "streamWorkers": target.getConfiguration().setStreamWorkers(property(camelContext, int.class, value)); return true;
         case "tables": target.getConfiguration().setTables(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetdatasource":
+        case "targetDataSource": target.getConfiguration().setTargetDataSource(property(camelContext, javax.sql.DataSource.class, value)); return true;
+        case "targetnames":
+        case "targetNames": target.getConfiguration().setTargetNames(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetpassword":
+        case "targetPassword": target.getConfiguration().setTargetPassword(property(camelContext, java.lang.String.class, value)); return true;
+        case "targeturl":
+        case "targetUrl": target.getConfiguration().setTargetUrl(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetusername":
+        case "targetUsername": target.getConfiguration().setTargetUsername(property(camelContext, java.lang.String.class, value)); return true;
         case "username": target.getConfiguration().setUsername(property(camelContext, java.lang.String.class, value)); return true;
         default: return false;
         }
@@ -172,8 +186,12 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "maxRowsPerSecond": return long.class;
         case "maxsourcethreadsrunning":
         case "maxSourceThreadsRunning": return int.class;
+        case "onexistingrows":
+        case "onExistingRows": return io.github.camelcdc.mysql.model.OnExistingRows.class;
         case "onroutefailure":
         case "onRouteFailure": return io.github.camelcdc.mysql.model.OnRouteFailure.class;
+        case "onunfitvalue":
+        case "onUnfitValue": return io.github.camelcdc.mysql.model.OnUnfitValue.class;
         case "onunloggedchange":
         case "onUnloggedChange": return io.github.camelcdc.mysql.model.OnUnloggedChange.class;
         case "outputformat":
@@ -205,6 +223,16 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "streamworkers":
         case "streamWorkers": return int.class;
         case "tables": return java.lang.String.class;
+        case "targetdatasource":
+        case "targetDataSource": return javax.sql.DataSource.class;
+        case "targetnames":
+        case "targetNames": return java.lang.String.class;
+        case "targetpassword":
+        case "targetPassword": return java.lang.String.class;
+        case "targeturl":
+        case "targetUrl": return java.lang.String.class;
+        case "targetusername":
+        case "targetUsername": return java.lang.String.class;
         case "username": return java.lang.String.class;
         default: return null;
         }
@@ -268,8 +296,12 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "maxRowsPerSecond": return target.getConfiguration().getMaxRowsPerSecond();
         case "maxsourcethreadsrunning":
         case "maxSourceThreadsRunning": return target.getConfiguration().getMaxSourceThreadsRunning();
+        case "onexistingrows":
+        case "onExistingRows": return target.getConfiguration().getOnExistingRows();
         case "onroutefailure":
         case "onRouteFailure": return target.getConfiguration().getOnRouteFailure();
+        case "onunfitvalue":
+        case "onUnfitValue": return target.getConfiguration().getOnUnfitValue();
         case "onunloggedchange":
         case "onUnloggedChange": return target.getConfiguration().getOnUnloggedChange();
         case "outputformat":
@@ -301,6 +333,16 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "streamworkers":
         case "streamWorkers": return target.getConfiguration().getStreamWorkers();
         case "tables": return target.getConfiguration().getTables();
+        case "targetdatasource":
+        case "targetDataSource": return target.getConfiguration().getTargetDataSource();
+        case "targetnames":
+        case "targetNames": return target.getConfiguration().getTargetNames();
+        case "targetpassword":
+        case "targetPassword": return target.getConfiguration().getTargetPassword();
+        case "targeturl":
+        case "targetUrl": return target.getConfiguration().getTargetUrl();
+        case "targetusername":
+        case "targetUsername": return target.getConfiguration().getTargetUsername();
         case "username": return target.getConfiguration().getUsername();
         default: return null;
         }

@@ -23,7 +23,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(48);
+        Set<String> props = new HashSet<>(55);
         props.add("action");
         props.add("batchBy");
         props.add("batchSize");
@@ -53,7 +53,9 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("maxRowsPerSecond");
         props.add("maxSourceThreadsRunning");
         props.add("name");
+        props.add("onExistingRows");
         props.add("onRouteFailure");
+        props.add("onUnfitValue");
         props.add("onUnloggedChange");
         props.add("outputFormat");
         props.add("pageSize");
@@ -71,11 +73,17 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("startPosition");
         props.add("streamWorkers");
         props.add("tables");
+        props.add("targetDataSource");
+        props.add("targetNames");
+        props.add("targetPassword");
+        props.add("targetUrl");
+        props.add("targetUsername");
         props.add("username");
         PROPERTY_NAMES = Collections.unmodifiableSet(props);
-        Set<String> secretProps = new HashSet<>(2);
+        Set<String> secretProps = new HashSet<>(3);
         secretProps.add("maskKey");
         secretProps.add("password");
+        secretProps.add("targetPassword");
         SECRET_PROPERTY_NAMES = Collections.unmodifiableSet(secretProps);
         Map<String, String> prefixes = new HashMap<>(1);
         prefixes.put("jdbcProperties", "jdbcProperties.");

@@ -39,7 +39,7 @@ public final class MySqlCdcComponent extends DefaultComponent {
                     "The URI needs a name for the capture, as in mysql-cdc:shop?tables=shop.*");
         }
         MySqlCdcEndpoint endpoint =
-                new MySqlCdcEndpoint(UriOptions.withoutMaskKey(uri), this, name, configuration.copy());
+                new MySqlCdcEndpoint(UriOptions.withoutSecrets(uri), this, name, configuration.copy());
         UriOptions.prepare(getCamelContext(), endpoint.getConfiguration(), parameters);
         setProperties(endpoint, parameters);
         UriOptions.refuseUnknown(parameters.keySet());

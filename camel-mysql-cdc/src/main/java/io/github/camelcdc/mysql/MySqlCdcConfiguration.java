@@ -4,7 +4,9 @@ import io.github.camelcdc.mysql.internal.checkpoint.JdbcStore;
 import io.github.camelcdc.mysql.model.Action;
 import io.github.camelcdc.mysql.model.BatchBy;
 import io.github.camelcdc.mysql.model.InvalidDates;
+import io.github.camelcdc.mysql.model.OnExistingRows;
 import io.github.camelcdc.mysql.model.OnRouteFailure;
+import io.github.camelcdc.mysql.model.OnUnfitValue;
 import io.github.camelcdc.mysql.model.OnUnloggedChange;
 import io.github.camelcdc.mysql.model.OutputFormat;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
@@ -12,7 +14,9 @@ import io.github.camelcdc.mysql.model.SnapshotMode;
 import io.github.camelcdc.mysql.model.SslMode;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.camel.spi.StateRepository;
@@ -135,6 +139,27 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer", defaultValue = "fail", enums = "fail,resnapshot,warn")
     private OnUnloggedChange onUnloggedChange = OnUnloggedChange.FAIL;
 
+    @UriParam(label = "consumer,target")
+    private @Nullable String targetUrl;
+
+    @UriParam(label = "consumer,target")
+    private @Nullable String targetUsername;
+
+    @UriParam(label = "consumer,target", secret = true)
+    private @Nullable String targetPassword;
+
+    @UriParam(label = "consumer,target")
+    private @Nullable DataSource targetDataSource;
+
+    @UriParam(label = "consumer,target")
+    private @Nullable String targetNames;
+
+    @UriParam(label = "consumer,target", defaultValue = "fail", enums = "fail,replace,repair")
+    private OnExistingRows onExistingRows = OnExistingRows.FAIL;
+
+    @UriParam(label = "consumer,target", defaultValue = "fail", enums = "fail,adjust")
+    private OnUnfitValue onUnfitValue = OnUnfitValue.FAIL;
+
     @UriParam(label = "consumer,checkpoint")
     private @Nullable String checkpointDirectory;
 
@@ -153,10 +178,18 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "producer", defaultValue = "status", enums = "status,snapshot")
     private Action action = Action.STATUS;
 
+    /** Of the options whose default is another with a target, those that have been set. */
+    private Set<String> given = new HashSet<>();
+
+    boolean isGiven(String option) {
+        return given.contains(option);
+    }
+
     MySqlCdcConfiguration copy() {
         try {
             MySqlCdcConfiguration copy = (MySqlCdcConfiguration) clone();
             copy.jdbcProperties = new HashMap<>(jdbcProperties);
+            copy.given = new HashSet<>(given);
             return copy;
         } catch (CloneNotSupportedException e) {
             throw new AssertionError(e);
@@ -427,6 +460,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
     /** Above 1, an exchange holds up to this many consecutive events of one table, or as many whole transactions as fit in that number. */
     public void setBatchSize(int batchSize) {
         this.batchSize = batchSize;
+        given.add("batchSize");
     }
 
     public BatchBy getBatchBy() {
@@ -445,6 +479,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
     /** How long a change may wait for its batch to fill. */
     public void setBatchTimeout(Duration batchTimeout) {
         this.batchTimeout = batchTimeout;
+        given.add("batchTimeout");
     }
 
     public OutputFormat getOutputFormat() {
@@ -508,6 +543,70 @@ public final class MySqlCdcConfiguration implements Cloneable {
     /** When rows change without full row events: stop the capture, copy the table again, or log it and go on. */
     public void setOnUnloggedChange(OnUnloggedChange onUnloggedChange) {
         this.onUnloggedChange = onUnloggedChange;
+        given.add("onUnloggedChange");
+    }
+
+    public @Nullable String getTargetUrl() {
+        return targetUrl;
+    }
+
+    /** The JDBC URL of a MySQL, MariaDB or PostgreSQL database to keep equal to the source. It then holds the checkpoint, and the route must end in action=apply. */
+    public void setTargetUrl(@Nullable String targetUrl) {
+        this.targetUrl = targetUrl;
+    }
+
+    public @Nullable String getTargetUsername() {
+        return targetUsername;
+    }
+
+    /** The account for targetUrl. */
+    public void setTargetUsername(@Nullable String targetUsername) {
+        this.targetUsername = targetUsername;
+    }
+
+    public @Nullable String getTargetPassword() {
+        return targetPassword;
+    }
+
+    /** The password for targetUrl. In a URI, wrap it in RAW(...). */
+    public void setTargetPassword(@Nullable String targetPassword) {
+        this.targetPassword = targetPassword;
+    }
+
+    public @Nullable DataSource getTargetDataSource() {
+        return targetDataSource;
+    }
+
+    /** The database to keep equal, in place of targetUrl. It must lend two connections more than snapshotWorkers. */
+    public void setTargetDataSource(@Nullable DataSource targetDataSource) {
+        this.targetDataSource = targetDataSource;
+    }
+
+    public @Nullable String getTargetNames() {
+        return targetNames;
+    }
+
+    /** Other names for tables on the target, as in: shop.* AS analytics.*, crm.people AS dw.customers */
+    public void setTargetNames(@Nullable String targetNames) {
+        this.targetNames = targetNames;
+    }
+
+    public OnExistingRows getOnExistingRows() {
+        return onExistingRows;
+    }
+
+    /** When a target table has rows at the first start: refuse it, delete them, or keep those that are right. */
+    public void setOnExistingRows(OnExistingRows onExistingRows) {
+        this.onExistingRows = onExistingRows;
+    }
+
+    public OnUnfitValue getOnUnfitValue() {
+        return onUnfitValue;
+    }
+
+    /** When the target cannot hold a value: fail, or write NULL for a zero date and U+FFFD for a NUL character. */
+    public void setOnUnfitValue(OnUnfitValue onUnfitValue) {
+        this.onUnfitValue = onUnfitValue;
     }
 
     public @Nullable String getCheckpointDirectory() {
@@ -532,7 +631,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return checkpointTable;
     }
 
-    /** The table in checkpointDataSource. It is created if missing, and never captured. */
+    /** The table in checkpointDataSource, or in the target. It is created if missing, and never captured. */
     public void setCheckpointTable(String checkpointTable) {
         this.checkpointTable = checkpointTable;
     }
@@ -559,7 +658,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return action;
     }
 
-    /** What a producer does: answer with the capture's status, or have the tables named in the body copied again. */
+    /** What a producer does: answer with the capture's status, have the tables named in the body copied again, or apply the exchange to the target. */
     public void setAction(Action action) {
         this.action = action;
     }

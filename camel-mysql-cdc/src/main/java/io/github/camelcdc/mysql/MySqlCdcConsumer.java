@@ -14,6 +14,8 @@ import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.monitoring.CaptureHealthCheck;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.Target;
+import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,10 +87,15 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
                 pooled(manager.newCachedThreadPool(this, prefix + "stream")));
         capture = null;
         try {
+            TargetSettings targetSettings = TargetOptions.settings(options);
+            Target target = targetSettings == null ? null : new Target(settings.name(), targetSettings);
             Capture starting = new Capture(
                     settings,
-                    new Checkpoints(settings.name(), Settings.store(settings.name(), options)),
-                    new RouteSink(this, messages),
+                    new Checkpoints(
+                            settings.name(),
+                            target == null ? Settings.store(settings.name(), options) : target.store()),
+                    new RouteSink(this, messages, settings.name()),
+                    target,
                     threads,
                     pausePoints());
             capture = starting;

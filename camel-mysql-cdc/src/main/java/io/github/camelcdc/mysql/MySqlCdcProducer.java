@@ -10,7 +10,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.support.DefaultProducer;
 
-/** Asks the capture of the endpoint's name, in the same Camel context, for its status or for another copy. */
+/** Asks the capture of the endpoint's name, in the same Camel context, for what the action says. */
 final class MySqlCdcProducer extends DefaultProducer {
     private final MySqlCdcComponent component;
     private final String name;
@@ -25,6 +25,10 @@ final class MySqlCdcProducer extends DefaultProducer {
 
     @Override
     public void process(Exchange exchange) {
+        if (action == Action.APPLY) {
+            Applying.apply(name, exchange);
+            return;
+        }
         MySqlCdcConsumer consumer = component.consumer(name);
         Message message = exchange.getMessage();
         if (action == Action.STATUS) {

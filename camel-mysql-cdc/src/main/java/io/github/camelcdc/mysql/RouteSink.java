@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.internal.capture.delivery.EventSink;
+import io.github.camelcdc.mysql.internal.capture.delivery.Receipt;
 import io.github.camelcdc.mysql.internal.event.Event;
 import java.util.List;
 import org.apache.camel.AsyncProcessor;
@@ -20,12 +21,14 @@ final class RouteSink implements EventSink {
     private final Consumer consumer;
     private final AsyncProcessor route;
     private final Messages messages;
+    private final String capture;
     private final CamelContext context;
 
     /** The route's synchronous {@code process} would look this up for each exchange. */
     private final AsyncProcessorAwaitManager awaits;
 
-    RouteSink(DefaultConsumer consumer, Messages messages) {
+    RouteSink(DefaultConsumer consumer, Messages messages, String capture) {
+        this.capture = capture;
         this.consumer = consumer;
         this.route = consumer.getAsyncProcessor();
         this.messages = messages;
@@ -34,11 +37,14 @@ final class RouteSink implements EventSink {
     }
 
     @Override
-    public @Nullable Throwable process(List<Event> events, boolean endsTransaction) {
+    public @Nullable Throwable process(List<Event> events, boolean endsTransaction, @Nullable Receipt receipt) {
         // Not released automatically, which would erase a pooled exchange's exception.
         Exchange exchange = consumer.createExchange(false);
         try {
             messages.fill(exchange.getIn(), events, endsTransaction);
+            if (receipt != null) {
+                exchange.setProperty(Applying.PROPERTY, new Applying(capture, exchange.getExchangeId(), receipt));
+            }
             run(exchange);
             return failureOf(exchange);
         } catch (RuntimeException e) {

@@ -41,8 +41,9 @@ final class Settings {
 
     private Settings() {}
 
-    static CaptureSettings of(String name, MySqlCdcConfiguration options, CamelContext context)
+    static CaptureSettings of(String name, MySqlCdcConfiguration given, CamelContext context)
             throws GeneralSecurityException, IOException {
+        MySqlCdcConfiguration options = TargetOptions.inEffect(given);
         String tables = required("tables", options.getTables(), "such as tables=shop.*");
         checkModeAndStore(options);
         return new CaptureSettings(
@@ -143,16 +144,17 @@ final class Settings {
     private static void checkModeAndStore(MySqlCdcConfiguration options) {
         boolean jdbc = options.getCheckpointDataSource() != null;
         boolean repository = options.getCheckpointRepository() != null;
+        boolean target = TargetOptions.settings(options) != null;
         boolean noData = options.getSnapshotMode() == SnapshotMode.NO_DATA;
         if (jdbc && repository) {
             throw new IllegalArgumentException(
                     "checkpointDataSource and checkpointRepository are both set; a capture has one store, so remove one");
         }
-        if (!jdbc && !options.getCheckpointTable().equals(JdbcStore.DEFAULT_TABLE)) {
+        if (!jdbc && !target && !options.getCheckpointTable().equals(JdbcStore.DEFAULT_TABLE)) {
             throw new IllegalArgumentException(
                     "checkpointTable is set without checkpointDataSource; name the DataSource too, as in checkpointDataSource=#myDataSource");
         }
-        if (noData && !jdbc && !repository && !isSet(options.getCheckpointDirectory())) {
+        if (noData && !jdbc && !target && !repository && !isSet(options.getCheckpointDirectory())) {
             throw new IllegalArgumentException(
                     "snapshotMode=noData needs a store that you have chosen, because with a lost checkpoint it would skip changes unnoticed. Set checkpointDirectory, checkpointDataSource or checkpointRepository");
         }
@@ -162,7 +164,7 @@ final class Settings {
         }
     }
 
-    private static boolean isSet(@Nullable String value) {
+    static boolean isSet(@Nullable String value) {
         return value != null && !value.isBlank();
     }
 

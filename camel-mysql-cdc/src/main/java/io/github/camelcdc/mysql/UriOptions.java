@@ -24,14 +24,19 @@ final class UriOptions {
             .filter(field -> field.isAnnotationPresent(UriParam.class))
             .collect(Collectors.toMap(field -> plain(field.getName()), field -> field));
 
-    private static final Pattern MASK_KEY =
-            Pattern.compile("(?is)([?&]mask[-_]?key=)(RAW\\(.*?\\)(?=&|$)|RAW(?:\\{|%7B).*?(?:}|%7D)(?=&|$)|[^&]*)");
+    private static final Pattern SECRETS = Pattern.compile(
+            "(?is)([?&](mask[-_]?key|target[-_]?url|target[-_]?password)=)(RAW\\(.*?\\)(?=&|$)|RAW(?:\\{|%7B).*?(?:}|%7D)(?=&|$)|[^&]*)");
+    private static final Pattern URL_WITH_SECRET = Pattern.compile("(?i)password|@|%40");
 
     private UriOptions() {}
 
     /** Camel logs an endpoint's URI, and hides only the secrets whose names it knows. */
-    static String withoutMaskKey(String uri) {
-        return MASK_KEY.matcher(uri).replaceAll("$1xxxxxx");
+    static String withoutSecrets(String uri) {
+        return SECRETS.matcher(uri)
+                .replaceAll(option -> plain(option.group(2)).equals("targeturl")
+                                && !URL_WITH_SECRET.matcher(option.group(3)).find()
+                        ? "$0"
+                        : "$1xxxxxx");
     }
 
     /** Turns the texts of enums, numbers and durations into values, and takes out the driver's properties. */

@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.github.camelcdc.mysql.internal.capture.delivery.EventSink;
+import io.github.camelcdc.mysql.internal.capture.delivery.Receipt;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -23,8 +24,10 @@ class ArchitectureTest {
     private static final List<String> ORDER = Stream.of(
                     "",
                     ".internal.monitoring",
-".internal.target.sql",
-".internal.capture",
+                    ".internal.target",
+                    ".internal.target.write",
+                    ".internal.target.sql",
+                    ".internal.capture",
                     ".internal.capture.stream",
                     ".internal.capture.copy",
                     ".internal.capture.delivery",
@@ -129,7 +132,7 @@ class ArchitectureTest {
                 .that()
                 .doNotHaveSimpleName("RetryingSink")
                 .should()
-                .callMethod(EventSink.class, "process", List.class, boolean.class)
+                .callMethod(EventSink.class, "process", List.class, boolean.class, Receipt.class)
                 .check(CLASSES);
     }
 }

@@ -5,5 +5,7 @@ public enum Action {
     /** Answer with a {@link CaptureStatus}. */
     STATUS,
     /** Copy the tables named in the body again. */
-    SNAPSHOT
+    SNAPSHOT,
+    /** Write the exchange's events and their progress to the capture's target. */
+    APPLY
 }

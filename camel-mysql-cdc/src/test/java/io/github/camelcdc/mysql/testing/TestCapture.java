@@ -30,6 +30,7 @@ import org.awaitility.Awaitility;
 /** A route from a {@code mysql-cdc:} URI into a {@link Replica}, which can be stopped and started again. */
 public final class TestCapture implements AutoCloseable {
     public static final String ROUTE = "capture";
+    public static final String APPLY = "mysql-cdc:test?action=apply";
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     /** Runs in the route before an event is applied; it may block or throw. */
@@ -47,6 +48,7 @@ public final class TestCapture implements AutoCloseable {
     private final Map<String, Object> beans = new HashMap<>();
     private final List<ChangeEvent> events = Collections.synchronizedList(new ArrayList<>());
     private volatile Step step = event -> {};
+    private boolean applies;
     private CamelContext context;
     private ProducerTemplate template;
 
@@ -74,6 +76,12 @@ public final class TestCapture implements AutoCloseable {
         return this;
     }
 
+    /** Makes the route end in {@code action=apply}. */
+    public TestCapture into(TestTarget target) {
+        applies = true;
+        return with("checkpointDirectory", null).with(target.options(database));
+    }
+
     public TestCapture bean(String name, Object bean) {
         beans.put(name, bean);
         return this;
@@ -91,7 +99,13 @@ public final class TestCapture implements AutoCloseable {
     }
 
     public TestCapture start() throws Exception {
-        return start(route -> route.from(uri()).routeId(ROUTE).process(this::receive));
+        return start(route -> {
+            if (applies) {
+                route.from(uri()).routeId(ROUTE).process(this::observe).to(APPLY);
+            } else {
+                route.from(uri()).routeId(ROUTE).process(this::receive);
+            }
+        });
     }
 
     /** Starts routes of the caller's own, which may end in {@link #receive}. */
@@ -185,6 +199,15 @@ public final class TestCapture implements AutoCloseable {
 
     public int count() {
         return events.size();
+    }
+
+    /** Runs the step on each event and notes them, without a replica. */
+    public void observe(Exchange exchange) throws Exception {
+        List<ChangeEvent> batch = eventsOf(exchange.getMessage());
+        for (ChangeEvent event : batch) {
+            step.accept(event);
+        }
+        events.addAll(batch);
     }
 
     public void receive(Exchange exchange) throws Exception {

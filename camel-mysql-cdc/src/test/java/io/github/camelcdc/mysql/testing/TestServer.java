@@ -30,13 +30,15 @@ public final class TestServer implements AutoCloseable {
     private static TestServer shared;
     private static TestServer sharedWithGtids;
 
+    private final String kind;
     private final List<String> options;
     private final Path directory;
     private Process launcher;
     private long pid;
     private int port;
 
-    private TestServer(List<String> options) throws IOException {
+    private TestServer(String kind, List<String> options) throws IOException {
+        this.kind = kind;
         this.options = new ArrayList<>(options);
         this.directory = Files.createTempDirectory(scratch(), "mysql-cdc-test");
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -52,8 +54,13 @@ public final class TestServer implements AutoCloseable {
 
     /** A server of the caller's own. */
     public static TestServer start(String... options) {
+        return startOfKind(null, options);
+    }
+
+    /** The kind is a value of MYSQL_CDC_SERVER, or null for the one that the tests run with. */
+    public static TestServer startOfKind(String kind, String... options) {
         try {
-            return new TestServer(List.of(options));
+            return new TestServer(kind, List.of(options));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -167,7 +174,12 @@ public final class TestServer implements AutoCloseable {
                 "--collation-server=latin1_swedish_ci"));
         command.addAll(options);
         Path errors = directory.resolve("launcher.log");
-        launcher = new ProcessBuilder(command).redirectError(errors.toFile()).start();
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
+        if (kind != null) {
+            builder.environment().put("MYSQL_CDC_SERVER", kind);
+            builder.environment().remove("MYSQL_CDC_SERVER_HOME");
+        }
+        launcher = builder.start();
         String line = new BufferedReader(new InputStreamReader(launcher.getInputStream(), UTF_8)).readLine();
         if (line == null) {
             throw new IOException("No server: " + Files.readString(errors));

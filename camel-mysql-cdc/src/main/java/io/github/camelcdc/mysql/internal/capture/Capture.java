@@ -44,7 +44,12 @@ public final class Capture {
     private final PausePoints pausePoints;
 
     public Capture(
-            CaptureSettings settings, Checkpoints store, EventSink route, Threads threads, PausePoints pausePoints) {
+            CaptureSettings settings,
+            Checkpoints store,
+            EventSink route,
+            @Nullable TargetWriter target,
+            Threads threads,
+            PausePoints pausePoints) {
         CopyReport copies = new CopyReport();
         this.name = settings.name();
         this.pausePoints = pausePoints;
@@ -54,6 +59,7 @@ public final class Capture {
         CaptureServices services = new CaptureServices(
                 new Threads(tracked(threads.snapshot()), tracked(threads.stream()), serviceThreads),
                 new RetryingSink(name, settings.delivery().onRouteFailure(), route, counters),
+                target,
                 counters,
                 checkpointer,
                 requests,

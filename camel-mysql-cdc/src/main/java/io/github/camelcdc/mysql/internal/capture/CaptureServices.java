@@ -5,11 +5,13 @@ import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.delivery.RetryingSink;
 import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
+import org.jspecify.annotations.Nullable;
 
 /** What lasts from one of a capture's sessions to the next. It is only for wiring, and goes no further than this package. */
 record CaptureServices(
         Threads threads,
         RetryingSink sink,
+        @Nullable TargetWriter target,
         CaptureCounters counters,
         Checkpointer checkpointer,
         SnapshotRequests requests,

@@ -37,6 +37,10 @@ final class Checkpointer implements AutoCloseable {
     private long storedTicket;
     private volatile boolean closed;
     private volatile boolean failing;
+
+    /** Whether a target may hold another checkpoint than the one last stored. */
+    private volatile boolean inDoubt;
+
     private volatile @Nullable Checkpoint stored;
 
     /** When the save that is under way began. */
@@ -53,7 +57,23 @@ final class Checkpointer implements AutoCloseable {
     @Nullable
     Checkpoint load() {
         stored = store.open();
+        inDoubt = false;
         return restartPoint();
+    }
+
+    /** Notes a fault of the target, after which only the target can say which checkpoint it has. */
+    void doubt() {
+        inDoubt = true;
+    }
+
+    /** Where the next session starts: where the last one has ended or, if that is in doubt, where the store says. */
+    @Nullable
+    Checkpoint confirm(@Nullable Checkpoint reached) {
+        return inDoubt ? load() : reached;
+    }
+
+    void verifyOwnership() {
+        store.verifyOwnership();
     }
 
     /** What the stored checkpoint lets a capture start from. */
@@ -88,6 +108,23 @@ final class Checkpointer implements AutoCloseable {
     /** Stores a state that the route has reached. */
     void save(Supplier<Checkpoint> state) {
         save(take(state));
+    }
+
+    /** Stores a state in a target's transaction, and commits that. No other save comes between taking the state and the commit. */
+    void saveIn(TargetWriter.Transaction transaction, Supplier<Checkpoint> state) {
+        synchronized (saving) {
+            boolean committed = false;
+            try {
+                requireWritable();
+                Checkpoint checkpoint = state.get();
+                transaction.commitWith(() -> store.save(checkpoint));
+                stored = checkpoint;
+                committed = true;
+            } finally {
+                // Noted under the lock, since the next state would count the rows of this transaction.
+                inDoubt |= !committed;
+            }
+        }
     }
 
     /** Stores progress at each interval, until the session ends. */
@@ -128,6 +165,15 @@ final class Checkpointer implements AutoCloseable {
         store.close();
     }
 
+    private void requireWritable() {
+        if (closed) {
+            throw new StopSignal.Stopped();
+        }
+        if (inDoubt) {
+            throw new UnavailableException("It is not known whether the last commit on the target got through", null);
+        }
+    }
+
     private Taken take(Supplier<Checkpoint> state) {
         synchronized (taking) {
             return new Taken(state.get(), ++tickets);
@@ -150,9 +196,7 @@ final class Checkpointer implements AutoCloseable {
 
     private void save(Taken taken) {
         synchronized (saving) {
-            if (closed) {
-                throw new StopSignal.Stopped();
-            }
+            requireWritable();
             if (taken.ticket() < storedTicket) {
                 return;
             }

@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.capture.copy.DeferredChanges;
 import io.github.camelcdc.mysql.internal.capture.copy.LockedWindow;
 import io.github.camelcdc.mysql.internal.capture.copy.WorkerFactory;
 import io.github.camelcdc.mysql.internal.capture.copy.WorkerPool;
+import io.github.camelcdc.mysql.internal.capture.delivery.Commits;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.stream.BinlogFollower;
@@ -78,11 +79,26 @@ final class SessionFactory {
                 pageChanges::signal);
         TableAccessCache tables =
                 new TableAccessCache(connection.options(), source, connection.charsets(), ledger::definitions);
-        Runnable storeCheckpoint = () -> checkpointer.save(() -> ledger.checkpoint(false));
+        TargetWriter target = shared.target();
+        TargetCommits commits = target == null
+                ? null
+                : new TargetCommits(target, checkpointer, ledger, pageChanges, signals, shared.counters());
+        Delivery delivery = new Delivery(
+                settings.delivery(),
+                shared.sink(),
+                commits == null ? Commits.NONE : commits,
+                ledger,
+                signals,
+                shared.pausePoints());
+        Runnable storeCheckpoint = commits == null
+                ? () -> checkpointer.save(() -> ledger.checkpoint(false))
+                : () -> {
+                    delivery.settle();
+                    commits.store();
+                };
         // Stored before any event, so that a crash from here on is known as one.
         storeCheckpoint.run();
 
-        Delivery delivery = new Delivery(settings.delivery(), shared.sink(), ledger, signals, shared.pausePoints());
         DeferredChanges deferred = new DeferredChanges(!settings.delivery().wholeTransactions());
         WorkerFactory factory = new WorkerFactory(
                 name,
@@ -122,7 +138,9 @@ final class SessionFactory {
                         window,
                         new WindowWatcher(name, source, connection.tracker(), ledger, copies, stop));
         List<Runnable> services = List.of(
-                () -> checkpointer.savePeriodically(ledger, delivery, stop),
+                commits == null
+                        ? () -> checkpointer.savePeriodically(ledger, delivery, stop)
+                        : () -> commits.storePeriodically(delivery, settings.checkpointInterval()),
                 new ProgressLog(name, ledger, shared.report(), shared.counters(), checkpointer, stop));
         SessionProbe probe = new SessionProbe(
                 source.server(),

@@ -153,6 +153,7 @@ final class Supervisor {
         try {
             if (running == null) {
                 stop.check();
+                next = checkpointer.confirm(next);
                 running = sessions.open(next, false, lastCause, signals);
                 session = running;
                 pause = null;

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,11 @@ public interface CheckpointStore extends AutoCloseable {
 
     /** Throws what {@link #save} would if ownership is lost, without writing. For a capture that has nothing to save. */
     default void verifyOwnership() {}
+
+    /** The table that holds the checkpoint, if a table does. It is known once the store is open. */
+    default @Nullable TableId location() {
+        return null;
+    }
 
     /** Where the root is, for messages. */
     String describe();

@@ -42,6 +42,11 @@ public final class Checkpoints implements AutoCloseable {
         return stored;
     }
 
+    /** The checkpoint with this root, or null for none, from a store that is not taken over. */
+    public static @Nullable Checkpoint read(String capture, CheckpointStore store, @Nullable String root) {
+        return root == null ? null : new Checkpoints(capture, store).read(root, new PartChain(capture, store));
+    }
+
     /**
      * Replaces the checkpoint, wholly or not at all. If only the position has moved, that is one write to the store. It
      * fails as {@link CheckpointStore#save} does.
@@ -60,7 +65,7 @@ public final class Checkpoints implements AutoCloseable {
 
     /** The table that holds the checkpoint, if a table does. It is known once the store is open. */
     public @Nullable TableId table() {
-        return store instanceof JdbcStore jdbc ? jdbc.location() : null;
+        return store.location();
     }
 
     /** Returns at once, also while a save hangs. No write starts after it. */

@@ -7,7 +7,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** Short names that are derived from longer texts. They are stored, so they must never change. */
-final class Digests {
+public final class Digests {
     private Digests() {}
 
     /** The first bytes of a text's SHA-256, in hex. */
@@ -27,7 +27,7 @@ final class Digests {
     }
 
     /** What the key of each of a capture's parts starts with, in a store that has keys. The part's number follows. */
-    static String partPrefix(String capture) {
+    public static String partPrefix(String capture) {
         return safeName(capture) + ".part.";
     }
 }

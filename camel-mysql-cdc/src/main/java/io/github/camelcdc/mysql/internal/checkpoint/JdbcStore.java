@@ -56,18 +56,23 @@ public final class JdbcStore implements CheckpointStore {
     }
 
     public JdbcStore(DataSource dataSource, String table, String capture) {
+        requireUsable(table, capture);
+        this.dataSource = dataSource;
+        this.table = table;
+        this.capture = capture;
+        this.partPrefix = Digests.partPrefix(capture);
+    }
+
+    /** Throws unless a table of this name can hold the checkpoint of a capture of that name. */
+    public static void requireUsable(String table, String capture) {
         if (!table.matches("([\\p{L}\\w$-]+\\.)?[\\p{L}\\w$-]+")) {
             throw new CaptureException("checkpointTable is '" + table
                     + "'; it must be table or schema.table, of letters, digits and _ $ -, without quotes");
         }
         if (capture.length() > LONGEST_NAME) {
             throw new CaptureException("The capture's name has " + capture.length()
-                    + " characters; with checkpointDataSource it may have " + LONGEST_NAME);
+                    + " characters; with checkpointDataSource or a target it may have " + LONGEST_NAME);
         }
-        this.dataSource = dataSource;
-        this.table = table;
-        this.capture = capture;
-        this.partPrefix = Digests.partPrefix(capture);
     }
 
     @Override
@@ -134,7 +139,7 @@ public final class JdbcStore implements CheckpointStore {
         with("check", connection -> ownedValue(connection, "owner"));
     }
 
-    /** The table's database and name, known once the store is open. */
+    @Override
     public TableId location() {
         return Objects.requireNonNull(location, "The store is not open");
     }

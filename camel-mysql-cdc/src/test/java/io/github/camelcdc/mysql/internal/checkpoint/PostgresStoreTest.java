@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
+import io.github.camelcdc.mysql.testing.Postgres;
 import java.io.IOException;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;

@@ -3,12 +3,14 @@ package io.github.camelcdc.mysql.internal.capture.delivery;
 import io.github.camelcdc.mysql.internal.event.Event;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The events of one exchange, or of a part of one that is yet to be joined to others. Not thread-safe. */
 final class Batch {
     private final List<Event> events = new ArrayList<>(1);
     private long bytes;
     private boolean endsTransaction;
+    private @Nullable Receipt receipt;
 
     static Batch of(Event event, long bytes) {
         Batch batch = new Batch();
@@ -27,6 +29,7 @@ final class Batch {
         }
         bytes += later.bytes;
         endsTransaction = later.endsTransaction;
+        receipt = later.receipt;
     }
 
     List<Event> events() {
@@ -49,6 +52,16 @@ final class Batch {
     /** Whether nothing more of the last event's transaction will be delivered. */
     boolean endsTransaction() {
         return endsTransaction;
+    }
+
+    /** Present with a target. */
+    @Nullable
+    Receipt receipt() {
+        return receipt;
+    }
+
+    void setReceipt(@Nullable Receipt receipt) {
+        this.receipt = receipt;
     }
 
     void setEndsTransaction(boolean ends) {

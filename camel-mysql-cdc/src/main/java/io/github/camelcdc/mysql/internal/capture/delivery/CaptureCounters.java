@@ -16,6 +16,7 @@ public final class CaptureCounters {
             Stream.generate(LongAdder::new).limit(Operation.values().length).toArray(LongAdder[]::new);
     private final LongAdder retries = new LongAdder();
     private final LongAdder skipped = new LongAdder();
+    private final LongAdder adjusted = new LongAdder();
     private final LongAdder reconnects = new LongAdder();
     private final AtomicInteger retryingThreads = new AtomicInteger();
     private volatile long idleAt;
@@ -35,6 +36,10 @@ public final class CaptureCounters {
 
     void addRetryingThreads(int count) {
         retryingThreads.addAndGet(count);
+    }
+
+    public void countAdjusted(long values) {
+        adjusted.add(values);
     }
 
     public void countReconnect() {
@@ -74,6 +79,11 @@ public final class CaptureCounters {
 
     public long skipped() {
         return skipped.sum();
+    }
+
+    /** The values that {@code onUnfitValue=adjust} has changed. */
+    public long adjusted() {
+        return adjusted.sum();
     }
 
     public long reconnects() {

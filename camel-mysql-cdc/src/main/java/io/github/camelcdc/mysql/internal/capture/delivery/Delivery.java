@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.capture.delivery;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
@@ -24,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>a {@linkplain #submit change} follows the changes before it;
- *   <li>the {@linkplain #deliverRows rows of a page} follow nothing, because the ledger has already ordered them;
+ *   <li>the {@linkplain #deliverRows rows of a page} follow nothing, because the ledger has already ordered them,
+ *       except that a target {@linkplain #settle gets the changes before them} first;
  *   <li>an event {@linkplain #deliverAlone without a row} follows every change before it, and precedes all after it.
  * </ul>
  *
@@ -42,6 +44,7 @@ public final class Delivery {
 
     private final int batchSize;
     private final RetryingSink sink;
+    private final Commits commits;
     private final Ledger ledger;
     private final StopSignal stop;
     private final PausePoints pausePoints;
@@ -54,7 +57,13 @@ public final class Delivery {
     private final AtomicLong origins = new AtomicLong();
 
     public Delivery(
-            DeliverySettings settings, RetryingSink sink, Ledger ledger, Signals signals, PausePoints pausePoints) {
+            DeliverySettings settings,
+            RetryingSink sink,
+            Commits commits,
+            Ledger ledger,
+            Signals signals,
+            PausePoints pausePoints) {
+        this.commits = commits;
         this.batchSize = settings.batchSize();
         this.sink = sink;
         this.ledger = ledger;
@@ -63,7 +72,7 @@ public final class Delivery {
         this.changes = settings.streamWorkers() == 1 && !settings.batches()
                 ? new DirectDispatcher(sink, ledger, stop)
                 : new QueuedDispatcher(settings, sink, ledger, signals);
-        this.transaction = new TransactionBuffer(settings, changes, this::sendAlone);
+        this.transaction = new TransactionBuffer(settings, changes, commits, this::sendAlone);
     }
 
     /** Starts the lanes' threads, if the settings need any. From then on it must be closed. */
@@ -81,8 +90,8 @@ public final class Delivery {
     }
 
     /** Ends the stream's transaction. Each of its events is then either finished or counted by {@link #submitted()}. */
-    public void endTransaction() {
-        transaction.release(true);
+    public void endTransaction(Position end) {
+        transaction.end(end);
     }
 
     /** Runs the route over a released page's rows, on the calling thread, and counts in the page those that it finishes. */
@@ -91,16 +100,20 @@ public final class Delivery {
             // The DELETE of a row that has since been inserted again may still be on its way.
             drain();
         }
+        settle();
         Origin origin = newOrigin(table.id(), page.trueAt(), page.chunk().number());
         // Folded rows fit their budget as a whole, so only a streamed table's need to be weighed.
         boolean weigh = page.rows() == null;
         BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false);
         for (long count = 0; rows.hasNext(); page.setDelivered(count)) {
             Batch batch = new Batch();
+            @Nullable Object[] row;
             do {
-                Event read = new Event(Operation.READ, origin, count++, table.view(), null, rows.next(), null);
+                row = rows.next();
+                Event read = new Event(Operation.READ, origin, count++, table.view(), null, row, null);
                 batch.add(read, weigh ? read.size() : 0);
             } while (!rule.isFull(batch) && rows.hasNext());
+            batch.setReceipt(commits.ofRows(page, table, row, count));
             send(batch);
         }
     }
@@ -125,8 +138,10 @@ public final class Delivery {
 
     /** Delivers an event that is not in the binlog, at the stream's position. */
     public void deliverAlone(Operation operation, @Nullable TableId table, Event.Details details) {
-        sendAlone(Batch.of(
-                Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, details), 0));
+        Batch batch = Batch.of(
+                Event.withoutRow(operation, newOrigin(table, ledger.position().offset(), null), 0, details), 0);
+        batch.setReceipt(commits.ofMarker());
+        sendAlone(batch);
     }
 
     /** The number of the last change that was submitted. */
@@ -148,9 +163,18 @@ public final class Delivery {
         }
     }
 
-    /** Lets the route finish what it can. Returns the state that it has reached, or null if that is not known. */
+    /**
+     * With a target, waits until it has all changes so far, so that its next commit stores the stream's present position. A page
+     * needs that, or its rows could meet unique values that have since moved, and a restart could repeat changes that they hold.
+     */
+    public void settle() {
+        commits.settle(this::drain);
+    }
+
+    /** Lets the route finish what it can. Returns where the next session starts, or null for the stored checkpoint. */
     public @Nullable Checkpoint close() {
-        return changes.close();
+        Checkpoint reached = changes.close();
+        return commits.close(reached, changes.hasFinished(changes.submitted()));
     }
 
     private void sendAlone(Batch batch) {

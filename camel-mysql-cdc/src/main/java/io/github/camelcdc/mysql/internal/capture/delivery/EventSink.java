@@ -11,7 +11,8 @@ public interface EventSink {
      *
      * @param events just one, without batches
      * @param endsTransaction whether nothing more of the last event's transaction will be delivered
+     * @param receipt present with a target
      */
     @Nullable
-    Throwable process(List<Event> events, boolean endsTransaction);
+    Throwable process(List<Event> events, boolean endsTransaction, @Nullable Receipt receipt);
 }

@@ -45,10 +45,11 @@ public final class RetryingSink {
     }
 
     private @Nullable Throwable attempt(Batch batch) {
-        Throwable failure = sink.process(batch.events(), batch.endsTransaction());
+        Receipt receipt = batch.receipt();
+        Throwable failure = sink.process(batch.events(), batch.endsTransaction(), receipt);
         // A route may leave the interrupt flag set. The capture's threads are told to stop by a signal, not by that.
         Thread.interrupted();
-        return failure;
+        return failure == null && receipt != null ? receipt.unappliedReason() : failure;
     }
 
     /** Returns whether the events were delivered after all. */

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.event.Event;
@@ -17,13 +18,15 @@ final class TransactionBuffer {
     private final boolean wholeTransactions;
     private final boolean weighs;
     private final ChangeDispatcher dispatcher;
+    private final Commits commits;
     private final Consumer<Batch> alone;
     private @Nullable Batch held;
     private @Nullable TableAccess heldTable;
     private TransactionProgress.@Nullable Counter heldCounter;
 
     /** The last parameter delivers an event after all before it, in an exchange of its own. */
-    TransactionBuffer(DeliverySettings settings, ChangeDispatcher dispatcher, Consumer<Batch> alone) {
+    TransactionBuffer(DeliverySettings settings, ChangeDispatcher dispatcher, Commits commits, Consumer<Batch> alone) {
+        this.commits = commits;
         this.wholeTransactions = settings.wholeTransactions();
         this.weighs = dispatcher instanceof QueuedDispatcher;
         this.dispatcher = dispatcher;
@@ -32,7 +35,8 @@ final class TransactionBuffer {
 
     void add(Event event, @Nullable TableAccess table, TransactionProgress.Counter counter) {
         if (held != null && (!wholeTransactions || held.bytes() >= QueuedDispatcher.MAX_BYTES)) {
-            release(false);
+            held.setReceipt(commits.ofPart());
+            release(held, false);
         }
         if (held == null) {
             held = new Batch();
@@ -42,11 +46,14 @@ final class TransactionBuffer {
         heldCounter = counter;
     }
 
-    void release(boolean endsTransaction) {
-        Batch batch = held;
-        if (batch == null) {
-            return;
+    void end(Position end) {
+        if (held != null) {
+            held.setReceipt(commits.ofTransaction(end));
+            release(held, true);
         }
+    }
+
+    private void release(Batch batch, boolean endsTransaction) {
         held = null;
         batch.setEndsTransaction(endsTransaction);
         if (wholeTransactions) {

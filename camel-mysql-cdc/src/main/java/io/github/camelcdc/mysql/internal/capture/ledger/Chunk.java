@@ -36,9 +36,11 @@ public final class Chunk {
     @Nullable
     Recording carried;
 
-    /** The last key delivered, when the session ended inside a page. */
+    /** The last key that the sink has of a page which is not complete, and how many of that page's rows it has. */
     @Nullable
     List<String> stoppedAfter;
+
+    long rowsBeforeStop;
 
     boolean done;
 

@@ -72,6 +72,7 @@ public final class Ledger {
     private final Set<TableId> emptyTables = new HashSet<>();
 
     private long commits;
+    private long marks;
     private @Nullable TransactionProgress current;
 
     /** What a checkpoint holds while a transaction is open, whose statements a restart then applies again. */
@@ -164,6 +165,40 @@ public final class Ledger {
             }
             return checkpoint(
                     partial, copies.all().stream().map(TableCopy::stored).toList(), clean);
+        }
+    }
+
+    /**
+     * What a target holds that has the changes up to a mark. The copies are today's, so a table must be {@linkplain
+     * TableAction.MarkCopied taken for copied} only once the mark is right before the statement that says so.
+     */
+    public Checkpoint checkpoint(Mark mark) {
+        synchronized (lock) {
+            return new Checkpoint(
+                    mark.position(),
+                    null,
+                    selection,
+                    mark.definitions().schema(),
+                    mark.definitions().shadows(),
+                    copies.all().stream().map(TableCopy::stored).toList(),
+                    snapshotOpen,
+                    true,
+                    mark.definitions().formerNames(),
+                    rowFilters);
+        }
+    }
+
+    /** The place after the last transaction that the stream has finished. */
+    public Mark mark() {
+        synchronized (lock) {
+            return new Mark(commits, ++marks, position, current == null ? definitions : definitionsAtBegin);
+        }
+    }
+
+    /** The place after the current transaction, all of which has been handled. */
+    public Mark markAfter(Position end) {
+        synchronized (lock) {
+            return new Mark(commits + 1, ++marks, end, definitions);
         }
     }
 
@@ -262,13 +297,16 @@ public final class Ledger {
     public List<Page> releasedPages(TableId table) {
         synchronized (lock) {
             TableCopy copy = copies.of(table);
-            List<Page> released = new ArrayList<>();
-            for (Chunk chunk : copy == null ? List.<Chunk>of() : copy.chunks()) {
-                if (chunk.page != null && chunk.page.state == Page.State.RELEASED) {
-                    released.add(chunk.page);
-                }
-            }
-            return released;
+            return copy == null ? List.of() : copy.releasedPages();
+        }
+    }
+
+    /** The pages of all tables that the route is getting now. */
+    public List<Page> releasedPages() {
+        synchronized (lock) {
+            return copies.all().stream()
+                    .flatMap(copy -> copy.releasedPages().stream())
+                    .toList();
         }
     }
 
@@ -480,9 +518,22 @@ public final class Ledger {
      */
     public void interrupt(Page page, @Nullable List<String> lastKey) {
         synchronized (lock) {
-            page.chunk.stoppedAfter = lastKey;
-            page.chunk.copy.truncateFirst = lastKey == null;
-            page.chunk.copy.rows += page.delivered();
+            // A target may have more of the page than the route has finished, since a step can fail after it.
+            if (lastKey == null || !page.written) {
+                page.stopAfter(lastKey, page.delivered());
+            }
+        }
+    }
+
+    /**
+     * Notes that a target is about to commit a page's first rows, together with the next checkpoint.
+     *
+     * @param lastKey of the last of them; null for a table without a key, which must start again unless the page completes
+     */
+    public void written(Page page, @Nullable List<String> lastKey, long rows) {
+        synchronized (lock) {
+            page.written = true;
+            page.stopAfter(lastKey, rows);
         }
     }
 

@@ -46,6 +46,9 @@ public final class Page {
     /** Whether its rows may have changed in a way that cannot be folded in: by a cascade, or in a table without a key. */
     boolean disturbed;
 
+    /** Whether a target has committed any of its rows. */
+    boolean written;
+
     /** Whether it was read under a lock, and so holds every change before its fence. */
     boolean locked;
 
@@ -159,6 +162,13 @@ public final class Page {
 
     public boolean isUrgent() {
         return urgent;
+    }
+
+    /** Has checkpoints count its rows up to a key as copied or, without a key, have the table start again. */
+    void stopAfter(@Nullable List<String> lastKey, long count) {
+        chunk.stoppedAfter = lastKey;
+        chunk.rowsBeforeStop = count;
+        chunk.copy.unresumable |= lastKey == null;
     }
 
     /** Whether a key of the page's chunk may be the page's. */

@@ -56,6 +56,8 @@ final class Pages {
         Chunk chunk = page.chunk;
         chunk.copy.rows += page.delivered();
         chunk.page = null;
+        chunk.stoppedAfter = null;
+        chunk.rowsBeforeStop = 0;
         if (page.isLast()) {
             chunk.done = true;
             chunk.copy.remove(chunk);

@@ -42,8 +42,11 @@ public final class TableCopy {
     /** Whether a page has been released. Until then the plan may be of a table that the stream has not yet seen. */
     boolean started;
 
-    /** Whether the position has passed changes that wait for the end of its one page, and that a crash would lose. */
-    private boolean changesDeferred;
+    /**
+     * Whether its one page can only be completed or begun anew: the sink has a part of it, or the position has passed
+     * changes that wait for its end.
+     */
+    boolean unresumable;
 
     volatile boolean cancelled;
     long rows;
@@ -97,14 +100,16 @@ public final class TableCopy {
     }
 
     Checkpoint.Copy stored() {
-        if (changesDeferred && !isCopied()) {
+        if (unresumable && !isCopied()) {
             return unstarted(table, false, true);
         }
         if (!started || truncateFirst) {
             return unstarted(table, recovering, truncateFirst);
         }
         List<Checkpoint.Chunk> left = chunks().stream().map(Chunk::stored).toList();
-        return new Checkpoint.Copy(table, recovering, false, true, rows, nextChunk, left);
+        long inPages =
+                chunks().stream().mapToLong(chunk -> chunk.rowsBeforeStop).sum();
+        return new Checkpoint.Copy(table, recovering, false, true, rows + inPages, nextChunk, left);
     }
 
     CopyStatus progress() {
@@ -131,6 +136,16 @@ public final class TableCopy {
 
     List<Chunk> chunks() {
         return chunks.values().stream().flatMap(each -> each.values().stream()).toList();
+    }
+
+    List<Page> releasedPages() {
+        List<Page> released = new ArrayList<>();
+        for (Chunk chunk : chunks()) {
+            if (chunk.page != null && chunk.page.state == Page.State.RELEASED) {
+                released.add(chunk.page);
+            }
+        }
+        return released;
     }
 
     /** The chunk that holds a key. A table without a key has one chunk, which holds every row. */
@@ -162,7 +177,7 @@ public final class TableCopy {
         Page page = chunk == null ? null : chunk.page;
         if (page != null && page.covers(change.key())) {
             if (page.state == Page.State.RELEASED) {
-                changesDeferred |= change.key() == null;
+                unresumable |= change.key() == null;
                 return new Verdict.DeliverAfter(page);
             }
             page.record(change);

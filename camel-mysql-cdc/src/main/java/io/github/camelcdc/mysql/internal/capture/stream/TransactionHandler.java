@@ -45,7 +45,7 @@ public final class TransactionHandler {
             }
             progress.setOffset(entry.offset());
         }
-        delivery.endTransaction();
+        delivery.endTransaction(logged.end());
         if (transaction.precedesPages()) {
             delivery.drain();
         }

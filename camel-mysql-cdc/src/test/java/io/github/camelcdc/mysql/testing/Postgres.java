@@ -1,4 +1,4 @@
-package io.github.camelcdc.mysql.internal.checkpoint;
+package io.github.camelcdc.mysql.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +9,7 @@ import java.net.ServerSocket;
 import java.util.StringJoiner;
 
 /** A throwaway PostgreSQL on loopback: an installed one, else conda-forge's. It ends with this JVM at the latest. */
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
     private static final String SCRIPT = """
             set -eu
             port=$1
@@ -31,22 +31,39 @@ final class Postgres implements AutoCloseable {
               chown 65534 "$dir"
             fi
             $run "$bin/initdb" -D data -U postgres -A trust -E UTF8 --no-locale --no-sync
-            $run "$bin/pg_ctl" -D data -l log -w -o "-h 127.0.0.1 -p $port -k '' -F" start </dev/null || { cat log; exit 1; }
-            echo ready
-            cat >/dev/null
+            start() {
+              $run "$bin/pg_ctl" -D data -l log -w -o "-h 127.0.0.1 -p $port -k '' -F -c timezone=Asia/Kathmandu" start </dev/null || { cat log; exit 1; }
+              echo ready
+            }
+            start
+            while read -r _; do
+              $run "$bin/pg_ctl" -D data -s -m immediate stop
+              start
+            done
             $run "$bin/pg_ctl" -D data -s -m immediate stop
             """;
 
     private final int port;
     private final Process shell;
 
-    Postgres() throws IOException {
+    public Postgres() throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         shell = new ProcessBuilder("sh", "-c", SCRIPT, "postgres", String.valueOf(port))
                 .redirectErrorStream(true)
                 .start();
+        awaitReady();
+    }
+
+    /** Ends the server as a crash does, and starts it again. */
+    public void restart() throws IOException {
+        shell.getOutputStream().write('\n');
+        shell.getOutputStream().flush();
+        awaitReady();
+    }
+
+    private void awaitReady() throws IOException {
         StringJoiner output = new StringJoiner("\n");
         BufferedReader lines = shell.inputReader(UTF_8);
         for (String line = lines.readLine(); !"ready".equals(line); line = lines.readLine()) {
@@ -57,7 +74,7 @@ final class Postgres implements AutoCloseable {
         }
     }
 
-    int port() {
+    public int port() {
         return port;
     }
 

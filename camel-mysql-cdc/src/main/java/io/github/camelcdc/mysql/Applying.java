@@ -1,0 +1,50 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.capture.delivery.Receipt;
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import java.util.Collection;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an exchange carries from a capture with a target to {@code action=apply}.
+ *
+ * @param exchangeId of the exchange that the capture made
+ */
+record Applying(String capture, String exchangeId, Receipt receipt) {
+    static final String PROPERTY = "CamelMySqlCdcApplying";
+
+    /** Writes the events in an exchange's body to the target of the capture with this name. */
+    static void apply(String name, Exchange exchange) {
+        if (!(exchange.getProperty(PROPERTY) instanceof Applying applying)) {
+            throw new IllegalStateException(
+                    "action=apply takes only the exchanges of a capture with a target. Set targetUrl or targetDataSource on from(\"mysql-cdc:"
+                            + name + "\"), and pass its exchanges on with their properties");
+        }
+        if (!applying.capture.equals(name)) {
+            throw new IllegalStateException("The exchange is from the capture " + applying.capture + ", not from "
+                    + name + ". Use mysql-cdc:" + applying.capture + "?action=apply");
+        }
+        // The first piece would commit the progress of all, and the others would be lost.
+        if (exchange.getProperty(Exchange.SPLIT_INDEX) != null
+                && !exchange.getExchangeId().equals(applying.exchangeId)) {
+            throw new IllegalStateException(
+                    "action=apply is inside a split, but an exchange's events commit together. Put it after the split's end()");
+        }
+        applying.receipt.apply(eventsOf(exchange.getMessage().getBody()));
+    }
+
+    private static List<ChangeEvent> eventsOf(@Nullable Object body) {
+        if (!(body instanceof Collection<?> events) || !events.stream().allMatch(ChangeEvent.class::isInstance)) {
+            throw new IllegalArgumentException(
+                    "action=apply needs a list of ChangeEvent in the body, as the capture made it, but got "
+                            + (body == null
+                                    ? "no body"
+                                    : "a " + body.getClass().getName()
+                                            + (body instanceof Collection<?> ? " of other things" : ""))
+                            + ". A step may change or remove events, and must leave a list of them");
+        }
+        return events.stream().map(ChangeEvent.class::cast).toList();
+    }
+}

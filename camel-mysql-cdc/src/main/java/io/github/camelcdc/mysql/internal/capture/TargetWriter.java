@@ -1,0 +1,33 @@
+package io.github.camelcdc.mysql.internal.capture;
+
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import java.util.List;
+
+/** A target as the capture writes to it. Its faults are {@code UnavailableException}s if they may pass. Thread-safe. */
+public interface TargetWriter {
+    /** What a transaction is for. */
+    enum Purpose {
+        /** The stream's changes. Only one such transaction is open at a time, and none beside a repair's. */
+        CHANGES,
+        /** Rows of ranges of which the target has none. */
+        NEW_ROWS,
+        /** The checkpoint alone. */
+        CHECKPOINT
+    }
+
+    /** One thread at a time uses it. Closing it rolls back what has not been committed. */
+    interface Transaction extends AutoCloseable {
+        void write(List<ChangeEvent> events);
+
+        /** Runs a save of the checkpoint as a part of this transaction, which that commits. */
+        void commitWith(Runnable save);
+
+        /** How many values {@code onUnfitValue=adjust} has changed in it. */
+        long adjustedValues();
+
+        @Override
+        void close();
+    }
+
+    Transaction begin(Purpose purpose);
+}

@@ -1,0 +1,80 @@
+package io.github.camelcdc.mysql.internal.target;
+
+import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.capture.TargetWriter;
+import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
+import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTables;
+import io.github.camelcdc.mysql.internal.target.write.RowWriter;
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import java.util.List;
+
+/** One capture's target, from the route's start to its stop. Closing its store closes all of it. Thread-safe. */
+public final class Target implements TargetWriter {
+    private final TargetDatabase database;
+    private final ProgressTable progress;
+    private final TargetStore store;
+    private final TargetTables tables = null; // STAND-IN: the TargetSchema
+
+    /** It does not connect yet. */
+    public Target(String capture, TargetSettings settings) {
+        this.database = new TargetDatabase(settings);
+        this.progress = new ProgressTable(capture, database);
+        this.store = new TargetStore(progress, database, null);
+    }
+
+    public CheckpointStore store() {
+        return store;
+    }
+
+    @Override
+    public Transaction begin(Purpose purpose) {
+        TargetConnection connection = database.connect();
+        try {
+            if (purpose == Purpose.CHANGES) {
+                progress.lockPosition(connection);
+            }
+            return new OpenTransaction(
+                    connection,
+                    new RowWriter(connection, tables, database.settings().onUnfitValue()),
+                    purpose);
+        } catch (RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    private final class OpenTransaction implements Transaction {
+        private final TargetConnection connection;
+        private final RowWriter rows;
+        private final Purpose purpose;
+
+        OpenTransaction(TargetConnection connection, RowWriter rows, Purpose purpose) {
+            this.connection = connection;
+            this.rows = rows;
+            this.purpose = purpose;
+        }
+
+        @Override
+        public void write(List<ChangeEvent> events) {
+            rows.write(events, purpose == Purpose.NEW_ROWS);
+        }
+
+        @Override
+        public void commitWith(Runnable save) {
+            store.join(connection, save);
+        }
+
+        @Override
+        public long adjustedValues() {
+            return rows.adjustedValues();
+        }
+
+        @Override
+        public void close() {
+            connection.close();
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.github.camelcdc.mysql.internal.target.write;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each key's first and last image. It first deletes the rows that went or whose unique values changed, and then writes the
+ * last images. So no value is ever held twice, however it moved between rows, and the target's unique indexes can stay on.
+ */
+final class KeyedFold extends Fold {
+    private static final class Images {
+        /** Null if the row was new. */
+        final @Nullable Map<String, Object> first;
+
+        /** Any image, for the key. */
+        final Map<String, Object> any;
+
+        /** Null if the row is gone. */
+        @Nullable
+        Map<String, Object> last;
+
+        Images(@Nullable Map<String, Object> first, Map<String, Object> any) {
+            this.first = first;
+            this.any = any;
+        }
+    }
+
+    private final Map<List<@Nullable Object>, Images> byKey = new LinkedHashMap<>();
+
+    KeyedFold(TargetTable table, RowShaper shaper, RowStatements statements) {
+        super(table, shaper, statements);
+    }
+
+    @Override
+    void change(@Nullable Map<String, Object> before, @Nullable Map<String, Object> after) {
+        if (before != null) {
+            byKey.computeIfAbsent(keyOf(before), unused -> new Images(before, before)).last = null;
+        }
+        if (after != null) {
+            byKey.computeIfAbsent(keyOf(after), unused -> new Images(null, after)).last = after;
+        }
+    }
+
+    @Override
+    void flushChanges() {
+        List<@Nullable Object[]> deleted = new ArrayList<>();
+        List<Row> written = new ArrayList<>(byKey.size());
+        for (Images images : byKey.values()) {
+            Map<String, Object> last = images.last;
+            if (last == null || (images.first != null && movesUniqueValue(images.first, last))) {
+                deleted.add(shaper.toFind(table.key(), images.any));
+            }
+            if (last != null) {
+                written.add(shaper.toWrite(last));
+            }
+        }
+        statements.delete(table.key(), deleted);
+        statements.overwrite(written);
+    }
+
+    private boolean movesUniqueValue(Map<String, Object> first, Map<String, Object> last) {
+        for (String column : table.uniqueColumns()) {
+            if (!Objects.deepEquals(first.get(column), last.get(column))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<@Nullable Object> keyOf(Map<String, Object> row) {
+        List<@Nullable Object> key = new ArrayList<>(table.key().size());
+        for (TargetColumn column : table.key()) {
+            Object value = row.get(column.source().name());
+            if (value == null) {
+                throw new CaptureException("action=apply got a row of " + table.source() + " without a value for "
+                        + column.source().name()
+                        + ", which is part of the table's key. A step must leave the key in the rows before and after");
+            }
+            key.add(comparable(value));
+        }
+        return key;
+    }
+}

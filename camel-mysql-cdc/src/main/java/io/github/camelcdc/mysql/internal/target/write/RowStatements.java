@@ -1,0 +1,196 @@
+package io.github.camelcdc.mysql.internal.target.write;
+
+import io.github.camelcdc.mysql.internal.target.sql.SqlBuilder;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDialect;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that write one table's rows, many rows to each. */
+final class RowStatements {
+    /** A statement has a power of two of rows up to this, so that a few prepared ones serve for all batches. */
+    private static final int MOST_ROWS = 256;
+
+    private static final int MOST_VALUES = 16_384;
+
+    /** Well below the smallest default of max_allowed_packet, also when bytes are sent as hex. */
+    private static final long MOST_BYTES = 1 << 20;
+
+    private final TargetConnection connection;
+    private final TargetDialect dialect;
+    private final TargetTable table;
+    private final String doing;
+
+    /** PostgreSQL keeps a prepared statement's types of parameters through an ALTER, so each definition has statements of its own. */
+    private final String version;
+
+    RowStatements(TargetConnection connection, TargetTable table) {
+        this.connection = connection;
+        this.dialect = connection.dialect();
+        this.table = table;
+        this.doing = "write to " + table.name();
+        this.version = " /* " + table.columns().hashCode() + " */";
+    }
+
+    /** Adds rows. One that is there already is a fault. */
+    void load(List<Row> rows) {
+        byColumns(rows, (columns, values) -> {
+            if (!connection.run(doing, jdbc -> dialect.bulkLoad(jdbc, table, columns, values))) {
+                insert(columns, values, "");
+            }
+        });
+    }
+
+    /** Adds rows, or overwrites those with the same keys. */
+    void overwrite(List<Row> rows) {
+        byColumns(rows, (columns, values) -> insert(columns, values, dialect.overwriteClause(table, columns)));
+    }
+
+    /** Deletes the rows whose columns equal any of these values, as the target compares them. */
+    void delete(List<TargetColumn> columns, List<@Nullable Object[]> values) {
+        inPieces(
+                values,
+                piece -> run(where(SqlBuilder.of("DELETE FROM " + dialect.quote(table.name())), columns, piece)));
+    }
+
+    /** Deletes at most so many rows that are the same as this one, and returns how many there were. */
+    long deleteCopies(Row row, long copies) {
+        return run(dialect.deleteSome(
+                table,
+                sql -> {
+                    for (int i = 0; i < row.values().length; i++) {
+                        dialect.appendSame(
+                                sql.append(i == 0 ? "" : " AND "), row.columns().get(i), row.values()[i]);
+                    }
+                },
+                copies));
+    }
+
+    /** Gives columns new values in the rows where they equal the old ones. No other column changes. */
+    void update(List<TargetColumn> columns, @Nullable Object[] from, @Nullable Object[] to) {
+        SqlBuilder sql = SqlBuilder.of("UPDATE " + dialect.quote(table.name()) + " SET ");
+        for (int i = 0; i < to.length; i++) {
+            dialect.appendValue(
+                    sql.append(
+                            (i == 0 ? "" : ", ") + dialect.quote(columns.get(i).name()) + " = "),
+                    columns.get(i),
+                    to[i]);
+        }
+        for (TargetColumn column : table.columns()) {
+            if (column.selfUpdating() && !columns.contains(column)) {
+                sql.append(", " + dialect.quote(column.name()) + " = " + dialect.quote(column.name()));
+            }
+        }
+        run(where(sql, columns, Collections.singletonList(from)));
+    }
+
+    /** Reads some columns of at most so many of the rows whose other columns equal any of these values. */
+    List<@Nullable Object[]> select(
+            List<TargetColumn> wanted, List<TargetColumn> columns, List<@Nullable Object[]> values, long limit) {
+        SqlBuilder sql = SqlBuilder.of(wanted.stream()
+                .map(dialect::select)
+                .collect(Collectors.joining(", ", "SELECT ", " FROM " + dialect.quote(table.name()))));
+        return connection.list(doing, where(sql, columns, values).append(" LIMIT ?" + version, limit), found -> {
+            @Nullable Object[] row = new Object[wanted.size()];
+            for (int i = 0; i < row.length; i++) {
+                row[i] = dialect.read(found, i + 1, wanted.get(i));
+            }
+            return row;
+        });
+    }
+
+    /** Cuts values into as many as one statement takes. */
+    static void inPieces(List<@Nullable Object[]> rows, Consumer<List<@Nullable Object[]>> statement) {
+        for (int from = 0; from < rows.size(); ) {
+            int most =
+                    Math.min(Math.min(MOST_ROWS, MOST_VALUES / Math.max(1, rows.get(from).length)), rows.size() - from);
+            int count = 1;
+            for (long bytes = RowCodec.sizeOf(rows.get(from)); count < most; count++) {
+                bytes += RowCodec.sizeOf(rows.get(from + count));
+                if (bytes > MOST_BYTES) {
+                    break;
+                }
+            }
+            int to = from + Integer.highestOneBit(count);
+            statement.accept(rows.subList(from, to));
+            from = to;
+        }
+    }
+
+    private void insert(List<TargetColumn> columns, List<@Nullable Object[]> rows, String ending) {
+        List<@Nullable Object[]> usual = new ArrayList<>(rows.size());
+        for (@Nullable Object[] row : rows) {
+            int lenient = countNeedingLenience(columns, row);
+            if (lenient == 0) {
+                usual.add(row);
+            } else {
+                connection.run(doing, jdbc -> {
+                    dialect.runLeniently(
+                            jdbc,
+                            insertOf(columns, Collections.singletonList(row)).append(ending),
+                            lenient);
+                    return true;
+                });
+            }
+        }
+        inPieces(usual, piece -> run(insertOf(columns, piece).append(ending)));
+    }
+
+    private int countNeedingLenience(List<TargetColumn> columns, @Nullable Object[] row) {
+        int count = 0;
+        for (int i = 0; i < row.length; i++) {
+            count += dialect.needsLenience(columns.get(i), row[i]) ? 1 : 0;
+        }
+        return count;
+    }
+
+    private SqlBuilder insertOf(List<TargetColumn> columns, List<@Nullable Object[]> rows) {
+        SqlBuilder sql = SqlBuilder.of(
+                "INSERT INTO " + dialect.quote(table.name()) + " (" + dialect.quote(columns) + ") VALUES ");
+        String opening = "(";
+        for (@Nullable Object[] row : rows) {
+            for (int i = 0; i < row.length; i++) {
+                dialect.appendValue(sql.append(i == 0 ? opening : ","), columns.get(i), row[i]);
+            }
+            opening = "),(";
+        }
+        return sql.append(")");
+    }
+
+    /** MySQL does not always use an index for a list of tuples, so several columns are compared one by one. */
+    private SqlBuilder where(SqlBuilder sql, List<TargetColumn> columns, List<@Nullable Object[]> alternatives) {
+        boolean single = columns.size() == 1;
+        String opening = single ? " WHERE " + dialect.quote(columns) + " IN (" : " WHERE (";
+        for (@Nullable Object[] values : alternatives) {
+            for (int i = 0; i < values.length; i++) {
+                sql.append(i == 0 ? opening : " AND ")
+                        .append(single ? "" : dialect.quote(columns.get(i).name()) + " = ");
+                dialect.appendValue(sql, columns.get(i), values[i]);
+            }
+            opening = single ? "," : ") OR (";
+        }
+        return sql.append(")");
+    }
+
+    private long run(SqlBuilder sql) {
+        return connection.update(doing, sql.append(version));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The shaper makes one list for each set of columns.
+    private static void byColumns(List<Row> rows, BiConsumer<List<TargetColumn>, List<@Nullable Object[]>> write) {
+        Map<List<TargetColumn>, List<@Nullable Object[]>> groups = new IdentityHashMap<>();
+        rows.forEach(row -> groups.computeIfAbsent(row.columns(), unused -> new ArrayList<>())
+                .add(row.values()));
+        groups.forEach(write);
+    }
+}

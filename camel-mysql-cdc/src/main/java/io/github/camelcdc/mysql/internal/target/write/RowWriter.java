@@ -1,0 +1,116 @@
+package io.github.camelcdc.mysql.internal.target.write;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTables;
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import io.github.camelcdc.mysql.model.OnUnfitValue;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes events in one transaction of a target. Many changes to a row become one write. The target has no foreign keys, so
+ * the tables are written one after another, whatever the order of their changes was. Not thread-safe.
+ */
+public final class RowWriter {
+    private final TargetConnection connection;
+    private final TargetTables tables;
+    private final UnfitValues unfit;
+    private final Cascades cascades;
+    private final Map<TableId, Fold> folds = new LinkedHashMap<>();
+
+    public RowWriter(TargetConnection connection, TargetTables tables, OnUnfitValue onUnfitValue) {
+        this.connection = connection;
+        this.tables = tables;
+        this.unfit = new UnfitValues(connection.dialect(), onUnfitValue);
+        this.cascades = new Cascades(connection, tables, unfit, this::flush);
+    }
+
+    /**
+     * Writes events, which must take the target from one state of the source to another.
+     *
+     * @param readsAreNew whether the target has none of the rows of the READs, which can then be loaded in bulk
+     */
+    public void write(List<ChangeEvent> events, boolean readsAreNew) {
+        for (ChangeEvent event : events) {
+            switch (event.operation()) {
+                case "READ" -> {
+                    if (readsAreNew) {
+                        foldOf(event).load(image(event, event.after()));
+                    } else {
+                        foldOf(event).change(null, image(event, event.after()));
+                    }
+                }
+                case "INSERT" -> foldOf(event).change(null, image(event, event.after()));
+                case "UPDATE" -> foldOf(event).change(image(event, event.before()), image(event, event.after()));
+                case "DELETE" ->
+                    foldOf(event).change(image(event, event.before() != null ? event.before() : event.key()), null);
+                case "CASCADE" -> cascades.carryOut(tableOf(event), image(event, event.before()), event.after());
+                case "TRUNCATE" -> truncate(event);
+                case "DDL", "TABLE_COPIED", "SNAPSHOT_COMPLETED" -> {}
+                default ->
+                    throw new CaptureException("action=apply got an event with the operation '" + event.operation()
+                            + "', which is none of those in docs/formats.md");
+            }
+        }
+        List.copyOf(folds.keySet()).forEach(this::flush);
+    }
+
+    /** How many values {@code onUnfitValue=adjust} has changed so far. */
+    public long adjustedValues() {
+        return unfit.adjusted();
+    }
+
+    private void truncate(ChangeEvent event) {
+        folds.remove(idOf(event));
+        tables.truncate(connection, idOf(event), null);
+    }
+
+    private void flush(TableId table) {
+        Fold fold = folds.remove(table);
+        if (fold != null) {
+            fold.flush();
+        }
+    }
+
+    private Fold foldOf(ChangeEvent event) {
+        TableId id = idOf(event);
+        Fold fold = folds.get(id);
+        if (fold == null) {
+            TargetTable table = tableOf(event);
+            RowStatements statements = new RowStatements(connection, table);
+            RowShaper shaper = new RowShaper(table, unfit);
+            fold = table.key().isEmpty()
+                    ? new KeylessFold(table, shaper, statements)
+                    : new KeyedFold(table, shaper, statements);
+            folds.put(id, fold);
+        }
+        return fold;
+    }
+
+    private TargetTable tableOf(ChangeEvent event) {
+        TargetTable table = tables.tableOf(idOf(event));
+        if (table == null) {
+            throw new CaptureException(
+                    "action=apply got an event of " + idOf(event)
+                            + ", which is not captured. Leave an event's table as it is, and set targetNames to write it elsewhere");
+        }
+        return table;
+    }
+
+    private static TableId idOf(ChangeEvent event) {
+        return new TableId(String.valueOf(event.database()), String.valueOf(event.table()));
+    }
+
+    private static Map<String, Object> image(ChangeEvent event, @Nullable Map<String, Object> image) {
+        if (image == null) {
+            throw new CaptureException("action=apply got an event " + event.operation() + " of " + idOf(event)
+                    + " that lacks a row. A step that replaces an event must keep its before and after");
+        }
+        return image;
+    }
+}
