@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql;
 
+import org.apache.camel.spi.UriParam;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -37,6 +38,9 @@ class OptionsPageTest {
         StringBuilder table =
                 new StringBuilder("\n## Options\n\n| Option | Default | Meaning |\n| --- | --- | --- |\n");
         for (var field : MySqlCdcConfiguration.class.getDeclaredFields()) {
+            if (!field.isAnnotationPresent(UriParam.class)) {
+                continue;
+            }
             JsonObject option = options.get(field.getName());
             Collection<String> values = option.getCollection("enum");
             table.append("| `%s` | %s | %s%s |\n"
