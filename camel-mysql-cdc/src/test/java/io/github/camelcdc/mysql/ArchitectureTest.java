@@ -26,6 +26,7 @@ class ArchitectureTest {
                     ".internal.monitoring",
                     ".internal.target",
                     ".internal.target.write",
+                    ".internal.inspect",
                     ".internal.target.sql",
                     ".internal.capture",
                     ".internal.capture.stream",

@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.capture.stream.DefinitionWarnings;
 import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
 import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.MergeTables;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.ShadowTables;
@@ -31,7 +32,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Refuses options that match nothing and a server that does not log the tables, and warns of changes that it cannot log. */
-final class SelectionChecks {
+public final class SelectionChecks {
     private static final Logger LOG = LoggerFactory.getLogger(SelectionChecks.class);
 
     private final String name;
@@ -43,12 +44,28 @@ final class SelectionChecks {
 
     /** The last parameter says whether the server is another than the last session's, or has other settings. */
     SelectionChecks(String name, SourceConnection connection, boolean serverChanged) {
+        this(
+                name,
+                connection.source(),
+                connection.options(),
+                connection.selection(),
+                connection.charsets(),
+                serverChanged);
+    }
+
+    public SelectionChecks(
+            String name,
+            Source source,
+            SelectionSettings options,
+            TableSelection selection,
+            Charsets charsets,
+            boolean serverChanged) {
         this.serverChanged = serverChanged;
         this.name = name;
-        this.source = connection.source();
-        this.options = connection.options();
-        this.charsets = connection.charsets();
-        this.risks = new DefinitionWarnings(name, source.server(), options, connection.selection());
+        this.source = source;
+        this.options = options;
+        this.charsets = charsets;
+        this.risks = new DefinitionWarnings(name, source.server(), options, selection);
     }
 
     /** Checks the table options. They may name a table that was dropped while the capture was stopped, whose changes are still due. */
@@ -67,7 +84,7 @@ final class SelectionChecks {
     }
 
     /** Checks the column options against the names that columns have at the position, had before it, or have now. */
-    void checkColumns(Schema known, List<TableId> present, Map<ColumnId, Set<ColumnId>> formerNames) {
+    public void checkColumns(Schema known, List<TableId> present, Map<ColumnId, Set<ColumnId>> formerNames) {
         if (options.columns().isEmpty()) {
             return;
         }
@@ -90,7 +107,7 @@ final class SelectionChecks {
     }
 
     /** Refuses at the start what would otherwise stop the capture at a table's first row. */
-    void checkUsable(Definitions definitions, List<TableId> present) {
+    public void checkUsable(Definitions definitions, List<TableId> present) {
         TableAccessCache tables = new TableAccessCache(options, source, charsets, () -> definitions);
         present.forEach(table -> tables.requireUsable(definitions, table));
     }
@@ -119,16 +136,19 @@ final class SelectionChecks {
         known.schema().tables().keySet().forEach(table -> risks.warn(table, none, known));
         List<TableDefinition> definitions =
                 present.stream().map(known::of).filter(Objects::nonNull).toList();
+        mergeRisks(definitions).forEach(risk -> LOG.warn("Capture {}: {}", name, risk));
+    }
+
+    /** Names those of the tables that a MERGE table can write to. */
+    public List<String> mergeRisks(List<TableDefinition> definitions) {
         List<TableId> myIsam = definitions.stream()
                 .filter(table -> table.engine().equals("myisam"))
                 .map(TableDefinition::id)
                 .toList();
-        source.query(connection -> MergeTables.containing(connection, myIsam))
-                .forEach((member, merge) -> LOG.warn(
-                        "Capture {}: {} is a member of the MERGE table {}. A write through that table is logged under its name,"
-                                + " so the route misses it here. Write only to the members",
-                        name,
-                        member,
-                        merge));
+        return source.query(connection -> MergeTables.containing(connection, myIsam)).entrySet().stream()
+                .map(member -> member.getKey() + " is a member of the MERGE table " + member.getValue()
+                        + ". A write through that table is logged under its name, so the route misses it here."
+                        + " Write only to the members")
+                .toList();
     }
 }

@@ -41,7 +41,7 @@ public record Dialect(boolean mariaDb, int version) {
     }
 
     /** Advice on changing a global variable for good. */
-    String howToSet(String variable, String value) {
+    public String howToSet(String variable, String value) {
         return mySqlSince(80000)
                 ? "Run: SET PERSIST " + variable + " = " + value
                 : "Put that in the server's configuration, and run: SET GLOBAL " + variable + " = " + value;

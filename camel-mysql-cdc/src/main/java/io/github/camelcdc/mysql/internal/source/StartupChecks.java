@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -37,6 +38,9 @@ public final class StartupChecks {
             Set.of(ER_DBACCESS_DENIED_ERROR, ER_TABLEACCESS_DENIED_ERROR, ER_COLUMNACCESS_DENIED_ERROR);
     private static final Set<Integer> VANISHED = Set.of(ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR);
 
+    /** What is wrong with a server's settings, and what is only risky. Each entry has its fix. */
+    public record ServerReport(List<String> faults, List<String> warnings) {}
+
     private StartupChecks() {}
 
     /**
@@ -45,6 +49,15 @@ public final class StartupChecks {
      * @throws UnavailableException if this is a reader without a binlog, where an address can lead during a failover
      */
     public static void server(Source source) {
+        ServerReport report = report(source, true);
+        if (!report.faults().isEmpty()) {
+            throw new CaptureException(String.join(".\n", report.faults()));
+        }
+        report.warnings().forEach(LOG::warn);
+    }
+
+    /** The findings of {@link #server}. An account without REPLICATION CLIENT cannot ask whether this is a replica. */
+    public static ServerReport report(Source source, boolean maySeeReplicaStatus) {
         Map<String, String> variables = source.query(StartupChecks::variables);
         Dialect dialect = source.server().dialect();
         String on = " on " + source.settings().address();
@@ -69,7 +82,8 @@ public final class StartupChecks {
             }
         });
         String logsUpdates = variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
-        if ("OFF".equals(variables.get(logsUpdates)) && ("ON".equals(variables.get("wsrep_on")) || isReplica(source))) {
+        if ("OFF".equals(variables.get(logsUpdates))
+                && ("ON".equals(variables.get("wsrep_on")) || (maySeeReplicaStatus && isReplica(source)))) {
             faults.add(logsUpdates + " is OFF" + on + ", which is a replica, so replicated changes miss its binlog."
                     + " Put " + logsUpdates + "=ON in its configuration and restart it, or capture from the primary");
         }
@@ -82,15 +96,13 @@ public final class StartupChecks {
             faults.add("serverId " + source.server().serverId() + " is the server's own server_id" + on
                     + ". Choose another, or leave serverId out for a random one");
         }
-        if (!faults.isEmpty()) {
-            throw new CaptureException(String.join(".\n", faults));
-        }
+        List<String> warnings = new ArrayList<>();
         if ("IGNORE_ERROR".equals(variables.get("binlog_error_action"))) {
-            LOG.warn(
-                    "binlog_error_action is IGNORE_ERROR{}: after a failed binlog write, changes go unlogged. {}",
-                    on,
-                    dialect.howToSet("binlog_error_action", "'ABORT_SERVER'"));
+            warnings.add(
+                    "binlog_error_action is IGNORE_ERROR" + on + ": after a failed binlog write, changes go unlogged. "
+                            + dialect.howToSet("binlog_error_action", "'ABORT_SERVER'"));
         }
+        return new ServerReport(faults, warnings);
     }
 
     /**
@@ -99,6 +111,11 @@ public final class StartupChecks {
      * @param warn whether to log that a filter which spares these tables can still hide their DDL
      */
     public static void logged(Source source, Collection<TableId> tables, boolean warn) {
+        logged(source, tables, warn ? LOG::warn : warning -> {});
+    }
+
+    /** The same check, which hands its warning to the caller. */
+    public static void logged(Source source, Collection<TableId> tables, Consumer<String> warnings) {
         record Filters(String only, String ignored) {}
         String address = source.settings().address();
         for (Filters filters : source.query(connection -> Sql.list(
@@ -122,24 +139,24 @@ public final class StartupChecks {
                 throw new CaptureException(address + " runs with " + option + ", so changes to " + Names.some(unlogged)
                         + " miss its binlog. Change that option and restart the server, or use excludeTables");
             }
-            if (warn) {
-                LOG.warn(
-                        "{} runs with {}, which filters DDL by the session's default database. Run DDL on a captured"
-                                + " table only after USE of its database, or it misses the binlog",
-                        address,
-                        option);
-            }
+            warnings.accept(address + " runs with " + option + ", which filters DDL by the session's default database."
+                    + " Run DDL on a captured table only after USE of its database, or it misses the binlog");
         }
     }
 
     /** Checks that the account may read all columns of these tables. It tries, so that roles and wildcards count. */
     public static void readable(Source source, Collection<TableId> tables) {
+        refuseUnreadable(source, unreadable(source, tables));
+    }
+
+    /** Those of the tables of which the account may not read every column. */
+    public static List<TableId> unreadable(Source source, Collection<TableId> tables) {
         List<TableId> all = tables.size() <= TABLES_PER_QUERY
                 ? List.copyOf(tables)
                 : source.query(connection -> withoutDatabaseGrant(connection, tables));
-        List<TableId> denied = source.query(connection -> {
+        return source.query(connection -> {
             List<TableId> found = new ArrayList<>();
-            for (int from = 0; from < all.size() && found.isEmpty(); from += TABLES_PER_QUERY) {
+            for (int from = 0; from < all.size(); from += TABLES_PER_QUERY) {
                 List<TableId> batch = all.subList(from, Math.min(all.size(), from + TABLES_PER_QUERY));
                 if (tryReading(connection, batch) != 0) {
                     for (TableId table : batch) {
@@ -151,6 +168,10 @@ public final class StartupChecks {
             }
             return found;
         });
+    }
+
+    /** Throws if there are such tables, with the grants that they need. */
+    public static void refuseUnreadable(Source source, List<TableId> denied) {
         if (!denied.isEmpty()) {
             String grants = denied.stream()
                     .map(table -> denied.size() == 1 ? table.quoted() : Names.quote(table.database()) + ".*")
@@ -160,6 +181,12 @@ public final class StartupChecks {
             throw new CaptureException("The account may not read every column of " + Names.some(denied) + " on "
                     + source.settings().address() + ". Use excludeTables, or run: " + grants);
         }
+    }
+
+    /** Whether the account has SELECT on a whole database, and so on the tables that it cannot see yet. */
+    public static boolean mayReadAllOf(Source source, String database) {
+        return source.query(connection -> withoutDatabaseGrant(connection, List.of(absentTable(database))))
+                .isEmpty();
     }
 
     /** Whether the account has LOCK TABLES on the table's database. Nothing gets locked. */

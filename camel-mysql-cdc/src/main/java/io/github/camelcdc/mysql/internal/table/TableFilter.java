@@ -111,15 +111,30 @@ public final class TableFilter {
         return included.all().stream().anyMatch(pattern -> covers(pattern, database, ignoreCase));
     }
 
+    /** Whether an entry has a wildcard for the tables of this database. */
+    public boolean hasWildcardIn(String database) {
+        return included.wildcards().stream()
+                .anyMatch(pattern -> !pattern.table().isLiteral() && covers(pattern, database, ignoreCase));
+    }
+
     /**
      * Refuses an entry of {@code tables} that matches nothing, and a filter that leaves nothing to capture. An idle
      * entry of {@code excludeTables} may be meant for tables to come, so it is refused only if its letter case is off.
      */
     public void requireMatches(Collection<TableId> visibleTables, Host host) {
+        List<String> faults = mismatches(visibleTables, host);
+        if (!faults.isEmpty()) {
+            throw new CaptureException(String.join(".\n", faults));
+        }
+    }
+
+    /** All that {@link #requireMatches} refuses, each with its fix. */
+    public List<String> mismatches(Collection<TableId> visibleTables, Host host) {
         String address = host.address();
+        List<String> faults = new ArrayList<>();
         for (NamePattern pattern : included.matchingNoneOf(visibleTables)) {
-            throw new CaptureException("The entry '" + pattern.text() + "' in tables matches no table on " + address
-                    + ". " + advice(pattern, host));
+            faults.add("The entry '" + pattern.text() + "' in tables matches no table on " + address + ". "
+                    + advice(pattern, host));
         }
         for (NamePattern pattern : excluded.matchingNoneOf(visibleTables)) {
             List<TableId> captured =
@@ -127,7 +142,8 @@ public final class TableFilter {
             String fault = "The entry '" + pattern.text() + "' in excludeTables matches no table on " + address;
             String otherCase = inOtherCase(pattern, captured);
             if (otherCase != null) {
-                throw new CaptureException(fault + ". " + otherCase);
+                faults.add(fault + ". " + otherCase);
+                continue;
             }
             String near = Names.nearest(
                     pattern.plain(), captured.stream().map(TableId::toString).toList());
@@ -135,10 +151,11 @@ public final class TableFilter {
                 LOG.warn("{}, while {} is captured", fault, near);
             }
         }
-        if (visibleTables.stream().noneMatch(this::matches)) {
-            throw new CaptureException("Every table that tables matches on " + address
+        if (faults.isEmpty() && visibleTables.stream().noneMatch(this::matches)) {
+            faults.add("Every table that tables matches on " + address
                     + " is in excludeTables or holds the checkpoint. Widen tables, or narrow excludeTables");
         }
+        return faults;
     }
 
     /** Refuses an entry that matches none of the tables of a running capture. */

@@ -43,7 +43,8 @@ public final class DefinitionWarnings {
         risks.forEach(risk -> LOG.warn("Capture {}: {}", name, risk));
     }
 
-    private List<String> risksOf(TableId id, Definitions definitions) {
+    /** The risks that a table has, each with what to do about it. */
+    public List<String> risksOf(TableId id, Definitions definitions) {
         TableDefinition table = definitions.of(id);
         List<String> risks = new ArrayList<>();
         if (table == null) {

@@ -1,0 +1,35 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.binlog.Binlog;
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.inspect.Inspection;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.model.Finding;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.List;
+
+/**
+ * Answers questions about the servers of an endpoint, whose capture need not run. Each call makes its own connections,
+ * and changes nothing on either side. Thread-safe.
+ */
+public final class MySqlCdcInspector {
+    private final CaptureSettings settings;
+
+    /** Refuses options that a consumer of the endpoint would refuse. */
+    public MySqlCdcInspector(MySqlCdcEndpoint endpoint) throws GeneralSecurityException, IOException {
+        this.settings = Settings.of(endpoint.getName(), endpoint.getConfiguration(), endpoint.getCamelContext());
+    }
+
+    /** Lists all that is wrong or risky at once, where a start would stop at the first fault. */
+    public List<Finding> check() {
+        return Inspection.of(settings);
+    }
+
+    /** Where the source's binlog ends now, as {@code file:offset}. */
+    public String binlogEnd() {
+        try (Source source = new Source(settings.source())) {
+            return Binlog.end(source).toString();
+        }
+    }
+}

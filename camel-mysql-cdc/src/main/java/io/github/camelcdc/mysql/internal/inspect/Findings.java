@@ -1,0 +1,73 @@
+package io.github.camelcdc.mysql.internal.inspect;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.model.Finding;
+import io.github.camelcdc.mysql.model.Finding.Severity;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Collects the findings about one server, each once. */
+final class Findings {
+    /** Every message that has a cure in SQL ends with it, after "Run:". */
+    private static final Pattern CURE = Pattern.compile("(?s)(.*?\\b[Rr]un:) (.*)");
+
+    private static final Pattern NEXT_STATEMENT = Pattern.compile("; (?=GRANT |ALTER |CREATE |DROP |SET )");
+
+    private final Finding.Side side;
+    private final Set<Finding> found = new LinkedHashSet<>();
+
+    Findings(Finding.Side side) {
+        this.side = side;
+    }
+
+    Finding.Side side() {
+        return side;
+    }
+
+    void problem(String message) {
+        add(Severity.PROBLEM, message);
+    }
+
+    void risk(String message) {
+        add(Severity.RISK, message);
+    }
+
+    void note(String message) {
+        add(Severity.NOTE, message);
+    }
+
+    void unreachable(CaptureException fault) {
+        add(Severity.UNREACHABLE, String.valueOf(fault.getMessage()));
+    }
+
+    /** Runs one of a start's checks, and keeps its refusal as a problem. A lost connection is thrown on. */
+    boolean passes(Runnable check) {
+        try {
+            check.run();
+            return true;
+        } catch (UnavailableException e) {
+            throw e;
+        } catch (CaptureException e) {
+            problem(String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+
+    /** The gravest first. */
+    List<Finding> list() {
+        return found.stream().sorted(Comparator.comparing(Finding::severity)).toList();
+    }
+
+    private void add(Severity severity, String message) {
+        Matcher cure = CURE.matcher(message);
+        found.add(
+                cure.matches()
+                        ? new Finding(side, severity, cure.group(1), List.of(NEXT_STATEMENT.split(cure.group(2), -1)))
+                        : new Finding(side, severity, message, List.of()));
+    }
+}
