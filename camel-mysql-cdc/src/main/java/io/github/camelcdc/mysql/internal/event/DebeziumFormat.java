@@ -1,8 +1,6 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The envelope of Debezium's MySQL connector, as Kafka's JSON converter writes it with schemas off. */
@@ -10,29 +8,28 @@ final class DebeziumFormat implements TextFormat {
     /** The release whose output this follows, and is tested against. */
     private static final String VERSION = "3.7.1.Final";
 
+    /** The op of the events that are not about a row, and that Debezium does not have. */
+    private static final char MARKER = 'm';
+
     private final JsonWriter writer = new JsonWriter(DebeziumValues::write);
-    private final String capture;
+
+    /** The fields with which every event's source begins. */
+    private final String sourceStart;
 
     DebeziumFormat(String capture) {
-        this.capture = capture;
+        this.sourceStart = "\"source\":{\"version\":\"" + VERSION + "\",\"connector\":\"mysql\",\"name\":"
+                + JsonBuilder.quote(capture);
     }
 
     @Override
     public String body(Event event) {
-        return writer.object(json -> {
-            switch (event.operation()) {
-                case READ -> writeEnvelope(json, event, "r");
-                case INSERT -> writeEnvelope(json, event, "c");
-                case UPDATE -> writeEnvelope(json, event, "u");
-                case DELETE -> writeEnvelope(json, event, "d");
-                case TRUNCATE -> writeEnvelope(json, event, "t");
-                case DDL -> writeSchemaChange(json, event);
-                case TABLE_COPIED, SNAPSHOT_COMPLETED, CASCADE -> {
-                    writeEnvelope(json, event, "m");
-                    json.writeStringField("marker", event.operation().name());
-                }
-            }
-        });
+        JsonBuilder json = new JsonBuilder(JsonWriter.BODY_CAPACITY).raw('{');
+        if (event.operation() == Operation.DDL) {
+            writeSchemaChange(json, event);
+        } else {
+            writeEnvelope(json, event);
+        }
+        return json.raw('}').toString();
     }
 
     @Override
@@ -40,51 +37,51 @@ final class DebeziumFormat implements TextFormat {
         return writer.key(event);
     }
 
-    private void writeEnvelope(JsonGenerator json, Event event, String op) throws IOException {
+    private void writeEnvelope(JsonBuilder json, Event event) {
+        char op = switch (event.operation()) {
+            case READ -> 'r';
+            case INSERT -> 'c';
+            case UPDATE -> 'u';
+            case DELETE -> 'd';
+            case TRUNCATE -> 't';
+            case DDL, TABLE_COPIED, SNAPSHOT_COMPLETED, CASCADE -> MARKER;
+        };
         writer.writeBeforeAndAfter(json, event);
-        writeSource(json, event);
-        json.writeNullField("transaction");
-        json.writeStringField("op", op);
+        writeSource(json.raw(','), event);
+        json.raw(",\"transaction\":null,\"op\":\"").raw(op).raw('"');
         writeTime(json, System.currentTimeMillis());
+        if (op == MARKER) {
+            json.raw(",\"marker\":").string(event.operation().name());
+        }
     }
 
-    private void writeSchemaChange(JsonGenerator json, Event event) throws IOException {
+    private void writeSchemaChange(JsonBuilder json, Event event) {
         TableId table = event.origin().table();
         writeSource(json, event);
-        json.writeNumberField("ts_ms", System.currentTimeMillis());
-        json.writeStringField("databaseName", table == null ? null : table.database());
-        json.writeNullField("schemaName");
-        json.writeStringField("ddl", event.statement());
-        json.writeArrayFieldStart("tableChanges");
-        json.writeEndArray();
+        json.raw(",\"ts_ms\":").number(System.currentTimeMillis());
+        json.raw(",\"databaseName\":").string(table == null ? null : table.database());
+        json.raw(",\"schemaName\":null,\"ddl\":").string(event.statement());
+        json.raw(",\"tableChanges\":[]");
     }
 
-    private void writeSource(JsonGenerator json, Event event) throws IOException {
+    private void writeSource(JsonBuilder json, Event event) {
         Origin origin = event.origin();
         TableId table = origin.table();
         boolean read = event.operation() == Operation.READ;
-        json.writeObjectFieldStart("source");
-        json.writeStringField("version", VERSION);
-        json.writeStringField("connector", "mysql");
-        json.writeStringField("name", capture);
-        writeTime(json, origin.timestamp());
-        json.writeStringField("snapshot", String.valueOf(read));
-        json.writeStringField("db", table == null ? "" : table.database());
-        json.writeNullField("sequence");
-        json.writeStringField("table", table == null ? null : table.table());
-        json.writeNumberField("server_id", 0);
-        json.writeStringField("gtid", origin.gtid());
-        json.writeStringField("file", origin.offset().file());
-        json.writeNumberField("pos", origin.offset().offset());
-        json.writeNumberField("row", read || event.row() == null ? 0 : event.number());
-        json.writeNullField("thread");
-        json.writeNullField("query");
-        json.writeEndObject();
+        writeTime(json.raw(sourceStart), origin.timestamp());
+        json.raw(read ? ",\"snapshot\":\"true\"" : ",\"snapshot\":\"false\"");
+        json.raw(",\"db\":").string(table == null ? "" : table.database());
+        json.raw(",\"sequence\":null,\"table\":").string(table == null ? null : table.table());
+        json.raw(",\"server_id\":0,\"gtid\":").string(origin.gtid());
+        json.raw(",\"file\":").string(origin.offset().file());
+        json.raw(",\"pos\":").number(origin.offset().offset());
+        json.raw(",\"row\":").number(read || event.row() == null ? 0 : event.number());
+        json.raw(",\"thread\":null,\"query\":null}");
     }
 
-    private static void writeTime(JsonGenerator json, long millis) throws IOException {
-        json.writeNumberField("ts_ms", millis);
-        json.writeNumberField("ts_us", millis * 1_000);
-        json.writeNumberField("ts_ns", millis * 1_000_000);
+    private static void writeTime(JsonBuilder json, long millis) {
+        json.raw(",\"ts_ms\":").number(millis);
+        json.raw(",\"ts_us\":").number(millis * 1_000);
+        json.raw(",\"ts_ns\":").number(millis * 1_000_000);
     }
 }

@@ -1,9 +1,7 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,7 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
+import java.util.Arrays;
 
 /** Values as Debezium's default settings encode them. */
 final class DebeziumValues {
@@ -21,27 +19,25 @@ final class DebeziumValues {
 
     private DebeziumValues() {}
 
-    static void write(JsonGenerator json, Column column, Object value) throws IOException {
+    static void write(JsonBuilder json, Column column, Object value) {
         switch (column.type()) {
             // An unsigned value of 2^63 or more wraps round, and keeps its bits.
-            case BIGINT -> json.writeNumber(((Number) value).longValue());
-            case DECIMAL ->
-                json.writeBinary(((BigDecimal) value).unscaledValue().toByteArray());
-            case BIT -> json.writeObject(value instanceof byte[] bits ? reversed(bits) : value);
-            case TIME -> json.writeNumber(((Duration) value).toNanos() / 1_000);
+            case BIGINT -> json.number(((Number) value).longValue());
+            case DECIMAL -> json.base64(((BigDecimal) value).unscaledValue().toByteArray());
+            case BIT -> JsonValues.write(json, column, value instanceof byte[] bits ? reversed(bits) : value);
+            case TIME -> json.number(((Duration) value).toNanos() / 1_000);
             case DATE, DATETIME, TIMESTAMP -> writeDate(json, column, value);
             case GEOMETRY -> writeGeometry(json, (byte[]) value);
             default -> JsonValues.write(json, column, value);
         }
     }
 
-    private static void writeDate(JsonGenerator json, Column column, Object value) throws IOException {
+    private static void writeDate(JsonBuilder json, Column column, Object value) {
         if (value instanceof LocalDate date) {
-            json.writeNumber(date.toEpochDay());
+            json.number(date.toEpochDay());
         } else if (value instanceof LocalDateTime dateTime) {
-            long micros =
-                    dateTime.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + dateTime.get(ChronoField.MICRO_OF_SECOND);
-            json.writeNumber(column.scale() <= 3 ? micros / 1_000 : micros);
+            long micros = dateTime.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + dateTime.getNano() / 1_000;
+            json.number(column.scale() <= 3 ? micros / 1_000 : micros);
         } else if (value instanceof Instant) {
             JsonValues.write(json, column, value);
         } else {
@@ -50,37 +46,34 @@ final class DebeziumValues {
     }
 
     /** The server's text would break a consumer that expects a number, or an ISO time. */
-    private static void writeInvalidDate(JsonGenerator json, Column column) throws IOException {
+    private static void writeInvalidDate(JsonBuilder json, Column column) {
         if (column.nullable()) {
-            json.writeNull();
+            json.nullValue();
         } else if (column.type() == ColumnType.TIMESTAMP) {
-            json.writeString(Instant.EPOCH.toString());
+            json.string(Instant.EPOCH.toString());
         } else {
-            json.writeNumber(0);
+            json.number(0);
         }
     }
 
     /** The server stores an SRID and then the shape's WKB, both little-endian. */
-    private static void writeGeometry(JsonGenerator json, byte[] stored) throws IOException {
+    private static void writeGeometry(JsonBuilder json, byte[] stored) {
         if (stored.length == 0) {
             // What the server fills in when a NOT NULL spatial column is added to a table with rows.
-            json.writeNull();
+            json.nullValue();
             return;
         }
         ByteBuffer in = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
         int srid = in.getInt();
         in.get(); // the WKB's byte order
-        json.writeStartObject();
         if (in.getInt() == WKB_POINT) {
-            json.writeNumberField("x", in.getDouble());
-            json.writeNumberField("y", in.getDouble());
+            json.raw("{\"x\":").number(in.getDouble());
+            json.raw(",\"y\":").number(in.getDouble());
         } else {
-            json.writeNullField("extensions");
+            json.raw("{\"extensions\":null");
         }
-        json.writeFieldName("wkb");
-        json.writeBinary(stored, SRID_BYTES, stored.length - SRID_BYTES);
-        json.writeObjectField("srid", srid == 0 ? null : srid);
-        json.writeEndObject();
+        json.raw(",\"wkb\":").base64(Arrays.copyOfRange(stored, SRID_BYTES, stored.length));
+        json.raw(",\"srid\":").raw(srid == 0 ? "null" : Integer.toString(srid)).raw('}');
     }
 
     private static byte[] reversed(byte[] bytes) {

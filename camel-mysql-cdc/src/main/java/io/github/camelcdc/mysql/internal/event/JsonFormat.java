@@ -11,19 +11,19 @@ final class JsonFormat implements TextFormat {
     public String body(Event event) {
         Origin origin = event.origin();
         TableId table = origin.table();
-        return writer.object(json -> {
-            json.writeStringField("operation", event.operation().name());
-            json.writeStringField("database", table == null ? null : table.database());
-            json.writeStringField("table", table == null ? null : table.table());
-            writer.writeKey(json, event);
-            writer.writeBeforeAndAfter(json, event);
-            json.writeObjectField("chunk", origin.chunk());
-            json.writeStringField("position", origin.position());
-            json.writeStringField("gtid", origin.gtid());
-            json.writeStringField("eventId", event.id());
-            json.writeNumberField("timestamp", origin.timestamp());
-            json.writeStringField("statement", event.statement());
-        });
+        JsonBuilder json = new JsonBuilder(JsonWriter.BODY_CAPACITY);
+        json.raw("{\"operation\":").string(event.operation().name());
+        json.raw(",\"database\":").string(table == null ? null : table.database());
+        json.raw(",\"table\":").string(table == null ? null : table.table());
+        writer.writeKey(json.raw(','), event);
+        writer.writeBeforeAndAfter(json.raw(','), event);
+        json.raw(",\"chunk\":").raw(String.valueOf(origin.chunk()));
+        json.raw(",\"position\":").string(origin.position());
+        json.raw(",\"gtid\":").string(origin.gtid());
+        json.raw(",\"eventId\":").string(event.id());
+        json.raw(",\"timestamp\":").number(origin.timestamp());
+        json.raw(",\"statement\":").string(event.statement());
+        return json.raw('}').toString();
     }
 
     @Override

@@ -1,82 +1,110 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.camelcdc.mysql.internal.schema.Column;
-import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.Temporal;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Values in the {@code json} format: readable, and exact. */
 final class JsonValues {
     private static final int[] NANOS_PER_DIGIT = {100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000};
+    private static final int TEXT_CAPACITY = 32;
 
     private JsonValues() {}
 
-    static void write(JsonGenerator json, Column column, Object value) throws IOException {
-        if (value instanceof float[] vector) {
-            json.writeStartArray();
-            for (float element : vector) {
-                json.writeNumber(element);
-            }
-            json.writeEndArray();
-        } else if (value instanceof BigDecimal || value instanceof Temporal || value instanceof Duration) {
-            // A DECIMAL is text too, because most parsers would round a number to a double.
-            json.writeString(text(column, value));
+    static void write(JsonBuilder json, Column column, Object value) {
+        if (value instanceof String text) {
+            json.string(text);
+        } else if (value instanceof Integer || value instanceof Long) {
+            json.number(((Number) value).longValue());
+        } else if (value instanceof Double number) {
+            json.number(number.doubleValue());
+        } else if (value instanceof Float number) {
+            json.number(number.floatValue());
+        } else if (value instanceof BigInteger || value instanceof Boolean) {
+            json.raw(value.toString());
+        } else if (value instanceof byte[] bytes) {
+            json.base64(bytes);
+        } else if (value instanceof float[] vector) {
+            writeVector(json, vector);
         } else {
-            // Text, the other numbers, booleans, and bytes in Base64.
-            json.writeObject(value);
+            // Dates and times. A DECIMAL is text too, because most parsers would round a number to a double.
+            writeText(json.raw('"'), column, value).raw('"');
         }
     }
 
     /** What this format shows for a value that is not binary, without quotes. It is the same on every JVM. */
     static String text(Column column, Object value) {
-        if (value instanceof BigDecimal decimal) {
-            return decimal.toPlainString();
-        } else if (value instanceof LocalDateTime dateTime) {
-            return text(dateTime, column.scale());
-        } else if (value instanceof Instant instant) {
-            return text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), column.scale()) + 'Z';
-        } else if (value instanceof Duration time) {
-            return text(time, column.scale());
+        if (value instanceof String text) {
+            return text;
         } else if (value instanceof Float number) {
-            return NumberOutput.toString(number.floatValue(), true);
+            return JsonBuilder.spell(number.floatValue());
         } else if (value instanceof Double number) {
-            return NumberOutput.toString(number.doubleValue(), true);
+            return JsonBuilder.spell(number.doubleValue());
         } else if (value instanceof float[] vector) {
             return IntStream.range(0, vector.length)
-                    .mapToObj(i -> NumberOutput.toString(vector[i], true))
+                    .mapToObj(i -> JsonBuilder.spell(vector[i]))
                     .collect(Collectors.joining(",", "[", "]"));
         }
-        return value.toString();
+        return writeText(new JsonBuilder(TEXT_CAPACITY), column, value).toString();
     }
 
-    private static String text(LocalDateTime value, int scale) {
-        StringBuilder text = new StringBuilder().append(value.toLocalDate()).append('T');
-        return withClock(text, Duration.ofNanos(value.toLocalTime().toNanoOfDay()), scale);
-    }
-
-    private static String text(Duration value, int scale) {
-        return withClock(new StringBuilder(value.isNegative() ? "-" : ""), value.abs(), scale);
-    }
-
-    private static String withClock(StringBuilder text, Duration time, int scale) {
-        appendPadded(text, time.toHours()).append(':');
-        appendPadded(text, time.toMinutesPart()).append(':');
-        appendPadded(text, time.toSecondsPart()).append(scale == 0 ? "" : ".");
-        for (int digit = 0; digit < scale; digit++) {
-            text.append(time.toNanosPart() / NANOS_PER_DIGIT[digit] % 10);
+    private static void writeVector(JsonBuilder json, float[] vector) {
+        json.raw('[');
+        for (int i = 0; i < vector.length; i++) {
+            json.raw(i == 0 ? "" : ",").number(vector[i]);
         }
-        return text.toString();
+        json.raw(']');
     }
 
-    private static StringBuilder appendPadded(StringBuilder text, long number) {
-        return text.append(number < 10 ? "0" : "").append(number);
+    /** For the values whose text needs no escapes. */
+    private static JsonBuilder writeText(JsonBuilder json, Column column, Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return json.raw(decimal.toPlainString());
+        } else if (value instanceof LocalDateTime dateTime) {
+            return writeDateTime(json, dateTime, column.scale());
+        } else if (value instanceof Instant instant) {
+            LocalDateTime inUtc =
+                    LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
+            return writeDateTime(json, inUtc, column.scale()).raw('Z');
+        } else if (value instanceof LocalDate date) {
+            return writeDate(json, date);
+        } else if (value instanceof Duration time) {
+            Duration size = time.abs();
+            json.raw(time.isNegative() ? "-" : "")
+                    .raw(size.toHours() < 10 ? "0" : "")
+                    .number(size.toHours());
+            return writeAfterHours(
+                    json, size.toMinutesPart(), size.toSecondsPart(), size.toNanosPart(), column.scale());
+        }
+        return json.raw(value.toString());
+    }
+
+    private static JsonBuilder writeDateTime(JsonBuilder json, LocalDateTime value, int scale) {
+        writeDate(json, value.toLocalDate()).raw('T').twoDigits(value.getHour());
+        return writeAfterHours(json, value.getMinute(), value.getSecond(), value.getNano(), scale);
+    }
+
+    /** The server's years have four digits at most. */
+    private static JsonBuilder writeDate(JsonBuilder json, LocalDate date) {
+        json.twoDigits(date.getYear() / 100).twoDigits(date.getYear() % 100);
+        return json.raw('-').twoDigits(date.getMonthValue()).raw('-').twoDigits(date.getDayOfMonth());
+    }
+
+    private static JsonBuilder writeAfterHours(JsonBuilder json, int minutes, int seconds, int nanos, int scale) {
+        json.raw(':').twoDigits(minutes).raw(':').twoDigits(seconds);
+        if (scale > 0) {
+            json.raw('.');
+        }
+        for (int digit = 0; digit < scale; digit++) {
+            json.raw((char) ('0' + nanos / NANOS_PER_DIGIT[digit] % 10));
+        }
+        return json;
     }
 }

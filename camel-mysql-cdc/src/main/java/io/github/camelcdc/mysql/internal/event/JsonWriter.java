@@ -1,27 +1,17 @@
 package io.github.camelcdc.mysql.internal.event;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.github.camelcdc.mysql.internal.schema.Column;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes objects, rows and keys as JSON text, in one format's encoding of values. Thread-safe. */
+/** Writes rows and keys as JSON objects, in one format's encoding of values. Thread-safe. */
 final class JsonWriter {
-    // The JDK's spelling of some floats changed in Java 19, and a key's text must not change with the JVM.
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-            .build();
+    /** Room for most events, so that their text is not copied as it grows. */
+    static final int BODY_CAPACITY = 1024;
+
+    private static final int KEY_CAPACITY = 48;
 
     interface Encoding {
-        void write(JsonGenerator json, Column column, Object value) throws IOException;
-    }
-
-    interface Fields {
-        void write(JsonGenerator json) throws IOException;
+        void write(JsonBuilder json, Column column, Object value);
     }
 
     private final Encoding encoding;
@@ -30,61 +20,49 @@ final class JsonWriter {
         this.encoding = encoding;
     }
 
-    String object(Fields fields) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = FACTORY.createGenerator(text)) {
-            json.writeStartObject();
-            fields.write(json);
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
-    }
-
+    /** Null for an event without a key. */
     @Nullable
     String key(Event event) {
-        TableView view = event.view();
-        @Nullable Object[] row = event.row();
-        return view == null || row == null || view.key().size() == 0
-                ? null
-                : object(json -> writeColumns(json, view.key(), row));
+        Projection key = keyOf(event);
+        if (key == null || event.row() == null) {
+            return null;
+        }
+        JsonBuilder json = new JsonBuilder(KEY_CAPACITY);
+        writeRow(json, key, event.row());
+        return json.toString();
     }
 
-    void writeKey(JsonGenerator json, Event event) throws IOException {
-        TableView view = event.view();
-        writeRow(json, "key", view == null || view.key().size() == 0 ? null : view.key(), event.row());
+    void writeKey(JsonBuilder json, Event event) {
+        writeRow(json.raw("\"key\":"), keyOf(event), event.row());
     }
 
-    void writeBeforeAndAfter(JsonGenerator json, Event event) throws IOException {
+    void writeBeforeAndAfter(JsonBuilder json, Event event) {
         TableView view = event.view();
         Projection body = view == null ? null : view.body();
-        writeRow(json, "before", body, event.beforeRow());
-        writeRow(json, "after", body, event.afterRow());
+        writeRow(json.raw("\"before\":"), body, event.beforeRow());
+        writeRow(json.raw(",\"after\":"), body, event.afterRow());
     }
 
-    private void writeRow(
-            JsonGenerator json, String name, @Nullable Projection columns, @Nullable Object @Nullable [] row)
-            throws IOException {
+    private static @Nullable Projection keyOf(Event event) {
+        TableView view = event.view();
+        return view == null || view.key().size() == 0 ? null : view.key();
+    }
+
+    private void writeRow(JsonBuilder json, @Nullable Projection columns, @Nullable Object @Nullable [] row) {
         if (columns == null || row == null) {
-            json.writeNullField(name);
+            json.nullValue();
             return;
         }
-        json.writeObjectFieldStart(name);
-        writeColumns(json, columns, row);
-        json.writeEndObject();
-    }
-
-    private void writeColumns(JsonGenerator json, Projection columns, @Nullable Object[] row) throws IOException {
+        json.raw('{');
         for (int place = 0; place < columns.size(); place++) {
-            Column column = columns.column(place);
+            json.raw(columns.jsonName(place));
             Object value = columns.value(row, place);
-            json.writeFieldName(column.name());
             if (value == null) {
-                json.writeNull();
+                json.nullValue();
             } else {
-                encoding.write(json, column, value);
+                encoding.write(json, columns.column(place), value);
             }
         }
+        json.raw('}');
     }
 }

@@ -18,6 +18,7 @@ public final class Projection {
     private final int[] slots;
     private final Column[] stored;
     private final Column[] shown;
+    private final String[] jsonNames;
     private final boolean[] textIsNull;
     private final @Nullable Mask[] masks;
     private final Map<String, Integer> places = new HashMap<>();
@@ -26,6 +27,7 @@ public final class Projection {
         this.slots = slots;
         this.stored = new Column[slots.length];
         this.shown = new Column[slots.length];
+        this.jsonNames = new String[slots.length];
         this.textIsNull = new boolean[slots.length];
         this.masks = new Mask[slots.length];
         for (int i = 0; i < slots.length; i++) {
@@ -33,6 +35,7 @@ public final class Projection {
             masks[i] = maskOf.apply(stored[i].name());
             shown[i] = masks[i] == null ? stored[i] : Mask.masked(stored[i]);
             textIsNull[i] = invalidDates == InvalidDates.NULL && DATES.contains(stored[i].type());
+            jsonNames[i] = (i == 0 ? "" : ",") + JsonBuilder.quote(stored[i].name()) + ':';
             places.put(stored[i].name(), i);
         }
     }
@@ -52,6 +55,11 @@ public final class Projection {
         }
         Mask mask = masks[place];
         return mask == null ? value : mask.apply(stored[place], value);
+    }
+
+    /** What comes before the column's value in a JSON object: a comma unless it is the first, its name and a colon. */
+    String jsonName(int place) {
+        return jsonNames[place];
     }
 
     /** The place of the column with this name, or -1. */
