@@ -8,16 +8,25 @@ import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.support.AsyncProcessorConverterHelper;
 
-/** The reference: Connector/J's {@code getObject} on two threads, or the binlog library's own decoding. */
+/**
+ * The reference, which keeps no checkpoint. It copies with two {@link BareLoop}s and an exchange without headers for each
+ * row, and follows the binlog with the library's own decoding.
+ */
 record BareContender(int port, String database, Path state) implements Contender {
     private static final int ID = 0;
     private static final int WEIGHT = 5;
@@ -37,28 +46,38 @@ record BareContender(int port, String database, Path state) implements Contender
     @Override
     public void start(Run run, Tally tally) throws Exception {
         if (run.work.copies()) {
-            new Thread(() -> copy("SELECT * FROM orders WHERE id <= ?", tally)).start();
-            new Thread(() -> copy("SELECT * FROM orders WHERE id > ?", tally)).start();
+            Consumer route = route(tally);
+            long middle = tally.quota() / 2;
+            new Thread(() -> copy("id <= " + middle, route)).start();
+            new Thread(() -> copy("id > " + middle, route)).start();
         } else {
             follow(Offset.parse(Files.readString(state.resolve("position"))), tally);
         }
     }
 
-    private void copy(String half, Tally tally) {
-        try (Connection connection = Server.connect(port, database);
-                PreparedStatement query = connection.prepareStatement(half)) {
-            query.setLong(1, Sql.one(connection, "SELECT MAX(id) DIV 2 FROM orders", row -> row.getLong(1)));
-            query.setFetchSize(Integer.MIN_VALUE);
-            ResultSet rows = query.executeQuery();
-            Object[] row = new Object[rows.getMetaData().getColumnCount()];
-            while (rows.next()) {
-                for (int i = 0; i < row.length; i++) {
-                    row[i] = rows.getObject(i + 1);
-                }
-                tally.row(false, (Long) row[ID], (Double) row[WEIGHT], digest(row));
-            }
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
+    private static Consumer route(Tally tally) throws Exception {
+        CamelContext context = new DefaultCamelContext();
+        RouteBuilder.addRoutes(
+                context,
+                routes -> routes.from("direct:rows").routeId("rows").process(exchange -> {
+                    Object[] row = (Object[]) exchange.getMessage().getBody();
+                    tally.row(false, (Long) row[ID], (Double) row[WEIGHT], digest(row));
+                }));
+        context.start();
+        return context.getRoute("rows").getConsumer();
+    }
+
+    private void copy(String half, Consumer route) {
+        AsyncProcessor steps = AsyncProcessorConverterHelper.convert(route.getProcessor());
+        try (BareLoop loop = new BareLoop(port)) {
+            loop.read("SELECT * FROM " + database + ".orders WHERE " + half, row -> {
+                Exchange exchange = route.createExchange(false);
+                exchange.getIn().setBody(row);
+                steps.process(exchange, done -> {});
+                route.releaseExchange(exchange, false);
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -81,7 +81,7 @@ public final class Benchmark {
     private int run() throws Exception {
         Set<DataSet> sets = EnumSet.noneOf(DataSet.class);
         options.runs().forEach(run -> sets.add(run.data));
-        long bytes = sets.stream().mapToLong(data -> data.rows(options.rows())).sum() * STORED_BYTES_PER_ROW;
+        long bytes = sets.stream().mapToLong(data -> data.size(options.rows())).sum() * STORED_BYTES_PER_ROW;
         long pool = Math.min(bytes + SPARE_POOL_BYTES, MEMORY / 2);
         List<String> failed = new ArrayList<>();
         try (Server server = new Server(ROOT, directory, pool)) {

@@ -34,8 +34,9 @@ record CamelContender(int port, String database, Path state) implements Contende
     }
 
     private CamelContext route(String options, Processor consumer) throws Exception {
-        String uri = "mysql-cdc:benchmark?host=127.0.0.1&port=" + port + "&username=root&sslMode=DISABLED&tables="
-                + database + ".*&checkpointDirectory=" + state + options;
+        String uri = "mysql-cdc:benchmark?host=127.0.0.1&port=" + port + "&username=root&tables=" + database
+                + ".*&checkpointDirectory=" + state + options
+                + (options.contains("sslMode") ? "" : "&sslMode=DISABLED");
         CamelContext context = new DefaultCamelContext();
         RouteBuilder.addRoutes(context, routes -> routes.from(uri).process(consumer));
         context.start();
@@ -43,13 +44,16 @@ record CamelContender(int port, String database, Path state) implements Contende
     }
 
     private static void consume(Message message, Tally tally) {
-        if (message.getBody() instanceof List<?> batch) {
+        Object body = message.getBody();
+        if (body instanceof String json) {
+            tally.json(json);
+        } else if (body instanceof List<?> batch) {
             for (Object element : batch) {
                 ChangeEvent event = (ChangeEvent) element;
                 consume(event.before(), event.after(), tally);
             }
         } else {
-            consume((Map<?, ?>) message.getHeader(MySqlCdcConstants.BEFORE), (Map<?, ?>) message.getBody(), tally);
+            consume((Map<?, ?>) message.getHeader(MySqlCdcConstants.BEFORE), (Map<?, ?>) body, tally);
         }
     }
 

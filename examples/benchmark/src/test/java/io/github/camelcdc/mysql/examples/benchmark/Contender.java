@@ -14,7 +14,7 @@ interface Contender {
     enum Kind {
         OURS("This component"),
         DEBEZIUM("Debezium"),
-        BARE("Bare libraries");
+        BARE("Bare loop");
 
         final String label;
 

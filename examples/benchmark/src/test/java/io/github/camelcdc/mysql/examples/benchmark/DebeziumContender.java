@@ -3,6 +3,8 @@ package io.github.camelcdc.mysql.examples.benchmark;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.ChangeEvent;
 import io.debezium.engine.DebeziumEngine;
+import io.debezium.engine.format.Json;
+import io.debezium.engine.format.SerializationFormat;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import java.nio.file.Path;
 import java.util.Properties;
@@ -10,9 +12,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.source.SourceRecord;
 
-/** Debezium's embedded engine, tuned for throughput, without Camel and without conversion of its records. */
+/** Debezium's embedded engine, tuned for throughput, without Camel. Only one run converts its records. */
 record DebeziumContender(int port, String database, Path state) implements Contender {
 
     @Override
@@ -22,26 +23,36 @@ record DebeziumContender(int port, String database, Path state) implements Conte
         settings.put("heartbeat.interval.ms", "50");
         settings.put("snapshot.locking.mode", "none");
         AtomicInteger heartbeats = new AtomicInteger();
-        try (Engine unused = start(settings, record -> heartbeats.incrementAndGet())) {
+        try (Engine unused = start(Connect.class, settings, record -> heartbeats.incrementAndGet())) {
             TestCapture.await(() -> heartbeats.get() > 1);
         }
     }
 
     @Override
     public void start(Run run, Tally tally) {
-        start(settings(run.work.copies()), record -> {
-            Struct envelope = (Struct) record.value();
-            Struct before = envelope.getStruct("before");
-            Struct after = envelope.getStruct("after");
-            int digest = digest(after) + (before == null ? 0 : digest(before));
-            tally.row(before != null, after.getInt64("id"), after.getFloat64("weight"), digest);
-        });
+        Properties settings = settings(run.work.copies());
+        if (run == Run.SNAPSHOT_JSON_DEBEZIUM) {
+            settings.put("key.converter.schemas.enable", "false");
+            settings.put("value.converter.schemas.enable", "false");
+            start(Json.class, settings, tally::json);
+        } else {
+            start(Connect.class, settings, record -> consume((Struct) record.value(), tally));
+        }
+    }
+
+    private static void consume(Struct envelope, Tally tally) {
+        Struct before = envelope.getStruct("before");
+        Struct after = envelope.getStruct("after");
+        Struct row = after == null ? before : after;
+        boolean update = before != null && after != null;
+        tally.row(update, row.getInt64("id"), row.getFloat64("weight"), digest(row) + (update ? digest(before) : 0));
     }
 
     private Properties settings(boolean copy) {
         Properties settings = Engine.settings(port, database, state);
         settings.put("snapshot.mode", copy ? "initial" : "no_data");
         settings.put("include.schema.changes", "false");
+        settings.put("tombstones.on.delete", "false");
         settings.put("snapshot.max.threads", "4");
         settings.put("max.batch.size", "8192");
         settings.put("max.queue.size", "32768");
@@ -50,11 +61,12 @@ record DebeziumContender(int port, String database, Path state) implements Conte
         return settings;
     }
 
-    private static Engine start(Properties settings, Consumer<SourceRecord> consumer) {
-        return new Engine(DebeziumEngine.create(Connect.class)
+    private static <T> Engine start(
+            Class<? extends SerializationFormat<T>> format, Properties settings, Consumer<T> consumer) {
+        return new Engine(DebeziumEngine.create(format)
                 .using(settings)
                 .notifying((batch, committer) -> {
-                    for (ChangeEvent<SourceRecord, SourceRecord> event : batch) {
+                    for (ChangeEvent<T, T> event : batch) {
                         consumer.accept(event.value());
                     }
                     if (!batch.isEmpty()) {

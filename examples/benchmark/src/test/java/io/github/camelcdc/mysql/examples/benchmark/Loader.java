@@ -16,11 +16,13 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /** Makes the data sets that a directory lacks, and brings all into the buffer pool. Only backlogs are logged. */
 record Loader(int port, Path directory, int rows) {
     private static final int SMALL_TABLE_ROWS = 1_000;
     private static final String SELECT_PLAIN = "SELECT * FROM plain.orders";
+    private static final String UPDATE = "UPDATE orders SET quantity = quantity + 1";
 
     void load(Set<DataSet> sets) throws Exception {
         prepare(DataSet.PLAIN);
@@ -72,7 +74,7 @@ record Loader(int port, Path directory, int rows) {
     }
 
     private void fill(Connection connection, DataSet data) throws Exception {
-        if (data != DataSet.PLAIN && data != DataSet.SMALL_TABLES) {
+        if (data != DataSet.PLAIN && data != DataSet.SMALL_TABLES && data != DataSet.WIDE) {
             run(connection, "CREATE TABLE orders LIKE plain.orders");
         }
         switch (data) {
@@ -99,8 +101,11 @@ record Loader(int port, Path directory, int rows) {
                                     + (after + SMALL_TABLE_ROWS));
                 }
             }
-            case BULK_UPDATES -> backlog(connection, data, 100);
-            case SINGLE_UPDATES -> backlog(connection, data, 1);
+            case WIDE -> widen(connection, data);
+            case BULK_UPDATES -> backlog(connection, data, UPDATE, 100);
+            case SINGLE_UPDATES -> backlog(connection, data, UPDATE, 1);
+            case INSERTS -> backlog(connection, data, "INSERT INTO orders " + SELECT_PLAIN, 100);
+            case DELETES -> backlog(connection, data, "DELETE FROM orders", 100);
         }
     }
 
@@ -118,24 +123,51 @@ record Loader(int port, Path directory, int rows) {
         run(connection, "ALTER TABLE orders " + alteration, "INSERT INTO orders " + SELECT_PLAIN + " ORDER BY " + key);
     }
 
-    /** One at a time, so that each backlog is an unbroken stretch of the binlog. */
-    private synchronized void backlog(Connection connection, DataSet data, int perTransaction) throws Exception {
-        run(connection, "INSERT INTO orders " + SELECT_PLAIN + " WHERE id <= " + data.rows(rows), """
-                CREATE PROCEDURE update_all(total INT, step INT) BEGIN
+    private void widen(Connection connection, DataSet data) throws SQLException {
+        List<String> names = Sql.list(connection, "SHOW COLUMNS FROM plain.orders", row -> row.getString(1));
+        List<String> columns = new ArrayList<>(names);
+        for (int copy = 2; copy <= DataSet.WIDTH_OF_WIDE; copy++) {
+            for (String name : names) {
+                columns.add(name + " AS " + name + '_' + copy);
+            }
+        }
+        run(
+                connection,
+                "CREATE TABLE orders (PRIMARY KEY (id)) SELECT " + String.join(", ", columns)
+                        + " FROM plain.orders WHERE id <= " + data.rows(rows));
+    }
+
+    /**
+     * Makes one backlog at a time, so that each is an unbroken stretch of the binlog.
+     *
+     * @param change a statement that lacks only its WHERE clause
+     */
+    private synchronized void backlog(Connection connection, DataSet data, String change, int perTransaction)
+            throws Exception {
+        if (data != DataSet.INSERTS) {
+            run(connection, "INSERT INTO orders " + SELECT_PLAIN + " WHERE id <= " + data.rows(rows));
+        }
+        run(connection, """
+                CREATE PROCEDURE change_all(total INT, step INT) BEGIN
                   DECLARE done INT DEFAULT 0;
                   WHILE done < total DO
-                    UPDATE orders SET quantity = quantity + 1 WHERE id > done AND id <= done + step;
+                    %s WHERE id > done AND id <= done + step;
                     SET done = done + step;
                   END WHILE;
-                END""");
-        for (Contender.Kind kind : Contender.Kind.values()) {
+                END""".formatted(change));
+        List<Contender.Kind> readers = Stream.of(Run.values())
+                .filter(run -> run.data == data)
+                .map(run -> run.contender)
+                .distinct()
+                .toList();
+        for (Contender.Kind kind : readers) {
             Path mark = kind.markIn(directory, data);
             Directories.delete(mark);
             kind.create(port, data.database(), Files.createDirectories(mark)).markPosition();
         }
         run(connection, "SET sql_log_bin = 1");
         for (int pass = 0; pass < data.passes(); pass++) {
-            run(connection, "CALL update_all(" + data.rows(rows) + ", " + perTransaction + ')');
+            run(connection, "CALL change_all(" + data.rows(rows) + ", " + perTransaction + ')');
         }
         run(connection, "SET sql_log_bin = 0");
     }

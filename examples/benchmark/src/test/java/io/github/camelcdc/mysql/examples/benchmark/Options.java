@@ -22,7 +22,7 @@ record Options(
               --no-build     use the classes of the last run; must come first
               --rounds N     runs of each contender, of which the median counts (3)
               --scale X      multiplies every row count; 0.01 or more (1)
-              --ours         leave out Debezium and the bare libraries
+              --ours         leave out Debezium and the bare loops
               --loads        in place of the scenarios, set production loads against milder ones; writes loads.md
               --jvm FLAG     one more flag for the measured JVMs; {run} in it becomes the run's name and round
               --data DIR     keep the loaded data there, and reuse what is there

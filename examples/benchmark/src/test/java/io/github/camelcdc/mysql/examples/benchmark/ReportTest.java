@@ -17,7 +17,7 @@ class ReportTest {
         add(Run.TEXT_KEY, 4);
 
         assertThat(new Report(List.of(Scenario.named("snapshot"), Scenario.named("text-key")), results).markdown())
-                .contains("| 500 rows/s | snapshot-debezium: 100 rows/s | 5.00 times the rate | at least 4 | yes |")
+                .contains("| 500 rows/s | snapshot-debezium: 100 rows/s | 5.00 times the rate | at least 4.5 | yes |")
                 .contains("| 2.00 times the time | at most 1.5 | no |");
     }
 

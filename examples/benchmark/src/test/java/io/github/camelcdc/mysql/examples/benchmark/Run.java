@@ -12,6 +12,11 @@ enum Run {
     SNAPSHOT_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.PLAIN),
     SNAPSHOT_BARE(BARE, Work.COPY, DataSet.PLAIN),
     SNAPSHOT_BATCHES(Work.COPY, DataSet.PLAIN, "batchSize=1000"),
+    SNAPSHOT_JSON(Work.COPY, DataSet.PLAIN, "outputFormat=debezium"),
+    SNAPSHOT_JSON_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.PLAIN),
+    SNAPSHOT_TLS(Work.COPY, DataSet.PLAIN, "sslMode=REQUIRED"),
+    WIDE(OURS, Work.COPY, DataSet.WIDE),
+    WIDE_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.WIDE),
     BULK(OURS, Work.BACKLOG, DataSet.BULK_UPDATES),
     BULK_DEBEZIUM(DEBEZIUM, Work.BACKLOG, DataSet.BULK_UPDATES),
     BULK_BARE(BARE, Work.BACKLOG, DataSet.BULK_UPDATES),
@@ -19,6 +24,10 @@ enum Run {
     SINGLE(OURS, Work.BACKLOG, DataSet.SINGLE_UPDATES),
     SINGLE_DEBEZIUM(DEBEZIUM, Work.BACKLOG, DataSet.SINGLE_UPDATES),
     SINGLE_BARE(BARE, Work.BACKLOG, DataSet.SINGLE_UPDATES),
+    INSERTS(OURS, Work.BACKLOG, DataSet.INSERTS),
+    INSERTS_DEBEZIUM(DEBEZIUM, Work.BACKLOG, DataSet.INSERTS),
+    DELETES(OURS, Work.BACKLOG, DataSet.DELETES),
+    DELETES_DEBEZIUM(DEBEZIUM, Work.BACKLOG, DataSet.DELETES),
     FENCES(Work.COPY_UNDER_WRITES, DataSet.PLAIN, "snapshotLocking=none"),
     LOCKED_WINDOW(Work.COPY_UNDER_WRITES, DataSet.PLAIN, "snapshotLocking=tables"),
     PARTITIONS_13(OURS, Work.COPY, DataSet.PARTITIONS_13),
@@ -40,7 +49,7 @@ enum Run {
         COPY_UNDER_WRITES,
         /** The start of a copy through slow connections. */
         REMOTE_COPY,
-        /** Updates that were logged while the contender was stopped. */
+        /** Changes that were logged while the contender was stopped. */
         BACKLOG,
         /** The start of a backlog, into a consumer that takes a millisecond for each row. */
         SLOW_BACKLOG,

@@ -19,14 +19,28 @@ record Scenario(
         List<Run> references) {
 
     static final List<Scenario> ALL = List.of(
-            of("snapshot", "Snapshot", Run.SNAPSHOT, Run.SNAPSHOT_DEBEZIUM, Ratio.RATE, 4, Run.SNAPSHOT_BARE),
+            of("snapshot", "Snapshot", Run.SNAPSHOT, Run.SNAPSHOT_DEBEZIUM, Ratio.RATE, 4.5, Run.SNAPSHOT_BARE),
+            of(
+                    "snapshot-batches",
+                    "Snapshot, in batches of 1,000",
+                    Run.SNAPSHOT_BATCHES,
+                    Run.SNAPSHOT_DEBEZIUM,
+                    Ratio.RATE,
+                    6.5),
+            of(
+                    "snapshot-json",
+                    "Snapshot as Debezium's JSON",
+                    Run.SNAPSHOT_JSON,
+                    Run.SNAPSHOT_JSON_DEBEZIUM,
+                    Ratio.RATE,
+                    4.5),
             of(
                     "bulk",
                     "Binlog backlog, 100 updates to a transaction",
                     Run.BULK,
                     Run.BULK_DEBEZIUM,
                     Ratio.RATE,
-                    5,
+                    7,
                     Run.BULK_BARE),
             of(
                     "single",
@@ -34,7 +48,7 @@ record Scenario(
                     Run.SINGLE,
                     Run.SINGLE_DEBEZIUM,
                     Ratio.RATE,
-                    4,
+                    6,
                     Run.SINGLE_BARE),
             of("fences", "Snapshot with fences, under writes", Run.FENCES, Run.LOCKED_WINDOW, Ratio.RATE, 0.8),
             of("partitions-13", "The same rows in 13 partitions", Run.PARTITIONS_13, Run.SNAPSHOT, Ratio.TIME, 1.1),
@@ -65,8 +79,11 @@ record Scenario(
                     Run.LATENCY_DEBEZIUM,
                     Ratio.P99,
                     1),
-            withoutTarget(
-                    "snapshot-batches", "Snapshot, in batches of 1,000", Run.SNAPSHOT_BATCHES, Run.SNAPSHOT_DEBEZIUM),
+            withoutTarget("limit", "Snapshot against the bare loop", Run.SNAPSHOT, Run.SNAPSHOT_BARE),
+            withoutTarget("tls", "Snapshot over TLS against without", Run.SNAPSHOT_TLS, Run.SNAPSHOT),
+            withoutTarget("wide", "Snapshot of 100 columns", Run.WIDE, Run.WIDE_DEBEZIUM),
+            withoutTarget("inserts", "Binlog backlog, 100 inserts to a transaction", Run.INSERTS, Run.INSERTS_DEBEZIUM),
+            withoutTarget("deletes", "Binlog backlog, 100 deletes to a transaction", Run.DELETES, Run.DELETES_DEBEZIUM),
             withoutTarget(
                     "bulk-batches",
                     "Backlog of 100 to a transaction, in batches of 1,000",

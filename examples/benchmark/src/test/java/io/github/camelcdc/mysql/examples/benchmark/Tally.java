@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Tally {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final String ID_IN_JSON = "\"after\":{\"id\":";
     private static final long MILLISECOND = 1_000_000;
 
     private final Run.Work work;
@@ -66,6 +67,12 @@ final class Tally {
         } else {
             sample(id, weight);
         }
+    }
+
+    /** Takes a copied row in Debezium's envelope. Parsing all of it would measure the consumer. */
+    void json(String envelope) {
+        int start = envelope.indexOf(ID_IN_JSON) + ID_IN_JSON.length();
+        row(false, Long.parseLong(envelope, start, envelope.indexOf(',', start), 10), 0, envelope.length());
     }
 
     /** Waits for the last row, and returns its {@code nanoTime} to within two milliseconds. */
