@@ -125,6 +125,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetusername":
         case "targetUsername": target.getConfiguration().setTargetUsername(property(camelContext, java.lang.String.class, value)); return true;
         case "username": target.getConfiguration().setUsername(property(camelContext, java.lang.String.class, value)); return true;
+        case "waitforsource":
+        case "waitForSource": target.getConfiguration().setWaitForSource(property(camelContext, boolean.class, value)); return true;
         default: return false;
         }
     }
@@ -234,6 +236,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetusername":
         case "targetUsername": return java.lang.String.class;
         case "username": return java.lang.String.class;
+        case "waitforsource":
+        case "waitForSource": return boolean.class;
         default: return null;
         }
     }
@@ -344,6 +348,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetusername":
         case "targetUsername": return target.getConfiguration().getTargetUsername();
         case "username": return target.getConfiguration().getUsername();
+        case "waitforsource":
+        case "waitForSource": return target.getConfiguration().isWaitForSource();
         default: return null;
         }
     }

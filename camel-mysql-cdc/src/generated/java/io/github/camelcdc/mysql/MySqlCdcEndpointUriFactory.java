@@ -23,7 +23,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(55);
+        Set<String> props = new HashSet<>(56);
         props.add("action");
         props.add("batchBy");
         props.add("batchSize");
@@ -79,6 +79,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("targetUrl");
         props.add("targetUsername");
         props.add("username");
+        props.add("waitForSource");
         PROPERTY_NAMES = Collections.unmodifiableSet(props);
         Set<String> secretProps = new HashSet<>(3);
         secretProps.add("maskKey");

@@ -33,6 +33,9 @@ record Applying(String capture, String exchangeId, Receipt receipt) {
                     "action=apply is inside a split, but an exchange's events commit together. Put it after the split's end()");
         }
         applying.receipt.apply(eventsOf(exchange.getMessage().getBody()));
+        if (applying.receipt.isTrial()) {
+            exchange.setRouteStop(true);
+        }
     }
 
     private static List<ChangeEvent> eventsOf(@Nullable Object body) {

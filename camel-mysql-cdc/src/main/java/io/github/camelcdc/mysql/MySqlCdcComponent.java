@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.camelcdc.mysql.internal.monitoring.Monitoring;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.List;
@@ -55,8 +53,7 @@ public final class MySqlCdcComponent extends DefaultComponent {
             }
             return consumer;
         });
-        monitoring.show(
-                getCamelContext(), name, () -> requireNonNull(consumer(name)).status());
+        monitoring.show(getCamelContext(), name, actions(name));
     }
 
     private List<CaptureStatus> statusesInContext() {
@@ -77,5 +74,9 @@ public final class MySqlCdcComponent extends DefaultComponent {
     @Nullable
     MySqlCdcConsumer consumer(String name) {
         return consumers.get(name);
+    }
+
+    Actions actions(String name) {
+        return new Actions(name, () -> consumer(name));
     }
 }

@@ -79,6 +79,9 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer")
     private @Nullable String rowFilters;
 
+    @UriParam(label = "consumer", defaultValue = "false")
+    private boolean waitForSource;
+
     @UriParam(label = "consumer,snapshot", defaultValue = "initial", enums = "initial,initialOnly,noData,whenNeeded")
     private SnapshotMode snapshotMode = SnapshotMode.INITIAL;
 
@@ -175,7 +178,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer,checkpoint", defaultValue = "1s")
     private Duration checkpointInterval = Duration.ofSeconds(1);
 
-    @UriParam(label = "producer", defaultValue = "status", enums = "status,snapshot")
+    @UriParam(label = "producer", defaultValue = "status", enums = "status,snapshot,refresh,skip,apply")
     private Action action = Action.STATUS;
 
     /** Of the options whose default is another with a target, those that have been set. */
@@ -364,11 +367,20 @@ public final class MySqlCdcConfiguration implements Cloneable {
         this.snapshotMode = snapshotMode;
     }
 
+    public boolean isWaitForSource() {
+        return waitForSource;
+    }
+
+    /** Let the route start while the source is down or a named table is missing. The capture is not ready until they are there. */
+    public void setWaitForSource(boolean waitForSource) {
+        this.waitForSource = waitForSource;
+    }
+
     public @Nullable String getStartPosition() {
         return startPosition;
     }
 
-    /** With noData and no checkpoint, where to start: file:offset or a GTID set. The binlog's end if unset. */
+    /** With noData and no checkpoint, where to start: file:offset, a GTID set, or an instant such as 2026-03-01T14:00:00Z. The binlog's end if unset. */
     public void setStartPosition(@Nullable String startPosition) {
         this.startPosition = startPosition;
     }
@@ -658,7 +670,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return action;
     }
 
-    /** What a producer does: answer with the capture's status, have the tables named in the body copied again, or apply the exchange to the target. */
+    /** What a producer does: answer with the capture's status, have the tables named in the body copied again, deliver the rows named there again, skip the failing event whose id is there, or apply the exchange to the target. */
     public void setAction(Action action) {
         this.action = action;
     }

@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.capture.Capture;
@@ -12,8 +10,6 @@ import io.github.camelcdc.mysql.internal.capture.Threads;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.monitoring.CaptureHealthCheck;
-import io.github.camelcdc.mysql.internal.table.TableFilter;
-import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.target.Target;
 import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
 import io.github.camelcdc.mysql.model.CaptureStatus;
@@ -68,8 +64,9 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         return capture != null;
     }
 
-    List<TableId> recopy(TableFilter tables) {
-        return requireNonNull(capture).recopy(tables);
+    @Nullable
+    Capture capture() {
+        return capture;
     }
 
     @Override

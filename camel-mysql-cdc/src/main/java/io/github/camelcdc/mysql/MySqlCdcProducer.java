@@ -1,53 +1,42 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.internal.capture.StatusReport;
-import io.github.camelcdc.mysql.internal.table.TableFilter;
-import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Action;
+import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import java.util.Collection;
 import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.support.DefaultProducer;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the capture of the endpoint's name, in the same Camel context, for what the action says. */
 final class MySqlCdcProducer extends DefaultProducer {
-    private final MySqlCdcComponent component;
-    private final String name;
+    private final Actions actions;
     private final Action action;
 
     MySqlCdcProducer(MySqlCdcEndpoint endpoint, MySqlCdcComponent component) {
         super(endpoint);
-        this.component = component;
-        this.name = endpoint.getName();
+        this.actions = component.actions(endpoint.getName());
         this.action = endpoint.getConfiguration().getAction();
     }
 
     @Override
     public void process(Exchange exchange) {
-        if (action == Action.APPLY) {
-            Applying.apply(name, exchange);
-            return;
-        }
-        MySqlCdcConsumer consumer = component.consumer(name);
         Message message = exchange.getMessage();
-        if (action == Action.STATUS) {
-            message.setBody(consumer == null ? StatusReport.standby(name) : consumer.status());
-            return;
+        switch (action) {
+            case APPLY -> Applying.apply(actions.name(), exchange);
+            case STATUS -> message.setBody(actions.status());
+            case SNAPSHOT -> message.setBody(actions.snapshot(textOf(message, ",")));
+            case REFRESH -> message.setBody(actions.refresh(textOf(message, ";")));
+            case SKIP ->
+                message.setBody(actions.skip(
+                        message.getBody() instanceof FailingEvent event ? event.id() : message.getBody(String.class)));
         }
-        if (consumer == null || !consumer.holdsCapture()) {
-            throw new IllegalStateException("No capture named " + name
-                    + " runs in this Camel context; start its route, or ask the machine that leads");
-        }
-        String tables = message.getBody() instanceof Collection<?> names
-                ? names.stream().map(String::valueOf).collect(Collectors.joining(","))
+    }
+
+    private static @Nullable String textOf(Message message, String separator) {
+        return message.getBody() instanceof Collection<?> entries
+                ? entries.stream().map(String::valueOf).collect(Collectors.joining(separator))
                 : message.getBody(String.class);
-        if (tables == null || tables.isBlank()) {
-            throw new IllegalArgumentException(
-                    "action=snapshot needs the tables to copy in the body, such as shop.orders");
-        }
-        message.setBody(consumer.recopy(TableFilter.parse(tables, null)).stream()
-                .map(TableId::toString)
-                .toList());
     }
 }

@@ -53,6 +53,7 @@ final class Settings {
                 isSet(options.getStartPosition())
                         ? requireNonNull(options.getStartPosition()).strip()
                         : null,
+                options.isWaitForSource(),
                 new StreamSettings(options.getSnapshotMode(), options.isIncludeDdl(), options.getOnUnloggedChange()),
                 copy(options),
                 delivery(options),

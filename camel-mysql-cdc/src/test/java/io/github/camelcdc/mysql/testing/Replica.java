@@ -23,6 +23,12 @@ import java.util.TreeSet;
 public final class Replica {
     private final Map<String, Map<String, List<String>>> tables = new HashMap<>();
     private final List<String> faults = new ArrayList<>();
+    private boolean refreshes;
+
+    /** From now on a READ may repeat a row, if it says exactly what the earlier events have said. */
+    public synchronized void expectRefreshes() {
+        refreshes = true;
+    }
 
     public synchronized void apply(ChangeEvent event) {
         if (event.table() == null || event.operation().equals("CASCADE")) {
@@ -44,6 +50,9 @@ public final class Replica {
         if (event.after() != null) {
             String after = text(event.after());
             List<String> held = rows.computeIfAbsent(key == null ? after : key, unused -> new ArrayList<>());
+            if (refreshes && key != null && event.operation().equals("READ")) {
+                held.remove(after);
+            }
             if (key != null && !held.isEmpty()) {
                 faults.add(event + " repeats " + held);
                 held.clear();

@@ -142,6 +142,14 @@ public final class TestCapture implements AutoCloseable {
         return template.requestBody("mysql-cdc:test?action=snapshot", tables);
     }
 
+    public Object refresh(Object rows) {
+        return template.requestBody("mysql-cdc:test?action=refresh", rows);
+    }
+
+    public void skip(String eventId) {
+        template.requestBody("mysql-cdc:test?action=skip", eventId);
+    }
+
     public CaptureStatus awaitStatus(Predicate<CaptureStatus> condition) {
         return Awaitility.await()
                 .atMost(PATIENCE)

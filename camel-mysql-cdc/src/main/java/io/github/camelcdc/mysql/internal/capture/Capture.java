@@ -2,13 +2,19 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.delivery.EventSink;
 import io.github.camelcdc.mysql.internal.capture.delivery.RetryingSink;
+import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
+import io.github.camelcdc.mysql.internal.filter.RowSelection;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
@@ -37,6 +43,10 @@ public final class Capture {
     private final SnapshotRequests requests = new SnapshotRequests();
     private final Lifecycle lifecycle = new Lifecycle();
     private final Set<Thread> ownThreads = ConcurrentHashMap.newKeySet();
+    private final Skips skips;
+    private final RetryingSink sink;
+    private final HeadroomWatch headroom;
+
     private final Checkpointer checkpointer;
     private final StatusReport statusReport;
     private final Supervisor supervisor;
@@ -54,11 +64,15 @@ public final class Capture {
         this.name = settings.name();
         this.pausePoints = pausePoints;
         this.serviceThreads = tracked(threads.service());
-        this.checkpointer = new Checkpointer(name, settings.checkpointInterval(), store, counters);
+
+        this.skips = new Skips(target == null ? null : table -> requests.add(List.of(new TableAction.Recopy(table))));
+        this.sink = new RetryingSink(name, settings.delivery(), route, skips, counters);
+        this.checkpointer = new Checkpointer(name, settings.checkpointInterval(), store, skips, counters);
         this.statusReport = new StatusReport(name, counters, copies);
         CaptureServices services = new CaptureServices(
                 new Threads(tracked(threads.snapshot()), tracked(threads.stream()), serviceThreads),
-                new RetryingSink(name, settings.delivery().onRouteFailure(), route, counters),
+                sink,
+                skips,
                 target,
                 counters,
                 checkpointer,
@@ -67,12 +81,15 @@ public final class Capture {
                 pausePoints);
         this.supervisor = new Supervisor(
                 settings, new SessionFactory(settings, services), lifecycle, checkpointer, requests, counters);
+        this.headroom = new HeadroomWatch(name, supervisor::probe, checkpointer::stored);
     }
 
-    /** Returns once the position is fixed and stored: every later change will be delivered. Any fault fails it. */
+    /** Returns once the position is fixed and stored: every later change will be delivered. Any fault fails it,
+     * except that with {@code waitForSource} it returns at once from one that may pass, and the position is fixed later. */
     public void start(CaptureListener listener) {
         supervisor.openFirstSession();
         serviceThreads.execute(() -> supervisor.run(listener));
+        serviceThreads.execute(() -> headroom.run(lifecycle, supervisor::hasEnded));
     }
 
     /** Ends the session as a stop does, and keeps the checkpoint's store. */
@@ -80,6 +97,7 @@ public final class Capture {
         endSession(
                 Lifecycle.Goal.SUSPEND,
                 () -> supervisor.hasEnded() || supervisor.phaseBetweenSessions() == Phase.SUSPENDED);
+        headroom.logTimeLeft();
     }
 
     public void resume() {
@@ -102,12 +120,16 @@ public final class Capture {
     /** Asks the source where its binlog ends, which may take a moment. */
     public CaptureStatus status() {
         SessionProbe session = supervisor.probe();
-        boolean atEnd =
-                session != null && supervisor.phaseBetweenSessions() == null && requests.isEmpty() && session.isAtEnd();
+        Offset end = session != null && supervisor.phaseBetweenSessions() == null ? session.binlogEnd() : null;
+        // A skip asks for its table's repair while the route is still busy, so the requests are looked at last.
+        boolean atEnd = session != null && end != null && session.reaches(end) && requests.isEmpty();
         boolean settled = session != null && atEnd && !session.isCopying() && session.areDefinitionsSettled();
         Phase phase = phase();
         return statusReport.of(
-                new StatusReport.Health(phase, isReady(phase), atEnd, settled), session, checkpointer.stored());
+                new StatusReport.Health(phase, isReady(phase), atEnd, settled),
+                new StatusReport.Risks(headroom.millis(end != null), needingRepair()),
+                session,
+                checkpointer.stored());
     }
 
     /** Why the capture is not ready, or null if it is. It never blocks. */
@@ -128,19 +150,59 @@ public final class Capture {
 
     /** Has the captured tables that match a list copied again, and returns them. */
     public List<TableId> recopy(TableFilter wanted) {
+        return request(runningSession().capturedAmong(wanted, name).stream()
+                .<TableAction>map(TableAction.Recopy::new)
+                .toList());
+    }
+
+    /** Has rows delivered again with no TRUNCATE, and returns their tables. */
+    public List<TableId> refresh(List<RowSelection> wanted) {
+        return request(runningSession().refreshesOf(wanted, name));
+    }
+
+    /** Has a failing event passed over. It returns once that is stored, unless the store is failing. */
+    public CaptureStatus.FailingEvent skip(String eventId) {
+        if (supervisor.hasEnded() || phase() == Phase.SUSPENDED) {
+            throw new CaptureException(
+                    "Capture " + name + " is " + phase() + ", and an event can be skipped only while it is"
+                            + " being tried. Run the route, with onRouteFailure=retry, and ask again");
+        }
+        return sink.skip(eventId, () -> {
+            try {
+                checkpointer.saveSkips();
+            } catch (UnavailableException | StopSignal.Stopped e) {
+                LOG.warn(
+                        "Capture {}: the skip of {} is stored with the next checkpoint; a crash before then forgets it",
+                        name,
+                        eventId);
+            }
+        });
+    }
+
+    private SessionProbe runningSession() {
         awaitUnlessOwnThread(() -> supervisor.phaseBetweenSessions() != null || supervisor.probe() != null);
         SessionProbe session = supervisor.probe();
         if (session == null) {
             throw new CaptureException("Capture " + name + " is " + phase() + "; ask again when it is running");
         }
-        List<TableId> tables = session.capturedAmong(wanted, name);
-        if (!awaitUnlessOwnThread(requests.add(tables))) {
+        return session;
+    }
+
+    private List<TableId> request(List<TableAction> actions) {
+        List<TableId> tables =
+                actions.stream().map(TableAction::table).distinct().toList();
+        tables.forEach(skips::forgetReads);
+        if (!awaitUnlessOwnThread(requests.add(actions))) {
             LOG.info(
                     "Capture {}: the copy of {} starts once the stream gets to it; a crash before then forgets it",
                     name,
                     tables);
         }
         return tables;
+    }
+
+    private Set<TableId> needingRepair() {
+        return skips.needingRepair();
     }
 
     private boolean isReady(Phase phase) {

@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.delivery.RetryingSink;
+import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
 import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 record CaptureServices(
         Threads threads,
         RetryingSink sink,
+        Skips skips,
         @Nullable TargetWriter target,
         CaptureCounters counters,
         Checkpointer checkpointer,

@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * The options that steer a capture, checked and parsed, by subject.
  *
  * @param startPosition where a capture without a checkpoint begins, or null for the binlog's end
+ * @param waitForSource whether a start waits for a source that is down and for tables that are missing
  */
 public record CaptureSettings(
         String name,
         SourceSettings source,
         SelectionSettings selection,
         @Nullable String startPosition,
+        boolean waitForSource,
         StreamSettings stream,
         CopySettings copy,
         DeliverySettings delivery,

@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
 import io.github.camelcdc.mysql.internal.capture.ledger.CrashRecovery;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
@@ -30,6 +31,7 @@ final class Checkpointer implements AutoCloseable {
     private final String name;
     private final Duration interval;
     private final Checkpoints store;
+    private final Skips skips;
     private final CaptureCounters counters;
     private final Object taking = new Object();
     private final Object saving = new Object();
@@ -46,17 +48,22 @@ final class Checkpointer implements AutoCloseable {
     /** When the save that is under way began. */
     private volatile @Nullable Long savingSince;
 
-    Checkpointer(String name, Duration interval, Checkpoints store, CaptureCounters counters) {
+    Checkpointer(String name, Duration interval, Checkpoints store, Skips skips, CaptureCounters counters) {
         this.name = name;
         this.interval = interval;
         this.store = store;
+        this.skips = skips;
         this.counters = counters;
     }
 
     /** Takes the store over, and returns what to start from. */
     @Nullable
     Checkpoint load() {
-        stored = store.open();
+        Checkpoint found = store.open();
+        if (found != null) {
+            skips.load(found);
+        }
+        stored = found;
         inDoubt = false;
         return restartPoint();
     }
@@ -88,6 +95,18 @@ final class Checkpointer implements AutoCloseable {
         return stored;
     }
 
+    /** Whether storing this state would change nothing. */
+    boolean isStored(Checkpoint checkpoint) {
+        return skips.addTo(checkpoint).equals(stored);
+    }
+
+    /** Stores the last checkpoint again with today's skips, since no later one can be stored while the route is stuck. */
+    void saveSkips() {
+        synchronized (saving) {
+            save(new Taken(requireNonNull(stored), storedTicket));
+        }
+    }
+
     /** Where the checkpoint is kept, if that is a table. */
     @Nullable
     TableId table() {
@@ -116,9 +135,10 @@ final class Checkpointer implements AutoCloseable {
             boolean committed = false;
             try {
                 requireWritable();
-                Checkpoint checkpoint = state.get();
+                Checkpoint checkpoint = skips.addTo(state.get());
                 transaction.commitWith(() -> store.save(checkpoint));
                 stored = checkpoint;
+                skips.forgetBefore(checkpoint);
                 committed = true;
             } finally {
                 // Noted under the lock, since the next state would count the rows of this transaction.
@@ -147,9 +167,8 @@ final class Checkpointer implements AutoCloseable {
                     && commits - commitsAtSave <= 1
                     && events == eventsAtSave
                     && System.nanoTime() - savedAt < MAX_UNSAVED_NANOS
-                    && taken.checkpoint()
-                            .at(last.position(), taken.checkpoint().partial())
-                            .equals(last);
+                    && isStored(taken.checkpoint()
+                            .at(last.position(), taken.checkpoint().partial()));
             if (trySave(onlyOwnCommit ? new Taken(last, taken.ticket()) : taken) && !onlyOwnCommit) {
                 commitsAtSave = commits;
                 eventsAtSave = events;
@@ -200,17 +219,19 @@ final class Checkpointer implements AutoCloseable {
             if (taken.ticket() < storedTicket) {
                 return;
             }
+            Checkpoint checkpoint = skips.addTo(taken.checkpoint());
             savingSince = System.nanoTime();
             try {
-                if (taken.checkpoint().equals(stored)) {
+                if (checkpoint.equals(stored)) {
                     store.verifyOwnership();
                 } else {
-                    store.save(taken.checkpoint());
+                    store.save(checkpoint);
                 }
             } finally {
                 savingSince = null;
             }
-            stored = taken.checkpoint();
+            stored = checkpoint;
+            skips.forgetBefore(checkpoint);
             storedTicket = taken.ticket();
             failing = false;
         }

@@ -183,7 +183,7 @@ final class Discovery {
                 schema,
                 tables.shadows().stream().filter(schema.tables()::containsKey).collect(Collectors.toUnmodifiableSet()),
                 copies,
-                from.snapshotOpen() || !copies.isEmpty() || (fresh && copiesTables()),
+                from.snapshotOpen() || copies.stream().anyMatch(copy -> !copy.isRefresh()) || (fresh && copiesTables()),
                 true,
                 lineage.formerNames(),
                 copies.stream().anyMatch(Checkpoint.Copy::truncateFirst)
@@ -222,7 +222,8 @@ final class Discovery {
                 copies.put(id, each);
             }
         }
-        joining.forEach(id -> copies.putIfAbsent(id, TableCopy.unstarted(id, false, false)));
+        joining.forEach(id -> copies.merge(
+                id, TableCopy.unstarted(id, false, false), (stored, first) -> stored.isRefresh() ? first : stored));
         return List.copyOf(copies.values());
     }
 

@@ -35,15 +35,16 @@ final class OptionChanges {
     Checkpoint applyTo(Checkpoint from) {
         Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
         from.copies()
-                .forEach(copy -> copies.put(
-                        copy.table(),
-                        needsOnePage(copy, from.schema()) ? TableCopy.unstarted(copy.table(), false, true) : copy));
+                .forEach(copy -> copies.put(copy.table(), needsOnePage(copy, from.schema()) ? copy.restarted() : copy));
         List<TableId> refiltered = refiltered(from);
         for (TableId table : refiltered) {
-            if (copiesUnasked || copies.containsKey(table)) {
+            Checkpoint.Copy begun = copies.get(table);
+            if (copiesUnasked || (begun != null && !begun.isRefresh())) {
                 LOG.info("Capture {}: the filter on {} has changed, so the table is copied again", name, table);
                 copies.put(table, TableCopy.unstarted(table, false, true));
             } else {
+                // A refresh has its ranges from the old filter.
+                copies.computeIfPresent(table, (unused, refresh) -> refresh.restarted());
                 LOG.warn(
                         "Capture {}: the filter on {} has changed. With snapshotMode=noData it is not copied; use action=snapshot",
                         name,

@@ -116,8 +116,10 @@ final class SessionFactory {
                 settings.copy().includeMarkers(),
                 connection.options().rows(),
                 ledger,
+                tables,
                 workers,
                 delivery,
+                shared.skips(),
                 shared.report(),
                 storeCheckpoint);
         StreamAssembly stream = StreamAssembly.of(
@@ -143,9 +145,10 @@ final class SessionFactory {
                         : () -> commits.storePeriodically(delivery, settings.checkpointInterval()),
                 new ProgressLog(name, ledger, shared.report(), shared.counters(), checkpointer, stop));
         SessionProbe probe = new SessionProbe(
-                source.server(),
+                source,
                 opener::binlogEnd,
                 connection.selection(),
+                tables,
                 ledger,
                 delivery,
                 stream.catalogueWork(),

@@ -5,10 +5,15 @@ import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
-import io.github.camelcdc.mysql.internal.source.Server;
+import io.github.camelcdc.mysql.internal.filter.RowSelection;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -19,15 +24,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Answers other threads' questions about a running session. Thread-safe. */
 final class SessionProbe {
     private static final long SOURCE_MILLIS = 2000;
     private static final long CATCH_UP_MILLIS = 50;
 
-    private final Server server;
+    private final Source source;
     private final Supplier<Offset> binlogEnd;
     private final TableSelection selection;
+    private final TableAccessCache tables;
     private final Ledger ledger;
     private final Delivery delivery;
     private final List<Supplier<BooleanSupplier>> catalogueWork;
@@ -36,15 +43,17 @@ final class SessionProbe {
 
     /** Each kind of catalogue work gives a condition that comes true once all that is due at that moment is done. */
     SessionProbe(
-            Server server,
+            Source source,
             Supplier<Offset> binlogEnd,
             TableSelection selection,
+            TableAccessCache tables,
             Ledger ledger,
             Delivery delivery,
             List<Supplier<BooleanSupplier>> catalogueWork,
             Executor threads,
             StopSignal stop) {
-        this.server = server;
+        this.source = source;
+        this.tables = tables;
         this.binlogEnd = binlogEnd;
         this.selection = selection;
         this.ledger = ledger;
@@ -68,16 +77,42 @@ final class SessionProbe {
 
     /** The captured tables that match a list, each entry of which must match one. */
     List<TableId> capturedAmong(TableFilter wanted, String capture) {
-        TableFilter filter = wanted.ignoringCase(server.lowerCaseTableNames() != 0);
+        TableFilter filter = wanted.ignoringCase(source.server().lowerCaseTableNames() != 0);
         List<TableId> captured = selection.captured(ledger.definitions());
         filter.requireCaptured(captured, capture);
         return captured.stream().filter(filter::matches).toList();
     }
 
-    /** Asks the source where its binlog ends, and returns whether the route gets there within a moment. */
-    boolean isAtEnd() {
+    /** The refreshes that a request stands for. It throws if any of them cannot be made. */
+    List<TableAction> refreshesOf(List<RowSelection> wanted, String capture) {
+        List<TableAction> refreshes = new ArrayList<>();
+        for (RowSelection rows : wanted) {
+            String condition = rows.condition() == null ? "" : rows.condition().text();
+            for (TableId table : capturedAmong(rows.tables(), capture)) {
+                TableDefinition definition = ledger.definitions().of(table);
+                if (definition != null) {
+                    tables.of(definition).requireRefreshable(condition);
+                    refreshes.add(new TableAction.Refresh(table, condition));
+                }
+            }
+        }
+        return refreshes;
+    }
+
+    /** Where the binlog ends, or null if the source does not say so in time. */
+    @Nullable
+    Offset binlogEnd() {
+        return ask(binlogEnd);
+    }
+
+    /** Null if the source does not answer in time. */
+    Headroom.@Nullable Sample sampleBinlog() {
+        return ask(() -> Headroom.Sample.of(source));
+    }
+
+    /** Whether the route gets to an offset within a moment. */
+    boolean reaches(Offset end) {
         try {
-            Offset end = CompletableFuture.supplyAsync(binlogEnd, threads).get(SOURCE_MILLIS, TimeUnit.MILLISECONDS);
             if (!within(CATCH_UP_MILLIS, () -> !ledger.position().offset().isBefore(end))) {
                 return false;
             }
@@ -86,8 +121,18 @@ final class SessionProbe {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
+        }
+    }
+
+    /** A fault is left to the stream, which notices it by itself and ends the session. */
+    private <T> @Nullable T ask(Supplier<T> question) {
+        try {
+            return CompletableFuture.supplyAsync(question, threads).get(SOURCE_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return null;
         } catch (ExecutionException | CancellationException | TimeoutException | RejectedExecutionException e) {
-            return false;
+            return null;
         }
     }
 

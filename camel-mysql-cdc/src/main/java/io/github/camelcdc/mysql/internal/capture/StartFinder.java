@@ -109,6 +109,6 @@ final class StartFinder {
     /** Ranges that were kept by partition are of no use on a server whose row events do not name theirs. */
     private Checkpoint.Copy usableHere(Checkpoint.Copy copy) {
         boolean byPartition = copy.chunks().stream().anyMatch(chunk -> chunk.partition() != null);
-        return byPartition && !dialect.logsPartitionOfRows() ? TableCopy.unstarted(copy.table(), false, true) : copy;
+        return byPartition && !dialect.logsPartitionOfRows() ? copy.restarted() : copy;
     }
 }

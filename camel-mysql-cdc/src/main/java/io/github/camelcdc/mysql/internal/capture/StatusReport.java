@@ -5,9 +5,11 @@ import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a capture's status together. Thread-safe. */
@@ -25,7 +27,7 @@ public final class StatusReport {
     /** The status of a capture that is not running here. */
     public static CaptureStatus standby(String name) {
         return new StatusReport(name, new CaptureCounters(), new CopyReport())
-                .of(new Health(Phase.STANDBY, true, false, false), null, null);
+                .of(new Health(Phase.STANDBY, true, false, false), new Risks(Headroom.UNKNOWN, Set.of()), null, null);
     }
 
     /**
@@ -36,13 +38,18 @@ public final class StatusReport {
      */
     record Health(Phase phase, boolean ready, boolean atEnd, boolean settled) {}
 
-    CaptureStatus of(Health health, @Nullable SessionProbe session, @Nullable Checkpoint stored) {
+    /** What may cost a copy if nobody acts. */
+    record Risks(long binlogHeadroomMillis, Set<TableId> needsRepair) {}
+
+    CaptureStatus of(Health health, Risks risks, @Nullable SessionProbe session, @Nullable Checkpoint stored) {
         Position position = stored == null ? null : stored.position();
         Ledger.Current current = session != null
                 ? session.current()
                 : position == null ? null : new Ledger.Current(position.offset(), position.timestamp());
         // On a source that was idle, the last commit is old though the capture was not behind.
-        long behindSince = Math.max(counters.idleAt(), current == null ? 0 : current.timestamp());
+        long streamSince = Math.max(counters.idleAt(), current == null ? 0 : current.timestamp());
+        // The stream reads on, and may fall idle, while a queued change is failing.
+        long behindSince = Math.min(streamSince, counters.oldestFailingCommit());
         return new CaptureStatus(
                 name,
                 health.phase(),
@@ -61,6 +68,9 @@ public final class StatusReport {
                 counters.retries(),
                 counters.skipped(),
                 counters.reconnects(),
-                counters.lastError());
+                counters.lastError(),
+                risks.binlogHeadroomMillis(),
+                counters.failingEvents(),
+                risks.needsRepair().stream().map(TableId::toString).sorted().toList());
     }
 }

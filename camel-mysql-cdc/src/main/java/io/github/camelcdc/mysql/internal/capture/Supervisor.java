@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.delivery.RouteFailedException;
 import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.table.MissingTableException;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.time.Duration;
@@ -36,6 +37,11 @@ final class Supervisor {
 
     private volatile @Nullable Session session;
     private volatile boolean ended;
+
+    /** Whether the store has been opened, and whether a session has. Only {@code waitForSource} leaves either for later. */
+    private boolean loaded;
+
+    private boolean started;
 
     /** Where the next session starts. */
     private @Nullable Checkpoint next;
@@ -71,13 +77,17 @@ final class Supervisor {
         return ended;
     }
 
-    /** Opens the first session, on the caller's thread, so that any fault fails the start. */
+    /** Opens the first session, on the caller's thread, so that a fault fails the start unless it is waited for. */
     void openFirstSession() {
         try {
-            next = checkpointer.load();
-            session = sessions.open(next, true, null, lifecycle.signals());
-            pause = null;
+            open(null, lifecycle.signals());
         } catch (RuntimeException | Error e) {
+            if (settings.waitForSource() && isWorthWaitingFor(e)) {
+                counters.noteError(String.valueOf(e.getMessage()));
+                pause = Phase.RECONNECTING;
+                lifecycle.signals().session().fail(e);
+                return;
+            }
             lifecycle.signals().session().request();
             checkpointer.close();
             throw e;
@@ -130,7 +140,7 @@ final class Supervisor {
             if (cause != null && !mayPass(cause)) {
                 throw (RuntimeException) cause;
             }
-            if (cause instanceof UnavailableException) {
+            if (cause != null && isWorthWaitingFor(cause)) {
                 if (System.nanoTime() - startedAt > 2 * LONGEST_RECONNECT_PAUSE.toNanos()) {
                     backoff = new Backoff(LONGEST_RECONNECT_PAUSE);
                 }
@@ -153,10 +163,7 @@ final class Supervisor {
         try {
             if (running == null) {
                 stop.check();
-                next = checkpointer.confirm(next);
-                running = sessions.open(next, false, lastCause, signals);
-                session = running;
-                pause = null;
+                running = open(lastCause, signals);
             }
             done = running.run();
         } catch (RuntimeException | Error e) {
@@ -164,7 +171,7 @@ final class Supervisor {
         }
         stop.request();
         Throwable cause = stop.failure();
-        if (cause instanceof UnavailableException) {
+        if (cause != null && isWorthWaitingFor(cause)) {
             counters.noteError(String.valueOf(cause.getMessage()));
             if (running != null) {
                 counters.countReconnect();
@@ -182,8 +189,22 @@ final class Supervisor {
         return done;
     }
 
+    private Session open(@Nullable Throwable lastCause, Delivery.Signals signals) {
+        next = loaded ? checkpointer.confirm(next) : checkpointer.load();
+        loaded = true;
+        Session opened = sessions.open(next, !started, lastCause, signals);
+        started = true;
+        session = opened;
+        pause = null;
+        return opened;
+    }
+
+    private boolean isWorthWaitingFor(@Nullable Throwable cause) {
+        return cause instanceof UnavailableException || (cause instanceof MissingTableException && !started);
+    }
+
     private boolean mayPass(Throwable cause) {
-        return cause instanceof UnavailableException
+        return isWorthWaitingFor(cause)
                 || (cause instanceof BinlogGoneException
                         && settings.stream().snapshotMode() == SnapshotMode.WHEN_NEEDED);
     }
@@ -202,10 +223,13 @@ final class Supervisor {
 
     /** Stores the state between sessions, which says that the route has had nothing beyond it. */
     private void storeClean() {
+        if (!started) {
+            return;
+        }
         try {
             Checkpoint checkpoint = requests.moveInto(requireNonNull(next));
             next = checkpoint;
-            if (!checkpoint.equals(checkpointer.stored())) {
+            if (!checkpointer.isStored(checkpoint)) {
                 checkpointer.save(() -> checkpoint);
                 LOG.info(
                         "Capture {}: stopped at checkpoint position {}",

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,7 +72,7 @@ final class TargetCommits implements Commits {
     @Override
     public Receipt ofTransaction(Position end) {
         Mark mark = ledger.markAfter(end);
-        return new Receipt(events -> writeChanges(events, mark));
+        return new Receipt(events -> writeChanges(events, mark), dryRun(TargetWriter.Purpose.CHANGES));
     }
 
     /** The part's locks will stay. A page that waited for them while the stream waited for that page would be a deadlock that no server sees. */
@@ -81,19 +82,22 @@ final class TargetCommits implements Commits {
             page.markUrgent();
             pageChanges.await(() -> ledger.isOver(page));
         }
-        return new Receipt(events -> writeChanges(events, null));
+        return new Receipt(events -> writeChanges(events, null), dryRun(TargetWriter.Purpose.CHANGES));
     }
 
     @Override
     public Receipt ofRows(Page page, TableAccess table, @Nullable Object[] lastRow, long rows) {
         List<String> lastKey = table.isPaged() ? table.keys().partsOf(lastRow) : null;
+        TargetWriter.Purpose purpose =
+                page.chunk().copy().isRefresh() ? TargetWriter.Purpose.REFRESHED_ROWS : TargetWriter.Purpose.NEW_ROWS;
         return new Receipt(
-                events -> write(TargetWriter.Purpose.NEW_ROWS, events, () -> ledger.written(page, lastKey, rows)));
+                events -> write(purpose, events, () -> ledger.written(page, lastKey, rows)), dryRun(purpose));
     }
 
     @Override
     public Receipt ofMarker() {
-        return new Receipt(events -> write(TargetWriter.Purpose.CHANGES, events, () -> {}));
+        return new Receipt(
+                events -> write(TargetWriter.Purpose.CHANGES, events, () -> {}), dryRun(TargetWriter.Purpose.CHANGES));
     }
 
     @Override
@@ -122,7 +126,7 @@ final class TargetCommits implements Commits {
             // one.
             boolean onlyOwnCommit =
                     mark.commits() == commitsAtStore + 1 && System.nanoTime() - storedAt < MAX_UNSAVED_NANOS;
-            if (last.equals(onlyOwnCommit ? now.at(last.position(), null) : now)) {
+            if (checkpointer.isStored(onlyOwnCommit ? now.at(last.position(), null) : now)) {
                 endSessionOnFault(checkpointer::verifyOwnership);
             } else {
                 store();
@@ -201,6 +205,19 @@ final class TargetCommits implements Commits {
             }));
             counters.countAdjusted(transaction.adjustedValues());
         }
+    }
+
+    private Predicate<List<ChangeEvent>> dryRun(TargetWriter.Purpose purpose) {
+        return events -> {
+            try (TargetWriter.Transaction transaction = target.begin(purpose)) {
+                transaction.write(events);
+                return true;
+            } catch (UnavailableException e) {
+                throw e;
+            } catch (CaptureException e) {
+                return false;
+            }
+        };
     }
 
     private void advanceTo(Mark mark) {

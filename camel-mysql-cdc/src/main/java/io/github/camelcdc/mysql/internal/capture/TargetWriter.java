@@ -11,6 +11,8 @@ public interface TargetWriter {
         CHANGES,
         /** Rows of ranges of which the target has none. */
         NEW_ROWS,
+        /** Rows that take the place of any that the target has under their keys. */
+        REFRESHED_ROWS,
         /** The checkpoint alone. */
         CHECKPOINT
     }

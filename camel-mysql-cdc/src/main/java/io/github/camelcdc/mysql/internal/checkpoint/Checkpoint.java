@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param clean whether a clean stop wrote this, so that the route has seen nothing beyond it
  * @param formerNames by renamed column, the names under which the options knew it
  * @param rowFilters the text of the option under which the route got the rows that it has; empty if there was none
+ * @param skips by a digest of the event or row that each concerns. They are added when the checkpoint is stored
  */
 public record Checkpoint(
         Position position,
@@ -34,7 +36,35 @@ public record Checkpoint(
         boolean snapshotOpen,
         boolean clean,
         Map<ColumnId, Set<ColumnId>> formerNames,
-        String rowFilters) {
+        String rowFilters,
+        Map<String, Skip> skips) {
+
+    /** A checkpoint without skips. */
+    public Checkpoint(
+            Position position,
+            @Nullable Partial partial,
+            String selection,
+            Schema schema,
+            Set<TableId> shadows,
+            List<Copy> copies,
+            boolean snapshotOpen,
+            boolean clean,
+            Map<ColumnId, Set<ColumnId>> formerNames,
+            String rowFilters) {
+        this(
+                position,
+                partial,
+                selection,
+                schema,
+                shadows,
+                copies,
+                snapshotOpen,
+                clean,
+                formerNames,
+                rowFilters,
+                Map.of());
+    }
+
     /** A checkpoint of a capture without row filters. */
     public Checkpoint(
             Position position,
@@ -54,6 +84,21 @@ public record Checkpoint(
                 other, otherPartial, selection, schema, shadows, copies, snapshotOpen, clean, formerNames, rowFilters);
     }
 
+    public Checkpoint withSkips(Map<String, Skip> others) {
+        return new Checkpoint(
+                position,
+                partial,
+                selection,
+                schema,
+                shadows,
+                copies,
+                snapshotOpen,
+                clean,
+                formerNames,
+                rowFilters,
+                others);
+    }
+
     /** A state to start from, with these tables left to copy. */
     public Checkpoint withCopies(List<Copy> left) {
         return new Checkpoint(
@@ -63,7 +108,7 @@ public record Checkpoint(
                 schema,
                 shadows,
                 left,
-                snapshotOpen || !left.isEmpty(),
+                snapshotOpen || left.stream().anyMatch(copy -> !copy.isRefresh()),
                 true,
                 formerNames,
                 rowFilters);
@@ -88,6 +133,9 @@ public record Checkpoint(
      * @param planned whether the table has been split into chunks
      * @param rows copied so far
      * @param nextChunk the number that the next new chunk gets
+     * @param refresh null for a copy. For a refresh, which delivers rows that the route already has, the condition of those
+     *     rows, or an empty text for all
+     * @param queuedRefreshes the conditions of the refreshes that start, one by one, when this has ended
      */
     public record Copy(
             TableId table,
@@ -96,7 +144,49 @@ public record Checkpoint(
             boolean planned,
             long rows,
             int nextChunk,
-            List<Chunk> chunks) {}
+            List<Chunk> chunks,
+            @Nullable String refresh,
+            List<String> queuedRefreshes) {
+        /** A copy that no refresh waits for. */
+        public Copy(
+                TableId table,
+                boolean recovering,
+                boolean truncateFirst,
+                boolean planned,
+                long rows,
+                int nextChunk,
+                List<Chunk> chunks) {
+            this(table, recovering, truncateFirst, planned, rows, nextChunk, chunks, null, List.of());
+        }
+
+        public static Copy unstartedRefresh(TableId table, String condition) {
+            return new Copy(table, false, false, false, 0, 0, List.of(), condition, List.of());
+        }
+
+        public boolean isRefresh() {
+            return refresh != null;
+        }
+
+        /** The same work from its beginning. A copy then needs a TRUNCATE, and makes the queued refreshes needless. */
+        public Copy restarted() {
+            return refresh == null
+                    ? new Copy(table, false, true, false, 0, 0, List.of())
+                    : unstartedRefresh(table, refresh).withRefreshes(refresh, queuedRefreshes);
+        }
+
+        public Copy withRefreshes(@Nullable String running, List<String> queued) {
+            return new Copy(
+                    table, recovering, truncateFirst, planned, rows, nextChunk, chunks, running, List.copyOf(queued));
+        }
+
+        public Copy thenRefresh(String condition) {
+            return withRefreshes(
+                    refresh,
+                    Stream.concat(queuedRefreshes.stream(), Stream.of(condition))
+                            .distinct()
+                            .toList());
+        }
+    }
 
     /**
      * A key range that is still to be copied. A missing bound is open.

@@ -23,6 +23,7 @@ final class Entries {
     private String rowFilters = "";
     private Map<TableId, Long> changes = Map.of();
     private Map<TableId, QueuedCopy> copies = Map.of();
+    private Map<String, Skip> skips = Map.of();
     private Set<TableId> shadows = Set.of();
     private Map<ColumnId, Set<ColumnId>> formerNames = Map.of();
     private Schema schema = Schema.EMPTY;
@@ -50,6 +51,7 @@ final class Entries {
         }
         compare(changes, changesOf(next), table -> changed.add(EntryKey.of(Section.CHANGES, table)));
         compare(copies, nextCopies, table -> changed.add(EntryKey.of(Section.COPIES, table)));
+        compare(skips, next.skips(), digest -> changed.add(EntryKey.of(Section.SKIPS, digest)));
         compare(asMap(shadows), asMap(next.shadows()), table -> changed.add(EntryKey.of(Section.SHADOWS, table)));
         compare(formerNames, next.formerNames(), column -> changed.add(EntryKey.of(Section.FORMER_NAMES, column)));
         for (String database : next.schema().databasesDifferingFrom(schema)) {
@@ -73,6 +75,10 @@ final class Entries {
                 QueuedCopy copy = copies.get(key.table());
                 yield copy == null ? null : copy.toJson();
             }
+            case SKIPS -> {
+                Skip skip = skips.get(key.name());
+                yield skip == null ? null : skip.toJson();
+            }
             case SHADOWS -> shadows.contains(key.table()) ? Boolean.TRUE : null;
             case FORMER_NAMES -> {
                 Set<ColumnId> names = formerNames.get(key.column());
@@ -89,6 +95,7 @@ final class Entries {
         rowFilters = checkpoint.rowFilters();
         changes = changesOf(checkpoint);
         copies = queue;
+        skips = checkpoint.skips();
         shadows = checkpoint.shadows();
         formerNames = checkpoint.formerNames();
         schema = checkpoint.schema();

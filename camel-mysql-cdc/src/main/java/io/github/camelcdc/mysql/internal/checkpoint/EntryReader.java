@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class EntryReader {
     private final Map<TableId, Long> changes = new LinkedHashMap<>();
     private final List<QueuedCopy> copies = new ArrayList<>();
+    private final Map<String, Skip> skips = new HashMap<>();
     private final Set<TableId> shadows = new HashSet<>();
     private final Map<ColumnId, Set<ColumnId>> formerNames = new HashMap<>();
     private final Map<String, String> databases = new HashMap<>();
@@ -36,6 +37,7 @@ final class EntryReader {
             case ROW_FILTERS -> rowFilters = json == null ? "" : (String) json;
             case CHANGES -> changes.put(key.table(), (Long) json);
             case COPIES -> copies.add(QueuedCopy.read(key.table(), (JsonObject) json));
+            case SKIPS -> skips.put(key.name(), Skip.read((JsonObject) json));
             case SHADOWS -> shadows.add(key.table());
             case FORMER_NAMES -> formerNames.put(key.column(), readNames((JsonObject) json));
             case DATABASES -> databases.put(key.name(), (String) json);
@@ -62,7 +64,8 @@ final class EntryReader {
                 head.flag("snapshotOpen"),
                 head.flag("clean"),
                 Collections.unmodifiableMap(formerNames),
-                rowFilters);
+                rowFilters,
+                Collections.unmodifiableMap(skips));
     }
 
     private Schema readSchema(Definitions definitions) throws IOException {

@@ -7,7 +7,9 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Copy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Partial;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The JSON of a capture's progress, as far as it is the same in every format. */
 final class ProgressJson {
@@ -43,6 +45,8 @@ final class ProgressJson {
                 .putIfSet("planned", copy.planned())
                 .put("rows", copy.rows())
                 .putIfSet("nextChunk", copy.nextChunk())
+                .put("refresh", copy.refresh())
+                .put("queuedRefreshes", copy.queuedRefreshes().isEmpty() ? null : copy.queuedRefreshes())
                 .put(
                         "chunks",
                         copy.chunks().stream().map(ProgressJson::writeChunk).toList());
@@ -56,7 +60,9 @@ final class ProgressJson {
                 json.flag("planned"),
                 json.number("rows"),
                 json.integer("nextChunk", 0),
-                json.objects("chunks", ProgressJson::readChunk));
+                json.objects("chunks", ProgressJson::readChunk),
+                json.stringOrNull("refresh"),
+                Objects.requireNonNullElse(json.stringsOrNull("queuedRefreshes"), List.of()));
     }
 
     private static JsonObject writePartial(Partial partial) {

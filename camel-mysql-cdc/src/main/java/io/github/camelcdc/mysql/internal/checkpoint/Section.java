@@ -7,6 +7,8 @@ enum Section {
     /** By database and table, the finished changes of the current transaction. */
     CHANGES("changes", 2),
     COPIES("copies", 2),
+    /** By the digest of an event or a row. */
+    SKIPS("skips", 1),
     SHADOWS("shadows", 2),
     /** By database, table and column. */
     FORMER_NAMES("formerNames", 3),

@@ -20,7 +20,7 @@ public final class Condition {
 
     /** Reads one condition, such as the {@link #text()} of another. */
     public static Condition parse(String text) {
-        Lexer lexer = new Lexer(text);
+        Lexer lexer = new Lexer(text, "rowFilters");
         Condition condition = new Condition(new Parser(lexer).readCondition());
         if (lexer.startEntry()) {
             throw lexer.refuse("follows a condition that should stand alone");
@@ -33,6 +33,10 @@ public final class Condition {
                 ? conditions.get(0)
                 : new Condition(new Expression.And(
                         conditions.stream().map(each -> each.expression).toList()));
+    }
+
+    public Condition and(Condition other) {
+        return allOf(List.of(this, other));
     }
 
     /** The condition as SQL, with uniform spacing, keywords and strings. Checkpoints store it, so it must not change. */

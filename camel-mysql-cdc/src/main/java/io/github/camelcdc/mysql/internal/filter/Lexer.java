@@ -34,11 +34,14 @@ final class Lexer {
     private static final Pattern SYMBOL = Pattern.compile("(?s)<=>|<>|<=|>=|!=|<<|>>|&&|\\|\\||->>?|--|/\\*|:=|==|.");
 
     private final String text;
+    private final String subject;
     private int entryStart;
     private int at;
 
-    Lexer(String text) {
+    /** @param subject where the text comes from, for messages */
+    Lexer(String text, String subject) {
         this.text = text;
+        this.subject = subject;
     }
 
     /** Moves to the next entry. Returns false if there is none. */
@@ -50,6 +53,21 @@ final class Lexer {
 
     /** The text before WHERE. The next token is the first of the condition. */
     String readTables() {
+        String tables = readUpToWhere();
+        if (tables == null) {
+            throw refuse("has no WHERE");
+        }
+        return tables;
+    }
+
+    /** The current entry, as far as it has been read. */
+    String entry() {
+        return text.substring(entryStart, at);
+    }
+
+    /** As {@link #readTables}, but it returns null at the end of an entry that has no WHERE. */
+    @Nullable
+    String readUpToWhere() {
         while (at < text.length() && text.charAt(at) != ';') {
             int end = at;
             if (take(WHERE) != null) {
@@ -61,7 +79,7 @@ final class Lexer {
                 at++;
             }
         }
-        throw refuse("has no WHERE");
+        return null;
     }
 
     /** The next token, which is {@link #END} at a semicolon and at the end of the text. */
@@ -90,7 +108,7 @@ final class Lexer {
         String entry = text.substring(entryStart, semicolon < 0 ? text.length() : semicolon)
                 .strip();
         String excerpt = entry.length() > LONGEST_EXCERPT ? entry.substring(0, LONGEST_EXCERPT) + "..." : entry;
-        return new CaptureException("The entry \"" + excerpt + "\" in rowFilters " + fault + ". " + ALLOWED);
+        return new CaptureException("The entry \"" + excerpt + "\" in " + subject + ' ' + fault + ". " + ALLOWED);
     }
 
     private @Nullable Literal readDigits() {

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.filter;
 
-import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.table.MissingTableException;
 import io.github.camelcdc.mysql.internal.table.NameList;
 import io.github.camelcdc.mysql.internal.table.NamePattern;
 import io.github.camelcdc.mysql.internal.table.Names;
@@ -45,7 +45,7 @@ public final class RowFilters {
 
     /** Reads entries such as {@code shop.orders WHERE tenant_id = 7}, with semicolons between them. */
     public static RowFilters parse(@Nullable String option) {
-        Lexer lexer = new Lexer(Objects.requireNonNullElse(option, ""));
+        Lexer lexer = new Lexer(Objects.requireNonNullElse(option, ""), "rowFilters");
         List<Entry> entries = new ArrayList<>();
         while (lexer.startEntry()) {
             List<NamePattern> patterns = NameList.tables("rowFilters", lexer.readTables());
@@ -73,7 +73,7 @@ public final class RowFilters {
         captured.forEach(table -> entriesFor(table).forEach(entry -> used.add(entry.place)));
         for (Entry entry : entries) {
             if (!used.contains(entry.place)) {
-                throw new CaptureException("The entry for '" + entry.tables.text()
+                throw new MissingTableException("The entry for '" + entry.tables.text()
                         + "' in rowFilters matches no captured table. " + advice(entry.tables, captured));
             }
         }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.monitoring;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
@@ -7,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import javax.management.JMException;
+import javax.management.MBeanOperationInfo;
+import javax.management.MBeanParameterInfo;
 import javax.management.ObjectName;
 import javax.management.StandardMBean;
 import org.apache.camel.CamelContext;
@@ -15,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A capture in JMX. The name of a consumer's own MBean changes with each start, so this one bears the capture's. */
 final class ManagedCapture {
-    /** The parts of {@link CaptureStatus}. As an MXBean it has open types, so a client needs none of our classes. */
-    public interface Attributes {
+    /** The parts of {@link CaptureStatus}, and the actions. As an MXBean it has open types, so a client needs none of our classes. */
+    public interface Bean extends CaptureActions {
         String getName();
 
         String getPhase();
@@ -63,7 +66,8 @@ final class ManagedCapture {
     private ManagedCapture() {}
 
     /** Registers the MBean if Camel's JMX is on, and returns what removes it. */
-    static AutoCloseable register(CamelContext context, String name, Supplier<CaptureStatus> status)
+    static AutoCloseable register(
+            CamelContext context, String name, Supplier<CaptureStatus> status, CaptureActions actions)
             throws JMException {
         ManagementAgent agent = context.getManagementStrategy().getManagementAgent();
         if (agent == null) {
@@ -71,104 +75,150 @@ final class ManagedCapture {
         }
         ObjectName objectName = new ObjectName(agent.getMBeanObjectDomainName() + ":context="
                 + context.getManagementName() + ",type=mysql-cdc,name=" + ObjectName.quote(name));
-        agent.register(new StandardMBean(new FromStatus(status), Attributes.class, true), objectName);
+        agent.register(new WithParameterNames(new FromStatus(status, actions)), objectName);
         return () -> agent.unregister(objectName);
     }
 
-    private record FromStatus(Supplier<CaptureStatus> status) implements Attributes {
+    /** A client would otherwise call each parameter p0. */
+    private static final class WithParameterNames extends StandardMBean {
+        WithParameterNames(Bean bean) {
+            super(bean, Bean.class, true);
+        }
+
+        @Override
+        protected String getParameterName(MBeanOperationInfo operation, MBeanParameterInfo parameter, int index) {
+            return switch (operation.getName()) {
+                case "skip" -> "eventId";
+                case "refresh" -> "rows";
+                default -> "tables";
+            };
+        }
+    }
+
+    private record FromStatus(Supplier<CaptureStatus> recent, CaptureActions actions) implements Bean {
+        @Override
+        public CaptureStatus status() {
+            return actions.status();
+        }
+
+        @Override
+        public List<String> snapshot(@Nullable String tables) {
+            return perform(() -> actions.snapshot(tables));
+        }
+
+        @Override
+        public List<String> refresh(@Nullable String rows) {
+            return perform(() -> actions.refresh(rows));
+        }
+
+        @Override
+        public FailingEvent skip(@Nullable String eventId) {
+            return perform(() -> actions.skip(eventId));
+        }
+
+        /** A remote client cannot read our own exceptions, not even as a cause. */
+        @SuppressWarnings("UnusedException")
+        private static <T> T perform(Supplier<T> action) {
+            try {
+                return action.get();
+            } catch (CaptureException e) {
+                throw new IllegalStateException(e.getMessage());
+            }
+        }
+
         @Override
         public String getName() {
-            return status.get().name();
+            return recent.get().name();
         }
 
         @Override
         public String getPhase() {
-            return status.get().phase().name();
+            return recent.get().phase().name();
         }
 
         @Override
         public boolean isReady() {
-            return status.get().ready();
+            return recent.get().ready();
         }
 
         @Override
         public boolean isCaughtUp() {
-            return status.get().caughtUp();
+            return recent.get().caughtUp();
         }
 
         @Override
         public @Nullable String getCurrentPosition() {
-            return status.get().currentPosition();
+            return recent.get().currentPosition();
         }
 
         @Override
         public long getCurrentTime() {
-            return status.get().currentTime();
+            return recent.get().currentTime();
         }
 
         @Override
         public @Nullable String getCheckpointPosition() {
-            return status.get().checkpointPosition();
+            return recent.get().checkpointPosition();
         }
 
         @Override
         public long getCheckpointTime() {
-            return status.get().checkpointTime();
+            return recent.get().checkpointTime();
         }
 
         @Override
         public @Nullable String getGtidSet() {
-            return status.get().gtidSet();
+            return recent.get().gtidSet();
         }
 
         @Override
         public long getLagMillis() {
-            return status.get().lagMillis();
+            return recent.get().lagMillis();
         }
 
         @Override
         public List<TableProgress> getTables() {
-            return status.get().tables();
+            return recent.get().tables();
         }
 
         @Override
         public Map<String, Long> getCounts() {
-            return status.get().counts();
+            return recent.get().counts();
         }
 
         @Override
         public long getRetries() {
-            return status.get().retries();
+            return recent.get().retries();
         }
 
         @Override
         public long getSkipped() {
-            return status.get().skipped();
+            return recent.get().skipped();
         }
 
         @Override
         public long getReconnects() {
-            return status.get().reconnects();
+            return recent.get().reconnects();
         }
 
         @Override
         public @Nullable String getLastError() {
-            return status.get().lastError();
+            return recent.get().lastError();
         }
 
         @Override
         public long getBinlogHeadroomMillis() {
-            return status.get().binlogHeadroomMillis();
+            return recent.get().binlogHeadroomMillis();
         }
 
         @Override
         public List<FailingEvent> getFailingEvents() {
-            return status.get().failingEvents();
+            return recent.get().failingEvents();
         }
 
         @Override
         public List<String> getNeedsRepair() {
-            return status.get().needsRepair();
+            return recent.get().needsRepair();
         }
     }
 }

@@ -1,7 +1,8 @@
 /**
  * Shows captures in Camel's health checks, JMX, the dev console and Micrometer.
  *
- * <p>It has no thread, and runs on those of whoever asks. It only reads a capture's status. It is the one internal
+ * <p>It has no thread, and runs on those of whoever asks. It reads a capture's status, and passes on the
+ * actions that JMX asks for. It is the one internal
  * package that may know Camel.
  */
 @NullMarked

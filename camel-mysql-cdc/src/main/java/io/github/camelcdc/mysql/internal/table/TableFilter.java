@@ -124,7 +124,10 @@ public final class TableFilter {
     public void requireMatches(Collection<TableId> visibleTables, Host host) {
         List<String> faults = mismatches(visibleTables, host);
         if (!faults.isEmpty()) {
-            throw new CaptureException(String.join(".\n", faults));
+            String message = String.join(".\n", faults);
+            throw included.matchingNoneOf(visibleTables).isEmpty()
+                    ? new CaptureException(message)
+                    : new MissingTableException(message);
         }
     }
 

@@ -1,16 +1,22 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
+import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,8 +29,10 @@ public final class CopyCoordinator {
     private final boolean includeMarkers;
     private final FilterSettings filters;
     private final Ledger ledger;
+    private final TableAccessCache tables;
     private final WorkerPool workers;
     private final Delivery delivery;
+    private final Skips skips;
     private final CopyReport report;
     private final Runnable storeCheckpoint;
 
@@ -33,16 +41,20 @@ public final class CopyCoordinator {
             boolean includeMarkers,
             FilterSettings filters,
             Ledger ledger,
+            TableAccessCache tables,
             WorkerPool workers,
             Delivery delivery,
+            Skips skips,
             CopyReport report,
             Runnable storeCheckpoint) {
         this.name = name;
         this.includeMarkers = includeMarkers;
         this.filters = filters;
         this.ledger = ledger;
+        this.tables = tables;
         this.workers = workers;
         this.delivery = delivery;
+        this.skips = skips;
         this.report = report;
         this.storeCheckpoint = storeCheckpoint;
     }
@@ -55,14 +67,24 @@ public final class CopyCoordinator {
                 start(start);
             } else if (action instanceof CopyAction.AnnounceTable table) {
                 announceTable(table.progress());
-            } else if (action instanceof CopyAction.AnnounceEnd) {
+            } else if (action instanceof CopyAction.EndRefresh refresh) {
+                endRefresh(refresh.progress());
+            } else if (action instanceof CopyAction.AnnounceEnd end) {
                 workers.finish();
-                mark(Operation.SNAPSHOT_COMPLETED, null);
+                if (end.afterCopies()) {
+                    mark(Operation.SNAPSHOT_COMPLETED, null);
+                }
                 ledger.closeSnapshot();
             } else {
                 return;
             }
         }
+    }
+
+    /** Stores the state between two transactions, once the route has got there. */
+    public void storeProgress() {
+        delivery.drain();
+        storeCheckpoint.run();
     }
 
     private void start(CopyAction.Start start) {
@@ -80,14 +102,53 @@ public final class CopyCoordinator {
             ledger.refiltered(filters.text());
             storeCheckpoint.run();
         }
-        if (!start.work().isEmpty()) {
-            workers.add(start.work()).forEach((table, size) -> report.started(table, size.rows()));
+        List<CopyAction.Work> work = new ArrayList<>();
+        for (CopyAction.Work each : start.work()) {
+            String obstacle = obstacleTo(each);
+            if (obstacle == null) {
+                work.add(each);
+                if (each.chunks().isEmpty() && !each.copy().isRefresh()) {
+                    skips.copyBegins(each.copy().table());
+                }
+            } else {
+                LOG.warn(
+                        "Capture {}: the refresh of {} is given up, because the table has changed. {}",
+                        name,
+                        each.copy().table(),
+                        obstacle);
+                ledger.announced(each.copy().table());
+            }
         }
+        if (!work.isEmpty()) {
+            workers.add(work).forEach((table, size) -> report.started(table, size.rows()));
+        }
+    }
+
+    /** Why a refresh cannot be made any more, or null. It was checked when it was asked for, but DDL may have come since. */
+    private @Nullable String obstacleTo(CopyAction.Work work) {
+        String condition = work.copy().refreshCondition();
+        try {
+            if (condition != null) {
+                tables.of(work.definition()).requireRefreshable(condition);
+            }
+            return null;
+        } catch (UnavailableException e) {
+            throw e;
+        } catch (CaptureException e) {
+            return e.getMessage();
+        }
+    }
+
+    private void endRefresh(CopyStatus refresh) {
+        LOG.info("Capture {}: refreshed {} rows of {}", name, refresh.rows(), refresh.table());
+        report.finished(refresh);
+        ledger.announced(refresh.table());
     }
 
     private void announceTable(CopyStatus copy) {
         LOG.info("Capture {}: copied {}: {} rows in {} chunks", name, copy.table(), copy.rows(), copy.chunks());
         mark(Operation.TABLE_COPIED, copy.table());
+        skips.copyEnded(copy.table());
         report.finished(copy);
         ledger.announced(copy.table());
     }

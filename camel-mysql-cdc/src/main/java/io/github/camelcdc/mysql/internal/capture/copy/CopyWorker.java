@@ -82,7 +82,9 @@ final class CopyWorker {
                 TableDefinition definition =
                         ledger.definitions().of(task.job().copy.table());
                 if (definition != null && !task.job().copy.isCancelled()) {
-                    perform(task, tables.of(definition));
+                    perform(
+                            task,
+                            tables.of(definition).narrowedTo(task.job().copy.refreshCondition()));
                 }
             }
         }
@@ -92,9 +94,10 @@ final class CopyWorker {
         Job job = task.job();
         if (!job.begun.getAndSet(true)) {
             LOG.info(
-                    "Capture {}: {} the copy of {}, about {} rows",
+                    "Capture {}: {} the {} of {}, about {} rows",
                     name,
                     task instanceof Plan ? "starting" : "resuming",
+                    job.copy.isRefresh() ? "refresh" : "copy",
                     table.id(),
                     job.size.rows());
         }

@@ -66,7 +66,8 @@ final class KeylessCopier {
             return true;
         }
         try {
-            TableAccess table = tables.of(page.definition());
+            TableAccess table =
+                    tables.of(page.definition()).narrowedTo(chunk.copy().refreshCondition());
             Cursor cursor = scans.open(page, table, locking);
             if (cursor != null
                     && (table.definition().transactional()

@@ -46,7 +46,9 @@ final class PageCopier {
             return false;
         }
         try {
-            return !(copy(page, tables.of(page.definition()), sizer) && page.isLast());
+            TableAccess table =
+                    tables.of(page.definition()).narrowedTo(chunk.copy().refreshCondition());
+            return !(copy(page, table, sizer) && page.isLast());
         } finally {
             reader.releaseMemory();
         }

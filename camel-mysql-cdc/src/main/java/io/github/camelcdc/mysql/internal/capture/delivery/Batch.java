@@ -10,6 +10,7 @@ final class Batch {
     private final List<Event> events = new ArrayList<>(1);
     private long bytes;
     private boolean endsTransaction;
+    private int finished;
     private @Nullable Receipt receipt;
 
     static Batch of(Event event, long bytes) {
@@ -66,5 +67,14 @@ final class Batch {
 
     void setEndsTransaction(boolean ends) {
         endsTransaction = ends;
+    }
+
+    /** How many of its first events the route has finished, while it fails the rest. */
+    int finished() {
+        return finished;
+    }
+
+    void setFinished(int count) {
+        finished = count;
     }
 }

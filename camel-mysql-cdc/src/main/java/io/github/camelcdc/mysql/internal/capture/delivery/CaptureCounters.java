@@ -1,10 +1,13 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
+import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +21,8 @@ public final class CaptureCounters {
     private final LongAdder skipped = new LongAdder();
     private final LongAdder adjusted = new LongAdder();
     private final LongAdder reconnects = new LongAdder();
-    private final AtomicInteger retryingThreads = new AtomicInteger();
+    private final List<FailingExchange> failing = new CopyOnWriteArrayList<>();
+    private volatile @Nullable FailingExchange abandoned;
     private volatile long idleAt;
     private volatile @Nullable String lastError;
 
@@ -34,8 +38,26 @@ public final class CaptureCounters {
         skipped.add(count);
     }
 
-    void addRetryingThreads(int count) {
-        retryingThreads.addAndGet(count);
+    /** Notes an exchange whose failure has ended its session. It counts as failing until a transaction gets through. */
+    synchronized void noteAbandoned(List<Event> events, List<Event> suspects) {
+        forgetAbandoned();
+        FailingExchange exchange = new FailingExchange();
+        exchange.failed(events, suspects);
+        failing.add(exchange);
+        abandoned = exchange;
+    }
+
+    void forgetAbandoned() {
+        FailingExchange exchange = abandoned;
+        if (exchange != null) {
+            abandoned = null;
+            failing.remove(exchange);
+        }
+    }
+
+    /** The exchanges that will be tried again, such as one for each thread that is stuck. */
+    List<FailingExchange> failing() {
+        return failing;
     }
 
     public void countAdjusted(long values) {
@@ -92,7 +114,16 @@ public final class CaptureCounters {
 
     /** Whether an exchange has failed and is being tried again. */
     public boolean isRetrying() {
-        return retryingThreads.get() > 0;
+        return !failing.isEmpty();
+    }
+
+    public List<FailingEvent> failingEvents() {
+        return failing.stream().flatMap(exchange -> exchange.shown().stream()).toList();
+    }
+
+    /** The commit time of the oldest change that is being tried again, or {@link Long#MAX_VALUE} if there is none. */
+    public long oldestFailingCommit() {
+        return failing.stream().mapToLong(FailingExchange::oldestCommit).min().orElse(Long.MAX_VALUE);
     }
 
     /** When the stream last had nothing to do, in epoch milliseconds. */

@@ -96,8 +96,8 @@ public final class Delivery {
 
     /** Runs the route over a released page's rows, on the calling thread, and counts in the page those that it finishes. */
     public void deliverRows(Page page, TableAccess table, Iterator<@Nullable Object[]> rows, long maxBatchBytes) {
-        if (page.chunk().copy().isRecovering()) {
-            // The DELETE of a row that has since been inserted again may still be on its way.
+        if (page.chunk().copy().isRecovering() || page.chunk().copy().isRefresh()) {
+            // Changes to these rows were not all withheld, and one that is older than the page may still be on its way.
             drain();
         }
         settle();
@@ -114,7 +114,12 @@ public final class Delivery {
                 batch.add(read, weigh ? read.size() : 0);
             } while (!rule.isFull(batch) && rows.hasNext());
             batch.setReceipt(commits.ofRows(page, table, row, count));
-            send(batch);
+            try {
+                send(batch);
+            } catch (RuntimeException | Error e) {
+                page.setDelivered(count - batch.size() + batch.finished());
+                throw e;
+            }
         }
     }
 

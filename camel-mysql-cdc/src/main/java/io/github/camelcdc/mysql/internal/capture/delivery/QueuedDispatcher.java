@@ -99,6 +99,10 @@ final class QueuedDispatcher implements ChangeDispatcher {
                 .filter(Objects::nonNull)
                 .min(Comparator.comparingLong(queued -> queued.first))
                 .orElse(null);
+        // With several lanes, earlier changes to the same rows may be repeated, and then these must follow them again.
+        if (first != null && first.bookmark != null && lanes.size() == 1) {
+            sink.keepFinishedPart(first.batch);
+        }
         return first == null ? ledger.checkpoint(true) : first.bookmark;
     }
 

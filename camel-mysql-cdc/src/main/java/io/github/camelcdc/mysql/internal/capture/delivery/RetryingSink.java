@@ -1,100 +1,374 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import io.github.camelcdc.mysql.internal.Backoff;
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.checkpoint.Skip;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import io.github.camelcdc.mysql.model.OnRouteFailure;
+import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The one place that calls the route. It decides, by {@code onRouteFailure}, whether a failed exchange is retried,
- * skipped or ends the capture. Thread-safe; it lasts as long as the capture.
+ * skipped or ends the capture, and it leaves out the events that an operator has skipped.
+ *
+ * <p>A batch that keeps failing is narrowed down, so that the operator can be told which event is at fault. Without a
+ * target it is delivered in ever smaller pieces, though never in parts of a whole transaction. With a target it must
+ * commit as one, so the event is found by trials that write nothing.
+ *
+ * <p>Thread-safe; it lasts as long as the capture.
  */
 public final class RetryingSink {
     private static final Logger LOG = LoggerFactory.getLogger(RetryingSink.class);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
+    /** These take a second and a half, which most faults that pass by themselves do not last. */
+    private static final int ATTEMPTS_BEFORE_NARROWING = 5;
+
+    private static final long SKIP_CHECK_MILLIS = 20;
+
+    /** A batch's events from one index up to another, which is not included. */
+    private record Piece(int from, int to) {}
+
     private final String name;
-    private final OnRouteFailure onRouteFailure;
+    private final DeliverySettings settings;
     private final EventSink sink;
+    private final Skips skips;
     private final CaptureCounters counters;
 
-    public RetryingSink(String name, OnRouteFailure onRouteFailure, EventSink sink, CaptureCounters counters) {
+    public RetryingSink(String name, DeliverySettings settings, EventSink sink, Skips skips, CaptureCounters counters) {
         this.name = name;
-        this.onRouteFailure = onRouteFailure;
+        this.settings = settings;
         this.sink = sink;
+        this.skips = skips;
         this.counters = counters;
+    }
+
+    /**
+     * Has a failing event passed over, in the next attempt and whenever it comes again.
+     *
+     * @param store stores the skips. It is run before the attempt, so that no later event can overtake the skip
+     * @throws CaptureException if no failing exchange has an event with this id
+     */
+    public FailingEvent skip(String id, Runnable store) {
+        for (FailingExchange exchange : counters.failing()) {
+            Event event = exchange.find(id);
+            if (event != null) {
+                LOG.warn("Capture {}: {} is skipped, as action=skip asks", name, describe(event));
+                skips.skip(event);
+                store.run();
+                exchange.skip(event);
+                return FailingExchange.show(event);
+            }
+        }
+        List<FailingEvent> failing = counters.failingEvents();
+        throw new CaptureException(
+                "Capture " + name + " has no failing event with the id " + id + ", so nothing is skipped. "
+                        + (!failing.isEmpty()
+                                ? "Failing now: "
+                                        + failing.stream()
+                                                .limit(10)
+                                                .map(FailingEvent::id)
+                                                .collect(Collectors.joining(", "))
+                                : counters.isRetrying()
+                                        ? "A failing batch is being narrowed down; see failingEvents in the status"
+                                        : "No event is failing"));
     }
 
     /** Returns once the events count as delivered. A failure after the stop is neither retried nor skipped. */
     void deliver(Batch batch, StopSignal stop) {
-        List<Event> events = batch.events();
-        Throwable failure = attempt(batch);
-        if (failure != null && !recover(batch, failure, stop)) {
-            counters.countSkipped(events.size());
-            return;
+        List<Event> events = skips.isEmpty() ? batch.events() : withoutSkipped(batch.events());
+        Throwable failure = attempt(events, batch.endsTransaction(), batch.receipt());
+        if (failure == null) {
+            countDelivered(events);
+        } else {
+            recover(batch, events, failure, stop);
         }
-        for (int i = 0; i < events.size(); i++) {
-            counters.countEvent(events.get(i).operation());
+        if (batch.endsTransaction()) {
+            counters.forgetAbandoned();
         }
     }
 
-    private @Nullable Throwable attempt(Batch batch) {
-        Receipt receipt = batch.receipt();
-        Throwable failure = sink.process(batch.events(), batch.endsTransaction(), receipt);
+    /** Keeps the finished part of a failing batch from being repeated by a session that starts right before the batch. */
+    void keepFinishedPart(Batch batch) {
+        skips.addFinished(batch.events().subList(0, batch.finished()));
+    }
+
+    private @Nullable Throwable attempt(List<Event> events, boolean endsTransaction, @Nullable Receipt receipt) {
+        if (receipt != null) {
+            receipt.beginAttempt();
+        }
+        if (events.isEmpty()) {
+            return receipt == null ? null : commitProgress(receipt);
+        }
+        Throwable failure = sink.process(events, endsTransaction, receipt);
         // A route may leave the interrupt flag set. The capture's threads are told to stop by a signal, not by that.
         Thread.interrupted();
         return failure == null && receipt != null ? receipt.unappliedReason() : failure;
     }
 
-    /** Returns whether the events were delivered after all. */
-    private boolean recover(Batch batch, Throwable failure, StopSignal stop) {
+    /** A target needs an exchange's progress also when none of its events is left. */
+    private static @Nullable Throwable commitProgress(Receipt receipt) {
+        try {
+            receipt.apply(List.of());
+            return null;
+        } catch (CaptureException e) {
+            return e;
+        }
+    }
+
+    private void recover(Batch batch, List<Event> events, Throwable failure, StopSignal stop) {
+        Receipt receipt = batch.receipt();
+        if (stop.requested() && receipt != null && receipt.isRefused() && !events.isEmpty()) {
+            // A fault in a later part of a transaction ends the session, and the next one will meet the same event.
+            counters.noteAbandoned(events, trySuspects(events, batch.endsTransaction(), receipt, stop));
+        }
         stop.check();
-        String message = describe(batch.events(), failure);
-        counters.noteError(message);
-        switch (onRouteFailure) {
+        List<Event> shown = events.isEmpty() ? batch.events() : events;
+        String message = describe(shown, shown.size() == 1 ? shown : List.of(), failure);
+        switch (settings.onRouteFailure()) {
             case SKIP -> {
+                counters.noteError(message);
                 LOG.warn("{}. It is skipped, as onRouteFailure=skip asks", message, failure);
-                return false;
+                counters.countSkipped(events.size());
             }
-            case STOP ->
+            case STOP -> {
+                counters.noteError(message);
+                counters.noteAbandoned(shown, shown);
                 throw new RouteFailedException(
                         message + ". The capture stops, as onRouteFailure=stop asks; the event comes again when the"
                                 + " route is started",
                         failure);
-            case RETRY -> retry(batch, failure, stop);
-        }
-        return true;
-    }
-
-    private void retry(Batch batch, Throwable first, StopSignal stop) {
-        Backoff backoff = new Backoff(LONGEST_PAUSE);
-        counters.addRetryingThreads(1);
-        try {
-            for (Throwable failure = first; failure != null; failure = attempt(batch)) {
-                String message = describe(batch.events(), failure);
-                long pause = backoff.next();
-                counters.noteError(message);
-                LOG.warn("{}. Trying it again in {} ms", message, pause);
-                stop.sleep(pause);
-                counters.countRetry();
             }
-        } finally {
-            counters.addRetryingThreads(-1);
+            case RETRY -> {
+                try (Retry retry = new Retry(batch, events, stop)) {
+                    retry.run(failure);
+                }
+            }
         }
     }
 
-    private String describe(List<Event> events, Throwable failure) {
+    private List<Event> withoutSkipped(List<Event> events) {
+        List<Event> left = new ArrayList<>(events.size());
+        for (Event event : events) {
+            Skip.Kind kind = skips.kindOf(event);
+            if (kind == null) {
+                left.add(event);
+            } else if (kind != Skip.Kind.FINISHED_CHANGE) {
+                LOG.warn("Capture {}: {} has come again, and is skipped again", name, describe(event));
+                leaveOut(event);
+            }
+        }
+        return left;
+    }
+
+    private void leaveOut(Event event) {
+        counters.countSkipped(1);
+        skips.leftOut(event);
+    }
+
+    private void countDelivered(List<Event> events) {
+        for (int i = 0; i < events.size(); i++) {
+            counters.countEvent(events.get(i).operation());
+        }
+        if (!skips.isEmpty()) {
+            events.forEach(skips::delivered);
+        }
+    }
+
+    /** The one event that trials show to be at fault in an exchange for a target, or else all. */
+    private List<Event> trySuspects(List<Event> events, boolean endsTransaction, Receipt receipt, StopSignal stop) {
+        if (events.size() <= 1 || receipt.isApplied()) {
+            return events;
+        }
+        if (receipt.isRefused()) {
+            String id = receipt.findRefused();
+            List<Event> found =
+                    events.stream().filter(event -> event.id().equals(id)).toList();
+            return found.isEmpty() ? events : found;
+        }
+        Event failing = Bisection.firstFailing(events, first -> {
+            stop.check();
+            return attempt(first, endsTransaction, Receipt.trial()) == null;
+        });
+        return failing == null ? events : List.of(failing);
+    }
+
+    private String describe(List<Event> events, List<Event> suspects, Throwable failure) {
         Event first = events.get(0);
         TableId table = first.origin().table();
         return "Capture " + name + ": the route failed "
-                + (events.size() == 1 ? "the " + first.operation() : "a batch of " + events.size())
-                + (table == null ? "" : " of " + table) + " at "
-                + first.origin().position() + " with " + failure;
+                + (suspects.size() == 1
+                        ? describe(suspects.get(0))
+                        : "a batch of " + events.size() + (table == null ? "" : " of " + table) + " at "
+                                + first.origin().position())
+                + " with " + failure;
+    }
+
+    private static String describe(Event event) {
+        TableId table = event.origin().table();
+        return "the " + event.operation() + (table == null ? "" : " of " + table) + " at "
+                + event.origin().position() + " (id " + event.id() + ')';
+    }
+
+    /** One thread's attempts at one batch, until each of its events is finished or skipped. */
+    private final class Retry implements AutoCloseable {
+        private final Batch batch;
+        private final List<Event> events;
+        private final StopSignal stop;
+        private final FailingExchange exchange = new FailingExchange();
+
+        /** What is left to deliver, in order. The first piece is the one that has failed. */
+        private final Deque<Piece> pieces = new ArrayDeque<>();
+
+        private Backoff backoff = new Backoff(LONGEST_PAUSE);
+
+        /** Trials cost much, so their result stands until an event is skipped or the fault is another. */
+        private List<Event> tried = List.of();
+
+        private String triedFault = "";
+
+        Retry(Batch batch, List<Event> events, StopSignal stop) {
+            this.batch = batch;
+            this.events = events;
+            this.stop = stop;
+            pieces.add(new Piece(0, events.size()));
+            counters.failing().add(exchange);
+        }
+
+        void run(Throwable first) {
+            int attempts = 1;
+            for (Throwable failure = first; failure != null; failure = attemptPieces(), attempts++) {
+                stop.check();
+                Piece piece = pieces.getFirst();
+                List<Event> left = leftOf(piece);
+                boolean narrows = attempts >= ATTEMPTS_BEFORE_NARROWING;
+                int cut = cutIn(piece);
+                if (narrows && cut >= 0) {
+                    exchange.failed(left, List.of());
+                    pieces.removeFirst();
+                    pieces.addFirst(new Piece(cut, piece.to()));
+                    pieces.addFirst(new Piece(piece.from(), cut));
+                    continue;
+                }
+                List<Event> suspects = cut >= 0 ? List.of() : suspectsAmong(left, failure, narrows);
+                exchange.failed(left, suspects);
+                if (narrows && suspects.size() == 1 && skips.isReadOfSkippedRow(suspects.get(0))) {
+                    LOG.warn(
+                            "{}. Its row has been skipped before, so it is skipped too, and the table still needs repair",
+                            describe(left, suspects, failure));
+                    exchange.skip(suspects.get(0));
+                } else {
+                    long pause = backoff.next();
+                    report(left.isEmpty() ? batch.events() : left, suspects, failure, pause);
+                    awaitSkip(pause);
+                }
+                counters.countRetry();
+            }
+        }
+
+        @Override
+        public void close() {
+            counters.failing().remove(exchange);
+        }
+
+        /** Delivers pieces until one fails, and returns its fault, or null once none is left. */
+        private @Nullable Throwable attemptPieces() {
+            for (Piece piece = pieces.peekFirst(); piece != null; piece = pieces.peekFirst()) {
+                stop.check();
+                for (Event skipped : exchange.takeNewSkips()) {
+                    leaveOut(skipped);
+                    tried = List.of();
+                    backoff = new Backoff(LONGEST_PAUSE);
+                }
+                List<Event> left = leftOf(piece);
+                Throwable failure = attempt(left, endsTransaction(piece), batch.receipt());
+                if (failure != null) {
+                    return failure;
+                }
+                countDelivered(left);
+                pieces.removeFirst();
+                batch.setFinished(pieces.isEmpty() ? batch.size() : indexInBatch(events.get(piece.to())));
+            }
+            return null;
+        }
+
+        /** It is empty while it is too early for the trials that would tell. */
+        private List<Event> suspectsAmong(List<Event> left, Throwable failure, boolean narrows) {
+            Receipt receipt = batch.receipt();
+            if (receipt == null || left.size() == 1) {
+                return left;
+            }
+            String fault = failure.getClass().getName() + receipt.isRefused();
+            if (narrows && (tried.isEmpty() || !fault.equals(triedFault))) {
+                tried = trySuspects(left, batch.endsTransaction(), receipt, stop);
+                triedFault = fault;
+            }
+            return tried;
+        }
+
+        private void report(List<Event> left, List<Event> suspects, Throwable failure, long pause) {
+            String message = describe(left, suspects, failure);
+            LOG.warn("{}. Trying it again in {} ms", message, pause);
+            // The key is a row's value, so it is not logged.
+            String key =
+                    suspects.size() == 1 ? FailingExchange.show(suspects.get(0)).key() : null;
+            counters.noteError(key == null ? message : message + ". The event's key is " + key);
+        }
+
+        private void awaitSkip(long millis) {
+            for (long left = millis; left > 0 && !exchange.hasNewSkips(); left -= SKIP_CHECK_MILLIS) {
+                stop.sleep(Math.min(left, SKIP_CHECK_MILLIS));
+            }
+        }
+
+        private List<Event> leftOf(Piece piece) {
+            return exchange.withoutSkipped(events.subList(piece.from(), piece.to()));
+        }
+
+        /** The index nearest to its middle at which a piece may be cut in two, or -1. */
+        private int cutIn(Piece piece) {
+            int middle = (piece.from() + piece.to()) >>> 1;
+            int best = -1;
+            for (int i = piece.from() + 1; i < piece.to() && batch.receipt() == null; i++) {
+                boolean allowed = !settings.wholeTransactions()
+                        || events.get(i).origin().commit() == null
+                        || startsTransaction(i);
+                best = allowed && (best < 0 || Math.abs(i - middle) < Math.abs(best - middle)) ? i : best;
+            }
+            return best;
+        }
+
+        /** With several workers, more of a transaction may be waiting for another one, so a cut leaves the end unsaid. */
+        private boolean endsTransaction(Piece piece) {
+            return piece.to() == events.size()
+                    ? batch.endsTransaction()
+                    : settings.streamWorkers() == 1 && startsTransaction(piece.to());
+        }
+
+        private boolean startsTransaction(int index) {
+            return !Objects.equals(
+                    events.get(index - 1).origin().commit(),
+                    events.get(index).origin().commit());
+        }
+
+        @SuppressWarnings("ReferenceEquality") // Events are never compared by their values.
+        private int indexInBatch(Event event) {
+            int index = batch.finished();
+            while (batch.events().get(index) != event) {
+                index++;
+            }
+            return index;
+        }
     }
 }

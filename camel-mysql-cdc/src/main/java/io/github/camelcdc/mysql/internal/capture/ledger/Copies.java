@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -67,7 +69,15 @@ final class Copies {
     void apply(TableAction action, Position at) {
         TableId table = action.table();
         TableCopy old = byTable.get(table);
-        if (action instanceof TableAction.Recopy) {
+        if (action instanceof TableAction.Refresh refresh) {
+            if (old == null) {
+                add(TableCopy.refresh(table, refresh.condition(), List.of()));
+            } else {
+                old.queuedRefreshes.add(refresh.condition());
+            }
+        } else if (old != null && old.isRefresh() && !(action instanceof TableAction.Recopy)) {
+            applyToRefresh(action, old);
+        } else if (action instanceof TableAction.Recopy) {
             remove(table);
             add(new TableCopy(table, false, old == null || old.sinkMayHoldRows()));
         } else if (action instanceof TableAction.RequireCopy && old == null) {
@@ -84,6 +94,29 @@ final class Copies {
             add(whole);
         } else if (action instanceof TableAction.CancelCopy) {
             remove(table);
+        }
+    }
+
+    /** Removes a copy or a refresh that has ended, and schedules the table's next refresh. */
+    void end(TableId table) {
+        TableCopy ended = byTable.get(table);
+        remove(table);
+        List<String> queued = ended == null ? List.of() : List.copyOf(ended.queuedRefreshes);
+        if (!queued.isEmpty()) {
+            add(TableCopy.refresh(table, queued.get(0), queued.subList(1, queued.size())));
+        }
+    }
+
+    /**
+     * A refresh ends if its table is emptied, dropped or copied. After any other action it starts again, because its ranges
+     * and its condition may not fit the table any more.
+     */
+    private void applyToRefresh(TableAction action, TableCopy refresh) {
+        remove(refresh.table);
+        if (action instanceof TableAction.RequireCopy) {
+            add(new TableCopy(refresh.table, false, false));
+        } else if (!(action instanceof TableAction.MarkCopied || action instanceof TableAction.CancelCopy)) {
+            add(TableCopy.refresh(refresh.table, requireNonNull(refresh.refreshCondition()), refresh.queuedRefreshes));
         }
     }
 
@@ -108,7 +141,7 @@ final class Copies {
             pages.note(copy, cascade);
             copy.raiseBarrier(at);
         }
-        if (copy != null && (copy.truncateFirst || !(copy.started || copy.recovering))) {
+        if (copy != null && !copy.isRefresh() && (copy.truncateFirst || !(copy.started || copy.recovering))) {
             return null;
         }
         if (cascade.crossesFilter()) {
@@ -129,7 +162,7 @@ final class Copies {
 
     private boolean isCopying(TableId table) {
         TableCopy copy = byTable.get(table);
-        return copy != null && !copy.isCopied();
+        return copy != null && !copy.isRefresh() && !copy.isCopied();
     }
 
     /** The next copies to start or to announce, or null if there are none. */
@@ -141,7 +174,9 @@ final class Copies {
         }
         for (TableCopy copy = unannounced.poll(); copy != null; copy = unannounced.poll()) {
             if (!copy.cancelled) {
-                return new CopyAction.AnnounceTable(copy.progress());
+                return copy.isRefresh()
+                        ? new CopyAction.EndRefresh(copy.progress())
+                        : new CopyAction.AnnounceTable(copy.progress());
             }
         }
         return null;

@@ -18,6 +18,9 @@ public sealed interface CopyAction {
     /** Tell the route that a table is copied, and then call {@link Ledger#announced}. */
     record AnnounceTable(CopyStatus progress) implements CopyAction {}
 
-    /** Tell the route that no table is left to copy, and then call {@link Ledger#closeSnapshot}. */
-    record AnnounceEnd() implements CopyAction {}
+    /** Call {@link Ledger#announced}. The route is not told, because a refresh has no marker. */
+    record EndRefresh(CopyStatus progress) implements CopyAction {}
+
+    /** Tell the route that no table is left to copy, unless there were only refreshes, and then call {@link Ledger#closeSnapshot}. */
+    record AnnounceEnd(boolean afterCopies) implements CopyAction {}
 }

@@ -22,6 +22,10 @@ public final class CrashRecovery {
     }
 
     private static Checkpoint.Copy recover(Checkpoint.Copy copy, Schema schema) {
+        if (copy.isRefresh()) {
+            // No change is withheld for a refresh, so its READs can simply come again.
+            return copy;
+        }
         TableDefinition table = schema.tables().get(copy.table());
         boolean finished = copy.planned() && copy.chunks().isEmpty();
 
@@ -34,6 +38,8 @@ public final class CrashRecovery {
                         copy.planned(),
                         copy.rows(),
                         copy.nextChunk(),
-                        copy.chunks());
+                        copy.chunks(),
+                        null,
+                        copy.queuedRefreshes());
     }
 }

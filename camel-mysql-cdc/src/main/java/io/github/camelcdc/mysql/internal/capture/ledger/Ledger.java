@@ -62,6 +62,9 @@ public final class Ledger {
     private volatile Definitions definitions;
     private volatile boolean snapshotOpen;
 
+    /** Whether there has been a copy, and not only a refresh, since the last end was announced. */
+    private volatile boolean endMarkerOwed;
+
     /** How far the binlog has been read: the position, except in a locked window, which holds the position back. */
     private Offset reached;
 
@@ -91,7 +94,8 @@ public final class Ledger {
         reached = position.offset();
         definitions = new Definitions(start.schema(), start.shadows(), start.formerNames());
         definitionsAtBegin = definitions;
-        snapshotOpen = start.snapshotOpen();
+        endMarkerOwed = start.snapshotOpen();
+        snapshotOpen = endMarkerOwed || !start.copies().isEmpty();
         resumed = start.partial() == null ? null : TransactionProgress.restore(start.partial());
         start.copies().forEach(stored -> copies.add(TableCopy.restore(stored, keys)));
     }
@@ -105,7 +109,7 @@ public final class Ledger {
         return definitions;
     }
 
-    /** Whether the end of a copy has yet to be announced. */
+    /** Whether the end of a copy or of a refresh has yet to be announced. */
     public boolean snapshotOpen() {
         return snapshotOpen;
     }
@@ -141,13 +145,21 @@ public final class Ledger {
 
     public TableState stateOf(TableId table) {
         synchronized (lock) {
-            TableCopy copy = copies.of(table);
+            // The route has all rows of a table that is being refreshed, so that is not a copy to the policy.
+            TableCopy copy = isRefreshing(table) ? null : copies.of(table);
             return new TableState(
                     definitions.of(table) != null,
                     copy != null,
                     copy != null && !copy.isCopied(),
                     copy != null && copy.byPartition,
                     emptyTables.contains(table));
+        }
+    }
+
+    public boolean isRefreshing(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && copy.isRefresh();
         }
     }
 
@@ -181,7 +193,7 @@ public final class Ledger {
                     mark.definitions().schema(),
                     mark.definitions().shadows(),
                     copies.all().stream().map(TableCopy::stored).toList(),
-                    snapshotOpen,
+                    endMarkerOwed,
                     true,
                     mark.definitions().formerNames(),
                     rowFilters);
@@ -331,7 +343,9 @@ public final class Ledger {
                     emptyTables.remove(action.table());
                 }
                 copies.apply(action, at);
-                snapshotOpen |= copies.of(action.table()) != null;
+                TableCopy copy = copies.of(action.table());
+                snapshotOpen |= copy != null;
+                endMarkerOwed |= copy != null && !copy.isRefresh();
             }
         }
     }
@@ -361,7 +375,7 @@ public final class Ledger {
             CopyAction action = copies.nextAction(definitions, position);
             boolean ended =
                     action == null && snapshotOpen && !definitionsPending && !copies.anyDefined(definitions.schema());
-            return ended ? new CopyAction.AnnounceEnd() : action;
+            return ended ? new CopyAction.AnnounceEnd(endMarkerOwed) : action;
         }
     }
 
@@ -375,7 +389,7 @@ public final class Ledger {
     /** Notes that the route has been told of a table's end, and drops the table from the checkpoint. */
     public void announced(TableId table) {
         synchronized (lock) {
-            copies.remove(table);
+            copies.end(table);
         }
     }
 
@@ -390,6 +404,7 @@ public final class Ledger {
     }
 
     public void closeSnapshot() {
+        endMarkerOwed = false;
         snapshotOpen = false;
     }
 
@@ -488,7 +503,10 @@ public final class Ledger {
         synchronized (lock) {
             if (page.state != Page.State.DISCARDED) {
                 pages.abandon(page);
-                copies.apply(new TableAction.Recopy(page.chunk.copy.table), position);
+                TableCopy copy = page.chunk.copy;
+                copies.apply(
+                        copy.isRefresh() ? new TableAction.RereadPages(copy.table) : new TableAction.Recopy(copy.table),
+                        position);
             }
         }
     }
@@ -553,7 +571,7 @@ public final class Ledger {
                 stored.schema(),
                 stored.shadows(),
                 left,
-                snapshotOpen,
+                endMarkerOwed,
                 clean,
                 stored.formerNames(),
                 rowFilters);

@@ -23,6 +23,13 @@ public sealed interface TableAction {
     /** Schedule a first copy. No TRUNCATE is needed, because the sink has no rows yet. */
     record RequireCopy(TableId table) implements TableAction {}
 
+    /**
+     * Deliver rows again as READs, with no TRUNCATE, once the table's copy and its earlier refreshes have ended.
+     *
+     * @param condition as text; empty for all rows
+     */
+    record Refresh(TableId table, String condition) implements TableAction {}
+
     /** Read the pages that are under way again, because their rows have the old columns. */
     record RereadPages(TableId table) implements TableAction {}
 

@@ -8,24 +8,37 @@ import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is left to copy of one table; every key outside its chunks has been copied. Guarded by the {@link Ledger}. */
+/**
+ * What is left to copy of one table; every key outside its chunks has been copied. Guarded by the {@link Ledger}.
+ *
+ * <p>A refresh is a copy of rows that the route already has. Its pages record changes and are fenced like any others, so
+ * its READs are true at their positions, but no change is withheld for it.
+ */
 public final class TableCopy {
     /** Older XA commits than these have long been finished by the engine. */
     private static final int MAX_XA_ROWS = 64;
 
     final TableId table;
     final boolean recovering;
+
+    /** The conditions of the refreshes that wait for its end. */
+    final Set<String> queuedRefreshes = new LinkedHashSet<>();
+
+    private final @Nullable String refresh;
 
     /** By partition, then by upper bound. Empty until the table is planned, and again once it is copied. */
     private final Map<Integer, NavigableMap<Key, Chunk>> chunks = new HashMap<>(2);
@@ -56,6 +69,17 @@ public final class TableCopy {
     VisibilityBarrier barrier;
 
     TableCopy(TableId table, boolean recovering, boolean truncateFirst) {
+        this(table, recovering, truncateFirst, null);
+    }
+
+    static TableCopy refresh(TableId table, String condition, Collection<String> queued) {
+        TableCopy copy = new TableCopy(table, false, false, condition);
+        copy.queuedRefreshes.addAll(queued);
+        return copy;
+    }
+
+    private TableCopy(TableId table, boolean recovering, boolean truncateFirst, @Nullable String refresh) {
+        this.refresh = refresh;
         this.table = table;
         this.recovering = recovering;
         this.truncateFirst = truncateFirst;
@@ -67,7 +91,8 @@ public final class TableCopy {
     }
 
     static TableCopy restore(Checkpoint.Copy stored, Ledger.KeyParser parser) {
-        TableCopy copy = new TableCopy(stored.table(), stored.recovering(), stored.truncateFirst());
+        TableCopy copy = new TableCopy(stored.table(), stored.recovering(), stored.truncateFirst(), stored.refresh());
+        copy.queuedRefreshes.addAll(stored.queuedRefreshes());
         copy.planned = stored.planned();
         copy.started = stored.planned();
         copy.rows = stored.rows();
@@ -94,14 +119,27 @@ public final class TableCopy {
         return recovering;
     }
 
+    public boolean isRefresh() {
+        return refresh != null;
+    }
+
+    /** The condition of a refresh's rows, which is empty for all rows; null for a copy. */
+    public @Nullable String refreshCondition() {
+        return refresh;
+    }
+
     /** Whether the table has since been dropped, emptied or begun anew, so that the workers must let go of this copy. */
     public boolean isCancelled() {
         return cancelled;
     }
 
     Checkpoint.Copy stored() {
+        return storedProgress().withRefreshes(refresh, List.copyOf(queuedRefreshes));
+    }
+
+    private Checkpoint.Copy storedProgress() {
         if (unresumable && !isCopied()) {
-            return unstarted(table, false, true);
+            return unstarted(table, false, !isRefresh());
         }
         if (!started || truncateFirst) {
             return unstarted(table, recovering, truncateFirst);
@@ -165,7 +203,7 @@ public final class TableCopy {
     }
 
     boolean sinkMayHoldRows() {
-        return started || recovering || truncateFirst;
+        return isRefresh() || started || recovering || truncateFirst;
     }
 
     Verdict judge(Change change, Position transactionEnd, boolean xa) {
@@ -185,7 +223,9 @@ public final class TableCopy {
             chunk.carry(change);
         }
         raiseBarrier(change, transactionEnd, xa);
-        return recovering && change.operation() == Operation.DELETE ? Verdict.DELIVER : Verdict.WITHHOLD;
+        return isRefresh() || (recovering && change.operation() == Operation.DELETE)
+                ? Verdict.DELIVER
+                : Verdict.WITHHOLD;
     }
 
     /** Makes later pages prove that they see everything up to a position, whichever rows changed there. */

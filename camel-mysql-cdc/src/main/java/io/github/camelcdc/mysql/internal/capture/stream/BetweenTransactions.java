@@ -3,7 +3,6 @@ package io.github.camelcdc.mysql.internal.capture.stream;
 import io.github.camelcdc.mysql.internal.capture.copy.CopyCoordinator;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
-import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 
 /** The stream's work between two transactions: users' requests, the starts and ends of copies, and the catalogue's answers. */
@@ -33,7 +32,7 @@ public final class BetweenTransactions {
     /** Does all that is due, and returns whether more is expected soon. */
     boolean work() {
         if (!requests.isEmpty()) {
-            requests.serve(this::recopy);
+            requests.serve(this::serve);
         }
         if (audit.isBusy()) {
             audit.runChecks();
@@ -46,11 +45,12 @@ public final class BetweenTransactions {
         return ledger.snapshotOpen() || unknownTables.isBusy() || audit.isBusy();
     }
 
-    private void recopy(List<TableId> tables) {
-        actions.runBetweenTransactions(tables.stream()
-                .filter(table -> ledger.definitions().of(table) != null)
-                .<TableAction>map(TableAction.Recopy::new)
+    private void serve(List<TableAction> requested) {
+        actions.runBetweenTransactions(requested.stream()
+                .filter(action -> ledger.definitions().of(action.table()) != null)
                 .toList());
         copies.startAndAnnounce(unknownTables.isBusy());
+        // A refresh that waits for another copy's end has not been stored by a start.
+        copies.storeProgress();
     }
 }

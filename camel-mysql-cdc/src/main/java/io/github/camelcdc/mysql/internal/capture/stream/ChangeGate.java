@@ -75,13 +75,14 @@ public final class ChangeGate {
             awaitRead(page, key, table);
             return true;
         }
-        if (deferred.defer(page, event)) {
+        // A refresh that is interrupted starts again without a TRUNCATE, which would not make up for lost changes.
+        if (!page.chunk().copy().isRefresh() && deferred.defer(page, event)) {
             ledger.counter(table.id()).markDone(event.number());
             return false;
         }
         page.markUrgent();
         pageChanges.await(() -> ledger.isOver(page));
-        return page.state() != Page.State.DISCARDED;
+        return page.state() != Page.State.DISCARDED || page.chunk().copy().isRefresh();
     }
 
     /** Waits until the route has finished the page's rows up to a key. */

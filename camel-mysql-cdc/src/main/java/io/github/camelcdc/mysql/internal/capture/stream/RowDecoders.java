@@ -97,7 +97,7 @@ public final class RowDecoders {
 
     private void mismatch(TableId table, Transaction transaction, LayoutMismatchException cause) {
         if (adoption.tables().contains(table)
-                && ledger.hasCopy(table)
+                && ledger.stateOf(table).scheduled()
                 && transaction.start().isBefore(adoption.at())) {
             // These rows are older than the definition, and the copy that is to come holds them.
             ledger.apply(List.of(new TableAction.RereadPages(table)), transaction.end());

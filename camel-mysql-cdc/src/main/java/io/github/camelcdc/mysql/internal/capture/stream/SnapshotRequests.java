@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -11,16 +12,17 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Users' requests to copy tables again, until a checkpoint holds them. They outlast sessions. Thread-safe. */
+/** Users' requests to copy tables again or to refresh rows, until a checkpoint holds them. They outlast sessions. Thread-safe. */
 public final class SnapshotRequests {
-    private record Request(List<TableId> tables, AtomicBoolean stored) {}
+    private record Request(List<TableAction> actions, AtomicBoolean stored) {}
 
     private final Queue<Request> queue = new ConcurrentLinkedQueue<>();
 
     /** Queues a request, and returns a condition that comes true once a checkpoint holds it. */
-    public BooleanSupplier add(List<TableId> tables) {
-        Request request = new Request(tables, new AtomicBoolean());
+    public BooleanSupplier add(List<TableAction> actions) {
+        Request request = new Request(actions, new AtomicBoolean());
         queue.add(request);
         return request.stored()::get;
     }
@@ -34,16 +36,27 @@ public final class SnapshotRequests {
         Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
         checkpoint.copies().forEach(copy -> copies.put(copy.table(), copy));
         for (Request request = queue.poll(); request != null; request = queue.poll()) {
-            request.tables().forEach(table -> copies.put(table, TableCopy.unstarted(table, false, true)));
+            for (TableAction action : request.actions()) {
+                copies.compute(action.table(), (table, begun) -> after(action, begun));
+            }
         }
         return checkpoint.withCopies(List.copyOf(copies.values()));
     }
 
     /** Passes each request to an action that stores it. One on which the action fails stays queued. */
-    void serve(Consumer<List<TableId>> action) {
+    void serve(Consumer<List<TableAction>> action) {
         for (Request request = queue.peek(); request != null; request = queue.peek()) {
-            action.accept(request.tables());
+            action.accept(request.actions());
             queue.remove().stored().set(true);
         }
+    }
+
+    private static Checkpoint.Copy after(TableAction action, Checkpoint.@Nullable Copy begun) {
+        if (action instanceof TableAction.Refresh refresh) {
+            return begun == null
+                    ? Checkpoint.Copy.unstartedRefresh(action.table(), refresh.condition())
+                    : begun.thenRefresh(refresh.condition());
+        }
+        return TableCopy.unstarted(action.table(), false, true);
     }
 }

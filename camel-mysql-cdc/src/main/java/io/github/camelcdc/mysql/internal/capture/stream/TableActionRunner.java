@@ -60,6 +60,10 @@ public final class TableActionRunner {
         for (TableAction action : actions) {
             if (action instanceof TableAction.Warn warning) {
                 warn(warning.message());
+            }
+            // A warning changes no copy, but it does restart a refresh.
+            if (action instanceof TableAction.Refresh
+                    || (action instanceof TableAction.Warn && !ledger.isRefreshing(action.table()))) {
                 continue;
             }
             if (action instanceof TableAction.LookUpDefinition) {

@@ -92,7 +92,7 @@ public final class UnknownTables {
             ledger.apply(copyOf(table), transactionEnd);
         }
         boolean first = withRows.add(table);
-        if (!needed && (policy.copiesUnasked() || ledger.hasCopy(table))) {
+        if (!needed && (policy.copiesUnasked() || ledger.stateOf(table).scheduled())) {
             return null;
         }
         TableDefinition definition = lookAhead.definitionAt(table, transactionEnd);

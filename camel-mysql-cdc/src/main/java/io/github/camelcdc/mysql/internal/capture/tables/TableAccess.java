@@ -2,6 +2,8 @@ package io.github.camelcdc.mysql.internal.capture.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.filter.Condition;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
@@ -43,6 +45,8 @@ public final class TableAccess {
     private final boolean collatedKey;
     private @Nullable TableReader reader;
     private @Nullable Boolean paged;
+    private @Nullable TableAccess lastNarrowed;
+    private String lastNarrowing = "";
 
     // The stream's thread alone uses these.
     private @Nullable RowLayout layout;
@@ -77,6 +81,51 @@ public final class TableAccess {
                                                 .get(definition.indexOf(part.column()))
                                                 .collation()
                                         != null);
+    }
+
+    private TableAccess(TableAccess whole, Condition narrowing) {
+        this.definition = whole.definition;
+        this.codec = whole.codec;
+        this.view = whole.view;
+        this.rules = whole.rules;
+        this.source = whole.source;
+        this.cascadesThroughItself = whole.cascadesThroughItself;
+        this.keyColumns = whole.keyColumns;
+        this.collatedKey = whole.collatedKey;
+        this.filter =
+                (whole.filter == null ? narrowing : whole.filter.condition().and(narrowing)).bind(codec, source);
+    }
+
+    /**
+     * The same table with a further condition in its filter, as a refresh reads it. Throws if the condition does not fit.
+     *
+     * @param condition null or empty for none
+     */
+    public synchronized TableAccess narrowedTo(@Nullable String condition) {
+        if (condition == null || condition.isEmpty()) {
+            return this;
+        }
+        if (lastNarrowed == null || !condition.equals(lastNarrowing)) {
+            lastNarrowed = new TableAccess(this, Condition.parse(condition));
+            lastNarrowing = condition;
+        }
+        return lastNarrowed;
+    }
+
+    /** Throws if the rows that meet a condition cannot be delivered again without a TRUNCATE. */
+    public void requireRefreshable(String condition) {
+        if (!hasKey()) {
+            throw new CaptureException(id() + " has no key, so a sink would take each refreshed row for a further one."
+                    + " Use action=snapshot for it, which starts with a TRUNCATE");
+        }
+        try {
+            narrowedTo(condition);
+        } catch (UnavailableException e) {
+            throw e;
+        } catch (CaptureException e) {
+            throw new CaptureException(
+                    "The condition of a refresh must be one that rowFilters would take. " + e.getMessage(), e);
+        }
     }
 
     public TableDefinition definition() {

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /**
  * The ledger and the fold against a model source. A seed picks which actor takes the next step: a writer, the engine
- * that makes commits visible, the stream, a worker, the checkpoint, a stop or a crash. It also picks whether the table has a filter, whether a foreign key deletes its rows unlogged, and
+ * that makes commits visible, the stream, a worker, the checkpoint, a refresh, a stop or a crash. It also picks whether the table has a filter, whether a foreign key deletes its rows unlogged, and
  * whether transactions are delivered whole.
  */
 final class Simulation {
@@ -80,6 +80,7 @@ final class Simulation {
 
     private final Map<Long, Long> sink = new TreeMap<>();
     private boolean crashed;
+    private boolean refreshes;
     private Checkpoint stored;
 
     private Ledger ledger;
@@ -104,6 +105,7 @@ final class Simulation {
     /** @throws AssertionError if a key's history breaks or the sink ends unequal to the source */
     void run() {
         boolean crashes = random.nextBoolean();
+        refreshes = random.nextBoolean();
         commit();
         start(new Checkpoint(
                 position(binlog.size()),
@@ -131,6 +133,9 @@ final class Simulation {
             } else if (choice == 26 && crashes) {
                 crashed = true;
                 start(has(Guard.RECOVER_AFTER_CRASH) ? CrashRecovery.startFrom(stored) : stored);
+            } else if (choice < 29 && refreshes && transaction == null) {
+                ledger.apply(List.of(new TableAction.Refresh(TABLE, "")), ledger.position());
+                startCopy();
             } else if (choice < 55) {
                 stream();
             } else {
@@ -138,9 +143,12 @@ final class Simulation {
             }
         }
         visible = binlog.size();
-        for (int step = 0; ledger.stateOf(TABLE).copying() || streamed() < binlog.size(); step++) {
+        for (int step = 0; ledger.hasCopy(TABLE) || streamed() < binlog.size(); step++) {
             assertThat(step).as("steps to the end").isLessThan(10_000);
             stream();
+            if (transaction == null) {
+                startCopy();
+            }
             workers.forEach(ModelWorker::step);
         }
         assertSinkIsAt(binlog.size());
@@ -212,7 +220,11 @@ final class Simulation {
     }
 
     private void startCopy() {
-        if (ledger.stateOf(TABLE).copying() && ledger.nextCopyAction(false) instanceof CopyAction.Start start) {
+        CopyAction action = ledger.nextCopyAction(false);
+        if (action instanceof CopyAction.AnnounceTable || action instanceof CopyAction.EndRefresh) {
+            ledger.announced(TABLE);
+            startCopy();
+        } else if (action instanceof CopyAction.Start start) {
             stored = ledger.checkpoint(false);
             start.truncations().forEach(each -> {
                 sink.clear();
@@ -386,7 +398,8 @@ final class Simulation {
                 assertThat(row[1])
                         .as("a READ at its position")
                         .isEqualTo(states.get((int) page.trueAt.offset()).get(row[0]));
-                receive((Long) row[0], null, (Long) row[1]);
+                // The route has had every change to a refreshed row, so that READ must find the row as it is.
+                receive((Long) row[0], page.chunk().copy().isRefresh() ? (Long) row[1] : null, (Long) row[1]);
                 page.setDelivered(index + 1L);
                 if (index + 1 == page.rows().size()) {
                     complete();

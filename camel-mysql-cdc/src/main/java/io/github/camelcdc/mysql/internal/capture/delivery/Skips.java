@@ -1,0 +1,198 @@
+package io.github.camelcdc.mysql.internal.capture.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.checkpoint.Skip;
+import io.github.camelcdc.mysql.internal.checkpoint.Skip.Kind;
+import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.event.Origin;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The events that are passed over. Each is stored with every checkpoint from which it would come again.
+ *
+ * <p>With a target, the skipped event's row is remembered too, and its table needs repair for as long as it is. The row is
+ * forgotten once the target has taken another event for it, or a repair has ended without the row being refused again.
+ *
+ * <p>Thread-safe; it lasts as long as the capture.
+ */
+public final class Skips {
+    private final @Nullable Consumer<TableId> repair;
+    private final Map<String, Skip> byDigest = new HashMap<>();
+
+    /** The tables that have skips, so that no other event is digested. */
+    private volatile Set<TableId> tables = Set.of();
+
+    /** @param repair schedules the repair of a table; null if there is no target */
+    public Skips(@Nullable Consumer<TableId> repair) {
+        this.repair = repair;
+    }
+
+    /** Takes over the skips of the checkpoint that the capture starts from. */
+    public synchronized void load(Checkpoint stored) {
+        byDigest.putAll(stored.skips());
+        index();
+    }
+
+    /** The checkpoint with the skips that a start from it needs. */
+    public synchronized Checkpoint addTo(Checkpoint checkpoint) {
+        Map<String, Skip> needed = new HashMap<>(byDigest);
+        needed.values().removeIf(skip -> !isNeeded(skip, checkpoint));
+        return checkpoint.withSkips(needed);
+    }
+
+    /** Forgets the skips that a checkpoint which has now been stored has got past. */
+    public synchronized void forgetBefore(Checkpoint stored) {
+        if (byDigest.values().removeIf(skip -> !isNeeded(skip, stored))) {
+            index();
+        }
+    }
+
+    /** Forgets a table's skipped READs, because an operator has asked for its rows again. */
+    public void forgetReads(TableId table) {
+        remove(table, Set.of(Kind.READ));
+    }
+
+    /** Notes that a table is copied from its start, which gives the rows that were refused another try. */
+    public synchronized void copyBegins(TableId table) {
+        byDigest.replaceAll((digest, skip) ->
+                skip.equals(Skip.of(Kind.ROW_REFUSED, table)) ? Skip.of(Kind.ROW_TO_REPAIR, table) : skip);
+    }
+
+    public void copyEnded(TableId table) {
+        remove(table, Set.of(Kind.ROW_TO_REPAIR));
+    }
+
+    /** Notes that a table in the target has been found equal to the source, or made so. */
+    public void repaired(TableId table) {
+        remove(table, Set.of(Kind.ROW_TO_REPAIR, Kind.ROW_REFUSED));
+    }
+
+    /** The tables of which the target lacks a skipped event. */
+    public synchronized Set<TableId> needingRepair() {
+        return byDigest.values().stream().filter(Skips::isRow).map(Skip::table).collect(Collectors.toSet());
+    }
+
+    synchronized void skip(Event event) {
+        TableId table = event.origin().table();
+        if (table == null) {
+            return;
+        }
+        boolean read = event.operation() == Operation.READ;
+        if (event.origin().commit() != null) {
+            addChange(Kind.CHANGE, event);
+        }
+        // After a crash, a copy that the checkpoint has not seen end brings a skipped change's row as a READ.
+        if (read || (repair == null && event.key() != null && event.afterRow() != null)) {
+            byDigest.put(EventDigests.ofRead(event), Skip.of(Kind.READ, table));
+        }
+        if (repair != null) {
+            byDigest.put(EventDigests.ofRow(event), Skip.of(read ? Kind.ROW_REFUSED : Kind.ROW_TO_REPAIR, table));
+        }
+        index();
+    }
+
+    /** Keeps changes from being repeated. Every change before them must be behind the next session's start. */
+    synchronized void addFinished(List<Event> changes) {
+        changes.forEach(change -> addChange(Kind.FINISHED_CHANGE, change));
+        index();
+    }
+
+    boolean isEmpty() {
+        return tables.isEmpty();
+    }
+
+    /** Why an event is passed over, or null if it is not. */
+    @Nullable
+    Kind kindOf(Event event) {
+        Skip skip = concerns(event) ? get(EventDigests.ofEvent(event)) : null;
+        return skip == null ? null : skip.kind();
+    }
+
+    /** Whether this is the READ of a row of which an event has been skipped, and that the target has not taken since. */
+    boolean isReadOfSkippedRow(Event event) {
+        return event.operation() == Operation.READ && concerns(event) && get(EventDigests.ofRow(event)) != null;
+    }
+
+    /** Notes that a skipped event has been left out. A repair for a READ would only meet the same row at once. */
+    void leftOut(Event event) {
+        TableId table = event.origin().table();
+        if (repair == null || table == null) {
+            return;
+        }
+        if (event.operation() == Operation.READ) {
+            skip(event);
+        } else {
+            repair.accept(table);
+        }
+    }
+
+    /** Notes that the route has finished an event. One that has a key gives its whole row, and so mends it. */
+    void delivered(Event event) {
+        if (repair == null || !concerns(event)) {
+            return;
+        }
+        if (event.operation() == Operation.TRUNCATE && event.origin().commit() != null) {
+            repaired(requireNonNull(event.origin().table()));
+        } else if (event.key() != null) {
+            String row = EventDigests.ofRow(event);
+            synchronized (this) {
+                if (byDigest.remove(row) != null) {
+                    index();
+                }
+            }
+        }
+    }
+
+    private boolean concerns(Event event) {
+        TableId table = event.origin().table();
+        return table != null && tables.contains(table);
+    }
+
+    private synchronized @Nullable Skip get(String digest) {
+        return byDigest.get(digest);
+    }
+
+    private void addChange(Kind kind, Event change) {
+        Origin origin = change.origin();
+        byDigest.putIfAbsent(
+                EventDigests.ofEvent(change),
+                new Skip(kind, requireNonNull(origin.table()), origin.offset(), origin.timestamp()));
+    }
+
+    private synchronized void remove(TableId table, Set<Kind> kinds) {
+        if (byDigest.values().removeIf(skip -> skip.table().equals(table) && kinds.contains(skip.kind()))) {
+            index();
+        }
+    }
+
+    private void index() {
+        tables = byDigest.values().stream().map(Skip::table).collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static boolean isRow(Skip skip) {
+        return skip.kind() == Kind.ROW_TO_REPAIR || skip.kind() == Kind.ROW_REFUSED;
+    }
+
+    private static boolean isNeeded(Skip skip, Checkpoint checkpoint) {
+        Offset offset = skip.offset();
+        if (offset != null) {
+            // The offset alone would not do, because the rows of an XA transaction are logged long before its commit.
+            Position position = checkpoint.position();
+            return !offset.isBefore(position.offset()) || position.timestamp() <= skip.committed();
+        }
+        return checkpoint.copies().stream().anyMatch(copy -> copy.table().equals(skip.table()))
+                || (isRow(skip) && checkpoint.schema().tables().containsKey(skip.table()));
+    }
+}

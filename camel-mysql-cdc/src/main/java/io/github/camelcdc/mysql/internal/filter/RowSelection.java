@@ -1,0 +1,31 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import io.github.camelcdc.mysql.internal.table.NameList;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of a body such as {@code shop.orders WHERE id = 7; crm.*}.
+ *
+ * @param condition null for all rows
+ */
+public record RowSelection(TableFilter tables, @Nullable Condition condition) {
+    /** Reads entries as {@link RowFilters} does, except that one may be just tables. The subject is for messages. */
+    public static List<RowSelection> parse(String text, String subject) {
+        Lexer lexer = new Lexer(text, subject);
+        List<RowSelection> entries = new ArrayList<>();
+        while (lexer.startEntry()) {
+            String beforeWhere = lexer.readUpToWhere();
+            String tables = beforeWhere == null ? lexer.entry() : beforeWhere;
+            if (NameList.tables(subject, tables).isEmpty()) {
+                throw lexer.refuse("names no table");
+            }
+            entries.add(new RowSelection(
+                    TableFilter.parse(tables, null),
+                    beforeWhere == null ? null : new Condition(new Parser(lexer).readCondition())));
+        }
+        return entries;
+    }
+}
