@@ -37,9 +37,10 @@ import org.apache.camel.Message;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.model.RouteDefinition;
 import org.awaitility.Awaitility;
 
-/** A capture in a JVM of its own with a small heap, which appends each event to a file and can be killed. */
+/** A capture in a JVM of its own with a small heap, which writes to its target, if it has one, appends each event to a file, and can be killed. */
 public final class ChildCapture implements AutoCloseable {
     private static final String CAUGHT_UP = "The child has caught up";
     private static final int LONGEST_VALUE = 1000;
@@ -275,18 +276,22 @@ public final class ChildCapture implements AutoCloseable {
         AtomicInteger failures = new AtomicInteger();
         try (OutputStream journal = new FileOutputStream(arguments[1], true);
                 CamelContext context = new DefaultCamelContext()) {
-            RouteBuilder.addRoutes(
-                    context,
-                    route -> route.from(arguments[0]).process(exchange -> {
-                        if (failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
-                            throw new IllegalStateException("the sink is down");
-                        }
-                        if (Boolean.parseBoolean(arguments[2])) {
-                            appendWhole(exchange.getMessage(), journal);
-                        } else {
-                            append(exchange.getMessage(), journal);
-                        }
-                    }));
+            RouteBuilder.addRoutes(context, route -> {
+                RouteDefinition from = route.from(arguments[0]);
+                if (arguments[0].contains("targetUrl=")) {
+                    from.to(TestCapture.APPLY);
+                }
+                from.process(exchange -> {
+                    if (failures.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+                        throw new IllegalStateException("the sink is down");
+                    }
+                    if (Boolean.parseBoolean(arguments[2])) {
+                        appendWhole(exchange.getMessage(), journal);
+                    } else {
+                        append(exchange.getMessage(), journal);
+                    }
+                });
+            });
             context.start();
             ProducerTemplate template = context.createProducerTemplate();
             BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));

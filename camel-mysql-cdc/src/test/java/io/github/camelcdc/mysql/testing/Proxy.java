@@ -14,11 +14,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A TCP proxy between two loopback ports that can cut, freeze and slow its connections. Thread-safe. */
 public final class Proxy implements AutoCloseable {
@@ -32,6 +34,7 @@ public final class Proxy implements AutoCloseable {
     private volatile long bytesPerSecond;
     private long bytesUntilCut = -1;
     private boolean frozen;
+    private final AtomicReference<String> lastRequest = new AtomicReference<>();
 
     /** Bytes on their way; none mark the end of the stream. */
     private record Chunk(ByteBuffer bytes, int length, long dueNanos) {}
@@ -62,6 +65,15 @@ public final class Proxy implements AutoCloseable {
     /** Cuts once, when exactly this many more bytes from the server have passed, counted over all connections. */
     public synchronized void cutAfter(long bytes) {
         bytesUntilCut = bytes;
+    }
+
+    /** Once, lets a request that holds this upper-case text in any case reach the server, and cuts its connection in place of the reply. */
+    public void loseReplyTo(String text) {
+        lastRequest.set(text);
+    }
+
+    public boolean hasLostReply() {
+        return lastRequest.get() == null;
     }
 
     /** Passes nothing on, not even a close, on old and new connections alike. */
@@ -165,6 +177,7 @@ public final class Proxy implements AutoCloseable {
         private final Socket client;
         private final Socket server = new Socket();
         private final BlockingQueue<Chunk> inFlight = new ArrayBlockingQueue<>(64);
+        private volatile boolean losesReply;
         private final List<Thread> threads = new ArrayList<>();
 
         Link(Socket client) {
@@ -208,6 +221,14 @@ public final class Proxy implements AutoCloseable {
             byte[] buffer = new byte[CHUNK];
             for (int length = read(client, buffer); length > 0; length = read(client, buffer)) {
                 awaitThaw();
+                String awaited = lastRequest.get();
+                if (awaited != null
+                        && new String(buffer, 0, length, StandardCharsets.ISO_8859_1)
+                                .toUpperCase(Locale.ROOT)
+                                .contains(awaited)
+                        && lastRequest.compareAndSet(awaited, null)) {
+                    losesReply = true;
+                }
                 server.getOutputStream().write(buffer, 0, length);
             }
             awaitThaw();
@@ -232,7 +253,7 @@ public final class Proxy implements AutoCloseable {
                 freeAt = Math.max(freeAt, chunk.dueNanos()) + (rate == 0 ? 0 : chunk.length() * 1_000_000_000L / rate);
                 TimeUnit.NANOSECONDS.sleep(freeAt - System.nanoTime());
                 awaitThaw();
-                if (chunk.length() == 0) {
+                if (chunk.length() == 0 || losesReply) {
                     close();
                     return;
                 }

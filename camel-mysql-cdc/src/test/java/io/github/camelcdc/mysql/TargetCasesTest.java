@@ -1,0 +1,102 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.testing.SqlCase;
+import io.github.camelcdc.mysql.testing.TestCapture;
+import io.github.camelcdc.mysql.testing.TestServer;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import java.sql.Connection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every SQL case, into each kind of target, against plain SELECTs on both sides. */
+class TargetCasesTest {
+    private final TestServer server = TestServer.shared();
+
+    static List<SqlCase> all() {
+        return SqlCase.all("", TestServer.shared());
+    }
+
+    static Stream<Object[]> statements() {
+        return Stream.of(TestTarget.Kind.MYSQL, TestTarget.Kind.POSTGRESQL)
+                .flatMap(kind ->
+                        SqlCase.all("ddl-", TestServer.shared()).stream().map(each -> new Object[] {each, kind}));
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void mySqlEqualsTheSource(SqlCase sql) throws Exception {
+        afterTheCopy(sql, TestTarget.Kind.MYSQL);
+    }
+
+    @Tag("every-server")
+    @ParameterizedTest
+    @MethodSource("all")
+    void postgresEqualsTheSource(SqlCase sql) throws Exception {
+        afterTheCopy(sql, TestTarget.Kind.POSTGRESQL);
+    }
+
+    @Tag("matrix")
+    @ParameterizedTest
+    @MethodSource("all")
+    void mariaDbEqualsTheSource(SqlCase sql) throws Exception {
+        afterTheCopy(sql, TestTarget.Kind.MARIADB);
+    }
+
+    @Tag("matrix")
+    @ParameterizedTest
+    @MethodSource("statements")
+    void targetEqualsTheSourceWhenChangesHappenWhileStopped(SqlCase sql, TestTarget.Kind kind) throws Exception {
+        run(
+                sql,
+                kind,
+                "",
+                capture -> {
+                    capture.catchUp();
+                    capture.stop();
+                },
+                TestCapture::start);
+    }
+
+    @Tag("matrix")
+    @ParameterizedTest
+    @MethodSource("statements")
+    void targetEqualsTheSourceWhenDdlInterruptsTheCopy(SqlCase sql, TestTarget.Kind kind) throws Exception {
+        run(
+                sql,
+                kind,
+                "pageSize=1&maxRowsPerSecond=40",
+                capture -> TestCapture.await(
+                        () -> capture.count() > 0 || capture.status().caughtUp()),
+                capture -> {});
+    }
+
+    private interface Moment {
+        void accept(TestCapture capture) throws Exception;
+    }
+
+    private void afterTheCopy(SqlCase sql, TestTarget.Kind kind) throws Exception {
+        run(sql, kind, "", TestCapture::catchUp, capture -> {});
+    }
+
+    /** The cases' own options are left out, because a target repairs a table after an unlogged change unasked. */
+    private void run(SqlCase sql, TestTarget.Kind kind, String options, Moment beforeChanges, Moment afterChanges)
+            throws Exception {
+        TestTarget target = TestTarget.shared(kind);
+        String database = server.newDatabase();
+        try (Connection connection = server.connect(database);
+                TestCapture capture = new TestCapture(server, database, TestServer.ROOT)
+                        .into(target)
+                        .with("onUnfitValue=adjust&onRouteFailure=stop")
+                        .with(options)) {
+            SqlCase.run(connection, sql.before());
+            beforeChanges.accept(capture.start());
+            SqlCase.run(connection, sql.after());
+            afterChanges.accept(capture);
+            capture.catchUp();
+            target.assertEquals(server, database);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package io.github.camelcdc.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import io.github.camelcdc.mysql.testing.TargetTestBase;
+import io.github.camelcdc.mysql.testing.TestCapture;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.apache.camel.model.RouteDefinition;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code action=apply} among other steps, and the options that go with a target. */
+class TargetRouteTest extends TargetTestBase {
+    @BeforeEach
+    void createTable() {
+        into(TestTarget.Kind.POSTGRESQL);
+        sql("CREATE TABLE log (n INT, note VARCHAR(20))", "INSERT INTO log VALUES (1, 'a'), (1, 'a')");
+    }
+
+    @Test
+    void applyingTwiceAndFailingAfterwardsWritesOnce() throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        start(from -> from.to(TestCapture.APPLY).to(TestCapture.APPLY).process(exchange -> {
+            if (attempts.incrementAndGet() % 2 == 1) {
+                throw new IllegalStateException("a later step");
+            }
+        }));
+        capture.catchUp();
+        sql("INSERT INTO log VALUES (2, 'b')");
+        assertTargetEqualsSource();
+        assertThat(capture.status().retries()).isEqualTo(2);
+    }
+
+    @Test
+    void exchangeThatEndsUnappliedHasFailed() throws Exception {
+        AtomicBoolean passing = new AtomicBoolean();
+        start(from -> from.filter(exchange -> passing.get()).to(TestCapture.APPLY));
+        assertThat(awaitError("without reaching action=apply")).contains("remove them from the list");
+        passing.set(true);
+        assertTargetEqualsSource();
+    }
+
+    @Test
+    void applyInsideASplitIsRefusedBeforeItWrites() throws Exception {
+        start(from -> from.split()
+                .body()
+                .setBody(exchange -> List.of(exchange.getIn().getBody()))
+                .to(TestCapture.APPLY));
+        awaitError("inside a split");
+        assertThat(target.values("SELECT n FROM " + database + ".log")).isEmpty();
+    }
+
+    @Test
+    void bodyThatIsNoListOfEventsIsRefused() throws Exception {
+        start(from -> from.setBody().constant("text").to(TestCapture.APPLY));
+        assertThat(awaitError("list of ChangeEvent")).contains("java.lang.String");
+    }
+
+    @OnBothDialects
+    void stepFilterAndMaskAllShapeTheTarget(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        sql(
+                "CREATE TABLE people (id INT PRIMARY KEY, tenant INT, name VARCHAR(9), mail VARCHAR(20), secret INT)",
+                "INSERT INTO people VALUES (1, 7, 'ann', 'a@x', 1), (2, 8, 'bob', 'b@x', 2), (3, 7, 'drop', 'c@x', 3)");
+        capture.with(
+                "tables=" + database
+                        + ".people&rowFilters=RAW(*.people WHERE tenant = 7)&maskColumns=*.people.mail&maskKey=k&excludeColumns=*.people.secret");
+        start(from -> from.process(exchange -> {
+                    List<ChangeEvent> events = TestCapture.eventsOf(exchange.getIn());
+                    events.removeIf(event ->
+                            event.after() != null && event.after().get("name").equals("drop"));
+                    events.stream()
+                            .map(ChangeEvent::after)
+                            .filter(Objects::nonNull)
+                            .forEach(row -> row.put("name", row.get("name") + "!"));
+                })
+                .to(TestCapture.APPLY));
+        String rows = "SELECT CONCAT(id, name, LENGTH(mail)) FROM " + database + ".people ORDER BY id";
+        capture.catchUp();
+        assertThat(target.values(rows)).containsExactly("1ann!64");
+        sql("UPDATE people SET tenant = 15 - tenant WHERE id < 3", "UPDATE people SET name = 'cy' WHERE id = 3");
+        capture.catchUp();
+        assertThat(target.values(rows)).containsExactly("2bob!64", "3cy!64");
+    }
+
+    @OnBothDialects
+    void stepFillsAColumnThatOnlyTheUsersTableHas(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        target.execute(
+                "CREATE SCHEMA " + database,
+                "CREATE TABLE " + database + ".t (id INT PRIMARY KEY, n INT, twice INT, kept INT DEFAULT 5)");
+        sql("DROP TABLE log", "CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 2)");
+        start(from -> from.process(exchange -> TestCapture.eventsOf(exchange.getIn())
+                        .forEach(event -> event.after()
+                                .put("twice", 2 * (Integer) event.after().get("n"))))
+                .to(TestCapture.APPLY));
+        capture.catchUp();
+        target.execute("UPDATE " + database + ".t SET kept = 6");
+        sql("UPDATE t SET n = 4");
+        capture.catchUp();
+        assertThat(target.value("SELECT CONCAT(n, twice, kept) FROM " + database + ".t"))
+                .isEqualTo("486");
+    }
+
+    @OnBothDialects
+    void applicationsPoolGetsItsConnectionBackAsItWas(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        HikariDataSource pool = closeLater(new HikariDataSource());
+        pool.setJdbcUrl(target.url(target.port()));
+        pool.setUsername(target.superuser());
+        pool.setMaximumPoolSize(2);
+        String settings = target.isPostgres()
+                ? "SELECT current_setting('lock_timeout') || current_setting('transaction_isolation')"
+                : "SELECT CONCAT(@@sql_mode, @@time_zone, @@foreign_key_checks, @@autocommit)";
+        sql(
+                "CREATE TABLE exact (id INT PRIMARY KEY, f FLOAT, d DOUBLE, b BIT(9), at TIMESTAMP(6) NULL, s TEXT)",
+                "INSERT INTO exact VALUES (1, 0.1, 5e-324, 300, '2020-01-01 00:00:00.000001', '😀\\\\'''), (2, -3.4e38, -0e0, 0, NULL, '?')");
+        capture.with("targetUrl", null)
+                .with("targetUsername", null)
+                .with("targetDataSource=#pool")
+                .bean("pool", pool)
+                .start();
+        assertTargetEqualsSource();
+        capture.stop();
+        try (Connection one = pool.getConnection();
+                Connection other = pool.getConnection()) {
+            for (Connection connection : List.of(one, other)) {
+                assertThat(Sql.<String>one(connection, settings, row -> row.getString(1)))
+                        .isEqualTo(target.value(settings));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            outputFormat=json | Remove outputFormat
+            streamWorkers=2 | Remove streamWorkers
+            onRouteFailure=skip | action=skip
+            targetUrl=postgresql://dw/shop | must start with jdbc:mysql:
+            """)
+    void optionThatCannotGoWithATargetIsRefused(String option, String message) {
+        assertThatThrownBy(() -> capture.with(option).start()).hasStackTraceContaining(message);
+    }
+
+    @OnBothDialects
+    void passwordShowsInNoFaultAndNoLog(TestTarget.Kind kind) {
+        into(kind);
+        String url = target.url(target.port());
+        capture.with("targetUsername=nobody&targetPassword=hunter2")
+                .with("targetUrl", "RAW(" + url + (url.contains("?") ? '&' : '?') + "password=hunter2)");
+        StringWriter trace = new StringWriter();
+        catchThrowable(capture::start).printStackTrace(new PrintWriter(trace));
+        assertThat(trace + logs.text())
+                .contains("Check targetUsername and targetPassword")
+                .doesNotContain("hunter2");
+    }
+
+    private void start(Consumer<RouteDefinition> steps) throws Exception {
+        capture.start(route -> steps.accept(route.from(capture.uri()).routeId(TestCapture.ROUTE)));
+    }
+}
