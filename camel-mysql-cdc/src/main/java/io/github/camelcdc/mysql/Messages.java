@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql;
 
+import io.github.camelcdc.mysql.Headers.Name;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
@@ -7,7 +8,6 @@ import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Messages {
     private final boolean batches;
     private final @Nullable TextFormat format;
+    private final Headers.Templates templates = new Headers.Templates();
 
     /** The format is null for maps. */
     Messages(boolean batches, @Nullable TextFormat format) {
@@ -31,46 +32,54 @@ final class Messages {
         Event lastEvent = events.get(events.size() - 1);
         Origin last = lastEvent.origin();
         TableId table = last.table();
-        if (table != null
-                && (events.size() == 1
-                        || events.stream()
-                                .allMatch(event -> table.equals(event.origin().table())))) {
-            message.setHeader(MySqlCdcConstants.DATABASE, table.database());
-            message.setHeader(MySqlCdcConstants.TABLE, table.table());
-            setIfPresent(message, MySqlCdcConstants.DEFINITION, lastEvent.definition());
-            setIfPresent(message, MySqlCdcConstants.ROW_FILTER, events.get(0).rowFilter());
+        Headers headers = new Headers();
+        if (table != null && (events.size() == 1 || areAllOf(table, events))) {
+            headers.add(Name.DATABASE, table.database());
+            headers.add(Name.TABLE, table.table());
+            headers.add(Name.DEFINITION, lastEvent.definition());
+            headers.add(Name.ROW_FILTER, events.get(0).rowFilter());
         }
-        message.setHeader(MySqlCdcConstants.POSITION, last.position());
-        message.setHeader(Exchange.MESSAGE_TIMESTAMP, last.timestamp());
+        headers.add(Name.POSITION, last.position());
+        headers.add(Name.TIMESTAMP, last.timestamp());
         if (last.commit() != null) {
-            message.setHeader(MySqlCdcConstants.TRANSACTION_ID, last.transactionId());
-            message.setHeader(MySqlCdcConstants.TRANSACTION_END, endsTransaction);
+            headers.add(Name.TRANSACTION_ID, last.transactionId());
+            headers.add(Name.TRANSACTION_END, endsTransaction);
         }
         if (batches) {
-            List<Object> body = new ArrayList<>(events.size());
-            events.forEach(event -> body.add(format == null ? event.toChangeEvent() : format.body(event)));
-            message.setBody(body);
+            message.setBody(batchBody(events));
         } else {
-            fillSingle(message, events.get(0));
+            addHeadersOfSingle(headers, lastEvent);
+            message.setBody(format == null ? mapBody(lastEvent) : format.body(lastEvent));
         }
+        headers.setOn(message, templates);
     }
 
-    private void fillSingle(Message message, Event event) {
-        message.setHeader(MySqlCdcConstants.OPERATION, event.operation().name());
-        message.setHeader(MySqlCdcConstants.EVENT_ID, event.id());
-        setIfPresent(message, MySqlCdcConstants.CHUNK, event.origin().chunk());
-        setIfPresent(message, MySqlCdcConstants.GTID, event.origin().gtid());
-        setIfPresent(message, MySqlCdcConstants.KEY, format == null ? event.key() : format.key(event));
+    private void addHeadersOfSingle(Headers headers, Event event) {
+        headers.add(Name.OPERATION, event.operation().name());
+        headers.add(Name.EVENT_ID, event.id());
+        headers.add(Name.CHUNK, event.origin().chunk());
+        headers.add(Name.GTID, event.origin().gtid());
+        headers.add(Name.KEY, format == null ? event.key() : format.key(event));
         if (event.operation() == Operation.UPDATE || event.operation() == Operation.CASCADE) {
-            message.setHeader(MySqlCdcConstants.BEFORE, event.before());
+            headers.add(Name.BEFORE, event.before());
         }
-        message.setBody(format == null ? mapBody(event) : format.body(event));
     }
 
-    private static void setIfPresent(Message message, String header, @Nullable Object value) {
-        if (value != null) {
-            message.setHeader(header, value);
+    private List<Object> batchBody(List<Event> events) {
+        List<Object> body = new ArrayList<>(events.size());
+        for (Event event : events) {
+            body.add(format == null ? event.toChangeEvent() : format.body(event));
         }
+        return body;
+    }
+
+    private static boolean areAllOf(TableId table, List<Event> events) {
+        for (int i = 0; i < events.size(); i++) {
+            if (!table.equals(events.get(i).origin().table())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static @Nullable Object mapBody(Event event) {

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 
 /** Values as Debezium's default settings encode them. */
@@ -36,7 +37,8 @@ final class DebeziumValues {
         if (value instanceof LocalDate date) {
             json.number(date.toEpochDay());
         } else if (value instanceof LocalDateTime dateTime) {
-            long micros = dateTime.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + dateTime.getNano() / 1_000;
+            long micros =
+                    dateTime.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + dateTime.get(ChronoField.MICRO_OF_SECOND);
             json.number(column.scale() <= 3 ? micros / 1_000 : micros);
         } else if (value instanceof Instant) {
             JsonValues.write(json, column, value);

@@ -90,6 +90,12 @@ public final class CatalogueReadings {
         return reading != null || !waiting.isEmpty();
     }
 
+    /** Whether a reading is waiting for the server, or for the stream to reach its fence. */
+    boolean isWaiting() {
+        Reading done = reading == null ? null : reading.get();
+        return reading != null && (done == null || !ledger.hasReached(done.fence()));
+    }
+
     /** How long the last reading took the server. */
     long lastReadingNanos() {
         return lastReadingNanos;

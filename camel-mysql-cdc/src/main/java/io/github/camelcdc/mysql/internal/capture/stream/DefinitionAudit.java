@@ -96,6 +96,10 @@ public final class DefinitionAudit {
 
     /** Acts on the checks that are done, and starts the next. It is called between transactions. */
     void runChecks() {
+        // A reading waits through a whole backlog, so this is the case at each of its transactions.
+        if (readings.isWaiting()) {
+            return;
+        }
         readings.finish(this::compare);
         if (awaited || System.nanoTime() - pausedUntil >= 0) {
             readings.start(table -> ledger.definitions().of(table) != null, this::readDiffering);
