@@ -72,6 +72,8 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
     @Override
     protected void doStart() throws Exception {
         super.doStart();
+        MySqlCdcConsumer last = component.consumer(settings.name());
+        Capture stopped = last == null ? null : last.capture;
         component.register(settings.name(), this);
         ServiceHelper.startService(options.getCheckpointRepository());
         ExecutorServiceManager manager = getEndpoint().getCamelContext().getExecutorServiceManager();
@@ -95,6 +97,9 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
                     target,
                     threads,
                     pausePoints());
+            if (stopped != null) {
+                starting.takeOverSkips(stopped);
+            }
             capture = starting;
             starting.start(new EndListener());
         } catch (RuntimeException e) {

@@ -64,9 +64,10 @@ class BinlogHeadroomTest extends CaptureTestBase {
 
         TestCapture.await(() -> {
             sql("FLUSH BINARY LOGS");
-            boolean purged = !hasFileOf(capture.status().checkpointPosition());
-            assertThat(purged && capture.status().binlogHeadroomMillis() > 0).isFalse();
-            return purged || capture.status().binlogHeadroomMillis() == 0;
+            boolean kept = hasFileOf(capture.status().checkpointPosition());
+            long left = capture.status().binlogHeadroomMillis();
+            assertThat(kept || left == 0).isTrue();
+            return left == 0;
         });
 
         assertThat(logs.text())

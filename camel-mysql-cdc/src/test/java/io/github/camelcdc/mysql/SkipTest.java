@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
+import io.github.camelcdc.mysql.testing.TestCapture;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import javax.management.openmbean.CompositeData;
+import org.apache.camel.spi.RouteController;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -78,7 +80,7 @@ class SkipTest extends CaptureTestBase {
                 "INSERT INTO t (id) VALUES (2), (3), (4)",
                 "INSERT INTO t (id) VALUES (5)");
 
-        capture.awaitStatus(status -> status.lastError() != null && thrownFor.containsKey(3));
+        TestCapture.await(() -> thrownFor.containsKey(3));
         capture.skip(thrownFor.get(3));
 
         capture.catchUp();
@@ -101,6 +103,7 @@ class SkipTest extends CaptureTestBase {
     }
 
     @Test
+    @Tag("matrix")
     void wholeTransactionIsNeverCutAndAllItsEventsAreShown() throws Exception {
         capture.with("batchSize=100&batchBy=transaction&batchTimeout=300")
                 .start()
@@ -139,6 +142,7 @@ class SkipTest extends CaptureTestBase {
     }
 
     @Test
+    @Tag("matrix")
     void skippedReadStaysSkippedAfterACrashUnlessItsRowHasChanged() throws Exception {
         sql("INSERT INTO t (id) VALUES (1), (2), (3), (4), (5)", "UPDATE t SET note = 'confidential'");
         poison.addAll(List.of(2, 3, 5));
@@ -159,6 +163,7 @@ class SkipTest extends CaptureTestBase {
     }
 
     @Test
+    @Tag("matrix")
     void stopInsideANarrowedPageRepeatsNoRead() throws Exception {
         sql("INSERT INTO t (id) VALUES (1), (2), (3), (4), (5)");
         poison.add(4);
@@ -171,16 +176,19 @@ class SkipTest extends CaptureTestBase {
     }
 
     @Test
-    void captureThatAFailureHasStoppedShowsTheEventAndSaysHowToSkipIt() throws Exception {
+    void eventThatHasStoppedTheCaptureIsSkippedAtTheRoutesNextStart() throws Exception {
         capture.with("onRouteFailure=stop").start().catchUp();
         poison.add(1);
-        sql("INSERT INTO t (id) VALUES (1)");
-        capture.awaitFailure();
+        sql("INSERT INTO t (id) VALUES (1), (2)");
+        RouteController routes = capture.context().getRouteController();
+        TestCapture.await(() -> routes.getRouteStatus(TestCapture.ROUTE).isStopped());
 
-        String id = awaitFailing(1).id();
-        assertThatThrownBy(() -> capture.skip(id)).hasStackTraceContaining("onRouteFailure=retry");
-        capture.with("onRouteFailure=retry").restart();
-        assertThat(awaitFailing(1).id()).isEqualTo(id);
+        capture.skip(awaitFailing(1).id());
+        routes.startRoute(TestCapture.ROUTE);
+
+        capture.catchUp();
+        assertThat(ids()).containsExactly(2);
+        assertThat(capture.status().skipped()).isEqualTo(1);
     }
 
     @Test

@@ -69,6 +69,11 @@ public final class Binlog implements AutoCloseable {
         return source.query(connection -> end(connection, source.server().dialect()));
     }
 
+    /** Where the oldest file starts. */
+    public static Offset start(Source source) {
+        return BinlogFiles.list(source).start();
+    }
+
     /** The time on the server's clock, by which commits are dated and files purged, in epoch milliseconds. */
     public static long clock(Source source) {
         return source.query(connection ->

@@ -38,6 +38,9 @@ public final class Capture {
     /** How long a suspension and the stop after it together wait for a checkpoint store that hangs. */
     private static final long STORE_PATIENCE_MILLIS = 3000;
 
+    /** How long a skip waits for its event to be seen failing. */
+    private static final long FAILURE_PATIENCE_MILLIS = 1000;
+
     private final String name;
     private final CaptureCounters counters = new CaptureCounters();
     private final SnapshotRequests requests = new SnapshotRequests();
@@ -160,23 +163,31 @@ public final class Capture {
         return request(runningSession().refreshesOf(wanted, name));
     }
 
-    /** Has a failing event passed over. It returns once that is stored, unless the store is failing. */
+    /** Has a failing event passed over. It returns once that is stored, unless the capture has ended or its store is failing. */
     public CaptureStatus.FailingEvent skip(String eventId) {
-        if (supervisor.hasEnded() || phase() == Phase.SUSPENDED) {
+        if (phase() == Phase.SUSPENDED || phase() == Phase.STANDBY) {
             throw new CaptureException(
-                    "Capture " + name + " is " + phase() + ", and an event can be skipped only while it is"
-                            + " being tried. Run the route, with onRouteFailure=retry, and ask again");
+                    "Capture " + name + " is " + phase() + ", so no event is failing. Run its route, and ask again");
         }
+        // Whoever has the id from the route may ask before that exchange has ended, or before its batch is narrowed
+        // down.
+        lifecycle.await(isOwnThread() ? 0 : FAILURE_PATIENCE_MILLIS, () -> sink.isFailing(eventId));
         return sink.skip(eventId, () -> {
             try {
                 checkpointer.saveSkips();
             } catch (UnavailableException | StopSignal.Stopped e) {
                 LOG.warn(
-                        "Capture {}: the skip of {} is stored with the next checkpoint; a crash before then forgets it",
+                        "Capture {}: the skip of {} is stored {}, and forgotten if this process ends before then",
                         name,
-                        eventId);
+                        eventId,
+                        e instanceof StopSignal.Stopped ? "when the route is started" : "with the next checkpoint");
             }
         });
+    }
+
+    /** Takes over, before the start, what was skipped after a failure had stopped this name's last capture. */
+    public void takeOverSkips(Capture stopped) {
+        sink.takeOverSkips(stopped.sink);
     }
 
     private SessionProbe runningSession() {

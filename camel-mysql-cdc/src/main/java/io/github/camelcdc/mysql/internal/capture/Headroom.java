@@ -33,11 +33,15 @@ final class Headroom {
      * What the source has said at one moment.
      *
      * @param time on the source's clock, no later than when the binlog ended there
+     * @param start where the binlog starts. That costs the server a look at each file, so it is null while the checkpoint is
+     *     in the last one
      */
-    record Sample(long time, Offset end, Retention retention) {
-        static Sample of(Source source) {
+    record Sample(long time, @Nullable Offset start, Offset end, Retention retention) {
+        static Sample of(Source source, Offset checkpoint) {
             Retention retention = Retention.of(source);
-            return new Sample(Binlog.clock(source), Binlog.end(source), retention);
+            long time = Binlog.clock(source);
+            Offset end = Binlog.end(source);
+            return new Sample(time, end.file().equals(checkpoint.file()) ? null : Binlog.start(source), end, retention);
         }
     }
 
@@ -79,6 +83,9 @@ final class Headroom {
             return UNKNOWN;
         }
         advance(checkpoint);
+        if (isPurged(checkpoint, sample)) {
+            return 0;
+        }
         return sample.retention().isUnlimited()
                 ? UNLIMITED
                 : Math.max(0, sample.retention().millis() - Math.max(0, now() - upToDateAt));
@@ -91,8 +98,9 @@ final class Headroom {
             return null;
         }
         Retention retention = latest.retention();
+        boolean purged = checkpoint != null && isPurged(checkpoint, latest);
         long used = retention.millis() - left;
-        if (used <= left && (left >= URGENT_MILLIS || used <= USUAL_AGE_MILLIS)) {
+        if (!purged && used <= left && (left >= URGENT_MILLIS || used <= USUAL_AGE_MILLIS)) {
             warnedAt = 0;
             return null;
         }
@@ -100,6 +108,10 @@ final class Headroom {
             return null;
         }
         warnedAt = now();
+        if (purged) {
+            return "there is no binlog headroom left: the server has purged the binlog at " + checkpoint
+                    + ". Unless the checkpoint gets past that before the next stop or reconnect, the tables must be copied again";
+        }
         return "the binlog headroom is down to " + describe(left) + " of a retention of " + describe(retention.millis())
                 + ". After that the server may purge the binlog at " + checkpoint + ", and the tables would have to be"
                 + " copied again. Let the capture catch up, or raise " + retention.variable();
@@ -126,6 +138,10 @@ final class Headroom {
             awaited = latest;
         }
         upToDateAt = Math.max(upToDateAt, known);
+    }
+
+    private static boolean isPurged(Position checkpoint, Sample sample) {
+        return sample.start() != null && checkpoint.offset().isBefore(sample.start());
     }
 
     private long now() {

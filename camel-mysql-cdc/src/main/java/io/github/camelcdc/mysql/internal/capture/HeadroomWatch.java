@@ -58,10 +58,12 @@ final class HeadroomWatch {
 
     private void sampleIfOlderThan(long millis) {
         SessionProbe running = session.get();
-        Headroom.Sample sample = running == null || headroom.hasSampleWithin(millis) ? null : running.sampleBinlog();
-        Position position = position();
-        if (sample != null && position != null) {
-            headroom.add(sample, position);
+        Position checkpoint = position();
+        if (running != null && checkpoint != null && !headroom.hasSampleWithin(millis)) {
+            Headroom.Sample sample = running.sampleBinlog(checkpoint.offset());
+            if (sample != null) {
+                headroom.add(sample, checkpoint);
+            }
         }
     }
 

@@ -106,8 +106,8 @@ final class SessionProbe {
     }
 
     /** Null if the source does not answer in time. */
-    Headroom.@Nullable Sample sampleBinlog() {
-        return ask(() -> Headroom.Sample.of(source));
+    Headroom.@Nullable Sample sampleBinlog(Offset checkpoint) {
+        return ask(() -> Headroom.Sample.of(source, checkpoint));
     }
 
     /** Whether the route gets to an offset within a moment. */

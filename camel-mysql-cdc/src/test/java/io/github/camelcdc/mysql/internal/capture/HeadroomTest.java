@@ -63,7 +63,8 @@ class HeadroomTest {
         now += 4 * HOUR;
         Position pinned = new Position(
                 Offset.parse("b.2:100"), now, "", 0, null, GtidSet.EMPTY, Map.of("x", Offset.parse("b.1:100")));
-        headroom.add(new Headroom.Sample(now, pinned.offset(), new Retention(24 * HOUR, "the setting")), CHECKPOINT);
+        headroom.add(
+                new Headroom.Sample(now, null, pinned.offset(), new Retention(24 * HOUR, "the setting")), CHECKPOINT);
 
         assertThat(headroom.millis(pinned)).isEqualTo(20 * HOUR);
     }
@@ -82,8 +83,20 @@ class HeadroomTest {
         assertThat(headroom.dueWarning(CHECKPOINT)).isNotNull();
     }
 
+    @Test
+    void purgeByHandLeavesNoHeadroomWhateverTheRetention() {
+        headroom.add(
+                new Headroom.Sample(now, Offset.parse("b.2:4"), Offset.parse("b.2:4"), new Retention(0, "")),
+                CHECKPOINT);
+
+        assertThat(headroom.millis(CHECKPOINT)).isZero();
+        assertThat(headroom.dueWarning(CHECKPOINT)).contains("has purged the binlog at b.1:100");
+        assertThat(headroom.millis(at("b.2:4", START))).isEqualTo(Long.MAX_VALUE);
+    }
+
     private void sample(String end, Position checkpoint) {
-        headroom.add(new Headroom.Sample(now, Offset.parse(end), new Retention(24 * HOUR, "the setting")), checkpoint);
+        headroom.add(
+                new Headroom.Sample(now, null, Offset.parse(end), new Retention(24 * HOUR, "the setting")), checkpoint);
     }
 
     private static Position at(String offset, long committed) {

@@ -85,6 +85,15 @@ public final class RetryingSink {
                                         : "No event is failing"));
     }
 
+    public boolean isFailing(String id) {
+        return counters.failing().stream().anyMatch(exchange -> exchange.find(id) != null);
+    }
+
+    /** Takes over the skips that came too late for a capture which has ended. */
+    public void takeOverSkips(RetryingSink ended) {
+        ended.counters.failing().forEach(exchange -> exchange.takeNewSkips().forEach(skips::skip));
+    }
+
     /** Returns once the events count as delivered. A failure after the stop is neither retried nor skipped. */
     void deliver(Batch batch, StopSignal stop) {
         List<Event> events = skips.isEmpty() ? batch.events() : withoutSkipped(batch.events());
