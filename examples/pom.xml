@@ -17,6 +17,7 @@
     <module>camel-k</module>
     <module>spring-boot</module>
     <module>benchmark</module>
+    <module>cli</module>
     <module>support</module>
     <module>demo</module>
     <module>mirror</module>

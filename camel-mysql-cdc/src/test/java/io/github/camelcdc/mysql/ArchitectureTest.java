@@ -24,9 +24,9 @@ class ArchitectureTest {
     private static final List<String> ORDER = Stream.of(
                     "",
                     ".internal.monitoring",
+                    ".internal.inspect",
                     ".internal.target",
                     ".internal.target.write",
-                    ".internal.inspect",
                     ".internal.target.sql",
                     ".internal.capture",
                     ".internal.capture.stream",

@@ -1,0 +1,40 @@
+package io.github.camelcdc.examples.cli;
+
+import io.github.camelcdc.mysql.model.Verification;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description = {
+            "Compare the target with the source, row by row.",
+            "It takes no lock on the source, and works whether or not a sync is running. Give it the arguments of that"
+                    + " sync. The exit status is 1 unless the two are equal."
+        },
+        footerHeading = "%nExample:%n",
+        footer = VerifyCommand.EXAMPLE)
+final class VerifyCommand implements Callable<Integer> {
+    static final String EXAMPLE = "  mysql-cdc verify --source mysql://cdc@db --tables 'shop.*' \\%n"
+            + "      --target postgresql://etl@dw/shop --repair";
+
+    @Mixin
+    private CaptureOptions options = new CaptureOptions();
+
+    @Mixin
+    private RequiredTarget target = new RequiredTarget();
+
+    @Option(names = "--repair", description = "Write the rows that differ to the target.")
+    private boolean repair;
+
+    @Override
+    public Integer call() throws Exception {
+        Verification result;
+        try (Capture capture = new Capture(options, target.address(), configuration -> {})) {
+            result = capture.compare(repair ? "repair" : "verify", Verification.class);
+        }
+        Output.report(VerificationReport.of(result));
+        return result.equal() ? Shutdown.GOOD : Shutdown.NOT_READY;
+    }
+}
