@@ -2,7 +2,7 @@ package io.github.camelcdc.mysql.internal;
 
 /**
  * Named points at which a test can watch or hold one of a capture's threads, and so drive a race without sleeping. A
- * test binds an implementation in Camel's registry. No lock is held at any of the points.
+ * test binds an implementation in Camel's registry. No lock of the JVM is held at any of the points.
  */
 public interface PausePoints {
     /** The name in Camel's registry. */
@@ -24,7 +24,15 @@ public interface PausePoints {
         /** A thread is about to wait until the route has finished the queued changes. */
         DRAINING,
         /** A stop or a suspension has been signalled to the session. */
-        STOP_REQUESTED
+        STOP_REQUESTED,
+        /** A comparison has read a page of the source, and not yet the target's rows for it. */
+        SOURCE_READ,
+        /** A comparison takes a second look at some rows, and has the target's position but has not read the source. */
+        TARGET_READ,
+        /** A repair has written rows under the position's lock, and has not committed. */
+        REPAIR_WRITTEN,
+        /** A cut-over has marked the target, and has not set its counters or added its foreign keys. */
+        CUT_OVER
     }
 
     void reached(Point point);

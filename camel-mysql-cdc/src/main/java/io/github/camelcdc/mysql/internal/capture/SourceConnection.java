@@ -13,7 +13,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** All that one session has of the source: its connections, and the options and rules as they apply on that server. */
-record SourceConnection(
+public record SourceConnection(
         Source source,
         Charsets charsets,
         Binlog binlog,
@@ -21,7 +21,7 @@ record SourceConnection(
         TableSelection selection,
         SchemaTracker tracker) {
     /** Connects and checks the server. The stop signal closes the connections. */
-    static SourceConnection open(
+    public static SourceConnection open(
             CaptureSettings settings, @Nullable TableId checkpointTable, Executor threads, StopSignal stop) {
         Source source = new Source(settings.source());
         stop.onRequest(source::close);

@@ -8,9 +8,12 @@ import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -202,6 +205,48 @@ public final class KeyCodec implements KeyOrder {
             condition = condition.and(wholeColumns.get(i).compare(Relation.EQUAL, texts.get(i)));
         }
         return condition;
+    }
+
+    /**
+     * The condition for a row whose key has these values, as the route sees them. They may come from elsewhere, and be such as no
+     * row can have. It may also match a row whose key the server takes for the same.
+     */
+    public Fragment matchingValues(@Nullable Object[] values) {
+        Fragment condition = Fragment.TRUE;
+        for (int place = 0; place < values.length; place++) {
+            Object value = values[place];
+            condition = condition.and(value == null ? Fragment.FALSE : matchingValue(place, value));
+        }
+        return condition;
+    }
+
+    private Fragment matchingValue(int place, Object value) {
+        Column column = column(place);
+        KeyPart part = wholeColumns.get(place);
+        if (column.type() == ColumnType.ENUM
+                && column.members().contains(value)
+                && !value.toString().matches("(?s)|.*\\?.*")) {
+            return Fragment.of(part.name() + " = ?", column.members().indexOf(value) + 1L);
+        } else if (column.type() == ColumnType.ENUM || column.type() == ColumnType.SET) {
+            // The index would not find an error value, nor a label that the catalogue cannot print.
+            return Fragment.of(
+                    "CAST(CONVERT(" + part.name()
+                            + " USING utf8mb4) AS BINARY) = CAST(CONVERT(? USING utf8mb4) AS BINARY)",
+                    value);
+        } else if (column.charset() != null) {
+            return Fragment.of(
+                    part.name() + " = CONVERT(? USING " + Names.quote(column.charset()) + ") COLLATE "
+                            + Names.quote(requireNonNull(column.collation())),
+                    value);
+        }
+        Object stored = column.type() != ColumnType.BIT
+                ? value
+                : value instanceof byte[] bits ? new BigInteger(1, bits) : value.equals(true) ? 1 : 0;
+        try {
+            return part.compare(Relation.EQUAL, part.text(stored));
+        } catch (NumberFormatException | DateTimeException e) {
+            return Fragment.FALSE;
+        }
     }
 
     /** Spelt out part by part, because the server does not seek by {@code (a, b) > (?, ?)}. */

@@ -83,6 +83,19 @@ public final class ProgressTable {
         }
     }
 
+    /** Whether the instance that owns the checkpoint has a session on the target. One with a {@code targetDataSource} has none while it is idle. */
+    public boolean hasConnectedOwner(TargetConnection connection) {
+        String owner = owner(connection);
+        return owner != null && database.hasSessionsOf(owner, connection);
+    }
+
+    /** A number that changes whenever the checkpoint is stored. */
+    public long revision(TargetConnection connection) {
+        return select(connection, "revision", capture).stream()
+                .mapToLong(Long::parseLong)
+                .sum();
+    }
+
     public boolean isCutOver(TargetConnection connection) {
         return CUT_OVER.equals(owner(connection));
     }

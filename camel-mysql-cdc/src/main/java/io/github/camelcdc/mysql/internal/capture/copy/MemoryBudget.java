@@ -8,7 +8,7 @@ import java.util.Queue;
  * The heap that all workers' pages may take together. Each worker has a fixed share. A row that is larger than that
  * share is paid for from a second budget, for which the workers take turns. Thread-safe.
  */
-final class MemoryBudget {
+public final class MemoryBudget {
     private static final long MAX_BYTES = 64L << 20;
 
     private final long limit = Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / 4);
@@ -21,7 +21,7 @@ final class MemoryBudget {
 
     private long reserved;
 
-    MemoryBudget(int workers, StopSignal stop) {
+    public MemoryBudget(int workers, StopSignal stop) {
         this.workers = workers;
         this.stop = stop;
     }
@@ -31,7 +31,7 @@ final class MemoryBudget {
     }
 
     /** Two thirds of a worker's share are for its page's rows. */
-    long pageBytes() {
+    public long pageBytes() {
         return 2 * recordingBytes();
     }
 
@@ -41,7 +41,7 @@ final class MemoryBudget {
     }
 
     /** Waits for room for a large row. One that exceeds the whole budget waits until it is alone. */
-    synchronized void reserve(long bytes) {
+    public synchronized void reserve(long bytes) {
         Thread worker = Thread.currentThread();
         waiting.add(worker);
         try {
@@ -54,7 +54,7 @@ final class MemoryBudget {
         }
     }
 
-    synchronized void release(long bytes) {
+    public synchronized void release(long bytes) {
         reserved -= bytes;
         notifyAll();
     }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
+import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import java.util.EnumSet;
@@ -16,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
  *       trips of small pages would cost more.
  * </ul>
  */
-final class PageSizer {
+public final class PageSizer {
     private static final int FIRST = 2048;
     private static final int FIRST_WITH_LARGE_VALUES = 128;
     private static final int LEAST_FOR_TIME = 16;
@@ -33,14 +34,19 @@ final class PageSizer {
     /** The least that was seen, since the others also measure how busy this machine was. */
     private final AtomicLong roundTripNanos = new AtomicLong(Long.MAX_VALUE);
 
-    PageSizer(TableDefinition table, int maxRows, long maxBytes) {
+    public PageSizer(TableDefinition table, int maxRows, long maxBytes) {
         this.maxRows = maxRows;
         this.maxBytes = maxBytes;
-        boolean large = table.columns().stream().anyMatch(column -> LARGE.contains(column.type()));
+        boolean large = table.columns().stream().anyMatch(PageSizer::isLarge);
         this.rows = Math.min(maxRows, large ? FIRST_WITH_LARGE_VALUES : FIRST);
     }
 
-    int rows() {
+    /** Whether the column's values can have any size. */
+    public static boolean isLarge(Column column) {
+        return LARGE.contains(column.type());
+    }
+
+    public int rows() {
         return rows;
     }
 
@@ -48,7 +54,7 @@ final class PageSizer {
         roundTripNanos.accumulateAndGet(nanos, Math::min);
     }
 
-    void delivered(int count, long bytes, long readNanos, long routeNanos) {
+    public void delivered(int count, long bytes, long readNanos, long routeNanos) {
         if (count > 0) {
             double rowBytes = Math.max(1.0, (double) bytes / count);
             double byMemory = 0.9 * maxBytes / rowBytes;

@@ -12,7 +12,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Arrays of values that are written once and then read once: the first in memory, the rest in a file. Not thread-safe. */
-final class RowSpool implements Iterator<@Nullable Object[]>, AutoCloseable {
+public final class RowSpool implements Iterator<@Nullable Object[]>, AutoCloseable {
     private final Queue<@Nullable Object[]> memory = new ArrayDeque<>();
     private long memoryLeft;
     private @Nullable TempFile file;
@@ -20,11 +20,11 @@ final class RowSpool implements Iterator<@Nullable Object[]>, AutoCloseable {
     private @Nullable ObjectInputStream in;
     private long inFile;
 
-    RowSpool(long memoryBytes) {
+    public RowSpool(long memoryBytes) {
         this.memoryLeft = memoryBytes;
     }
 
-    void add(@Nullable Object[] values, long bytes) {
+    public void add(@Nullable Object[] values, long bytes) {
         if (out == null && bytes <= memoryLeft) {
             memoryLeft -= bytes;
             memory.add(values);
@@ -44,7 +44,7 @@ final class RowSpool implements Iterator<@Nullable Object[]>, AutoCloseable {
         }
     }
 
-    long size() {
+    public long size() {
         return memory.size() + inFile;
     }
 

@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Holds the workers back before they open a page, so that the stream never waits for the throttle. Thread-safe. */
-final class Throttle {
+public final class Throttle {
     private static final Logger LOG = LoggerFactory.getLogger(Throttle.class);
     private static final long LOAD_CHECK_MILLIS = 200;
 
@@ -24,7 +24,7 @@ final class Throttle {
     private final AtomicLong freeAt = new AtomicLong(System.nanoTime());
     private long loadCheckedAt;
 
-    Throttle(String name, CopySettings settings, Source source, StopSignal stop) {
+    public Throttle(String name, CopySettings settings, Source source, StopSignal stop) {
         this.name = name;
         this.settings = settings;
         this.source = source;
@@ -32,13 +32,13 @@ final class Throttle {
     }
 
     /** The most rows of a page, so that all workers' pages together are a short burst. */
-    int pageLimit() {
+    public int pageLimit() {
         long rate = settings.limits().rowsPerSecond();
         long burst = rate == 0 ? Long.MAX_VALUE : Math.max(1, rate / 4 / settings.workers());
         return (int) Math.min(settings.pageSize(), burst);
     }
 
-    void await() {
+    public void await() {
         awaitRate(() -> false);
         if (settings.limits().threadsRunning() > 0) {
             awaitCalm();
@@ -46,7 +46,7 @@ final class Throttle {
     }
 
     /** Keeps to the rate for as long as nobody else is kept waiting by that. */
-    void awaitRate(BooleanSupplier urgent) {
+    public void awaitRate(BooleanSupplier urgent) {
         for (long wait = freeAt.get() - System.nanoTime();
                 wait > 0 && !urgent.getAsBoolean();
                 wait = freeAt.get() - System.nanoTime()) {
@@ -54,7 +54,7 @@ final class Throttle {
         }
     }
 
-    void charge(int rows) {
+    public void charge(int rows) {
         if (settings.limits().rowsPerSecond() > 0) {
             long cost = TimeUnit.SECONDS.toNanos(rows) / settings.limits().rowsPerSecond();
             long now = System.nanoTime();

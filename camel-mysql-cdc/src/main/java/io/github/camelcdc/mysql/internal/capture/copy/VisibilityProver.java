@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
@@ -12,15 +10,11 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.ledger.VisibilityBarrier;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.event.Operation;
-import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,20 +26,17 @@ final class VisibilityProver {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int TRIES_WITHOUT_LOCKS = 3;
 
-    private final Server server;
-    private final boolean commitsInOrder;
+    private final CommitVisibility commits;
     private final Ledger ledger;
     private final StopSignal stop;
     private final PausePoints pausePoints;
     private final AtomicReference<@Nullable Offset> visible = new AtomicReference<>();
 
     VisibilityProver(Source source, Ledger ledger, StopSignal stop, PausePoints pausePoints) {
-        this.server = source.server();
+        this.commits = new CommitVisibility(source);
         this.ledger = ledger;
         this.stop = stop;
         this.pausePoints = pausePoints;
-        this.commitsInOrder = server.dialect().mariaDb()
-                || source.query(connection -> isTrue(connection, "SELECT @@global.binlog_order_commits"));
     }
 
     /**
@@ -58,12 +49,13 @@ final class VisibilityProver {
             return true;
         }
         boolean rowLocks = table.hasKey() && table.definition().transactional();
-        Change witness = rowLocks && commitsInOrder && barrier.xaRows().isEmpty() ? barrier.last() : null;
+        Change witness =
+                rowLocks && commits.commitsInOrder() && barrier.xaRows().isEmpty() ? barrier.last() : null;
         long start = System.nanoTime();
-        LaterCommits later = new LaterCommits(ledger);
+        LaterCommits later = new LaterCommits(ledger::position, ledger::commits);
         for (int tries = 1; !isVisible(connection, barrier.through(), later); tries++) {
             pausePoints.reached(PausePoints.Point.COMMIT_INVISIBLE);
-            if (!byGtid(barrier.through())) {
+            if (!commits.byGtid(barrier.through())) {
                 if (witness != null && tries >= TRIES_WITHOUT_LOCKS) {
                     // Waits for the transaction that wrote the row, and those before it have committed before it.
                     table.reader().exists(connection, witness.row(), true);
@@ -107,7 +99,7 @@ final class VisibilityProver {
         if (known != null && !known.isBefore(through.offset())) {
             return true;
         }
-        if (!ask(connection, through, later)) {
+        if (!commits.isVisible(connection, through, later)) {
             return false;
         }
         advance(through.offset());
@@ -116,39 +108,5 @@ final class VisibilityProver {
 
     private void advance(Offset offset) {
         visible.updateAndGet(known -> known == null || known.isBefore(offset) ? offset : known);
-    }
-
-    private boolean byGtid(Position through) {
-        return !server.dialect().mariaDb() && server.gtids() && through.gtidSet() != null;
-    }
-
-    private boolean ask(Connection connection, Position through, LaterCommits later) throws SQLException {
-        if (server.dialect().mariaDb()) {
-            Map<String, String> status = status(connection, "SHOW STATUS LIKE 'Binlog_snapshot_%'");
-            Offset committed =
-                    Offset.parse(status.get("Binlog_snapshot_file") + ':' + status.get("Binlog_snapshot_position"));
-            return !committed.isBefore(through.offset());
-        }
-        if (byGtid(through)) {
-            return isTrue(
-                    connection, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", requireNonNull(through.gtidSet()));
-        }
-        // From being logged until its commit has ended, a transaction is counted as anonymous or owns its GTID.
-        // On a busy server that count is never 0. But where commits end in the binlog's order, an unfinished one keeps
-        // all later ones unfinished, so a count that is no higher than the number of later ones shows that it has
-        // ended.
-        long laterCommits = commitsInOrder ? later.atLeast() : 0;
-        long unfinished = Sql.one(
-                connection, "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'", row -> row.getLong(2));
-        return unfinished <= laterCommits && isTrue(connection, "SELECT @@global.gtid_owned = ''");
-    }
-
-    private static Map<String, String> status(Connection connection, String query) throws SQLException {
-        return Sql.list(connection, query, row -> Map.entry(row.getString(1), row.getString(2))).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    }
-
-    private static boolean isTrue(Connection connection, String query, Object... values) throws SQLException {
-        return Sql.one(connection, query, row -> row.getBoolean(1), values);
     }
 }

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One changed row of a row event. The image before is null for an insert, and the one after for a delete. */
 @SuppressWarnings("ArrayRecordComponent") // Changes are never compared.
-record RowChange(
+public record RowChange(
         @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
     /** Decodes the next row of an event. */
-    static RowChange read(Entry.Rows rows, RowDecoder decoder) {
+    public static RowChange read(Entry.Rows rows, RowDecoder decoder) {
         return switch (rows.kind()) {
             case INSERT -> new RowChange(null, decoder.decode(rows.images()));
             case DELETE -> new RowChange(decoder.decode(rows.images()), null);

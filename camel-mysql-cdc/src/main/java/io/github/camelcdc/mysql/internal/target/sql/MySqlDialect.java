@@ -1,23 +1,24 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import java.util.StringJoiner;
-import java.util.stream.Stream;
-import io.github.camelcdc.mysql.internal.source.Sql;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcdc.mysql.internal.table.Names;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.stream.IntStream;
-import java.io.IOException;
-import java.util.function.Consumer;
-import java.sql.Connection;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
-import java.util.stream.Collectors;
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.Names;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.SQLTransientException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** MySQL and MariaDB as a target. */
 final class MySqlDialect extends TargetDialect {
     /** Takes every value that a source can hold, but for an ENUM's error value, and changes none. */
@@ -61,7 +62,10 @@ final class MySqlDialect extends TargetDialect {
             appendValue(sql.append("CONCAT(" + name + ") = "), column, value);
         } else if (type == ColumnType.JSON || column.source().charset() != null) {
             // The first comparison lets an index find the rows.
-            appendValue(sql.append(type == ColumnType.CHAR || type == ColumnType.VARCHAR ? name + " = " : "'' <= "), column, value);
+            appendValue(
+                    sql.append(type == ColumnType.CHAR || type == ColumnType.VARCHAR ? name + " = " : "'' <= "),
+                    column,
+                    value);
             appendValue(sql.append(" AND CAST(CONVERT(" + name + " USING utf8mb4) AS BINARY) = CAST("), column, value);
             sql.append(" AS BINARY)");
         } else {
@@ -100,7 +104,9 @@ final class MySqlDialect extends TargetDialect {
             String first = quote(columns.get(0).name());
             clause.add(first + " = IF(~0 + (" + otherKey + "), " + first + ", " + first + ')');
         }
-        columns.stream().map(column -> quote(column.name())).forEach(name -> clause.add(name + " = VALUES(" + name + ')'));
+        columns.stream()
+                .map(column -> quote(column.name()))
+                .forEach(name -> clause.add(name + " = VALUES(" + name + ')'));
         return clause.toString();
     }
 
@@ -114,7 +120,9 @@ final class MySqlDialect extends TargetDialect {
     /** An ENUM holds the empty text where a source outside strict mode was given a label that it lacks. */
     @Override
     public boolean needsLenience(TargetColumn column, @Nullable Object value) {
-        return column.source().type() == ColumnType.ENUM && "".equals(value) && !column.source().members().contains("");
+        return column.source().type() == ColumnType.ENUM
+                && "".equals(value)
+                && !column.source().members().contains("");
     }
 
     @Override
@@ -122,7 +130,11 @@ final class MySqlDialect extends TargetDialect {
         Sql.execute(connection, "SET sql_mode = '" + LENIENT + "'");
         try {
             sql.update(connection);
-            List<String> changes = Sql.list(connection, "SHOW WARNINGS", row -> row.getInt("Code") == 1287 ? "" : row.getString("Message")).stream()
+            List<String> changes = Sql.list(
+                            connection,
+                            "SHOW WARNINGS",
+                            row -> row.getInt("Code") == 1287 ? "" : row.getString("Message"))
+                    .stream()
                     .filter(message -> !message.isEmpty())
                     .toList();
             if (changes.size() > values) {
@@ -161,7 +173,8 @@ final class MySqlDialect extends TargetDialect {
         Sql.execute(connection, set.toString());
         String charset = Sql.one(connection, "SELECT @@character_set_client", row -> row.getString(1));
         if (!charset.equals("utf8mb4")) {
-            throw new CaptureException("The target's connections use the character set " + charset + ", which cannot carry every text. Set characterEncoding=UTF-8 in their URL");
+            throw new CaptureException("The target's connections use the character set " + charset
+                    + ", which cannot carry every text. Set characterEncoding=UTF-8 in their URL");
         }
         return SqlBuilder.of(restore.toString());
     }
@@ -174,10 +187,7 @@ final class MySqlDialect extends TargetDialect {
 
     @Override
     void endSessions(Connection connection, String owner, int slots) throws SQLException {
-        SqlBuilder holders = SqlBuilder.of("SELECT CONCAT_WS(',', 0");
-        IntStream.range(0, slots).forEach(slot -> holders.append(", NULLIF(IS_USED_LOCK(?), CONNECTION_ID())", lockName(owner, slot)));
-        String ids = holders.append(")").list(connection, row -> row.getString(1)).get(0);
-        for (long id : Stream.of(ids.split(",")).skip(1).map(Long::valueOf).toList()) {
+        for (long id : sessionsOf(connection, owner, slots)) {
             try {
                 Sql.execute(connection, "KILL " + id);
             } catch (SQLException e) {
@@ -186,6 +196,26 @@ final class MySqlDialect extends TargetDialect {
                 }
             }
         }
+    }
+
+    @Override
+    boolean hasSessions(Connection connection, String owner, int slots) throws SQLException {
+        return !sessionsOf(connection, owner, slots).isEmpty();
+    }
+
+    /** With this size Connector/J holds one row at a time, and with any other all of them. */
+    @Override
+    int fetchSize(int rows) {
+        return Integer.MIN_VALUE;
+    }
+
+    private static List<Long> sessionsOf(Connection connection, String owner, int slots) throws SQLException {
+        SqlBuilder holders = SqlBuilder.of("SELECT CONCAT_WS(',', 0");
+        IntStream.range(0, slots)
+                .forEach(slot -> holders.append(", NULLIF(IS_USED_LOCK(?), CONNECTION_ID())", lockName(owner, slot)));
+        String ids =
+                holders.append(")").list(connection, row -> row.getString(1)).get(0);
+        return Stream.of(ids.split(",")).skip(1).map(Long::valueOf).toList();
     }
 
     private static String lockName(String owner, int slot) {
@@ -209,8 +239,14 @@ final class MySqlDialect extends TargetDialect {
             case 1062, 1586 -> TargetFault.DUPLICATE;
             case OVERFLOW -> fault.getMessage().contains("~") ? TargetFault.DUPLICATE : TargetFault.VALUE;
             case 1048, 1265, 1364, 1366, 3140, 3819, 4025, 3643 -> TargetFault.VALUE;
-            default -> state.startsWith("22") ? TargetFault.VALUE
-                    : state.startsWith("08") || fault instanceof SQLTransientException || fault.getCause() instanceof IOException ? TargetFault.CONNECTION : TargetFault.OTHER;
+            default ->
+                state.startsWith("22")
+                        ? TargetFault.VALUE
+                        : state.startsWith("08")
+                                        || fault instanceof SQLTransientException
+                                        || fault.getCause() instanceof IOException
+                                ? TargetFault.CONNECTION
+                                : TargetFault.OTHER;
         };
     }
 }

@@ -1,18 +1,20 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import io.github.camelcdc.mysql.internal.source.Sql;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.function.Consumer;
-import java.sql.Connection;
+
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL as a target. */
 final class PostgresDialect extends TargetDialect {
     private static final Map<String, String> SETTINGS = Map.of(
@@ -33,7 +35,10 @@ final class PostgresDialect extends TargetDialect {
 
     @Override
     public void appendValue(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
-        sql.bind(value == null || value instanceof byte[] ? value : new SqlBuilder.Untyped(PostgresValues.text(column.source(), value)));
+        sql.bind(
+                value == null || value instanceof byte[]
+                        ? value
+                        : new SqlBuilder.Untyped(PostgresValues.text(column.source(), value)));
     }
 
     @Override
@@ -76,21 +81,31 @@ final class PostgresDialect extends TargetDialect {
     @Override
     public SqlBuilder deleteSome(TargetTable table, Consumer<SqlBuilder> condition, long limit) {
         String name = quote(table.name());
-        SqlBuilder sql = SqlBuilder.of("DELETE FROM " + name + " WHERE (tableoid, ctid) IN (SELECT tableoid, ctid FROM " + name + " WHERE ");
+        SqlBuilder sql = SqlBuilder.of(
+                "DELETE FROM " + name + " WHERE (tableoid, ctid) IN (SELECT tableoid, ctid FROM " + name + " WHERE ");
         condition.accept(sql);
         return sql.append(" LIMIT ?)", limit);
     }
 
     @Override
-    public boolean bulkLoad(Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows) throws SQLException {
-        return PostgresCopy.load(connection, "COPY " + quote(table.name()) + " (" + quote(columns) + ") FROM STDIN", columns, rows);
+    public boolean bulkLoad(
+            Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
+        return PostgresCopy.load(
+                connection, "COPY " + quote(table.name()) + " (" + quote(columns) + ") FROM STDIN", columns, rows);
     }
 
     @Override
     SqlBuilder setUpSession(Connection connection) throws SQLException {
         SqlBuilder restore = SqlBuilder.of("SELECT 1");
         for (Map.Entry<String, String> setting : SETTINGS.entrySet()) {
-            String usual = Sql.one(connection, "SELECT current_setting(?), set_config(?, ?, false)", row -> row.getString(1), setting.getKey(), setting.getKey(), setting.getValue());
+            String usual = Sql.one(
+                    connection,
+                    "SELECT current_setting(?), set_config(?, ?, false)",
+                    row -> row.getString(1),
+                    setting.getKey(),
+                    setting.getKey(),
+                    setting.getValue());
             restore.append(", set_config(?, ?, false)", setting.getKey(), usual);
         }
         return restore;
@@ -104,8 +119,25 @@ final class PostgresDialect extends TargetDialect {
 
     @Override
     void endSessions(Connection connection, String owner, int slots) throws SQLException {
-        SqlBuilder.of("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1"
-                + " AND (classid::bigint << 32 | objid::bigint) = ? AND pid <> pg_backend_pid()", lockOf(owner)).update(connection);
+        SqlBuilder.of(
+                        "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1"
+                                + " AND (classid::bigint << 32 | objid::bigint) = ? AND pid <> pg_backend_pid()",
+                        lockOf(owner))
+                .update(connection);
+    }
+
+    @Override
+    boolean hasSessions(Connection connection, String owner, int slots) throws SQLException {
+        return !SqlBuilder.of(
+                        "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = ?",
+                        lockOf(owner))
+                .list(connection, row -> true)
+                .isEmpty();
+    }
+
+    @Override
+    int fetchSize(int rows) {
+        return rows;
     }
 
     private static long lockOf(String owner) {
@@ -122,13 +154,14 @@ final class PostgresDialect extends TargetDialect {
             case "42P01", "42703", "3F000" -> TargetFault.MISSING;
             case "23505" -> TargetFault.DUPLICATE;
             case "23502", "23514", "54000" -> TargetFault.VALUE;
-            default -> switch (state.substring(0, 2)) {
-                case "08", "53", "57", "58" -> TargetFault.CONNECTION;
-                case "40", "55" -> TargetFault.CONTENTION;
-                case "28", "3D" -> TargetFault.LOGIN;
-                case "22" -> TargetFault.VALUE;
-                default -> TargetFault.OTHER;
-            };
+            default ->
+                switch (state.substring(0, 2)) {
+                    case "08", "53", "57", "58" -> TargetFault.CONNECTION;
+                    case "40", "55" -> TargetFault.CONTENTION;
+                    case "28", "3D" -> TargetFault.LOGIN;
+                    case "22" -> TargetFault.VALUE;
+                    default -> TargetFault.OTHER;
+                };
         };
     }
 }

@@ -1,19 +1,25 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import java.sql.PreparedStatement;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.sql.Connection;
-import java.util.Collections;
-import java.util.ArrayList;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A statement and the values that are bound to it. Not thread-safe. */
 public final class SqlBuilder {
     /** A value in text form whose type PostgreSQL takes from its place in the statement. */
     record Untyped(String text) {}
+
+    /** Takes the current row of a result. */
+    public interface RowReader {
+        void read(ResultSet row) throws SQLException;
+    }
 
     private final StringBuilder text = new StringBuilder();
     private final List<@Nullable Object> values = new ArrayList<>();
@@ -49,12 +55,25 @@ public final class SqlBuilder {
     }
 
     public <T> List<T> list(Connection connection, Sql.RowMapper<T> mapper) throws SQLException {
-        try (PreparedStatement statement = prepare(connection); ResultSet rows = statement.executeQuery()) {
+        try (PreparedStatement statement = prepare(connection);
+                ResultSet rows = statement.executeQuery()) {
             List<T> result = new ArrayList<>();
             while (rows.next()) {
                 result.add(mapper.map(rows));
             }
             return result;
+        }
+    }
+
+    /** Passes on each row as it arrives. The fetch size is in the driver's own terms. */
+    void stream(Connection connection, int fetchSize, RowReader each) throws SQLException {
+        try (PreparedStatement statement = prepare(connection)) {
+            statement.setFetchSize(fetchSize);
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    each.read(rows);
+                }
+            }
         }
     }
 

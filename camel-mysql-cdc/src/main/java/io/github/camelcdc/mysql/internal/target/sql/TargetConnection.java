@@ -1,9 +1,10 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.sql.Connection;
+
 /**
  * A connection to the target, lent to one thread for one or more transactions. It never commits by itself, and reads what
  * is committed. Closing it rolls back what is open.
@@ -65,6 +66,14 @@ public final class TargetConnection implements AutoCloseable {
 
     public <T> List<T> list(String doing, SqlBuilder sql, Sql.RowMapper<T> mapper) {
         return run(doing, connection -> sql.list(connection, mapper));
+    }
+
+    /** Passes on a query's rows as they arrive, so that at most so many are in memory. The reader must not use this connection. */
+    public void stream(String doing, SqlBuilder sql, int rowsInMemory, SqlBuilder.RowReader each) {
+        run(doing, connection -> {
+            sql.stream(connection, dialect().fetchSize(rowsInMemory), each);
+            return true;
+        });
     }
 
     /** Starts a transaction whose reads all see one moment. */

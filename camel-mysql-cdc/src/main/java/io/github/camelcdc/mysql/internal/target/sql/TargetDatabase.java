@@ -1,22 +1,23 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import io.github.camelcdc.mysql.internal.UnavailableException;
-import java.util.UUID;
-import io.github.camelcdc.mysql.internal.StopSignal;
-import java.net.SocketTimeoutException;
-import java.util.Set;
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.Deque;
-import javax.sql.DataSource;
-import java.sql.Connection;
-import java.util.concurrent.ConcurrentHashMap;
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import java.net.SocketTimeoutException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.BitSet;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Deque;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Lends connections to one target, and explains its faults. Thread-safe.
  *
@@ -101,6 +102,11 @@ public final class TargetDatabase implements AutoCloseable {
         connection.rollback();
     }
 
+    public boolean hasSessionsOf(String other, TargetConnection connection) {
+        return connection.run(
+                "look for the capture's sessions", jdbc -> connection.dialect().hasSessions(jdbc, other, SLOTS));
+    }
+
     /** Returns at once. The connections are cut on another thread, since a pool or a driver may block in that. */
     @Override
     public void close() {
@@ -134,13 +140,16 @@ public final class TargetDatabase implements AutoCloseable {
         String said = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
         String url = settings.url();
         boolean quotesUrl = url != null && said.contains(url.substring(url.indexOf("//") + 1));
-        String message = "Cannot " + doing + " on the target " + settings + " (" + (quotesUrl ? "the driver refuses the URL" : said) + "). " + kind.remedy;
+        String message = "Cannot " + doing + " on the target " + settings + " ("
+                + (quotesUrl ? "the driver refuses the URL" : said) + "). " + kind.remedy;
         SQLException cause = quotesUrl ? null : fault;
         return kind.passing ? new UnavailableException(message, cause) : new CaptureException(message, cause);
     }
 
     private static TargetFault classifyConnecting(SQLException fault) {
-        return String.valueOf(fault.getSQLState()).matches("(28|3D|42)...") ? TargetFault.LOGIN : TargetFault.CONNECTION;
+        return String.valueOf(fault.getSQLState()).matches("(28|3D|42)...")
+                ? TargetFault.LOGIN
+                : TargetFault.CONNECTION;
     }
 
     private TargetSession open() {

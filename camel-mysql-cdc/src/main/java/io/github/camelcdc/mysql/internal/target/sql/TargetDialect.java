@@ -1,15 +1,16 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import io.github.camelcdc.mysql.internal.table.TableId;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.sql.DatabaseMetaData;
-import java.util.function.Consumer;
-import java.sql.Connection;
-import java.util.stream.Collectors;
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** All that differs between the kinds of target, apart from DDL. It has no state, and is thread-safe. */
 public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect {
     public enum Product {
@@ -29,8 +30,15 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
         String name = server.getDatabaseProductName();
         return switch (name) {
             case "PostgreSQL" -> new PostgresDialect();
-            case "MySQL", "MariaDB" -> new MySqlDialect(name.equals("MariaDB") || server.getDatabaseProductVersion().contains("MariaDB") ? Product.MARIADB : Product.MYSQL);
-            default -> throw new CaptureException("targetDataSource leads to " + name + "; a target must be MySQL, MariaDB or PostgreSQL");
+            case "MySQL", "MariaDB" ->
+                new MySqlDialect(
+                        name.equals("MariaDB")
+                                        || server.getDatabaseProductVersion().contains("MariaDB")
+                                ? Product.MARIADB
+                                : Product.MYSQL);
+            default ->
+                throw new CaptureException(
+                        "targetDataSource leads to " + name + "; a target must be MySQL, MariaDB or PostgreSQL");
         };
     }
 
@@ -69,7 +77,8 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
      *
      * @param adjusted what {@code onUnfitValue=adjust} writes instead, if it is adjustable
      */
-    public record Unfit(String reason, boolean adjustable, @Nullable Object adjusted) {}
+    public record Unfit(
+            String reason, boolean adjustable, @Nullable Object adjusted) {}
 
     /** What ends an INSERT so that it overwrites a row with the same key, and no other row. */
     public abstract String overwriteClause(TargetTable table, List<TargetColumn> columns);
@@ -88,7 +97,9 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
     }
 
     /** Adds new rows in a way that is faster than INSERT, or returns false if there is none. */
-    public boolean bulkLoad(Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows) throws SQLException {
+    public boolean bulkLoad(
+            Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
         return false;
     }
 
@@ -100,6 +111,12 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
 
     /** Ends an owner's other sessions, as far as the account may. */
     abstract void endSessions(Connection connection, String owner, int slots) throws SQLException;
+
+    /** Whether an owner has a session. */
+    abstract boolean hasSessions(Connection connection, String owner, int slots) throws SQLException;
+
+    /** The fetch size under which the driver holds at most so many rows of a result. */
+    abstract int fetchSize(int rows);
 
     abstract TargetFault classify(SQLException fault);
 }
