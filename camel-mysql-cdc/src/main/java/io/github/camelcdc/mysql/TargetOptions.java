@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.table.TargetNames;
 import io.github.camelcdc.mysql.internal.target.sql.TargetDrivers;
 import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
 import io.github.camelcdc.mysql.model.BatchBy;
@@ -39,6 +40,7 @@ final class TargetOptions {
         if (url != null) {
             TargetDrivers.requireUsable(url);
         }
+        TargetNames.parse(options.getTargetNames());
         String username = options.getTargetUsername();
         return new TargetSettings(
                 url,

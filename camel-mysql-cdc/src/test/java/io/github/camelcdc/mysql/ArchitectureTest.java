@@ -27,6 +27,7 @@ class ArchitectureTest {
                     ".internal.inspect",
                     ".internal.target",
                     ".internal.target.write",
+                    ".internal.target.schema",
                     ".internal.target.sql",
                     ".internal.capture",
                     ".internal.capture.stream",

@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.copy.CopyCoordinator;
 import io.github.camelcdc.mysql.internal.capture.copy.DeferredChanges;
 import io.github.camelcdc.mysql.internal.capture.copy.LockedWindow;
+import io.github.camelcdc.mysql.internal.capture.copy.TargetCopies;
 import io.github.camelcdc.mysql.internal.capture.copy.WorkerFactory;
 import io.github.camelcdc.mysql.internal.capture.copy.WorkerPool;
 import io.github.camelcdc.mysql.internal.capture.delivery.Commits;
@@ -16,9 +17,12 @@ import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.stream.BinlogFollower;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
+import io.github.camelcdc.mysql.internal.capture.stream.TargetTableUpkeep;
 import io.github.camelcdc.mysql.internal.capture.stream.WindowWatcher;
 import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
+import io.github.camelcdc.mysql.internal.capture.tables.SourceTables;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.schema.Schema;
@@ -61,10 +65,11 @@ final class SessionFactory {
                         settings, connection.binlog(), source.server().dialect(), discovery)
                 .find(from, starting, ended);
         lastServer = source.server();
-        return assemble(connection, start, signals);
+        return assemble(connection, start, from == null, signals);
     }
 
-    private Session assemble(SourceConnection connection, SessionStart start, Delivery.Signals signals) {
+    private Session assemble(
+            SourceConnection connection, SessionStart start, boolean firstStart, Delivery.Signals signals) {
         String name = settings.name();
         StopSignal stop = signals.session();
         Source source = connection.source();
@@ -96,6 +101,10 @@ final class SessionFactory {
                     delivery.settle();
                     commits.store();
                 };
+        // Before the first checkpoint, so that a start which a table has failed is still the first when it is made
+        // again.
+        TargetTableUpkeep.Opened opened =
+                target == null ? null : openTables(target.structure(), connection, ledger, firstStart, storeCheckpoint);
         // Stored before any event, so that a crash from here on is known as one.
         storeCheckpoint.run();
 
@@ -121,12 +130,13 @@ final class SessionFactory {
                 delivery,
                 shared.skips(),
                 shared.report(),
-                storeCheckpoint);
+                storeCheckpoint,
+                opened == null ? null : opened.copies());
         StreamAssembly stream = StreamAssembly.of(
                 settings,
                 connection,
                 start,
-                new StreamAssembly.Parts(ledger, pageChanges, tables, delivery, deferred, copies),
+                new StreamAssembly.Parts(ledger, pageChanges, tables, delivery, deferred, copies, opened),
                 shared,
                 stop);
 
@@ -155,6 +165,25 @@ final class SessionFactory {
                 threads.service(),
                 stop);
         return new Session(delivery, workers, streamLoop, services, probe, threads, stop);
+    }
+
+    private TargetTableUpkeep.Opened openTables(
+            TargetStructure target,
+            SourceConnection connection,
+            Ledger ledger,
+            boolean firstStart,
+            Runnable storeCheckpoint) {
+        SourceTables source = new SourceTables(
+                connection.source(),
+                connection.options(),
+                ledger::definitions,
+                settings.stream().policy().copiesUnasked());
+        boolean level = target.open(source, ledger, firstStart);
+        if (level) {
+            ledger.apply(TargetTableUpkeep.recopiesOf(target.review()), ledger.position());
+        }
+        return new TargetTableUpkeep.Opened(
+                target, new TargetCopies(target, ledger, storeCheckpoint), storeCheckpoint, level);
     }
 
     private static Ledger.CopyOrder copyOrder(SourceConnection connection) {

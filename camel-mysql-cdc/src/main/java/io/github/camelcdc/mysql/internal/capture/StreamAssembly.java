@@ -25,6 +25,8 @@ import io.github.camelcdc.mysql.internal.capture.stream.StatementHandler;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
 import io.github.camelcdc.mysql.internal.capture.stream.TableActionRunner;
+import io.github.camelcdc.mysql.internal.capture.stream.TargetTableUpkeep;
+import io.github.camelcdc.mysql.internal.capture.stream.TargetUpkeep;
 import io.github.camelcdc.mysql.internal.capture.stream.TransactionHandler;
 import io.github.camelcdc.mysql.internal.capture.stream.UnknownTables;
 import io.github.camelcdc.mysql.internal.capture.stream.UnloggedRows;
@@ -36,6 +38,7 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The stream's classes for one session, put together. */
 record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> catalogueWork) {
@@ -46,7 +49,8 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
             TableAccessCache tables,
             Delivery delivery,
             DeferredChanges deferred,
-            CopyCoordinator copies) {}
+            CopyCoordinator copies,
+            TargetTableUpkeep.@Nullable Opened target) {}
 
     static StreamAssembly of(
             CaptureSettings settings,
@@ -82,10 +86,14 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
                 .filter(table -> !start.adopted().contains(table))
                 .forEach(audit::check);
 
+        TargetTableUpkeep.Opened opened = parts.target();
+        TargetUpkeep target = opened == null
+                ? TargetUpkeep.NONE
+                : new TargetTableUpkeep(opened, options.rows(), selection, ledger, actions, start.binlogEnd());
         ShadowDetector shadows = new ShadowDetector(selection, ledger, catalogue);
         UnloggedRows unlogged = new UnloggedRows(policy, selection, ledger, actions);
-        CascadeHandler cascades =
-                new CascadeHandler(options, selection, policy, ledger, parts.tables(), actions, parts.delivery());
+        CascadeHandler cascades = new CascadeHandler(
+                options, selection, policy, ledger, parts.tables(), actions, parts.delivery(), target);
         RowDecoders decoders = new RowDecoders(
                 source.server().dialect(),
                 new RowDecoders.Adoption(start.adopted(), start.binlogEnd()),
@@ -100,7 +108,8 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
                 ledger,
                 decoders,
                 new ChangeGate(ledger, parts.pageChanges(), parts.deferred(), parts.delivery(), stop),
-                cascades);
+                cascades,
+                target);
         StatementHandler statements = new StatementHandler(
                 new StatementPlanner(tracker, selection, options, shadows, policy, ledger),
                 actions,
@@ -109,13 +118,14 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> c
                 parts.tables(),
                 unknown,
                 audit,
-                cascades);
+                cascades,
+                target);
         BinlogFollower follower = new BinlogFollower(
                 settings.stream().snapshotMode(),
                 source.settings().address(),
                 ledger,
                 new TransactionHandler(ledger, rows, statements, unlogged, parts.delivery()),
-                new BetweenTransactions(ledger, shared.requests(), actions, parts.copies(), unknown, audit),
+                new BetweenTransactions(ledger, shared.requests(), actions, parts.copies(), unknown, audit, target),
                 new DefinitionWatch(
                         ledger, selection, new DefinitionWarnings(name, source.server(), options, selection)),
                 shared.counters(),

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.List;
 
@@ -32,4 +33,7 @@ public interface TargetWriter {
     }
 
     Transaction begin(Purpose purpose);
+
+    /** Its tables. The checkpoint must have been opened. */
+    TargetStructure structure();
 }

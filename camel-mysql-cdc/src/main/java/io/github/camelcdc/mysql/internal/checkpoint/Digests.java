@@ -11,7 +11,7 @@ public final class Digests {
     private Digests() {}
 
     /** The first bytes of a text's SHA-256, in hex. */
-    static String sha256(String text, int bytes) {
+    public static String sha256(String text, int bytes) {
         try {
             return HexFormat.of()
                     .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, bytes);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A JSON object whose members keep their order. Values are strings, whole numbers, booleans, lists and objects.
  * Reading a member of the wrong type, or a missing one, throws {@link IllegalArgumentException}.
  */
-final class JsonObject {
+public final class JsonObject {
     /** Pure ASCII survives any character set. Member names are not pooled, since most are the names of tables. */
     static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
@@ -33,7 +33,7 @@ final class JsonObject {
 
     private final Map<String, Object> members = new LinkedHashMap<>();
 
-    static JsonObject parse(String text) throws IOException {
+    public static JsonObject parse(String text) throws IOException {
         return parse(text, null, item -> {});
     }
 
@@ -66,14 +66,14 @@ final class JsonObject {
         }
     }
 
-    static JsonObject of(Map<String, String> strings) {
+    public static JsonObject of(Map<String, String> strings) {
         JsonObject object = new JsonObject();
         object.members.putAll(strings);
         return object;
     }
 
     /** Leaves a null out. */
-    JsonObject put(String name, @Nullable Object value) {
+    public JsonObject put(String name, @Nullable Object value) {
         if (value != null) {
             members.put(name, value);
         }
@@ -81,7 +81,7 @@ final class JsonObject {
     }
 
     /** Leaves out what is false, zero or an empty list. */
-    JsonObject putIfSet(String name, Object value) {
+    public JsonObject putIfSet(String name, Object value) {
         return value.equals(false) || value.equals(0) || value.equals(List.of()) ? this : put(name, value);
     }
 
@@ -98,7 +98,7 @@ final class JsonObject {
         return as(Object.class, name, members.get(name));
     }
 
-    boolean has(String name) {
+    public boolean has(String name) {
         return members.containsKey(name);
     }
 
@@ -106,12 +106,11 @@ final class JsonObject {
         members.remove(name);
     }
 
-    String string(String name) {
+    public String string(String name) {
         return as(String.class, name, members.get(name));
     }
 
-    @Nullable
-    String stringOrNull(String name) {
+    public @Nullable String stringOrNull(String name) {
         return has(name) ? string(name) : null;
     }
 
@@ -123,24 +122,23 @@ final class JsonObject {
         return has(name) ? Math.toIntExact(number(name)) : ifMissing;
     }
 
-    boolean flag(String name) {
+    public boolean flag(String name) {
         return has(name) && as(Boolean.class, name, members.get(name));
     }
 
-    JsonObject object(String name) {
+    public JsonObject object(String name) {
         return as(JsonObject.class, name, members.get(name));
     }
 
-    <T> List<T> objects(String name, Function<JsonObject, T> reader) {
+    public <T> List<T> objects(String name, Function<JsonObject, T> reader) {
         return list(name, JsonObject.class).stream().map(reader).toList();
     }
 
-    @Nullable
-    List<String> stringsOrNull(String name) {
+    public @Nullable List<String> stringsOrNull(String name) {
         return has(name) ? list(name, String.class) : null;
     }
 
-    Map<String, String> toStrings() {
+    public Map<String, String> toStrings() {
         Map<String, String> strings = new LinkedHashMap<>();
         members.keySet().forEach(name -> strings.put(name, string(name)));
         return strings;

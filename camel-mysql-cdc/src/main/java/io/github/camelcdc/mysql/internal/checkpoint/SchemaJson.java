@@ -15,18 +15,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Table definitions as JSON. They are most of a checkpoint, so whatever is false, zero or empty is left out. */
-final class SchemaJson {
+public final class SchemaJson {
     private SchemaJson() {}
 
-    static JsonObject writeId(TableId table) {
+    public static JsonObject writeId(TableId table) {
         return new JsonObject().put("database", table.database()).put("table", table.table());
     }
 
-    static TableId readId(JsonObject json) {
+    public static TableId readId(JsonObject json) {
         return new TableId(json.string("database"), json.string("table"));
     }
 
-    static JsonObject writeTable(TableDefinition table) {
+    public static JsonObject writeTable(TableDefinition table) {
         Partitioning partitioning = table.partitioning();
         return writeId(table.id())
                 .put("engine", table.engine())
@@ -49,7 +49,7 @@ final class SchemaJson {
                 .putIfSet("certain", table.certain());
     }
 
-    static TableDefinition readTable(JsonObject json) {
+    public static TableDefinition readTable(JsonObject json) {
         return new TableDefinition(
                 readId(json),
                 json.objects("columns", SchemaJson::readColumn),

@@ -32,7 +32,7 @@ public final class Mask {
     }
 
     /** The column as the route sees it. */
-    static Column masked(Column column) {
+    public static Column masked(Column column) {
         return new Column(
                 column.name(),
                 ColumnType.CHAR,
@@ -43,6 +43,11 @@ public final class Mask {
                 "ascii",
                 "ascii_bin",
                 List.of());
+    }
+
+    /** A text that is the same for two masks only if their keys are, and does not give the key away. */
+    public String fingerprint() {
+        return HexFormat.of().formatHex(macs.get().doFinal("fingerprint".getBytes(UTF_8)), 0, 8);
     }
 
     /** Binary values are taken as they are, and all others as their text in UTF-8. */

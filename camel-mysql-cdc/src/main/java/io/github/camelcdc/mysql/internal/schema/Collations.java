@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param widths by character set, the most bytes of a character
  * @param utf8 the character set that a statement means by that name
  */
-record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<String, Integer> widths, String utf8) {
+public record Collations(
+        Map<Integer, String> byId, Map<String, String> defaults, Map<String, Integer> widths, String utf8) {
     static final String BINARY = "binary";
 
     static Collations read(Connection connection, Dialect dialect) throws SQLException {
@@ -74,7 +75,7 @@ record Collations(Map<Integer, String> byId, Map<String, String> defaults, Map<S
     }
 
     /** Whether one character set has every character of another. */
-    static boolean holds(String charset, String other) {
+    public static boolean holds(String charset, String other) {
         return charset.equals(other)
                 || holdsAllOfUnicode(charset)
                 || (holdsBasicPlane(charset) && !holdsAllOfUnicode(other))

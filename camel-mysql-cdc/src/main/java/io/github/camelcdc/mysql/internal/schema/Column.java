@@ -51,7 +51,7 @@ public record Column(
     }
 
     /** The extras, which are empty where the details are not known. */
-    ColumnExtras extras() {
+    public ColumnExtras extras() {
         return details == null ? ColumnExtras.NONE : details.extras();
     }
 

@@ -3,13 +3,13 @@ package io.github.camelcdc.mysql.internal.schema;
 import java.util.List;
 
 /** The four sizes of TEXT and BLOB. */
-final class LargeObjects {
+public final class LargeObjects {
     private static final List<String> PREFIXES = List.of("tiny", "", "medium", "long");
 
     private LargeObjects() {}
 
     /** The most bytes that a type such as {@code mediumtext} holds. */
-    static long capacity(String typeName) {
+    public static long capacity(String typeName) {
         return capacityAt(PREFIXES.indexOf(typeName.replace("text", "").replace("blob", "")));
     }
 

@@ -9,12 +9,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a column's type as the catalogue's COLUMN_TYPE does. */
-final class SqlTypes {
+public final class SqlTypes {
     private static final int DEFAULT_VECTOR_DIMENSIONS = 2048;
 
     private SqlTypes() {}
 
-    static String print(Column column) {
+    public static String print(Column column) {
         ColumnExtras extras = column.extras();
         return Objects.requireNonNullElseGet(extras.printedType(), () -> derived(column))
                 + (extras.compressed() ? " /*M!100301 COMPRESSED*/" : "");

@@ -38,11 +38,15 @@ public final class NameList {
         return new NameList(option, List.of("database", "table", "column")).parse(list);
     }
 
-    private List<NamePattern> parse(@Nullable String list) {
+    /** The entries of a list as they were typed. */
+    static List<String> entries(@Nullable String list) {
         return split(Objects.requireNonNullElse(list, ""), ",\r\n").stream()
                 .filter(entry -> !entry.isEmpty())
-                .map(this::entry)
                 .toList();
+    }
+
+    private List<NamePattern> parse(@Nullable String list) {
+        return entries(list).stream().map(this::entry).toList();
     }
 
     private NamePattern entry(String entry) {

@@ -1,25 +1,32 @@
 package io.github.camelcdc.mysql.internal.target;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.TargetWriter;
+import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.schema.TargetSchema;
 import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
 import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
 import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
-import io.github.camelcdc.mysql.internal.target.sql.TargetTables;
 import io.github.camelcdc.mysql.internal.target.write.RowWriter;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One capture's target, from the route's start to its stop. Closing its store closes all of it. Thread-safe. */
 public final class Target implements TargetWriter {
     private final TargetDatabase database;
     private final ProgressTable progress;
     private final TargetStore store;
-    private final TargetTables tables = null; // STAND-IN: the TargetSchema
+    private final String capture;
+    private volatile @Nullable TargetSchema schema;
 
     /** It does not connect yet. */
     public Target(String capture, TargetSettings settings) {
+        this.capture = capture;
         this.database = new TargetDatabase(settings);
         this.progress = new ProgressTable(capture, database);
         this.store = new TargetStore(progress, database, null);
@@ -27,6 +34,22 @@ public final class Target implements TargetWriter {
 
     public CheckpointStore store() {
         return store;
+    }
+
+    /** The tables that keep their former rows until a new copy has ended. */
+    public List<TableId> needingRepair() {
+        TargetSchema known = schema;
+        return known == null ? List.of() : known.needingRepair();
+    }
+
+    @Override
+    public synchronized TargetStructure structure() {
+        TargetSchema known = schema;
+        if (known == null) {
+            known = new TargetSchema(capture, database, progress.location(), progress::requireOwner);
+            schema = known;
+        }
+        return known;
     }
 
     @Override
@@ -38,7 +61,10 @@ public final class Target implements TargetWriter {
             }
             return new OpenTransaction(
                     connection,
-                    new RowWriter(connection, tables, database.settings().onUnfitValue()),
+                    new RowWriter(
+                            connection,
+                            requireNonNull(schema),
+                            database.settings().onUnfitValue()),
                     purpose);
         } catch (RuntimeException e) {
             connection.close();

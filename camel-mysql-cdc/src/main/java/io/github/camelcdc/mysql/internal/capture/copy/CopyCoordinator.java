@@ -35,6 +35,7 @@ public final class CopyCoordinator {
     private final Skips skips;
     private final CopyReport report;
     private final Runnable storeCheckpoint;
+    private final @Nullable TargetCopies target;
 
     public CopyCoordinator(
             String name,
@@ -46,7 +47,8 @@ public final class CopyCoordinator {
             Delivery delivery,
             Skips skips,
             CopyReport report,
-            Runnable storeCheckpoint) {
+            Runnable storeCheckpoint,
+            @Nullable TargetCopies target) {
         this.name = name;
         this.includeMarkers = includeMarkers;
         this.filters = filters;
@@ -57,6 +59,7 @@ public final class CopyCoordinator {
         this.skips = skips;
         this.report = report;
         this.storeCheckpoint = storeCheckpoint;
+        this.target = target;
     }
 
     /** Does all that is due. While definitions are pending, the end of the whole copy is not announced. */
@@ -94,8 +97,11 @@ public final class CopyCoordinator {
         // A TRUNCATE concerns the rows that the route has, which it got under the stored filters.
         FilterSettings stored = filters.stored(ledger.rowFilters());
         for (TableCopy copy : start.truncations()) {
-            delivery.deliverAlone(
-                    Operation.TRUNCATE, copy.table(), details(copy.table(), stored.conditionOf(copy.table())));
+            // A target keeps its rows until the new ones are complete.
+            if (target == null) {
+                delivery.deliverAlone(
+                        Operation.TRUNCATE, copy.table(), details(copy.table(), stored.conditionOf(copy.table())));
+            }
             ledger.truncated(copy);
         }
         if (!stored.text().equals(filters.text())) {
@@ -109,6 +115,9 @@ public final class CopyCoordinator {
                 work.add(each);
                 if (each.chunks().isEmpty() && !each.copy().isRefresh()) {
                     skips.copyBegins(each.copy().table());
+                    if (target != null) {
+                        target.begin(each.definition());
+                    }
                 }
             } else {
                 LOG.warn(
@@ -146,6 +155,10 @@ public final class CopyCoordinator {
     }
 
     private void announceTable(CopyStatus copy) {
+        if (target != null && !target.end(copy.table())) {
+            report.finished(copy);
+            return;
+        }
         LOG.info("Capture {}: copied {}: {} rows in {} chunks", name, copy.table(), copy.rows(), copy.chunks());
         mark(Operation.TABLE_COPIED, copy.table());
         skips.copyEnded(copy.table());

@@ -262,6 +262,14 @@ public final class Ledger {
         }
     }
 
+    /** Whether the table is to be copied from its first row, and the workers have not been given that copy yet. */
+    public boolean awaitsCopy(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && !copy.isRefresh() && !copy.handedOut && !copy.planned;
+        }
+    }
+
     public Verdict judge(TableId table, Change change, Position transactionEnd, boolean xa) {
         synchronized (lock) {
             TableCopy copy = copies.of(table);

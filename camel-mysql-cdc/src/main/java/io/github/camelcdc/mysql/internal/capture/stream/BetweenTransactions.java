@@ -13,6 +13,7 @@ public final class BetweenTransactions {
     private final CopyCoordinator copies;
     private final UnknownTables unknownTables;
     private final DefinitionAudit audit;
+    private final TargetUpkeep target;
 
     public BetweenTransactions(
             Ledger ledger,
@@ -20,17 +21,22 @@ public final class BetweenTransactions {
             TableActionRunner actions,
             CopyCoordinator copies,
             UnknownTables unknownTables,
-            DefinitionAudit audit) {
+            DefinitionAudit audit,
+            TargetUpkeep target) {
         this.ledger = ledger;
         this.requests = requests;
         this.actions = actions;
         this.copies = copies;
         this.unknownTables = unknownTables;
         this.audit = audit;
+        this.target = target;
     }
 
     /** Does all that is due, and returns whether more is expected soon. */
     boolean work() {
+        if (!target.betweenTransactions(unknownTables.isBusy())) {
+            return true;
+        }
         if (!requests.isEmpty()) {
             requests.serve(this::serve);
         }
@@ -41,6 +47,7 @@ public final class BetweenTransactions {
         copies.startAndAnnounce(unknownTables.isBusy());
         if (unknownTables.isBusy()) {
             unknownTables.runLookUps();
+            target.betweenTransactions(unknownTables.isBusy());
         }
         return ledger.snapshotOpen() || unknownTables.isBusy() || audit.isBusy();
     }

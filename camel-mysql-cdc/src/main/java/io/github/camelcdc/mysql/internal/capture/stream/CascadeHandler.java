@@ -51,6 +51,7 @@ public final class CascadeHandler {
     private final TableAccessCache tables;
     private final TableActionRunner actions;
     private final Delivery delivery;
+    private final TargetUpkeep target;
 
     public CascadeHandler(
             SelectionSettings options,
@@ -59,7 +60,8 @@ public final class CascadeHandler {
             Ledger ledger,
             TableAccessCache tables,
             TableActionRunner actions,
-            Delivery delivery) {
+            Delivery delivery,
+            TargetUpkeep target) {
         this.enabled = options.cascades();
         this.filters = options.rows();
         this.selection = selection;
@@ -68,6 +70,7 @@ public final class CascadeHandler {
         this.tables = tables;
         this.actions = actions;
         this.delivery = delivery;
+        this.target = target;
     }
 
     /** The foreign keys that may have changed captured rows, unlogged, because of this event's rows. */
@@ -107,7 +110,7 @@ public final class CascadeHandler {
                 .mapToObj(key.parentColumns()::get)
                 .toList();
         for (CascadeGraph.Step step : trigger.steps().apply(updated)) {
-            protectCopy(step, step.via().isEmpty() ? slots : List.of(), was, transaction);
+            protectCopy(trigger.link(), step, step.via().isEmpty() ? slots : List.of(), was, transaction);
         }
         // Counted apart from the table's rows, whose ids then do not depend on includeCascades.
         TransactionProgress.Counter counter = ledger.counter(child.id(), Operation.CASCADE.name());
@@ -141,7 +144,11 @@ public final class CascadeHandler {
     }
 
     private void protectCopy(
-            CascadeGraph.Step step, List<Integer> slots, @Nullable Object[] oldValues, OpenTransaction transaction) {
+            CascadeGraph.Link first,
+            CascadeGraph.Step step,
+            List<Integer> slots,
+            @Nullable Object[] oldValues,
+            OpenTransaction transaction) {
         TableId table = step.table().id();
         Index key = step.table().key();
         if (ledger.hasCopy(table)) {
@@ -154,7 +161,8 @@ public final class CascadeHandler {
                 new Cascade(table, step.via(), slots, oldValues, changesKey, step.changesAny(filters.columnsOf(table)));
 
         String obstacle = ledger.onCascade(cascade, transaction.logged().end());
-        if (obstacle != null) {
+        obstacle = obstacle != null ? obstacle : target.obstacleTo(first, step);
+        if (obstacle != null && !target.defersCopy(table, changesKey)) {
             recopy(table, obstacle, transaction.logged());
         }
     }

@@ -19,14 +19,21 @@ public final class RowHandler {
     private final RowDecoders decoders;
     private final ChangeGate gate;
     private final CascadeHandler cascades;
+    private final TargetUpkeep target;
 
     public RowHandler(
-            TableSelection selection, Ledger ledger, RowDecoders decoders, ChangeGate gate, CascadeHandler cascades) {
+            TableSelection selection,
+            Ledger ledger,
+            RowDecoders decoders,
+            ChangeGate gate,
+            CascadeHandler cascades,
+            TargetUpkeep target) {
         this.selection = selection;
         this.ledger = ledger;
         this.decoders = decoders;
         this.gate = gate;
         this.cascades = cascades;
+        this.target = target;
     }
 
     void handle(Entry.Rows rows, OpenTransaction transaction) {
@@ -36,6 +43,7 @@ public final class RowHandler {
         TableAccess table = captured || !triggers.isEmpty()
                 ? decoders.tableOf(rows, transaction.logged(), !triggers.isEmpty())
                 : null;
+        target.beforeRows(transaction.logged().end());
         if (table == null) {
             if (!triggers.isEmpty()) {
                 cascades.lose(id, transaction.logged());

@@ -21,6 +21,7 @@ public final class StatementHandler {
     private final UnknownTables unknownTables;
     private final DefinitionAudit audit;
     private final CascadeHandler cascades;
+    private final TargetUpkeep target;
 
     public StatementHandler(
             StatementPlanner planner,
@@ -30,7 +31,8 @@ public final class StatementHandler {
             TableAccessCache tables,
             UnknownTables unknownTables,
             DefinitionAudit audit,
-            CascadeHandler cascades) {
+            CascadeHandler cascades,
+            TargetUpkeep target) {
 
         this.planner = planner;
         this.actions = actions;
@@ -40,6 +42,7 @@ public final class StatementHandler {
         this.unknownTables = unknownTables;
         this.audit = audit;
         this.cascades = cascades;
+        this.target = target;
     }
 
     /** The index is the place of the statement among those of its transaction. */
@@ -51,10 +54,12 @@ public final class StatementHandler {
             tables.requireUsable(plan.definitions(), table);
         }
         unknownTables.onStatement(entry.statement());
-        actions.prepare(plan.actions());
-        events.deliver(plan, entry, index, open);
-        ledger.applyStatement(plan.definitions(), plan.actions(), transaction.end());
-        actions.noteLostDefinitions(plan.actions(), before);
+        target.aroundStatement(plan, transaction.end(), settled -> {
+            actions.prepare(settled.actions());
+            events.deliver(settled, entry, index, open);
+            ledger.applyStatement(settled.definitions(), settled.actions(), transaction.end());
+            actions.noteLostDefinitions(settled.actions(), before);
+        });
         audit.onStatement(entry.statement(), plan.touched(), before, ledger.definitions());
         plan.touched().forEach(tables::forget);
         plan.written().forEach(table -> cascades.lose(table, transaction));

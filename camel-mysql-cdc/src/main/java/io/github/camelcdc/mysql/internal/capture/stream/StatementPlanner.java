@@ -34,10 +34,23 @@ public final class StatementPlanner {
     /**
      * What a statement leads to.
      *
-     * @param touched the captured tables that it concerns
+     * @param effects what it does to each captured table that it concerns
      * @param written the tables, captured or not, whose rows it changed as DML in statement format
      */
-    record Plan(Set<TableId> touched, List<TableAction> actions, Set<TableId> written, Definitions definitions) {}
+    public record Plan(
+            Map<TableId, List<Effect>> effects,
+            List<Move> moves,
+            List<TableAction> actions,
+            Set<TableId> written,
+            Definitions definitions) {
+        Set<TableId> touched() {
+            return effects.keySet();
+        }
+
+        Plan withActions(List<TableAction> others) {
+            return new Plan(effects, moves, others, written, definitions);
+        }
+    }
 
     private final SchemaTracker tracker;
     private final TableSelection selection;
@@ -102,7 +115,8 @@ public final class StatementPlanner {
         ColumnLineage lineage =
                 new ColumnLineage(options.columns(), before.formerNames()).after(outcome.moves(), before.shadows());
         return new Plan(
-                effects.keySet(),
+                effects,
+                outcome.moves(),
                 actions,
                 written,
                 new Definitions(outcome.schema(), Set.copyOf(shadows), lineage.formerNames()));

@@ -45,6 +45,11 @@ public final class Expressions {
         return words(one).equals(words(other)) && !skeleton(one).equals(skeleton(other));
     }
 
+    /** Whether two normal forms differ at most in their parentheses and spaces. */
+    public static boolean areAlike(String one, String other) {
+        return skeleton(one).equals(skeleton(other));
+    }
+
     /** The names and keywords in an expression that is given as SQL. Any column that it reads is among them. */
     public static List<String> names(String sql, Dialect dialect) {
         return names(SqlText.tokens(sql, dialect));

@@ -1,12 +1,14 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
 import io.github.camelcdc.mysql.internal.table.TableId;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The target's tables, by the names of the source's, as they are at the position of the rows being written. Thread-safe. */
 public interface TargetTables {
-    /** Null if the target has no table for it. */
-    @Nullable TargetTable tableOf(TableId source);
+    /** Null if the target has no table for it, or one that takes no writes until its copy begins. */
+    @Nullable
+    TargetTable tableOf(TableId source);
 
     /** The tables that have a foreign key to this one. */
     List<TargetTable> childrenOf(TableId source);

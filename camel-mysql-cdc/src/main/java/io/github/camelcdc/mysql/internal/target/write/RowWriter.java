@@ -49,7 +49,7 @@ public final class RowWriter {
                 case "UPDATE" -> foldOf(event).change(image(event, event.before()), image(event, event.after()));
                 case "DELETE" ->
                     foldOf(event).change(image(event, event.before() != null ? event.before() : event.key()), null);
-                case "CASCADE" -> cascades.carryOut(tableOf(event), image(event, event.before()), event.after());
+                case "CASCADE" -> cascade(event);
                 case "TRUNCATE" -> truncate(event);
                 case "DDL", "TABLE_COPIED", "SNAPSHOT_COMPLETED" -> {}
                 default ->
@@ -63,6 +63,14 @@ public final class RowWriter {
     /** How many values {@code onUnfitValue=adjust} has changed so far. */
     public long adjustedValues() {
         return unfit.adjusted();
+    }
+
+    /** A table that waits for its copy needs no cascade. */
+    private void cascade(ChangeEvent event) {
+        TargetTable table = tables.tableOf(idOf(event));
+        if (table != null) {
+            cascades.carryOut(table, image(event, event.before()), event.after());
+        }
     }
 
     private void truncate(ChangeEvent event) {

@@ -1,0 +1,36 @@
+package io.github.camelcdc.mysql.internal.capture.stream;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the stream does for a target's tables. Without a target, which is what the defaults are for, it does nothing. */
+public interface TargetUpkeep {
+    TargetUpkeep NONE = new TargetUpkeep() {};
+
+    /** Runs between transactions. Returns false while no copy may start, because a statement must be replayed first. */
+    default boolean betweenTransactions(boolean definitionsPending) {
+        return true;
+    }
+
+    /** Runs before rows are delivered, whose definition may only just have been found. */
+    default void beforeRows(Position transactionEnd) {}
+
+    /** Runs around the step that delivers a statement's events and gives it to the ledger, and may change its plan. */
+    default void aroundStatement(
+            StatementPlanner.Plan plan, Position transactionEnd, Consumer<StatementPlanner.Plan> step) {
+        step.accept(plan);
+    }
+
+    /** Why the target cannot follow one step of a cascade, as a phrase, or null if it can. */
+    default @Nullable String obstacleTo(CascadeGraph.Link first, CascadeGraph.Step step) {
+        return null;
+    }
+
+    /** As {@link TargetCopies#defer}. */
+    default boolean defersCopy(TableId table, boolean changesKey) {
+        return false;
+    }
+}

@@ -1,0 +1,131 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Digests;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.SqlBuilder;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One capture's rows in the catalogue table, which stands beside the checkpoint's: one for each source table, one for the
+ * {@link Intent}, and one for the position of the last statement that changed a table. It commits nothing.
+ */
+record CatalogueTable(String capture, TableId name) {
+    private static final String SUFFIX = "_tables";
+    private static final int LONGEST_NAME = 63;
+    private static final int LONGEST_LABEL = 191;
+    private static final String INTENT = "intent";
+    private static final String LAST_STATEMENT = "statement";
+
+    static CatalogueTable beside(TableId checkpointTable, String capture) {
+        String table = checkpointTable.table();
+        String name =
+                table.length() + SUFFIX.length() <= LONGEST_NAME ? table : "mysql_cdc_" + Digests.sha256(table, 8);
+        return new CatalogueTable(capture, new TableId(checkpointTable.database(), name + SUFFIX));
+    }
+
+    /** The text by which a position is known again, also on another server with the same GTIDs. */
+    static String textOf(Position position) {
+        String gtids = position.gtidSet();
+        return gtids == null || gtids.isEmpty() ? position.offset().toString() : Digests.sha256(gtids, 16);
+    }
+
+    List<CatalogueEntry> entries(TargetConnection connection) {
+        return select(connection, "capture = ? AND target_table <> ''", CatalogueJson::entryOf, capture);
+    }
+
+    @Nullable
+    CatalogueEntry entry(TargetConnection connection, TableId source) {
+        return row(connection, idOf(source)).map(CatalogueJson::entryOf).orElse(null);
+    }
+
+    /** By capture, the entries of the others that write a filtered part of a target table. */
+    Map<String, CatalogueEntry> sharers(TargetConnection connection, TableId target) {
+        SqlBuilder query = SqlBuilder.of(
+                "SELECT capture, content FROM " + connection.dialect().quote(name)
+                        + " WHERE target_table = ? AND capture <> ?",
+                labelOf(target),
+                capture);
+        Map<String, CatalogueEntry> sharers = new TreeMap<>();
+        connection
+                .list(
+                        "read " + name,
+                        query,
+                        row -> Map.entry(row.getString(1), CatalogueJson.entryOf(row.getString(2))))
+                .stream()
+                .filter(other -> other.getValue().rowFilter() != null
+                        && other.getValue().table().name().equals(target))
+                .forEach(other -> sharers.put(other.getKey(), other.getValue()));
+        return sharers;
+    }
+
+    @Nullable
+    Intent intent(TargetConnection connection) {
+        return row(connection, INTENT).map(CatalogueJson::intentOf).orElse(null);
+    }
+
+    String lastStatement(TargetConnection connection) {
+        return row(connection, LAST_STATEMENT).orElse("");
+    }
+
+    void write(TargetConnection connection, CatalogueUpdate update) {
+        update.removed().forEach(source -> write(connection, idOf(source), "", null));
+        update.stored()
+                .forEach(entry -> write(
+                        connection, idOf(entry.source()), labelOf(entry.table().name()), CatalogueJson.textOf(entry)));
+    }
+
+    void writeIntent(TargetConnection connection, @Nullable Intent intent) {
+        write(connection, INTENT, "", intent == null ? null : CatalogueJson.textOf(intent));
+    }
+
+    void writeLastStatement(TargetConnection connection, String position) {
+        write(connection, LAST_STATEMENT, "", position);
+    }
+
+    private Optional<String> row(TargetConnection connection, String id) {
+        return select(connection, "capture = ? AND id = ?", text -> text, capture, id).stream()
+                .findFirst();
+    }
+
+    private <T> List<T> select(
+            TargetConnection connection, String condition, Function<String, T> reader, Object... values) {
+        return connection.list(
+                "read " + name,
+                SqlBuilder.of(
+                        "SELECT content FROM " + connection.dialect().quote(name) + " WHERE " + condition, values),
+                row -> reader.apply(row.getString(1)));
+    }
+
+    private void write(TargetConnection connection, String id, String label, @Nullable String content) {
+        String table = connection.dialect().quote(name);
+        connection.update(
+                "write to " + name,
+                SqlBuilder.of("DELETE FROM " + table + " WHERE capture = ? AND id = ?", capture, id));
+        if (content != null) {
+            connection.update(
+                    "write to " + name,
+                    SqlBuilder.of(
+                            "INSERT INTO " + table + " (capture, id, target_table, content) VALUES (?, ?, ?, ?)",
+                            capture,
+                            id,
+                            label,
+                            content));
+        }
+    }
+
+    private static String idOf(TableId source) {
+        return Digests.sha256(source.quoted(), 16);
+    }
+
+    private static String labelOf(TableId target) {
+        String label = target.toString();
+        return label.substring(0, Math.min(label.length(), LONGEST_LABEL));
+    }
+}

@@ -1,0 +1,54 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The catalogue's entries in memory, and the tables that writers get from them. One thread changes it, and any may read. */
+final class Entries {
+    private final Map<TableId, CatalogueEntry> bySource = new ConcurrentHashMap<>();
+    private final Map<TableId, TargetTable> forWriting = new ConcurrentHashMap<>();
+
+    @Nullable
+    CatalogueEntry of(TableId source) {
+        return bySource.get(source);
+    }
+
+    CatalogueEntry require(TableId source) {
+        return requireNonNull(bySource.get(source));
+    }
+
+    List<CatalogueEntry> all() {
+        return List.copyOf(bySource.values());
+    }
+
+    /** The table is made at its first use, unless the source is ruled out. */
+    @Nullable
+    TargetTable forWriting(TableId source, Function<CatalogueEntry, @Nullable TargetTable> maker) {
+        TargetTable known = forWriting.get(source);
+        return known != null
+                ? known
+                : forWriting.computeIfAbsent(
+                        source,
+                        unused -> Optional.ofNullable(of(source)).map(maker).orElse(null));
+    }
+
+    /** Has the table for writers made anew. */
+    void forget(TableId source) {
+        forWriting.remove(source);
+    }
+
+    void apply(CatalogueUpdate update) {
+        update.removed().forEach(bySource::remove);
+        update.stored().forEach(entry -> bySource.put(entry.source(), entry));
+        update.removed().forEach(this::forget);
+        update.stored().forEach(entry -> forget(entry.source()));
+    }
+}

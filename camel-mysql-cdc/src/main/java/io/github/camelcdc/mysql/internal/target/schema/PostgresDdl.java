@@ -1,0 +1,363 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tables on PostgreSQL, where a database of the source is a schema. */
+final class PostgresDdl extends DdlDialect {
+    private final PostgresLayouts layouts;
+
+    PostgresDdl(TargetDialect sql) {
+        super(sql);
+        this.layouts = new PostgresLayouts(sql);
+    }
+
+    @Override
+    TableId tableName(TableId wanted) {
+        return new TableId(PostgresLayouts.shortened(wanted.database()), PostgresLayouts.shortened(wanted.table()));
+    }
+
+    @Override
+    String columnName(String sourceName) {
+        return PostgresLayouts.columnName(sourceName);
+    }
+
+    @Override
+    TableLayout layout(TableModel model, String tag, Set<String> refused) {
+        return layouts.layout(model, tag, new Features(refused));
+    }
+
+    @Override
+    boolean isTransactional() {
+        return true;
+    }
+
+    @Override
+    boolean hasInvalidDates() {
+        return false;
+    }
+
+    @Override
+    String createDatabase(String name, String collation) {
+        return "CREATE SCHEMA IF NOT EXISTS " + sql.quote(name);
+    }
+
+    @Override
+    String createCatalogue(TableId name) {
+        return "CREATE TABLE IF NOT EXISTS " + sql.quote(name)
+                + " (capture VARCHAR(191), id VARCHAR(64), target_table VARCHAR(191) NOT NULL, content TEXT NOT NULL, PRIMARY KEY (capture, id))";
+    }
+
+    @Override
+    List<String> create(TableId name, TableLayout layout) {
+        List<String> statements = new ArrayList<>();
+        statements.add(layout.columns().stream()
+                .map(column -> definitionOf(column, column.defaultValue()))
+                .collect(Collectors.joining(", ", "CREATE TABLE " + sql.quote(name) + " (", ")")));
+        layout.columns().stream()
+                .filter(ColumnSpec::autoIncrement)
+                .forEach(column -> statements.addAll(addCounter(name, column, layout)));
+        layout.indexes().forEach(index -> statements.add(addIndex(name, index)));
+        return statements;
+    }
+
+    @Override
+    String createLike(TableId name, TableId model) {
+        return "CREATE TABLE " + sql.quote(name) + " (LIKE " + sql.quote(model) + " INCLUDING ALL)";
+    }
+
+    @Override
+    List<String> alter(TableId name, TableChange change) {
+        String table = "ALTER TABLE " + sql.quote(name) + ' ';
+        List<String> statements = new ArrayList<>();
+        change.droppedIndexes()
+                .forEach(index -> statements.add(
+                        index.constraint()
+                                ? table + "DROP CONSTRAINT IF EXISTS " + sql.quote(index.name())
+                                : "DROP INDEX IF EXISTS " + sql.quote(new TableId(name.database(), index.name()))));
+        change.droppedColumns().forEach(column -> statements.add(table + "DROP COLUMN " + sql.quote(column.name())));
+        // Each goes by way of a spare name, since its new one may be another's old one.
+        List<TableChange.Step> renamed =
+                change.columns().stream().filter(TableChange.Step::renamed).toList();
+        for (int i = 0; i < renamed.size(); i++) {
+            statements.add(table + "RENAME "
+                    + sql.quote(requireNonNull(renamed.get(i).before()).name()) + " TO mysql_cdc_renamed_" + i);
+        }
+        for (int i = 0; i < renamed.size(); i++) {
+            statements.add(table + "RENAME mysql_cdc_renamed_" + i + " TO "
+                    + sql.quote(renamed.get(i).after().name()));
+        }
+        List<String> counters = new ArrayList<>();
+        for (TableChange.Step step : change.columns()) {
+            ColumnSpec before = step.before();
+            ColumnSpec after = step.after();
+            if (step.redefined()) {
+                (before == null ? add(after, change) : redefine(before, after, change))
+                        .forEach(clause -> statements.add(table + clause));
+                if (after.autoIncrement() && (before == null || (change.ours() && !keepsCounter(before, after)))) {
+                    counters.addAll(addCounter(name, after, change.after()));
+                }
+            }
+        }
+        statements.addAll(counters);
+        change.addedIndexes().forEach(index -> statements.add(addIndex(name, index)));
+        return statements;
+    }
+
+    private List<String> add(ColumnSpec column, TableChange change) {
+        String oldRows = change.emptied() ? column.defaultValue() : column.oldRows();
+        String added = "ADD COLUMN " + definitionOf(column, oldRows);
+        return Objects.equals(oldRows, column.defaultValue()) ? List.of(added) : List.of(added, setDefault(column));
+    }
+
+    /** A type changes without USING, so that the server refuses to cut a value, as it would under a cast. */
+    private List<String> redefine(ColumnSpec before, ColumnSpec after, TableChange change) {
+        String column = "ALTER COLUMN " + sql.quote(after.name());
+        boolean retyped = !before.type().equals(after.type()) || !change.ours();
+        boolean keepsCounter = keepsCounter(before, after);
+        List<String> clauses = new ArrayList<>();
+        if (!keepsCounter) {
+            clauses.add(column + " DROP IDENTITY IF EXISTS");
+            clauses.add(column + " DROP DEFAULT");
+        }
+        if (retyped) {
+            clauses.add(column + " TYPE " + after.type() + (change.emptied() ? " USING NULL" : ""));
+        }
+        if (before.nullable() != after.nullable() || (after.nullable() && !change.ours())) {
+            clauses.add(column + (after.nullable() ? " DROP NOT NULL" : " SET NOT NULL"));
+        }
+        if (!keepsCounter && after.defaultValue() != null) {
+            clauses.add(setDefault(after));
+        }
+        return clauses;
+    }
+
+    private String setDefault(ColumnSpec column) {
+        return "ALTER COLUMN " + sql.quote(column.name())
+                + (column.defaultValue() == null ? " DROP DEFAULT" : " SET DEFAULT " + column.defaultValue());
+    }
+
+    private String definitionOf(ColumnSpec column, @Nullable String defaultValue) {
+        return sql.quote(column.name())
+                + ' '
+                + column.type()
+                + (column.nullable() ? "" : " NOT NULL")
+                + (defaultValue == null ? "" : " DEFAULT " + defaultValue);
+    }
+
+    private static boolean keepsCounter(ColumnSpec before, ColumnSpec after) {
+        return before.autoIncrement() && after.autoIncrement() && canBeIdentity(before) == canBeIdentity(after);
+    }
+
+    private static boolean canBeIdentity(ColumnSpec column) {
+        return !column.type().startsWith("numeric");
+    }
+
+    private List<String> addCounter(TableId name, ColumnSpec column, TableLayout layout) {
+        String alter = "ALTER TABLE " + sql.quote(name) + " ALTER COLUMN " + sql.quote(column.name());
+        if (canBeIdentity(column)) {
+            return List.of(alter + " ADD GENERATED BY DEFAULT AS IDENTITY");
+        }
+        String sequence = sql.quote(new TableId(name.database(), "sequence_" + layout.tag()));
+        return List.of(
+                "CREATE SEQUENCE IF NOT EXISTS " + sequence,
+                "ALTER SEQUENCE " + sequence + " OWNED BY " + sql.quote(name) + '.' + sql.quote(column.name()),
+                alter + " SET DEFAULT nextval(" + PostgresLayouts.literal(sequence) + ')');
+    }
+
+    private String addIndex(TableId table, IndexSpec index) {
+        return index.primary()
+                ? "ALTER TABLE " + sql.quote(table) + " ADD CONSTRAINT " + sql.quote(index.name()) + " PRIMARY KEY "
+                        + index.partList()
+                : "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX " + sql.quote(index.name()) + " ON "
+                        + sql.quote(table) + ' ' + index.method() + index.partList();
+    }
+
+    /** A table changes its schema under a spare name, since its own may be taken there. */
+    @Override
+    List<String> rename(List<Map.Entry<TableId, TableId>> moves) {
+        List<String> statements = new ArrayList<>();
+        for (Map.Entry<TableId, TableId> move : moves) {
+            TableId from = move.getKey();
+            TableId to = move.getValue();
+            if (!from.database().equals(to.database())) {
+                String spare = StoredTable.spareName(from, StoredTable.newTag()).table();
+                statements.add("ALTER TABLE " + sql.quote(from) + " RENAME TO " + sql.quote(spare));
+                statements.add("ALTER TABLE " + sql.quote(new TableId(from.database(), spare)) + " SET SCHEMA "
+                        + sql.quote(to.database()));
+                from = new TableId(to.database(), spare);
+            }
+            statements.add("ALTER TABLE " + sql.quote(from) + " RENAME TO " + sql.quote(to.table()));
+        }
+        return statements;
+    }
+
+    @Override
+    List<String> analyze(TableId table) {
+        return List.of("ANALYZE " + sql.quote(table));
+    }
+
+    @Override
+    String same(String one, String other, Column column) {
+        return one + "::text COLLATE \"C\" IS NOT DISTINCT FROM " + other + "::text COLLATE \"C\"";
+    }
+
+    @Override
+    Set<TableId> existing(Connection connection, Collection<TableId> tables) throws SQLException {
+        return select(connection, "c.relkind", "", tables, row -> row.getString(3))
+                .keySet();
+    }
+
+    @Override
+    boolean hasDatabase(Connection connection, String name) throws SQLException {
+        return !Sql.list(connection, "SELECT 1 FROM pg_namespace WHERE nspname = ?", row -> true, name)
+                .isEmpty();
+    }
+
+    @Override
+    Map<TableId, ExistingTable> inspect(Connection connection, Collection<TableId> tables) throws SQLException {
+        Map<TableId, List<String>> faults = select(
+                connection,
+                "c.relkind IN ('r', 'p'), c.relpersistence = 'p', c.relrowsecurity AND row_security_active(c.oid),"
+                        + " (SELECT string_agg(conname, ', ' ORDER BY conname) FROM pg_constraint WHERE contype = 'f' AND c.oid IN (conrelid, confrelid))",
+                "",
+                tables,
+                row -> Stream.of(
+                                row.getBoolean(3) ? null : "it is not a plain table",
+                                row.getBoolean(4)
+                                        ? null
+                                        : "it is unlogged, so a crash would empty it and keep the progress",
+                                row.getBoolean(5) ? "row-level security may hide its rows" : null,
+                                row.getString(6) == null
+                                        ? null
+                                        : "it is part of the foreign keys " + row.getString(6)
+                                                + ", which must be dropped until the cut-over")
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.joining("; ")));
+        Map<TableId, List<ExistingTable.Field>> columns = select(
+                connection,
+                "a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull, a.atthasdef, a.attgenerated <> '' OR a.attidentity = 'a',"
+                        + " a.attidentity <> '' OR coalesce(pg_get_expr(d.adbin, d.adrelid) ~ '^(nextval|gen_random_uuid)\\(', false), NOT coalesce(l.collisdeterministic, true)",
+                " JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped"
+                        + " LEFT JOIN pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum LEFT JOIN pg_collation l ON l.oid = a.attcollation",
+                tables,
+                row -> new ExistingTable.Field(
+                        row.getString(3),
+                        row.getString(4),
+                        null,
+                        row.getBoolean(5),
+                        row.getBoolean(6),
+                        row.getBoolean(7),
+                        row.getBoolean(8),
+                        row.getBoolean(9)));
+        Map<TableId, List<ExistingTable.Key>> indexes = select(
+                connection,
+                "x.relname, i.indisprimary, i.indisunique OR i.indisexclusion, ARRAY(SELECT attname::text FROM pg_attribute"
+                        + " WHERE attrelid = c.oid AND attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1])), coalesce(pg_get_expr(i.indexprs, c.oid), ''),"
+                        + " EXISTS (SELECT FROM pg_constraint WHERE conindid = x.oid AND conrelid = c.oid),"
+                        + " i.indisunique AND i.indimmediate AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL",
+                " JOIN pg_index i ON i.indrelid = c.oid JOIN pg_class x ON x.oid = i.indexrelid",
+                tables,
+                row -> new ExistingTable.Key(
+                        row.getString(3),
+                        row.getBoolean(4),
+                        row.getBoolean(5),
+                        Stream.of((String[]) row.getArray(6).getArray())
+                                .map(name -> new Index.Part(name, 0, false))
+                                .toList(),
+                        row.getString(7),
+                        row.getBoolean(8),
+                        row.getBoolean(9)));
+        Map<TableId, ExistingTable> found = new HashMap<>();
+        faults.forEach((table, phrases) -> found.put(
+                table,
+                new ExistingTable(
+                        columns.getOrDefault(table, List.of()),
+                        indexes.getOrDefault(table, List.of()),
+                        phrases.stream().filter(phrase -> !phrase.isEmpty()).toList(),
+                        false)));
+        return found;
+    }
+
+    /** Triggers are the user's business here, since PostgreSQL's are not copies of the source's. */
+    @Override
+    Map<TableId, List<String>> triggers(Connection connection, Collection<TableId> tables) {
+        return Map.of();
+    }
+
+    @Override
+    boolean hasDependents(Connection connection, TableId table) throws SQLException {
+        String views =
+                " JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = c.oid AND d.classid = 'pg_rewrite'::regclass";
+        return !select(connection, "1", views, List.of(table), row -> true).isEmpty();
+    }
+
+    /** Rows about some tables, whose pg_class is named c. The mapper's own columns start at the third. */
+    private static <T> Map<TableId, List<T>> select(
+            Connection connection, String columns, String joins, Collection<TableId> tables, Sql.RowMapper<T> mapper)
+            throws SQLException {
+        Map<TableId, List<T>> found = new HashMap<>();
+        Sql.list(
+                connection,
+                "SELECT n.nspname, c.relname, " + columns + " FROM unnest(?::name[], ?::name[]) AS wanted (home, name)"
+                        + " JOIN pg_namespace n ON n.nspname = wanted.home JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name"
+                        + joins,
+                row -> found.computeIfAbsent(
+                                new TableId(row.getString(1), row.getString(2)), unused -> new ArrayList<>())
+                        .add(mapper.map(row)),
+                connection.createArrayOf(
+                        "text",
+                        tables.stream().distinct().map(TableId::database).toArray()),
+                connection.createArrayOf(
+                        "text", tables.stream().distinct().map(TableId::table).toArray()));
+        return found;
+    }
+
+    @Override
+    String fingerprint(Connection connection, TableId table) {
+        return "";
+    }
+
+    /** A wait that is too long ends in the session's lock timeout. */
+    @Override
+    boolean lock(Connection connection, String name) throws SQLException {
+        return Sql.one(connection, "SELECT pg_advisory_lock(hashtextextended(?, 0))", row -> true, name);
+    }
+
+    @Override
+    void unlock(Connection connection, String name) throws SQLException {
+        Sql.one(connection, "SELECT pg_advisory_unlock(hashtextextended(?, 0))", row -> true, name);
+    }
+
+    @Override
+    boolean holds(ExistingTable.Field found, ColumnSpec wanted) {
+        return TypeCapacity.holdsOnPostgres(found.type(), wanted.source());
+    }
+
+    @Override
+    boolean keepsApart(ExistingTable.Field found, ColumnSpec wanted) {
+        return !found.blind();
+    }
+
+    @Override
+    int streamingFetchSize() {
+        return 1000;
+    }
+}

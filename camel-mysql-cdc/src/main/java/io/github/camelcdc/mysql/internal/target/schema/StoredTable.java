@@ -1,0 +1,93 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * A table on the target, and what it was made or accepted for.
+ *
+ * @param tag ends the names of its indexes on PostgreSQL
+ * @param ours whether this capture made it and has it alone, so that its layout follows from its model
+ * @param refused the {@link Features} that the target would not take
+ * @param relaxed whether it is a staging table that has no unique index but its key, so that stale rows block no others
+ */
+record StoredTable(
+        TableId name, TableModel model, String tag, boolean ours, Set<String> refused, boolean relaxed, Traits traits) {
+    static String newTag() {
+        return HexFormat.of()
+                .toHexDigits(ThreadLocalRandom.current().nextLong())
+                .substring(0, 10);
+    }
+
+    /** A name beside a table's, for a staging table or one that is on its way out. */
+    static TableId spareName(TableId beside, String tag) {
+        return new TableId(beside.database(), "_mysql_cdc_" + tag);
+    }
+
+    static StoredTable ours(
+            DdlDialect ddl, TableId name, TableModel model, String tag, Set<String> refused, boolean relaxed) {
+        return new StoredTable(
+                name, model, tag, true, refused, relaxed, Traits.of(model, layout(ddl, model, tag, refused, relaxed)));
+    }
+
+    TableLayout layout(DdlDialect ddl) {
+        return layout(ddl, model, tag, refused, relaxed);
+    }
+
+    TableFit fit(DdlDialect ddl) {
+        return new TableFit(ddl, model, layout(ddl));
+    }
+
+    StoredTable named(TableId other) {
+        return new StoredTable(other, model, tag, ours, refused, relaxed, traits);
+    }
+
+    StoredTable withRelaxed(boolean other) {
+        return new StoredTable(name, model, tag, ours, refused, other, traits);
+    }
+
+    StoredTable withModel(TableModel other) {
+        return new StoredTable(name, other, tag, ours, refused, relaxed, traits);
+    }
+
+    /** The same table, as one whose columns and indexes are whatever the target's catalogue shows. */
+    StoredTable asFound(DdlDialect ddl, ExistingTable found) {
+        return new StoredTable(name, model, tag, false, refused, relaxed, fit(ddl).traitsOf(found));
+    }
+
+    TargetTable forWriting(DdlDialect ddl) {
+        List<TargetColumn> columns = model.columns().stream()
+                .map(column -> new TargetColumn(
+                        column,
+                        ddl.columnName(column.name()),
+                        traits.generated().contains(column.name()),
+                        traits.selfUpdating().contains(column.name())))
+                .toList();
+        List<TargetColumn> key = model.key().stream()
+                .flatMap(part ->
+                        columns.stream().filter(column -> column.source().name().equals(part)))
+                .toList();
+        return new TargetTable(
+                model.source().id(),
+                name,
+                columns,
+                key,
+                traits.unique(),
+                model.source().foreignKeys());
+    }
+
+    private static TableLayout layout(
+            DdlDialect ddl, TableModel model, String tag, Set<String> refused, boolean relaxed) {
+        Set<String> without = new HashSet<>(refused);
+        model.source().indexes().stream()
+                .filter(index -> relaxed && (index.unique() || index.functional() != null))
+                .forEach(index -> without.add(Features.of(index)));
+        return ddl.layout(model, tag, without);
+    }
+}

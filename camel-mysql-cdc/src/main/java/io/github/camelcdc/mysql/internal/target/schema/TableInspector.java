@@ -1,0 +1,212 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDialect;
+import io.github.camelcdc.mysql.model.OnExistingRows;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out whether the target can take source tables under their names. It changes nothing. */
+record TableInspector(
+        TargetConnection connection,
+        TablePlans plans,
+        TableRows rows,
+        CatalogueTable catalogue,
+        TableId checkpointTable) {
+    /**
+     * What the target has for one source table.
+     *
+     * @param found the table under its name, as it would be used, or null if there is none
+     * @param refusals each a sentence or two, with the fix
+     */
+    record Finding(
+            TableDefinition source, TableId name, @Nullable StoredTable found, List<String> refusals) {}
+
+    /**
+     * @param entries gives a source table's entry, or null
+     * @param others the target names of the captured tables that are not among these
+     * @param isNew whether a table's rows on the target, if it has an entry, are nevertheless not known to be ours
+     */
+    List<Finding> inspect(
+            List<TableDefinition> tables,
+            Function<TableId, @Nullable CatalogueEntry> entries,
+            Map<TableId, TableId> others,
+            Predicate<CatalogueEntry> isNew) {
+        DdlDialect ddl = plans.ddl();
+        Map<TableId, TableId> names = new LinkedHashMap<>();
+        tables.forEach(table -> names.put(table.id(), plans.nameOf(table.id())));
+        Function<TableId, @Nullable CatalogueEntry> inPlace = source -> Optional.ofNullable(entries.apply(source))
+                .filter(entry -> entry.table().name().equals(names.get(source)))
+                .orElse(null);
+        Set<TableId> existing = connection.run("list the tables", jdbc -> ddl.existing(jdbc, names.values()));
+        List<TableId> foreign = names.keySet().stream()
+                .filter(source -> Optional.ofNullable(inPlace.apply(source))
+                        .filter(entry -> entry.table().ours())
+                        .isEmpty())
+                .map(names::get)
+                .filter(existing::contains)
+                .toList();
+        Map<TableId, ExistingTable> definitions = foreign.isEmpty()
+                ? Map.of()
+                : connection.run("read the tables' definitions", jdbc -> ddl.inspect(jdbc, foreign));
+        Map<TableId, List<String>> triggers = connection.run("list the triggers", jdbc -> ddl.triggers(jdbc, existing));
+        boolean sameServer = Stream.concat(names.values().stream(), Stream.of(catalogue.name()))
+                        .anyMatch(plans.source().options().tables()::matches)
+                && isSourceServer();
+
+        Map<TableId, TableId> taken = new HashMap<>(others);
+        List<Finding> findings = new ArrayList<>();
+        for (TableDefinition table : tables) {
+            TableId name = requireNonNull(names.get(table.id()));
+            List<String> refusals =
+                    new ArrayList<>(refusalsOfName(table.id(), name, taken.putIfAbsent(name, table.id()), sameServer));
+            CatalogueEntry entry = inPlace.apply(table.id());
+            StoredTable found = null;
+            if (refusals.isEmpty() && existing.contains(name)) {
+                found = judge(table, name, entry, definitions.get(name), entry == null || isNew.test(entry), refusals);
+            }
+            if (triggers.containsKey(name)) {
+                refusals.add("The target's table " + name + " has the triggers " + Names.some(triggers.get(name))
+                        + ", which would do again what the source's have done. Drop them until the cut-over");
+            }
+            findings.add(new Finding(table, name, found, refusals));
+        }
+        return findings;
+    }
+
+    static String hasRows(TableId name, @Nullable String filter) {
+        return "The target's table " + name + " already has rows" + (filter == null ? "" : " that meet the row filter")
+                + ". Set onExistingRows=replace to delete them, or onExistingRows=repair to keep those that are right, or give the table another name with targetNames";
+    }
+
+    /** Proves, by statements that touch no row, that the account may read and write a table. */
+    void requireGrants(StoredTable table) {
+        DdlDialect ddl = plans.ddl();
+        String name = ddl.sql.quote(table.name());
+        List<TargetColumn> written = table.forWriting(ddl).columns().stream()
+                .filter(column -> !column.generated())
+                .toList();
+        String columns = ddl.sql.quote(written);
+        String first = ddl.sql.quote(written.subList(0, Math.min(1, written.size())));
+        connection.run("read and write " + table.name(), jdbc -> {
+            Sql.execute(
+                    jdbc,
+                    "INSERT INTO " + name + " (" + columns + ") SELECT " + columns + " FROM " + name + " WHERE FALSE");
+            Sql.execute(jdbc, "UPDATE " + name + " SET " + first + " = " + first + " WHERE FALSE");
+            Sql.execute(jdbc, "DELETE FROM " + name + " WHERE FALSE");
+            return true;
+        });
+        connection.rollback();
+    }
+
+    private List<String> refusalsOfName(TableId source, TableId name, @Nullable TableId rival, boolean sameServer) {
+        TableFilter captured = plans.source().options().tables();
+        if (sameServer && captured.matches(name)) {
+            return List.of("The target is the source's own server, and the target's table for " + source + ", " + name
+                    + ", is itself among the captured tables. Give it another name, as in targetNames="
+                    + source.database() + ".* AS " + source.database() + "_copy.*, that tables does not match");
+        } else if (sameServer && captured.matches(catalogue.name())) {
+            return List.of("The target is the source's own server, and its catalogue table " + catalogue.name()
+                    + " is among the captured tables. Put checkpointTable in a database that is not captured");
+        } else if (name.equals(checkpointTable) || name.equals(catalogue.name())) {
+            return List.of(source + " would be written to " + name
+                    + ", where the capture keeps its own records. Change targetNames or checkpointTable");
+        }
+        return rival == null
+                ? List.of()
+                : List.of("Both " + rival + " and " + source + " would be written to " + name
+                        + ". Give one another name with targetNames");
+    }
+
+    private StoredTable judge(
+            TableDefinition table,
+            TableId name,
+            @Nullable CatalogueEntry entry,
+            @Nullable ExistingTable definition,
+            boolean isNew,
+            List<String> refusals) {
+        DdlDialect ddl = plans.ddl();
+        String filter = plans.filterOf(table.id());
+        StoredTable wanted = StoredTable.ours(
+                ddl,
+                name,
+                plans.modelOf(table, entry),
+                entry != null ? entry.table().tag() : tagOf(name, filter),
+                Set.of(),
+                false);
+        StoredTable found = entry != null ? entry.table() : wanted;
+        List<String> misfits = List.of();
+        if (definition != null) {
+            found = found.asFound(ddl, definition);
+            // A table that fits what it was made for is altered from there. One under repair is replaced anyway.
+            boolean settled = entry != null
+                    && (entry.staging() != null
+                            || found.fit(ddl).misfitsOf(definition).isEmpty());
+            misfits = settled ? List.of() : wanted.fit(ddl).misfitsOf(definition);
+        }
+        if (!misfits.isEmpty()) {
+            refusals.add(
+                    "The target's table " + name + " does not fit " + table.id() + ": " + String.join("; ", misfits)
+                            + ". Alter it, or drop it to have it created, or give another name with targetNames");
+        }
+        String scope = found.ours() ? null : filter;
+        String obstacle = scope == null ? null : TableRows.obstacleTo(scope, wanted.model());
+        if (obstacle != null) {
+            refusals.add("The target's table " + name + " may hold rows of others, and " + obstacle);
+        } else if (isNew
+                && plans.onExistingRows() == OnExistingRows.FAIL
+                && (scope == null || misfits.isEmpty())
+                && rows.hasAny(found, scope)) {
+            refusals.add(hasRows(name, scope));
+        }
+        return found;
+    }
+
+    /** Captures that share a table must give its indexes the same names. */
+    private String tagOf(TableId name, @Nullable String filter) {
+        boolean mayBeShared = filter != null
+                && connection.run(
+                        "look for " + catalogue.name(), jdbc -> plans.ddl().exists(jdbc, catalogue.name()));
+        return (mayBeShared ? catalogue.sharers(connection, name).values().stream() : Stream.<CatalogueEntry>of())
+                .map(other -> other.table().tag())
+                .findFirst()
+                .orElseGet(StoredTable::newTag);
+    }
+
+    /** Addresses and server ids can mislead both ways. A lock that is taken here and seen there cannot. */
+    boolean isSourceServer() {
+        if (connection.dialect().product() == TargetDialect.Product.POSTGRESQL) {
+            return false;
+        }
+        String lock = "mysql-cdc-probe:" + UUID.randomUUID();
+        return connection.run("compare the target with the source", jdbc -> {
+            plans.ddl().lock(jdbc, lock);
+            try {
+                return plans.source()
+                        .source()
+                        .query(source ->
+                                Sql.one(source, "SELECT IS_USED_LOCK(?) IS NOT NULL", row -> row.getBoolean(1), lock));
+            } finally {
+                plans.ddl().unlock(jdbc, lock);
+            }
+        });
+    }
+}

@@ -1,0 +1,125 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import io.github.camelcdc.mysql.internal.event.Mask;
+import io.github.camelcdc.mysql.internal.event.TableView;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.model.InvalidDates;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * What a target table is made for: a definition of the source's, and the options that shape its rows.
+ *
+ * @param excluded the columns that the route does not see
+ * @param masks by masked column, the mask of a fixed text, by which another key is noticed
+ * @param nullDates whether a date that does not exist arrives as NULL, or once did
+ */
+record TableModel(
+        TableDefinition source,
+        Set<String> excluded,
+        Map<String, String> masks,
+        boolean fromMariaDb,
+        boolean nullDates) {
+    static final Set<ColumnType> DATES = EnumSet.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP);
+
+    static TableModel of(TableDefinition source, TableView.Rules rules, boolean fromMariaDb, boolean adjustsDates) {
+        Set<String> excluded = new HashSet<>();
+        Map<String, String> masks = new HashMap<>();
+        int[] key = source.keyColumns();
+        for (int place = 0; place < source.columns().size(); place++) {
+            String name = source.columns().get(place).name();
+            int slot = place;
+            Mask mask = rules.maskOf().apply(name);
+            if (IntStream.of(key).anyMatch(part -> part == slot)) {
+                continue;
+            }
+            if (!rules.keeps().test(name)) {
+                excluded.add(name);
+            } else if (mask != null) {
+                masks.put(name, mask.fingerprint());
+            }
+        }
+        return new TableModel(
+                source,
+                Set.copyOf(excluded),
+                Map.copyOf(masks),
+                fromMariaDb,
+                adjustsDates || rules.invalidDates() == InvalidDates.NULL);
+    }
+
+    TableModel withSource(TableDefinition other) {
+        return new TableModel(other, excluded, masks, fromMariaDb, nullDates);
+    }
+
+    /** The columns as the route sees them. */
+    List<Column> columns() {
+        return source.columns().stream()
+                .filter(column -> !excluded.contains(column.name()))
+                .map(column -> masks.containsKey(column.name()) ? Mask.masked(column) : column)
+                .toList();
+    }
+
+    /** The source's column of a name in any letter case, which must exist. */
+    Column stored(String name) {
+        return source.columns().get(source.indexOf(name));
+    }
+
+    List<String> key() {
+        return IntStream.of(source.keyColumns())
+                .mapToObj(place -> source.columns().get(place).name())
+                .toList();
+    }
+
+    boolean isKey(Index index) {
+        return index.equals(source.key());
+    }
+
+    boolean sees(String name) {
+        return source.indexOf(name) >= 0 && !excluded.contains(stored(name).name());
+    }
+
+    boolean isMasked(String name) {
+        return masks.containsKey(stored(name).name());
+    }
+
+    boolean takesNull(Column column) {
+        return column.nullable() || (nullDates && DATES.contains(column.type()) && !key().contains(column.name()));
+    }
+
+    /** The source's columns that an expression may read. It errs towards more. */
+    List<Column> readBy(String expression) {
+        return source.columns().stream()
+                .filter(column -> Pattern.compile(
+                                "(?iU)(?<!\\w)" + Pattern.quote(column.name().replace("`", "``")) + "(?!\\w)")
+                        .matcher(expression)
+                        .find())
+                .toList();
+    }
+
+    /** Whether the target has the very values of every column that an expression reads. */
+    boolean showsInputsOf(String expression) {
+        return readBy(expression).stream()
+                .allMatch(column -> sees(column.name())
+                        && !isMasked(column.name())
+                        && !(nullDates && DATES.contains(column.type())));
+    }
+
+    /** Whether the source's = finds just the values that are the same character for character. */
+    boolean comparesExactly(String name) {
+        Column column = stored(name);
+        String collation = column.collation();
+        return collation == null
+                || !column.members().isEmpty()
+                || (TargetCollations.isBinary(collation)
+                        && (column.type() == ColumnType.CHAR || !TargetCollations.pads(collation)));
+    }
+}

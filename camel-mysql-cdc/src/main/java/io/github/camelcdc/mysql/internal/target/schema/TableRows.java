@@ -1,0 +1,227 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.capture.tables.SourceTables;
+import io.github.camelcdc.mysql.internal.filter.Condition;
+import io.github.camelcdc.mysql.internal.filter.RowFilter;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.target.sql.SqlBuilder;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import io.github.camelcdc.mysql.internal.value.Charsets;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds and deletes a capture's rows in a target table. Those are all of them, unless the capture has a row filter and the
+ * table is not its alone. The filter is then applied here, to the rows as they are read, since the target would compare otherwise.
+ */
+final class TableRows {
+    private static final int ROWS_PER_DELETE = 200;
+
+    private final TargetConnection connection;
+    private final TargetDatabase database;
+    private final DdlDialect ddl;
+    private final SourceTables source;
+
+    TableRows(TargetConnection connection, TargetDatabase database, DdlDialect ddl, SourceTables source) {
+        this.connection = connection;
+        this.database = database;
+        this.ddl = ddl;
+        this.source = source;
+    }
+
+    /** Why a filter cannot be applied to a table's rows on the target, as a phrase, or null if it can. */
+    static @Nullable String obstacleTo(String filter, TableModel model) {
+        return Condition.parse(filter).columns().stream()
+                .filter(name -> !model.sees(name)
+                        || model.isMasked(name)
+                        || (model.nullDates()
+                                && TableModel.DATES.contains(model.stored(name).type())
+                                && !model.key().contains(model.stored(name).name())))
+                .findFirst()
+                .map(
+                        name -> "the row filter reads column " + name
+                                + ", whose values the target does not have as they are,"
+                                + " so this capture's rows cannot be told from others. Filter by another column, or give the capture a table of its own")
+                .orElse(null);
+    }
+
+    /** @param filter null for all rows */
+    boolean hasAny(StoredTable table, @Nullable String filter) {
+        if (filter == null) {
+            return !connection
+                    .list(
+                            "read " + table.name(),
+                            SqlBuilder.of("SELECT 1 FROM " + quoted(table) + " LIMIT 1"),
+                            row -> true)
+                    .isEmpty();
+        }
+        return hasAny(table, null) && !scan(connection, table, filter, "TRUE", identity -> false);
+    }
+
+    /** Commits nothing, but on MySQL the TRUNCATE of a table of ours does. */
+    void deleteAll(StoredTable table, @Nullable String filter) {
+        if (filter == null && table.ours()) {
+            run("empty " + table.name(), "TRUNCATE TABLE " + quoted(table));
+        } else {
+            delete(table, filter, "TRUE");
+        }
+    }
+
+    /**
+     * Makes a table's rows those of its staging table, in the open transaction. Where there is a key, only the rows that differ
+     * are written. They are deleted first, so that a unique value can move to another row.
+     */
+    void merge(StoredTable table, StoredTable staging, @Nullable String filter) {
+        TargetTable from = staging.forWriting(ddl);
+        String real = quoted(table);
+        String copy = quoted(staging);
+        if (from.key().isEmpty()) {
+            delete(table, filter, "TRUE");
+            run("repair " + table.name(), insertAll(table, staging));
+            return;
+        }
+        String sameKey = from.key().stream()
+                .map(column -> ddl.sql.quote(column.name()))
+                .map(name -> real + '.' + name + " = " + copy + '.' + name)
+                .collect(Collectors.joining(" AND "));
+        String sameValues = from.columns().stream()
+                .map(column -> ddl.same(
+                        real + '.' + ddl.sql.quote(column.name()),
+                        copy + '.' + ddl.sql.quote(column.name()),
+                        column.source()))
+                .collect(Collectors.joining(" AND "));
+        delete(table, filter, "NOT EXISTS (SELECT 1 FROM " + copy + " WHERE " + sameKey + " AND " + sameValues + ')');
+        run(
+                "repair " + table.name(),
+                insertAll(table, staging) + " WHERE NOT EXISTS (SELECT 1 FROM " + real + " WHERE " + sameKey + ')');
+    }
+
+    String insertAll(StoredTable table, StoredTable staging) {
+        String columns = ddl.sql.quote(staging.forWriting(ddl).columns().stream()
+                .filter(column -> !column.generated())
+                .toList());
+        return "INSERT INTO " + quoted(table) + " (" + columns + ") SELECT " + columns + " FROM " + quoted(staging);
+    }
+
+    private void delete(StoredTable table, @Nullable String filter, String condition) {
+        if (filter == null) {
+            run("delete rows of " + table.name(), "DELETE FROM " + quoted(table) + " WHERE " + condition);
+            return;
+        }
+        List<TargetColumn> identity = identityOf(table, filter);
+        List<@Nullable Object[]> found = new ArrayList<>();
+        // A connection that streams a result can do nothing else meanwhile.
+        try (TargetConnection reader = database.connect()) {
+            scan(reader, table, filter, condition, values -> {
+                found.add(values);
+                if (found.size() == ROWS_PER_DELETE) {
+                    delete(table, identity, found);
+                }
+                return true;
+            });
+        }
+        delete(table, identity, found);
+    }
+
+    private void delete(StoredTable table, List<TargetColumn> identity, List<@Nullable Object[]> rows) {
+        SqlBuilder sql = SqlBuilder.of("DELETE FROM " + quoted(table) + " WHERE FALSE");
+        for (@Nullable Object[] row : rows) {
+            sql.append(" OR TRUE");
+            for (int place = 0; place < identity.size(); place++) {
+                ddl.sql.appendSame(sql.append(" AND "), identity.get(place), row[place]);
+            }
+        }
+        connection.runWithoutTimeLimit("delete rows of " + table.name(), sql::update);
+        rows.clear();
+    }
+
+    /** The columns by which rows are deleted: the key, or else those of the filter, whose values decide for all rows that have them. */
+    private List<TargetColumn> identityOf(StoredTable table, String filter) {
+        TargetTable target = table.forWriting(ddl);
+        return target.key().isEmpty() ? columnsOf(filter, target) : target.key();
+    }
+
+    private static List<TargetColumn> columnsOf(String filter, TargetTable table) {
+        return Condition.parse(filter).columns().stream()
+                .map(name -> requireNonNull(table.column(name)))
+                .toList();
+    }
+
+    /** Hands on the identity of each row that meets a condition and the filter. Returns false if the receiver has had enough. */
+    private boolean scan(
+            TargetConnection reader,
+            StoredTable table,
+            String filter,
+            String condition,
+            Predicate<@Nullable Object[]> receiver) {
+        String obstacle = obstacleTo(filter, table.model());
+        if (obstacle != null) {
+            throw new CaptureException(
+                    "The target's table " + table.name() + " may hold rows of others, and " + obstacle);
+        }
+        List<TargetColumn> tested = columnsOf(filter, table.forWriting(ddl));
+        List<TargetColumn> identity = identityOf(table, filter);
+        TableDefinition whole = table.model().source();
+        TableDefinition narrow = new TableDefinition(
+                whole.id(),
+                tested.stream().map(TargetColumn::source).toList(),
+                List.of(),
+                whole.collation(),
+                whole.engine());
+        Source server = source.source();
+        RowFilter matcher = Condition.parse(filter)
+                .bind(new RowCodec(narrow, server.server().dialect(), new Charsets(server)), server);
+        String columns = Stream.concat(tested.stream(), identity.stream())
+                .map(ddl.sql::select)
+                .collect(Collectors.joining(", "));
+        return reader.runWithoutTimeLimit("read " + table.name(), jdbc -> {
+            try (java.sql.Statement statement = jdbc.createStatement()) {
+                statement.setEscapeProcessing(false);
+                statement.setFetchSize(ddl.streamingFetchSize());
+                ResultSet rows =
+                        statement.executeQuery("SELECT " + columns + " FROM " + quoted(table) + " WHERE " + condition);
+                while (rows.next()) {
+                    if (matcher.matches(read(rows, 1, tested))
+                            && !receiver.test(read(rows, 1 + tested.size(), identity))) {
+                        return false;
+                    }
+                }
+                return true;
+            }
+        });
+    }
+
+    private @Nullable Object[] read(ResultSet row, int first, List<TargetColumn> columns) throws SQLException {
+        @Nullable Object[] values = new Object[columns.size()];
+        for (int place = 0; place < values.length; place++) {
+            values[place] = ddl.sql.read(row, first + place, columns.get(place));
+        }
+        return values;
+    }
+
+    private void run(String doing, String statement) {
+        connection.runWithoutTimeLimit(doing, jdbc -> {
+            Sql.execute(jdbc, statement);
+            return true;
+        });
+    }
+
+    private String quoted(StoredTable table) {
+        return ddl.sql.quote(table.name());
+    }
+}

@@ -1,0 +1,295 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.tables.SourceTables;
+import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.table.TargetNames;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTables;
+import io.github.camelcdc.mysql.model.OnExistingRows;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One capture's tables on its target. The stream's thread changes them through {@link TargetStructure}, and writers on any
+ * thread look them up through {@link TargetTables}.
+ *
+ * <p>Each call compares what a table was made for with what the source and the options now ask, so a call that a crash has
+ * cut short can simply be made again.
+ */
+public final class TargetSchema implements TargetTables, TargetStructure {
+    private static final Logger LOG = LoggerFactory.getLogger(TargetSchema.class);
+
+    /**
+     * What lasts for one session.
+     *
+     * @param undefined the tables that have lost their definitions, and may turn out to be gone
+     */
+    private record Session(
+            TablePlans plans, Ledger ledger, Entries entries, Set<TableId> undefined, boolean firstStart) {}
+
+    private final CatalogueTable catalogue;
+    private final TargetDatabase database;
+    private final TableId checkpointTable;
+    private final Consumer<TargetConnection> requireOwner;
+    private final TargetNames names;
+    private volatile @Nullable Session session;
+
+    /** @param requireOwner throws unless this instance still owns the checkpoint */
+    public TargetSchema(
+            String capture, TargetDatabase database, TableId checkpointTable, Consumer<TargetConnection> requireOwner) {
+        this.catalogue = CatalogueTable.beside(checkpointTable, capture);
+        this.database = database;
+        this.checkpointTable = checkpointTable;
+        this.requireOwner = requireOwner;
+        this.names = TargetNames.parse(database.settings().names());
+    }
+
+    @Override
+    public @Nullable TargetTable tableOf(TableId source) {
+        Session now = session();
+        return now.entries().forWriting(source, entry -> {
+            TableDefinition definition = now.ledger().definitions().of(source);
+            boolean stale = definition != null
+                    && now.ledger().awaitsCopy(source)
+                    && !now.plans()
+                            .modelOf(definition, entry)
+                            .equals(entry.current().model());
+            boolean foreign = entry.rows() == CatalogueEntry.Rows.FOREIGN;
+            return stale || foreign || !now.plans().source().isCaptured(source)
+                    ? null
+                    : entry.current().forWriting(now.plans().ddl());
+        });
+    }
+
+    @Override
+    public List<TargetTable> childrenOf(TableId source) {
+        return session().ledger().definitions().schema().childrenOf(source).stream()
+                .flatMap(child -> Stream.ofNullable(tableOf(child)))
+                .toList();
+    }
+
+    @Override
+    public void truncate(TargetConnection connection, TableId source, @Nullable String rowFilter) {
+        Session now = session();
+        CatalogueEntry entry = now.entries().of(source);
+        if (entry != null
+                && (entry.rows() != CatalogueEntry.Rows.FOREIGN
+                        || now.plans().onExistingRows() != OnExistingRows.FAIL)) {
+            requireOwner.accept(connection);
+            keeperOn(connection).truncate(entry);
+        }
+    }
+
+    /** The tables that keep their former rows until a new copy has ended. Any thread may ask. */
+    public List<TableId> needingRepair() {
+        Session now = session;
+        return now == null
+                ? List.of()
+                : now.ledger().copyProgress().stream()
+                        .flatMap(copy -> Stream.ofNullable(now.entries().of(copy.table())))
+                        .filter(entry -> entry.staging() != null
+                                || (entry.rows() == CatalogueEntry.Rows.COMPLETE
+                                        && now.ledger().awaitsCopy(entry.source())))
+                        .map(CatalogueEntry::source)
+                        .toList();
+    }
+
+    @Override
+    public boolean open(SourceTables source, Ledger ledger, boolean firstStart) {
+        try (TargetConnection connection = database.connect()) {
+            DdlDialect ddl = DdlDialect.of(connection);
+            Entries entries = new Entries();
+            new DdlRunner(connection, ddl, catalogue, entries, requireOwner).recover();
+
+            TablePlans plans = new TablePlans(source, database.settings(), names, ddl);
+            if (session == null) {
+                names.unused(source.captured().stream().map(TableDefinition::id).toList(), plans.ignoresCase())
+                        .forEach(name -> LOG.warn(
+                                "Capture {}: the entry for {} in targetNames matches no captured table",
+                                catalogue.capture(),
+                                name));
+            }
+            session = new Session(plans, ledger, entries, new LinkedHashSet<>(), firstStart);
+            return firstStart || !catalogue.lastStatement(connection).equals(CatalogueTable.textOf(ledger.position()));
+        }
+    }
+
+    @Override
+    public Set<TableId> review() {
+        Session now = session();
+        List<TableDefinition> tables = now.plans().source().captured();
+        now.ledger().copyProgress().forEach(copy -> noteIfUndefined(copy.table()));
+        return with(keeper -> {
+            keeper.admit(tables, now.firstStart());
+            return follow(keeper, tables);
+        });
+    }
+
+    @Override
+    public Set<TableId> follow(Collection<TableId> tables) {
+        Session now = session();
+        tables.forEach(this::noteIfUndefined);
+        tables.forEach(now.entries()::forget);
+        List<TableDefinition> defined = tables.stream()
+                .flatMap(table -> Stream.ofNullable(now.ledger().definitions().of(table)))
+                .toList();
+        return with(keeper -> {
+            List<TableDefinition> unknown = defined.stream()
+                    .filter(table -> now.entries().of(table.id()) == null)
+                    .toList();
+            if (!unknown.isEmpty()) {
+                keeper.admit(unknown, false);
+            }
+            return follow(keeper, defined);
+        });
+    }
+
+    @Override
+    public void dropVanished() {
+        Session now = session();
+        now.undefined().removeIf(table -> now.ledger().definitions().of(table) != null);
+        for (TableId table : List.copyOf(now.undefined())) {
+            if (!now.ledger().hasCopy(table)) {
+                run(keeper -> keeper.remove(table));
+                now.undefined().remove(table);
+            }
+        }
+    }
+
+    @Override
+    public Set<TableId> beginStatement(Statement statement) {
+        return with(keeper -> follower(keeper, statement).begin());
+    }
+
+    @Override
+    public Set<TableId> endStatement(Statement statement, Set<TableId> renamed) {
+        Set<TableId> needingCopy = with(keeper -> follower(keeper, statement).end(renamed));
+        for (TableId table : statement.effects().keySet()) {
+            session().entries().forget(table);
+            if (session().ledger().hasCopy(table) || statement.did(table, Effect.Unknown.class)) {
+                noteIfUndefined(table);
+            }
+        }
+        return needingCopy;
+    }
+
+    @Override
+    public void beginCopy(TableDefinition table, boolean cascadesExpected) {
+        run(keeper -> keeper.beginCopy(table, cascadesExpected));
+        session().entries().forget(table.id());
+    }
+
+    @Override
+    public boolean isStaged(TableId table) {
+        CatalogueEntry entry = session().entries().of(table);
+        return entry != null && entry.staging() != null;
+    }
+
+    @Override
+    public void endCopy(TableId table, boolean outdated) {
+        run(keeper -> keeper.endCopy(table, outdated));
+    }
+
+    @Override
+    public boolean comparesAlike(TableId table, String column) {
+        StoredTable stored = currentOf(table);
+        return stored != null
+                && stored.model().sees(column)
+                && !stored.traits()
+                        .comparingOtherwise()
+                        .contains(stored.model().stored(column).name());
+    }
+
+    @Override
+    public Showing showingOf(TableId table, String column) {
+        StoredTable stored = currentOf(table);
+        if (stored == null || !stored.model().sees(column)) {
+            return Showing.HIDDEN;
+        }
+        return stored.model().isMasked(column)
+                ? Showing.MASKED
+                : stored.traits()
+                                .generated()
+                                .contains(stored.model().stored(column).name())
+                        ? Showing.COMPUTED
+                        : Showing.WRITTEN;
+    }
+
+    @Override
+    public boolean toleratesStaleRows(TableId table) {
+        StoredTable stored = currentOf(table);
+        return stored != null && stored.relaxed();
+    }
+
+    private @Nullable StoredTable currentOf(TableId table) {
+        CatalogueEntry entry = session().entries().of(table);
+        return entry == null ? null : entry.current();
+    }
+
+    private static Set<TableId> follow(TableKeeper keeper, List<TableDefinition> tables) {
+        Set<TableId> needingCopy = new LinkedHashSet<>();
+        for (TableDefinition table : tables) {
+            if (keeper.follow(table, null)) {
+                needingCopy.add(table.id());
+            }
+        }
+        return needingCopy;
+    }
+
+    private void noteIfUndefined(TableId table) {
+        Session now = session();
+        if (now.ledger().definitions().of(table) == null && now.entries().of(table) != null) {
+            now.undefined().add(table);
+        }
+    }
+
+    private StatementFollower follower(TableKeeper keeper, Statement statement) {
+        return new StatementFollower(keeper, session().plans(), session().ledger(), statement);
+    }
+
+    private void run(Consumer<TableKeeper> work) {
+        with(keeper -> {
+            work.accept(keeper);
+            return true;
+        });
+    }
+
+    private <T> T with(Function<TableKeeper, T> work) {
+        try (TargetConnection connection = database.connect()) {
+            return work.apply(keeperOn(connection));
+        }
+    }
+
+    private TableKeeper keeperOn(TargetConnection connection) {
+        Session now = session();
+        TablePlans plans = now.plans();
+        TableRows rows = new TableRows(connection, database, plans.ddl(), plans.source());
+        return new TableKeeper(
+                new DdlRunner(connection, plans.ddl(), catalogue, now.entries(), requireOwner),
+                plans,
+                now.ledger(),
+                rows,
+                new TableInspector(connection, plans, rows, catalogue, checkpointTable));
+    }
+
+    private Session session() {
+        return requireNonNull(session);
+    }
+}
