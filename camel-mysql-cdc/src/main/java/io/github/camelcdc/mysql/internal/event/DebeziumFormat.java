@@ -13,12 +13,10 @@ final class DebeziumFormat implements TextFormat {
 
     private final JsonWriter writer = new JsonWriter(DebeziumValues::write);
 
-    /** The fields with which every event's source begins. */
-    private final String sourceStart;
+    private final String capture;
 
     DebeziumFormat(String capture) {
-        this.sourceStart = "\"source\":{\"version\":\"" + VERSION + "\",\"connector\":\"mysql\",\"name\":"
-                + JsonBuilder.quote(capture);
+        this.capture = capture;
     }
 
     @Override
@@ -47,7 +45,12 @@ final class DebeziumFormat implements TextFormat {
             case DDL, TABLE_COPIED, SNAPSHOT_COMPLETED, CASCADE -> MARKER;
         };
         writer.writeBeforeAndAfter(json, event);
-        writeSource(json.raw(','), event);
+        json.raw(',');
+        if (event.operation() == Operation.READ) {
+            json.raw(sourceOfRead(event));
+        } else {
+            writeSource(json, event);
+        }
         json.raw(",\"transaction\":null,\"op\":\"").raw(op).raw('"');
         writeTime(json, System.currentTimeMillis());
         if (op == MARKER) {
@@ -64,11 +67,25 @@ final class DebeziumFormat implements TextFormat {
         json.raw(",\"tableChanges\":[]");
     }
 
+    /** All rows of a page have the same source, which is half of a short row's text. */
+    private byte[] sourceOfRead(Event read) {
+        byte[] source = read.origin().sourceOfReads();
+        if (source == null) {
+            JsonBuilder json = new JsonBuilder(JsonWriter.BODY_CAPACITY);
+            writeSource(json, read);
+            source = json.toBytes();
+            read.origin().keepSourceOfReads(source);
+        }
+        return source;
+    }
+
     private void writeSource(JsonBuilder json, Event event) {
         Origin origin = event.origin();
         TableId table = origin.table();
         boolean read = event.operation() == Operation.READ;
-        writeTime(json.raw(sourceStart), origin.timestamp());
+        json.raw("\"source\":{\"version\":\"" + VERSION + "\",\"connector\":\"mysql\",\"name\":")
+                .string(capture);
+        writeTime(json, origin.timestamp());
         json.raw(read ? ",\"snapshot\":\"true\"" : ",\"snapshot\":\"false\"");
         json.raw(",\"db\":").string(table == null ? "" : table.database());
         json.raw(",\"sequence\":null,\"table\":").string(table == null ? null : table.table());
@@ -80,8 +97,9 @@ final class DebeziumFormat implements TextFormat {
     }
 
     private static void writeTime(JsonBuilder json, long millis) {
-        json.raw(",\"ts_ms\":").number(millis);
-        json.raw(",\"ts_us\":").number(millis * 1_000);
-        json.raw(",\"ts_ns\":").number(millis * 1_000_000);
+        String digits = Long.toString(millis);
+        json.raw(",\"ts_ms\":").raw(digits);
+        json.raw(",\"ts_us\":").raw(digits).raw(millis == 0 ? "" : "000");
+        json.raw(",\"ts_ns\":").raw(digits).raw(millis == 0 ? "" : "000000");
     }
 }

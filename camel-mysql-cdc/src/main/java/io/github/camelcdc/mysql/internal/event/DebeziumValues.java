@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.event;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Values as Debezium's default settings encode them. */
 final class DebeziumValues {
@@ -21,41 +23,43 @@ final class DebeziumValues {
     private DebeziumValues() {}
 
     static void write(JsonBuilder json, Column column, Object value) {
-        switch (column.type()) {
-            // An unsigned value of 2^63 or more wraps round, and keeps its bits.
-            case BIGINT -> json.number(((Number) value).longValue());
-            case DECIMAL -> json.base64(((BigDecimal) value).unscaledValue().toByteArray());
-            case BIT -> JsonValues.write(json, column, value instanceof byte[] bits ? reversed(bits) : value);
-            case TIME -> json.number(((Duration) value).toNanos() / 1_000);
-            case DATE, DATETIME, TIMESTAMP -> writeDate(json, column, value);
-            case GEOMETRY -> writeGeometry(json, (byte[]) value);
-            default -> JsonValues.write(json, column, value);
+        if (column.type() == ColumnType.GEOMETRY) {
+            writeGeometry(json, (byte[]) value);
+        } else {
+            JsonValues.write(json, column, converted(column, value));
         }
     }
 
-    private static void writeDate(JsonBuilder json, Column column, Object value) {
+    /** The value that the {@code json} format writes as Debezium writes this one. */
+    private static @Nullable Object converted(Column column, Object value) {
+        return switch (column.type()) {
+            // An unsigned value of 2^63 or more wraps round, and keeps its bits.
+            case BIGINT -> value instanceof BigInteger unsigned ? (Object) unsigned.longValue() : value;
+            case DECIMAL -> ((BigDecimal) value).unscaledValue().toByteArray();
+            case BIT -> value instanceof byte[] bits ? reversed(bits) : value;
+            case TIME -> ((Duration) value).toNanos() / 1_000;
+            case DATE, DATETIME, TIMESTAMP -> convertedDate(column, value);
+            default -> value;
+        };
+    }
+
+    private static @Nullable Object convertedDate(Column column, Object value) {
         if (value instanceof LocalDate date) {
-            json.number(date.toEpochDay());
+            return date.toEpochDay();
         } else if (value instanceof LocalDateTime dateTime) {
             long micros =
                     dateTime.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + dateTime.get(ChronoField.MICRO_OF_SECOND);
-            json.number(column.scale() <= 3 ? micros / 1_000 : micros);
-        } else if (value instanceof Instant) {
-            JsonValues.write(json, column, value);
-        } else {
-            writeInvalidDate(json, column);
+            return column.scale() <= 3 ? micros / 1_000 : micros;
         }
+        return value instanceof Instant ? value : inPlaceOfInvalidDate(column);
     }
 
     /** The server's text would break a consumer that expects a number, or an ISO time. */
-    private static void writeInvalidDate(JsonBuilder json, Column column) {
+    private static @Nullable Object inPlaceOfInvalidDate(Column column) {
         if (column.nullable()) {
-            json.nullValue();
-        } else if (column.type() == ColumnType.TIMESTAMP) {
-            json.string(Instant.EPOCH.toString());
-        } else {
-            json.number(0);
+            return null;
         }
+        return column.type() == ColumnType.TIMESTAMP ? Instant.EPOCH.toString() : 0;
     }
 
     /** The server stores an SRID and then the shape's WKB, both little-endian. */

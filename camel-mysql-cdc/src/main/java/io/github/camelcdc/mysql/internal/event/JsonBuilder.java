@@ -1,34 +1,49 @@
 package io.github.camelcdc.mysql.internal.event;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import java.util.Arrays;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON text that is being written. Names and punctuation are given {@linkplain #raw ready-made}, so that only values are
- * encoded for each event. Not thread-safe.
+ * JSON text that is being written, in UTF-8. Names and punctuation are given ready-made, so that only values are encoded
+ * for each event. Not thread-safe.
+ *
+ * <p>It is not a StringBuilder, because the JIT compiles all of that class's checks into each place that appends, which
+ * takes it so long that much of a copy runs uncompiled.
  */
 final class JsonBuilder {
-    private final StringBuilder text;
+    /** The array doubles as it grows, but only up to this much unused room. */
+    private static final int MOST_SPARE = 16 << 20;
+
+    private byte[] bytes;
+    private int length;
 
     JsonBuilder(int capacity) {
-        text = new StringBuilder(capacity);
+        bytes = new byte[capacity];
     }
 
-    /** A string as JSON, for text that is the same in many events. */
-    static String quote(String value) {
-        return new JsonBuilder(value.length() + 2).string(value).toString();
-    }
-
-    /** Appends text that is JSON already. */
-    JsonBuilder raw(String json) {
-        text.append(json);
+    /** Appends JSON that was {@linkplain #toBytes built} earlier. */
+    JsonBuilder raw(byte[] json) {
+        int at = reserve(json.length);
+        System.arraycopy(json, 0, bytes, at, json.length);
         return this;
     }
 
-    JsonBuilder raw(char json) {
-        text.append(json);
+    /** Appends ASCII text that is JSON already. */
+    @SuppressWarnings("deprecation") // This form of getBytes is right for ASCII, and makes no array.
+    JsonBuilder raw(String json) {
+        int at = reserve(json.length());
+        json.getBytes(0, json.length(), bytes, at);
+        return this;
+    }
+
+    JsonBuilder raw(char ascii) {
+        int at = reserve(1);
+        bytes[at] = (byte) ascii;
         return this;
     }
 
@@ -40,22 +55,16 @@ final class JsonBuilder {
         if (value == null) {
             return nullValue();
         }
-        text.append('"');
-        if (needsEscapes(value)) {
-            JsonStringEncoder.getInstance().quoteAsString(value, text);
-        } else {
-            text.append(value);
-        }
-        return raw('"');
+        byte[] text = value.getBytes(UTF_8);
+        return quoted(needsEscapes(text) ? JsonStringEncoder.getInstance().quoteAsUTF8(value) : text);
     }
 
     JsonBuilder base64(byte[] value) {
-        return raw('"').raw(Base64.getEncoder().encodeToString(value)).raw('"');
+        return quoted(Base64.getEncoder().encode(value));
     }
 
     JsonBuilder number(long value) {
-        text.append(value);
-        return this;
+        return raw(Long.toString(value));
     }
 
     JsonBuilder number(double value) {
@@ -66,9 +75,15 @@ final class JsonBuilder {
         return floating(spell(value), Float.isFinite(value));
     }
 
-    /** Appends a number from 0 to 99 as two digits. */
-    JsonBuilder twoDigits(int value) {
-        return raw((char) ('0' + value / 10)).raw((char) ('0' + value % 10));
+    /** Appends a number that is not negative and has at most so many digits, with leading zeros. */
+    JsonBuilder digits(int value, int count) {
+        int start = reserve(count);
+        int rest = value;
+        for (int at = start + count - 1; at >= start; at--) {
+            bytes[at] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        return this;
     }
 
     /** The JDK's spelling of some numbers changed in Java 19, and a key's text must not change with the JVM. */
@@ -80,9 +95,13 @@ final class JsonBuilder {
         return NumberOutput.toString(value, true);
     }
 
+    byte[] toBytes() {
+        return Arrays.copyOf(bytes, length);
+    }
+
     @Override
     public String toString() {
-        return text.toString();
+        return new String(bytes, 0, length, UTF_8);
     }
 
     /** JSON has no number for NaN or infinity, which a vector or a point can hold. */
@@ -90,10 +109,27 @@ final class JsonBuilder {
         return finite ? raw(digits) : string(digits);
     }
 
-    private static boolean needsEscapes(String value) {
-        for (int i = 0; i < value.length(); i++) {
-            char character = value.charAt(i);
-            if (character < ' ' || character == '"' || character == '\\') {
+    private JsonBuilder quoted(byte[] text) {
+        int at = reserve(text.length + 2);
+        bytes[at] = '"';
+        System.arraycopy(text, 0, bytes, at + 1, text.length);
+        bytes[length - 1] = '"';
+        return this;
+    }
+
+    /** Lengthens the text by so many bytes, and returns the place of the first. The array may be replaced. */
+    private int reserve(int count) {
+        int start = length;
+        if (count > bytes.length - start) {
+            bytes = Arrays.copyOf(bytes, Math.toIntExact((long) start + count + Math.min(bytes.length, MOST_SPARE)));
+        }
+        length = start + count;
+        return start;
+    }
+
+    private static boolean needsEscapes(byte[] text) {
+        for (byte unit : text) {
+            if ((unit & 0xff) < ' ' || unit == '"' || unit == '\\') {
                 return true;
             }
         }

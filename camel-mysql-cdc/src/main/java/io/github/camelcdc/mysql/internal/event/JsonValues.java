@@ -10,16 +10,23 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Values in the {@code json} format: readable, and exact. */
 final class JsonValues {
-    private static final int[] NANOS_PER_DIGIT = {100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000};
+    /** By the number of digits after the point. */
+    private static final int[] NANOS_OF_LAST_DIGIT = {
+        1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000
+    };
+
     private static final int TEXT_CAPACITY = 32;
 
     private JsonValues() {}
 
-    static void write(JsonBuilder json, Column column, Object value) {
-        if (value instanceof String text) {
+    static void write(JsonBuilder json, Column column, @Nullable Object value) {
+        if (value == null) {
+            json.nullValue();
+        } else if (value instanceof String text) {
             json.string(text);
         } else if (value instanceof Integer || value instanceof Long) {
             json.number(((Number) value).longValue());
@@ -87,24 +94,21 @@ final class JsonValues {
     }
 
     private static JsonBuilder writeDateTime(JsonBuilder json, LocalDateTime value, int scale) {
-        writeDate(json, value.toLocalDate()).raw('T').twoDigits(value.getHour());
+        writeDate(json, value.toLocalDate()).raw('T').digits(value.getHour(), 2);
         return writeAfterHours(json, value.getMinute(), value.getSecond(), value.getNano(), scale);
     }
 
     /** The server's years have four digits at most. */
     private static JsonBuilder writeDate(JsonBuilder json, LocalDate date) {
-        json.twoDigits(date.getYear() / 100).twoDigits(date.getYear() % 100);
-        return json.raw('-').twoDigits(date.getMonthValue()).raw('-').twoDigits(date.getDayOfMonth());
+        return json.digits(date.getYear(), 4)
+                .raw('-')
+                .digits(date.getMonthValue(), 2)
+                .raw('-')
+                .digits(date.getDayOfMonth(), 2);
     }
 
     private static JsonBuilder writeAfterHours(JsonBuilder json, int minutes, int seconds, int nanos, int scale) {
-        json.raw(':').twoDigits(minutes).raw(':').twoDigits(seconds);
-        if (scale > 0) {
-            json.raw('.');
-        }
-        for (int digit = 0; digit < scale; digit++) {
-            json.raw((char) ('0' + nanos / NANOS_PER_DIGIT[digit] % 10));
-        }
-        return json;
+        json.raw(':').digits(minutes, 2).raw(':').digits(seconds, 2);
+        return scale == 0 ? json : json.raw('.').digits(nanos / NANOS_OF_LAST_DIGIT[scale], scale);
     }
 }

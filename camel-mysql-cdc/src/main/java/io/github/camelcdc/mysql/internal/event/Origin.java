@@ -22,9 +22,10 @@ public final class Origin {
     private final Object part;
     private final @Nullable Integer chunk;
 
-    // Made when first read. Threads that race make equal strings, so there is no lock.
+    // Made when first read. Threads that race make equal values, so there is no lock.
     private @Nullable String position;
     private @Nullable String idPrefix;
+    private volatile byte @Nullable [] sourceOfReads;
 
     private Origin(
             @Nullable TableId table,
@@ -89,6 +90,15 @@ public final class Origin {
             position = text;
         }
         return text;
+    }
+
+    /** The JSON of the {@code source} field in Debezium's envelope, once one of a page's rows has been written. */
+    byte @Nullable [] sourceOfReads() {
+        return sourceOfReads;
+    }
+
+    void keepSourceOfReads(byte[] json) {
+        sourceOfReads = json;
     }
 
     String idPrefix() {

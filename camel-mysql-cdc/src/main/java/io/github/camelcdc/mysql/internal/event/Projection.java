@@ -18,7 +18,7 @@ public final class Projection {
     private final int[] slots;
     private final Column[] stored;
     private final Column[] shown;
-    private final String[] jsonNames;
+    private final byte[][] jsonNames;
     private final boolean[] textIsNull;
     private final @Nullable Mask[] masks;
     private final Map<String, Integer> places = new HashMap<>();
@@ -27,7 +27,7 @@ public final class Projection {
         this.slots = slots;
         this.stored = new Column[slots.length];
         this.shown = new Column[slots.length];
-        this.jsonNames = new String[slots.length];
+        this.jsonNames = new byte[slots.length][];
         this.textIsNull = new boolean[slots.length];
         this.masks = new Mask[slots.length];
         for (int i = 0; i < slots.length; i++) {
@@ -35,7 +35,11 @@ public final class Projection {
             masks[i] = maskOf.apply(stored[i].name());
             shown[i] = masks[i] == null ? stored[i] : Mask.masked(stored[i]);
             textIsNull[i] = invalidDates == InvalidDates.NULL && DATES.contains(stored[i].type());
-            jsonNames[i] = (i == 0 ? "" : ",") + JsonBuilder.quote(stored[i].name()) + ':';
+            jsonNames[i] = new JsonBuilder(0)
+                    .raw(i == 0 ? "" : ",")
+                    .string(stored[i].name())
+                    .raw(':')
+                    .toBytes();
             places.put(stored[i].name(), i);
         }
     }
@@ -58,7 +62,7 @@ public final class Projection {
     }
 
     /** What comes before the column's value in a JSON object: a comma unless it is the first, its name and a colon. */
-    String jsonName(int place) {
+    byte[] jsonName(int place) {
         return jsonNames[place];
     }
 

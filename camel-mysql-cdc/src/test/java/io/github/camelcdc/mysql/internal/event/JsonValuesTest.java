@@ -29,7 +29,10 @@ class JsonValuesTest {
     @Test
     void everyCharacterIsWrittenAsJacksonWritesIt() throws JsonProcessingException {
         for (int code = 0; code <= Character.MAX_VALUE; code += code < 0x200 ? 1 : 61) {
-            assertLikeJackson("a" + (char) code + "é😀");
+            // Decoded text has no lone surrogate.
+            if (!Character.isSurrogate((char) code)) {
+                assertLikeJackson("a" + (char) code + "é😀");
+            }
         }
         assertLikeJackson("");
     }

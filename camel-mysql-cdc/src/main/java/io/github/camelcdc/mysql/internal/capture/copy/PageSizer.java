@@ -22,7 +22,7 @@ public final class PageSizer {
     private static final int FIRST_WITH_LARGE_VALUES = 128;
     private static final int LEAST_FOR_TIME = 16;
     private static final double TARGET_NANOS = 1e9;
-    private static final double CACHE_BYTES = 1 << 20;
+    private static final double CACHE_BYTES = 2 << 20;
     private static final double ROUND_TRIPS_PER_PAGE = 40;
     private static final Set<ColumnType> LARGE =
             EnumSet.of(ColumnType.BLOB, ColumnType.TEXT, ColumnType.JSON, ColumnType.GEOMETRY);

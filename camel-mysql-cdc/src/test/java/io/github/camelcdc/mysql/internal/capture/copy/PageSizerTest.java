@@ -14,7 +14,7 @@ class PageSizerTest {
     @ParameterizedTest
     @CsvSource({
         // Bytes a row, round trip in microseconds, route time a row in microseconds, rows.
-        "1024, 50, 1, 1024",
+        "1024, 50, 1, 2048",
         "1024, 5000, 1, 10000",
         "1024, 5000, 2000, 500",
         "1048576, 5000, 1, 7"
