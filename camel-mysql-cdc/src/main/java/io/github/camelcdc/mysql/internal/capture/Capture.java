@@ -19,6 +19,7 @@ import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,6 +47,7 @@ public final class Capture {
     private final SnapshotRequests requests = new SnapshotRequests();
     private final Lifecycle lifecycle = new Lifecycle();
     private final Set<Thread> ownThreads = ConcurrentHashMap.newKeySet();
+    private final @Nullable TargetWriter target;
     private final Skips skips;
     private final RetryingSink sink;
     private final HeadroomWatch headroom;
@@ -68,6 +70,7 @@ public final class Capture {
         this.pausePoints = pausePoints;
         this.serviceThreads = tracked(threads.service());
 
+        this.target = target;
         this.skips = new Skips(target == null ? null : table -> requests.add(List.of(new TableAction.Recopy(table))));
         this.sink = new RetryingSink(name, settings.delivery(), route, skips, counters);
         this.checkpointer = new Checkpointer(name, settings.checkpointInterval(), store, skips, counters);
@@ -213,7 +216,11 @@ public final class Capture {
     }
 
     private Set<TableId> needingRepair() {
-        return skips.needingRepair();
+        Set<TableId> tables = new HashSet<>(skips.needingRepair());
+        if (target != null) {
+            tables.addAll(target.needingRepair());
+        }
+        return tables;
     }
 
     private boolean isReady(Phase phase) {

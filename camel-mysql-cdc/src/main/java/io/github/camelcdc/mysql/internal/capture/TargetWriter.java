@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.List;
 
@@ -36,4 +37,7 @@ public interface TargetWriter {
 
     /** Its tables. The checkpoint must have been opened. */
     TargetStructure structure();
+
+    /** The tables that keep their former rows until a new copy has ended. It does not wait for the target. */
+    List<TableId> needingRepair();
 }

@@ -36,7 +36,7 @@ public final class Target implements TargetWriter {
         return store;
     }
 
-    /** The tables that keep their former rows until a new copy has ended. */
+    @Override
     public List<TableId> needingRepair() {
         TargetSchema known = schema;
         return known == null ? List.of() : known.needingRepair();
