@@ -100,7 +100,9 @@ final class Discovery {
         List<TableId> joining =
                 tables.unknown().stream().filter(tables.captured()).toList();
         if (starting) {
-            checks.checkTables(tables.visible(), tables.known(), tables.captured());
+            boolean newFilters =
+                    fresh || !from.rowFilters().equals(options.rows().text());
+            checks.checkTables(tables.visible(), tables.known(), tables.captured(), newFilters);
         }
         checks.checkLogged(present, starting);
         StartupChecks.readable(source, joining);

@@ -68,12 +68,21 @@ public final class SelectionChecks {
         this.risks = new DefinitionWarnings(name, source.server(), options, selection);
     }
 
-    /** Checks the table options. They may name a table that was dropped while the capture was stopped, whose changes are still due. */
-    void checkTables(Set<TableId> visible, Schema known, Predicate<TableId> captured) {
+    /**
+     * Checks the table options. They may name a table that was dropped while the capture was stopped, whose changes are
+     * still due.
+     *
+     * @param newFilters false if an earlier start has accepted these row filters; their tables may have been dropped since
+     */
+    void checkTables(Set<TableId> visible, Schema known, Predicate<TableId> captured, boolean newFilters) {
         Set<TableId> all = new LinkedHashSet<>(visible);
         all.addAll(known.tables().keySet());
         options.tables().requireMatches(all, new SourceHost(source));
-        options.rows().filters().requireMatches(all.stream().filter(captured).toList());
+        if (newFilters) {
+            options.rows()
+                    .filters()
+                    .requireMatches(all.stream().filter(captured).toList());
+        }
         visible.stream()
                 .filter(id -> options.tables().matches(id) && !captured.test(id))
                 .forEach(id -> LOG.warn(

@@ -48,6 +48,16 @@ final class Conversions {
         return hex == null ? null : new String(HexFormat.of().parseHex(hex), StandardCharsets.ISO_8859_1);
     }
 
+    /** The reverse of {@link #storedText}. Bytes that are no character of the set become question marks. */
+    String unicodeText(Source source, String charset, String stored) {
+        if (Charsets.isUnicode(charset)) {
+            return stored;
+        }
+        String hex = HexFormat.of().formatHex(stored.getBytes(StandardCharsets.ISO_8859_1));
+        String text = ask(source, "CONVERT(CONVERT(UNHEX(t) USING " + Names.quote(charset) + ") USING utf8mb4)", hex);
+        return text == null ? "?" : text;
+    }
+
     /** The text as the server prints it once it is a value of the type, or null if it is no such value. */
     @Nullable
     String printed(Source source, ColumnType type, String text) {

@@ -21,11 +21,13 @@ final class KeyBoxes {
         this.everything = KeyBox.everything(keys.index().parts().size());
     }
 
+    /** An index of prefixes does not sort as the whole values compare, and the server cannot read it backwards. */
+    static boolean canNarrow(KeyCodec keys) {
+        return keys.index().parts().stream().allMatch(part -> part.prefix() == 0) && keys.whyUnordered() == null;
+    }
+
     List<KeyBox> covering(Check check) {
-        // An index of prefixes does not sort as the whole values compare, and the server cannot read it backwards.
-        boolean usable =
-                keys.index().parts().stream().allMatch(part -> part.prefix() == 0) && keys.whyUnordered() == null;
-        return usable ? boxes(check) : List.of(everything);
+        return canNarrow(keys) ? boxes(check) : List.of(everything);
     }
 
     private List<KeyBox> boxes(Check check) {

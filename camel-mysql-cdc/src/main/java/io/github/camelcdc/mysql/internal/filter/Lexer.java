@@ -3,6 +3,10 @@ package io.github.camelcdc.mysql.internal.filter;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +34,7 @@ final class Lexer {
             Pattern.compile("(?>(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?)(?!" + LETTER + ")");
     private static final Pattern HEX = Pattern.compile("0x(\\p{XDigit}+)(?!" + LETTER + ")");
     private static final Pattern HEX_STRING = Pattern.compile("[xX]'(\\p{XDigit}*)'");
+    private static final Pattern HEX_TEXT = Pattern.compile("(?i)_utf8mb4\\s+x'((?:\\p{XDigit}{2})*+)'");
     private static final Pattern BITS = Pattern.compile("0b([01]+)(?!" + LETTER + ")|[bB]'([01]+)'");
     private static final Pattern SYMBOL = Pattern.compile("(?s)<=>|<>|<=|>=|!=|<<|>>|&&|\\|\\||->>?|--|/\\*|:=|==|.");
 
@@ -123,6 +128,10 @@ final class Lexer {
             }
             return new Literal(Literal.Kind.HEX_STRING, found.group(1).toUpperCase(Locale.ROOT));
         }
+        found = take(HEX_TEXT);
+        if (found != null) {
+            return new Literal(Literal.Kind.STRING, decodeUtf8(found.group(1)));
+        }
         found = take(BITS);
         if (found != null) {
             return new Literal(Literal.Kind.BITS, found.group(found.group(1) != null ? 1 : 2));
@@ -133,6 +142,17 @@ final class Lexer {
                 : new Literal(
                         found.group(2) == null ? Literal.Kind.EXACT : Literal.Kind.APPROXIMATE,
                         found.group().toLowerCase(Locale.ROOT));
+    }
+
+    private String decodeUtf8(String hex) {
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(HexFormat.of().parseHex(hex)))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw refuse("has bytes after _utf8mb4 that are not UTF-8");
+        }
     }
 
     private String readQuoted() {

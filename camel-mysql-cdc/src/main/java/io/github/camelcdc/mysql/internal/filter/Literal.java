@@ -22,6 +22,8 @@ record Literal(Kind kind, String value) implements Operand {
     private static final Pattern NUMBER =
             Pattern.compile("[+-]?(\\d{1,65}(\\.\\d{0,30})?|\\.\\d{1,30})([eE][+-]?\\d{1,3})?");
 
+    private static final Pattern PLAIN_STRING = Pattern.compile("[\\w .:@/-]*");
+
     enum Kind {
         NULL,
         BOOLEAN,
@@ -89,6 +91,13 @@ record Literal(Kind kind, String value) implements Operand {
             case BITS -> "b'" + value + '\'';
             case DATE, TIME, TIMESTAMP -> kind.name() + ' ' + quoted();
         };
+    }
+
+    /** As {@link #text}, but with no character of a string that a URI, a placeholder or a file's format could change. */
+    String portableText() {
+        return kind == Kind.STRING && !PLAIN_STRING.matcher(value).matches()
+                ? "_utf8mb4 x'" + HexFormat.of().withUpperCase().formatHex(requireNonNull(bytes())) + '\''
+                : text();
     }
 
     private String quoted() {

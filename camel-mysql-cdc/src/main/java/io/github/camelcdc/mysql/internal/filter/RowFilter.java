@@ -29,6 +29,16 @@ public final class RowFilter {
         return check.passes(row);
     }
 
+    /** Whether the condition is FALSE whatever the row, so that the table need not be read. */
+    public boolean matchesNothing() {
+        return isNever(check);
+    }
+
+    private static boolean isNever(Check check) {
+        return check.equals(Check.NEVER)
+                || (check instanceof Check.All all && all.checks().stream().anyMatch(RowFilter::isNever));
+    }
+
     /**
      * A range outside which no row can match, now or later. It costs at most two queries for one row each, and none if
      * the condition does not bound the key.

@@ -15,12 +15,21 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which condition applies to which table: the option {@code rowFilters}. Immutable. */
 public final class RowFilters {
+    /** Stands for the tables that no entry names without a wildcard, such as those that are made later. */
+    public static final String OTHERS = "OTHER TABLES";
+
+    private static final Pattern OTHERS_AS_TYPED = Pattern.compile("(?i)\\s*OTHER\\s+TABLES\\s*");
+    private static final Pattern PLAIN_NAME = Pattern.compile("(?i)(?!WHERE$)\\w+");
+
     private final List<Entry> entries;
+    private final List<Condition> ofOthers;
     private final boolean ignoreCase;
 
     /** Entries without a wildcard are looked up by their name in lower case, as there may be thousands. */
@@ -30,7 +39,8 @@ public final class RowFilters {
 
     private record Entry(int place, NamePattern tables, Condition condition) {}
 
-    private RowFilters(List<Entry> entries, boolean ignoreCase) {
+    private RowFilters(List<Entry> entries, List<Condition> ofOthers, boolean ignoreCase) {
+        this.ofOthers = ofOthers;
         this.entries = entries;
         this.ignoreCase = ignoreCase;
         for (Entry entry : entries) {
@@ -47,24 +57,48 @@ public final class RowFilters {
     public static RowFilters parse(@Nullable String option) {
         Lexer lexer = new Lexer(Objects.requireNonNullElse(option, ""), "rowFilters");
         List<Entry> entries = new ArrayList<>();
+        List<Condition> ofOthers = new ArrayList<>();
         while (lexer.startEntry()) {
-            List<NamePattern> patterns = NameList.tables("rowFilters", lexer.readTables());
+            String tables = lexer.readTables();
+            if (OTHERS_AS_TYPED.matcher(tables).matches()) {
+                ofOthers.add(new Condition(new Parser(lexer).readCondition()));
+                continue;
+            }
+            List<NamePattern> patterns = NameList.tables("rowFilters", tables);
             if (patterns.isEmpty()) {
                 throw lexer.refuse("names no table before WHERE");
             }
             Condition condition = new Condition(new Parser(lexer).readCondition());
             patterns.forEach(pattern -> entries.add(new Entry(entries.size(), pattern, condition)));
         }
-        return new RowFilters(entries, false);
+        return new RowFilters(entries, ofOthers, false);
+    }
+
+    /** A table's name as an entry gives it. */
+    public static String nameOf(TableId table) {
+        return Stream.of(table.database(), table.table())
+                .map(name -> PLAIN_NAME.matcher(name).matches() ? name : Names.quote(name))
+                .collect(Collectors.joining("."));
     }
 
     public boolean isEmpty() {
-        return entries.isEmpty();
+        return entries.isEmpty() && ofOthers.isEmpty();
+    }
+
+    public boolean hasEntryForOthers() {
+        return !ofOthers.isEmpty();
+    }
+
+    /** The entries that name tables, with their conditions in the normal form. */
+    public List<String> entryTexts() {
+        return entries.stream()
+                .map(entry -> entry.tables.text() + " WHERE " + entry.condition.text())
+                .toList();
     }
 
     /** For a server whose lower_case_table_names is not 0. */
     public RowFilters ignoringCase(boolean ignore) {
-        return new RowFilters(entries, ignore);
+        return new RowFilters(entries, ofOthers, ignore);
     }
 
     /** Refuses an entry that matches no captured table, since the rows that it should hold back would be delivered. */
@@ -81,8 +115,11 @@ public final class RowFilters {
 
     /** The conditions of all entries that match the table, joined by AND; null if there is none. */
     public @Nullable Condition conditionFor(TableId table) {
-        List<Condition> conditions =
-                entriesFor(table).map(Entry::condition).distinct().toList();
+        boolean isOther = hasEntryForOthers() && entriesFor(table).allMatch(entry -> entry.tables.hasWildcard());
+        List<Condition> conditions = Stream.concat(
+                        entriesFor(table).map(Entry::condition), isOther ? ofOthers.stream() : Stream.empty())
+                .distinct()
+                .toList();
         return conditions.isEmpty() ? null : Condition.allOf(conditions);
     }
 

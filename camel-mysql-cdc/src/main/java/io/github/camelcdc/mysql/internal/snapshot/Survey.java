@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -80,6 +81,10 @@ final class Survey {
     /** Whether no key of the range can follow this one. */
     boolean isEndOfRange(Key key) {
         return key.equals(range.upTo());
+    }
+
+    Map<Long, List<String>> notedKeys() {
+        return new TreeMap<>(notedKeys);
     }
 
     List<String> keyAt(long position) {

@@ -111,6 +111,11 @@ public final class TableFilter {
         return included.all().stream().anyMatch(pattern -> covers(pattern, database, ignoreCase));
     }
 
+    /** Whether tables that are made later may match under names that no entry gives. */
+    public boolean hasWildcards() {
+        return !included.wildcards().isEmpty();
+    }
+
     /** Whether an entry has a wildcard for the tables of this database. */
     public boolean hasWildcardIn(String database) {
         return included.wildcards().stream()

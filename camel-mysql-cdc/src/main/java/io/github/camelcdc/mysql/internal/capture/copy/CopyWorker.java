@@ -116,6 +116,10 @@ final class CopyWorker {
 
     private void plan(Plan task, TableAccess table) {
         Job job = task.job();
+        if (table.deliversNothing()) {
+            ledger.planNothing(job.copy);
+            return;
+        }
         if (!table.isPaged()) {
             read(
                     job,

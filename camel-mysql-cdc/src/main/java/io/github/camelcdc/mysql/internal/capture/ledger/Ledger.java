@@ -436,6 +436,15 @@ public final class Ledger {
         }
     }
 
+    /** Ends a copy without reading the table, because its filter lets no row through. */
+    public void planNothing(TableCopy copy) {
+        synchronized (lock) {
+            copy.planned = true;
+            copy.started = true;
+            copies.finished(copy);
+        }
+    }
+
     /** Cuts off the keys above a bound as a new chunk, or returns null if the bound is not in the unread part. */
     public @Nullable Chunk split(Chunk chunk, Key bound) {
         synchronized (lock) {

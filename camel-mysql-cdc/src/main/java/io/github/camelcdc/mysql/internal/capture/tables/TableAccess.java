@@ -147,6 +147,11 @@ public final class TableAccess {
         return filter;
     }
 
+    /** Whether the filter lets no row through, as when the table belongs to another part. */
+    public boolean deliversNothing() {
+        return filter != null && filter.matchesNothing();
+    }
+
     public boolean passesFilter(@Nullable Object[] row) {
         return filter == null || filter.matches(row);
     }

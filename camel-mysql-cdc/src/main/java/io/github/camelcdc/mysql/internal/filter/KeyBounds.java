@@ -1,0 +1,88 @@
+package io.github.camelcdc.mysql.internal.filter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the keys of one table into bounds that a filter accepts, and by which it narrows the copy. */
+public final class KeyBounds {
+    private final RowCodec codec;
+    private final KeyCodec keys;
+    private final Source source;
+    private final Domains domains;
+
+    public KeyBounds(RowCodec codec, KeyCodec keys, Source source) {
+        this.codec = codec;
+        this.keys = keys;
+        this.source = source;
+        this.domains = new Domains(source);
+    }
+
+    /** Whether any filter can keep the copy to a range of this key. */
+    public boolean narrowTheCopy() {
+        return KeyBoxes.canNarrow(keys);
+    }
+
+    /**
+     * The bound just after a key. If a filter cannot be compared with one of its values, such as a UUID or a zero date,
+     * it is the bound after all keys that share the values before that one. It is null if that is the first value.
+     */
+    public @Nullable KeyBound after(List<String> key) {
+        List<Key> values = new ArrayList<>();
+        List<KeyBound.Term> terms = new ArrayList<>();
+        for (Index.Part part : keys.index().parts()) {
+            int place = values.size();
+            Field field = Field.named(codec, part.column());
+            Key value = keys.parsePart(place, key.get(place));
+            Literal literal = literalOf(field.column(), key.get(place));
+            if (!standsFor(field, literal, value)) {
+                break;
+            }
+            values.add(value);
+            terms.add(new KeyBound.Term(Names.quote(part.column()), literal.portableText(), part.descending()));
+        }
+        return values.isEmpty() ? null : new KeyBound(new KeyLimit(values, true), terms);
+    }
+
+    private Literal literalOf(Column column, String keyText) {
+        return switch (column.type()) {
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, BIT, YEAR, ENUM, SET ->
+                new Literal(Literal.Kind.EXACT, keyText);
+            case FLOAT, DOUBLE -> new Literal(Literal.Kind.APPROXIMATE, keyText);
+            case BINARY, VARBINARY, BLOB -> new Literal(Literal.Kind.HEX_STRING, keyText);
+            case CHAR, VARCHAR, TEXT ->
+                new Literal(
+                        Literal.Kind.STRING,
+                        Conversions.of(source).unicodeText(source, requireNonNull(column.charset()), keyText));
+            default -> new Literal(Literal.Kind.STRING, keyText);
+        };
+    }
+
+    private boolean standsFor(Field field, Literal literal, Key value) {
+        try {
+            String keyText = keyTextOf(domains.of(field, List.of(literal)), literal);
+            return keyText != null && keys.parsePart(field.keyPart(), keyText).equals(value);
+        } catch (UnavailableException e) {
+            throw e;
+        } catch (CaptureException refusedInAFilter) {
+            return false;
+        }
+    }
+
+    private static <T extends Comparable<T>> @Nullable String keyTextOf(Domain<T> domain, Literal literal) {
+        domain.requireOrder();
+        domain.requireEquatable(literal);
+        return domain.keyText(domain.constant(literal));
+    }
+}
