@@ -21,6 +21,8 @@ public record Skip(Kind kind, TableId table, @Nullable Offset offset, long commi
         READ,
         /** A change to this row is missing from the target, until the table's repair has ended. */
         ROW_TO_REPAIR,
+        /** A repair with this row in it has been refused, so the next one leaves it out. */
+        ROW_TO_LEAVE_OUT,
         /** The target has refused this row's READ, so the end of the table's copy does not mend it. */
         ROW_REFUSED
     }

@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
@@ -155,7 +156,7 @@ public final class CopyCoordinator {
     }
 
     private void announceTable(CopyStatus copy) {
-        if (target != null && !target.end(copy.table())) {
+        if (target != null && !endOn(target, copy.table())) {
             report.finished(copy);
             return;
         }
@@ -164,6 +165,20 @@ public final class CopyCoordinator {
         skips.copyEnded(copy.table());
         report.finished(copy);
         ledger.announced(copy.table());
+    }
+
+    /** Returns false if another copy has been scheduled. A row that was skipped must not stop the capture in its own repair. */
+    private boolean endOn(TargetCopies copies, TableId table) {
+        try {
+            return copies.end(table);
+        } catch (CaptureException e) {
+            if (e instanceof UnavailableException || !skips.repairRefused(table)) {
+                throw e;
+            }
+            LOG.warn("Capture {}: {}. The table is copied once more, without its skipped rows", name, e.getMessage());
+            ledger.apply(List.of(new TableAction.Recopy(table)), ledger.position());
+            return false;
+        }
     }
 
     private void mark(Operation marker, @Nullable TableId table) {

@@ -44,6 +44,11 @@ final class FailingExchange {
         }
     }
 
+    /** Has an event left out that no operator has skipped. */
+    synchronized void leaveOut(Event event) {
+        skipped.add(event);
+    }
+
     synchronized List<Event> withoutSkipped(List<Event> all) {
         return all.stream().filter(event -> !skipped.contains(event)).toList();
     }

@@ -173,6 +173,8 @@ public final class RetryingSink {
             Skip.Kind kind = skips.kindOf(event);
             if (kind == null) {
                 left.add(event);
+            } else if (kind == Skip.Kind.ROW_TO_LEAVE_OUT) {
+                leaveOutOfRepair(event);
             } else if (kind != Skip.Kind.FINISHED_CHANGE) {
                 LOG.warn("Capture {}: {} has come again, and is skipped again", name, describe(event));
                 leaveOut(event);
@@ -184,6 +186,15 @@ public final class RetryingSink {
     private void leaveOut(Event event) {
         counters.countSkipped(1);
         skips.leftOut(event);
+    }
+
+    /** It is not counted, since the event that was skipped for its row has been. */
+    private void leaveOutOfRepair(Event read) {
+        LOG.warn(
+                "Capture {}: {} is of a skipped row that still fails. It is left out, and the table still needs repair",
+                name,
+                describe(read));
+        skips.leftOut(read);
     }
 
     private void countDelivered(List<Event> events) {
@@ -273,10 +284,9 @@ public final class RetryingSink {
                 List<Event> suspects = cut >= 0 ? List.of() : suspectsAmong(left, failure, narrows);
                 exchange.failed(left, suspects);
                 if (narrows && suspects.size() == 1 && skips.isReadOfSkippedRow(suspects.get(0))) {
-                    LOG.warn(
-                            "{}. Its row has been skipped before, so it is skipped too, and the table still needs repair",
-                            describe(left, suspects, failure));
-                    exchange.skip(suspects.get(0));
+                    leaveOutOfRepair(suspects.get(0));
+                    exchange.leaveOut(suspects.get(0));
+                    tried = List.of();
                 } else {
                     long pause = backoff.next();
                     report(left.isEmpty() ? batch.events() : left, suspects, failure, pause);

@@ -23,11 +23,14 @@ import org.jspecify.annotations.Nullable;
  * The events that are passed over. Each is stored with every checkpoint from which it would come again.
  *
  * <p>With a target, the skipped event's row is remembered too, and its table needs repair for as long as it is. The row is
- * forgotten once the target has taken another event for it, or a repair has ended without the row being refused again.
+ * forgotten once a repair has ended without the row being refused again. A row that has been refused is forgotten once the
+ * target takes an event for it.
  *
  * <p>Thread-safe; it lasts as long as the capture.
  */
 public final class Skips {
+    private static final Set<Kind> ROWS = Set.of(Kind.ROW_TO_REPAIR, Kind.ROW_TO_LEAVE_OUT, Kind.ROW_REFUSED);
+
     private final @Nullable Consumer<TableId> repair;
     private final Map<String, Skip> byDigest = new HashMap<>();
 
@@ -43,6 +46,16 @@ public final class Skips {
     public synchronized void load(Checkpoint stored) {
         byDigest.putAll(stored.skips());
         index();
+        if (repair != null) {
+            // A crash may have come between the skip and the start of its repair.
+            stored.skips().values().stream()
+                    .filter(skip -> skip.kind() == Kind.ROW_TO_REPAIR || skip.kind() == Kind.ROW_TO_LEAVE_OUT)
+                    .map(Skip::table)
+                    .distinct()
+                    .filter(table -> stored.copies().stream()
+                            .noneMatch(copy -> copy.table().equals(table) && !copy.isRefresh()))
+                    .forEach(repair);
+        }
     }
 
     /** The checkpoint with the skips that a start from it needs. */
@@ -65,18 +78,25 @@ public final class Skips {
     }
 
     /** Notes that a table is copied from its start, which gives the rows that were refused another try. */
-    public synchronized void copyBegins(TableId table) {
-        byDigest.replaceAll((digest, skip) ->
-                skip.equals(Skip.of(Kind.ROW_REFUSED, table)) ? Skip.of(Kind.ROW_TO_REPAIR, table) : skip);
+    public void copyBegins(TableId table) {
+        change(table, Kind.ROW_REFUSED, Kind.ROW_TO_REPAIR);
+    }
+
+    /**
+     * Notes that the target has refused a table's new rows as a whole, by a constraint that only the table itself has. Returns
+     * whether there are skipped rows among them, which another copy then leaves out.
+     */
+    public boolean repairRefused(TableId table) {
+        return change(table, Kind.ROW_TO_REPAIR, Kind.ROW_TO_LEAVE_OUT);
     }
 
     public void copyEnded(TableId table) {
-        remove(table, Set.of(Kind.ROW_TO_REPAIR));
+        remove(table, Set.of(Kind.ROW_TO_REPAIR, Kind.ROW_TO_LEAVE_OUT));
     }
 
     /** Notes that a table in the target has been found equal to the source, or made so. */
     public void repaired(TableId table) {
-        remove(table, Set.of(Kind.ROW_TO_REPAIR, Kind.ROW_REFUSED));
+        remove(table, ROWS);
     }
 
     /** The tables of which the target lacks a skipped event. */
@@ -116,7 +136,11 @@ public final class Skips {
     /** Why an event is passed over, or null if it is not. */
     @Nullable
     Kind kindOf(Event event) {
-        Skip skip = concerns(event) ? get(EventDigests.ofEvent(event)) : null;
+        if (!concerns(event)) {
+            return null;
+        }
+        Skip row = repair != null && event.operation() == Operation.READ ? get(EventDigests.ofRow(event)) : null;
+        Skip skip = row != null && row.kind() == Kind.ROW_TO_LEAVE_OUT ? row : get(EventDigests.ofEvent(event));
         return skip == null ? null : skip.kind();
     }
 
@@ -148,7 +172,9 @@ public final class Skips {
         } else if (event.key() != null) {
             String row = EventDigests.ofRow(event);
             synchronized (this) {
-                if (byDigest.remove(row) != null) {
+                if (byDigest.remove(
+                        row,
+                        Skip.of(Kind.ROW_REFUSED, requireNonNull(event.origin().table())))) {
                     index();
                 }
             }
@@ -171,6 +197,13 @@ public final class Skips {
                 new Skip(kind, requireNonNull(origin.table()), origin.offset(), origin.timestamp()));
     }
 
+    private synchronized boolean change(TableId table, Kind from, Kind to) {
+        Skip old = Skip.of(from, table);
+        boolean found = byDigest.containsValue(old);
+        byDigest.replaceAll((digest, skip) -> skip.equals(old) ? Skip.of(to, table) : skip);
+        return found;
+    }
+
     private synchronized void remove(TableId table, Set<Kind> kinds) {
         if (byDigest.values().removeIf(skip -> skip.table().equals(table) && kinds.contains(skip.kind()))) {
             index();
@@ -182,7 +215,7 @@ public final class Skips {
     }
 
     private static boolean isRow(Skip skip) {
-        return skip.kind() == Kind.ROW_TO_REPAIR || skip.kind() == Kind.ROW_REFUSED;
+        return ROWS.contains(skip.kind());
     }
 
     private static boolean isNeeded(Skip skip, Checkpoint checkpoint) {
