@@ -11,10 +11,6 @@
   <artifactId>camel-mysql-cdc-example-cli</artifactId>
   <name>Camel MySQL CDC :: Examples :: Command line</name>
 
-  <properties>
-    <exec.mainClass>io.github.camelcdc.examples.cli.Main</exec.mainClass>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.github.camelcdc</groupId>
@@ -85,7 +81,7 @@
                   <resource>META-INF/LICENSE</resource>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>${exec.mainClass}</mainClass>
+                  <mainClass>io.github.camelcdc.examples.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Multi-Release>true</Multi-Release>

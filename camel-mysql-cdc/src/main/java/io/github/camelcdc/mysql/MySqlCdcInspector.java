@@ -4,10 +4,12 @@ import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.inspect.Inspection;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
 import io.github.camelcdc.mysql.model.Finding;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers questions about the servers of an endpoint, whose capture need not run. Each call makes its own connections,
@@ -15,15 +17,17 @@ import java.util.List;
  */
 public final class MySqlCdcInspector {
     private final CaptureSettings settings;
+    private final @Nullable TargetSettings target;
 
     /** Refuses options that a consumer of the endpoint would refuse. */
     public MySqlCdcInspector(MySqlCdcEndpoint endpoint) throws GeneralSecurityException, IOException {
         this.settings = Settings.of(endpoint.getName(), endpoint.getConfiguration(), endpoint.getCamelContext());
+        this.target = TargetOptions.settings(endpoint.getConfiguration());
     }
 
     /** Lists all that is wrong or risky at once, where a start would stop at the first fault. */
     public List<Finding> check() {
-        return Inspection.of(settings);
+        return Inspection.of(settings, target);
     }
 
     /** Where the source's binlog ends now, as {@code file:offset}. */

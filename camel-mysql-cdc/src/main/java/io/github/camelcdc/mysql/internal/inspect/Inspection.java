@@ -2,22 +2,35 @@ package io.github.camelcdc.mysql.internal.inspect;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.SourceTables;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
 import io.github.camelcdc.mysql.model.Finding;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs every check, whatever the earlier ones have found. */
 public final class Inspection {
     private Inspection() {}
 
-    public static List<Finding> of(CaptureSettings settings) {
+    /** The source's findings come first. */
+    public static List<Finding> of(CaptureSettings settings, @Nullable TargetSettings target) {
         Findings ofSource = new Findings(Finding.Side.SOURCE);
+        Findings ofTarget = new Findings(Finding.Side.TARGET);
+        Consumer<@Nullable SourceTables> checkTarget = tables -> {
+            if (target != null) {
+                new TargetInspection(settings.name(), target, ofTarget).run(tables);
+            }
+        };
         try (Source source = new Source(settings.source())) {
             boolean maySeeStatus = new ServerInspection(source, ofSource).run();
-            new TableInspection(settings, source, ofSource).run(maySeeStatus);
+            checkTarget.accept(new TableInspection(settings, source, ofSource).run(maySeeStatus));
         } catch (CaptureException e) {
             ofSource.unreachable(e);
+            checkTarget.accept(null);
         }
-        return ofSource.list();
+        return Stream.concat(ofSource.list().stream(), ofTarget.list().stream()).toList();
     }
 }

@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.capture.stream.CatalogueReader;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionWarnings;
 import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
 import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.SourceTables;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.Catalogue;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
@@ -45,8 +46,8 @@ final class TableInspection {
         this.checks = new SelectionChecks(settings.name(), source, options, selection, new Charsets(source), true);
     }
 
-    /** Returns the definitions of the captured tables that the account can read. */
-    List<TableDefinition> run(boolean maySeeBinlogStatus) {
+    /** Returns the captured tables that the account can read. */
+    SourceTables run(boolean maySeeBinlogStatus) {
         Set<TableId> visible =
                 new LinkedHashSet<>(source.query(connection -> Catalogue.tables(connection, selection::mayMatchIn)));
         List<TableId> captured = visible.stream()
@@ -74,8 +75,10 @@ final class TableInspection {
                 .map(schema.tables()::get)
                 .filter(Objects::nonNull)
                 .toList();
-        checkDefinitions(tables, new Definitions(schema, Set.of(), Map.of()));
-        return tables;
+        Definitions definitions = new Definitions(schema, Set.of(), Map.of());
+        checkDefinitions(tables, definitions);
+        return new SourceTables(
+                source, options, () -> definitions, settings.stream().policy().copiesUnasked());
     }
 
     /** One table that cannot be captured must not hide the others, so after a refusal each half is read on its own. */

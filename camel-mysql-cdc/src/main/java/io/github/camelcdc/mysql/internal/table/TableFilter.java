@@ -116,6 +116,14 @@ public final class TableFilter {
         return !included.wildcards().isEmpty();
     }
 
+    /** The entries whose database has no wildcard. A table's name here may have some. */
+    public List<TableId> entriesWithNamedDatabase() {
+        return included.all().stream()
+                .filter(pattern -> pattern.database().isLiteral())
+                .map(TableFilter::literal)
+                .toList();
+    }
+
     /** Whether an entry has a wildcard for the tables of this database. */
     public boolean hasWildcardIn(String database) {
         return included.wildcards().stream()

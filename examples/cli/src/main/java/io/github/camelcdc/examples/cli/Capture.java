@@ -5,9 +5,11 @@ import io.github.camelcdc.mysql.MySqlCdcConfiguration;
 import io.github.camelcdc.mysql.MySqlCdcConstants;
 import io.github.camelcdc.mysql.MySqlCdcEndpoint;
 import io.github.camelcdc.mysql.MySqlCdcInspector;
+import io.github.camelcdc.mysql.MySqlCdcSplitter;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
@@ -33,8 +35,10 @@ final class Capture implements AutoCloseable {
         context.addComponent("mysql-cdc", component);
         context.getShutdownStrategy().setTimeout(STOP_SECONDS);
         context.start();
-        endpoint =
-                (MySqlCdcEndpoint) component.createEndpoint("mysql-cdc://" + options.name(), options.endpointOptions());
+        Map<String, Object> given = options.endpointOptions();
+        // Camel would take braces in a condition's text for a placeholder.
+        component.getConfiguration().setRowFilters((String) given.remove("rowFilters"));
+        endpoint = (MySqlCdcEndpoint) component.createEndpoint("mysql-cdc://" + options.name(), given);
         options.fillPasswords(endpoint.getConfiguration(), target);
         // The endpoints of the actions get the same options.
         component.setConfiguration(endpoint.getConfiguration());
@@ -47,6 +51,10 @@ final class Capture implements AutoCloseable {
 
     MySqlCdcInspector inspector() throws GeneralSecurityException, IOException {
         return new MySqlCdcInspector(endpoint);
+    }
+
+    MySqlCdcSplitter splitter() throws GeneralSecurityException, IOException {
+        return new MySqlCdcSplitter(endpoint);
     }
 
     String uriOf(String action) {

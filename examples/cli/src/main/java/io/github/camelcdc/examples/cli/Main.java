@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SyncCommand.class,
             VerifyCommand.class,
             CutoverCommand.class,
+            SplitCommand.class,
             HelpCommand.class
         },
         footerHeading = "%nExamples:%n",
@@ -38,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SyncCommand.EXAMPLE,
             VerifyCommand.EXAMPLE,
             CutoverCommand.EXAMPLE,
+            SplitCommand.EXAMPLE,
             "",
             "Passwords come from SOURCE_PASSWORD and TARGET_PASSWORD, or a prompt.",
             "The exit status is 0 for good, 1 for not ready or not equal, and 2 for any other failure."

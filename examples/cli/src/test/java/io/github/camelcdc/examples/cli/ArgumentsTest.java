@@ -36,7 +36,7 @@ class ArgumentsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"check", "tail", "sync", "verify", "cutover"})
+    @ValueSource(strings = {"check", "tail", "sync", "verify", "cutover", "split"})
     void helpHasAnExample(String command) throws Exception {
         Run run = Run.piped(directory, command, "--help").endsWith(0);
 

@@ -1,0 +1,77 @@
+package io.github.camelcdc.mysql.internal.inspect;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What SHOW GRANTS says an account may do. Unlike information_schema, that statement covers the active roles. */
+final class GrantList {
+    private static final String NAME = "(\\*|`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\")";
+    private static final Pattern LINE =
+            Pattern.compile("(?s)(GRANT|REVOKE) (.+?) ON " + NAME + "\\." + NAME + " (?:TO|FROM) .*");
+    private static final Pattern PIECE_OF_PATTERN = Pattern.compile("(?s)\\\\?(.)");
+
+    /** A null database or table stands for all of them. */
+    private record Entry(
+            boolean revokes,
+            Set<String> privileges,
+            @Nullable String database,
+            @Nullable String table) {
+        boolean covers(String privilege, String wantedDatabase, @Nullable String wantedTable) {
+            if (!privileges.contains(privilege) && !privileges.contains("ALL PRIVILEGES")) {
+                return false;
+            }
+            if (table != null) {
+                return wantedDatabase.equals(database) && table.equals(wantedTable);
+            }
+            return database == null || wantedDatabase.equals(database) || wantedDatabase.matches(asRegex(database));
+        }
+    }
+
+    private final List<Entry> entries = new ArrayList<>();
+
+    GrantList(List<String> lines) {
+        for (String line : lines) {
+            Matcher parts = LINE.matcher(line);
+            if (parts.matches()) {
+                entries.add(new Entry(
+                        parts.group(1).equals("REVOKE"),
+                        Set.copyOf(List.of(parts.group(2).split(", ?", -1))),
+                        unquoted(parts.group(3)),
+                        unquoted(parts.group(4))));
+            }
+        }
+    }
+
+    /** Whether the account has a privilege on a table, or with null on all tables of the database. */
+    boolean allows(String privilege, String database, @Nullable String table) {
+        List<Entry> covering = entries.stream()
+                .filter(entry -> entry.covers(privilege, database, table))
+                .toList();
+        // A partial revoke takes back only what was granted on *.*.
+        boolean revoked = covering.stream().anyMatch(Entry::revokes);
+        return covering.stream().anyMatch(entry -> !entry.revokes && (entry.database != null || !revoked));
+    }
+
+    private static @Nullable String unquoted(String name) {
+        String quote = name.substring(0, 1);
+        return name.equals("*") ? null : name.substring(1, name.length() - 1).replace(quote + quote, quote);
+    }
+
+    /** A grant on a database takes the wildcards of LIKE. */
+    private static String asRegex(String pattern) {
+        return PIECE_OF_PATTERN
+                .matcher(pattern)
+                .results()
+                .map(piece -> switch (piece.group()) {
+                    case "%" -> ".*";
+                    case "_" -> ".";
+                    default -> Pattern.quote(piece.group(1));
+                })
+                .collect(Collectors.joining());
+    }
+}

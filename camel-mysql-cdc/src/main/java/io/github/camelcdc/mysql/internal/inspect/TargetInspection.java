@@ -1,0 +1,101 @@
+package io.github.camelcdc.mysql.internal.inspect;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.capture.tables.SourceTables;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.table.TargetNames;
+import io.github.camelcdc.mysql.internal.target.ProgressTable;
+import io.github.camelcdc.mysql.internal.target.schema.TargetCheck;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
+import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a target: its grants, the capture's progress there, and whether it can take the source's tables. */
+final class TargetInspection {
+    private final String capture;
+    private final TargetSettings settings;
+    private final Findings findings;
+
+    TargetInspection(String capture, TargetSettings settings, Findings findings) {
+        this.capture = capture;
+        this.settings = settings;
+        this.findings = findings;
+    }
+
+    /** The source is null if it could not be reached. */
+    void run(@Nullable SourceTables source) {
+        try (TargetDatabase database = new TargetDatabase(settings)) {
+            ProgressTable progress = new ProgressTable(capture, database);
+            TableId checkpointTable = progress.location();
+            try (TargetConnection connection = database.connect()) {
+                TargetGrants grants = TargetGrants.of(connection, findings);
+                grants.checkWritable();
+                grants.check(checkpointTable.database(), List.of(checkpointTable), false);
+                if (source != null) {
+                    namesByDatabase(source).forEach((name, tables) -> grants.check(name, tables, true));
+                }
+            }
+            findings.passes(() -> {
+                boolean firstStart = isFirstStart(database, progress);
+                if (source != null) {
+                    checkTables(new TargetCheck(capture, database, checkpointTable).problemsOf(source, firstStart));
+                }
+            });
+        } catch (CaptureException e) {
+            findings.unreachable(e);
+        }
+    }
+
+    /** A database that is named in the options counts too, since the source's account may not see its tables yet. */
+    private Map<String, List<TableId>> namesByDatabase(SourceTables source) {
+        TargetNames names = TargetNames.parse(settings.names());
+        boolean ignoreCase = source.source().server().lowerCaseTableNames() != 0;
+        Map<String, List<TableId>> byDatabase = new TreeMap<>();
+        List<TableId> captured =
+                source.captured().stream().map(table -> table.id()).toList();
+        for (TableId table : captured) {
+            TableId name = names.nameOf(table, ignoreCase);
+            byDatabase
+                    .computeIfAbsent(name.database(), unused -> new ArrayList<>())
+                    .add(name);
+        }
+        for (TableId entry : source.options().tables().entriesWithNamedDatabase()) {
+            if (captured.stream().noneMatch(table -> table.database().equalsIgnoreCase(entry.database()))) {
+                byDatabase.putIfAbsent(names.nameOf(entry, ignoreCase).database(), List.of());
+            }
+        }
+        return byDatabase;
+    }
+
+    private boolean isFirstStart(TargetDatabase database, ProgressTable progress) {
+        try (TargetConnection connection = database.connect()) {
+            connection.beginReadView();
+            if (!progress.exists(connection) || progress.read(connection) == null) {
+                return true;
+            }
+            if (progress.isCutOver(connection)) {
+                findings.problem("The target has been cut over, so the capture " + capture + " writes to it no more."
+                        + " To copy into it anew, give the capture another name and set onExistingRows");
+            } else {
+                findings.note(
+                        "The target has a checkpoint of the capture " + capture + ", so a start goes on from there");
+            }
+            return false;
+        }
+    }
+
+    private void checkTables(List<TargetCheck.Problem> problems) {
+        for (TargetCheck.Problem problem : problems) {
+            if (problem.refused()) {
+                findings.problem(problem.text());
+            } else {
+                findings.risk(problem.text());
+            }
+        }
+    }
+}
