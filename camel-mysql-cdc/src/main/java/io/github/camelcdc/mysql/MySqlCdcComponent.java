@@ -36,8 +36,18 @@ public final class MySqlCdcComponent extends DefaultComponent {
             throw new IllegalArgumentException(
                     "The URI needs a name for the capture, as in mysql-cdc:shop?tables=shop.*");
         }
-        MySqlCdcEndpoint endpoint =
-                new MySqlCdcEndpoint(UriOptions.withoutSecrets(uri), this, name, configuration.copy());
+        return configured(UriOptions.withoutSecrets(uri), name, configuration, parameters);
+    }
+
+    /** Some options, overridden by those in an endpoint's URI. */
+    MySqlCdcConfiguration withUriOptions(MySqlCdcEndpoint endpoint, MySqlCdcConfiguration base) throws Exception {
+        return configured(endpoint.getEndpointUri(), endpoint.getName(), base, endpoint.uriOptions())
+                .getConfiguration();
+    }
+
+    private MySqlCdcEndpoint configured(
+            String uri, String name, MySqlCdcConfiguration base, Map<String, Object> parameters) throws Exception {
+        MySqlCdcEndpoint endpoint = new MySqlCdcEndpoint(uri, this, name, base.copy(), parameters);
         UriOptions.prepare(getCamelContext(), endpoint.getConfiguration(), parameters);
         setProperties(endpoint, parameters);
         UriOptions.refuseUnknown(parameters.keySet());

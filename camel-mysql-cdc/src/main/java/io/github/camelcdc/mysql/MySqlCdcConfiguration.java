@@ -178,7 +178,10 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer,checkpoint", defaultValue = "1s")
     private Duration checkpointInterval = Duration.ofSeconds(1);
 
-    @UriParam(label = "producer", defaultValue = "status", enums = "status,snapshot,refresh,skip,apply")
+    @UriParam(
+            label = "producer",
+            defaultValue = "status",
+            enums = "status,snapshot,refresh,skip,apply,verify,repair,cutover")
     private Action action = Action.STATUS;
 
     /** Of the options whose default is another with a target, those that have been set. */
@@ -670,7 +673,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return action;
     }
 
-    /** What a producer does: answer with the capture's status, have the tables named in the body copied again, deliver the rows named there again, skip the failing event whose id is there, or apply the exchange to the target. */
+    /** What a producer does: answer with the capture's status, have the tables named in the body copied again, deliver the rows named there again, skip the failing event whose id is there, apply the exchange to the target, or verify, repair or cut over to the target. */
     public void setAction(Action action) {
         this.action = action;
     }

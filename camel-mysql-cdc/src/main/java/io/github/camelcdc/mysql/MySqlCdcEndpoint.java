@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
@@ -20,6 +22,7 @@ import org.apache.camel.support.DefaultEndpoint;
         headersClass = MySqlCdcConstants.class)
 public final class MySqlCdcEndpoint extends DefaultEndpoint {
     private final MySqlCdcComponent owner;
+    private final Map<String, Object> uriOptions;
 
     @UriPath(description = "Identifies the capture and its checkpoint.")
     @Metadata(required = true)
@@ -28,8 +31,14 @@ public final class MySqlCdcEndpoint extends DefaultEndpoint {
     @UriParam
     private final MySqlCdcConfiguration configuration;
 
-    MySqlCdcEndpoint(String uri, MySqlCdcComponent component, String name, MySqlCdcConfiguration configuration) {
+    MySqlCdcEndpoint(
+            String uri,
+            MySqlCdcComponent component,
+            String name,
+            MySqlCdcConfiguration configuration,
+            Map<String, Object> uriOptions) {
         super(uri, component);
+        this.uriOptions = new LinkedHashMap<>(uriOptions);
         this.owner = component;
         this.name = name;
         this.configuration = configuration;
@@ -41,6 +50,16 @@ public final class MySqlCdcEndpoint extends DefaultEndpoint {
 
     public MySqlCdcConfiguration getConfiguration() {
         return configuration;
+    }
+
+    /** A copy of the options as the URI gave them. */
+    Map<String, Object> uriOptions() {
+        return new LinkedHashMap<>(uriOptions);
+    }
+
+    /** Whether the URI is a producer's. */
+    boolean hasAction() {
+        return uriOptions.containsKey("action");
     }
 
     @Override

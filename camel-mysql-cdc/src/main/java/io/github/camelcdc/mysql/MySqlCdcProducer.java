@@ -9,29 +9,40 @@ import org.apache.camel.Message;
 import org.apache.camel.support.DefaultProducer;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the capture of the endpoint's name, in the same Camel context, for what the action says. */
+/** Asks the capture of the endpoint's name, in the same Camel context, for what the action says, or works on its target. */
 final class MySqlCdcProducer extends DefaultProducer {
     private final Actions actions;
     private final Action action;
+    private final Verifying verifying;
 
     MySqlCdcProducer(MySqlCdcEndpoint endpoint, MySqlCdcComponent component) {
         super(endpoint);
         this.actions = component.actions(endpoint.getName());
         this.action = endpoint.getConfiguration().getAction();
+        this.verifying = new Verifying(endpoint);
     }
 
     @Override
-    public void process(Exchange exchange) {
+    public void process(Exchange exchange) throws Exception {
         Message message = exchange.getMessage();
         switch (action) {
             case APPLY -> Applying.apply(actions.name(), exchange);
             case STATUS -> message.setBody(actions.status());
             case SNAPSHOT -> message.setBody(actions.snapshot(textOf(message, ",")));
             case REFRESH -> message.setBody(actions.refresh(textOf(message, ";")));
+            case VERIFY, REPAIR ->
+                message.setBody(verifying.verify(textOf(message, ","), action == Action.REPAIR, message));
+            case CUTOVER -> message.setBody(verifying.cutOver(message));
             case SKIP ->
                 message.setBody(actions.skip(
                         message.getBody() instanceof FailingEvent event ? event.id() : message.getBody(String.class)));
         }
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        verifying.stop();
+        super.doStop();
     }
 
     private static @Nullable String textOf(Message message, String separator) {

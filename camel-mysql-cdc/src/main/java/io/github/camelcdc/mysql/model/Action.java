@@ -11,5 +11,11 @@ public enum Action {
     /** Pass over the failing event whose id is the body. */
     SKIP,
     /** Write the exchange's events and their progress to the capture's target. */
-    APPLY
+    APPLY,
+    /** Compare the target with the source, for the tables named in the body or for all, and answer with a {@link Verification}. */
+    VERIFY,
+    /** As {@link #VERIFY}, and write the rows that differ. */
+    REPAIR,
+    /** Hand the target over to the application once the source's writers have stopped, and answer with a {@link Cutover}. */
+    CUTOVER
 }

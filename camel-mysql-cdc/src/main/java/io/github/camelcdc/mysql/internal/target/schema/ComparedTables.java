@@ -1,0 +1,130 @@
+package io.github.camelcdc.mysql.internal.target.schema;
+
+import io.github.camelcdc.mysql.internal.event.TableView;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A capture's target tables as a comparison with the source needs them. It may run in another process than the capture. Thread-safe. */
+public final class ComparedTables {
+    /**
+     * One table.
+     *
+     * @param table the real table, and never its staging table
+     * @param complete whether it has once had all rows, and is not being repaired
+     * @param shared whether rows outside the capture's filter may be someone else's
+     * @param otherOptions the columns that the capture masks or leaves out otherwise than the caller's options say
+     * @param lacking the names of the columns that the target's table lacks: all of them if there is no table
+     */
+    public record Found(
+            TargetTable table, boolean complete, boolean shared, Set<String> otherOptions, List<String> lacking) {}
+
+    private final CatalogueTable catalogue;
+    private final DdlDialect ddl;
+
+    public ComparedTables(String capture, TableId checkpointTable, TargetConnection connection) {
+        this.catalogue = CatalogueTable.beside(checkpointTable, capture);
+        this.ddl = DdlDialect.of(connection);
+    }
+
+    /** The source's tables that have one on the target. */
+    public List<TableId> sources(TargetConnection connection) {
+        return catalogue.entries(connection).stream()
+                .map(CatalogueEntry::source)
+                .toList();
+    }
+
+    /** Null if the capture has no table for it. */
+    public @Nullable Found find(TargetConnection connection, TableId source, TableView.Rules rules) {
+        CatalogueEntry entry = catalogue.entry(connection, source);
+        if (entry == null) {
+            return null;
+        }
+        StoredTable stored = entry.table();
+        TargetTable table = stored.forWriting(ddl);
+        TableModel made = stored.model();
+        TableModel asked = TableModel.of(made.source(), rules, made.fromMariaDb(), false);
+        ExistingTable existing = inspect(connection, stored);
+        return new Found(
+                table,
+                entry.rows() == CatalogueEntry.Rows.COMPLETE && entry.staging() == null,
+                entry.rowFilter() != null
+                        && (!stored.ours()
+                                || !catalogue.sharers(connection, stored.name()).isEmpty()),
+                made.source().columns().stream()
+                        .map(Column::name)
+                        .filter(name -> made.sees(name) != asked.sees(name)
+                                || !Objects.equals(
+                                        made.masks().get(name), asked.masks().get(name)))
+                        .collect(Collectors.toCollection(TreeSet::new)),
+                table.columns().stream()
+                        .map(TargetColumn::name)
+                        .filter(name -> existing == null || existing.column(name) == null)
+                        .toList());
+    }
+
+    /**
+     * Puts back a table that the capture made and that is gone, or its columns, without their values. Returns false if the table is
+     * someone else's, or if a column is in an index, which could not be built before the column has its values.
+     */
+    public boolean restore(TargetConnection connection, TableId source) {
+        CatalogueEntry entry = catalogue.entry(connection, source);
+        if (entry == null || !entry.table().ours()) {
+            return false;
+        }
+        StoredTable table = entry.table();
+        TableId name = table.name();
+        TableLayout layout = table.layout(ddl);
+        ExistingTable existing = inspect(connection, table);
+        List<String> statements = new ArrayList<>();
+        if (existing == null) {
+            if (!connection.run("look for " + name.database(), jdbc -> ddl.hasDatabase(jdbc, name.database()))) {
+                statements.add(ddl.createDatabase(
+                        name.database(), table.model().source().collation()));
+            }
+            statements.addAll(ddl.create(name, layout));
+        } else {
+            TableLayout left = new TableLayout(
+                    layout.tag(),
+                    layout.columns().stream()
+                            .filter(column -> existing.column(column.name()) != null)
+                            .toList(),
+                    layout.indexes(),
+                    layout.options(),
+                    layout.surrogateKey(),
+                    layout.optional(),
+                    layout.leftOut());
+            if (layout.indexes().stream()
+                    .flatMap(index -> index.columns().stream())
+                    .anyMatch(column -> left.column(column) == null)) {
+                return false;
+            }
+            statements.addAll(ddl.alter(name, TableChange.between(left, layout, Map.of(), false, ddl.sql::quote)));
+        }
+        connection.runWithoutTimeLimit("put back what " + name + " lacks", jdbc -> {
+            for (String statement : statements) {
+                Sql.execute(jdbc, statement);
+            }
+            return true;
+        });
+        connection.commit();
+        return true;
+    }
+
+    private @Nullable ExistingTable inspect(TargetConnection connection, StoredTable table) {
+        return connection
+                .run("read the definition of " + table.name(), jdbc -> ddl.inspect(jdbc, List.of(table.name())))
+                .get(table.name());
+    }
+}

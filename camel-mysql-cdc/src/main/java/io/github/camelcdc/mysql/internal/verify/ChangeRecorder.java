@@ -1,0 +1,264 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.Entry;
+import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.capture.SourceConnection;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.stream.RowChange;
+import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
+import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.Outcome;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.RowDecoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Enters in the {@link ChangeLog} what each transaction did to the captured tables. One thread at a time uses it. */
+final class ChangeRecorder {
+    private final SourceConnection connection;
+    private final TableSelection selection;
+    private final ChangeLog log;
+    private final Predicate<TableId> underComparison;
+    private final Function<TableAccess, RowForm> formOf;
+    private final TableAccessCache tables;
+    private final Map<TableAccess, RowForm> forms = new HashMap<>();
+    private Definitions definitions;
+
+    ChangeRecorder(
+            SourceConnection connection,
+            Definitions definitions,
+            ChangeLog log,
+            Predicate<TableId> underComparison,
+            Function<TableAccess, RowForm> formOf) {
+        this.connection = connection;
+        this.selection = connection.selection();
+        this.definitions = definitions;
+        this.log = log;
+        this.underComparison = underComparison;
+        this.formOf = formOf;
+        this.tables = new TableAccessCache(
+                connection.options(), connection.source(), connection.charsets(), () -> this.definitions);
+    }
+
+    /** Returns a captured table that the transaction changed or may have changed, or null if there is none. */
+    @Nullable
+    TableId record(Transaction transaction) {
+        Offset at = transaction.end().offset();
+        List<TableId> changed = new ArrayList<>();
+        if (transaction.incomplete()) {
+            selection
+                    .captured(definitions)
+                    .forEach(table -> bar(table, at, "a transaction whose rows the binlog lacks", changed));
+        }
+        for (Entry entry = transaction.next(); entry != null; entry = transaction.next()) {
+            if (entry instanceof Entry.Rows rows) {
+                record(rows, at, changed);
+            } else if (entry instanceof Entry.Statement statement) {
+                record(statement.statement(), at, changed);
+            }
+        }
+        return changed.isEmpty() ? null : changed.get(0);
+    }
+
+    /**
+     * Takes over a definition of the capture's, which may have had to read it from the catalogue, unless the rows have been
+     * decoded in that way all along. What was recorded up to the offset is then of no use.
+     */
+    void adopt(TableId table, Definitions captures, Offset at) {
+        TableDefinition theirs = captures.of(table);
+        TableDefinition ours = definitions.of(table);
+        if (theirs != null && (ours == null || !RowForm.alike(ours, theirs))) {
+            definitions = new Definitions(
+                    definitions.schema().with(List.of(theirs)), definitions.shadows(), captures.formerNames());
+            log.add(table, new Barrier(at, "a change of its definition"));
+            requireParentsFollowed(table);
+        }
+    }
+
+    private void record(LoggedStatement statement, Offset at, List<TableId> changed) {
+        Outcome outcome = connection.tracker().apply(definitions.schema(), statement);
+        for (Effect effect : outcome.effects()) {
+            bar(effect.table(), at, "a statement that changes its definition or its rows", changed);
+            if (effect instanceof Effect.Unlogged) {
+                barChildren(effect.table(), at, changed);
+            }
+        }
+        ColumnLineage lineage = new ColumnLineage(connection.options().columns(), definitions.formerNames())
+                .after(outcome.moves(), definitions.shadows());
+        Set<TableId> shadows = new HashSet<>(definitions.shadows());
+        shadows.retainAll(outcome.schema().tables().keySet());
+        definitions = new Definitions(outcome.schema(), shadows, lineage.formerNames());
+        outcome.effects().forEach(effect -> requireParentsFollowed(effect.table()));
+    }
+
+    private void requireParentsFollowed(TableId table) {
+        TableDefinition definition = definitions.of(table);
+        if (definition != null && !selection.untrackedParentsOf(definition).isEmpty()) {
+            throw new UnavailableException(
+                    table
+                            + " has got a foreign key to a table that is not captured, which the target has not yet applied",
+                    null);
+        }
+    }
+
+    private void record(Entry.Rows rows, Offset at, List<TableId> changed) {
+        TableId id = rows.table();
+        TableAccess table;
+        RowDecoder decoder;
+        try {
+            TableDefinition definition = definitions.of(id);
+            table = definition == null || !rows.fullImage() ? null : tables.of(definition);
+            decoder = table == null ? null : table.decoder(rows.layout());
+        } catch (UnavailableException e) {
+            throw e;
+        } catch (CaptureException e) {
+            // The definition does not fit the rows or the options. The capture reports that when it gets here.
+            table = null;
+            decoder = null;
+        }
+        if (table == null || decoder == null) {
+            bar(id, at, "a change whose rows cannot be read from the binlog", changed);
+            barChildren(id, at, changed);
+            return;
+        }
+        boolean cascades = rows.kind() != Entry.Kind.INSERT
+                && rows.cascades() == Entry.Cascades.UNLOGGED
+                && connection.options().cascades();
+        CascadeGraph graph = new CascadeGraph(definitions, selection);
+        List<CascadeGraph.Link> links = cascades ? graph.linksFrom(id) : List.of();
+        boolean captured = selection.isCaptured(id, definitions);
+        RowForm form = captured && underComparison.test(id) ? formOf(table) : null;
+        while (rows.images().hasMore()) {
+            RowChange change = RowChange.read(rows, decoder);
+            if (captured && changed.isEmpty() && (passes(table, change.before()) || passes(table, change.after()))) {
+                changed.add(id);
+            }
+            if (form != null) {
+                record(form, change, at);
+            }
+            for (CascadeGraph.Link link : links) {
+                recordCascade(graph, link, table.definition(), change, at, changed);
+            }
+        }
+    }
+
+    private RowForm formOf(TableAccess table) {
+        if (!forms.containsKey(table)) {
+            forms.keySet().removeIf(known -> known.id().equals(table.id()) || !underComparison.test(known.id()));
+        }
+        return forms.computeIfAbsent(table, formOf);
+    }
+
+    private static boolean passes(TableAccess table, @Nullable Object @Nullable [] row) {
+        return row != null && table.passesFilter(row);
+    }
+
+    private void record(RowForm form, RowChange change, Offset at) {
+        TableId table = form.definition().id();
+        @Nullable Object[] before = change.before();
+        @Nullable Object[] after = change.after();
+        Object was = before == null ? null : form.identityOf(before);
+        Object is = after == null ? null : form.identityOf(after);
+        if (form.isKeyed() && was != null && was.equals(is)) {
+            log.add(table, new LoggedChange(at, was, before, after));
+            return;
+        }
+        if (was != null) {
+            log.add(table, new LoggedChange(at, was, before, null));
+        }
+        if (is != null) {
+            log.add(table, new LoggedChange(at, is, null, after));
+        }
+    }
+
+    private void recordCascade(
+            CascadeGraph graph,
+            CascadeGraph.Link link,
+            TableDefinition parent,
+            RowChange change,
+            Offset at,
+            List<TableId> changed) {
+        @Nullable Object[] before = requireNonNull(change.before());
+        @Nullable Object[] after = change.after();
+        ForeignKey key = link.key();
+        Map<Integer, Object> oldValues = new HashMap<>();
+        List<Object> newValues = new ArrayList<>();
+        List<String> updated = new ArrayList<>();
+        for (int i = 0; i < key.columns().size(); i++) {
+            int slot = parent.indexOf(key.parentColumns().get(i));
+            Object was = slot < 0 ? null : before[slot];
+            if (was == null) {
+                return;
+            }
+            // Under a collation, a child's text can refer to the parent without being the same.
+            if (!(was instanceof String)) {
+                oldValues.put(link.child().indexOf(key.columns().get(i)), was);
+            }
+            if (after != null && !Objects.deepEquals(was, after[slot])) {
+                updated.add(key.parentColumns().get(i));
+                Optional.ofNullable(after[slot]).ifPresent(newValues::add);
+            }
+        }
+        if (after != null && updated.isEmpty()) {
+            return;
+        }
+        for (CascadeGraph.Step step : graph.stepsOf(link, after == null, updated)) {
+            TableDefinition child = step.table();
+            if (changed.isEmpty()) {
+                changed.add(child.id());
+            }
+            if (underComparison.test(child.id())) {
+                log.add(
+                        child.id(),
+                        new UnloggedCascade(
+                                at,
+                                step.changedColumns().stream()
+                                        .map(child::indexOf)
+                                        .toList(),
+                                newValues,
+                                step.via().isEmpty() ? oldValues : Map.of()));
+            }
+        }
+    }
+
+    private void barChildren(TableId parent, Offset at, List<TableId> changed) {
+        CascadeGraph graph = new CascadeGraph(definitions, selection);
+        for (CascadeGraph.Link link : graph.linksFrom(parent)) {
+            Stream.of(true, false)
+                    .flatMap(delete -> graph.stepsOf(link, delete, link.key().parentColumns()).stream())
+                    .forEach(step -> bar(
+                            step.table().id(), at, "a change of " + parent + " whose cascades are not known", changed));
+        }
+    }
+
+    private void bar(TableId table, Offset at, String what, List<TableId> changed) {
+        if (selection.isCaptured(table, definitions)) {
+            log.add(table, new Barrier(at, what));
+            if (changed.isEmpty()) {
+                changed.add(table);
+            }
+        }
+    }
+}

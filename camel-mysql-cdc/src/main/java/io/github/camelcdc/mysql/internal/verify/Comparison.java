@@ -1,0 +1,134 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.capture.copy.CopySettings;
+import io.github.camelcdc.mysql.internal.capture.copy.MemoryBudget;
+import io.github.camelcdc.mysql.internal.capture.copy.PageSizer;
+import io.github.camelcdc.mysql.internal.capture.copy.Throttle;
+import io.github.camelcdc.mysql.internal.snapshot.TableSize;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.Verification;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Compares tables on one session's workers. The caller's thread meanwhile trims the log and reports progress. */
+final class Comparison {
+    private static final long TICK_MILLIS = 200;
+    private static final int MOST_STARTS_OF_A_TABLE = 3;
+
+    private final VerifySession session;
+    private final Sides sides;
+    private final CopySettings settings;
+    private final Findings findings;
+    private final boolean repair;
+    private final Tasks tasks;
+    private final Throttle throttle;
+    private final MemoryBudget memory;
+
+    Comparison(VerifySession session, Findings findings, boolean repair) {
+        this.session = session;
+        this.sides = session.sides();
+        this.settings = session.settings().copy();
+        this.findings = findings;
+        this.repair = repair;
+        this.tasks = new Tasks(sides.stop());
+        this.throttle = new Throttle(session.settings().name(), settings, session.source(), sides.stop());
+        this.memory = new MemoryBudget(settings.workers(), sides.stop());
+    }
+
+    /**
+     * Compares those of the tables that are not finished.
+     *
+     * @param watch runs a few times a second, and may throw to end the comparison
+     */
+    Verification run(List<TableId> tables, Runnable watch) {
+        session.awaitStart(findings::reportIfDue);
+        List<TableId> left =
+                tables.stream().filter(table -> !findings.isFinished(table)).toList();
+        session.source().query(connection -> TableSize.estimate(connection, left)).entrySet().stream()
+                .sorted(Comparator.comparingLong(table -> -table.getValue().bytes()))
+                .forEach(table -> begin(table.getKey(), table.getValue().rows(), 1));
+        for (int i = 0; i < settings.workers(); i++) {
+            session.run(() -> {
+                try (SourceRows source =
+                        new SourceRows(session.source(), session.connection().charsets(), throttle, memory)) {
+                    tasks.work(source);
+                }
+            });
+        }
+        for (long pause = TICK_MILLIS; !tasks.awaitEnd(pause); ) {
+            long began = System.nanoTime();
+            session.trimLog();
+            // A checkpoint of thousands of tables takes a while to read.
+            pause = Math.max(TICK_MILLIS, 10 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+            watch.run();
+            findings.reportIfDue();
+        }
+        findings.report();
+        return conclude();
+    }
+
+    private void begin(TableId id, long estimatedRows, int starts) {
+        TableComparison table =
+                new TableComparison(id, findings.begin(id, estimatedRows), session.pairs(), sides, repair);
+        Tasks.Group group = tasks.groupOf(table, () -> end(table, estimatedRows, starts));
+        group.add(source -> {
+            TablePair pair = table.attempt(Function.identity());
+            if (!pair.lacking().isEmpty()) {
+                table.tally()
+                        .fallShort(
+                                Verification.Outcome.DIFFERENT,
+                                "The target lacks " + pair.describeLack()
+                                        + (repair
+                                                ? ". Put that back yourself, and repair the rows again"
+                                                : ". action=repair puts that back"));
+            }
+            if (pair.form().isKeyed()) {
+                PageSizer sizer = new PageSizer(pair.form().definition(), throttle.pageLimit(), memory.pageBytes());
+                new KeyedScan(table, sides, group, settings, sizer, estimatedRows, repair).start(source);
+            } else {
+                new KeylessScan(table, sides, repair).run(source);
+            }
+        });
+    }
+
+    private void end(TableComparison table, long estimatedRows, int starts) {
+        TableEnded ended = table.ended();
+        if (ended != null && ended.outcome == null && starts < MOST_STARTS_OF_A_TABLE) {
+            begin(table.id(), estimatedRows, starts + 1);
+            return;
+        }
+        if (ended != null) {
+            table.tally()
+                    .fallShort(
+                            Objects.requireNonNullElse(ended.outcome, Verification.Outcome.NOT_COMPARED),
+                            String.valueOf(ended.getMessage()));
+        }
+        findings.finish(table.id());
+    }
+
+    private Verification conclude() {
+        BinlogWatcher.Write last = sides.binlog().lastWriteBeforeStart();
+        boolean behind = last != null && !sides.target().awaitBriefly(last.at());
+        sides.target().read();
+        sides.target().awaitEndOfCopies(findings.tallies().keySet());
+        TargetState state = sides.target().latest();
+        // A table that was dropped meanwhile, on both sides, is left out.
+        List<Verification.Table> tables = new ArrayList<>();
+        for (TableId table : session.tablesOf(state)) {
+            Tally tally = findings.tallies().get(table);
+            if (tally != null) {
+                if (state.copying().contains(table)) {
+                    tally.fallShort(
+                            Verification.Outcome.COPYING,
+                            String.valueOf(TableEnded.copying().getMessage()));
+                }
+                tables.add(tally.result());
+            }
+        }
+        return new Verification(List.copyOf(tables), state.position().toString(), behind);
+    }
+}

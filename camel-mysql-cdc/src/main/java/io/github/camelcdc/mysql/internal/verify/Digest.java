@@ -1,0 +1,37 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import org.jspecify.annotations.Nullable;
+
+/** The first 128 bits of the SHA-256 of some values. It stands for a row without a key, or for a value too large to keep. */
+record Digest(long high, long low) {
+
+    /** The values must be in the form of {@link Values#canonical}. */
+    static Digest of(@Nullable Object... values) {
+        MessageDigest sha = sha256();
+        for (Object value : values) {
+            byte[] bytes = value instanceof byte[] plain
+                    ? plain
+                    : String.valueOf(value).getBytes(UTF_8);
+            // The length keeps neighbouring values apart, and NULL from every value.
+            sha.update(ByteBuffer.allocate(Integer.BYTES)
+                    .putInt(value == null ? -1 : bytes.length)
+                    .array());
+            sha.update(bytes);
+        }
+        ByteBuffer hash = ByteBuffer.wrap(sha.digest());
+        return new Digest(hash.getLong(), hash.getLong());
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.TempFile;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds the rows of which two multisets hold different numbers, in bounded memory. Each row's digest goes to a file and into the
+ * sum of its bucket. Only buckets whose sums do not cancel out are then read back, a few at a time. Not thread-safe.
+ */
+final class DigestBalance implements AutoCloseable {
+    private static final int BUCKETS = 1 << 14;
+    private static final int ROWS_IN_MEMORY = 50_000;
+
+    private final long[] sums = new long[BUCKETS];
+    private final long[] surplus = new long[BUCKETS];
+    private final long[] sizes = new long[BUCKETS];
+    private final TempFile file;
+    private long count;
+    private int nextBucket;
+
+    DigestBalance() {
+        try {
+            this.file = new TempFile();
+        } catch (IOException e) {
+            throw TempFile.fault(e);
+        }
+    }
+
+    /** The side is 1 for the source and -1 for the target. */
+    void add(Digest digest, int side) {
+        int bucket = bucketOf(digest);
+        sums[bucket] += side * digest.low();
+        surplus[bucket] += side;
+        sizes[bucket]++;
+        count++;
+        try {
+            file.out().writeLong(digest.high());
+            file.out().writeLong(digest.low());
+            file.out().writeByte(side);
+        } catch (IOException e) {
+            throw TempFile.fault(e);
+        }
+    }
+
+    /** Some more of the digests that one side has more often than the other, or none if all have been given. */
+    Set<Digest> nextUnbalanced() {
+        BitSet chosen = new BitSet(BUCKETS);
+        for (long rows = 0; nextBucket < BUCKETS && rows < ROWS_IN_MEMORY; nextBucket++) {
+            if (sums[nextBucket] != 0 || surplus[nextBucket] != 0) {
+                chosen.set(nextBucket);
+                rows += sizes[nextBucket];
+            }
+        }
+        Map<Digest, Long> balance = new HashMap<>();
+        try {
+            DataInputStream in = file.rewind();
+            for (long i = 0; i < count && !chosen.isEmpty(); i++) {
+                Digest digest = new Digest(in.readLong(), in.readLong());
+                long side = in.readByte();
+                if (chosen.get(bucketOf(digest))) {
+                    balance.merge(digest, side, (one, other) -> one + other == 0 ? null : one + other);
+                }
+            }
+        } catch (IOException e) {
+            throw TempFile.fault(e);
+        }
+        return balance.keySet();
+    }
+
+    @Override
+    public void close() {
+        file.close();
+    }
+
+    private static int bucketOf(Digest digest) {
+        return (int) digest.high() & (BUCKETS - 1);
+    }
+}

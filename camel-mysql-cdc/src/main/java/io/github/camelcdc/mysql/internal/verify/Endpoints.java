@@ -1,0 +1,99 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.capture.SourceConnection;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.source.SourceSettings;
+import io.github.camelcdc.mysql.internal.target.ProgressTable;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
+import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * The open connections to the source and the target.
+ *
+ * @param settings as they apply to what the target holds
+ * @param first the capture's checkpoint when the connections were made
+ * @param cutOver whether the target had been cut over by then
+ */
+record Endpoints(
+        CaptureSettings settings,
+        SourceConnection connection,
+        TargetDatabase database,
+        ProgressTable progressTable,
+        TablePairs pairs,
+        Checkpoint first,
+        boolean cutOver) {
+
+    /** The stop signal closes whatever has been opened. */
+    static Endpoints open(CaptureSettings given, TargetSettings target, Executor threads, StopSignal stop) {
+        TargetDatabase database = new TargetDatabase(target);
+        stop.onRequest(database::close);
+        ProgressTable table = new ProgressTable(given.name(), database);
+        Checkpoint first;
+        boolean cutOver;
+        try (TargetConnection connection = database.connect()) {
+            connection.beginReadView();
+            first = table.exists(connection) ? table.read(connection) : null;
+            if (first == null) {
+                throw new CaptureException(
+                        "The target " + target + " has no checkpoint of a capture named " + given.name()
+                                + ", so nothing has been copied into it. Start that capture first, or give the name, targetUrl and checkpointTable that it has");
+            }
+            cutOver = table.isCutOver(connection);
+        }
+        CaptureSettings settings = forVerifying(given, first);
+        SourceConnection connection = SourceConnection.open(settings, table.location(), threads, stop);
+        connection.selection().trackParentsIn(first.schema());
+        return new Endpoints(
+                settings,
+                connection,
+                database,
+                table,
+                new TablePairs(given.name(), connection, database, table),
+                first,
+                cutOver);
+    }
+
+    Definitions firstDefinitions() {
+        return TargetState.definitionsOf(first);
+    }
+
+    /** The target's rows are those of the stored filters. A server id of its own keeps the source from ending the capture's stream. */
+    private static CaptureSettings forVerifying(CaptureSettings given, Checkpoint checkpoint) {
+        SourceSettings source = given.source();
+        SelectionSettings selection = given.selection();
+        return new CaptureSettings(
+                given.name(),
+                new SourceSettings(
+                        source.host(),
+                        source.port(),
+                        source.username(),
+                        source.password(),
+                        source.sslMode(),
+                        source.sslCaFile(),
+                        source.sslContext(),
+                        source.jdbcProperties(),
+                        ThreadLocalRandom.current().nextLong(1L << 20, 1L << 31)),
+                new SelectionSettings(
+                        selection.tables(),
+                        selection.text(),
+                        selection.columns(),
+                        selection.mask(),
+                        selection.rows().stored(checkpoint.rowFilters()),
+                        selection.cascades(),
+                        selection.invalidDates()),
+                given.startPosition(),
+                false,
+                given.stream(),
+                given.copy(),
+                given.delivery(),
+                given.checkpointInterval());
+    }
+}

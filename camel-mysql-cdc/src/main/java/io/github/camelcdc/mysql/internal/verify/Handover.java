@@ -1,0 +1,81 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.model.Verification;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes a target that has been cut over fit for the application. Doing it again does no harm, whatever has been written since. */
+final class Handover {
+    private static final Logger LOG = LoggerFactory.getLogger(Handover.class);
+
+    private final Endpoints endpoints;
+    private final Definitions definitions;
+
+    Handover(Endpoints endpoints, Definitions definitions) {
+        this.endpoints = endpoints;
+        this.definitions = definitions;
+    }
+
+    Cutover finish(@Nullable Verification verification) {
+        Source source = endpoints.connection().source();
+        Map<TableId, TablePair> pairs = new LinkedHashMap<>();
+        for (TableId table : endpoints.connection().selection().captured(definitions)) {
+            TablePair pair = endpoints
+                    .pairs()
+                    .pairOf(new TargetState(endpoints.first().position().offset(), definitions, Set.of()), table);
+            if (!pair.lacksTable()) {
+                pairs.put(table, pair);
+            }
+        }
+        Map<String, BigInteger> counters = new LinkedHashMap<>();
+        List<String> foreignKeys = new ArrayList<>();
+        List<Cutover.Omission> omissions =
+                new ArrayList<>(source.query(jdbc -> Omissions.ofDatabases(jdbc, pairs.keySet())));
+        try (TargetConnection connection = endpoints.database().connect()) {
+            Counters targetCounters = new Counters(source, connection);
+            ForeignKeys keys = new ForeignKeys(connection, pairs);
+            for (TablePair pair : pairs.values()) {
+                targetCounters
+                        .carryOver(pair)
+                        .ifPresent(next -> counters.put(pair.id().toString(), next));
+                omissions.addAll(Omissions.ofTable(source, connection, pair));
+            }
+            for (TablePair pair : pairs.values()) {
+                for (ForeignKey key : pair.form().definition().foreignKeys()) {
+                    String name = pair.id() + "." + key.name();
+                    String obstacle = keys.add(pair, key);
+                    if (obstacle == null) {
+                        foreignKeys.add(name);
+                    } else {
+                        omissions.add(new Cutover.Omission("foreign key", name, obstacle));
+                    }
+                }
+            }
+        }
+        if (!omissions.isEmpty()) {
+            LOG.warn(
+                    "Capture {}: these were not carried over to the target: {}",
+                    endpoints.settings().name(),
+                    Names.some(omissions.stream()
+                            .map(omission -> omission.kind() + ' ' + omission.name())
+                            .toList()));
+        }
+        return new Cutover(
+                verification, Collections.unmodifiableMap(counters), List.copyOf(foreignKeys), List.copyOf(omissions));
+    }
+}

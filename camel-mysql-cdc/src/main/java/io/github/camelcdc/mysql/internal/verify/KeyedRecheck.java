@@ -1,0 +1,229 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.model.Verification;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The second look at rows that seemed to differ. It reads them on the target together with its position, reads them on the
+ * source, and moves the source's rows to that position with the log. What differs then is counted, and repaired if that is
+ * wanted. One worker uses it, for one batch of keys.
+ */
+final class KeyedRecheck {
+    /** A repair takes in the wrong rows that hold its unique values, and theirs in turn, so many times. Further ones it deletes first. */
+    private static final int MOST_WIDENINGS = 16;
+
+    /** Both are target rows, and one may be null. */
+    @SuppressWarnings("ArrayRecordComponent") // Differences are never compared.
+    private record Difference(
+            @Nullable Object @Nullable [] expected,
+            @Nullable Object @Nullable [] found) {}
+
+    private final TableComparison table;
+    private final Sides sides;
+    private final SourceRows source;
+    private final boolean repair;
+    private final Set<RowKey> open;
+
+    /** The rows that were deleted only to free a unique value, as they were found. */
+    private final Map<RowKey, @Nullable Object[]> evicted = new HashMap<>();
+
+    private @Nullable Reading<@Nullable Object[]> earlier;
+    private int widenings;
+    private boolean firstRound = true;
+
+    KeyedRecheck(TableComparison table, Sides sides, SourceRows source, boolean repair, Collection<RowKey> keys) {
+        this.table = table;
+        this.sides = sides;
+        this.source = source;
+        this.repair = repair;
+        this.open = new LinkedHashSet<>(keys);
+    }
+
+    void run() {
+        Rounds rounds = new Rounds(sides, table.tally());
+        try (ChangeLog.Pin unused = sides.log().pin()) {
+            while (!open.isEmpty()) {
+                Optional<History> doubt = table.attempt(this::round);
+                if (doubt.isPresent() && !rounds.awaitNext(doubt.get())) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Closes the keys that it can decide. Returns the history that leaves the others in doubt, if it does. */
+    private Optional<History> round(TablePair pair) {
+        boolean usual = firstRound;
+        Reading<@Nullable Object[]> before = earlier;
+        firstRound = false;
+        earlier = null;
+        // Proven before the target is held, so that a commit that hangs on the source does not keep the stream waiting.
+        Offset settled = sides.settled();
+        try (TargetConnection connection = sides.database().connect()) {
+            TargetState state = sides.hold(connection, repair);
+            Offset position = state.position();
+            table.requireCurrent(pair, state);
+            TargetRows target = new TargetRows(connection, pair);
+            Map<RowKey, @Nullable Object[]> found = new HashMap<>();
+            target.withKeys(
+                    open,
+                    row -> found.put(
+                            pair.form().keyOfTargetRow(row), pair.form().shortened(row)));
+            sides.pausePoints().reached(PausePoints.Point.TARGET_READ);
+
+            Reading<@Nullable Object[]> reading = read(pair, usual ? settled : visibleThrough(position, settled));
+            Offset from = Offsets.min(
+                    position, before == null ? reading.visible() : Offsets.min(before.visible(), reading.visible()));
+            table.requireNoBarrier(state, from);
+            History history = sides.log().history(pair.id(), from, reading.fence(), open);
+
+            Map<RowKey, Difference> differences = new LinkedHashMap<>();
+            Set<RowKey> doubtful = new LinkedHashSet<>();
+            for (RowKey key : open) {
+                @Nullable Object[] actual = found.get(key);
+                @Nullable Object[] expected = pair.form().targetRowOf(history.rowAt(position, key, reading));
+                if (expected == null
+                        ? actual != null && pair.owns(actual)
+                        : actual == null
+                                || !pair.form().differences(expected, actual).isEmpty()) {
+                    if (history.isCertain(
+                            position, key, reading, before, actual == null ? null : pair.asSourceRow(actual))) {
+                        differences.put(key, new Difference(expected, actual));
+                    } else {
+                        doubtful.add(key);
+                    }
+                }
+            }
+            Map<RowKey, @Nullable Object[]> holders = repair ? holdersOf(pair, target, differences) : Map.of();
+            if (!holders.isEmpty() && widenings++ < MOST_WIDENINGS) {
+                open.addAll(holders.keySet());
+                return Optional.empty();
+            }
+            earlier = reading;
+            if (repair && !doubtful.isEmpty() && needsValueOf(pair, target, differences, doubtful)) {
+                return Optional.of(history);
+            }
+            if (repair) {
+                write(connection, pair, differences, holders);
+            }
+            count(pair, differences, doubtful);
+            evicted.putAll(holders);
+            open.retainAll(doubtful);
+            if (!holders.isEmpty()) {
+                open.addAll(holders.keySet());
+                // The earlier reading did not look for the new keys.
+                earlier = null;
+                widenings = 0;
+            }
+            return doubtful.isEmpty() ? Optional.empty() : Optional.of(history);
+        }
+    }
+
+    /** After a cascade or a barrier, a reading helps only if it is known to include all that the target has. */
+    private Offset visibleThrough(Offset position, Offset settled) {
+        sides.binlog().await(position);
+        return settled.isBefore(position) ? sides.visibleNow() : settled;
+    }
+
+    private Reading<@Nullable Object[]> read(TablePair pair, Offset visible) {
+        Map<RowKey, @Nullable Object[]> rows = new HashMap<>();
+        source.withKeys(pair, List.copyOf(open), row -> rows.put(pair.form().keyOfSourceRow(row), row));
+        return new Reading<>(visible, sides.binlog().fence(), rows);
+    }
+
+    /** The other rows that hold unique values which the right rows need. At one position the source has each value once, so they are wrong. */
+    private Map<RowKey, @Nullable Object[]> holdersOf(
+            TablePair pair, TargetRows target, Map<RowKey, Difference> differences) {
+        Map<RowKey, @Nullable Object[]> holders = new HashMap<>();
+        target.holdingUniqueValuesOf(expectedRows(differences), row -> {
+            RowKey key = pair.form().keyOfTargetRow(row);
+            if (!open.contains(key) && pair.owns(row)) {
+                holders.put(key, pair.form().shortened(row));
+            }
+        });
+        return holders;
+    }
+
+    private boolean needsValueOf(
+            TablePair pair, TargetRows target, Map<RowKey, Difference> differences, Set<RowKey> doubtful) {
+        Set<RowKey> holders = new HashSet<>();
+        target.holdingUniqueValuesOf(
+                expectedRows(differences), row -> holders.add(pair.form().keyOfTargetRow(row)));
+        return !Collections.disjoint(holders, doubtful);
+    }
+
+    private static List<@Nullable Object[]> expectedRows(Map<RowKey, Difference> differences) {
+        return differences.values().stream()
+                .map(Difference::expected)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void write(
+            TargetConnection connection,
+            TablePair pair,
+            Map<RowKey, Difference> differences,
+            Map<RowKey, @Nullable Object[]> holders) {
+        Repairs repairs = new Repairs(pair);
+        holders.values().forEach(row -> repairs.add(row, null));
+        differences.values().forEach(difference -> repairs.add(difference.found(), difference.expected()));
+        repairs.commit(
+                connection,
+                () -> {
+                    Set<RowKey> right = new HashSet<>();
+                    Set<RowKey> present = new HashSet<>();
+                    new TargetRows(connection, pair).withKeys(differences.keySet(), row -> {
+                        RowKey key = pair.form().keyOfTargetRow(row);
+                        Difference difference = differences.get(key);
+                        present.add(key);
+                        if (difference != null
+                                && difference.expected() != null
+                                && pair.form()
+                                        .differences(difference.expected(), row)
+                                        .isEmpty()) {
+                            right.add(key);
+                        }
+                    });
+                    return differences.entrySet().stream()
+                            .allMatch(row -> row.getValue().expected() == null
+                                    ? !present.contains(row.getKey())
+                                    : right.contains(row.getKey()));
+                },
+                sides.pausePoints());
+    }
+
+    private void count(TablePair pair, Map<RowKey, Difference> differences, Set<RowKey> doubtful) {
+        for (RowKey key : open) {
+            Difference difference = differences.get(key);
+            @Nullable Object[] wasEvicted = doubtful.contains(key) ? null : evicted.remove(key);
+            @Nullable Object[] expected = difference == null ? null : difference.expected();
+            @Nullable Object[] found = wasEvicted != null || difference == null ? wasEvicted : difference.found();
+            if (expected != null && found != null) {
+                table.tally()
+                        .add(pair, Verification.Kind.DIFFERENT, key, pair.form().differences(expected, found), repair);
+            } else if (expected != null || found != null) {
+                table.tally()
+                        .add(
+                                pair,
+                                found == null ? Verification.Kind.MISSING : Verification.Kind.EXTRA,
+                                key,
+                                List.of(),
+                                repair);
+            }
+        }
+    }
+}

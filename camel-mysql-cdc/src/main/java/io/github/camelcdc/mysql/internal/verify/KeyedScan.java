@@ -1,0 +1,275 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.capture.copy.CopySettings;
+import io.github.camelcdc.mysql.internal.capture.copy.PageSizer;
+import io.github.camelcdc.mysql.internal.capture.copy.RowSpool;
+import io.github.camelcdc.mysql.internal.filter.RowFilter;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.snapshot.Rows;
+import io.github.camelcdc.mysql.internal.snapshot.Splitter;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import io.github.camelcdc.mysql.model.Verification;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first look at a table with a key, in chunks and pages as the copy reads it. It compares the two sides as they are, and
+ * passes whatever seems to differ to a {@link KeyedRecheck}. Thread-safe.
+ *
+ * <p>A range of integer keys is the same on both sides, so one query there finds missing, different and extra rows. Other keys
+ * may sort otherwise on the target. Their rows are looked up one by one, after a pass over the target's keys has found the extra
+ * ones. Extra rows go first, because one whose key differs only in letter case is in the right row's way.
+ */
+final class KeyedScan {
+    private static final int KEYS_PER_RECHECK = 1024;
+    private static final long SPOOL_MEMORY_BYTES = 1 << 20;
+
+    /** What the first look at a page found. */
+    private record Look(KeyRange range, Rows page, long rows, List<RowKey> suspects) {}
+
+    private final TableComparison table;
+    private final Sides sides;
+    private final Tasks.Group tasks;
+    private final CopySettings settings;
+    private final PageSizer sizer;
+    private final long estimatedRows;
+    private final boolean repair;
+    private final Set<RowKey> pending;
+
+    KeyedScan(
+            TableComparison table,
+            Sides sides,
+            Tasks.Group tasks,
+            CopySettings settings,
+            PageSizer sizer,
+            long estimatedRows,
+            boolean repair) {
+        this.table = table;
+        this.sides = sides;
+        this.tasks = tasks;
+        this.settings = settings;
+        this.sizer = sizer;
+        this.estimatedRows = estimatedRows;
+        this.repair = repair;
+        this.pending = table.pending(RowKey.class);
+    }
+
+    void start(SourceRows source) {
+        if (table.attempt(pair -> pair.lacking().isEmpty())) {
+            recheckAll(source, List.copyOf(pending));
+        }
+        if (table.attempt(pair -> pair.hasIntegerKey() || !pair.lacking().isEmpty())) {
+            plan(source);
+            return;
+        }
+        RowSpool keys = table.attempt(this::spoolTargetKeys);
+        tasks.closeAtEnd(keys::close);
+        int workers = (int) Math.min(settings.workers(), keys.size() / KEYS_PER_RECHECK + 1);
+        AtomicInteger working = new AtomicInteger(workers);
+        for (int i = 0; i < workers; i++) {
+            tasks.add(rows -> {
+                findExtraRows(rows, keys);
+                if (working.decrementAndGet() == 0) {
+                    keys.close();
+                    plan(rows);
+                }
+            });
+        }
+    }
+
+    /** The keys go to a file first, since a query that stayed open would keep the capture from altering the table. */
+    private RowSpool spoolTargetKeys(TablePair pair) {
+        RowSpool keys = new RowSpool(SPOOL_MEMORY_BYTES);
+        try (TargetConnection connection = sides.database().connect()) {
+            new TargetRows(connection, pair).keys(key -> keys.add(key.parts(), RowCodec.sizeOf(key.parts())));
+            connection.rollback();
+            return keys;
+        } catch (RuntimeException e) {
+            keys.close();
+            throw e;
+        }
+    }
+
+    private void findExtraRows(SourceRows source, RowSpool spool) {
+        for (List<RowKey> batch = take(spool); !batch.isEmpty(); batch = take(spool)) {
+            Set<RowKey> absent = new LinkedHashSet<>(batch);
+            source.awaitTurn();
+            table.attempt(pair -> {
+                source.removeExisting(pair, absent);
+                return true;
+            });
+            recheck(source, List.copyOf(absent));
+        }
+    }
+
+    private List<RowKey> take(RowSpool spool) {
+        List<RowKey> batch = new ArrayList<>();
+        synchronized (spool) {
+            while (spool.hasNext() && batch.size() < KEYS_PER_RECHECK) {
+                batch.add(new RowKey(spool.next()));
+            }
+        }
+        return batch;
+    }
+
+    private void plan(SourceRows source) {
+        KeyRange range = table.attempt(pair -> {
+            RowFilter filter = pair.form().access().filter();
+            return filter == null
+                    ? new KeyRange(null, null, null)
+                    : source.run(jdbc -> filter.keyRange(jdbc, pair.reader(), null));
+        });
+        // The source has no row outside the filter's range, but the target may.
+        if (range.after() != null) {
+            compareTargetOnly(source, new KeyRange(null, null, range.after()));
+        }
+        if (range.upTo() != null) {
+            compareTargetOnly(source, new KeyRange(null, range.upTo(), null));
+        }
+        cut(source, range, null);
+    }
+
+    /** Cuts the next chunk off a range, leaves the rest to whichever worker is free, and compares the chunk. */
+    private void cut(SourceRows source, KeyRange range, @Nullable Splitter planned) {
+        AtomicReference<@Nullable Splitter> reusable = new AtomicReference<>(planned);
+        Optional<KeyRange> rest = table.attempt(pair -> source.run(jdbc -> {
+            // A splitter that has failed may belong to a former definition, so it is used for one attempt only.
+            Splitter splitter = reusable.getAndSet(null);
+            if (splitter == null) {
+                splitter = Splitter.plan(
+                        jdbc, pair.reader(), range, estimatedRows, settings.chunksPerTable(), settings.workers());
+            }
+            Key bound = splitter.next(jdbc);
+            reusable.set(splitter);
+            return Optional.ofNullable(bound).map(after -> new KeyRange(null, after, range.upTo()));
+        }));
+        rest.ifPresent(upper -> tasks.add(rows -> cut(rows, upper, reusable.get())));
+        compare(
+                source,
+                rest.map(upper -> new KeyRange(null, range.after(), upper.after()))
+                        .orElse(range));
+    }
+
+    private void compare(SourceRows source, KeyRange chunk) {
+        KeyRange left = chunk;
+        while (left != null) {
+            KeyRange unread = left;
+            source.awaitTurn();
+            Look look = look(source, pair -> source.page(pair, unread, sizer.rows()), unread);
+            left = look.page().exhausted()
+                    ? null
+                    : new KeyRange(null, look.range().upTo(), chunk.upTo());
+        }
+        source.releaseMemory();
+    }
+
+    private void compareTargetOnly(SourceRows source, KeyRange range) {
+        if (table.attempt(pair -> pair.hasIntegerKey() && !pair.shared())) {
+            look(source, pair -> new Rows(List.of(), 0, true), range);
+        }
+    }
+
+    private Look look(SourceRows source, Function<TablePair, Rows> reader, KeyRange unread) {
+        AtomicReference<RowSpool> unexpected = new AtomicReference<>(new RowSpool(SPOOL_MEMORY_BYTES));
+        try {
+            Look look = table.attempt(pair -> {
+                unexpected.getAndSet(new RowSpool(SPOOL_MEMORY_BYTES)).close();
+                return look(pair, reader, unread, unexpected.get());
+            });
+            for (List<RowKey> batch = take(unexpected.get()); !batch.isEmpty(); batch = take(unexpected.get())) {
+                recheck(source, batch);
+            }
+            recheck(source, look.suspects());
+            table.tally().addRows(look.rows());
+            return look;
+        } finally {
+            unexpected.get().close();
+        }
+    }
+
+    private Look look(TablePair pair, Function<TablePair, Rows> reader, KeyRange unread, RowSpool unexpected) {
+        RowForm form = pair.form();
+        long began = System.nanoTime();
+        Rows page = reader.apply(pair);
+        long readNanos = System.nanoTime() - began;
+        sides.pausePoints().reached(PausePoints.Point.SOURCE_READ);
+        List<@Nullable Object[]> rows = page.rows();
+        KeyRange range = page.exhausted()
+                ? unread
+                : new KeyRange(
+                        null,
+                        unread.after(),
+                        form.access()
+                                .keys()
+                                .keysOf(rows.subList(rows.size() - 1, rows.size()))
+                                .get(0));
+
+        Map<RowKey, @Nullable Object[]> expected = new LinkedHashMap<>(2 * rows.size());
+        for (@Nullable Object[] row : rows) {
+            @Nullable Object[] targetRow = form.targetRowOf(row);
+            if (targetRow != null) {
+                expected.put(form.keyOfSourceRow(row), targetRow);
+            }
+        }
+        int count = expected.size();
+        if (!pair.lacking().isEmpty()) {
+            table.tally()
+                    .add(pair.lacksTable() ? Verification.Kind.MISSING : Verification.Kind.DIFFERENT, count, false);
+            return new Look(range, page, count, List.of());
+        }
+        List<RowKey> suspects = new ArrayList<>();
+        boolean byRange = pair.hasIntegerKey();
+        Consumer<@Nullable Object[]> match = found -> {
+            RowKey key = form.keyOfTargetRow(found);
+            @Nullable Object[] row = expected.remove(key);
+            if (row != null && !form.differences(row, found).isEmpty()) {
+                suspects.add(key);
+            } else if (row == null && byRange && pair.owns(found)) {
+                unexpected.add(key.parts(), RowCodec.sizeOf(key.parts()));
+            }
+        };
+        try (TargetConnection connection = sides.database().connect()) {
+            TargetRows target = new TargetRows(connection, pair).expecting(page);
+            if (byRange) {
+                target.inRange(range, match);
+            } else {
+                target.withKeys(List.copyOf(expected.keySet()), match);
+            }
+        }
+        suspects.addAll(expected.keySet());
+        if (!page.exhausted()) {
+            sizer.delivered(rows.size(), page.bytes(), readNanos, System.nanoTime() - began - readNanos);
+        }
+        return new Look(range, page, count, suspects);
+    }
+
+    private void recheck(SourceRows source, List<RowKey> suspects) {
+        recheckAll(
+                source, suspects.stream().filter(key -> !pending.contains(key)).toList());
+    }
+
+    private void recheckAll(SourceRows source, List<RowKey> keys) {
+        for (int from = 0; from < keys.size(); from += KEYS_PER_RECHECK) {
+            new KeyedRecheck(
+                            table,
+                            sides,
+                            source,
+                            repair,
+                            keys.subList(from, Math.min(keys.size(), from + KEYS_PER_RECHECK)))
+                    .run();
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import io.github.camelcdc.mysql.model.Verification;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The second look at rows of a table without a key. As {@link KeyedRecheck}, but it compares how often each row occurs, and has to
+ * read both tables whole. One worker uses it, for one batch of digests.
+ */
+final class KeylessRecheck {
+    private static final long MOST_COPIES_PER_WRITE = 50_000;
+
+    private final TableComparison table;
+    private final Sides sides;
+    private final SourceRows source;
+    private final boolean repair;
+    private final Set<Digest> open;
+
+    /** By how many rows the target may exceed the source, according to all looks so far. The stream's changes leave that as it is. */
+    private final Map<Digest, History.Bounds> surpluses = new HashMap<>();
+
+    /** Source rows, and target rows, for a repair to write and to delete: as many as fit in memory. */
+    private final Map<Digest, @Nullable Object[]> examples = new HashMap<>();
+
+    private long exampleBytes;
+    private @Nullable Reading<Long> earlier;
+
+    KeylessRecheck(TableComparison table, Sides sides, SourceRows source, boolean repair, Set<Digest> digests) {
+        this.table = table;
+        this.sides = sides;
+        this.source = source;
+        this.repair = repair;
+        this.open = new HashSet<>(digests);
+    }
+
+    void run() {
+        Rounds rounds = new Rounds(sides, table.tally());
+        try (ChangeLog.Pin unused = sides.log().pin()) {
+            while (!open.isEmpty()) {
+                source.awaitTurn();
+                Optional<History> doubt = table.attempt(this::round);
+                if (doubt.isPresent() && !rounds.awaitNext(doubt.get())) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Closes the digests that it can decide. Returns the history that leaves others in doubt, unless a repair has just got further. */
+    private Optional<History> round(TablePair pair) {
+        Reading<Long> before = earlier;
+        earlier = null;
+        examples.clear();
+        exampleBytes = 0;
+        Offset settled = sides.settled();
+        try (TargetConnection connection = sides.database().connect()) {
+            TargetState state = sides.hold(connection, repair);
+            Offset position = state.position();
+            table.requireCurrent(pair, state);
+            sides.pausePoints().reached(PausePoints.Point.TARGET_READ);
+
+            // The fewer changes lie between this offset and the fence, the fewer counts are in doubt.
+            sides.binlog().fence();
+            Offset visible =
+                    pair.form().definition().transactional() && !sides.binlog().hasXaAfter(settled)
+                            ? sides.visibleNow()
+                            : settled;
+            Offset from = Offsets.min(position, before == null ? visible : Offsets.min(before.visible(), visible));
+            Map<Digest, Long> counts = new HashMap<>();
+            AtomicReference<Offset> fence = new AtomicReference<>(visible);
+            AtomicReference<@Nullable History> logged = new AtomicReference<>();
+            source.scan(
+                    pair,
+                    !repair,
+                    () -> {
+                        fence.set(sides.binlog().fence());
+                        // Taken at once, because the log may forget these changes during a long read.
+                        logged.set(sides.log().history(pair.id(), from, fence.get(), open));
+                    },
+                    row -> count(pair, pair.form().targetRowOf(row), counts));
+            Map<Digest, Long> found = new HashMap<>();
+            new TargetRows(connection, pair).all(row -> count(pair, pair.owns(row) ? row : null, found));
+            sides.binlog().fence();
+            table.requireNoBarrier(state, from);
+
+            History history = requireNonNull(logged.get());
+            Reading<Long> reading = new Reading<>(visible, fence.get(), counts);
+            Map<Digest, Long> decided = new HashMap<>();
+            for (Digest digest : open) {
+                History.Bounds expected = history.countAt(position, digest, reading);
+                long actual = found.getOrDefault(digest, 0L);
+                Long surplus = decide(
+                        digest,
+                        new History.Bounds(actual - expected.most(), actual - expected.least()),
+                        history.isCountCertain(position, digest, reading, before));
+                if (surplus != null) {
+                    decided.put(digest, surplus);
+                }
+            }
+            boolean wrote = repair && write(connection, pair, history, found, decided);
+            if (!repair) {
+                decided.values().forEach(surplus -> count(surplus, false));
+            }
+            open.removeAll(decided.keySet());
+            earlier = reading;
+            return open.isEmpty() || wrote ? Optional.empty() : Optional.of(history);
+        }
+    }
+
+    /** The target's surplus of a row, or null if that is still in doubt. */
+    private @Nullable Long decide(Digest digest, History.Bounds now, boolean certain) {
+        if (!certain) {
+            return now.isExact() && now.least() == 0 ? 0L : null;
+        }
+        History.Bounds all = surpluses.merge(digest, now, (known, added) -> added.within(known));
+        // A repair writes only what one look has shown, in case the surplus has changed since the others.
+        return now.isExact() || (all.isExact() && (!repair || all.least() == 0)) ? all.least() : null;
+    }
+
+    private void count(TablePair pair, @Nullable Object @Nullable [] targetRow, Map<Digest, Long> counts) {
+        if (targetRow != null) {
+            Digest digest = pair.form().digestOf(targetRow);
+            if (open.contains(digest)) {
+                counts.merge(digest, 1L, Long::sum);
+                if (repair && exampleBytes < source.budget() && examples.putIfAbsent(digest, targetRow) == null) {
+                    exampleBytes += RowCodec.sizeOf(targetRow);
+                }
+            }
+        }
+    }
+
+    private void count(long surplus, boolean mended) {
+        if (surplus != 0) {
+            table.tally()
+                    .add(surplus < 0 ? Verification.Kind.MISSING : Verification.Kind.EXTRA, Math.abs(surplus), mended);
+        }
+    }
+
+    /** Writes as much as fits one transaction, and takes the other digests out of the decided ones. Returns whether it wrote anything. */
+    private boolean write(
+            TargetConnection connection,
+            TablePair pair,
+            History history,
+            Map<Digest, Long> found,
+            Map<Digest, Long> decided) {
+        Repairs repairs = new Repairs(pair);
+        Map<Digest, Long> written = new HashMap<>();
+        long room = MOST_COPIES_PER_WRITE;
+        // Extra rows go first, since one may hold a unique value that a missing one needs.
+        for (Digest digest : decided.keySet().stream()
+                .sorted(Comparator.comparing(decided::get, Comparator.reverseOrder()))
+                .toList()) {
+            long surplus = requireNonNull(decided.get(digest));
+            @Nullable
+            Object[] row = examples.containsKey(digest)
+                    ? examples.get(digest)
+                    : pair.form().targetRowOf(history.anyRowOf(digest));
+            long copies = row == null ? 0 : Math.min(room, Math.abs(surplus));
+            for (long i = 0; i < copies; i++) {
+                repairs.add(surplus > 0 ? row : null, surplus > 0 ? null : row);
+            }
+            room -= copies;
+            written.put(digest, Long.signum(surplus) * copies);
+            if (copies < Math.abs(surplus)) {
+                decided.remove(digest);
+                surpluses.remove(digest);
+            }
+        }
+        repairs.commit(
+                connection,
+                () -> {
+                    Map<Digest, Long> now = new HashMap<>();
+                    new TargetRows(connection, pair).all(row -> count(pair, pair.owns(row) ? row : null, now));
+                    return written.keySet().stream()
+                            .allMatch(digest -> now.getOrDefault(digest, 0L)
+                                    == found.getOrDefault(digest, 0L) - written.getOrDefault(digest, 0L));
+                },
+                sides.pausePoints());
+        written.values().forEach(surplus -> count(surplus, true));
+        return room < MOST_COPIES_PER_WRITE;
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.model.Verification;
+import java.time.Duration;
+
+/** Counts the looks at rows that cascades or a full log keep in doubt, and waits between them. One thread uses it. */
+final class Rounds {
+    private static final int LEAST = 4;
+    private static final Duration LONGEST = Duration.ofSeconds(30);
+
+    private final Sides sides;
+    private final Tally tally;
+    private final long began = System.nanoTime();
+    private int count;
+
+    Rounds(Sides sides, Tally tally) {
+        this.sides = sides;
+        this.tally = tally;
+    }
+
+    /** Waits until another look can tell more. If none will, it notes why in the tally and returns false. */
+    boolean awaitNext(History history) {
+        Offset needed = history.doubtsEndAt();
+        if (needed != null && !sides.target().await(needed)) {
+            tally.fallShort(
+                    Verification.Outcome.BEHIND,
+                    TableEnded.behindReason(
+                            history.forgotten().isEmpty()
+                                    ? "a cascade that may concern some rows"
+                                    : "more changes than fit in memory"));
+            return false;
+        }
+        if (++count > LEAST && System.nanoTime() - began > LONGEST.toNanos()) {
+            tally.fallShort(
+                    Verification.Outcome.NOT_COMPARED,
+                    "Some rows never stood still, and the binlog does not show their state: cascades keep changing them, or they have no key. Ask again when the source is quieter");
+            return false;
+        }
+        sides.stop().sleep(Math.min(count, 20));
+        return true;
+    }
+}

@@ -1,0 +1,175 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.capture.copy.MemoryBudget;
+import io.github.camelcdc.mysql.internal.capture.copy.Throttle;
+import io.github.camelcdc.mysql.internal.filter.RowFilter;
+import io.github.camelcdc.mysql.internal.key.Fragment;
+import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.protocol.RawRows;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.Cursor;
+import io.github.camelcdc.mysql.internal.snapshot.Rows;
+import io.github.camelcdc.mysql.internal.source.DriverRows;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.value.Charsets;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's reads of the source. Each is one statement without a lock, and obeys the copy's throttles. One thread uses it. */
+final class SourceRows implements AutoCloseable {
+    private static final int KEYS_PER_QUERY = 256;
+    private static final int ROWS_PER_CHARGE = 256;
+
+    private final Source source;
+    private final Charsets charsets;
+    private final Throttle throttle;
+    private final MemoryBudget memory;
+    private @Nullable Connection connection;
+    private long reserved;
+
+    SourceRows(Source source, Charsets charsets, Throttle throttle, MemoryBudget memory) {
+        this.source = source;
+        this.charsets = charsets;
+        this.throttle = throttle;
+        this.memory = memory;
+    }
+
+    /** How much heap the rows that a worker keeps may take. */
+    long budget() {
+        return memory.pageBytes();
+    }
+
+    /** Waits until the throttles allow another read. Call it while holding nothing on the target. */
+    void awaitTurn() {
+        releaseMemory();
+        throttle.await();
+    }
+
+    Rows page(TablePair pair, KeyRange range, int maxRows) {
+        Rows page = run(jdbc -> pair.reader().page(jdbc, range, maxRows, budget(), false, bytes -> {
+            releaseMemory();
+            memory.reserve(bytes);
+            reserved = bytes;
+        }));
+        throttle.charge(page.rows().size());
+        return page;
+    }
+
+    /** Passes on the source rows with these keys, and perhaps some whose keys are only similar. */
+    void withKeys(TablePair pair, List<RowKey> keys, Consumer<@Nullable Object[]> each) {
+        lookUp(pair, pair.form().definition(), keys, each);
+    }
+
+    /** Takes out of a set the keys of the rows that exist and pass the filter. It reads no other column. */
+    void removeExisting(TablePair pair, Set<RowKey> keys) {
+        TableDefinition table = pair.form().definition();
+        RowFilter filter = pair.form().access().filter();
+        int[] slots = IntStream.concat(
+                        IntStream.of(table.keyColumns()),
+                        (filter == null ? List.<String>of() : filter.condition().columns())
+                                .stream().mapToInt(table::indexOf))
+                .distinct()
+                .toArray();
+        TableDefinition narrow = new TableDefinition(
+                table.id(),
+                IntStream.of(slots).mapToObj(table.columns()::get).toList(),
+                List.of(),
+                table.collation(),
+                table.engine());
+        throttle.charge(keys.size());
+        lookUp(pair, narrow, List.copyOf(keys), values -> {
+            @Nullable Object[] row = new Object[table.columns().size()];
+            for (int i = 0; i < slots.length; i++) {
+                row[slots[i]] = values[i];
+            }
+            if (pair.form().access().passesFilter(row)) {
+                keys.remove(pair.form().keyOfSourceRow(row));
+            }
+        });
+    }
+
+    /**
+     * Reads a whole table.
+     *
+     * @param opened runs as soon as the server has fixed what the read sees
+     */
+    void scan(TablePair pair, boolean throttled, Runnable opened, Consumer<@Nullable Object[]> each) {
+        run(jdbc -> {
+            // After a fault the connection is cut, since closing the cursor would read all that is left.
+            Cursor cursor = pair.reader().scan(jdbc);
+            opened.run();
+            long count = 0;
+            for (@Nullable Object[] row = cursor.next(); row != null; row = cursor.next()) {
+                each.accept(row);
+                if (throttled && ++count % ROWS_PER_CHARGE == 0) {
+                    throttle.charge(ROWS_PER_CHARGE);
+                    throttle.awaitRate(() -> false);
+                }
+            }
+            cursor.close();
+            return true;
+        });
+    }
+
+    /** Runs work on the worker's connection, which after a fault is made anew. */
+    <T> T run(Source.Query<T> query) {
+        try {
+            if (connection == null) {
+                connection = source.connect();
+            }
+            return query.run(connection);
+        } catch (SQLException e) {
+            close();
+            throw source.explain(e);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    void releaseMemory() {
+        if (reserved > 0) {
+            memory.release(reserved);
+            reserved = 0;
+        }
+    }
+
+    @Override
+    public void close() {
+        releaseMemory();
+        if (connection != null) {
+            source.abort(connection);
+            connection = null;
+        }
+    }
+
+    private void lookUp(TablePair pair, TableDefinition columns, List<RowKey> keys, Consumer<@Nullable Object[]> each) {
+        RowCodec codec = new RowCodec(columns, source.server().dialect(), charsets);
+        KeyCodec keyCodec = pair.form().access().keys();
+        for (int from = 0; from < keys.size(); from += KEYS_PER_QUERY) {
+            List<Fragment> conditions = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_QUERY)).stream()
+                    .map(key -> keyCodec.matchingValues(key.parts()))
+                    .toList();
+            Fragment query = Fragment.join(" OR ", conditions)
+                    .between(
+                            "SELECT " + codec.selectList() + " FROM "
+                                    + pair.id().quoted() + " WHERE ",
+                            "");
+            run(jdbc -> {
+                try (RawRows rows = new DriverRows(query.stream(jdbc))) {
+                    while (rows.next()) {
+                        each.accept(codec.read(rows));
+                    }
+                }
+                return true;
+            });
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.model.Verification;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table's comparison as its workers share it. It keeps the pair of tables in step with the definition that the target is at,
+ * and decides what a failed query means. Thread-safe.
+ */
+final class TableComparison {
+    private static final int MOST_FAILURES = 3;
+    private static final int MOST_BARRIERS = 50;
+    private static final long PAUSE_MILLIS = 100;
+
+    /** Unwinds an attempt across which the table's definition or rows changed in a way that the log cannot show. */
+    private static final class Outdated extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Outdated() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final TableId id;
+    private final Tally tally;
+    private final TablePairs pairs;
+    private final Sides sides;
+    private final boolean repair;
+    private volatile @Nullable TablePair pair;
+    private volatile @Nullable TableEnded ended;
+    private @Nullable TablePair first;
+
+    TableComparison(TableId id, Tally tally, TablePairs pairs, Sides sides, boolean repair) {
+        this.id = id;
+        this.tally = tally;
+        this.pairs = pairs;
+        this.sides = sides;
+        this.repair = repair;
+    }
+
+    TableId id() {
+        return id;
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    /** Why the comparison was cut short, or null if it was not. */
+    @Nullable
+    TableEnded ended() {
+        return ended;
+    }
+
+    synchronized void end(TableEnded why) {
+        ended = ended == null ? why : ended;
+    }
+
+    /**
+     * Runs work on the two tables, and again if DDL got in its way. The work must count nothing before it is sure to succeed.
+     * The source may be ahead of the target, so a fault counts only if it remains once the target has applied the DDL.
+     */
+    <T> T attempt(Function<TablePair, T> work) {
+        int failures = 0;
+        for (int barriers = 0; barriers < MOST_BARRIERS; ) {
+            sides.stop().check();
+            TableEnded known = ended;
+            if (known != null) {
+                throw known;
+            }
+            TablePair current = pair;
+            Offset since = current == null ? sides.target().latest().position() : current.since();
+            try {
+                return work.apply(current != null ? current : renew());
+            } catch (Outdated e) {
+                barriers++;
+            } catch (CaptureException e) {
+                sides.database().closeIdle();
+                sides.binlog().fence();
+                if (sides.log().barrierAfter(id, since) != null) {
+                    barriers++;
+                } else if (++failures < MOST_FAILURES) {
+                    sides.stop().sleep(PAUSE_MILLIS * failures);
+                } else {
+                    throw e instanceof UnavailableException
+                            ? e
+                            : new TableEnded(Verification.Outcome.NOT_COMPARED, String.valueOf(e.getMessage()));
+                }
+            }
+            awaitBarrier();
+            sides.target().read();
+            pair = null;
+        }
+        throw new TableEnded(
+                Verification.Outcome.NOT_COMPARED,
+                "Statements kept changing its definition or its rows. Ask again when that has ended");
+    }
+
+    /**
+     * The rows that changed on the source before the comparison began, and not yet on the target. The first look would miss damage
+     * that happens to look like such a change, and that may be what keeps the stream from going on. So they all get a second look.
+     */
+    <T> Set<T> pending(Class<T> identity) {
+        return sides
+                .log()
+                .identities(
+                        id, sides.target().latest().position(), sides.binlog().endAtStart())
+                .stream()
+                .filter(identity::isInstance)
+                .map(identity::cast)
+                .collect(Collectors.toSet());
+    }
+
+    /** Throws unless a target in this state holds all of the table, under the pair's definition. */
+    void requireCurrent(TablePair used, TargetState state) {
+        TableDefinition definition = state.definitions().of(id);
+        if (definition == null
+                || state.copying().contains(id)
+                || !RowForm.alike(definition, used.form().definition())) {
+            throw new Outdated();
+        }
+    }
+
+    /** Throws unless the log shows all that has happened to the table's rows since an offset. Call it after a fence. */
+    void requireNoBarrier(TargetState state, Offset from) {
+        if (sides.log().barrierAfter(id, from) == null) {
+            sides.binlog().adopt(id, state.definitions());
+        }
+        if (sides.log().barrierAfter(id, from) != null) {
+            throw new Outdated();
+        }
+    }
+
+    private TablePair renew() {
+        awaitBarrier();
+        sides.target().awaitEndOfCopies(List.of(id));
+        TargetState state = sides.target().latest();
+        TablePair made = pairs.pairOf(state, definitionIn(state).id());
+        if (!made.complete() || !made.lacking().isEmpty()) {
+            // The target may be in the middle of DDL, or of a new copy.
+            sides.binlog().fence();
+            requireNoBarrier(state, state.position());
+            requireCurrent(made, sides.target().read());
+            if (!made.complete()) {
+                throw TableEnded.copying();
+            }
+            made = repair && pairs.restore(made) ? pairs.pairOf(state, id) : made;
+        }
+        requireSameIdentities(made);
+        pair = made;
+        return made;
+    }
+
+    /** The workers' ranges, keys and digests stay valid for as long as the same columns tell rows apart. */
+    private synchronized void requireSameIdentities(TablePair made) {
+        first = first == null ? made : first;
+        if (!identifying(first).equals(identifying(made))) {
+            throw TableEnded.anew();
+        }
+    }
+
+    private static List<Object> identifying(TablePair pair) {
+        RowForm form = pair.form();
+        return form.isKeyed()
+                ? List.of(
+                        pair.lacking(),
+                        requireNonNull(form.definition().key()).parts(),
+                        RowForm.withoutDetails(pair.keyColumns().stream()
+                                .map(TargetColumn::source)
+                                .toList()))
+                : List.of(pair.lacking(), RowForm.withoutDetails(form.columns()));
+    }
+
+    private TableDefinition definitionIn(TargetState state) {
+        TableDefinition definition = state.definitions().of(id);
+        if (state.copying().contains(id)) {
+            throw TableEnded.copying();
+        } else if (definition == null) {
+            throw new TableEnded(
+                    Verification.Outcome.BEHIND,
+                    "The capture has not taken it up. Let the capture catch up, and ask again");
+        }
+        return definition;
+    }
+
+    private void awaitBarrier() {
+        Barrier barrier = sides.log().barrierAfter(id, sides.target().latest().position());
+        if (barrier != null && !sides.target().await(barrier.at())) {
+            throw TableEnded.behind(barrier.what());
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.model.Verification;
+import org.jspecify.annotations.Nullable;
+
+/** Unwinds a worker whose table cannot be compared any further as it was begun. */
+final class TableEnded extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** Null if the table is to be compared anew, or is gone. */
+    final Verification.@Nullable Outcome outcome;
+
+    TableEnded(Verification.@Nullable Outcome outcome, String reason) {
+        super(reason, null, false, false);
+        this.outcome = outcome;
+    }
+
+    static TableEnded copying() {
+        return new TableEnded(
+                Verification.Outcome.COPYING,
+                "The capture is still copying or mending it. Ask again when that has ended");
+    }
+
+    static TableEnded behind(String what) {
+        return new TableEnded(Verification.Outcome.BEHIND, behindReason(what));
+    }
+
+    static TableEnded anew() {
+        return new TableEnded(null, "Its definition kept changing. Ask again when that has ended");
+    }
+
+    static String behindReason(String what) {
+        return "The target has not yet applied " + what + ". Let the capture catch up, and ask again";
+    }
+}

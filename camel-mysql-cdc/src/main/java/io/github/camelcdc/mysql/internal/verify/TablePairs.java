@@ -1,0 +1,95 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.capture.SourceConnection;
+import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
+import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.ProgressTable;
+import io.github.camelcdc.mysql.internal.target.schema.ComparedTables;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the target's table for each of the source's, in the records that the capture keeps on the target. Thread-safe. */
+final class TablePairs {
+    private static final Logger LOG = LoggerFactory.getLogger(TablePairs.class);
+
+    private final String capture;
+    private final SourceConnection source;
+    private final TargetDatabase database;
+    private final ComparedTables tables;
+
+    TablePairs(String capture, SourceConnection source, TargetDatabase database, ProgressTable progress) {
+        this.capture = capture;
+        this.source = source;
+        this.database = database;
+        try (TargetConnection connection = database.connect()) {
+            this.tables = new ComparedTables(capture, progress.location(), connection);
+        }
+    }
+
+    RowForm formOf(TableAccess table) {
+        return new RowForm(table, database.dialect(), database.settings().onUnfitValue());
+    }
+
+    /** The source's tables that have one on the target. */
+    List<TableId> onTarget() {
+        try (TargetConnection connection = database.connect()) {
+            return tables.sources(connection);
+        }
+    }
+
+    /** The state must define the table. It throws if the target has been altered since. */
+    TablePair pairOf(TargetState state, TableId id) {
+        Definitions definitions = state.definitions();
+        ComparedTables.Found found;
+        try (TargetConnection connection = database.connect()) {
+            found = tables.find(connection, id, source.options().rulesFor(id, definitions.formerNames()));
+        }
+        if (found == null) {
+            throw new CaptureException("The capture " + capture + " has no table for " + id
+                    + " on the target. Give tables and excludeTables as the capture has them");
+        } else if (!found.otherOptions().isEmpty()) {
+            throw new CaptureException(
+                    "The capture " + capture + " masks or leaves out the columns " + found.otherOptions() + " of " + id
+                            + " otherwise than this request. Give includeColumns, excludeColumns, maskColumns and maskKey as the capture has them");
+        }
+        RowForm form =
+                formOf(new TableAccessCache(source.options(), source.source(), source.charsets(), () -> definitions)
+                        .of(requireNonNull(definitions.of(id))));
+        if (!namesOf(form.columns())
+                .equals(namesOf(found.table().columns().stream()
+                        .map(TargetColumn::source)
+                        .toList()))) {
+            throw new CaptureException("The target's table " + found.table().name() + " has other columns than " + id
+                    + " had at the capture's position. Let the capture catch up, and ask again");
+        }
+        return new TablePair(form, found.table(), state.position(), found.complete(), found.shared(), found.lacking());
+    }
+
+    /** Puts back the table or the columns that the target lacks, and returns whether it could. */
+    boolean restore(TablePair pair) {
+        try (TargetConnection connection = database.connect()) {
+            boolean restored = tables.restore(connection, pair.id());
+            if (restored) {
+                LOG.warn(
+                        "Capture {}: the target lacked {}. That has been put back, and is now filled",
+                        capture,
+                        pair.describeLack());
+            }
+            return restored;
+        }
+    }
+
+    private static List<String> namesOf(List<Column> columns) {
+        return columns.stream().map(Column::name).toList();
+    }
+}

@@ -1,0 +1,192 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.ProgressTable;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDatabase;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads how far the capture has got, without taking its checkpoint over, and waits for it to get further. Thread-safe. */
+final class TargetProgress {
+    /** A capture that is connected may be busy with one statement or one large transaction for so long. */
+    private static final Duration PATIENCE_WITH_CAPTURE = Duration.ofSeconds(30);
+
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+    private final TargetDatabase database;
+    private final ProgressTable table;
+    private final Position storedAtStart;
+    private final Position start;
+    private final Duration shortPatience;
+    private final StopSignal stop;
+    private final AtomicReference<TargetState> latest;
+
+    /** A wait has run out while the target was before this offset, or at it. Until it has passed it, nobody waits again. */
+    private volatile @Nullable Offset gaveUpAt;
+
+    private volatile boolean waitedForCopy;
+
+    /** The start is the first checkpoint's position on the server that is the source now. */
+    TargetProgress(
+            TargetDatabase database,
+            ProgressTable table,
+            Checkpoint first,
+            Position start,
+            Duration checkpointInterval,
+            StopSignal stop) {
+        this.database = database;
+        this.table = table;
+        this.storedAtStart = first.position();
+        this.start = start;
+        this.shortPatience = checkpointInterval.plusSeconds(1);
+        this.stop = stop;
+        this.latest = new AtomicReference<>(stateOf(first));
+    }
+
+    /** The furthest state that anyone has read. */
+    TargetState latest() {
+        return latest.get();
+    }
+
+    TargetState read() {
+        try (TargetConnection connection = database.connect()) {
+            return openView(connection);
+        }
+    }
+
+    /** Starts a transaction in which the target's rows stay those of the state that it returns. */
+    TargetState openView(TargetConnection connection) {
+        TargetState before = latest();
+        connection.beginReadView();
+        return stateOn(connection, before);
+    }
+
+    /** As {@link #openView}, for a transaction that may write. The capture's stream waits until it ends. */
+    TargetState lock(TargetConnection connection) {
+        TargetState before = latest();
+        table.lockPosition(connection);
+        if (table.isCutOver(connection)) {
+            throw new RepairRefusedException(database.settings());
+        }
+        return stateOn(connection, before);
+    }
+
+    boolean hasCapture() {
+        try (TargetConnection connection = database.connect()) {
+            return table.hasConnectedOwner(connection);
+        }
+    }
+
+    /** Waits until the target has reached an offset. Returns false if it stands still, or is too far behind. */
+    boolean await(Offset offset) {
+        Offset gaveUp = gaveUpAt;
+        Predicate<TargetState> reached = state -> !state.position().isBefore(offset);
+        if (gaveUp != null && !gaveUp.isBefore(latest().position())) {
+            return reached.test(latest());
+        }
+        if (await(reached, LONGEST_WAIT, true, () -> {})) {
+            return true;
+        }
+        gaveUpAt = latest().position();
+        return false;
+    }
+
+    /** Waits only as long as a capture that keeps up may take. */
+    boolean awaitBriefly(Offset offset) {
+        return gaveUpAt == null
+                ? await(state -> !state.position().isBefore(offset), shortPatience, false, () -> {})
+                : !read().position().isBefore(offset);
+    }
+
+    /** A capture stores the end of a copy a moment after the copy has ended. This waits for that moment, unless a wait has been in vain before. */
+    void awaitEndOfCopies(Collection<TableId> tables) {
+        if (!waitedForCopy
+                && !await(
+                        state -> tables.stream().noneMatch(state.copying()::contains),
+                        shortPatience,
+                        false,
+                        () -> {})) {
+            waitedForCopy = true;
+        }
+    }
+
+    /** Waits for a state, for as long as the capture stores progress. What runs meanwhile may throw to end the wait. */
+    boolean await(Predicate<TargetState> wanted, Runnable meanwhile) {
+        return await(wanted, Duration.ofDays(365), true, meanwhile);
+    }
+
+    /** A patient wait goes on for longer while a capture is connected. */
+    private boolean await(Predicate<TargetState> wanted, Duration longest, boolean patient, Runnable meanwhile) {
+        long began = System.nanoTime();
+        long movedAt = began;
+        TargetState state = latest();
+        long revision = -1;
+        for (int tries = 1; !wanted.test(state); tries++) {
+            long now = System.nanoTime();
+            Duration still = Duration.ofNanos(now - movedAt);
+            if (now - began > longest.toNanos()
+                    || (still.compareTo(shortPatience) > 0
+                            && (!patient
+                                    || still.compareTo(shortPatience.plus(PATIENCE_WITH_CAPTURE)) > 0
+                                    || !hasCapture()))) {
+                return false;
+            }
+            stop.sleep(Math.min(2L * tries, 100));
+            meanwhile.run();
+            long stored = revision();
+            if (stored != revision) {
+                revision = stored;
+                movedAt = System.nanoTime();
+                state = read();
+            }
+        }
+        return true;
+    }
+
+    private long revision() {
+        try (TargetConnection connection = database.connect()) {
+            return table.revision(connection);
+        }
+    }
+
+    private TargetState stateOn(TargetConnection connection, TargetState before) {
+        Checkpoint checkpoint = table.read(connection);
+        if (checkpoint == null) {
+            throw new UnavailableException(
+                    "The capture's checkpoint has been removed from the target " + database.settings(), null);
+        }
+        TargetState state = stateOf(checkpoint);
+        if (state.position().isBefore(before.position())) {
+            throw new UnavailableException(
+                    "The target " + database.settings() + " has gone back to an earlier position", null);
+        }
+        latest.updateAndGet(known -> state.position().isBefore(known.position()) ? known : state);
+        return state;
+    }
+
+    private TargetState stateOf(Checkpoint checkpoint) {
+        Position stored = checkpoint.position();
+        boolean atStart = stored.offset().equals(storedAtStart.offset())
+                && stored.server().equals(storedAtStart.server());
+        if (!atStart && !stored.server().equals(start.server())) {
+            throw new UnavailableException(
+                    "The capture follows the server " + stored.server() + ", but host leads to " + start.server()
+                            + ". Verify against the capture's own source",
+                    null);
+        }
+        return new TargetState(
+                (atStart ? start : stored).offset(),
+                TargetState.definitionsOf(checkpoint),
+                checkpoint.copies().stream().map(Checkpoint.Copy::table).collect(Collectors.toSet()));
+    }
+}

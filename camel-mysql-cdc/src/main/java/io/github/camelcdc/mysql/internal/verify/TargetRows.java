@@ -1,0 +1,228 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.github.camelcdc.mysql.internal.capture.copy.PageSizer;
+import io.github.camelcdc.mysql.internal.filter.RowFilter;
+import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.snapshot.Rows;
+import io.github.camelcdc.mysql.internal.target.sql.SqlBuilder;
+import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
+import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
+import io.github.camelcdc.mysql.internal.target.sql.TargetDialect;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The queries that read one table of the target. Rows are passed on as they arrive, so a query's memory is that of a few rows. */
+final class TargetRows {
+    private static final int KEYS_PER_QUERY = 512;
+    private static final int KEYS_PER_QUERY_OF_TUPLES = 128;
+    private static final long BYTES_PER_QUERY = 1 << 20;
+
+    /** PostgreSQL's driver holds so many rows at a time. */
+    private static final int ROWS_PER_FETCH = 2048;
+
+    private static final int LARGE_ROWS_PER_FETCH = 16;
+
+    private final TargetConnection connection;
+    private final TargetDialect dialect;
+    private final TablePair pair;
+    private final List<TargetColumn> key;
+    private int rowsPerFetch;
+
+    TargetRows(TargetConnection connection, TablePair pair) {
+        this.connection = connection;
+        this.dialect = connection.dialect();
+        this.pair = pair;
+        this.key = pair.keyColumns();
+        this.rowsPerFetch = ROWS_PER_FETCH;
+        if (pair.target().columns().stream().anyMatch(column -> PageSizer.isLarge(column.source()))) {
+            rowsPerFetch = LARGE_ROWS_PER_FETCH;
+        }
+    }
+
+    /** Says that the rows to be read are about those of a page which has fitted in memory. */
+    TargetRows expecting(Rows page) {
+        rowsPerFetch = Math.max(
+                LARGE_ROWS_PER_FETCH, Math.min(ROWS_PER_FETCH, page.rows().size() / 2));
+        return this;
+    }
+
+    void all(Consumer<@Nullable Object[]> each) {
+        read(pair.target().columns(), select(pair.target().columns()), rowsPerFetch, each);
+    }
+
+    /** Every row's key. */
+    void keys(Consumer<RowKey> each) {
+        List<TargetColumn> all = pair.target().columns();
+        RowFilter filter = pair.form().access().filter();
+        List<TargetColumn> needed = all.stream()
+                .filter(column -> key.contains(column)
+                        || (pair.shared()
+                                && filter != null
+                                && filter.condition().columns().stream()
+                                        .anyMatch(column.source().name()::equalsIgnoreCase)))
+                .toList();
+        int[] places = needed.stream().mapToInt(all::indexOf).toArray();
+        read(needed, select(needed), ROWS_PER_FETCH, values -> {
+            @Nullable Object[] row = new Object[all.size()];
+            for (int i = 0; i < places.length; i++) {
+                row[places[i]] = values[i];
+            }
+            if (pair.owns(row)) {
+                each.accept(pair.form().keyOfTargetRow(row));
+            }
+        });
+    }
+
+    /** The rows in a range of a table that {@linkplain TablePair#hasIntegerKey has an integer key}. */
+    void inRange(KeyRange range, Consumer<@Nullable Object[]> each) {
+        SqlBuilder sql = select(pair.target().columns()).append(" WHERE TRUE");
+        Key after = range.after();
+        Key upTo = range.upTo();
+        if (after != null) {
+            appendBound(sql.append(" AND "), after.parts(), ">", ">");
+        }
+        if (upTo != null) {
+            appendBound(sql.append(" AND "), upTo.parts(), "<", "<=");
+        }
+        read(pair.target().columns(), sql, rowsPerFetch, each);
+    }
+
+    /** The rows with these keys, as the target compares them. So it may also give rows whose keys are only similar. */
+    void withKeys(Collection<RowKey> keys, Consumer<@Nullable Object[]> each) {
+        matching(
+                key,
+                Collections.nCopies(key.size(), 0),
+                keys.stream().map(RowKey::parts).toList(),
+                each);
+    }
+
+    /** The rows that hold a value which one of these target rows needs in a unique index of the source. */
+    void holdingUniqueValuesOf(List<@Nullable Object[]> rows, Consumer<@Nullable Object[]> each) {
+        for (Index index : pair.form().definition().indexes()) {
+            List<Integer> places = index.parts().stream()
+                    .map(part -> pair.form().placeOf(part.column()))
+                    .toList();
+            if (index.unique()
+                    && !places.isEmpty()
+                    && !places.contains(-1)
+                    && !places.equals(pair.form().keyPlaces())) {
+                matching(
+                        places.stream().map(pair.target().columns()::get).toList(),
+                        // PostgreSQL's indexes hold whole values.
+                        index.parts().stream()
+                                .map(part -> dialect.product() == TargetDialect.Product.POSTGRESQL ? 0 : part.prefix())
+                                .toList(),
+                        rows.stream()
+                                .map(row ->
+                                        places.stream().map(place -> row[place]).toArray())
+                                .toList(),
+                        each);
+            }
+        }
+    }
+
+    /** A prefix of 0 compares the whole value. */
+    private void matching(
+            List<TargetColumn> columns,
+            List<Integer> prefixes,
+            List<@Nullable Object[]> tuples,
+            Consumer<@Nullable Object[]> each) {
+        List<@Nullable Object[]> storable =
+                tuples.stream().filter(tuple -> isStorable(columns, tuple)).toList();
+        boolean single = columns.size() == 1 && prefixes.get(0) == 0;
+        for (int from = 0; from < storable.size(); ) {
+            int count = 0;
+            for (long bytes = 0;
+                    from + count < storable.size()
+                            && count < (single ? KEYS_PER_QUERY : KEYS_PER_QUERY_OF_TUPLES)
+                            && bytes < BYTES_PER_QUERY;
+                    count++) {
+                bytes += RowCodec.sizeOf(storable.get(from + count));
+            }
+            // With a power of two of keys in each, a few prepared statements serve for all.
+            List<@Nullable Object[]> piece = storable.subList(from, from + Integer.highestOneBit(count));
+            SqlBuilder sql = select(pair.target().columns())
+                    .append(single ? " WHERE " + dialect.quote(columns) + " IN (" : " WHERE (");
+            for (int row = 0; row < piece.size(); row++) {
+                sql.append(row == 0 ? "" : single ? "," : ") OR (");
+                for (int i = 0; i < columns.size(); i++) {
+                    String name = dialect.quote(columns.get(i).name());
+                    int prefix = prefixes.get(i);
+                    sql.append(i == 0 ? "" : " AND ")
+                            .append(
+                                    single
+                                            ? ""
+                                            : prefix == 0
+                                                    ? name + " = "
+                                                    : "LEFT(" + name + ", " + prefix + ") = LEFT(");
+                    dialect.appendValue(sql, columns.get(i), piece.get(row)[i]);
+                    sql.append(prefix == 0 ? "" : ", " + prefix + ")");
+                }
+            }
+            read(pair.target().columns(), sql.append(")"), rowsPerFetch, each);
+            from += piece.size();
+        }
+    }
+
+    private boolean isStorable(List<TargetColumn> columns, @Nullable Object[] tuple) {
+        for (int i = 0; i < tuple.length; i++) {
+            Object value = tuple[i];
+            if (value == null || dialect.check(columns.get(i), value) != null) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** PostgreSQL seeks by a comparison of tuples, and MySQL only by one that is spelt out. */
+    private void appendBound(SqlBuilder sql, List<String> parts, String strictly, String atLastPart) {
+        Object[] values = parts.stream()
+                .map(BigInteger::new)
+                .map(number -> number.bitLength() < Long.SIZE ? (Object) number.longValue() : new BigDecimal(number))
+                .toArray();
+        if (dialect.product() == TargetDialect.Product.POSTGRESQL) {
+            sql.append(
+                    "(" + dialect.quote(key) + ") " + atLastPart + " ("
+                            + String.join(", ", Collections.nCopies(values.length, "?")) + ")",
+                    values);
+            return;
+        }
+        int last = values.length - 1;
+        for (int i = 0; i < last; i++) {
+            String name = dialect.quote(key.get(i).name());
+            sql.append("(" + name + ' ' + strictly + " ? OR " + name + " = ? AND ", values[i], values[i]);
+        }
+        sql.append(dialect.quote(key.get(last).name()) + ' ' + atLastPart + " ?" + ")".repeat(last), values[last]);
+    }
+
+    /** PostgreSQL keeps a prepared statement's types through an ALTER, so each definition has statements of its own. */
+    private SqlBuilder select(List<TargetColumn> columns) {
+        return SqlBuilder.of(columns.stream()
+                .map(dialect::select)
+                .collect(joining(
+                        ", ",
+                        "SELECT /* " + pair.target().columns().hashCode() + " */ ",
+                        " FROM " + dialect.quote(pair.target().name()))));
+    }
+
+    private void read(List<TargetColumn> columns, SqlBuilder sql, int fetched, Consumer<@Nullable Object[]> each) {
+        connection.stream("read " + pair.target().name(), sql, fetched, found -> {
+            @Nullable Object[] row = new Object[columns.size()];
+            for (int i = 0; i < row.length; i++) {
+                row[i] = dialect.read(found, i + 1, columns.get(i));
+            }
+            each.accept(row);
+        });
+    }
+}

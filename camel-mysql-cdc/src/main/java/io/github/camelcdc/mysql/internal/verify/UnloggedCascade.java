@@ -1,0 +1,47 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a change of a parent row may have done to one table's rows, which the binlog does not show.
+ *
+ * @param at the end of its transaction
+ * @param changedSlots the columns that it may have set; empty if it deletes rows
+ * @param newValues all that it can have set them to, apart from NULL
+ * @param oldValues by column, what the rows that it concerns held before; empty if that is not known exactly
+ */
+record UnloggedCascade(Offset at, List<Integer> changedSlots, List<Object> newValues, Map<Integer, Object> oldValues) {
+    static final long BYTES = 384;
+
+    /** Stands for a value that the target does not show. */
+    static final Object UNKNOWN = new Object();
+
+    /** Whether it may have given the row a value that the row can lose again and get back, by other cascades. */
+    boolean mayHaveSetValueIn(@Nullable Object[] row) {
+        return changedSlots.stream()
+                .anyMatch(slot -> newValues.stream().anyMatch(value -> resembles(value, row[slot])));
+    }
+
+    boolean mayHaveLeft(@Nullable Object[] row) {
+        return changedSlots.stream().anyMatch(slot -> row[slot] == null) || mayHaveSetValueIn(row);
+    }
+
+    boolean mayConcern(@Nullable Object[] row) {
+        return oldValues.entrySet().stream().allMatch(old -> resembles(old.getValue(), row[old.getKey()]));
+    }
+
+    /** It errs towards yes. A child's CHAR or BINARY column may pad a value otherwise than its parent's. */
+    private static boolean resembles(Object parents, @Nullable Object childs) {
+        if (parents instanceof String one && childs instanceof String other) {
+            return one.stripTrailing().equals(other.stripTrailing());
+        } else if (parents instanceof byte[] one && childs instanceof byte[] other) {
+            int length = Math.max(one.length, other.length);
+            return Arrays.equals(Arrays.copyOf(one, length), Arrays.copyOf(other, length));
+        }
+        return UNKNOWN.equals(childs) || childs instanceof Digest || parents.equals(childs);
+    }
+}

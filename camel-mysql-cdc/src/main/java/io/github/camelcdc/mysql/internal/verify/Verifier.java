@@ -1,0 +1,183 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.Backoff;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
+import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.Verification;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Compares one capture's target with its source while both change, repairs it, and cuts over to it. Thread-safe.
+ *
+ * <p>A first look compares the two sides page by page as they are. Most rows are the same, and that is all that they cost. A row
+ * that seems to differ may only be on its way, so it gets a second look. The capture stores its position in the transactions that
+ * write its rows, so one read view of the target gives the row and the exact position at which it should be true. The row is then
+ * read on the source, and moved to that position with the changes in the binlog: forward by their images after, back by those
+ * before. What still differs is real, however busy the row is. A repair takes the position's lock in place of the read view, and
+ * writes the row as it was at that position, so the stream goes on from it as if nothing had been wrong.
+ *
+ * <p>The binlog does not show what cascades and statements did to rows. {@link History} says when a row is certain in spite of
+ * a cascade, and after a statement {@link TableComparison} waits for the target to apply it.
+ */
+public final class Verifier implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Verifier.class);
+
+    /** So many sessions in a row may be lost without a table being finished. */
+    private static final int MOST_LOST_SESSIONS = 6;
+
+    private final CaptureSettings settings;
+    private final TargetSettings target;
+    private final Executor threads;
+    private final PausePoints pausePoints;
+    private final StopSignal closed = new StopSignal();
+    private final Set<StopSignal> sessions = ConcurrentHashMap.newKeySet();
+
+    /** The pool must grow as needed. */
+    public Verifier(CaptureSettings settings, TargetSettings target, Executor threads, PausePoints pausePoints) {
+        this.settings = settings;
+        this.target = target;
+        this.threads = threads;
+        this.pausePoints = pausePoints;
+    }
+
+    /**
+     * Compares tables, and with {@code repair} writes the rows that differ.
+     *
+     * @param wanted null for all
+     */
+    public Verification verify(@Nullable TableFilter wanted, boolean repair, Consumer<Verification.Progress> listener) {
+        Findings findings = new Findings(settings.name(), listener);
+        Predicate<TableId> mayBeWanted = wanted == null ? table -> true : wanted.ignoringCase(true)::matches;
+        Verification result;
+        try {
+            result = inSessions(findings, (endpoints, stop) -> {
+                if (repair && endpoints.cutOver()) {
+                    throw new RepairRefusedException(target);
+                }
+                try (VerifySession session = new VerifySession(
+                        endpoints,
+                        threads,
+                        pausePoints,
+                        stop,
+                        table -> mayBeWanted.test(table) && !findings.isFinished(table))) {
+                    List<TableId> tables = session.tablesAtStart();
+                    if (wanted != null) {
+                        TableFilter named =
+                                wanted.ignoringCase(session.source().server().lowerCaseTableNames() != 0);
+                        named.requireCaptured(tables, settings.name());
+                        tables = tables.stream().filter(named::matches).toList();
+                    }
+                    return new Comparison(session, findings, repair).run(tables, () -> {});
+                }
+            });
+        } catch (TargetTooFarBehind e) {
+            result = new Verification(
+                    e.tables.stream()
+                            .filter(mayBeWanted)
+                            .map(table -> new Verification.Table(
+                                    table.database(),
+                                    table.table(),
+                                    Verification.Outcome.BEHIND,
+                                    e.getMessage(),
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    List.of()))
+                            .toList(),
+                    e.position,
+                    true);
+        }
+        LOG.info("Capture {}: {}", settings.name(), Summary.of(result));
+        return result;
+    }
+
+    public Cutover cutOver(Consumer<Verification.Progress> listener) {
+        try {
+            return inSessions(new Findings(settings.name(), listener), (endpoints, stop) -> {
+                if (endpoints.cutOver()) {
+                    return new Handover(endpoints, endpoints.firstDefinitions()).finish(null);
+                }
+                // Writes to the source between two sessions would go unnoticed, so each session has findings of its
+                // own.
+                Findings findings = new Findings(settings.name(), listener);
+                try (VerifySession session = new VerifySession(
+                        endpoints, threads, pausePoints, stop, table -> !findings.isFinished(table))) {
+                    return new CutoverRun(session, findings).run();
+                }
+            });
+        } catch (TargetTooFarBehind e) {
+            throw new CutoverRefusedException(
+                    CutoverRefusedException.Reason.TARGET_BEHIND, "Cannot cut over. " + e.getMessage(), null);
+        }
+    }
+
+    /** Ends the requests that are under way. */
+    @Override
+    public void close() {
+        closed.request();
+        sessions.forEach(StopSignal::request);
+    }
+
+    private <T> T inSessions(Findings findings, BiFunction<Endpoints, StopSignal, T> work) {
+        Backoff backoff = new Backoff(Duration.ofSeconds(3));
+        try {
+            for (int lost = 1; ; lost++) {
+                int finished = findings.finishedTables();
+                try {
+                    return inSession(work);
+                } catch (UnavailableException e) {
+                    lost = findings.finishedTables() > finished ? 1 : lost;
+                    if (lost == MOST_LOST_SESSIONS) {
+                        throw e;
+                    }
+                    LOG.warn(
+                            "Capture {}: the comparison will go on after a fault: {}", settings.name(), e.getMessage());
+                    closed.sleep(backoff.next());
+                }
+            }
+        } catch (StopSignal.Stopped e) {
+            throw new CaptureException("The comparison for capture " + settings.name()
+                    + " has ended early, because Camel is stopping. Ask again");
+        }
+    }
+
+    private <T> T inSession(BiFunction<Endpoints, StopSignal, T> work) {
+        StopSignal stop = new StopSignal();
+        sessions.add(stop);
+        try {
+            closed.check();
+            return work.apply(Endpoints.open(settings, target, threads, stop), stop);
+        } catch (RuntimeException e) {
+            // A fault on another thread has stopped the session, and this thread has only met the consequence.
+            Throwable first = stop.failure();
+            closed.check();
+            if (first instanceof Error error) {
+                throw error;
+            }
+            throw first instanceof RuntimeException fault ? fault : e;
+        } finally {
+            stop.request();
+            sessions.remove(stop);
+        }
+    }
+}

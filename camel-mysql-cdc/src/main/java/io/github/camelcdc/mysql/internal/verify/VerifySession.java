@@ -1,0 +1,158 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.capture.SourceConnection;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.Catalogue;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.target.ProgressTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What follows the binlog and the target's progress, wired together, from the start of a request until it ends or loses a connection. */
+final class VerifySession implements AutoCloseable {
+    private static final long MOST_LOG_BYTES = 64L << 20;
+
+    private final Endpoints endpoints;
+    private final Executor threads;
+    private final StopSignal stop;
+
+    private final SourceConnection connection;
+
+    private final Sides sides;
+    private final List<TableId> tablesAtStart;
+    private final List<CompletableFuture<Void>> running = new ArrayList<>();
+
+    /**
+     * Starts to follow the binlog from the target's position.
+     *
+     * @param underComparison the tables whose changes must be kept
+     */
+    VerifySession(
+            Endpoints endpoints,
+            Executor threads,
+            PausePoints pausePoints,
+            StopSignal stop,
+            Predicate<TableId> underComparison) {
+        this.endpoints = endpoints;
+        this.threads = threads;
+        this.stop = stop;
+        this.connection = endpoints.connection();
+        Position start = resume(endpoints.first().position());
+        TargetProgress progress = new TargetProgress(
+                endpoints.database(),
+                endpoints.progressTable(),
+                endpoints.first(),
+                start,
+                endpoints.settings().checkpointInterval(),
+                stop);
+        // Listed before the watcher notes where the binlog ends, so that the statements which made these tables come
+        // before that.
+        this.tablesAtStart = tablesOf(progress.latest());
+        ChangeLog log = new ChangeLog(
+                start.offset(), Math.min(MOST_LOG_BYTES, Runtime.getRuntime().maxMemory() / 8));
+        BinlogWatcher binlog = new BinlogWatcher(
+                connection,
+                start,
+                new ChangeRecorder(
+                        connection, endpoints.firstDefinitions(), log, underComparison, endpoints.pairs()::formOf),
+                stop);
+        this.sides = new Sides(endpoints.database(), progress, binlog, log, stop, pausePoints);
+        run(binlog::follow);
+    }
+
+    Endpoints endpoints() {
+        return endpoints;
+    }
+
+    CaptureSettings settings() {
+        return endpoints.settings();
+    }
+
+    SourceConnection connection() {
+        return connection;
+    }
+
+    Source source() {
+        return connection.source();
+    }
+
+    ProgressTable progressTable() {
+        return endpoints.progressTable();
+    }
+
+    TablePairs pairs() {
+        return endpoints.pairs();
+    }
+
+    Sides sides() {
+        return sides;
+    }
+
+    List<TableId> tablesAtStart() {
+        return tablesAtStart;
+    }
+
+    /** The captured tables, in order, that the source has now or that the target has in a state. */
+    List<TableId> tablesOf(TargetState state) {
+        TableSelection selection = connection.selection();
+        Set<TableId> onSource = Set.copyOf(source().query(jdbc -> Catalogue.tables(jdbc, selection::mayMatchIn)));
+        Stream<TableId> unknown = onSource.stream()
+                .filter(table -> selection.isCaptured(table, state.definitions())
+                        && !TableSelection.isShadow(table, onSource::contains));
+        return Stream.concat(selection.captured(state.definitions()).stream(), unknown)
+                .distinct()
+                .sorted(Comparator.comparing(TableId::database).thenComparing(TableId::table))
+                .toList();
+    }
+
+    /** Runs work on another thread. Whatever it throws ends the session. */
+    void run(Runnable work) {
+        running.add(stop.run(threads, work));
+    }
+
+    /** Waits until the log has all that the target lacked when the session began. */
+    void awaitStart(Runnable meanwhile) {
+        for (int tries = 1; !sides.binlog().hasPassedStart(); tries++) {
+            stop.sleep(Math.min(tries, 100));
+            meanwhile.run();
+        }
+    }
+
+    /** Drops the changes that both the target and every reader of the source have. */
+    void trimLog() {
+        sides.binlog().advanceSettled();
+        Offset settled = sides.binlog().settled();
+        Offset position = sides.target().read().position();
+        if (settled != null) {
+            sides.log().trim(Offsets.min(settled, position));
+        }
+    }
+
+    /** Ends the session, and waits for its threads. */
+    @Override
+    public void close() {
+        stop.request();
+        running.forEach(CompletableFuture::join);
+    }
+
+    private Position resume(Position stored) {
+        try {
+            return connection.binlog().resume(stored);
+        } catch (BinlogGoneException e) {
+            throw new TargetTooFarBehind(stored, connection.selection().captured(endpoints.firstDefinitions()), e);
+        }
+    }
+}
