@@ -160,15 +160,16 @@ class TargetFaultsTest extends TargetTestBase {
 
     @Test
     void targetOnTheSourcesOwnServerComesToRest() throws Exception {
-        capture.with("targetUrl", "RAW(" + server.jdbcUrl(database) + ")")
-                .with("checkpointInterval=20&targetNames=" + database + ".* AS copy_" + database + ".*");
+        capture.with("targetUrl", "RAW(" + server.jdbcUrl("") + ")")
+                .with("checkpointInterval=20&checkpointTable=copy_" + database + ".progress&targetNames=" + database
+                        + ".* AS copy_" + database + ".*");
         capture.start(
                 route -> route.from(capture.uri()).routeId(TestCapture.ROUTE).to(TestCapture.APPLY));
         sql("INSERT INTO log VALUES (1)");
         capture.catchUp();
         assertThat(server.value("SELECT COUNT(*) FROM copy_" + database + ".log"))
                 .isEqualTo("2");
-        String revision = "SELECT revision FROM " + database + ".mysql_cdc_checkpoint WHERE capture = 'test'";
+        String revision = "SELECT revision FROM copy_" + database + ".progress WHERE capture = 'test'";
         AtomicReference<String> last = new AtomicReference<>();
         Awaitility.await()
                 .pollInterval(Duration.ofMillis(300))

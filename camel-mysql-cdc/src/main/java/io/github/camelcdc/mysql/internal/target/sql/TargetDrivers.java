@@ -1,13 +1,15 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
 import static java.util.Objects.requireNonNull;
-import java.sql.SQLException;
-import java.util.Properties;
-import java.util.Map;
-import java.sql.Connection;
-import io.github.camelcdc.mysql.internal.CaptureException;
+
 import com.mysql.cj.jdbc.NonRegisteringDriver;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import java.sql.Connection;
 import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
+
 /** Connects to {@code targetUrl}. Not through DriverManager, which sees only the drivers of some class loaders and quotes URLs in its faults. */
 public final class TargetDrivers {
     private static final String MYSQL = "jdbc:mysql:";
@@ -21,7 +23,8 @@ public final class TargetDrivers {
         if (url.startsWith(POSTGRES)) {
             postgresDriver();
         } else if (!url.startsWith(MYSQL) && !url.startsWith(MARIADB)) {
-            throw new IllegalArgumentException("targetUrl must start with " + MYSQL + "//, " + MARIADB + "// or " + POSTGRES + "//, as in jdbc:postgresql://dw/shop");
+            throw new IllegalArgumentException("targetUrl must start with " + MYSQL + "//, " + MARIADB + "// or "
+                    + POSTGRES + "//, as in jdbc:postgresql://dw/shop");
         }
     }
 
@@ -44,34 +47,60 @@ public final class TargetDrivers {
         String address = url.replaceFirst("^" + MARIADB, MYSQL);
         Connection connection = driver.acceptsURL(address) ? driver.connect(address, properties) : null;
         if (connection == null) {
-            throw new CaptureException("targetUrl is malformed. Write it as in jdbc:postgresql://host:5432/database or jdbc:mysql://host:3306, with the account in targetUsername and targetPassword");
+            throw new CaptureException(
+                    "targetUrl is malformed. Write it as in jdbc:postgresql://host:5432/database or jdbc:mysql://host:3306, with the account in targetUsername and targetPassword");
         }
         return connection;
     }
 
     private static Map<String, String> postgresDefaults() {
-        return Map.of("connectTimeout", "10", "socketTimeout", "30", "tcpKeepAlive", "true", "ApplicationName", "camel-mysql-cdc");
+        return Map.of(
+                "connectTimeout",
+                "10",
+                "socketTimeout",
+                "30",
+                "tcpKeepAlive",
+                "true",
+                "ApplicationName",
+                "camel-mysql-cdc");
     }
 
     /** Statements that the server has prepared spare it the parsing of each row. */
     private static Map<String, String> mySqlDefaults() {
         return Map.of(
-                "connectTimeout", "10000",
-                "socketTimeout", "30000",
-                "characterEncoding", "UTF-8",
-                "allowPublicKeyRetrieval", "true",
-                "useServerPrepStmts", "true",
-                "cachePrepStmts", "true",
-                "prepStmtCacheSize", "32",
-                "prepStmtCacheSqlLimit", "65536",
-                "useLocalSessionState", "true");
+                "connectTimeout",
+                "10000",
+                "socketTimeout",
+                "30000",
+                "characterEncoding",
+                "UTF-8",
+                "allowPublicKeyRetrieval",
+                "true",
+                "useServerPrepStmts",
+                "true",
+                "cachePrepStmts",
+                "true",
+                "prepStmtCacheSize",
+                "32",
+                "prepStmtCacheSqlLimit",
+                "65536",
+                "useLocalSessionState",
+                "true",
+                // Else the driver would take braces in a name for one of JDBC's escapes.
+                "processEscapeCodesForPrepStmts",
+                "false");
     }
 
     private static Driver postgresDriver() {
         try {
-            return Class.forName("org.postgresql.Driver").asSubclass(Driver.class).getConstructor().newInstance();
+            return Class.forName("org.postgresql.Driver")
+                    .asSubclass(Driver.class)
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException("targetUrl names PostgreSQL, whose JDBC driver is not on the class path. Add the dependency org.postgresql:postgresql to the application", e);
+            throw new IllegalArgumentException(
+                    "targetUrl names PostgreSQL, whose JDBC driver is not on the class path. Add the dependency org.postgresql:postgresql to the application",
+                    e);
         }
     }
 }
