@@ -176,6 +176,7 @@ final class BareLoop implements AutoCloseable {
         return ByteBuffer.allocate(1024).order(ByteOrder.LITTLE_ENDIAN).position(HEADER_LENGTH);
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // The packet was allocated here.
     private void send(int number, ByteBuffer packet) throws IOException {
         packet.putInt(0, number << 24 | (packet.position() - HEADER_LENGTH));
         socket.getOutputStream().write(packet.array(), 0, packet.position());
