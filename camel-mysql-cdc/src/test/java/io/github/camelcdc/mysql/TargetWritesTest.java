@@ -180,7 +180,7 @@ class TargetWritesTest extends TargetTestBase {
     }
 
     @Test
-    void unfitValueNamesItsColumnAndIsAdjustedOnRequest() throws Exception {
+    void unfitValueNamesItsColumnAndIsAdjustedAndCountedOnRequest() throws Exception {
         into(TestTarget.Kind.POSTGRESQL);
         sql("CREATE TABLE t (id INT PRIMARY KEY, born DATE NOT NULL, note TEXT, doc JSON)");
         capture.start().catchUp();
@@ -189,6 +189,7 @@ class TargetWritesTest extends TargetTestBase {
         capture.with("onUnfitValue=adjust").restart();
         assertTargetEqualsSource();
         assertThat(target.value("SELECT note FROM " + database + ".t")).isEqualTo("a\uFFFDb");
+        assertThat(capture.status().adjusted()).isEqualTo(3);
     }
 
     @Test

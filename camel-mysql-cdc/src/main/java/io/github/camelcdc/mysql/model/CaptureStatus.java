@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param failingEvents the events on which the route is stuck. Where it is not known which event of an exchange is at
  *     fault, these are the first hundred that may be
  * @param needsRepair the tables, as {@code database.table}, whose rows in the target may differ from the source's
+ * @param adjusted values that {@code onUnfitValue=adjust} has changed since the route started
  */
 public record CaptureStatus(
         String name,
@@ -47,7 +48,8 @@ public record CaptureStatus(
         @Nullable String lastError,
         long binlogHeadroomMillis,
         List<FailingEvent> failingEvents,
-        List<String> needsRepair)
+        List<String> needsRepair,
+        long adjusted)
         implements Serializable {
 
     /** A status with an unknown headroom, no failing event and no table that needs repair. */
@@ -87,7 +89,8 @@ public record CaptureStatus(
                 lastError,
                 -1,
                 List.of(),
-                List.of());
+                List.of(),
+                0);
     }
 
     /** What a capture is doing. */

@@ -71,6 +71,7 @@ public final class StatusReport {
                 counters.lastError(),
                 risks.binlogHeadroomMillis(),
                 counters.failingEvents(),
-                risks.needsRepair().stream().map(TableId::toString).sorted().toList());
+                risks.needsRepair().stream().map(TableId::toString).sorted().toList(),
+                counters.adjusted());
     }
 }

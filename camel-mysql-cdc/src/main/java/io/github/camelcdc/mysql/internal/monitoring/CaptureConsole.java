@@ -76,6 +76,7 @@ final class CaptureConsole implements DevConsole {
         json.put("counts", new JsonObject(status.counts()));
         json.put("retries", status.retries());
         json.put("skipped", status.skipped());
+        json.put("adjusted", status.adjusted());
         json.put("reconnects", status.reconnects());
         json.put("lastError", status.lastError());
         json.put("binlogHeadroomMillis", status.binlogHeadroomMillis());

@@ -105,6 +105,7 @@ final class CaptureMeters {
         }
         counter("retries", "Exchanges tried again", CaptureStatus::retries);
         counter("skipped", "Events passed over by onRouteFailure=skip or action=skip", CaptureStatus::skipped);
+        counter("adjusted", "Values changed by onUnfitValue=adjust", CaptureStatus::adjusted);
         counter("reconnects", "Times that the source was lost", CaptureStatus::reconnects);
     }
 
