@@ -28,6 +28,7 @@ import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import java.util.List;
@@ -52,8 +53,11 @@ final class SessionFactory {
     /** Returns once the session's start is stored. The other parameters are those of {@link StartFinder#find}. */
     Session open(@Nullable Checkpoint from, boolean starting, @Nullable Throwable ended, Delivery.Signals signals) {
         StopSignal stop = signals.session();
-        SourceConnection connection = SourceConnection.open(
-                settings, shared.checkpointer().table(), shared.threads().service(), stop);
+        TableId checkpointTable = shared.checkpointer().table();
+        SourceConnection plain = SourceConnection.open(
+                settings, checkpointTable, shared.threads().service(), stop);
+        SourceConnection connection =
+                shared.target() == null ? plain : plain.forTarget(requireNonNull(checkpointTable));
         Source source = connection.source();
         Discovery discovery = new Discovery(
                 settings,
@@ -183,7 +187,11 @@ final class SessionFactory {
             ledger.apply(TargetTableUpkeep.recopiesOf(target.review()), ledger.position());
         }
         return new TargetTableUpkeep.Opened(
-                target, new TargetCopies(target, ledger, storeCheckpoint), storeCheckpoint, level);
+                target,
+                new TargetCopies(target, ledger, storeCheckpoint),
+                storeCheckpoint,
+                level,
+                source.copiesUnasked());
     }
 
     private static Ledger.CopyOrder copyOrder(SourceConnection connection) {

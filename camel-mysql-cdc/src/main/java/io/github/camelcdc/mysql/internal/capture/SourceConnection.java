@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.tables.SelectionSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
@@ -38,5 +39,18 @@ public record SourceConnection(
                 options,
                 selection,
                 SchemaTracker.of(source, selection::tracks, options.tables()::mayMatchIn));
+    }
+
+    /** The same connection as a capture into a target needs it: without the target's catalogue table, and with every level of a cascade. */
+    SourceConnection forTarget(TableId checkpointTable) {
+        SelectionSettings narrowed = options.without(TargetStructure.catalogueBeside(checkpointTable));
+        TableSelection all = new TableSelection(narrowed.tables(), narrowed.cascades(), true);
+        return new SourceConnection(
+                source,
+                charsets,
+                binlog,
+                narrowed,
+                all,
+                SchemaTracker.of(source, all::tracks, narrowed.tables()::mayMatchIn));
     }
 }

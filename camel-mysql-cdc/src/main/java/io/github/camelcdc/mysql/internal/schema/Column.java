@@ -64,7 +64,7 @@ public record Column(
         return withExtras(extras().withDefault(value));
     }
 
-    Column withName(String newName) {
+    public Column withName(String newName) {
         return new Column(newName, type, length, scale, unsigned, nullable, charset, collation, members, details);
     }
 

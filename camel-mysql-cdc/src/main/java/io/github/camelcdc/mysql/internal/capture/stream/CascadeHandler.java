@@ -24,14 +24,12 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Delivers a CASCADE event for each foreign key that a parent's change sets off, and keeps the copies right meanwhile. */
@@ -110,7 +108,12 @@ public final class CascadeHandler {
                 .mapToObj(key.parentColumns()::get)
                 .toList();
         for (CascadeGraph.Step step : trigger.steps().apply(updated)) {
-            protectCopy(trigger.link(), step, step.via().isEmpty() ? slots : List.of(), was, transaction);
+            if (!selection.isLevelBetween(step.table().id())) {
+                protectCopy(trigger.link(), step, step.via().isEmpty() ? slots : List.of(), was, transaction);
+            }
+        }
+        if (selection.isLevelBetween(child.id())) {
+            return;
         }
         // Counted apart from the table's rows, whose ids then do not depend on includeCascades.
         TransactionProgress.Counter counter = ledger.counter(child.id(), Operation.CASCADE.name());
@@ -133,12 +136,7 @@ public final class CascadeHandler {
     /** Rows of a parent have changed and cannot be read, so nothing says what became of its children. */
     void lose(TableId parent, Transaction transaction) {
         CascadeGraph graph = new CascadeGraph(ledger.definitions(), selection);
-        Set<TableId> reached = new LinkedHashSet<>();
-        for (CascadeGraph.Link link : enabled ? graph.linksFrom(parent) : List.<CascadeGraph.Link>of()) {
-            Stream.of(true, false)
-                    .flatMap(delete -> graph.stepsOf(link, delete, link.key().parentColumns()).stream())
-                    .forEach(step -> reached.add(step.table().id()));
-        }
+        Set<TableId> reached = enabled ? graph.reachedFrom(parent) : Set.of();
         reached.forEach(table ->
                 recopy(table, "may have come from rows of " + parent + " that the binlog does not show", transaction));
     }

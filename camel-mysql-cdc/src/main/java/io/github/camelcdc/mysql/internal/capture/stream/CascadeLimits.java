@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.capture.stream;
 import io.github.camelcdc.mysql.internal.capture.copy.TargetCopies;
 import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
 import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
+import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Knows the cascades whose rows a target cannot find, or whose values it cannot work out, from what it has. */
-record CascadeLimits(TargetStructure target, TargetCopies copies, FilterSettings filters) {
+record CascadeLimits(TargetStructure target, TargetCopies copies, FilterSettings filters, TableSelection selection) {
     /**
      * Why the target cannot follow a step, as a phrase, or null if it can.
      *
@@ -23,7 +24,7 @@ record CascadeLimits(TargetStructure target, TargetCopies copies, FilterSettings
     String obstacleTo(CascadeGraph.Link first, CascadeGraph.Step step) {
         TableDefinition table = step.table();
         for (TableId via : step.via()) {
-            if (filters.conditionOf(via) != null || copies.isOutdated(via)) {
+            if (selection.isLevelBetween(via) || filters.conditionOf(via) != null || copies.isOutdated(via)) {
                 return "reached it through rows of " + via + " that the target may lack";
             }
         }
@@ -33,7 +34,8 @@ record CascadeLimits(TargetStructure target, TargetCopies copies, FilterSettings
         for (ForeignKey key : step.via().isEmpty() ? List.<ForeignKey>of() : table.foreignKeys()) {
             if (!CascadeGraph.acts(key) || !step.via().contains(key.parent())) {
                 continue;
-            } else if (!showsBothSides(table, key)) {
+            }
+            if (!showsBothSides(table, key)) {
                 return "reached it by columns of " + key.parent() + " that are masked or left out";
             } else if (!comparesAlike(table, key)) {
                 return comparesOtherwise(key);

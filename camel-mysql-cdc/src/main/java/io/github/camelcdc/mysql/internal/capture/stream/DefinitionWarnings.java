@@ -95,7 +95,7 @@ public final class DefinitionWarnings {
                     || next.key().parentColumns().stream().anyMatch(column -> lineage.hides(table, column))) {
                 lack = "a column that joins the two is masked or left out";
             }
-            if (lack != null) {
+            if (lack != null && !selection.isLevelBetween(next.child().id())) {
                 risks.add(found + ", and " + lack + ", so a sink may be unable to follow it through "
                         + next.key().name() + " into " + next.child().id());
             }

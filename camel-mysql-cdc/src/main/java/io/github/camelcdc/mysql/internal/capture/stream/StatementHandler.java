@@ -54,7 +54,7 @@ public final class StatementHandler {
             tables.requireUsable(plan.definitions(), table);
         }
         unknownTables.onStatement(entry.statement());
-        target.aroundStatement(plan, transaction.end(), settled -> {
+        target.aroundStatement(entry.statement(), plan, transaction.end(), settled -> {
             actions.prepare(settled.actions());
             events.deliver(settled, entry, index, open);
             ledger.applyStatement(settled.definitions(), settled.actions(), transaction.end());

@@ -11,11 +11,14 @@ import io.github.camelcdc.mysql.internal.capture.tables.FilterSettings;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
 import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +31,14 @@ public final class TargetTableUpkeep implements TargetUpkeep {
      *
      * @param reviewed false if the target is ahead of the checkpoint by a statement, so that its review has to wait
      */
-    public record Opened(TargetStructure structure, TargetCopies copies, Runnable storeCheckpoint, boolean reviewed) {}
+    public record Opened(
+            TargetStructure structure,
+            TargetCopies copies,
+            Runnable storeCheckpoint,
+            boolean reviewed,
+            boolean copiesUnasked) {}
+
+    private static final Pattern IGNORE = Pattern.compile("(?i)\\bIGNORE\\b");
 
     private final TargetStructure target;
     private final TargetCopies copies;
@@ -38,6 +48,7 @@ public final class TargetTableUpkeep implements TargetUpkeep {
     private final Ledger ledger;
     private final TableActionRunner actions;
     private final Offset endAtStart;
+    private final boolean copiesUnasked;
 
     /** The definitions that the target has followed. */
     private Definitions followed;
@@ -56,11 +67,12 @@ public final class TargetTableUpkeep implements TargetUpkeep {
         this.copies = opened.copies();
         this.storeCheckpoint = opened.storeCheckpoint();
         this.reviewed = opened.reviewed();
-        this.cascadeLimits = new CascadeLimits(target, copies, filters);
+        this.cascadeLimits = new CascadeLimits(target, copies, filters, selection);
         this.selection = selection;
         this.ledger = ledger;
         this.actions = actions;
         this.endAtStart = endAtStart;
+        this.copiesUnasked = opened.copiesUnasked();
         this.followed = ledger.definitions();
     }
 
@@ -93,7 +105,10 @@ public final class TargetTableUpkeep implements TargetUpkeep {
 
     @Override
     public void aroundStatement(
-            StatementPlanner.Plan plan, Position transactionEnd, Consumer<StatementPlanner.Plan> step) {
+            LoggedStatement logged,
+            StatementPlanner.Plan plan,
+            Position transactionEnd,
+            Consumer<StatementPlanner.Plan> step) {
         replayed = true;
         Definitions before = ledger.definitions();
         boolean onlyRows = plan.effects().values().stream()
@@ -112,8 +127,12 @@ public final class TargetTableUpkeep implements TargetUpkeep {
                 .filter(action -> !(action instanceof TableAction.Warn))
                 .toList());
         storeCheckpoint.run();
-        TargetStructure.Statement statement =
-                new TargetStructure.Statement(plan.effects(), plan.moves(), before, plan.definitions());
+        TargetStructure.Statement statement = new TargetStructure.Statement(
+                plan.effects(),
+                plan.moves(),
+                before,
+                plan.definitions(),
+                IGNORE.matcher(logged.sql()).find());
         Set<TableId> renamed = target.beginStatement(statement);
         step.accept(plan.withActions(plan.actions().stream()
                 .filter(action -> isNeeded(action, plan, statement, renamed))
@@ -152,7 +171,8 @@ public final class TargetTableUpkeep implements TargetUpkeep {
     /** Releases of pages must be blocked. */
     private void catchUp(Position at) {
         Definitions now = ledger.definitions();
-        List<TableId> changed = now.schema().tablesDifferingFrom(followed.schema()).stream()
+        List<TableId> differing = now.schema().tablesDifferingFrom(followed.schema());
+        List<TableId> changed = differing.stream()
                 .filter(table -> selection.isCaptured(table, now))
                 .toList();
         if (!reviewed || !changed.isEmpty()) {
@@ -160,7 +180,23 @@ public final class TargetTableUpkeep implements TargetUpkeep {
             storeCheckpoint.run();
             ledger.apply(recopiesOf(reviewed ? target.follow(changed) : target.review()), at);
         }
+        differing.stream()
+                .filter(table -> copiesUnasked && isNewLevelBetween(table, now))
+                .forEach(table -> {
+                    // Cascades may have passed through it while its own foreign keys were not known.
+                    List<TableAction> again = recopiesOf(new CascadeGraph(now, selection).reachedFrom(table));
+                    actions.prepare(again);
+                    ledger.apply(again, at);
+                });
         reviewed = true;
         followed = now;
+    }
+
+    private boolean isNewLevelBetween(TableId table, Definitions now) {
+        TableDefinition found = now.of(table);
+        return selection.isLevelBetween(table)
+                && followed.of(table) == null
+                && found != null
+                && found.foreignKeys().stream().anyMatch(CascadeGraph::acts);
     }
 }

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.stream;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,10 @@ public interface TargetUpkeep {
 
     /** Runs around the step that delivers a statement's events and gives it to the ledger, and may change its plan. */
     default void aroundStatement(
-            StatementPlanner.Plan plan, Position transactionEnd, Consumer<StatementPlanner.Plan> step) {
+            LoggedStatement logged,
+            StatementPlanner.Plan plan,
+            Position transactionEnd,
+            Consumer<StatementPlanner.Plan> step) {
         step.accept(plan);
     }
 

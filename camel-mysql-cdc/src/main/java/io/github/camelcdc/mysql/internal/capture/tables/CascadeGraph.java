@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** The foreign keys that change captured tables' rows, at one position. Immutable. */
 public record CascadeGraph(Definitions definitions, TableSelection selection) {
-    /** A foreign key of a captured table. */
+    /** A foreign key of a captured table, or of a {@linkplain TableSelection#isLevelBetween level on the way} to one. */
     public record Link(TableDefinition child, ForeignKey key) {
         public ForeignKey.Action actionOn(boolean delete) {
             return delete ? key.onDelete() : key.onUpdate();
@@ -96,18 +96,31 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
         return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toCollection(HashSet::new));
     }
 
-    /** The foreign keys through which changes to a table reach captured tables directly. */
+    /** The foreign keys through which changes to a table reach captured tables, or the levels on the way to them, directly. */
     public List<Link> linksFrom(TableId parent) {
         List<Link> links = new ArrayList<>();
         for (TableId id : definitions.schema().childrenOf(parent)) {
             TableDefinition child = definitions.of(id);
-            if (child != null && selection.isCaptured(id, definitions)) {
+            if (child != null && (selection.isCaptured(id, definitions) || selection.isLevelBetween(id))) {
                 child.foreignKeys().stream()
                         .filter(key -> key.parent().equals(parent) && acts(key))
                         .forEach(key -> links.add(new Link(child, key)));
             }
         }
         return links;
+    }
+
+    /** The captured tables that any change to a table's rows may reach. */
+    public Set<TableId> reachedFrom(TableId parent) {
+        Set<TableId> reached = new LinkedHashSet<>();
+        for (Link link : linksFrom(parent)) {
+            Stream.of(true, false)
+                    .flatMap(delete -> stepsOf(link, delete, link.key().parentColumns()).stream())
+                    .map(step -> step.table().id())
+                    .filter(table -> !selection.isLevelBetween(table))
+                    .forEach(reached::add);
+        }
+        return reached;
     }
 
     /** All that follows when a link's parent row is deleted, or updated in these columns. The first step is the link's own table. */

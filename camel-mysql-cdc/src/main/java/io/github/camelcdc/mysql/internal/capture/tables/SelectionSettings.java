@@ -40,6 +40,11 @@ public record SelectionSettings(
                 invalidDates);
     }
 
+    /** The options with one more table that is never captured. */
+    public SelectionSettings without(TableId table) {
+        return new SelectionSettings(tables.without(table), text, columns, mask, rows, cascades, invalidDates);
+    }
+
     /** What the options say about a table's columns, which they may know under former names. */
     public TableView.Rules rulesFor(TableId table, Map<ColumnId, Set<ColumnId>> formerNames) {
         ColumnLineage lineage = new ColumnLineage(columns, formerNames);

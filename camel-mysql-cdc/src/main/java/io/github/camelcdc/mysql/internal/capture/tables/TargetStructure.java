@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.tables;
 
 import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
+import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.Move;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -19,6 +20,13 @@ import java.util.Set;
  * <p>A method that returns tables returns those whose rows must be copied again.
  */
 public interface TargetStructure {
+    /** Where the target records what its tables were made for. The name fits PostgreSQL's 63 bytes. */
+    static TableId catalogueBeside(TableId checkpointTable) {
+        String name = checkpointTable.table() + "_tables";
+        return new TableId(
+                checkpointTable.database(), name.length() < 64 ? name : "mysql_cdc_tables_" + Digests.sha256(name, 8));
+    }
+
     /** How a column's values are on the target. */
     enum Showing {
         WRITTEN,
@@ -28,8 +36,17 @@ public interface TargetStructure {
         HIDDEN
     }
 
-    /** What a statement did to the captured tables. */
-    record Statement(Map<TableId, List<Effect>> effects, List<Move> moves, Definitions before, Definitions after) {
+    /**
+     * What a statement did to the captured tables.
+     *
+     * @param mayDropRows whether it may be an ALTER IGNORE
+     */
+    record Statement(
+            Map<TableId, List<Effect>> effects,
+            List<Move> moves,
+            Definitions before,
+            Definitions after,
+            boolean mayDropRows) {
         public boolean did(TableId table, Class<? extends Effect> kind) {
             return effects.getOrDefault(table, List.of()).stream().anyMatch(kind::isInstance);
         }
@@ -50,7 +67,7 @@ public interface TargetStructure {
     /** Drops those of the tables that the source turns out not to have. No definition may be pending. */
     void dropVanished();
 
-    /** Begins a statement, before the ledger has it. Returns the names that have got their rows by a rename on the target. */
+    /** Begins a statement, before the ledger has it. Returns the tables that need no new copy, because a rename on the target does. */
     Set<TableId> beginStatement(Statement statement);
 
     /** Ends a statement, once the ledger has it. */

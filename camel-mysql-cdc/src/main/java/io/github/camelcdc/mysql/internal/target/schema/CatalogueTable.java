@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.target.schema;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.target.sql.SqlBuilder;
@@ -17,17 +18,12 @@ import org.jspecify.annotations.Nullable;
  * {@link Intent}, and one for the position of the last statement that changed a table. It commits nothing.
  */
 record CatalogueTable(String capture, TableId name) {
-    private static final String SUFFIX = "_tables";
-    private static final int LONGEST_NAME = 63;
     private static final int LONGEST_LABEL = 191;
     private static final String INTENT = "intent";
     private static final String LAST_STATEMENT = "statement";
 
     static CatalogueTable beside(TableId checkpointTable, String capture) {
-        String table = checkpointTable.table();
-        String name =
-                table.length() + SUFFIX.length() <= LONGEST_NAME ? table : "mysql_cdc_" + Digests.sha256(table, 8);
-        return new CatalogueTable(capture, new TableId(checkpointTable.database(), name + SUFFIX));
+        return new CatalogueTable(capture, TargetStructure.catalogueBeside(checkpointTable));
     }
 
     /** The text by which a position is known again, also on another server with the same GTIDs. */

@@ -26,6 +26,21 @@ record ColumnSpec(
         boolean comparesAlike,
         @Nullable String oldRows) {
 
+    ColumnSpec withType(String other) {
+        return new ColumnSpec(
+                source,
+                name,
+                other,
+                nullable,
+                defaultValue,
+                attributes,
+                generation,
+                autoIncrement,
+                selfUpdating,
+                comparesAlike,
+                oldRows);
+    }
+
     /** Whether the target needs no change, apart from the name, to turn this column into another. */
     boolean isDefinedAs(ColumnSpec other) {
         return type.equals(other.type)

@@ -85,9 +85,6 @@ abstract sealed class DdlDialect permits MySqlDdl, PostgresDdl {
     /** Whether values that the source tells apart are different in a column. */
     abstract boolean keepsApart(ExistingTable.Field found, ColumnSpec wanted);
 
-    /** The number of rows by which the driver streams a result. */
-    abstract int streamingFetchSize();
-
     boolean exists(Connection connection, TableId table) throws SQLException {
         return !existing(connection, List.of(table)).isEmpty();
     }

@@ -217,7 +217,7 @@ final class MySqlDdl extends DdlDialect {
             found.put(
                     table.id(),
                     new ExistingTable(
-                            table.columns().stream().map(MySqlDdl::field).toList(),
+                            table.columns().stream().map(this::field).toList(),
                             table.indexes().stream().map(MySqlDdl::key).toList(),
                             table.transactional()
                                     ? List.of()
@@ -228,9 +228,12 @@ final class MySqlDdl extends DdlDialect {
         return found;
     }
 
-    private static ExistingTable.Field field(Column column) {
+    private ExistingTable.Field field(Column column) {
         ColumnDetails details = requireNonNull(column.details());
-        String type = SqlTypes.print(column) + (column.collation() == null ? "" : " COLLATE " + column.collation());
+        String type = SqlTypes.print(column)
+                + (column.collation() == null
+                        ? ""
+                        : layouts.collations().clause(column.collation()).replace("`", ""));
         return new ExistingTable.Field(
                 column.name(),
                 type,
@@ -343,10 +346,5 @@ final class MySqlDdl extends DdlDialect {
         boolean hasNoTrailingSpaces = source.type() != ColumnType.VARCHAR && source.type() != ColumnType.TEXT;
         return TargetCollations.keepsApart(source.collation(), target)
                 || (hasNoTrailingSpaces && TargetCollations.isBinary(target));
-    }
-
-    @Override
-    int streamingFetchSize() {
-        return Integer.MIN_VALUE;
     }
 }

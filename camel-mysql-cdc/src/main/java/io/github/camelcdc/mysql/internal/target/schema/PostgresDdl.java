@@ -122,7 +122,7 @@ final class PostgresDdl extends DdlDialect {
     }
 
     private List<String> add(ColumnSpec column, TableChange change) {
-        String oldRows = change.emptied() ? column.defaultValue() : column.oldRows();
+        String oldRows = change.emptied() || column.oldRows() == null ? column.defaultValue() : column.oldRows();
         String added = "ADD COLUMN " + definitionOf(column, oldRows);
         return Objects.equals(oldRows, column.defaultValue()) ? List.of(added) : List.of(added, setDefault(column));
     }
@@ -354,10 +354,5 @@ final class PostgresDdl extends DdlDialect {
     @Override
     boolean keepsApart(ExistingTable.Field found, ColumnSpec wanted) {
         return !found.blind();
-    }
-
-    @Override
-    int streamingFetchSize() {
-        return 1000;
     }
 }

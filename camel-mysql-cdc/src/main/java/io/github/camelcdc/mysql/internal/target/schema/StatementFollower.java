@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
+import io.github.camelcdc.mysql.internal.filter.Condition;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.Move;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -12,6 +13,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * then finds that it has been done or does no harm.
  */
 record StatementFollower(TableKeeper keeper, TablePlans plans, Ledger ledger, TargetStructure.Statement statement) {
-    /** Notes the statement's position, and renames the tables that can keep their rows. Returns their new source names. */
+    /** Notes the statement's position, and renames the tables that can keep their rows. Returns those, and the ones in which only columns are renamed. */
     Set<TableId> begin() {
         DdlRunner runner = keeper.runner();
         String position = CatalogueTable.textOf(ledger.position());
@@ -42,7 +45,9 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, Ledger ledger, Ta
         runner.catalogue().writeLastStatement(runner.connection(), position);
         runner.save(new CatalogueUpdate(List.of(), touched));
         touched.forEach(this::awaitSharers);
-        return rename(position);
+        Set<TableId> kept = new HashSet<>(rename(position));
+        touched.stream().filter(this::onlyRenamesColumns).forEach(entry -> kept.add(entry.source()));
+        return kept;
     }
 
     /** Returns the tables that must be copied again. */
@@ -59,23 +64,26 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, Ledger ledger, Ta
             TableDefinition definition = ledger.definitions().of(table);
             if (definition == null) {
                 continue;
-            } else if (statement.did(table, Effect.Created.class) && !ledger.awaitsCopy(table)) {
+            }
+            if (statement.did(table, Effect.Created.class) && !ledger.awaitsCopy(table)) {
                 keeper.startEmpty(definition);
             } else if (entries.of(table) == null) {
                 keeper.admit(List.of(definition), false);
             }
-            if (keeper.follow(definition, lineageOf(entries.require(table)))) {
+            if (keeper.follow(definition, lineageOf(entries.require(table), renamed))) {
                 needingCopy.add(table);
             }
         }
         return needingCopy;
     }
 
-    private TableAlterer.@Nullable Lineage lineageOf(CatalogueEntry entry) {
+    private TableAlterer.@Nullable Lineage lineageOf(CatalogueEntry entry, Set<TableId> renamed) {
         TableId table = entry.source();
         TableDefinition before = statement.before().of(table);
+        boolean sameRows = statement.did(table, Effect.Altered.class)
+                || (renamed.contains(table) && !statement.did(table, Effect.Renamed.class));
         if (before == null
-                || !statement.did(table, Effect.Altered.class)
+                || !sameRows
                 || !before.columns().equals(entry.current().model().source().columns())) {
             return null;
         }
@@ -86,6 +94,32 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, Ledger ledger, Ta
         moves.forEach(move -> newNames.putAll(move.renamedColumns()));
         return new TableAlterer.Lineage(
                 newNames, moves.stream().anyMatch(move -> !move.from().equals(table)));
+    }
+
+    /** Other sinks need a new copy when a key's column is renamed or two columns swap their names. A table of a database does not. */
+    private boolean onlyRenamesColumns(CatalogueEntry entry) {
+        TableId table = entry.source();
+        TableDefinition before = statement.before().of(table);
+        TableDefinition after = statement.after().of(table);
+        Move move = statement.moves().size() == 1 ? statement.moves().get(0) : null;
+        if (before == null
+                || after == null
+                || move == null
+                || !move.from().equals(move.to())
+                || move.renamedColumns().isEmpty()) {
+            return false;
+        }
+        Map<String, String> newNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        newNames.putAll(move.renamedColumns());
+        return (statement.did(table, Effect.Rekeyed.class) || statement.did(table, Effect.RowsInDoubt.class))
+                && !statement.mayDropRows()
+                && !ledger.hasCopy(table)
+                && (entry.rowFilter() == null
+                        || Condition.parse(entry.rowFilter()).columns().stream().noneMatch(newNames::containsKey))
+                && before.columns().stream()
+                        .map(column -> column.withName(newNames.getOrDefault(column.name(), column.name())))
+                        .toList()
+                        .equals(after.columns());
     }
 
     /** A capture that is behind would write rows of the old shape, so a shared table changes only once all have come this far. */
@@ -101,14 +135,7 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, Ledger ledger, Ta
                 .sharers(runner.connection(), entry.table().name())
                 .entrySet()
                 .stream()
-                .filter(other -> other.getValue().source().equals(entry.source())
-                        && !other.getValue()
-                                .notes()
-                                .changedAt()
-                                .equals(entry.notes().changedAt())
-                        && !other.getValue().notes().awaited().equals(awaited)
-                        && columnsOf(other.getValue().current().model().source())
-                                .equals(columnsOf(entry.current().model().source())))
+                .filter(other -> isBehind(other.getValue(), entry))
                 .map(Map.Entry::getKey)
                 .toList();
         if (!behind.isEmpty()) {
@@ -119,6 +146,13 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, Ledger ledger, Ta
                             + runner.catalogue().name() + " if they are no longer used",
                     null);
         }
+    }
+
+    private static boolean isBehind(CatalogueEntry other, CatalogueEntry entry) {
+        String awaited = entry.notes().awaited();
+        return other.source().equals(entry.source())
+                && !other.notes().awaited().equals(awaited)
+                && !columnsOf(other.current().model().source()).equals(awaited);
     }
 
     private static String columnsOf(@Nullable TableDefinition table) {

@@ -68,7 +68,7 @@ record TableChange(
                 .forEach(step -> quoted.put(
                         quote.apply(requireNonNull(step.before()).name()),
                         quote.apply(step.after().name())));
-        // A column whose rows are not converted is made anew, and so are its indexes.
+        // An index does not outlive a column, even if a new column takes that name.
         Predicate<IndexSpec> survives =
                 index -> index.columns().stream().allMatch(name -> kept.contains(before.column(name)));
         return new TableChange(
@@ -103,10 +103,11 @@ record TableChange(
                         return new Step(null, step.after(), true);
                     }
                     ColumnSpec origin = old != null ? requireNonNull(before) : step.after();
+                    boolean typeFits = fit.hasFittingType(step.after(), found);
                     return new Step(
                             origin,
-                            step.after(),
-                            !fit.misfitsOf(step.after(), found).isEmpty());
+                            typeFits ? step.after().withType(found.type()) : step.after(),
+                            !typeFits || !fit.misfitsOf(step.after(), found).isEmpty());
                 })
                 .toList();
         List<ExistingTable.Key> dropped = table.indexes().stream()
@@ -122,7 +123,8 @@ record TableChange(
         List<IndexSpec> added = after.indexes().stream()
                 .filter(index -> index.key()
                         ? !hasKey
-                        : addedIndexes.contains(index)
+                        : (addedIndexes.contains(index)
+                                        || dropped.stream().anyMatch(old -> table.isSame(old.name(), index.name())))
                                 && left.stream().noneMatch(old -> table.isSame(old.name(), index.name())))
                 .map(index -> index.primary() && hasPrimary
                         ? new IndexSpec("key_" + after.tag(), false, true, true, index.columns(), "", index.parts())

@@ -61,6 +61,14 @@ record TableFit(DdlDialect ddl, TableModel model, TableLayout layout) {
         return misfits;
     }
 
+    /** Whether a column holds all values, and keeps those apart that a unique index needs to. */
+    boolean hasFittingType(ColumnSpec wanted, ExistingTable.Field found) {
+        boolean unique = layout.indexes().stream()
+                .anyMatch(index -> index.unique()
+                        && index.columns().contains(wanted.source().name()));
+        return ddl.holds(found, wanted) && (!unique || ddl.keepsApart(found, wanted));
+    }
+
     boolean identifiesRows(ExistingTable.Key index, ExistingTable table) {
         return index.arbiter()
                 && index.parts().size() == model.key().size()

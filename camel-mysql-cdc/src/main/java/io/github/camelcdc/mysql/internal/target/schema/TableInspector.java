@@ -68,9 +68,8 @@ record TableInspector(
                 ? Map.of()
                 : connection.run("read the tables' definitions", jdbc -> ddl.inspect(jdbc, foreign));
         Map<TableId, List<String>> triggers = connection.run("list the triggers", jdbc -> ddl.triggers(jdbc, existing));
-        boolean sameServer = Stream.concat(names.values().stream(), Stream.of(catalogue.name()))
-                        .anyMatch(plans.source().options().tables()::matches)
-                && isSourceServer();
+        boolean sameServer =
+                names.values().stream().anyMatch(plans.source().options().tables()::matches) && isSourceServer();
 
         Map<TableId, TableId> taken = new HashMap<>(others);
         List<Finding> findings = new ArrayList<>();
@@ -123,9 +122,6 @@ record TableInspector(
             return List.of("The target is the source's own server, and the target's table for " + source + ", " + name
                     + ", is itself among the captured tables. Give it another name, as in targetNames="
                     + source.database() + ".* AS " + source.database() + "_copy.*, that tables does not match");
-        } else if (sameServer && captured.matches(catalogue.name())) {
-            return List.of("The target is the source's own server, and its catalogue table " + catalogue.name()
-                    + " is among the captured tables. Put checkpointTable in a database that is not captured");
         } else if (name.equals(checkpointTable) || name.equals(catalogue.name())) {
             return List.of(source + " would be written to " + name
                     + ", where the capture keeps its own records. Change targetNames or checkpointTable");

@@ -35,6 +35,9 @@ final class TableKeeper {
     private final TableAlterer alterer;
     private final TableRepair repair;
 
+    /** The tables whose staging tables have gone. */
+    private final Set<TableId> interrupted = new HashSet<>();
+
     TableKeeper(DdlRunner runner, TablePlans plans, Ledger ledger, TableRows rows, TableInspector inspector) {
         this.runner = runner;
         this.entries = runner.entries();
@@ -103,7 +106,7 @@ final class TableKeeper {
                 && entry.table().name().equals(finding.name())) {
             runner.save(entry.withTables(found, entry.staging()));
             if (entry.staging() != null && !runner.exists(entry.current().name())) {
-                runner.save(entries.require(source).withoutStaging().withRows(CatalogueEntry.Rows.PARTIAL));
+                interrupted.add(source);
             }
             return false;
         } else if (entry != null
@@ -177,7 +180,9 @@ final class TableKeeper {
         }
         CatalogueEntry entry = entries.require(source);
         boolean unfinished = entry.rows() != CatalogueEntry.Rows.COMPLETE || entry.staging() != null;
-        if (entry.rows() == CatalogueEntry.Rows.FOREIGN || (unfinished && !ledger.hasCopy(source))) {
+        if (entry.rows() == CatalogueEntry.Rows.FOREIGN
+                || interrupted.contains(source)
+                || (unfinished && !ledger.hasCopy(source))) {
             return true;
         }
         TableModel model = plans.modelOf(table, entry);

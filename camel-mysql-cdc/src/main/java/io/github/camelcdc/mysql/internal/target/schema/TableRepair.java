@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.target.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,10 +51,17 @@ record TableRepair(DdlRunner runner, TableMaker maker, TableAlterer alterer, Tab
         StoredTable after = alterer.altered(real, staging.model(), staging.refused());
         CatalogueEntry done = entry.withoutStaging().withTables(after, null).withRows(CatalogueEntry.Rows.COMPLETE);
         boolean exists = runner.exists(real.name());
-        List<String> alter = exists ? ddl.alter(real.name(), alterer.change(real, after, Map.of(), true)) : List.of();
+        boolean holdsOthersRows = exists && scope != null && rows.hasAny(real, null);
+        List<String> alter =
+                exists ? ddl.alter(real.name(), alterer.change(real, after, Map.of(), !holdsOthersRows)) : List.of();
         if (exists
-                && alter.isEmpty()
-                && real.layout(ddl).surrogateKey() == after.layout(ddl).surrogateKey()) {
+                && (scope != null
+                        || (alter.isEmpty()
+                                && real.layout(ddl).surrogateKey()
+                                        == after.layout(ddl).surrogateKey()))) {
+            if (!alter.isEmpty()) {
+                alterWithItsRows(entry.withTables(after, staging), alter);
+            }
             runner.execute("analyze " + staging.name(), ddl.analyze(staging.name()));
             rows.merge(after, staging, scope);
             runner.save(done);
@@ -72,6 +80,21 @@ record TableRepair(DdlRunner runner, TableMaker maker, TableAlterer alterer, Tab
             maker.logLeftOut(
                     runner.entries().require(entry.source()).table(),
                     real.layout(ddl).leftOut());
+        }
+    }
+
+    /** A table that may hold the rows of others is never replaced. */
+    private void alterWithItsRows(CatalogueEntry altered, List<String> statements) {
+        TableId name = altered.table().name();
+        try {
+            runner.change("alter the table " + name, statements, name, CatalogueUpdate.of(altered));
+        } catch (RefusedException e) {
+            throw new CaptureException(
+                    "The target's table " + name
+                            + " may hold rows outside this capture's row filter, so it cannot be replaced, and the target refuses to alter it for the new definition of "
+                            + altered.source()
+                            + ". Alter it yourself, or empty it and have each capture that writes to it copy it again",
+                    e);
         }
     }
 

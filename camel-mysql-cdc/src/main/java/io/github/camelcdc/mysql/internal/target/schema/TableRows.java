@@ -192,7 +192,7 @@ final class TableRows {
         return reader.runWithoutTimeLimit("read " + table.name(), jdbc -> {
             try (java.sql.Statement statement = jdbc.createStatement()) {
                 statement.setEscapeProcessing(false);
-                statement.setFetchSize(ddl.streamingFetchSize());
+                statement.setFetchSize(ddl.sql.fetchSize(ROWS_PER_DELETE));
                 ResultSet rows =
                         statement.executeQuery("SELECT " + columns + " FROM " + quoted(table) + " WHERE " + condition);
                 while (rows.next()) {

@@ -48,7 +48,9 @@ public final class TargetCheck {
                     connection, plans, new TableRows(connection, database, ddl, source), catalogue, checkpointTable);
             List<Problem> problems = new ArrayList<>();
             for (TableInspector.Finding finding : inspector.inspect(
-                    source.captured(),
+                    source.captured().stream()
+                            .filter(table -> !table.id().equals(catalogue.name()))
+                            .toList(),
                     entries::of,
                     Map.of(),
                     entry -> firstStart || entry.rows() == CatalogueEntry.Rows.FOREIGN)) {

@@ -126,6 +126,7 @@ public final class TargetSchema implements TargetTables, TargetStructure {
                                 catalogue.capture(),
                                 name));
             }
+            database.noteChangeOfDefinition();
             session = new Session(plans, ledger, entries, new LinkedHashSet<>(), firstStart);
             return firstStart || !catalogue.lastStatement(connection).equals(CatalogueTable.textOf(ledger.position()));
         }
@@ -274,6 +275,8 @@ public final class TargetSchema implements TargetTables, TargetStructure {
     private <T> T with(Function<TableKeeper, T> work) {
         try (TargetConnection connection = database.connect()) {
             return work.apply(keeperOn(connection));
+        } finally {
+            database.noteChangeOfDefinition();
         }
     }
 

@@ -205,7 +205,7 @@ final class MySqlDialect extends TargetDialect {
 
     /** With this size Connector/J holds one row at a time, and with any other all of them. */
     @Override
-    int fetchSize(int rows) {
+    public int fetchSize(int rows) {
         return Integer.MIN_VALUE;
     }
 

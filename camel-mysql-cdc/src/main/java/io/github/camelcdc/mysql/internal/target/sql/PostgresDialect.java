@@ -136,12 +136,19 @@ final class PostgresDialect extends TargetDialect {
     }
 
     @Override
-    int fetchSize(int rows) {
+    public int fetchSize(int rows) {
         return rows;
     }
 
     private static long lockOf(String owner) {
         return UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).getMostSignificantBits();
+    }
+
+    /** The driver notices this statement, and prepares its own anew. */
+    @Override
+    void forgetStatements(Connection connection) throws SQLException {
+        Sql.execute(connection, "DEALLOCATE ALL");
+        connection.commit();
     }
 
     @Override

@@ -38,6 +38,7 @@ public final class TargetDatabase implements AutoCloseable {
     private final Set<TargetSession> sessions = ConcurrentHashMap.newKeySet();
     private final Deque<TargetSession> idle = new ConcurrentLinkedDeque<>();
     private final BitSet slots = new BitSet();
+    private final AtomicInteger definitionChanges = new AtomicInteger();
     private volatile @Nullable TargetDialect dialect;
     private volatile boolean closed;
 
@@ -69,13 +70,25 @@ public final class TargetDatabase implements AutoCloseable {
     }
 
     public TargetConnection connect() {
-        TargetSession session = idle.poll();
-        TargetConnection connection = new TargetConnection(this, session != null ? session : open());
+        TargetSession known = idle.poll();
+        TargetSession session = known != null ? known : open();
+        TargetConnection connection = new TargetConnection(this, session);
         if (closed) {
             connection.close();
             throw new StopSignal.Stopped();
         }
+        try {
+            session.keepUpWith(definitionChanges.get());
+        } catch (SQLException e) {
+            release(session, false);
+            throw explain("prepare a connection", e);
+        }
         return connection;
+    }
+
+    /** Notes that a table may have changed, so that connections which are lent from now on use no statement prepared for it before. */
+    public void noteChangeOfDefinition() {
+        definitionChanges.incrementAndGet();
     }
 
     /** Closes the connections that are not in use, which after a fault may all be broken. */

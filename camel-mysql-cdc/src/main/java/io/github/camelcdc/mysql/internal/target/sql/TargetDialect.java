@@ -116,7 +116,10 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
     abstract boolean hasSessions(Connection connection, String owner, int slots) throws SQLException;
 
     /** The fetch size under which the driver holds at most so many rows of a result. */
-    abstract int fetchSize(int rows);
+    public abstract int fetchSize(int rows);
+
+    /** Drops a session's prepared statements, if the server would keep the types that their values had before DDL. */
+    void forgetStatements(Connection connection) throws SQLException {}
 
     abstract TargetFault classify(SQLException fault);
 }

@@ -1,8 +1,9 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.sql.Connection;
+
 /** A JDBC connection with our settings, and what it takes to hand it back to an application's pool as it came. */
 final class TargetSession {
     private final Connection connection;
@@ -12,8 +13,10 @@ final class TargetSession {
     private final int usualIsolation;
     private final int usualTimeout;
     private final List<SqlBuilder> undo;
+    private long changesSeen = -1;
 
-    TargetSession(Connection connection, TargetDialect dialect, String owner, int slot, int timeoutMillis) throws SQLException {
+    TargetSession(Connection connection, TargetDialect dialect, String owner, int slot, int timeoutMillis)
+            throws SQLException {
         this.connection = connection;
         this.dialect = dialect;
         this.slot = slot;
@@ -38,6 +41,14 @@ final class TargetSession {
 
     int slot() {
         return slot;
+    }
+
+    /** Makes sure that no statement was prepared before so many changes of definitions. A pool's connection may have been used before any. */
+    void keepUpWith(long changes) throws SQLException {
+        if (changes != changesSeen) {
+            dialect.forgetStatements(connection);
+            changesSeen = changes;
+        }
     }
 
     /** Returns whether the connection still works. */
