@@ -1,5 +1,8 @@
 package io.github.camelcdc.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.mysql.model.Verification;
 import io.github.camelcdc.mysql.testing.SqlCase;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -89,7 +92,7 @@ class TargetCasesTest {
         try (Connection connection = server.connect(database);
                 TestCapture capture = new TestCapture(server, database, TestServer.ROOT)
                         .into(target)
-                        .with("onUnfitValue=adjust&onRouteFailure=stop")
+                        .with("onUnfitValue=adjust&checkpointInterval=100&onRouteFailure=stop")
                         .with(options)) {
             SqlCase.run(connection, sql.before());
             beforeChanges.accept(capture.start());
@@ -97,6 +100,10 @@ class TargetCasesTest {
             afterChanges.accept(capture);
             capture.catchUp();
             target.assertEquals(server, database);
+            Verification verified = capture.context()
+                    .createProducerTemplate()
+                    .requestBody("mysql-cdc:test?action=verify&maxRowsPerSecond=0", null, Verification.class);
+            assertThat(verified.equal()).as("%s", verified).isTrue();
         }
     }
 }

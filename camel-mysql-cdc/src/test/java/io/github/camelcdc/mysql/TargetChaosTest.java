@@ -2,15 +2,17 @@ package io.github.camelcdc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.model.Verification;
 import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.Replication;
+import io.github.camelcdc.mysql.testing.Saboteur;
 import io.github.camelcdc.mysql.testing.Shape;
 import io.github.camelcdc.mysql.testing.SteadyWriter;
-import io.github.camelcdc.mysql.testing.TargetTestBase;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.TestTarget;
+import io.github.camelcdc.mysql.testing.VerifyTestBase;
 import io.github.camelcdc.mysql.testing.Writers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * capture. {@code -Dchaos.faults} gives the number for each kind, and {@code -Dchaos.seed} chooses another run.
  */
 @Tag("matrix")
-class TargetChaosTest extends TargetTestBase {
+class TargetChaosTest extends VerifyTestBase {
     private static final Logger LOG = LoggerFactory.getLogger(TargetChaosTest.class);
     private static final int FAULTS = Integer.getInteger("chaos.faults", 8);
     private static final int FAULTS_PER_ROUND = Math.min(FAULTS, 25);
@@ -76,6 +78,16 @@ class TargetChaosTest extends TargetTestBase {
     @ParameterizedTest
     @MethodSource("rounds")
     void targetEndsEqualAndNeverShowsHalfATransaction(TestTarget.Kind kind, int round) throws Exception {
+        run(kind, round, false);
+    }
+
+    @ParameterizedTest
+    @MethodSource("rounds")
+    void verifyRaisesNoFalseAlarmAndRepairMendsPlantedDamage(TestTarget.Kind kind, int round) throws Exception {
+        run(kind, round, true);
+    }
+
+    private void run(TestTarget.Kind kind, int round, boolean damaged) throws Exception {
         Random random = new Random(
                 new SplittableRandom(SEED * 1000 + round + kind.name().hashCode()).nextLong());
         use(closeLater(
@@ -93,7 +105,14 @@ class TargetChaosTest extends TargetTestBase {
         Random writes = new Random(random.nextLong());
         try (Writers unused = new Writers(server, database, SHAPES, ROWS, random.nextLong(), 20);
                 SteadyWriter unusedToo = new SteadyWriter(
-                        server, database, 30, count -> "CALL shop(" + writes.nextInt(1_000_000) + ")")) {
+                        server, database, 30, count -> "CALL shop(" + writes.nextInt(1_000_000) + ")");
+                Saboteur unusedSaboteur = damaged
+                        ? new Saboteur(
+                                target,
+                                database,
+                                SEED + round,
+                                action -> askElsewhere(action + "&snapshotWorkers=2", Verification.class))
+                        : null) {
             List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
             for (int i = 0; i < FAULTS_PER_ROUND; i++) {
                 if (i % faults.size() == 0) {

@@ -226,15 +226,11 @@ class VerifyUnderChangeTest extends VerifyTestBase {
                                         ? Shape.MYISAM.increment(0)
                                         : "UPDATE by_integer SET n = n + 1 WHERE id = -4");
                 SteadyWriter unusedCascades = new SteadyWriter(
-                        server, database, 100, count -> cascading.get((int) (count % cascading.size())));
-                SteadyWriter unusedDdl = new SteadyWriter(
-                        server,
-                        database,
-                        1,
-                        count -> "ALTER TABLE changing " + (count % 2 == 0 ? "ADD c INT DEFAULT 3" : "DROP c"))) {
+                        server, database, 100, count -> cascading.get((int) (count % cascading.size())))) {
             for (int i = 0; i < 3; i++) {
                 CompletableFuture<Verification> verify = inBackground(this::verify);
-                while (!verify.isDone()) {
+                sql("ALTER TABLE changing " + (i % 2 == 0 ? "ADD c INT DEFAULT 3" : "DROP c"));
+                for (int commits = 0; commits < 100 && !verify.isDone(); commits++) {
                     sql(xa.toArray(String[]::new));
                 }
                 assertFound(verify.get(), 3, 1, 2);

@@ -42,13 +42,17 @@ public abstract class VerifyTestBase extends TargetTestBase {
         return ask("cutover", null, Cutover.class);
     }
 
-    /** Asks as another process would: in a Camel context without a consumer, by a URI with all options. */
+    /** Asks as another process would: in a Camel context without a consumer, by a URI with all options but the throttle. */
     protected <T> T askElsewhere(String action, Class<T> answer) {
         CamelContext context = new DefaultCamelContext();
         context.getRegistry().bind(PausePoints.BEAN, capture.pauses);
         context.start();
         try {
-            return request(context, capture.uri() + "&action=" + action, null, answer);
+            return request(
+                    context,
+                    capture.uri().replaceAll("&maxRowsPerSecond=\\d+", "") + "&action=" + action,
+                    null,
+                    answer);
         } finally {
             context.stop();
         }

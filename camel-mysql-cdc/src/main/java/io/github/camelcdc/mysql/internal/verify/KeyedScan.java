@@ -37,8 +37,8 @@ final class KeyedScan {
     private static final int KEYS_PER_RECHECK = 1024;
     private static final long SPOOL_MEMORY_BYTES = 1 << 20;
 
-    /** What the first look at a page found. */
-    private record Look(KeyRange range, Rows page, long rows, List<RowKey> suspects) {}
+    /** What the first look at a page found. The unexpected keys are those that only the target has. */
+    private record Look(KeyRange range, Rows page, long rows, List<RowKey> suspects, RowSpool unexpected) {}
 
     private final TableComparison table;
     private final Sides sides;
@@ -183,21 +183,23 @@ final class KeyedScan {
     }
 
     private Look look(SourceRows source, Function<TablePair, Rows> reader, KeyRange unread) {
-        AtomicReference<RowSpool> unexpected = new AtomicReference<>(new RowSpool(SPOOL_MEMORY_BYTES));
-        try {
-            Look look = table.attempt(pair -> {
-                unexpected.getAndSet(new RowSpool(SPOOL_MEMORY_BYTES)).close();
-                return look(pair, reader, unread, unexpected.get());
-            });
-            for (List<RowKey> batch = take(unexpected.get()); !batch.isEmpty(); batch = take(unexpected.get())) {
+        Look look = table.attempt(pair -> {
+            RowSpool unexpected = new RowSpool(SPOOL_MEMORY_BYTES);
+            try {
+                return look(pair, reader, unread, unexpected);
+            } catch (RuntimeException e) {
+                unexpected.close();
+                throw e;
+            }
+        });
+        try (RowSpool unexpected = look.unexpected()) {
+            for (List<RowKey> batch = take(unexpected); !batch.isEmpty(); batch = take(unexpected)) {
                 recheck(source, batch);
             }
-            recheck(source, look.suspects());
-            table.tally().addRows(look.rows());
-            return look;
-        } finally {
-            unexpected.get().close();
         }
+        recheck(source, look.suspects());
+        table.tally().addRows(look.rows());
+        return look;
     }
 
     private Look look(TablePair pair, Function<TablePair, Rows> reader, KeyRange unread, RowSpool unexpected) {
@@ -228,7 +230,7 @@ final class KeyedScan {
         if (!pair.lacking().isEmpty()) {
             table.tally()
                     .add(pair.lacksTable() ? Verification.Kind.MISSING : Verification.Kind.DIFFERENT, count, false);
-            return new Look(range, page, count, List.of());
+            return new Look(range, page, count, List.of(), unexpected);
         }
         List<RowKey> suspects = new ArrayList<>();
         boolean byRange = pair.hasIntegerKey();
@@ -253,7 +255,7 @@ final class KeyedScan {
         if (!page.exhausted()) {
             sizer.delivered(rows.size(), page.bytes(), readNanos, System.nanoTime() - began - readNanos);
         }
-        return new Look(range, page, count, suspects);
+        return new Look(range, page, count, suspects, unexpected);
     }
 
     private void recheck(SourceRows source, List<RowKey> suspects) {

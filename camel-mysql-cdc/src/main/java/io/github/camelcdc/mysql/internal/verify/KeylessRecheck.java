@@ -80,15 +80,15 @@ final class KeylessRecheck {
                             : settled;
             Offset from = Offsets.min(position, before == null ? visible : Offsets.min(before.visible(), visible));
             Map<Digest, Long> counts = new HashMap<>();
-            AtomicReference<Offset> fence = new AtomicReference<>(visible);
-            AtomicReference<@Nullable History> logged = new AtomicReference<>();
+            record Opened(Offset fence, History history) {}
+            AtomicReference<@Nullable Opened> opened = new AtomicReference<>();
             source.scan(
                     pair,
                     !repair,
                     () -> {
-                        fence.set(sides.binlog().fence());
+                        Offset fence = sides.binlog().fence();
                         // Taken at once, because the log may forget these changes during a long read.
-                        logged.set(sides.log().history(pair.id(), from, fence.get(), open));
+                        opened.set(new Opened(fence, sides.log().history(pair.id(), from, fence, open)));
                     },
                     row -> count(pair, pair.form().targetRowOf(row), counts));
             Map<Digest, Long> found = new HashMap<>();
@@ -96,8 +96,9 @@ final class KeylessRecheck {
             sides.binlog().fence();
             table.requireNoBarrier(state, from);
 
-            History history = requireNonNull(logged.get());
-            Reading<Long> reading = new Reading<>(visible, fence.get(), counts);
+            Opened scan = requireNonNull(opened.get());
+            History history = scan.history();
+            Reading<Long> reading = new Reading<>(visible, scan.fence(), counts);
             Map<Digest, Long> decided = new HashMap<>();
             for (Digest digest : open) {
                 History.Bounds expected = history.countAt(position, digest, reading);

@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
 import io.github.camelcdc.mysql.model.Verification;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -21,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableComparison {
     private static final int MOST_FAILURES = 3;
-    private static final int MOST_BARRIERS = 50;
+
+    /** An attempt waits for so many statements to reach the target, and for further ones until its patience is over. */
+    private static final int LEAST_BARRIERS = 2;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final long PAUSE_MILLIS = 100;
 
     /** Unwinds an attempt across which the table's definition or rows changed in a way that the log cannot show. */
@@ -74,7 +79,8 @@ final class TableComparison {
      */
     <T> T attempt(Function<TablePair, T> work) {
         int failures = 0;
-        for (int barriers = 0; barriers < MOST_BARRIERS; ) {
+        long began = System.nanoTime();
+        for (int barriers = 0; barriers <= LEAST_BARRIERS || System.nanoTime() - began < PATIENCE.toNanos(); ) {
             sides.stop().check();
             TableEnded known = ended;
             if (known != null) {
@@ -99,13 +105,10 @@ final class TableComparison {
                             : new TableEnded(Verification.Outcome.NOT_COMPARED, String.valueOf(e.getMessage()));
                 }
             }
-            awaitBarrier();
             sides.target().read();
             pair = null;
         }
-        throw new TableEnded(
-                Verification.Outcome.NOT_COMPARED,
-                "Statements kept changing its definition or its rows. Ask again when that has ended");
+        throw TableEnded.behind("the latest of the statements that keep changing its definition or its rows");
     }
 
     /**

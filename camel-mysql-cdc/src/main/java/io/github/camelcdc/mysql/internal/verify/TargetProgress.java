@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
@@ -55,7 +57,7 @@ final class TargetProgress {
 
     /** The furthest state that anyone has read. */
     TargetState latest() {
-        return latest.get();
+        return requireNonNull(latest.get());
     }
 
     TargetState read() {
