@@ -371,6 +371,27 @@ class TargetTablesTest extends TargetTestBase {
         assertTargetEqualsSource();
     }
 
+    @Tag("matrix")
+    @OnBothDialects
+    void rowsThatPassToAnotherCaptureWithAChangeOfFiltersAreLeftToIt(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        sql("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2), (3)");
+        capture.with("rowFilters", "RAW(" + database + ".t WHERE id < 3)")
+                .start()
+                .catchUp();
+        capture.stop();
+        TestCapture second = closeLater(new TestCapture(server, database, directory))
+                .into(target)
+                .with("onExistingRows=repair")
+                .with("rowFilters", "RAW(" + database + ".t WHERE id > 1)");
+        second.start(route -> route.from(second.uri().replace("mysql-cdc:test", "mysql-cdc:second"))
+                .to("mysql-cdc:second?action=apply"));
+        TestCapture.await(() -> count("t") == 3 && target.tables(database).size() == 1);
+
+        capture.with("rowFilters", "RAW(" + database + ".t WHERE id <= 1)").start();
+        assertTargetEqualsSource();
+    }
+
     private int count(String table) {
         return Integer.parseInt(target.value("SELECT COUNT(*) FROM " + database + '.' + table));
     }

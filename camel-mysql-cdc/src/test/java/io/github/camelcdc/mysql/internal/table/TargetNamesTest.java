@@ -21,7 +21,7 @@ class TargetNamesTest {
                 "shop.* AS dw.*|crm.people|crm.people"
             })
     void givesATableItsName(String option, String source, String expected) {
-        String[] parts = source.split("\\.");
+        String[] parts = source.split("\\.", 2);
         assertThat(TargetNames.parse(option).nameOf(new TableId(parts[0], parts[1]), false))
                 .hasToString(expected);
     }

@@ -28,7 +28,7 @@ public final class TableSelection {
         this(filter, cascades, false);
     }
 
-    /** @param allLevels whether the parents of parents are tracked too, so that a cascade through a table that is not captured is noticed */
+    /** With all levels, the parents of parents are tracked too, so that a cascade through a table that is not captured is noticed. */
     public TableSelection(TableFilter filter, boolean cascades, boolean allLevels) {
         this.allLevels = allLevels;
         this.filter = filter;

@@ -83,7 +83,11 @@ public interface TargetStructure {
     /** Whether the rows of a copy go to a staging table, so that {@link #endCopy} needs all changes so far. */
     boolean isStaged(TableId table);
 
-    /** @param outdated whether some of the copy's rows are known to be stale, so that another copy follows */
+    /**
+     * Puts a copy's rows in their place.
+     *
+     * @param outdated whether some of them are known to be stale, so that another copy follows
+     */
     void endCopy(TableId table, boolean outdated);
 
     /** Whether the target's = finds the same values of a column equal as the source's does. */

@@ -271,7 +271,7 @@ final class TableKeeper {
                 exclusively(
                         source,
                         entry.table().name(),
-                        () -> repair.finish(noteSharing(entry), scopeOf(noteSharing(entry))));
+                        () -> repair.finish(noteSharing(entry), scopeOfRepair(noteSharing(entry))));
                 LOG.info(
                         "Capture {}: repaired the target's table {}",
                         runner.catalogue().capture(),
@@ -357,6 +357,19 @@ final class TableKeeper {
 
     private static @Nullable String scopeOf(CatalogueEntry entry) {
         return entry.table().ours() ? null : entry.rowFilter();
+    }
+
+    /** After a change of the filters, rows that we once wrote may have become another capture's, and are then left to it. */
+    private @Nullable String scopeOfRepair(CatalogueEntry entry) {
+        String written = scopeOf(entry);
+        String filter = plans.filterOf(entry.source());
+        if (written == null || filter == null || written.equals(filter)) {
+            return written;
+        }
+        return runner.catalogue().sharers(runner.connection(), entry.table().name()).values().stream()
+                .filter(other -> other.source().equals(entry.source()))
+                .map(other -> " AND NOT (" + other.rowFilter() + ')')
+                .collect(Collectors.joining("", '(' + filter + ") OR (" + written + ')', ""));
     }
 
     private void clear(CatalogueEntry known) {
