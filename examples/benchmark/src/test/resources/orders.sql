@@ -1,6 +1,7 @@
 -- Rows of ten mixed columns, about 190 bytes each. ${rows} is a multiple of 1,000, by default 2,000,000.
 CREATE TABLE d (n INT PRIMARY KEY);
-INSERT INTO d WITH RECURSIVE s (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < 999) SELECT n FROM s;
+INSERT INTO d VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+INSERT INTO d SELECT a.n * 100 + b.n * 10 + c.n FROM d a, d b, d c WHERE a.n + b.n > 0;
 CREATE TABLE orders (
   id BIGINT PRIMARY KEY, customer_id INT NOT NULL, status ENUM('new', 'paid', 'shipped') NOT NULL,
   total DECIMAL(12, 2) NOT NULL, quantity SMALLINT NOT NULL, weight DOUBLE, email VARCHAR(80) NOT NULL,

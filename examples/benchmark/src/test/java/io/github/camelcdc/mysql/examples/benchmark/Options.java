@@ -20,6 +20,7 @@ record Options(
     static final String USAGE = """
             usage: scripts/benchmark [--no-build] [options] [scenario ...]
               --no-build     use the classes of the last run; must come first
+              --targets      measure writing to a target instead; must come next, and has a --help of its own
               --rounds N     runs of each contender, of which the median counts (3)
               --scale X      multiplies every row count; 0.01 or more (1)
               --ours         leave out Debezium and the bare loops
