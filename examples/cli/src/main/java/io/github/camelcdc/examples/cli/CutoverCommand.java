@@ -51,10 +51,6 @@ final class CutoverCommand implements Callable<Integer> {
             Output.report(VerificationReport.of(verification));
         }
         Messages.error(Faults.describe(refusal));
-        if (refusal.reason() == CutoverRefusedException.Reason.TARGET_BEHIND) {
-            Messages.line("The target is behind, and no sync is bringing it up to date. Run sync --until-caught-up with"
-                    + " these arguments, and then cutover again.");
-        }
     }
 
     private List<String> report(Cutover cutover) {

@@ -32,6 +32,11 @@ final class Faults {
                 .replace(
                         "targetUsername and targetPassword", "the user in --target and the password in TARGET_PASSWORD")
                 .replace("targetUrl", "--target")
+                .replace(
+                        "No capture is running; start it, let it catch up, and ask again",
+                        "No sync is running. Run sync --until-caught-up with these arguments, and then cutover again")
+                .replace("Start that capture first, or give the name,", "Run sync first, or give the --name,")
+                .replace("action=verify", "verify")
                 .replace("action=repair", "verify --repair");
     }
 
