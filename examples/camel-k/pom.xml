@@ -10,13 +10,17 @@
 
   <artifactId>camel-mysql-cdc-example-camel-k</artifactId>
   <name>Camel MySQL CDC :: Examples :: Camel K</name>
-  <description>Manifests for Camel K, and tests that run them on camel-main.</description>
+  <description>Manifests for Camel K, with a tour and tests that run them on camel-main.</description>
+
+  <properties>
+    <exec.mainClass>io.github.camelcdc.examples.camelk.PipeTour</exec.mainClass>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.github.camelcdc</groupId>
-      <artifactId>camel-mysql-cdc</artifactId>
-      <scope>test</scope>
+      <artifactId>camel-mysql-cdc-example-support</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.camelcdc</groupId>
@@ -28,54 +32,26 @@
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-main</artifactId>
       <version>${camel.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-kamelet</artifactId>
       <version>${camel.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-yaml-dsl</artifactId>
       <version>${camel.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.camel</groupId>
-      <artifactId>camel-log</artifactId>
-      <version>${camel.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-health</artifactId>
       <version>${camel.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.camel</groupId>
-      <artifactId>camel-core-languages</artifactId>
-      <version>${camel.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

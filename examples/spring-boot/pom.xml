@@ -13,6 +13,7 @@
 
   <properties>
     <spring-boot.version>3.5.16</spring-boot.version>
+    <exec.mainClass>io.github.camelcdc.examples.springboot.ShopTour</exec.mainClass>
   </properties>
 
   <dependencyManagement>
@@ -52,6 +53,18 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
     </dependency>
+    <dependency>
+      <!-- Only for ShopTour. An application of your own does not need it. -->
+      <groupId>io.github.camelcdc</groupId>
+      <artifactId>camel-mysql-cdc-example-support</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <dependency>
       <groupId>io.github.camelcdc</groupId>
@@ -68,6 +81,9 @@
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
         <version>${spring-boot.version}</version>
+        <configuration>
+          <mainClass>io.github.camelcdc.examples.springboot.ShopApplication</mainClass>
+        </configuration>
         <executions>
           <execution>
             <goals>

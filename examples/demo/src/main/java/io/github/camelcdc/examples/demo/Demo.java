@@ -7,6 +7,7 @@ import io.github.camelcdc.examples.support.Tour;
 import io.github.camelcdc.mysql.MySqlCdcConstants;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
+import io.github.camelcdc.mysql.model.Verification;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -15,7 +16,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.builder.RouteBuilder;
 
-/** Copies a shop from a throwaway server, then follows three changes to it. */
+/** Copies a shop from a throwaway server and follows three changes to it. Then it makes a verified copy on a second server. */
 public final class Demo extends RouteBuilder {
     private static final int ORDERS = 180_000;
     private static final int ROWS = ORDERS + ORDERS / 10 + ORDERS / 100;
@@ -46,8 +47,9 @@ public final class Demo extends RouteBuilder {
     public static void main(String[] arguments) throws Exception {
         Tour.logOnlyWarnings();
         try (Tour tour = new Tour()) {
-            print("Starting a throwaway server");
-            ThrowawayServer server = tour.server();
+            print("Starting two throwaway servers");
+            List<ThrowawayServer> servers = tour.servers(2);
+            ThrowawayServer server = servers.get(0);
             print(
                     "Loading a shop of %,d rows (server version %s, port %d)",
                     ROWS, server.value("SELECT VERSION()"), server.port());
@@ -64,8 +66,34 @@ public final class Demo extends RouteBuilder {
                 server.execute(change);
                 camel.catchUp("shop");
             }
+            camel.close();
+
+            print("%nKeeping the second server equal to the first");
+            List<String> target =
+                    server.asSource("target.port=" + servers.get(1).port());
+            showVerifiedCopy(tour.own(new Application(new SecondServer(), target)), server);
         }
-        print("%nDone. The server and its files are gone.");
+        print("%nDone. The servers and their files are gone.");
+    }
+
+    private static void showVerifiedCopy(Application camel, ThrowawayServer source) throws Exception {
+        watchCopy(camel);
+        String change = "UPDATE shop.orders SET status = 'shipped' WHERE id <= 1000";
+        print("> %s", change);
+        source.execute(change);
+        camel.catchUp("shop");
+
+        print("%nVerifying the copy, row by row");
+        Verification result = camel.template().requestBody("mysql-cdc:shop?action=verify", null, Verification.class);
+        for (Verification.Table table : result.tables()) {
+            print(
+                    "  %-9s %,7d rows: %d missing, %d extra, %d different",
+                    table.table(), table.rows(), table.missing(), table.extra(), table.different());
+        }
+        if (!result.equal()) {
+            throw new IllegalStateException("The copy is not equal: " + result);
+        }
+        print("  Verified: all %,d rows are equal", result.rows());
     }
 
     private static void watchCopy(Application camel) throws InterruptedException {

@@ -13,7 +13,7 @@ class DemoTest {
     Path directory;
 
     @Test
-    void showsTheCopyAndThenEachKindOfChange() throws Exception {
+    void showsTheCopyThenEachKindOfChangeAndThenAVerifiedCopy() throws Exception {
         try (ChildJvm demo = new ChildJvm(Demo.class, List.of(), directory)) {
             demo.awaitOutput("Copying");
             List<ProcessHandle> started = demo.process().descendants().toList();
@@ -28,6 +28,7 @@ class DemoTest {
                             "UPDATE products  {id=1, name=Product 1, price=19.90}",
                             "before: {id=1, name=Product 1, price=5.99}",
                             "DELETE orders    {id=7,",
+                            "Verified: all 199,800 rows are equal",
                             "Done.")
                     .doesNotContain("WARN", "Exception");
             assertNothingIsLeft(started);

@@ -23,15 +23,12 @@ public final class Main {
         Tour.logOnlyWarnings();
         try (Tour tour = new Tour()) {
             System.out.println("Starting two throwaway servers, with a shop on the first");
-            ThrowawayServer source = tour.server();
-            ThrowawayServer target = tour.server();
+            List<ThrowawayServer> servers = tour.servers(2);
+            ThrowawayServer source = servers.get(0);
+            ThrowawayServer target = servers.get(1);
             Shop.load(source, 20_000);
             List<String> settings = source.asSource(
-                    "target.host=127.0.0.1",
-                    "target.port=" + target.port(),
-                    "target.username=root",
-                    "tables=shop.*",
-                    "checkpoint.directory=" + tour.directory());
+                    "target.host=127.0.0.1", "target.port=" + target.port(), "target.username=root", "tables=shop.*");
             Application camel = tour.own(new Application(new MirrorRoute(), settings));
             camel.catchUp("mirror");
             compare(source, target);
@@ -46,12 +43,11 @@ public final class Main {
 
     private static void compare(ThrowawayServer source, ThrowawayServer target) throws SQLException {
         for (String table : Shop.TABLES) {
-            String checksum = "CHECKSUM TABLE shop." + table;
             System.out.printf(
                     "  %-9s %5s rows on the second server; the checksums %s%n",
                     table,
                     target.value("SELECT COUNT(*) FROM shop." + table),
-                    source.value(checksum).equals(target.value(checksum)) ? "are equal" : "DIFFER");
+                    source.checksum("shop." + table) == target.checksum("shop." + table) ? "are equal" : "DIFFER");
         }
     }
 }

@@ -47,6 +47,13 @@ public final class Shop {
                 "ANALYZE TABLE customers, products, orders");
     }
 
+    /** A shop of six rows, for the examples that print each one. */
+    public static void loadSmall(ThrowawayServer server) throws SQLException {
+        load(server, 100);
+        server.execute(
+                "DELETE FROM shop.customers WHERE id > 2", "DELETE FROM shop.orders WHERE id NOT BETWEEN 5 AND 7");
+    }
+
     private static String fill(String table, String values, int rows) {
         return "INSERT INTO " + table + " SELECT n, " + values + " FROM numbers WHERE n <= " + rows + " ORDER BY n";
     }

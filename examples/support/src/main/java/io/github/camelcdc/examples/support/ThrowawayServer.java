@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** A MySQL or MariaDB on loopback, from {@code scripts/mysql-server}. It cannot outlive this JVM. */
 public final class ThrowawayServer implements AutoCloseable {
@@ -66,6 +67,21 @@ public final class ThrowawayServer implements AutoCloseable {
             row.next();
             return row.getString(row.getMetaData().getColumnCount());
         }
+    }
+
+    /** A checksum of a table's values. That of CHECKSUM TABLE also depends on how the rows are stored. */
+    public long checksum(String table) throws SQLException {
+        CRC32 checksum = new CRC32();
+        try (Connection connection = DriverManager.getConnection(jdbcUrl(""));
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT * FROM " + table + " ORDER BY 1")) {
+            while (rows.next()) {
+                for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                    checksum.update((rows.getString(column) + '\n').getBytes(UTF_8));
+                }
+            }
+        }
+        return checksum.getValue();
     }
 
     /** The script ends the server and removes its files when its input closes. */

@@ -6,8 +6,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 
@@ -31,9 +33,19 @@ public final class Tour implements AutoCloseable {
     }
 
     public ThrowawayServer server() throws IOException {
-        ThrowawayServer server = own(new ThrowawayServer());
-        server.awaitReady();
-        return server;
+        return servers(1).get(0);
+    }
+
+    /** Servers that start side by side. */
+    public List<ThrowawayServer> servers(int count) throws IOException {
+        List<ThrowawayServer> servers = new ArrayList<>();
+        while (servers.size() < count) {
+            servers.add(own(new ThrowawayServer()));
+        }
+        for (ThrowawayServer server : servers) {
+            server.awaitReady();
+        }
+        return servers;
     }
 
     public Path directory() throws IOException {

@@ -1,0 +1,24 @@
+package io.github.camelcdc.examples.springboot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.examples.support.ChildJvm;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("matrix")
+class ShopTourTest {
+    @Test
+    void showsTheRowsAndThenEachKindOfChange(@TempDir Path directory) throws Exception {
+        try (ChildJvm tour = new ChildJvm(ShopTour.class, List.of(), directory)) {
+            assertThat(tour.process().waitFor()).as(tour.output()).isZero();
+            assertThat(tour.output())
+                    .containsSubsequence(
+                            "READ orders", "INSERT customers", "UPDATE products", "DELETE orders", "\"UP\"")
+                    .doesNotContain("Exception");
+        }
+    }
+}
