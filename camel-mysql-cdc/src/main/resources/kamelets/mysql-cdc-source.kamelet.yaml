@@ -83,6 +83,10 @@ spec:
         description: The rows to deliver, as entries such as shop.orders WHERE tenant_id = 7 with semicolons between them.
         type: string
         default: ""
+      waitForSource:
+        title: Wait For Source
+        description: Let the route start while the source is down or a named table is missing. The capture is not ready until they are there.
+        type: boolean
       snapshotMode:
         title: Snapshot Mode
         description: >-
@@ -232,6 +236,7 @@ spec:
         maskColumns: "{{?maskColumns}}"
         maskKey: "RAW({{maskKey}})"
         rowFilters: "RAW({{rowFilters}})"
+        waitForSource: "{{?waitForSource}}"
         snapshotMode: "{{?snapshotMode}}"
         startPosition: "{{?startPosition}}"
         snapshotLocking: "{{?snapshotLocking}}"
