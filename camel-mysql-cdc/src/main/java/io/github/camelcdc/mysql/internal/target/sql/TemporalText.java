@@ -1,22 +1,25 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import java.time.ZoneOffset;
-import java.math.RoundingMode;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.time.LocalDateTime;
-import java.time.LocalDate;
-import java.time.Instant;
-import java.time.Duration;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
-import java.time.LocalTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Dates and times in the text form that all targets read and print. Instants are in UTC. */
 final class TemporalText {
-    private static final Pattern DATE_TIME = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?: (\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?))?");
+    private static final Pattern DATE_TIME =
+            Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?: (\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?))?");
+
+    private static final int DATE_LENGTH = 10;
+    private static final int FRACTION_START = 20;
 
     private TemporalText() {}
 
@@ -38,16 +41,20 @@ final class TemporalText {
 
     /** A DATE, DATETIME or TIMESTAMP. The text of a day that does not exist stays text. */
     static Object parse(String text, ColumnType type) {
-        Matcher parts = DATE_TIME.matcher(text);
-        if (!parts.matches()) {
+        if (!DATE_TIME.matcher(text).matches()) {
             return text;
         }
         try {
-            LocalDate date = LocalDate.of(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)), Integer.parseInt(parts.group(3)));
-            if (parts.group(4) == null) {
+            // The fields have fixed places, and a formatter would cost a comparison more than all else in a row.
+            LocalDate date = LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
+            if (text.length() == DATE_LENGTH) {
                 return date;
             }
-            LocalDateTime time = date.atTime(LocalTime.parse(parts.group(4)));
+            int nanos = 0;
+            for (int place = FRACTION_START; place < FRACTION_START + 9; place++) {
+                nanos = 10 * nanos + (place < text.length() ? text.charAt(place) - '0' : 0);
+            }
+            LocalDateTime time = date.atTime(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19), nanos);
             return type == ColumnType.TIMESTAMP ? time.toInstant(ZoneOffset.UTC) : time;
         } catch (DateTimeException e) {
             return text;
@@ -55,16 +62,27 @@ final class TemporalText {
     }
 
     static Duration ofSeconds(BigDecimal seconds) {
-        return Duration.of(seconds.movePointRight(6).setScale(0, RoundingMode.HALF_UP).longValue(), ChronoUnit.MICROS);
+        return Duration.of(
+                seconds.movePointRight(6).setScale(0, RoundingMode.HALF_UP).longValue(), ChronoUnit.MICROS);
+    }
+
+    private static int number(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
     }
 
     private static String of(LocalDateTime time) {
-        StringBuilder text = new StringBuilder(26).append(time.toLocalDate()).append(time.getHour() < 10 ? " 0" : " ").append(time.getHour());
+        StringBuilder text = new StringBuilder(26)
+                .append(time.toLocalDate())
+                .append(time.getHour() < 10 ? " 0" : " ")
+                .append(time.getHour());
         return appendMinutes(text, time.getMinute(), time.getSecond(), time.getNano());
     }
 
     private static String appendMinutes(StringBuilder text, int minutes, int seconds, int nanos) {
-        text.append(minutes < 10 ? ":0" : ":").append(minutes).append(seconds < 10 ? ":0" : ":").append(seconds);
+        text.append(minutes < 10 ? ":0" : ":")
+                .append(minutes)
+                .append(seconds < 10 ? ":0" : ":")
+                .append(seconds);
         if (nanos != 0) {
             // The leading 1 keeps the fraction's leading zeros, and then becomes the point.
             int point = text.length();
