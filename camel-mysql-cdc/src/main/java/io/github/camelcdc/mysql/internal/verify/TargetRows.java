@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.verify;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.camelcdc.mysql.internal.capture.copy.PageSizer;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
