@@ -194,7 +194,7 @@ class VerifyUnderChangeTest extends VerifyTestBase {
                 "CREATE TABLE ticks (n INT)",
                 "INSERT INTO by_integer VALUES (-1, 0), (-2, 0)",
                 "INSERT INTO without_key VALUES (-1, 0), (-1, 0)");
-        capture.with("pageSize=100").start().catchUp();
+        capture.with("pageSize=100&batchSize=300").start().catchUp();
         damage(
                 "DELETE FROM $.by_integer WHERE id = -1",
                 "UPDATE $.by_integer SET n = 1 WHERE id = -2",
@@ -215,7 +215,7 @@ class VerifyUnderChangeTest extends VerifyTestBase {
                 "XA PREPARE 'v'",
                 "XA COMMIT 'v'");
         sql("INSERT INTO by_integer VALUES (-3, 0), (-4, 0)");
-        try (Writers unused = new Writers(server, database, shapes.subList(0, 4), 500, 1, 5);
+        try (Writers unused = new Writers(server, database, shapes.subList(0, 4), 500, 1, 20);
                 SteadyWriter unusedHot = new SteadyWriter(
                         server,
                         database,
@@ -226,7 +226,7 @@ class VerifyUnderChangeTest extends VerifyTestBase {
                                         ? Shape.MYISAM.increment(0)
                                         : "UPDATE by_integer SET n = n + 1 WHERE id = -4");
                 SteadyWriter unusedCascades = new SteadyWriter(
-                        server, database, 100, count -> cascading.get((int) (count % cascading.size())))) {
+                        server, database, 30, count -> cascading.get((int) (count % cascading.size())))) {
             for (int i = 0; i < 3; i++) {
                 CompletableFuture<Verification> verify = inBackground(this::verify);
                 sql("ALTER TABLE changing " + (i % 2 == 0 ? "ADD c INT DEFAULT 3" : "DROP c"));

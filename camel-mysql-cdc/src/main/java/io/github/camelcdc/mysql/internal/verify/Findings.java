@@ -79,8 +79,9 @@ final class Findings {
             differences += table.getValue().differences();
         }
         double rate = rows * 1e9 / Math.max(1, now - began);
-        long millisLeft =
-                finished.size() >= tallies.size() ? 0 : rows == 0 || left == 0 ? -1 : Math.round(1000 * left / rate);
+        long millisLeft = !tallies.isEmpty() && finished.size() >= tallies.size()
+                ? 0
+                : rows == 0 || left == 0 ? -1 : Math.round(1000 * left / rate);
         reportedAt = now;
         listener.accept(new Verification.Progress(
                 finished.size(), tallies.size(), rows, rows + left, differences, Math.round(rate), millisLeft));

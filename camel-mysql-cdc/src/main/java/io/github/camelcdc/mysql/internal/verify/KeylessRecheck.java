@@ -103,10 +103,15 @@ final class KeylessRecheck {
             for (Digest digest : open) {
                 History.Bounds expected = history.countAt(position, digest, reading);
                 long actual = found.getOrDefault(digest, 0L);
-                Long surplus = decide(
-                        digest,
-                        new History.Bounds(actual - expected.most(), actual - expected.least()),
-                        history.isCountCertain(position, digest, reading, before));
+                History.Bounds now = new History.Bounds(actual - expected.most(), actual - expected.least());
+                Long surplus = null;
+                if (history.isCountCertain(position, digest, reading, before)) {
+                    surplus = decide(digest, now);
+                } else if (actual == counts.getOrDefault(digest, 0L) || now.equals(new History.Bounds(0, 0))) {
+                    // The log lacks what cascades did, so it suffices, as at the first look, that the sides agree as
+                    // they are.
+                    surplus = 0L;
+                }
                 if (surplus != null) {
                     decided.put(digest, surplus);
                 }
@@ -122,10 +127,7 @@ final class KeylessRecheck {
     }
 
     /** The target's surplus of a row, or null if that is still in doubt. */
-    private @Nullable Long decide(Digest digest, History.Bounds now, boolean certain) {
-        if (!certain) {
-            return now.isExact() && now.least() == 0 ? 0L : null;
-        }
+    private @Nullable Long decide(Digest digest, History.Bounds now) {
         History.Bounds all = surpluses.merge(digest, now, (known, added) -> added.within(known));
         // A repair writes only what one look has shown, in case the surplus has changed since the others.
         return now.isExact() || (all.isExact() && (!repair || all.least() == 0)) ? all.least() : null;
