@@ -25,6 +25,7 @@ final class FieldTypes {
     private static final int YEAR = 13;
     private static final int VARCHAR = 15;
     private static final int BIT = 16;
+    private static final int VECTOR = 242;
 
     /** From this number on come JSON, DECIMAL, ENUM, SET, the BLOBs, the strings and GEOMETRY. */
     private static final int JSON = 245;
@@ -39,7 +40,7 @@ final class FieldTypes {
             case SHORT, YEAR -> 2;
             case INT24, LONG, FLOAT -> 4;
             case LONGLONG, DOUBLE -> 8;
-            case OLD_DECIMAL, TIMESTAMP, DATE, TIME, DATETIME, VARCHAR, BIT -> VARIABLE_WIDTH;
+            case OLD_DECIMAL, TIMESTAMP, DATE, TIME, DATETIME, VARCHAR, BIT, VECTOR -> VARIABLE_WIDTH;
             default -> {
                 if (type < JSON) {
                     throw Replies.damaged("a column has the unknown type " + type);

@@ -38,6 +38,7 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.table.Names;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
@@ -184,6 +185,13 @@ record Diagnosis(SourceSettings settings, String account) {
             return new CaptureException(
                     "Logging in to " + address + " without TLS needs the server's public key."
                             + " Set sslMode=REQUIRED, or take allowPublicKeyRetrieval out of jdbcProperties",
+                    e);
+        }
+        if (cause(e, ProtocolException.class) != null) {
+            return new UnavailableException(
+                    "Reading a page from " + address + " failed (" + detail + "). If that recurs, check the network and"
+                            + " any proxy in between, or set jdbcProperties.cachePrepStmts=true, with which the"
+                            + " driver reads the pages",
                     e);
         }
         if (cause(e, InterruptedException.class) != null) {

@@ -4,6 +4,7 @@ import static io.github.camelcdc.mysql.internal.protocol.RecordedSession.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.sql.SQLException;
@@ -77,6 +78,14 @@ class QueryChannelTest {
             assertThat(read(session.channel, query)).containsExactly(List.of("07"));
             TestServer.shared().executeIn(database, "ALTER TABLE t MODIFY n INT");
             assertThat(read(session.channel, query)).containsExactly(List.of("07000000"));
+        }
+    }
+
+    @Test
+    void vectorIsReadAsItsBytes() throws Exception {
+        assumeTrue(TestServer.shared().flavour().equals("9"), "Only this server sends vectors as a type of their own");
+        try (RecordedSession session = new RecordedSession(Capabilities.DEPRECATE_EOF)) {
+            assertThat(read(session.channel, "SELECT STRING_TO_VECTOR('[1]')")).containsExactly(List.of("0000803f"));
         }
     }
 

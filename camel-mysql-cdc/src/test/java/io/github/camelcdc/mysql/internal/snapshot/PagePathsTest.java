@@ -85,6 +85,7 @@ class PagePathsTest {
         "sessionVariables, lock_wait_timeout=7, true",
         "useCompression, true, false",
         "cachePrepStmts, false, false",
+        "cachePrepStmts, true, false",
         "trackSessionState, true, false",
         "logSlowQueries, false, false"
     })

@@ -16,6 +16,7 @@ import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ProtocolException;
 import java.net.ServerSocket;
 import java.net.UnknownHostException;
 import java.sql.Connection;
@@ -88,6 +89,14 @@ class SourceTest {
         assertThatThrownBy(() -> new Source(settings))
                 .isInstanceOf(UnavailableException.class)
                 .hasMessageContainingAll("Connection refused", "Check host and port");
+    }
+
+    @Test
+    void damagedPageMayPassAndNamesTheSettingThatHasTheDriverReadIt() {
+        SQLException fault = new SQLException("The connection is lost", "08S01", new ProtocolException("damaged"));
+        assertThat(new Diagnosis(server.settings(), "").of(fault))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContainingAll("(damaged)", "jdbcProperties.cachePrepStmts=true");
     }
 
     @Test
