@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -10,19 +11,27 @@ import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.TargetTestBase;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
+import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
+import org.apache.camel.Exchange;
 import org.apache.camel.model.RouteDefinition;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code action=apply} among other steps, and the options that go with a target. */
 class TargetRouteTest extends TargetTestBase {
@@ -168,6 +177,72 @@ class TargetRouteTest extends TargetTestBase {
         assertThat(trace + logs.text())
                 .contains("Check targetUsername and targetPassword")
                 .doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "127.0.0.1:%d?password=hunter2",
+                "127.0.0.1:%d/a/b?password=hunter2",
+                "etl:hunter2@127.0.0.1/shop"
+            })
+    void malformedUrlIsKeptFromTheLogOfPostgresDriver(String address) {
+        into(TestTarget.Kind.POSTGRESQL);
+        ByteArrayOutputStream logged = new ByteArrayOutputStream();
+        StreamHandler handler = new StreamHandler(logged, new SimpleFormatter());
+        Logger driver = Logger.getLogger("org.postgresql");
+        driver.addHandler(handler);
+        closeLater(() -> driver.removeHandler(handler));
+        capture.with("targetUrl", "RAW(jdbc:postgresql://" + address.replace("%d", "" + target.port()) + ")");
+        assertThatThrownBy(capture::start).hasStackTraceContaining("targetUrl is malformed");
+        handler.flush();
+        assertThat(logged.toString(UTF_8) + logs.text()).doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MYSQL      | number | column 'number'
+            MYSQL      | brief  | column 'brief'
+            MYSQL      | code   | unique value
+            POSTGRESQL | number | column number
+            POSTGRESQL | brief  | column brief
+            POSTGRESQL | code   | unique value""")
+    void refusedValueHasItsColumnNamedAndIsNotQuoted(TestTarget.Kind kind, String column, String expected)
+            throws Exception {
+        String value = "private";
+        into(kind);
+        sql(
+                "DROP TABLE log",
+                "CREATE TABLE t (id INT PRIMARY KEY, number INT, brief VARCHAR(2), code VARCHAR(9) UNIQUE)");
+        List<Throwable> faults = new CopyOnWriteArrayList<>();
+        capture.with("onRouteFailure=stop");
+        start(from -> from.process(exchange -> TestCapture.eventsOf(exchange.getIn())
+                        .forEach(event -> event.after().put(column, value)))
+                .doTry()
+                .to(TestCapture.APPLY)
+                .doCatch(RuntimeException.class)
+                .process(exchange -> faults.add(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class))));
+        capture.catchUp();
+        sql("INSERT INTO t (id) VALUES (1), (2)");
+        assertThat(capture.awaitFailure()).contains(database + ".t", expected);
+        StringWriter trace = new StringWriter();
+        faults.get(0).printStackTrace(new PrintWriter(trace));
+        assertThat(trace + logs.text()).doesNotContain(value);
+    }
+
+    @Test
+    @Tag("every-server")
+    void poolWhoseDriverWouldSendTextAsBytesIsRefused() {
+        into(TestTarget.Kind.MYSQL);
+        HikariDataSource pool = closeLater(new HikariDataSource());
+        pool.setJdbcUrl(target.url(target.port()) + "&sessionVariables=sql_mode=NO_BACKSLASH_ESCAPES");
+        pool.setUsername(target.superuser());
+        pool.setMaximumPoolSize(2);
+        capture.with("targetUrl", null)
+                .with("targetUsername", null)
+                .with("targetDataSource=#pool")
+                .bean("pool", pool);
+        assertThatThrownBy(capture::start).hasStackTraceContaining("Set sessionVariables=sql_mode=STRICT_ALL_TABLES");
     }
 
     private void start(Consumer<RouteDefinition> steps) throws Exception {

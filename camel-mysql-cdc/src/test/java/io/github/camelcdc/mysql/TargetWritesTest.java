@@ -141,6 +141,52 @@ class TargetWritesTest extends TargetTestBase {
 
     @Test
     @Tag("every-server")
+    void rowWithoutAKeyIsFoundByTextThatSortsBeforeASpace() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        capture.with("targetUrl", "RAW(" + target.url(target.port()) + "&connectionCollation=utf8mb4_general_ci)");
+        sql("CREATE TABLE t (s TEXT)", "INSERT INTO t VALUES ('\\nx'), ('\\t'), ('kept')");
+        capture.start().catchUp();
+        sql("DELETE FROM t WHERE s <> 'kept'");
+        assertTargetEqualsSource();
+    }
+
+    @Test
+    @Tag("every-server")
+    void rowsOfASourceOutsideStrictModeAreWrittenChangedAndRepaired() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        String lenient = "SET sql_mode = ''";
+        sql(
+                lenient,
+                "CREATE TABLE t (e ENUM('a'), id INT PRIMARY KEY, s VARCHAR(9) UNIQUE, n INT,"
+                        + " number INT AS (s + 0) VIRTUAL, short VARCHAR(2) AS (s) STORED, KEY (number))",
+                "INSERT INTO t (e, id, s) VALUES ('?', 1, 'one'), ('?', 2, '2'), ('a', 3, 'three'), ('a', 4, 'four')");
+        capture.with("onRouteFailure=stop").start().catchUp();
+        sql(lenient, "UPDATE t SET n = 1", "UPDATE t SET e = 'a' WHERE id = 2", "DELETE FROM t WHERE id = 4");
+        assertTargetEqualsSource();
+        target.execute(lenient, "DELETE FROM " + database + ".t WHERE id = 1", "UPDATE " + database + ".t SET n = 9");
+        capture.snapshot(database + ".t");
+        assertTargetEqualsSource();
+
+        target.execute(lenient, "ALTER TABLE " + database + ".t MODIFY n TINYINT");
+        sql(lenient, "INSERT INTO t (id, s, n) VALUES (5, 'five', 1000)");
+        assertThat(capture.awaitFailure()).contains("column 'n'");
+    }
+
+    @Test
+    void cascadeIsNotBlockedByRowsThatWaitForTheirRepair() throws Exception {
+        into(TestTarget.Kind.POSTGRESQL);
+        sql(
+                "CREATE TABLE p (k VARCHAR(5) PRIMARY KEY)",
+                "CREATE TABLE c (k VARCHAR(5), n INT, PRIMARY KEY (k, n), FOREIGN KEY (k) REFERENCES p (k) ON UPDATE CASCADE ON DELETE CASCADE)",
+                "INSERT INTO p VALUES ('a'), ('B')",
+                "INSERT INTO c VALUES ('a', 1), ('b', 1)");
+        capture.with("onRouteFailure=stop").start().catchUp();
+        sql("BEGIN", "DELETE FROM p WHERE k = 'B'", "UPDATE p SET k = 'b' WHERE k = 'a'", "COMMIT");
+        assertTargetEqualsSource();
+    }
+
+    @Test
+    @Tag("every-server")
     void numbersInADocumentKeepTheirDigitsOnMySql() throws Exception {
         into(TestTarget.Kind.MYSQL);
         Random random = new Random(7);

@@ -270,6 +270,14 @@ public final class Ledger {
         }
     }
 
+    /** Whether the table is to be copied from its first row, and that copy has no chunks yet. Its changes are withheld meanwhile. */
+    public boolean hasUnplannedCopy(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && !copy.isRefresh() && !copy.planned;
+        }
+    }
+
     public Verdict judge(TableId table, Change change, Position transactionEnd, boolean xa) {
         synchronized (lock) {
             TableCopy copy = copies.of(table);

@@ -92,7 +92,7 @@ final class TableRows {
         String copy = quoted(staging);
         if (from.key().isEmpty()) {
             delete(table, filter, "TRUE");
-            run("repair " + table.name(), insertAll(table, staging));
+            write("repair " + table.name(), table, insertAll(table, staging));
             return;
         }
         String sameKey = from.key().stream()
@@ -106,8 +106,9 @@ final class TableRows {
                         column.source()))
                 .collect(Collectors.joining(" AND "));
         delete(table, filter, "NOT EXISTS (SELECT 1 FROM " + copy + " WHERE " + sameKey + " AND " + sameValues + ')');
-        run(
+        write(
                 "repair " + table.name(),
+                table,
                 insertAll(table, staging) + " WHERE NOT EXISTS (SELECT 1 FROM " + real + " WHERE " + sameKey + ')');
     }
 
@@ -120,7 +121,7 @@ final class TableRows {
 
     private void delete(StoredTable table, @Nullable String filter, String condition) {
         if (filter == null) {
-            run("delete rows of " + table.name(), "DELETE FROM " + quoted(table) + " WHERE " + condition);
+            write("delete rows of " + table.name(), table, "DELETE FROM " + quoted(table) + " WHERE " + condition);
             return;
         }
         List<TargetColumn> identity = identityOf(table, filter);
@@ -212,6 +213,11 @@ final class TableRows {
             values[place] = ddl.sql.read(row, first + place, columns.get(place));
         }
         return values;
+    }
+
+    private void write(String doing, StoredTable table, String statement) {
+        connection.runWithoutTimeLimit(
+                doing, jdbc -> ddl.sql.update(jdbc, table.forWriting(ddl), SqlBuilder.of(statement)));
     }
 
     private void run(String doing, String statement) {

@@ -67,7 +67,7 @@ public final class TargetSchema implements TargetTables, TargetStructure {
         return now.entries().forWriting(source, entry -> {
             TableDefinition definition = now.ledger().definitions().of(source);
             boolean stale = definition != null
-                    && now.ledger().awaitsCopy(source)
+                    && isOutOfDate(source)
                     && !now.plans()
                             .modelOf(definition, entry)
                             .equals(entry.current().model());
@@ -76,6 +76,11 @@ public final class TargetSchema implements TargetTables, TargetStructure {
                     ? null
                     : entry.current().forWriting(now.plans().ddl());
         });
+    }
+
+    @Override
+    public boolean isOutOfDate(TableId source) {
+        return session().ledger().hasUnplannedCopy(source);
     }
 
     @Override

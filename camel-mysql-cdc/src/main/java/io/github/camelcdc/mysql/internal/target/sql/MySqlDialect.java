@@ -21,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB as a target. */
 final class MySqlDialect extends TargetDialect {
-    /** Takes every value that a source can hold, but for an ENUM's error value, and changes none. */
-    private static final String LENIENT = "NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION";
-
-    private static final String STRICT = LENIENT + ",STRICT_ALL_TABLES";
     private static final int OVERFLOW = 1690;
     private static final int NO_SUCH_SESSION = 1094;
 
@@ -61,12 +57,12 @@ final class MySqlDialect extends TargetDialect {
         } else if (type == ColumnType.GEOMETRY || type == ColumnType.VECTOR) {
             appendValue(sql.append("CONCAT(" + name + ") = "), column, value);
         } else if (type == ColumnType.JSON || column.source().charset() != null) {
-            // The first comparison lets an index find the rows.
-            appendValue(
-                    sql.append(type == ColumnType.CHAR || type == ColumnType.VARCHAR ? name + " = " : "'' <= "),
-                    column,
-                    value);
-            appendValue(sql.append(" AND CAST(CONVERT(" + name + " USING utf8mb4) AS BINARY) = CAST("), column, value);
+            if (type == ColumnType.CHAR || type == ColumnType.VARCHAR) {
+                // This comparison lets an index find the rows.
+                appendValue(sql.append(name + " = "), column, value);
+                sql.append(" AND ");
+            }
+            appendValue(sql.append("CAST(CONVERT(" + name + " USING utf8mb4) AS BINARY) = CAST("), column, value);
             sql.append(" AS BINARY)");
         } else {
             appendValue(sql.append(name + " = "), column, value);
@@ -102,7 +98,7 @@ final class MySqlDialect extends TargetDialect {
         StringJoiner clause = new StringJoiner(", ", " ON DUPLICATE KEY UPDATE ", "");
         if (!table.uniqueColumns().isEmpty() && !otherKey.isEmpty()) {
             String first = quote(columns.get(0).name());
-            clause.add(first + " = IF(~0 + (" + otherKey + "), " + first + ", " + first + ')');
+            clause.add(first + " = IF(~0 + (" + otherKey + "), VALUES(" + first + "), VALUES(" + first + "))");
         }
         columns.stream()
                 .map(column -> quote(column.name()))
@@ -126,29 +122,21 @@ final class MySqlDialect extends TargetDialect {
     }
 
     @Override
-    public void runLeniently(Connection connection, SqlBuilder sql, int values) throws SQLException {
-        Sql.execute(connection, "SET sql_mode = '" + LENIENT + "'");
-        try {
-            sql.update(connection);
-            List<String> changes = Sql.list(
-                            connection,
-                            "SHOW WARNINGS",
-                            row -> row.getInt("Code") == 1287 ? "" : row.getString("Message"))
-                    .stream()
-                    .filter(message -> !message.isEmpty())
-                    .toList();
-            if (changes.size() > values) {
-                throw new SQLException(String.join("; ", changes), "22000");
-            }
-        } finally {
-            Sql.execute(connection, "SET sql_mode = '" + STRICT + "'");
-        }
+    public long runLeniently(Connection connection, TargetTable table, SqlBuilder sql, int values) throws SQLException {
+        return MySqlModes.runLeniently(connection, table, sql, values);
+    }
+
+    @Override
+    public boolean isFaultOfExpression(SQLException fault, TargetTable table) {
+        return MySqlModes.isOfExpression(fault.getErrorCode(), String.valueOf(fault.getMessage()), table);
     }
 
     @Override
     SqlBuilder setUpSession(Connection connection) throws SQLException {
         Map<String, String> settings = new LinkedHashMap<>();
-        settings.put("sql_mode", "'" + STRICT + "'");
+        settings.put("sql_mode", "'" + MySqlModes.STRICT + "'");
+        // Warnings are told apart by their text.
+        settings.put("lc_messages", "'en_US'");
         settings.put("time_zone", "'+00:00'");
         settings.put("foreign_key_checks", "0");
         settings.put("unique_checks", "1");
@@ -171,12 +159,28 @@ final class MySqlDialect extends TargetDialect {
         });
         Sql.execute(connection, save.toString());
         Sql.execute(connection, set.toString());
-        String charset = Sql.one(connection, "SELECT @@character_set_client", row -> row.getString(1));
-        if (!charset.equals("utf8mb4")) {
-            throw new CaptureException("The target's connections use the character set " + charset
+        requireExactText(connection);
+        return SqlBuilder.of(restore.toString());
+    }
+
+    /** If a session began under NO_BACKSLASH_ESCAPES, Connector/J may send a text as bytes, which the server does not convert. */
+    private static void requireExactText(Connection connection) throws SQLException {
+        record Received(String charset, int length) {}
+        String text = "é\\";
+        Received received = Sql.one(
+                connection,
+                "SELECT @@character_set_client, CHAR_LENGTH(?)",
+                row -> new Received(row.getString(1), row.getInt(2)),
+                text);
+        if (!received.charset().equals("utf8mb4")) {
+            throw new CaptureException("The target's connections use the character set " + received.charset()
                     + ", which cannot carry every text. Set characterEncoding=UTF-8 in their URL");
         }
-        return SqlBuilder.of(restore.toString());
+        if (received.length() != text.length()) {
+            throw new CaptureException(
+                    "The target's connections begin with NO_BACKSLASH_ESCAPES in sql_mode, under which their driver"
+                            + " changes text. Set sessionVariables=sql_mode=STRICT_ALL_TABLES in their URL");
+        }
     }
 
     @Override
@@ -237,7 +241,8 @@ final class MySqlDialect extends TargetDialect {
             case 1044, 1095, 1142, 1143, 1227 -> TargetFault.GRANT;
             case 1054, 1146 -> TargetFault.MISSING;
             case 1062, 1586 -> TargetFault.DUPLICATE;
-            case OVERFLOW -> fault.getMessage().contains("~") ? TargetFault.DUPLICATE : TargetFault.VALUE;
+            case OVERFLOW ->
+                String.valueOf(fault.getMessage()).contains("~") ? TargetFault.DUPLICATE : TargetFault.VALUE;
             case 1048, 1265, 1364, 1366, 3140, 3819, 4025, 3643 -> TargetFault.VALUE;
             default ->
                 state.startsWith("22")

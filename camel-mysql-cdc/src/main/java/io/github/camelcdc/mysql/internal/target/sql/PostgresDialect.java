@@ -91,8 +91,43 @@ final class PostgresDialect extends TargetDialect {
     public boolean bulkLoad(
             Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
             throws SQLException {
-        return PostgresCopy.load(
-                connection, "COPY " + quote(table.name()) + " (" + quote(columns) + ") FROM STDIN", columns, rows);
+        return PostgresCopy.load(connection, copyInto(table, columns), columns, rows);
+    }
+
+    /** Only COPY says in which column a value failed. So after an INSERT the rows go through a COPY that keeps none of them. */
+    @Override
+    public SQLException namingColumn(
+            SQLException fault,
+            Connection connection,
+            TargetTable table,
+            List<TargetColumn> columns,
+            List<@Nullable Object[]> rows) {
+        if (!String.valueOf(fault.getSQLState()).startsWith("22")) {
+            return fault;
+        }
+        SQLException named = namingColumnOfCopy(fault, columns);
+        if (named == null) {
+            try {
+                connection.rollback();
+                PostgresCopy.load(connection, copyInto(table, columns) + " WHERE FALSE", columns, rows);
+            } catch (SQLException again) {
+                named = namingColumnOfCopy(again, columns);
+            }
+        }
+        return named != null ? named : fault;
+    }
+
+    private static @Nullable SQLException namingColumnOfCopy(SQLException fault, List<TargetColumn> columns) {
+        String said = String.valueOf(fault.getMessage());
+        return columns.stream()
+                .filter(column -> said.contains(", column " + column.name() + ": "))
+                .findFirst()
+                .map(column -> new SQLException("column " + column.name() + ", " + said, fault.getSQLState()))
+                .orElse(null);
+    }
+
+    private String copyInto(TargetTable table, List<TargetColumn> columns) {
+        return "COPY " + quote(table.name()) + " (" + quote(columns) + ") FROM STDIN";
     }
 
     @Override

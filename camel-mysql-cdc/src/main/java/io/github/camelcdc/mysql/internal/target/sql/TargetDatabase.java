@@ -150,12 +150,14 @@ public final class TargetDatabase implements AutoCloseable {
         if (fault.getCause() instanceof SocketTimeoutException && doing.startsWith("write")) {
             timeoutMillis.updateAndGet(millis -> Math.min(2 * millis, LONGEST_TIMEOUT_MILLIS));
         }
-        String said = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
+        SQLException shown =
+                kind == TargetFault.VALUE || kind == TargetFault.DUPLICATE ? QuotedValues.removeFrom(fault) : fault;
+        String said = String.valueOf(shown.getMessage()).lines().findFirst().orElse("");
         String url = settings.url();
         boolean quotesUrl = url != null && said.contains(url.substring(url.indexOf("//") + 1));
         String message = "Cannot " + doing + " on the target " + settings + " ("
                 + (quotesUrl ? "the driver refuses the URL" : said) + "). " + kind.remedy;
-        SQLException cause = quotesUrl ? null : fault;
+        SQLException cause = quotesUrl ? null : shown;
         return kind.passing ? new UnavailableException(message, cause) : new CaptureException(message, cause);
     }
 

@@ -92,8 +92,25 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
     }
 
     /** Runs a statement that holds so many values which {@linkplain #needsLenience need lenience}, and allows no more. */
-    public void runLeniently(Connection connection, SqlBuilder sql, int values) throws SQLException {
-        sql.update(connection);
+    public long runLeniently(Connection connection, TargetTable table, SqlBuilder sql, int values) throws SQLException {
+        return sql.update(connection);
+    }
+
+    /** Whether a statement has failed only because the target, in computing a value, met what a lenient source lets pass. */
+    public boolean isFaultOfExpression(SQLException fault, TargetTable table) {
+        return false;
+    }
+
+    /** Runs a statement, and again leniently after a {@linkplain #isFaultOfExpression fault of an expression}. Returns the number of rows. */
+    public long update(Connection connection, TargetTable table, SqlBuilder sql) throws SQLException {
+        try {
+            return sql.update(connection);
+        } catch (SQLException e) {
+            if (!isFaultOfExpression(e, table)) {
+                throw e;
+            }
+            return runLeniently(connection, table, sql, 0);
+        }
     }
 
     /** Adds new rows in a way that is faster than INSERT, or returns false if there is none. */
@@ -101,6 +118,16 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
             Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
             throws SQLException {
         return false;
+    }
+
+    /** The fault of a write of these rows, which names the column if a value does not fit. Finding that out may roll the transaction back. */
+    public SQLException namingColumn(
+            SQLException fault,
+            Connection connection,
+            TargetTable table,
+            List<TargetColumn> columns,
+            List<@Nullable Object[]> rows) {
+        return fault;
     }
 
     /** Overrides whatever the server's defaults could do to a write. Returns the statement that undoes it. */

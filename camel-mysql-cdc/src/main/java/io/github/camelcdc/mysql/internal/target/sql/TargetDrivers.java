@@ -9,12 +9,16 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /** Connects to {@code targetUrl}. Not through DriverManager, which sees only the drivers of some class loaders and quotes URLs in its faults. */
 public final class TargetDrivers {
     private static final String MYSQL = "jdbc:mysql:";
     private static final String MARIADB = "jdbc:mariadb:";
     private static final String POSTGRES = "jdbc:postgresql:";
+
+    /** PostgreSQL's driver logs a URL of another shape, with any password in it. */
+    private static final Pattern POSTGRES_URL = Pattern.compile("(?s)" + POSTGRES + "(//[^/?@]*/)?[^/?@]*(\\?.*)?");
 
     private TargetDrivers() {}
 
@@ -45,7 +49,8 @@ public final class TargetDrivers {
         }
         Driver driver = postgres ? postgresDriver() : new NonRegisteringDriver();
         String address = url.replaceFirst("^" + MARIADB, MYSQL);
-        Connection connection = driver.acceptsURL(address) ? driver.connect(address, properties) : null;
+        boolean wellFormed = (!postgres || POSTGRES_URL.matcher(url).matches()) && driver.acceptsURL(address);
+        Connection connection = wellFormed ? driver.connect(address, properties) : null;
         if (connection == null) {
             throw new CaptureException(
                     "targetUrl is malformed. Write it as in jdbc:postgresql://host:5432/database or jdbc:mysql://host:3306, with the account in targetUsername and targetPassword");
@@ -67,28 +72,20 @@ public final class TargetDrivers {
 
     /** Statements that the server has prepared spare it the parsing of each row. */
     private static Map<String, String> mySqlDefaults() {
-        return Map.of(
-                "connectTimeout",
-                "10000",
-                "socketTimeout",
-                "30000",
-                "characterEncoding",
-                "UTF-8",
-                "allowPublicKeyRetrieval",
-                "true",
-                "useServerPrepStmts",
-                "true",
-                "cachePrepStmts",
-                "true",
-                "prepStmtCacheSize",
-                "32",
-                "prepStmtCacheSqlLimit",
-                "65536",
-                "useLocalSessionState",
-                "true",
+        return Map.ofEntries(
+                Map.entry("connectTimeout", "10000"),
+                Map.entry("socketTimeout", "30000"),
+                Map.entry("characterEncoding", "UTF-8"),
+                Map.entry("allowPublicKeyRetrieval", "true"),
+                Map.entry("useServerPrepStmts", "true"),
+                Map.entry("cachePrepStmts", "true"),
+                Map.entry("prepStmtCacheSize", "32"),
+                Map.entry("prepStmtCacheSqlLimit", "65536"),
+                Map.entry("useLocalSessionState", "true"),
+                // The driver escapes text for the mode that it finds when it connects.
+                Map.entry("sessionVariables", "sql_mode=STRICT_ALL_TABLES"),
                 // Else the driver would take braces in a name for one of JDBC's escapes.
-                "processEscapeCodesForPrepStmts",
-                "false");
+                Map.entry("processEscapeCodesForPrepStmts", "false"));
     }
 
     private static Driver postgresDriver() {

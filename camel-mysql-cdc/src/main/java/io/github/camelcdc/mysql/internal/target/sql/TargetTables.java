@@ -10,6 +10,11 @@ public interface TargetTables {
     @Nullable
     TargetTable tableOf(TableId source);
 
+    /** Whether a table waits for a new copy, so that it may still hold rows which the source no longer has. */
+    default boolean isOutOfDate(TableId source) {
+        return false;
+    }
+
     /** The tables that have a foreign key to this one. */
     List<TargetTable> childrenOf(TableId source);
 

@@ -110,6 +110,11 @@ final class Cascades {
         List<@Nullable Object[]> rows = links.isEmpty()
                 ? List.of()
                 : statements.select(read, columns, Collections.singletonList(from), Long.MAX_VALUE);
+        if (tables.isOutOfDate(table.source()) && !Arrays.asList(to).contains(null)) {
+            // Rows that the source has lost may hold the new values, and a unique index would then refuse the update
+            // for ever.
+            statements.deleteExcept(columns, to, from);
+        }
         statements.update(columns, from, to);
         for (Link link : links) {
             for (@Nullable Object[] was : project(rows, read, link.parentColumns())) {

@@ -6,11 +6,12 @@ import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
 import io.github.camelcdc.mysql.internal.target.sql.TargetDialect;
 import io.github.camelcdc.mysql.internal.target.sql.TargetTable;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -45,7 +46,7 @@ final class RowStatements {
     /** Adds rows. One that is there already is a fault. */
     void load(List<Row> rows) {
         byColumns(rows, (columns, values) -> {
-            if (!connection.run(doing, jdbc -> dialect.bulkLoad(jdbc, table, columns, values))) {
+            if (!write(columns, values, jdbc -> dialect.bulkLoad(jdbc, table, columns, values))) {
                 insert(columns, values, "");
             }
         });
@@ -61,6 +62,15 @@ final class RowStatements {
         inPieces(
                 values,
                 piece -> run(where(SqlBuilder.of("DELETE FROM " + dialect.quote(table.name())), columns, piece)));
+    }
+
+    /** Deletes the rows whose columns equal some values, unless the target takes them to equal the spared values too. */
+    void deleteExcept(List<TargetColumn> columns, @Nullable Object[] values, @Nullable Object[] spared) {
+        SqlBuilder sql = where(
+                SqlBuilder.of("DELETE FROM " + dialect.quote(table.name())),
+                columns,
+                Collections.singletonList(values));
+        run(appendMatch(sql.append(" AND NOT "), columns, Collections.singletonList(spared)));
     }
 
     /** Deletes at most so many rows that are the same as this one, and returns how many there were. */
@@ -134,16 +144,42 @@ final class RowStatements {
             if (lenient == 0) {
                 usual.add(row);
             } else {
-                connection.run(doing, jdbc -> {
-                    dialect.runLeniently(
-                            jdbc,
-                            insertOf(columns, Collections.singletonList(row)).append(ending),
-                            lenient);
-                    return true;
-                });
+                SqlBuilder sql =
+                        insertOf(columns, Collections.singletonList(row)).append(ending);
+                connection.run(doing, jdbc -> dialect.runLeniently(jdbc, table, sql, lenient));
             }
         }
-        inPieces(usual, piece -> run(insertOf(columns, piece).append(ending)));
+        inPieces(usual, piece -> write(columns, piece, jdbc -> insertPiece(jdbc, columns, piece, ending + version)));
+    }
+
+    private long insertPiece(Connection jdbc, List<TargetColumn> columns, List<@Nullable Object[]> rows, String ending)
+            throws SQLException {
+        try {
+            return insertOf(columns, rows).append(ending).update(jdbc);
+        } catch (SQLException e) {
+            if (!dialect.isFaultOfExpression(e, table)) {
+                throw e;
+            }
+        }
+        // One row at a time, because the server keeps only so many of a statement's warnings.
+        for (@Nullable Object[] row : rows) {
+            dialect.update(
+                    jdbc,
+                    table,
+                    insertOf(columns, Collections.singletonList(row)).append(ending));
+        }
+        return rows.size();
+    }
+
+    /** Runs work that writes these rows, so that a fault in one of their values names its column. */
+    private <T> T write(List<TargetColumn> columns, List<@Nullable Object[]> rows, TargetConnection.Work<T> work) {
+        return connection.run(doing, jdbc -> {
+            try {
+                return work.run(jdbc);
+            } catch (SQLException e) {
+                throw dialect.namingColumn(e, jdbc, table, columns, rows);
+            }
+        });
     }
 
     private int countNeedingLenience(List<TargetColumn> columns, @Nullable Object[] row) {
@@ -167,10 +203,14 @@ final class RowStatements {
         return sql.append(")");
     }
 
-    /** MySQL does not always use an index for a list of tuples, so several columns are compared one by one. */
     private SqlBuilder where(SqlBuilder sql, List<TargetColumn> columns, List<@Nullable Object[]> alternatives) {
+        return appendMatch(sql.append(" WHERE "), columns, alternatives);
+    }
+
+    /** MySQL does not always use an index for a list of tuples, so several columns are compared one by one. */
+    private SqlBuilder appendMatch(SqlBuilder sql, List<TargetColumn> columns, List<@Nullable Object[]> alternatives) {
         boolean single = columns.size() == 1;
-        String opening = single ? " WHERE " + dialect.quote(columns) + " IN (" : " WHERE (";
+        String opening = single ? dialect.quote(columns) + " IN (" : "(";
         for (@Nullable Object[] values : alternatives) {
             for (int i = 0; i < values.length; i++) {
                 sql.append(i == 0 ? opening : " AND ")
@@ -183,12 +223,12 @@ final class RowStatements {
     }
 
     private long run(SqlBuilder sql) {
-        return connection.update(doing, sql.append(version));
+        return connection.run(doing, jdbc -> dialect.update(jdbc, table, sql.append(version)));
     }
 
     @SuppressWarnings("ReferenceEquality") // The shaper makes one list for each set of columns.
     private static void byColumns(List<Row> rows, BiConsumer<List<TargetColumn>, List<@Nullable Object[]>> write) {
-        Map<List<TargetColumn>, List<@Nullable Object[]>> groups = new IdentityHashMap<>();
+        IdentityHashMap<List<TargetColumn>, List<@Nullable Object[]>> groups = new IdentityHashMap<>();
         rows.forEach(row -> groups.computeIfAbsent(row.columns(), unused -> new ArrayList<>())
                 .add(row.values()));
         groups.forEach(write);
