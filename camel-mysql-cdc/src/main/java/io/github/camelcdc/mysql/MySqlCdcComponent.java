@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 @Component("mysql-cdc")
 public final class MySqlCdcComponent extends DefaultComponent {
     private final Map<String, MySqlCdcConsumer> consumers = new ConcurrentHashMap<>();
+    private final Map<String, Verifying> verifyingForJmx = new ConcurrentHashMap<>();
     private final Monitoring monitoring = new Monitoring(this::statusesInContext);
 
     @Metadata(label = "advanced")
@@ -63,7 +64,8 @@ public final class MySqlCdcComponent extends DefaultComponent {
             }
             return consumer;
         });
-        monitoring.show(getCamelContext(), name, actions(name));
+        Verifying verifying = verifyingForJmx.computeIfAbsent(name, unused -> new Verifying(this, name, null));
+        monitoring.show(getCamelContext(), name, actions(name), verifying);
     }
 
     private List<CaptureStatus> statusesInContext() {
@@ -78,6 +80,7 @@ public final class MySqlCdcComponent extends DefaultComponent {
     @Override
     protected void doStop() throws Exception {
         monitoring.clear();
+        verifyingForJmx.values().forEach(Verifying::stop);
         super.doStop();
     }
 

@@ -19,7 +19,7 @@ final class MySqlCdcProducer extends DefaultProducer {
         super(endpoint);
         this.actions = component.actions(endpoint.getName());
         this.action = endpoint.getConfiguration().getAction();
-        this.verifying = new Verifying(endpoint);
+        this.verifying = new Verifying(component, endpoint.getName(), endpoint);
     }
 
     @Override
@@ -31,8 +31,8 @@ final class MySqlCdcProducer extends DefaultProducer {
             case SNAPSHOT -> message.setBody(actions.snapshot(textOf(message, ",")));
             case REFRESH -> message.setBody(actions.refresh(textOf(message, ";")));
             case VERIFY, REPAIR ->
-                message.setBody(verifying.verify(textOf(message, ","), action == Action.REPAIR, message));
-            case CUTOVER -> message.setBody(verifying.cutOver(message));
+                message.setBody(verifying.compare(action, textOf(message, ","), Verifying.listenerOf(message)));
+            case CUTOVER -> message.setBody(verifying.cutOver(Verifying.listenerOf(message)));
             case SKIP ->
                 message.setBody(actions.skip(
                         message.getBody() instanceof FailingEvent event ? event.id() : message.getBody(String.class)));

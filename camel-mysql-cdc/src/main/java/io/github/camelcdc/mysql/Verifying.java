@@ -1,10 +1,14 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.capture.Capture;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.monitoring.TargetActions;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
 import io.github.camelcdc.mysql.internal.verify.Verifier;
+import io.github.camelcdc.mysql.model.Action;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.Locale;
@@ -20,23 +24,55 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Runs {@code action=verify}, {@code repair} and {@code cutover} for one producer, on the thread of each exchange. Thread-safe. */
-final class Verifying {
-    private final MySqlCdcEndpoint endpoint;
+/**
+ * Runs {@code action=verify}, {@code repair} and {@code cutover} for one producer or for JMX, on the thread of each request.
+ * Thread-safe.
+ */
+final class Verifying implements TargetActions {
+    private final MySqlCdcComponent component;
+    private final String name;
+    private final @Nullable MySqlCdcEndpoint asking;
     private final Set<Verifier> running = ConcurrentHashMap.newKeySet();
 
-    Verifying(MySqlCdcEndpoint endpoint) {
-        this.endpoint = endpoint;
+    /** @param asking the producer's endpoint, whose URI may override the capture's options; null for JMX */
+    Verifying(MySqlCdcComponent component, String name, @Nullable MySqlCdcEndpoint asking) {
+        this.component = component;
+        this.name = name;
+        this.asking = asking;
     }
 
-    /** Compares the tables in a list, or all if it is empty. */
-    Verification verify(@Nullable String tables, boolean repair, Message request) throws Exception {
+    @Override
+    public Verification verify(@Nullable String tables) throws Exception {
+        return compare(Action.VERIFY, tables, progress -> {});
+    }
+
+    @Override
+    public Verification repair(@Nullable String tables) throws Exception {
+        return compare(Action.REPAIR, tables, progress -> {});
+    }
+
+    @Override
+    public Cutover cutover() throws Exception {
+        return cutOver(progress -> {});
+    }
+
+    /** Compares the tables in a list, or all if it is empty. One that ends equal no longer needs repair. */
+    Verification compare(Action action, @Nullable String tables, Consumer<Verification.Progress> listener)
+            throws Exception {
         TableFilter wanted = tables == null || tables.isBlank() ? null : TableFilter.parse(tables, null);
-        return run(verifier -> verifier.verify(wanted, repair, listenerOf(request)));
+        MySqlCdcConfiguration options = options();
+        Capture capture = captureWithRowsOf(options);
+        Consumer<TableId> foundEqual = capture == null ? table -> {} : capture.beginComparison();
+        Verification result =
+                run(action, options, verifier -> verifier.verify(wanted, action == Action.REPAIR, listener));
+        result.tables().stream()
+                .filter(Verification.Table::equal)
+                .forEach(table -> foundEqual.accept(new TableId(table.database(), table.table())));
+        return result;
     }
 
-    Cutover cutOver(Message request) throws Exception {
-        return run(verifier -> verifier.cutOver(listenerOf(request)));
+    Cutover cutOver(Consumer<Verification.Progress> listener) throws Exception {
+        return run(Action.CUTOVER, options(), verifier -> verifier.cutOver(listener));
     }
 
     /** Ends the requests that are under way. */
@@ -44,16 +80,26 @@ final class Verifying {
         running.forEach(Verifier::close);
     }
 
-    private <T> T run(Function<Verifier, T> request) throws Exception {
-        String name = endpoint.getName();
-        CamelContext context = endpoint.getCamelContext();
-        MySqlCdcConfiguration options = options();
+    /** The capture of this name, unless the request is about another target or other rows than it writes. */
+    private @Nullable Capture captureWithRowsOf(MySqlCdcConfiguration options) {
+        MySqlCdcConsumer consumer = component.consumer(name);
+        if (consumer == null) {
+            return null;
+        }
+        MySqlCdcConfiguration own = ((MySqlCdcEndpoint) consumer.getEndpoint()).getConfiguration();
+        boolean same = Objects.equals(own.getTargetUrl(), options.getTargetUrl())
+                && Objects.equals(own.getTargetDataSource(), options.getTargetDataSource())
+                && Objects.equals(own.getRowFilters(), options.getRowFilters());
+        return same ? consumer.capture() : null;
+    }
+
+    private <T> T run(Action action, MySqlCdcConfiguration options, Function<Verifier, T> request) throws Exception {
+        CamelContext context = component.getCamelContext();
         TargetSettings target = TargetOptions.settings(options);
         if (target == null || !Settings.isSet(options.getTables())) {
-            throw new IllegalArgumentException(
-                    "action=" + options.getAction().name().toLowerCase(Locale.ROOT)
-                            + " needs a capture with a target, and this Camel context has none named " + name
-                            + ". Give this URI or the component the capture's options, such as host, tables and targetUrl");
+            throw new IllegalArgumentException("action=" + action.name().toLowerCase(Locale.ROOT)
+                    + " needs a capture with a target, and this Camel context has none named " + name
+                    + ". Give this URI or the component the capture's options, such as host, tables and targetUrl");
         }
         CaptureSettings settings = Settings.of(name, options, context);
         PausePoints pausePoints = Objects.requireNonNullElse(
@@ -72,26 +118,28 @@ final class Verifying {
 
     /** The options of the consumer with this name, whether or not its route has ever started, under those that the producer's URI gives. */
     private MySqlCdcConfiguration options() throws Exception {
-        MySqlCdcComponent component = (MySqlCdcComponent) endpoint.getComponent();
-        MySqlCdcConsumer started = component.consumer(endpoint.getName());
+        MySqlCdcConsumer started = component.consumer(name);
         Optional<MySqlCdcEndpoint> consumed = Stream.concat(
                         Stream.ofNullable(started).map(MySqlCdcConsumer::getEndpoint),
-                        endpoint.getCamelContext().getEndpoints().stream())
+                        component.getCamelContext().getEndpoints().stream())
                 .filter(MySqlCdcEndpoint.class::isInstance)
                 .map(MySqlCdcEndpoint.class::cast)
-                .filter(other -> other.getName().equals(endpoint.getName())
+                .filter(other -> other.getName().equals(name)
                         && other.getComponent().equals(component)
                         && !other.hasAction()
                         && Settings.isSet(other.getConfiguration().getTables()))
                 .findFirst();
+        if (asking == null) {
+            return consumed.map(MySqlCdcEndpoint::getConfiguration).orElseGet(component::getConfiguration);
+        }
         return consumed.isEmpty()
-                ? endpoint.getConfiguration()
-                : component.withUriOptions(endpoint, consumed.get().getConfiguration());
+                ? asking.getConfiguration()
+                : component.withUriOptions(asking, consumed.get().getConfiguration());
     }
 
     @SuppressWarnings(
             "unchecked") // The header's type is documented, and another fails the exchange at the first report.
-    private static Consumer<Verification.Progress> listenerOf(Message request) {
+    static Consumer<Verification.Progress> listenerOf(Message request) {
         Object listener = request.getHeader(MySqlCdcConstants.PROGRESS);
         if (listener != null && !(listener instanceof Consumer)) {
             throw new IllegalArgumentException("The header " + MySqlCdcConstants.PROGRESS

@@ -89,12 +89,16 @@ class SkipTest extends CaptureTestBase {
     }
 
     @Test
+    @Tag("matrix")
     void batchIsNarrowedDownAndAStopThenRepeatsNothing() throws Exception {
         capture.with("batchSize=100").start().catchUp();
         poison.add(4);
         sql("INSERT INTO t (id) VALUES (1), (2), (3), (4), (5), (6), (7)");
         assertThat(awaitFailing(4).id()).isEqualTo(thrownFor.get(4));
         assertThat(ids()).containsExactly(1, 2, 3);
+        assertThat(capture.status().retries())
+                .as("attempts at the whole batch, after the first")
+                .isGreaterThanOrEqualTo(7);
 
         capture.stop();
         poison.clear();
@@ -219,6 +223,9 @@ class SkipTest extends CaptureTestBase {
 
         capture.assertExact();
         assertThat(capture.operations()).containsExactly("READ", "TRUNCATE", "READ");
+        assertThatThrownBy(() -> jmx.invoke(name, "cutover", null, null))
+                .rootCause()
+                .hasMessageContaining("action=cutover needs a capture with a target");
     }
 
     private FailingEvent awaitFailing(int id) {

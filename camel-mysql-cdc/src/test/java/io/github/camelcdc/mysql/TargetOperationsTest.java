@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.model.CaptureStatus;
@@ -14,7 +15,12 @@ import io.github.camelcdc.mysql.testing.TestTarget;
 import io.github.camelcdc.mysql.testing.Writers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.lang.management.ManagementFactory;
+import java.util.Collections;
 import java.util.List;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import javax.management.openmbean.CompositeData;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +98,27 @@ class TargetOperationsTest extends CaptureTestBase {
         failsInStep = event -> false;
         capture.refresh(table + " WHERE id = 6");
         assertEqualAndRepaired();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "MYSQL")
+    void repairThroughJmxEndsTheNeedForRepairAndAllowsTheCutover(TestTarget.Kind kind) throws Exception {
+        failsInStep = event -> event.key() != null && event.key().get("id").equals(6);
+        prepare(kind);
+        start();
+        capture.skip(awaitFailing().id());
+        capture.catchUp();
+
+        assertThat(outcomeOf(jmx("verify", ""))).isEqualTo("DIFFERENT");
+        assertThat(capture.status().needsRepair()).containsExactly(table);
+        assertThatThrownBy(() -> jmx("cutover")).rootCause().isExactlyInstanceOf(IllegalStateException.class);
+        assertThat(outcomeOf(jmx("repair", table))).isEqualTo("REPAIRED");
+        assertEqualAndRepaired();
+        capture.stop();
+        start();
+        assertEqualAndRepaired();
+
+        assertThat(outcomeOf((CompositeData) jmx("cutover").get("verification"))).isEqualTo("EQUAL");
     }
 
     @ParameterizedTest
@@ -185,6 +212,17 @@ class TargetOperationsTest extends CaptureTestBase {
                 })
                 .to("mysql-cdc:test?action=apply")
                 .process(capture::receive));
+    }
+
+    private CompositeData jmx(String operation, String... arguments) throws JMException {
+        ObjectName name = new ObjectName(
+                "org.apache.camel:context=" + capture.context().getManagementName() + ",type=mysql-cdc,name=\"test\"");
+        String[] types = Collections.nCopies(arguments.length, String.class.getName()).toArray(String[]::new);
+        return (CompositeData) ManagementFactory.getPlatformMBeanServer().invoke(name, operation, arguments, types);
+    }
+
+    private static Object outcomeOf(CompositeData verification) {
+        return ((CompositeData[]) verification.get("tables"))[0].get("outcome");
     }
 
     private FailingEvent awaitFailing() {

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -186,6 +187,11 @@ public final class Capture {
                         e instanceof StopSignal.Stopped ? "when the route is started" : "with the next checkpoint");
             }
         });
+    }
+
+    /** Notes that a comparison with the target begins, and returns what is to be told of each table that it leaves equal. */
+    public Consumer<TableId> beginComparison() {
+        return skips.beginComparison();
     }
 
     /** Takes over, before the start, what was skipped after a failure had stopped this name's last capture. */

@@ -1,11 +1,14 @@
 package io.github.camelcdc.mysql.internal.monitoring;
 
-import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
+import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.model.Verification;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import javax.management.JMException;
 import javax.management.MBeanOperationInfo;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A capture in JMX. The name of a consumer's own MBean changes with each start, so this one bears the capture's. */
 final class ManagedCapture {
     /** The parts of {@link CaptureStatus}, and the actions. As an MXBean it has open types, so a client needs none of our classes. */
-    public interface Bean extends CaptureActions {
+    public interface Bean extends CaptureActions, TargetActions {
         String getName();
 
         String getPhase();
@@ -67,7 +70,11 @@ final class ManagedCapture {
 
     /** Registers the MBean if Camel's JMX is on, and returns what removes it. */
     static AutoCloseable register(
-            CamelContext context, String name, Supplier<CaptureStatus> status, CaptureActions actions)
+            CamelContext context,
+            String name,
+            Supplier<CaptureStatus> status,
+            CaptureActions actions,
+            TargetActions target)
             throws JMException {
         ManagementAgent agent = context.getManagementStrategy().getManagementAgent();
         if (agent == null) {
@@ -75,7 +82,7 @@ final class ManagedCapture {
         }
         ObjectName objectName = new ObjectName(agent.getMBeanObjectDomainName() + ":context="
                 + context.getManagementName() + ",type=mysql-cdc,name=" + ObjectName.quote(name));
-        agent.register(new WithParameterNames(new FromStatus(status, actions)), objectName);
+        agent.register(new WithParameterNames(new FromStatus(status, actions, target)), objectName);
         return () -> agent.unregister(objectName);
     }
 
@@ -95,7 +102,8 @@ final class ManagedCapture {
         }
     }
 
-    private record FromStatus(Supplier<CaptureStatus> recent, CaptureActions actions) implements Bean {
+    private record FromStatus(Supplier<CaptureStatus> recent, CaptureActions actions, TargetActions target)
+            implements Bean {
         @Override
         public CaptureStatus status() {
             return actions.status();
@@ -116,13 +124,30 @@ final class ManagedCapture {
             return perform(() -> actions.skip(eventId));
         }
 
+        @Override
+        public Verification verify(@Nullable String tables) {
+            return perform(() -> target.verify(tables));
+        }
+
+        @Override
+        public Verification repair(@Nullable String tables) {
+            return perform(() -> target.repair(tables));
+        }
+
+        @Override
+        public Cutover cutover() {
+            return perform(target::cutover);
+        }
+
         /** A remote client cannot read our own exceptions, not even as a cause. */
         @SuppressWarnings("UnusedException")
-        private static <T> T perform(Supplier<T> action) {
+        private static <T> T perform(Callable<T> action) {
             try {
-                return action.get();
-            } catch (CaptureException e) {
-                throw new IllegalStateException(e.getMessage());
+                return action.call();
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(e.getMessage());
+            } catch (Exception e) {
+                throw new IllegalStateException(Objects.requireNonNullElseGet(e.getMessage(), e::toString));
             }
         }
 

@@ -36,7 +36,7 @@ public final class Monitoring {
     }
 
     /** Does nothing for a name that is already shown. */
-    public void show(CamelContext context, String name, CaptureActions actions) {
+    public void show(CamelContext context, String name, CaptureActions actions, TargetActions target) {
         RecentStatus status = new RecentStatus(actions::status);
         if (captures.putIfAbsent(name, status) != null) {
             return;
@@ -49,7 +49,7 @@ public final class Monitoring {
             if (MICROMETER) {
                 registrations.add(CaptureMeters.register(context, name, status));
             }
-            registrations.add(ManagedCapture.register(context, name, status, actions));
+            registrations.add(ManagedCapture.register(context, name, status, actions, target));
         } catch (JMException | RuntimeException e) {
             LOG.warn("Capture {} runs, but its status is missing from JMX, the dev console or the meters", name, e);
         }

@@ -35,6 +35,12 @@ public final class RetryingSink {
     /** These take a second and a half, which most faults that pass by themselves do not last. */
     private static final int ATTEMPTS_BEFORE_NARROWING = 5;
 
+    /**
+     * These take 13 seconds. A sink may know a repeated batch by its contents, so one that is only restarting gets the same batch
+     * again. Whole transactions are known by their ids instead.
+     */
+    private static final int ATTEMPTS_BEFORE_CUTTING_A_TABLES_BATCH = 8;
+
     private static final long SKIP_CHECK_MILLIS = 20;
 
     /** A batch's events from one index up to another, which is not included. */
@@ -274,7 +280,9 @@ public final class RetryingSink {
                 List<Event> left = leftOf(piece);
                 boolean narrows = attempts >= ATTEMPTS_BEFORE_NARROWING;
                 int cut = cutIn(piece);
-                if (narrows && cut >= 0) {
+                boolean cuts =
+                        settings.wholeTransactions() ? narrows : attempts >= ATTEMPTS_BEFORE_CUTTING_A_TABLES_BATCH;
+                if (cuts && cut >= 0) {
                     exchange.failed(left, List.of());
                     pieces.removeFirst();
                     pieces.addFirst(new Piece(cut, piece.to()));

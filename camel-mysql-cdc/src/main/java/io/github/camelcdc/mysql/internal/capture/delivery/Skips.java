@@ -11,11 +11,14 @@ import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -94,9 +97,16 @@ public final class Skips {
         remove(table, Set.of(Kind.ROW_TO_REPAIR, Kind.ROW_TO_LEAVE_OUT));
     }
 
-    /** Notes that a table in the target has been found equal to the source, or made so. */
-    public void repaired(TableId table) {
-        remove(table, ROWS);
+    /**
+     * Returns what forgets a table's refused rows, once a comparison has found it equal to the source or made it so. A row that
+     * is refused after this call is kept, even if it was refused before too, because the comparison may have passed it by then.
+     */
+    public synchronized Consumer<TableId> beginComparison() {
+        Set<Skip> refused = Collections.newSetFromMap(new IdentityHashMap<>());
+        byDigest.values().stream()
+                .filter(skip -> skip.kind() == Kind.ROW_REFUSED)
+                .forEach(refused::add);
+        return table -> removeIf(skip -> skip.table().equals(table) && refused.contains(skip));
     }
 
     /** The tables of which the target lacks a skipped event. */
@@ -168,7 +178,7 @@ public final class Skips {
             return;
         }
         if (event.operation() == Operation.TRUNCATE && event.origin().commit() != null) {
-            repaired(requireNonNull(event.origin().table()));
+            remove(requireNonNull(event.origin().table()), ROWS);
         } else if (event.key() != null) {
             String row = EventDigests.ofRow(event);
             synchronized (this) {
@@ -204,8 +214,12 @@ public final class Skips {
         return found;
     }
 
-    private synchronized void remove(TableId table, Set<Kind> kinds) {
-        if (byDigest.values().removeIf(skip -> skip.table().equals(table) && kinds.contains(skip.kind()))) {
+    private void remove(TableId table, Set<Kind> kinds) {
+        removeIf(skip -> skip.table().equals(table) && kinds.contains(skip.kind()));
+    }
+
+    private synchronized void removeIf(Predicate<Skip> forgotten) {
+        if (byDigest.values().removeIf(forgotten)) {
             index();
         }
     }
