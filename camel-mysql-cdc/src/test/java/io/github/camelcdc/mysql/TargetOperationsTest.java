@@ -18,10 +18,10 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.management.ManagementFactory;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import javax.management.openmbean.CompositeData;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -118,7 +118,8 @@ class TargetOperationsTest extends CaptureTestBase {
         start();
         assertEqualAndRepaired();
 
-        assertThat(outcomeOf((CompositeData) jmx("cutover").get("verification"))).isEqualTo("EQUAL");
+        assertThat(outcomeOf((CompositeData) jmx("cutover").get("verification")))
+                .isEqualTo("EQUAL");
     }
 
     @ParameterizedTest
@@ -217,7 +218,8 @@ class TargetOperationsTest extends CaptureTestBase {
     private CompositeData jmx(String operation, String... arguments) throws JMException {
         ObjectName name = new ObjectName(
                 "org.apache.camel:context=" + capture.context().getManagementName() + ",type=mysql-cdc,name=\"test\"");
-        String[] types = Collections.nCopies(arguments.length, String.class.getName()).toArray(String[]::new);
+        String[] types =
+                Collections.nCopies(arguments.length, String.class.getName()).toArray(String[]::new);
         return (CompositeData) ManagementFactory.getPlatformMBeanServer().invoke(name, operation, arguments, types);
     }
 

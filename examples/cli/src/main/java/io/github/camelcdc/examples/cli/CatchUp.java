@@ -21,6 +21,7 @@ final class CatchUp {
     private @Nullable String goal;
     private long reconnects;
     private int looks;
+    private int looksWithoutRepair;
 
     CatchUp(Supplier<String> binlogEnd) {
         this.binlogEnd = binlogEnd;
@@ -45,6 +46,18 @@ final class CatchUp {
         }
         String stored = status.checkpointPosition();
         return goal != null && stored != null && BINLOG_ORDER.compare(stored, goal) >= 0;
+    }
+
+    /** Whether tables need a repair that the capture will not make by itself, as after a skipped row. */
+    boolean isStalled(CaptureStatus status) {
+        if (status.phase() != CaptureStatus.Phase.STREAMING
+                || status.needsRepair().isEmpty()) {
+            looksWithoutRepair = 0;
+        } else if (status.caughtUp()) {
+            // One look is not enough, since a repair may have begun while the status was being made.
+            looksWithoutRepair++;
+        }
+        return looksWithoutRepair >= LOOKS_AT_REST;
     }
 
     private @Nullable String askSource() {

@@ -50,7 +50,7 @@ final class SyncCommand implements Callable<Integer> {
         return caughtUp || !untilCaughtUp ? Shutdown.GOOD : Shutdown.NOT_READY;
     }
 
-    /** Returns true if the work is done, and false if it was told to stop. */
+    /** Returns true if the work is done, and false if it was told to stop or cannot finish. */
     private boolean follow(Capture capture, SyncDisplay display) throws Exception {
         CatchUp catchUp = new CatchUp(capture.inspector()::binlogEnd);
         do {
@@ -58,6 +58,12 @@ final class SyncCommand implements Callable<Integer> {
             display.show(status, System.nanoTime() / 1_000_000);
             if (status.phase() == Phase.STANDBY || (untilCaughtUp && catchUp.isReached(status))) {
                 return true;
+            }
+            if (untilCaughtUp && catchUp.isStalled(status)) {
+                Messages.error(
+                        "Caught up, but rows of " + String.join(", ", status.needsRepair())
+                                + " were skipped. Run verify to see whether the target still lacks them, and verify --repair to write them");
+                return false;
             }
         } while (!Shutdown.isRequestedWithin(POLL_MILLIS));
         return false;

@@ -74,6 +74,42 @@ class SyncProgressTest {
                 .isTrue();
     }
 
+    @Test
+    void skippedRowThatNothingRepairsEndsTheWait() {
+        CatchUp catchUp = new CatchUp(() -> "b.1:4");
+        CaptureStatus lacking = new CaptureStatus(
+                "c",
+                Phase.STREAMING,
+                true,
+                true,
+                "b.1:4",
+                0,
+                "b.1:4",
+                0,
+                null,
+                0,
+                List.of(),
+                Map.of(),
+                0,
+                0,
+                0,
+                null,
+                0,
+                List.of(),
+                List.of("shop.orders"),
+                0);
+
+        for (int look = 0; look < 20; look++) {
+            assertThat(catchUp.isStalled(lacking)).isFalse();
+            assertThat(catchUp.isStalled(copying())).isFalse();
+        }
+        for (int look = 0; look < 20; look++) {
+            catchUp.isStalled(lacking);
+        }
+        assertThat(catchUp.isStalled(lacking)).isTrue();
+        assertThat(catchUp.isReached(lacking)).isFalse();
+    }
+
     private static TableProgress table(String name, long rows, boolean done) {
         return new TableProgress("shop", name, rows, 100_000, 0, 1, done);
     }
