@@ -30,7 +30,7 @@ public final class TargetCheck {
         this.checkpointTable = checkpointTable;
     }
 
-    /** @param firstStart whether the capture has no checkpoint */
+    /** The problems of all captured tables. It is the first start if the capture has no checkpoint. */
     public List<Problem> problemsOf(SourceTables source, boolean firstStart) {
         try (TargetConnection connection = database.connect()) {
             DdlDialect ddl = DdlDialect.of(connection);
