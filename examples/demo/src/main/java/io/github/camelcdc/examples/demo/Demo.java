@@ -116,7 +116,7 @@ public final class Demo extends RouteBuilder {
             }
         } while (!status.caughtUp());
         for (TableProgress table : status.tables()) {
-            print("  Copied %-9s %,7d rows in %d chunks", table.table(), table.rows(), table.chunks());
+            print("  Copied %-9s %,7d rows; chunks: %d", table.table(), table.rows(), table.chunks());
         }
     }
 

@@ -16,10 +16,9 @@ import java.util.stream.Stream;
 /** Owns what an example starts to show itself, and ends it all in reverse order, also on Ctrl-C. */
 public final class Tour implements AutoCloseable {
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
-    private final Thread onSignal = new Thread(this::abandon);
 
     public Tour() {
-        Runtime.getRuntime().addShutdownHook(onSignal);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::abandon));
     }
 
     /** Leaves the output to the tour's own words and to warnings. It must come before the first logger is made. */
@@ -61,7 +60,6 @@ public final class Tour implements AutoCloseable {
     @Override
     public void close() {
         release();
-        Runtime.getRuntime().removeShutdownHook(onSignal);
     }
 
     /** Ctrl-C reaches the servers too, and what the other threads have to say about losing them is noise. */
