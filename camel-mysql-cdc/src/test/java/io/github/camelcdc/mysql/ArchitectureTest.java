@@ -25,6 +25,7 @@ class ArchitectureTest {
                     "",
                     ".internal.monitoring",
                     ".internal.inspect",
+                    ".internal.split",
                     ".internal.verify",
                     ".internal.target",
                     ".internal.target.write",

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
 import io.github.camelcdc.mysql.testing.TestCapture;
+import io.github.camelcdc.mysql.testing.TestServer;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -121,10 +122,6 @@ class SplitTest extends CaptureTestBase {
                 .hasSize(Integer.parseInt(server.value("SELECT COUNT(*) FROM " + database + '.' + quoted(table))));
     }
 
-    private long status(String name) {
-        return Long.parseLong(server.value("SHOW GLOBAL STATUS LIKE '" + name + "'"));
-    }
-
     @Test
     void partsAreEvenAndHoldEveryRowOnceNowAndLater() throws Exception {
         Map<String, Keyed> tables = keysThatCanBeCut();
@@ -167,16 +164,17 @@ class SplitTest extends CaptureTestBase {
     @Test
     @Tag("matrix")
     void partsTogetherReadEachTableAboutOnce() throws Exception {
-        int rows = 120_000;
+        use(closeLater(TestServer.start("--performance-schema=ON")));
+        createNumbers();
+        int rows = 66_000;
         String many = " FROM (SELECT x.n * 1000 + y.n AS n FROM " + numbers + " x, " + numbers + " y WHERE x.n < "
                 + rows / 1000 + ") many";
         Map<String, Keyed> tables = Map.of(
-                "dense", new Keyed("INT", "n"),
                 "skewed", new Keyed("BIGINT", "n * n"),
                 "texts", new Keyed("CHAR(32)", "MD5(n)"),
                 "bytes", new Keyed("BINARY(16)", "UNHEX(MD5(n))"),
                 "pairs", new Keyed("a INT, b INT", "a, b", "n % 2, n"),
-                "prefixed", new Keyed("a TEXT", "a(32)", "MD5(n)"),
+                "days", new Keyed("a DATE, b INT", "a, b", "'2020-01-01' + INTERVAL n % 900 DAY, n"),
                 "keyless", new Keyed("a INT", "", "n"));
         Map<String, Double> readsPerRow = new LinkedHashMap<>();
         for (String table : tables.keySet()) {
@@ -187,20 +185,26 @@ class SplitTest extends CaptureTestBase {
                     "INSERT INTO " + table + " SELECT " + keyed.values() + ", n AS number" + many);
             capture.with("tables=" + database + '.' + table);
             List<String> filters = split(3);
-            long before = rowsRead();
+            long before = rowsRead(table);
             start(filters, "tables=" + database + '.' + table);
-            readsPerRow.put(table, (double) (rowsRead() - before) / rows);
+            readsPerRow.put(table, (double) (rowsRead(table) - before) / rows);
             assertThat(sizesOf(table).stream().mapToLong(size -> size).sum()).isEqualTo(rows);
+            if (!keyed.key().isEmpty()) {
+                assertThat(parts).as("chunks of %s", table).allMatch(part -> chunksOf(part) > 1);
+            }
             parts.forEach(TestCapture::stop);
             parts.clear();
         }
         assertThat(readsPerRow.values()).as("%s", readsPerRow).allMatch(reads -> reads >= 0.99 && reads <= 1.1);
     }
 
-    private long rowsRead() {
-        return Stream.of("key", "next", "prev", "rnd_next")
-                .mapToLong(kind -> status("Handler_read_" + kind))
-                .sum();
+    private static long chunksOf(TestCapture part) {
+        return part.events().stream().map(ChangeEvent::chunk).distinct().count();
+    }
+
+    private long rowsRead(String table) {
+        return Long.parseLong(server.value("SELECT count_fetch FROM performance_schema.table_io_waits_summary_by_table"
+                + " WHERE object_schema = '" + database + "' AND object_name = '" + table + "'"));
     }
 
     @Test

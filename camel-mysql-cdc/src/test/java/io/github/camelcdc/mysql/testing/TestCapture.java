@@ -48,6 +48,7 @@ public final class TestCapture implements AutoCloseable {
     private final Map<String, Object> beans = new HashMap<>();
     private final List<ChangeEvent> events = Collections.synchronizedList(new ArrayList<>());
     private volatile Step step = event -> {};
+    private String name = "test";
     private boolean applies;
     private CamelContext context;
     private ProducerTemplate template;
@@ -92,16 +93,25 @@ public final class TestCapture implements AutoCloseable {
         return this;
     }
 
+    public TestCapture named(String captureName) {
+        name = captureName;
+        return this;
+    }
+
+    private String action(String action) {
+        return "mysql-cdc:" + name + "?action=" + action;
+    }
+
     public String uri() {
         return options.entrySet().stream()
                 .map(Object::toString)
-                .collect(Collectors.joining("&", "mysql-cdc:test?", ""));
+                .collect(Collectors.joining("&", "mysql-cdc:" + name + '?', ""));
     }
 
     public TestCapture start() throws Exception {
         return start(route -> {
             if (applies) {
-                route.from(uri()).routeId(ROUTE).process(this::observe).to(APPLY);
+                route.from(uri()).routeId(ROUTE).process(this::observe).to(action("apply"));
             } else {
                 route.from(uri()).routeId(ROUTE).process(this::receive);
             }
@@ -135,19 +145,19 @@ public final class TestCapture implements AutoCloseable {
     }
 
     public CaptureStatus status() {
-        return template.requestBody("mysql-cdc:test?action=status", null, CaptureStatus.class);
+        return template.requestBody(action("status"), null, CaptureStatus.class);
     }
 
     public Object snapshot(Object tables) {
-        return template.requestBody("mysql-cdc:test?action=snapshot", tables);
+        return template.requestBody(action("snapshot"), tables);
     }
 
     public Object refresh(Object rows) {
-        return template.requestBody("mysql-cdc:test?action=refresh", rows);
+        return template.requestBody(action("refresh"), rows);
     }
 
     public void skip(String eventId) {
-        template.requestBody("mysql-cdc:test?action=skip", eventId);
+        template.requestBody(action("skip"), eventId);
     }
 
     public CaptureStatus awaitStatus(Predicate<CaptureStatus> condition) {

@@ -39,6 +39,14 @@ public final class RowFilter {
                 || (check instanceof Check.All all && all.checks().stream().anyMatch(RowFilter::isNever));
     }
 
+    /** Whether {@link #keyRange} can be less than the whole table. */
+    public boolean boundsKey(KeyCodec keys) {
+        List<KeyBox> boxes = new KeyBoxes(keys).covering(check);
+        return !boxes.isEmpty()
+                && (boxes.stream().noneMatch(box -> box.start().isOpen())
+                        || boxes.stream().noneMatch(box -> box.end().isOpen()));
+    }
+
     /**
      * A range outside which no row can match, now or later. It costs at most two queries for one row each, and none if
      * the condition does not bound the key.

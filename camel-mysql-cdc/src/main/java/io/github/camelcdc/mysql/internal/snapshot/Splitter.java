@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.internal.key.KeyRange;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,38 @@ public final class Splitter {
         long rows = Statistics.rows(
                 connection, List.of(KeyQueries.from(reader.table().id(), partition)))[0];
         return planFor(connection, reader, range, rows, chunks, workers);
+    }
+
+    /**
+     * Splits the range of a filter without a survey, so that parts together read their table only once. It makes no more
+     * chunks than there are workers, who split them further with {@link #middleUnread} when they run out of work.
+     */
+    public static Splitter planUnread(Connection connection, TableReader reader, KeyRange range, int workers)
+            throws SQLException {
+        long rows = reader.queries().estimateRows(connection, range);
+        List<Key> bounds = new ArrayList<>();
+        Deque<KeyRange> largestFirst = new ArrayDeque<>(List.of(range));
+        while (bounds.size() + 1 < Math.min(workers, chunksFor(rows, workers)) && !largestFirst.isEmpty()) {
+            KeyRange next = largestFirst.remove();
+            Key bound = new Bisector(connection, reader).middle(next);
+            if (bound != null) {
+                bounds.add(bound);
+                largestFirst.add(new KeyRange(next.partition(), next.after(), bound));
+                largestFirst.add(new KeyRange(next.partition(), bound, next.upTo()));
+            }
+        }
+        return new Splitter(
+                reader, rows, bounds.stream().sorted().map(Key::parts).toList(), null, 1);
+    }
+
+    /** As {@link #middle}, but it walks the index only for a key whose values cannot be guessed. */
+    public static @Nullable Key middleUnread(Connection connection, TableReader reader, KeyRange range, long minRows)
+            throws SQLException {
+        if (reader.queries().estimateRows(connection, range) < 2 * minRows) {
+            return null;
+        }
+        Key guessed = new Bisector(connection, reader).middle(range);
+        return guessed != null ? guessed : middle(connection, reader, range, minRows);
     }
 
     private static Splitter planFor(

@@ -12,13 +12,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds the tables that one part must have whole. The binlog shows only the row where a cascade starts. A sink finds the
- * grandchildren of that row through its children, which another part might already have deleted.
+ * Finds the tables that one part must have whole. The binlog shows only the row where a cascade starts, and a sink
+ * finds the rest among its own rows. Those must all be of the same moment, which rows of different parts are not.
  */
 final class CascadeChains {
     private CascadeChains() {}
 
-    /** Each group holds tables that both receive and pass on cascades, and the tables to which they pass them. */
+    /** The tables that receive cascades. Those that pass them on to each other are in one group. */
     static List<List<TableId>> of(List<TableDefinition> tables) {
         Set<TableId> receivers = tables.stream()
                 .filter(table -> !parentsOf(table).isEmpty())
@@ -28,7 +28,7 @@ final class CascadeChains {
         for (TableDefinition table : tables) {
             Set<TableId> chain = new LinkedHashSet<>(parentsOf(table));
             chain.retainAll(receivers);
-            if (!chain.isEmpty()) {
+            if (receivers.contains(table.id())) {
                 chain.add(table.id());
                 List<Set<TableId>> touched = chains.stream()
                         .filter(other -> !Collections.disjoint(chain, other))

@@ -64,7 +64,8 @@ public final class SplitPlanner {
         List<TableDefinition> tables = capturedTables();
         List<List<TableId>> whole =
                 new ArrayList<>(source.server().logsCascades() ? List.of() : CascadeChains.of(tables));
-        whole.forEach(chain -> LOG.warn("{} stay whole in one part, because cascades pass through their rows", chain));
+        whole.forEach(chain ->
+                LOG.warn("One part gets the whole of {}, because foreign keys cascade into those rows", chain));
         Set<TableId> chained = whole.stream().flatMap(List::stream).collect(Collectors.toSet());
 
         Map<TableId, List<String>> conditions = new TreeMap<>(BY_NAME);

@@ -15,6 +15,7 @@ import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Partition;
 import io.github.camelcdc.mysql.internal.snapshot.Splitter;
@@ -182,12 +183,22 @@ final class CopyWorker {
         Splitter splitter = queries.run(
                 chunk.copy(),
                 table,
-                connection -> Splitter.plan(connection, table.reader(), range, task.rows(), task.chunks(), workers));
+                connection -> task.chunks() == 0 && isBisected(table)
+                        ? Splitter.planUnread(connection, table.reader(), range, workers)
+                        : Splitter.plan(connection, table.reader(), range, task.rows(), task.chunks(), workers));
         if (splitter == null) {
             queue.add(task);
         } else if (!splitter.slow() || copyNext(task.job(), chunk)) {
             cut(new Cut(task.job(), chunk, splitter), table);
         }
+    }
+
+    /** Whether a filter bounds the key. One with a descending column is left out, as bisecting it reads several times more rows than a survey does. */
+    private static boolean isBisected(TableAccess table) {
+        RowFilter filter = table.filter();
+        return filter != null
+                && filter.boundsKey(table.keys())
+                && table.keys().index().parts().stream().noneMatch(Index.Part::descending);
     }
 
     private void cut(Cut task, TableAccess table) {
@@ -212,7 +223,9 @@ final class CopyWorker {
         Key middle = unread == null
                 ? null
                 : queries.run(task.job().copy, table, connection -> {
-                    Key found = Splitter.middle(connection, table.reader(), unread, MIN_STOLEN_ROWS);
+                    Key found = isBisected(table)
+                            ? Splitter.middleUnread(connection, table.reader(), unread, MIN_STOLEN_ROWS)
+                            : Splitter.middle(connection, table.reader(), unread, MIN_STOLEN_ROWS);
                     queries.connection().releaseTables();
                     return found;
                 });

@@ -80,7 +80,8 @@ public final class CascadeHandler {
         CascadeGraph graph = new CascadeGraph(ledger.definitions(), selection);
         List<Trigger> triggers = new ArrayList<>();
         for (CascadeGraph.Link link : graph.linksFrom(rows.table())) {
-            if (CascadeGraph.acts(link.actionOn(delete))) {
+            if (CascadeGraph.acts(link.actionOn(delete))
+                    && !tables.of(link.child()).deliversNothing()) {
                 TableId child = link.child().id();
                 Map<List<String>, List<CascadeGraph.Step>> steps = new HashMap<>();
                 triggers.add(new Trigger(
