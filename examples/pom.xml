@@ -23,6 +23,7 @@
     <module>mirror</module>
     <module>kafka</module>
     <module>failover</module>
+    <module>kubernetes</module>
     <module>recipes</module>
   </modules>
 

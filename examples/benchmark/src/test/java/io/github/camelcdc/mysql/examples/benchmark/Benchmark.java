@@ -62,6 +62,10 @@ public final class Benchmark {
             System.err.println("benchmark: " + e.getMessage() + "; see --help");
             return 2;
         }
+        if (options.parts()) {
+            new PartsBenchmark(options).run();
+            return 0;
+        }
         if (options.loads()) {
             new LoadBenchmark(options).run();
             return 0;

@@ -13,6 +13,7 @@ record Options(
         int rows,
         boolean oursOnly,
         boolean loads,
+        boolean parts,
         List<String> jvmFlags,
         Optional<Path> data,
         Path out) {
@@ -25,6 +26,7 @@ record Options(
               --scale X      multiplies every row count; 0.01 or more (1)
               --ours         leave out Debezium and the bare loops
               --loads        in place of the scenarios, set production loads against milder ones; writes loads.md
+              --parts        in place of the scenarios, set four pods against one on a slow route; writes parts.md
               --jvm FLAG     one more flag for the measured JVMs; {run} in it becomes the run's name and round
               --data DIR     keep the loaded data there, and reuse what is there
               --out DIR      where results.md, results.csv, chart.svg and logs go (examples/benchmark/target/results)
@@ -42,6 +44,7 @@ record Options(
         double scale = 1;
         boolean oursOnly = false;
         boolean loads = false;
+        boolean parts = false;
         Optional<Path> data = Optional.empty();
         Path out = root.resolve("examples/benchmark/target/results");
         for (Iterator<String> rest = List.of(arguments).iterator(); rest.hasNext(); ) {
@@ -50,6 +53,7 @@ record Options(
                 case "--rounds" -> rounds = Integer.parseInt(valueOf(word, rest));
                 case "--scale" -> scale = Double.parseDouble(valueOf(word, rest));
                 case "--ours" -> oursOnly = true;
+                case "--parts" -> parts = true;
                 case "--loads" -> loads = true;
                 case "--jvm" -> jvmFlags.add(valueOf(word, rest));
                 case "--data" -> data = Optional.of(Path.of(valueOf(word, rest)).toAbsolutePath());
@@ -62,7 +66,15 @@ record Options(
             throw new IllegalArgumentException("--rounds must be at least 1, and --scale at least 0.01");
         }
         return new Options(
-                scenarios.isEmpty() ? Scenario.ALL : scenarios, rounds, rows, oursOnly, loads, jvmFlags, data, out);
+                scenarios.isEmpty() ? Scenario.ALL : scenarios,
+                rounds,
+                rows,
+                oursOnly,
+                loads,
+                parts,
+                jvmFlags,
+                data,
+                out);
     }
 
     double scale() {
