@@ -86,12 +86,12 @@ class TargetPartsTest extends CaptureTestBase {
 
         whileLagging(1, "CREATE TABLE later (id INT, n INT)", rows("later", 3));
         whileLagging(0, "CREATE TABLE latest (id INT, n INT)", rows("latest", 3));
-        whileLagging(
-                1,
+        sql(
                 "UPDATE t SET n = n + 1",
                 "ALTER TABLE t ADD added INT",
                 "UPDATE t SET added = id",
                 "ALTER TABLE later ADD added INT DEFAULT 7");
+        assertTargetEqualsSource();
     }
 
     @ParameterizedTest

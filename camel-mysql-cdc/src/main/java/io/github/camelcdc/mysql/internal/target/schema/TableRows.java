@@ -187,8 +187,12 @@ final class TableRows {
         Source server = source.source();
         RowFilter matcher = Condition.parse(filter)
                 .bind(new RowCodec(narrow, server.server().dialect(), new Charsets(server)), server);
-        String columns = Stream.concat(tested.stream(), identity.stream())
-                .map(ddl.sql::select)
+        if (matcher.matchesNothing()) {
+            return true;
+        }
+        // The constant keeps the query valid for a filter that names no column, on a table without a key.
+        String columns = Stream.concat(
+                        Stream.concat(tested.stream(), identity.stream()).map(ddl.sql::select), Stream.of("1"))
                 .collect(Collectors.joining(", "));
         return reader.runWithoutTimeLimit("read " + table.name(), jdbc -> {
             try (java.sql.Statement statement = jdbc.createStatement()) {
