@@ -91,6 +91,20 @@ class TargetFaultsTest extends TargetTestBase {
         assertThat(target.value("SELECT COUNT(*) FROM " + database + ".t")).isEqualTo("400");
     }
 
+    @Test
+    void largeRowArrivesOnceTheTargetAllowsItsPacket() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        String restore = "SET GLOBAL max_allowed_packet = " + target.value("SELECT @@global.max_allowed_packet");
+        closeLater(() -> target.execute(restore));
+        target.execute("SET GLOBAL max_allowed_packet = 1048576");
+        sql("CREATE TABLE large (id INT PRIMARY KEY, b LONGBLOB)");
+        capture.start().catchUp();
+        sql("INSERT INTO large VALUES (1, REPEAT('x', 1100000))");
+        assertThat(awaitError("Raise max_allowed_packet")).contains(database + ".large");
+        target.execute(restore);
+        assertTargetEqualsSource();
+    }
+
     @OnBothDialects
     void missingGrantNamesTheTableAndLosesNothing(TestTarget.Kind kind) throws Exception {
         into(kind);

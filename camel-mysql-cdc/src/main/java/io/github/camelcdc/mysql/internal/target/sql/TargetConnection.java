@@ -20,6 +20,9 @@ public final class TargetConnection implements AutoCloseable {
     private boolean inTransaction;
     private boolean closed;
 
+    /** Whether the session would meet its fault again after the target has been mended. */
+    private boolean outdated;
+
     TargetConnection(TargetDatabase database, TargetSession session) {
         this.database = database;
         this.session = session;
@@ -41,6 +44,7 @@ public final class TargetConnection implements AutoCloseable {
         try {
             return work.run(session.connection());
         } catch (SQLException e) {
+            outdated |= dialect().classify(e).needsNewSession();
             throw database.explain(doing, e);
         }
     }
@@ -104,7 +108,8 @@ public final class TargetConnection implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            database.release(session, !inTransaction || session.rollBack());
+            boolean works = !inTransaction || session.rollBack();
+            database.release(session, works && !outdated);
         }
     }
 }

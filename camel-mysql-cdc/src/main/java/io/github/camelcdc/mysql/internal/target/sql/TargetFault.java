@@ -8,9 +8,15 @@ enum TargetFault {
     FULL(true, "The target is out of space. Free some, or raise its limit"),
     LOGIN(false, "Check targetUsername and targetPassword, and the database in targetUrl"),
     GRANT(false, "Grant the target's account what it lacks; docs/targets.md lists the grants"),
-    MISSING(false, "The table or column is not on the target. Put it back, or have the table copied again with action=snapshot"),
-    DUPLICATE(false, "Another row of the target holds that unique value. Drop a unique index that the source lacks, or mend the table with action=repair"),
-    VALUE(false, "The value does not fit the target's column. Widen the column, change the value in a step before action=apply, or list the column in excludeColumns"),
+    MISSING(
+            false,
+            "The table or column is not on the target. Put it back, or have the table copied again with action=snapshot"),
+    DUPLICATE(
+            false,
+            "Another row of the target holds that unique value. Drop a unique index that the source lacks, or mend the table with action=repair"),
+    VALUE(
+            false,
+            "The value does not fit the target's column. Widen the column, change the value in a step before action=apply, or list the column in excludeColumns"),
     PACKET(false, "Raise max_allowed_packet on the target"),
     OTHER(false, "Mend that on the target");
 
@@ -22,5 +28,10 @@ enum TargetFault {
     TargetFault(boolean passing, String remedy) {
         this.passing = passing;
         this.remedy = remedy;
+    }
+
+    /** Whether its remedy may reach only the sessions that begin later, as a new max_allowed_packet or a global grant does. */
+    boolean needsNewSession() {
+        return this == PACKET || this == GRANT;
     }
 }
