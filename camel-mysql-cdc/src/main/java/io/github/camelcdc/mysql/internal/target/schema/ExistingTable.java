@@ -15,7 +15,6 @@ record ExistingTable(List<Field> columns, List<Key> indexes, List<String> faults
      * A column.
      *
      * @param definition on MySQL and MariaDB; else null
-     * @param optional whether an insert may leave it out
      * @param counter whether each insert that leaves it out gives it a new number
      * @param blind on PostgreSQL, whether its collation takes some different texts for equal
      */
