@@ -8,7 +8,7 @@ public final class CutoverRefusedException extends RuntimeException {
 
     /** What stands in the way. */
     public enum Reason {
-        /** A captured table was changed after the cut-over began. */
+        /** A captured table was changed after the cut-over began, or a prepared XA transaction may yet change one. */
         SOURCE_WRITTEN,
         /** The target lacks changes or a part of the copy, and no capture is bringing them. */
         TARGET_BEHIND,

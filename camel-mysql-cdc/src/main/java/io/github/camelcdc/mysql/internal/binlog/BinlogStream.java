@@ -119,6 +119,18 @@ public final class BinlogStream implements AutoCloseable {
         return resets.verifiedEnd();
     }
 
+    /**
+     * Whether an XA transaction that a {@linkplain Position#prepared() position has as prepared} changes wanted tables, or is no
+     * longer in the log. It reads over a connection of its own, and any thread may call it.
+     */
+    public boolean mayHaveWantedRows(String xid, Offset preparedAt) throws InterruptedException {
+        try (Spool rows = new PrepareSearch(source, new DumpSlot(source), search.wanted()).read(preparedAt, xid)) {
+            return rows.size() > 0;
+        } catch (BinlogGoneException e) {
+            return true;
+        }
+    }
+
     @Override
     public void close() {
         closed = true;

@@ -60,7 +60,8 @@ record PrepareSearch(Source source, DumpSlot dumps, Predicate<TableId> wanted) {
         }
     }
 
-    private Spool read(Offset start, String xid) throws InterruptedException {
+    /** The rows of the transaction that was prepared at an offset. */
+    Spool read(Offset start, String xid) throws InterruptedException {
         try (Dump dump = dumps.next();
                 Assembler assembler = new Assembler(wanted)) {
             dump.scan(start);

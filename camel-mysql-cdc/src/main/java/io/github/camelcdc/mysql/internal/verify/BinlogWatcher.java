@@ -14,6 +14,7 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Definitions;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,21 @@ final class BinlogWatcher {
     @Nullable
     Write firstWriteAfterStart() {
         return firstAfterStart;
+    }
+
+    /** The id of an XA transaction that is prepared, has not ended, and may change captured rows, or null if none is known. */
+    @Nullable
+    String preparedWrite() {
+        try {
+            for (Map.Entry<String, Offset> prepared : reached.prepared().entrySet()) {
+                if (stream.mayHaveWantedRows(prepared.getKey(), prepared.getValue())) {
+                    return prepared.getKey();
+                }
+            }
+            return null;
+        } catch (InterruptedException e) {
+            throw StopSignal.interruption(e);
+        }
     }
 
     /** As {@link ChangeRecorder#adopt}. */

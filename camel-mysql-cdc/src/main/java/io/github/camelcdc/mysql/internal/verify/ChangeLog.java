@@ -86,6 +86,11 @@ final class ChangeLog {
         return () -> unpin(pinned);
     }
 
+    /** No reading of either side that begins from now on can be before this offset. */
+    synchronized Offset neededFrom() {
+        return neededFrom;
+    }
+
     /** Drops what lies up to an offset before which no later reading of either side can be. */
     synchronized void trim(Offset upTo) {
         neededFrom = upTo;

@@ -11,13 +11,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Compares tables on one session's workers. The caller's thread meanwhile trims the log and reports progress. */
 final class Comparison {
     private static final long TICK_MILLIS = 200;
     private static final int MOST_STARTS_OF_A_TABLE = 3;
+    private static final int MOST_PASSES = 3;
 
     private final VerifySession session;
     private final Sides sides;
@@ -40,12 +43,41 @@ final class Comparison {
     }
 
     /**
-     * Compares those of the tables that are not finished.
+     * Compares the wanted tables that are not finished. One that goes away meanwhile may only have been renamed. Unless it was
+     * equal, the tables that have appeared are therefore compared in its place.
      *
      * @param watch runs a few times a second, and may throw to end the comparison
      */
-    Verification run(List<TableId> tables, Runnable watch) {
+    Verification run(Predicate<TableId> wanted, Runnable watch) {
         session.awaitStart(findings::reportIfDue);
+        List<TableId> pass = session.tablesAtStart().stream().filter(wanted).toList();
+        for (int passes = 1; ; passes++) {
+            compare(pass, watch);
+            boolean behind = awaitTarget();
+            TargetState state = sides.target().latest();
+            List<TableId> present = session.tablesOf(state);
+            Set<TableId> known = Set.copyOf(session.tablesAtStart());
+            List<TableId> appeared = present.stream()
+                    .filter(table -> !known.contains(table) && !findings.isFinished(table))
+                    .toList();
+            List<TableId> gone = unequalAndGone(pass, Set.copyOf(present));
+            if (gone.isEmpty() || appeared.isEmpty()) {
+                return conclude(state, present, List.of(), behind);
+            } else if (passes == MOST_PASSES || appeared.stream().noneMatch(wanted)) {
+                return conclude(state, present, gone, behind);
+            }
+            pass = appeared.stream().filter(wanted).toList();
+        }
+    }
+
+    private List<TableId> unequalAndGone(List<TableId> compared, Set<TableId> present) {
+        return compared.stream()
+                .filter(table -> !present.contains(table)
+                        && !findings.tallyOf(table).result().equal())
+                .toList();
+    }
+
+    private void compare(List<TableId> tables, Runnable watch) {
         List<TableId> left =
                 tables.stream().filter(table -> !findings.isFinished(table)).toList();
         session.source().query(connection -> TableSize.estimate(connection, left)).entrySet().stream()
@@ -68,7 +100,6 @@ final class Comparison {
             findings.reportIfDue();
         }
         findings.report();
-        return conclude();
     }
 
     private void begin(TableId id, long estimatedRows, int starts) {
@@ -110,15 +141,20 @@ final class Comparison {
         findings.finish(table.id());
     }
 
-    private Verification conclude() {
+    /** Gives the target a moment to store what it has applied, and returns whether it still lacks changes from before the start. */
+    private boolean awaitTarget() {
         BinlogWatcher.Write last = sides.binlog().lastWriteBeforeStart();
         boolean behind = last != null && !sides.target().awaitBriefly(last.at());
         sides.target().read();
         sides.target().awaitEndOfCopies(findings.tallies().keySet());
-        TargetState state = sides.target().latest();
-        // A table that was dropped meanwhile, on both sides, is left out.
+        return behind;
+    }
+
+    /** A table that was dropped meanwhile, on both sides, is left out. */
+    private Verification conclude(
+            TargetState state, List<TableId> present, List<TableId> perhapsRenamed, boolean behind) {
         List<Verification.Table> tables = new ArrayList<>();
-        for (TableId table : session.tablesOf(state)) {
+        for (TableId table : present) {
             Tally tally = findings.tallies().get(table);
             if (tally != null) {
                 if (state.copying().contains(table)) {
@@ -129,6 +165,14 @@ final class Comparison {
                 tables.add(tally.result());
             }
         }
+        for (TableId table : perhapsRenamed) {
+            Tally tally = findings.tallyOf(table);
+            tally.overrule(
+                    Verification.Outcome.NOT_COMPARED,
+                    "It was renamed or dropped during the comparison. Ask again, under its new name if it has one");
+            tables.add(tally.result());
+        }
+        tables.sort(Comparator.comparing(Verification.Table::database).thenComparing(Verification.Table::table));
         return new Verification(List.copyOf(tables), state.position().toString(), behind);
     }
 }

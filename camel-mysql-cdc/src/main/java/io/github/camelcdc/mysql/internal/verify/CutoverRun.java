@@ -43,13 +43,14 @@ final class CutoverRun {
         long began = System.nanoTime();
         requireAllTables();
         awaitLastChange();
-        Verification result = new Comparison(session, findings, false).run(session.tablesAtStart(), this::requireQuiet);
+        Verification result = new Comparison(session, findings, false).run(table -> true, this::requireQuiet);
         while (System.nanoTime() - began < LEAST_QUIET.toNanos()) {
             requireQuiet();
             sides.stop().sleep(LOOK_AT_SOURCE_EVERY.toMillis());
         }
         sides.binlog().fence();
         requireQuiet();
+        requireNothingPrepared();
         if (!result.equal()) {
             throw new CutoverRefusedException(
                     CutoverRefusedException.Reason.NOT_EQUAL,
@@ -111,6 +112,18 @@ final class CutoverRun {
                             + (sides.target().hasCapture()
                                     ? ". Its capture is running and gets no further; its status says why"
                                     : ". No capture is running; start it, let it catch up, and ask again"),
+                    null);
+        }
+    }
+
+    /** The application may already count on such a transaction, whose rows would never reach the target. */
+    private void requireNothingPrepared() {
+        String xid = sides.binlog().preparedWrite();
+        if (xid != null) {
+            throw new CutoverRefusedException(
+                    CutoverRefusedException.Reason.SOURCE_WRITTEN,
+                    "Cannot cut over, because the source is still being written: the XA transaction " + xid
+                            + " is prepared. End it with XA COMMIT or XA ROLLBACK, and ask again",
                     null);
         }
     }

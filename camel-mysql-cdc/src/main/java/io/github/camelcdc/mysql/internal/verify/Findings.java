@@ -43,8 +43,13 @@ final class Findings {
     }
 
     void finish(TableId table) {
-        requireNonNull(tallies.get(table)).finish();
+        tallyOf(table).finish();
         finished.add(table);
+    }
+
+    /** The table's comparison must have begun. */
+    Tally tallyOf(TableId table) {
+        return requireNonNull(tallies.get(table));
     }
 
     boolean isFinished(TableId table) {

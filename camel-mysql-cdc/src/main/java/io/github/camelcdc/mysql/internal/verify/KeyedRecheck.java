@@ -78,11 +78,7 @@ final class KeyedRecheck {
             Offset position = state.position();
             table.requireCurrent(pair, state);
             TargetRows target = new TargetRows(connection, pair);
-            Map<RowKey, @Nullable Object[]> found = new HashMap<>();
-            target.withKeys(
-                    open,
-                    row -> found.put(
-                            pair.form().keyOfTargetRow(row), pair.form().shortened(row)));
+            Map<RowKey, @Nullable Object[]> found = readTarget(pair, target);
             sides.pausePoints().reached(PausePoints.Point.TARGET_READ);
 
             Reading<@Nullable Object[]> reading = read(pair, usual ? settled : visibleThrough(position, settled));
@@ -131,6 +127,32 @@ final class KeyedRecheck {
             }
             return doubtful.isEmpty() ? Optional.empty() : Optional.of(history);
         }
+    }
+
+    /** Reads the open keys' rows. A key that is in several rows is wrong at any position, so it is counted and closed at once. */
+    private Map<RowKey, @Nullable Object[]> readTarget(TablePair pair, TargetRows target) {
+        Map<RowKey, @Nullable Object[]> found = new HashMap<>();
+        Set<RowKey> seenAgain = new HashSet<>();
+        target.withKeys(open, row -> {
+            RowKey key = pair.form().keyOfTargetRow(row);
+            if (found.put(key, pair.form().shortened(row)) != null && open.contains(key)) {
+                seenAgain.add(key);
+            }
+        });
+        for (RowKey key : seenAgain) {
+            // Two queries for similar keys may have given the same row, so this key is asked for alone.
+            long rows = target.countWithKey(key);
+            if (rows > 1) {
+                table.tally().addRepeats(key, rows - 1);
+                table.tally()
+                        .fallShort(
+                                Verification.Outcome.DIFFERENT,
+                                "Several rows of " + pair.target().name()
+                                        + " have the same key, so it has lost its unique index. Delete those rows, put the index back, and repair the table");
+                open.remove(key);
+            }
+        }
+        return found;
     }
 
     /** After a cascade or a barrier, a reading helps only if it is known to include all that the target has. */

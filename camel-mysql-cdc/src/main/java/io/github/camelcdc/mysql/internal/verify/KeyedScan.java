@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,7 +65,7 @@ final class KeyedScan {
         this.sizer = sizer;
         this.estimatedRows = estimatedRows;
         this.repair = repair;
-        this.pending = table.pending(RowKey.class);
+        this.pending = table.pending();
     }
 
     void start(SourceRows source) {
@@ -234,10 +235,15 @@ final class KeyedScan {
         }
         List<RowKey> suspects = new ArrayList<>();
         boolean byRange = pair.hasIntegerKey();
+        Set<RowKey> matched = new HashSet<>();
         Consumer<@Nullable Object[]> match = found -> {
             RowKey key = form.keyOfTargetRow(found);
             @Nullable Object[] row = expected.remove(key);
-            if (row != null && !form.differences(row, found).isEmpty()) {
+            if (row != null && !byRange) {
+                matched.add(key);
+            }
+            // A key that comes a second time may be in two rows, if the target's table has lost its unique index.
+            if (row != null ? !form.differences(row, found).isEmpty() : matched.remove(key)) {
                 suspects.add(key);
             } else if (row == null && byRange && pair.owns(found)) {
                 unexpected.add(key.parts(), RowCodec.sizeOf(key.parts()));

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.verify;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.HashSet;
@@ -16,6 +17,12 @@ final class KeylessScan {
     private final boolean repair;
     private long rows;
 
+    /**
+     * The rows that may have changed between the reads of the two sides. Such a change can make up for a missing or an extra
+     * copy, which, unlike a wrong row with a key, it does not mend. So they all get a second look.
+     */
+    private final Set<Digest> changed = new HashSet<>();
+
     KeylessScan(TableComparison table, Sides sides, boolean repair) {
         this.table = table;
         this.sides = sides;
@@ -25,14 +32,12 @@ final class KeylessScan {
     void run(SourceRows source) {
         source.awaitTurn();
         try (DigestBalance balance = table.attempt(pair -> weigh(pair, source))) {
-            Set<Digest> pending =
-                    table.attempt(pair -> pair.lacking().isEmpty() ? table.pending(Digest.class) : Set.of());
-            Set<Digest> suspects = new HashSet<>(pending);
+            Set<Digest> suspects = new HashSet<>(changed);
             boolean more = true;
             while (more) {
                 Set<Digest> unbalanced = balance.nextUnbalanced();
                 more = !unbalanced.isEmpty();
-                unbalanced.stream().filter(digest -> !pending.contains(digest)).forEach(suspects::add);
+                unbalanced.stream().filter(digest -> !changed.contains(digest)).forEach(suspects::add);
                 if (!more || suspects.size() >= DIGESTS_PER_RECHECK) {
                     new KeylessRecheck(table, sides, source, repair, suspects).run();
                     suspects.clear();
@@ -46,7 +51,9 @@ final class KeylessScan {
         DigestBalance balance = new DigestBalance();
         table.tally().addRows(-rows);
         rows = 0;
-        try {
+        changed.clear();
+        try (ChangeLog.Pin unused = sides.log().pin()) {
+            Offset from = sides.log().neededFrom();
             source.scan(pair, true, () -> {}, row -> {
                 if (form.identityOf(row) instanceof Digest digest) {
                     rows++;
@@ -69,6 +76,10 @@ final class KeylessScan {
                     }
                 });
             }
+            sides.log().identities(pair.id(), from, sides.binlog().fence()).stream()
+                    .filter(Digest.class::isInstance)
+                    .map(Digest.class::cast)
+                    .forEach(changed::add);
             return balance;
         } catch (RuntimeException e) {
             balance.close();

@@ -115,14 +115,14 @@ final class TableComparison {
      * The rows that changed on the source before the comparison began, and not yet on the target. The first look would miss damage
      * that happens to look like such a change, and that may be what keeps the stream from going on. So they all get a second look.
      */
-    <T> Set<T> pending(Class<T> identity) {
+    Set<RowKey> pending() {
         return sides
                 .log()
                 .identities(
                         id, sides.target().latest().position(), sides.binlog().endAtStart())
                 .stream()
-                .filter(identity::isInstance)
-                .map(identity::cast)
+                .filter(RowKey.class::isInstance)
+                .map(RowKey.class::cast)
                 .collect(Collectors.toSet());
     }
 

@@ -27,6 +27,7 @@ final class Tally {
     private final Map<Verification.Kind, Long> counts = new EnumMap<>(Verification.Kind.class);
     private final List<Verification.Sample> samples = new ArrayList<>();
     private final Set<RowKey> counted = new HashSet<>();
+    private final Set<RowKey> repeated = new HashSet<>();
     private long rows;
     private long repaired;
     private Verification.@Nullable Outcome shortfall;
@@ -60,6 +61,19 @@ final class Tally {
         }
     }
 
+    /** Counts the further rows that the target has under one key. */
+    synchronized void addRepeats(RowKey key, long count) {
+        if (repeated.size() < MOST_KEYS_KEPT ? repeated.add(key) : !repeated.contains(key)) {
+            add(Verification.Kind.EXTRA, count, false);
+        }
+    }
+
+    /** Replaces whatever reason has been noted. */
+    synchronized void overrule(Verification.Outcome outcome, String why) {
+        shortfall = outcome;
+        reason = why;
+    }
+
     /** Notes why the table is not equal whatever the counts are. A reason why it was not compared goes before any other. */
     synchronized void fallShort(Verification.Outcome outcome, String why) {
         if (shortfall == null || (shortfall == Verification.Outcome.DIFFERENT && outcome != shortfall)) {
@@ -76,6 +90,7 @@ final class Tally {
             repaired = 0;
         }
         counted.clear();
+        repeated.clear();
         rows = 0;
         shortfall = null;
         reason = null;
@@ -83,6 +98,7 @@ final class Tally {
 
     synchronized void finish() {
         counted.clear();
+        repeated.clear();
     }
 
     synchronized long rows() {

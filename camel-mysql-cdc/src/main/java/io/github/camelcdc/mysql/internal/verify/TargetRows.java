@@ -18,6 +18,7 @@ import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +105,17 @@ final class TargetRows {
                 Collections.nCopies(key.size(), 0),
                 keys.stream().map(RowKey::parts).toList(),
                 each);
+    }
+
+    /** How many of this capture's rows have exactly this key. */
+    long countWithKey(RowKey wanted) {
+        AtomicLong count = new AtomicLong();
+        withKeys(List.of(wanted), row -> {
+            if (pair.form().keyOfTargetRow(row).equals(wanted) && pair.owns(row)) {
+                count.incrementAndGet();
+            }
+        });
+        return count.get();
     }
 
     /** The rows that hold a value which one of these target rows needs in a unique index of the source. */

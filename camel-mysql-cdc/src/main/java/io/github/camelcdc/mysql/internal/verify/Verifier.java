@@ -78,17 +78,20 @@ public final class Verifier implements AutoCloseable {
                         pausePoints,
                         stop,
                         table -> mayBeWanted.test(table) && !findings.isFinished(table))) {
-                    List<TableId> tables = session.tablesAtStart();
+                    Predicate<TableId> chosen = table -> true;
                     if (wanted != null) {
                         TableFilter named =
                                 wanted.ignoringCase(session.source().server().lowerCaseTableNames() != 0);
-                        named.requireCaptured(tables, settings.name());
-                        tables = tables.stream().filter(named::matches).toList();
+                        named.requireCaptured(session.tablesAtStart(), settings.name());
+                        chosen = named::matches;
                     }
-                    return new Comparison(session, findings, repair).run(tables, () -> {});
+                    return new Comparison(session, findings, repair).run(chosen, () -> {});
                 }
             });
         } catch (TargetTooFarBehind e) {
+            if (wanted != null) {
+                wanted.ignoringCase(true).requireCaptured(e.tables, settings.name());
+            }
             result = new Verification(
                     e.tables.stream()
                             .filter(mayBeWanted)
