@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.binlog;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.binlog.wire.BackgroundReader;

@@ -215,7 +215,10 @@ public final class KeyCodec implements KeyOrder {
         Fragment condition = Fragment.TRUE;
         for (int place = 0; place < values.length; place++) {
             Object value = values[place];
-            condition = condition.and(value == null ? Fragment.FALSE : matchingValue(place, value));
+            condition = condition.and(
+                    value == null || (value instanceof Number number && !Double.isFinite(number.doubleValue()))
+                            ? Fragment.FALSE
+                            : matchingValue(place, value));
         }
         return condition;
     }

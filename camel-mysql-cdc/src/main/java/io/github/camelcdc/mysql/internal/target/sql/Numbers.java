@@ -10,12 +10,13 @@ import java.math.BigDecimal;
 final class Numbers {
     private Numbers() {}
 
-    /** A number that the source's column could not hold, in a wider one on the target, stays a BigDecimal. */
     static @Nullable Object read(ResultSet row, int place, Column column) throws SQLException {
         BigDecimal number = row.getBigDecimal(place);
-        if (number == null) {
-            return null;
-        }
+        return number == null ? null : of(number, column);
+    }
+
+    /** A number that the source's column could not hold, in a wider one on the target, stays a BigDecimal. */
+    static Object of(BigDecimal number, Column column) {
         try {
             return switch (column.type()) {
                 case DECIMAL -> number.setScale(column.scale(), RoundingMode.UNNECESSARY);

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
+import java.math.BigDecimal;
 import java.util.UUID;
 import java.sql.SQLException;
 import java.sql.ResultSet;
@@ -60,7 +61,7 @@ final class PostgresValues {
 
     static @Nullable Object read(ResultSet row, int place, Column column) throws SQLException {
         Object value = switch (column.type()) {
-            case TINYINT, SMALLINT, MEDIUMINT, YEAR, INT, BIGINT, DECIMAL -> Numbers.read(row, place, column);
+            case TINYINT, SMALLINT, MEDIUMINT, YEAR, INT, BIGINT, DECIMAL -> number(row, place, column);
             case FLOAT -> (Object) row.getFloat(place);
             case DOUBLE -> (Object) row.getDouble(place);
             case BIT -> column.length() == 1 ? (Object) row.getBoolean(place) : row.getBytes(place);
@@ -73,6 +74,19 @@ final class PostgresValues {
             case CHAR, VARCHAR, TEXT, ENUM, SET, JSON, UUID, INET4, INET6 -> row.getString(place);
         };
         return row.wasNull() ? null : value;
+    }
+
+    /** A numeric can also be NaN or infinite, which the driver gives only as a Double. */
+    private static @Nullable Object number(ResultSet row, int place, Column column) throws SQLException {
+        if (column.type() == ColumnType.DECIMAL || (column.type() == ColumnType.BIGINT && column.unsigned())) {
+            Object value = row.getObject(place);
+            if (value instanceof BigDecimal number) {
+                return Numbers.of(number, column);
+            } else if (value instanceof Double number && !Double.isFinite(number)) {
+                return number;
+            }
+        }
+        return Numbers.read(row, place, column);
     }
 
     private static float @Nullable [] vector(java.sql.@Nullable Array array) throws SQLException {
