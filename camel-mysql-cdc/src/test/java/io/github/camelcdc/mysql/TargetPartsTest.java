@@ -63,7 +63,7 @@ class TargetPartsTest extends CaptureTestBase {
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void movedKeysTruncatesAndNewCopiesLeaveTheOtherPartsRows(TestTarget.Kind kind) throws Exception {
         sql(
-                "CREATE TABLE t (id INT PRIMARY KEY, n INT, UNIQUE (n))",
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
                 rows("t", 20),
                 "CREATE TABLE keyless (id INT, n INT)",
                 rows("keyless", 3));
