@@ -40,6 +40,7 @@ class VerifyEdgeCasesTest extends VerifyTestBase {
             List.of("SET('z', 'a')", "''", "'z,a'", "'a'"));
 
     @Tag("matrix")
+    @Tag("every-server")
     @OnBothDialects
     void rowsAreFoundAndRepairedByKeysOfEveryType(TestTarget.Kind kind) throws Exception {
         into(kind);
@@ -58,6 +59,12 @@ class VerifyEdgeCasesTest extends VerifyTestBase {
         }
 
         assertFoundAndRepaired(KEYS.size(), KEYS.size(), KEYS.size());
+
+        // The stream deletes several rows with one statement, which must find them by the same keys.
+        for (int i = 0; i < KEYS.size(); i++) {
+            sql("DELETE FROM t" + i);
+        }
+        assertTargetEqualsSource();
     }
 
     @Test

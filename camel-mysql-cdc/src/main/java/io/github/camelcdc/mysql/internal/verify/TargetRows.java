@@ -151,7 +151,7 @@ final class TargetRows {
             Consumer<@Nullable Object[]> each) {
         List<@Nullable Object[]> storable =
                 tuples.stream().filter(tuple -> isStorable(columns, tuple)).toList();
-        boolean single = columns.size() == 1 && prefixes.get(0) == 0;
+        boolean single = columns.size() == 1 && prefixes.get(0) == 0 && dialect.findsByList(columns.get(0));
         for (int from = 0; from < storable.size(); ) {
             int count = 0;
             for (long bytes = 0;

@@ -69,6 +69,12 @@ final class MySqlDialect extends TargetDialect {
         }
     }
 
+    /** From 8.0 on, MySQL matches no TIME with a list of several placeholders. */
+    @Override
+    public boolean findsByList(TargetColumn column) {
+        return column.source().type() != ColumnType.TIME;
+    }
+
     @Override
     public String select(TargetColumn column) {
         return MySqlValues.select(quote(column.name()), column.source().type());

@@ -63,6 +63,11 @@ public abstract sealed class TargetDialect permits MySqlDialect, PostgresDialect
     /** Appends a condition that holds only for this very value: NULL is NULL, and letter case and spaces count. */
     public abstract void appendSame(SqlBuilder sql, TargetColumn column, @Nullable Object value);
 
+    /** Whether {@code IN} finds a column's values. If not, each must be compared by {@code =}. */
+    public boolean findsByList(TargetColumn column) {
+        return true;
+    }
+
     /** What to select to {@link #read} a column. */
     public abstract String select(TargetColumn column);
 

@@ -209,7 +209,7 @@ final class RowStatements {
 
     /** MySQL does not always use an index for a list of tuples, so several columns are compared one by one. */
     private SqlBuilder appendMatch(SqlBuilder sql, List<TargetColumn> columns, List<@Nullable Object[]> alternatives) {
-        boolean single = columns.size() == 1;
+        boolean single = columns.size() == 1 && dialect.findsByList(columns.get(0));
         String opening = single ? dialect.quote(columns) + " IN (" : "(";
         for (@Nullable Object[] values : alternatives) {
             for (int i = 0; i < values.length; i++) {
