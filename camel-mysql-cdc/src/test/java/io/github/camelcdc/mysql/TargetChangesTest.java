@@ -32,7 +32,8 @@ class TargetChangesTest extends TargetTestBase {
         capture.start().catchUp();
         sql(
                 "ALTER TABLE t ADD c INT NOT NULL FIRST, ADD d VARCHAR(5) NOT NULL, ADD e ENUM('x', 'y') NOT NULL, ADD f BINARY(2) NOT NULL, ADD g BIT(9) NOT NULL DEFAULT 5,"
-                        + " ADD h TIME NOT NULL, ADD i DATE DEFAULT '2020-02-29', ADD j DECIMAL(4,1) NOT NULL DEFAULT 1.25, ADD k TEXT",
+                        + " ADD h TIME NOT NULL, ADD i DATE DEFAULT '2020-02-29', ADD j DECIMAL(4,1) NOT NULL DEFAULT 1.25, ADD k TEXT,"
+                        + " ADD l DATETIME DEFAULT '2020-12-31 23:59:59.7', ADD m TIME(1) DEFAULT '-00:00:01.27'",
                 "INSERT INTO t (id, c, d, f, h) VALUES (3, 1, 'd', 'f', '1:00')",
                 "ALTER TABLE t CHANGE a b INT, CHANGE b a INT",
                 "ALTER TABLE t CHANGE id number INT NOT NULL",

@@ -44,7 +44,9 @@ final class ColumnDefaults {
         boolean expression = clause.kind() == DefaultClause.Kind.EXPRESSION
                 || clause.kind() == DefaultClause.Kind.NOW
                 || (clause.parenthesized() && dialect.keepsLiteralsAsExpressions());
-        return expression ? new DefaultValue(DefaultValue.Kind.EXPRESSION, clause.sql()) : stored(clause, column);
+        return expression
+                ? new DefaultValue(DefaultValue.Kind.EXPRESSION, clause.sql())
+                : stored(clause, column, dialect);
     }
 
     static String currentTimestamp(Column column) {
@@ -56,7 +58,7 @@ final class ColumnDefaults {
     }
 
     /** What the column stores for a literal. */
-    static DefaultValue stored(DefaultClause literal, Column column) {
+    static DefaultValue stored(DefaultClause literal, Column column, DefinitionDialect dialect) {
         try {
             return switch (column.type()) {
                 case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL ->
@@ -72,7 +74,8 @@ final class ColumnDefaults {
                                             .setScale(0, RoundingMode.HALF_UP)
                                             .toPlainString());
                 case YEAR -> literal(year(literal, column));
-                case DATE, DATETIME, TIMESTAMP, TIME -> literal(TemporalLiterals.stored(text(literal, column), column));
+                case DATE, DATETIME, TIMESTAMP, TIME ->
+                    literal(TemporalLiterals.stored(text(literal, column), column, dialect.roundingOfSeconds()));
                 case BINARY -> hexadecimal(Arrays.copyOf(bytes(literal), column.length()));
                 case VARBINARY, BLOB, GEOMETRY, VECTOR -> hexadecimal(bytes(literal));
                 case CHAR -> literal(LabelRules.withoutTrailingSpaces(text(literal, column)));

@@ -122,7 +122,7 @@ record ColumnRules(Dialect dialect, Collations collations, LabelRules labels, bo
         }
         boolean zero = automatic || (extras.onUpdate() != null && definitions().givesZeroDefaultWithOnUpdate());
         return zero && redefined
-                ? column.withDefault(ColumnDefaults.stored(DefaultClause.string("0"), column))
+                ? column.withDefault(ColumnDefaults.stored(DefaultClause.string("0"), column, definitions()))
                 : column;
     }
 
@@ -199,7 +199,7 @@ record ColumnRules(Dialect dialect, Collations collations, LabelRules labels, bo
                 c.name(), type, length, c.scale(), c.unsigned(), c.nullable(), charset, kept, c.members(), details);
         DefaultValue value = c.extras().defaultValue();
         return type != c.type() && value != null && value.kind() == DefaultValue.Kind.LITERAL
-                ? column.withDefault(ColumnDefaults.stored(DefaultClause.string(value.text()), column))
+                ? column.withDefault(ColumnDefaults.stored(DefaultClause.string(value.text()), column, definitions()))
                 : column;
     }
 

@@ -25,15 +25,17 @@ final class TemporalLiterals {
     private TemporalLiterals() {}
 
     /** The value that the column stores, or the text itself if its spelling is not known. */
-    static String stored(String text, Column column) {
+    static String stored(String text, Column column, RoundingMode rounding) {
         try {
-            return column.type() == ColumnType.TIME ? time(text.strip(), column.scale()) : date(text.strip(), column);
+            return column.type() == ColumnType.TIME
+                    ? time(text.strip(), column.scale(), rounding)
+                    : date(text.strip(), column, rounding);
         } catch (DateTimeException e) {
             return text;
         }
     }
 
-    private static String date(String text, Column column) {
+    private static String date(String text, Column column, RoundingMode rounding) {
         Matcher parts = DELIMITED_DATE.matcher(text.matches("0+") ? "0000-00-00" : text);
         if (!parts.matches()) {
             parts = PACKED_DATE.matcher(text);
@@ -47,7 +49,8 @@ final class TemporalLiterals {
         if (parts.group(1).length() == 2 && year + month + day > 0) {
             year += year < 70 ? 2000 : 1900;
         }
-        BigDecimal seconds = seconds(field(parts, 4), field(parts, 5), field(parts, 6), parts.group(7), column.scale());
+        BigDecimal seconds = seconds(field(parts, 4), field(parts, 5), field(parts, 6), parts.group(7))
+                .setScale(column.scale(), rounding);
         BigDecimal wholeDay = BigDecimal.valueOf(86_400);
         if (seconds.compareTo(wholeDay) >= 0) {
             LocalDateTime next = LocalDateTime.of(year, month, day, 0, 0).plusDays(1);
@@ -60,18 +63,18 @@ final class TemporalLiterals {
         return column.type() == ColumnType.DATE ? date : date + ' ' + clock(seconds);
     }
 
-    private static String time(String text, int scale) {
+    private static String time(String text, int scale, RoundingMode rounding) {
         Matcher parts = DELIMITED_TIME.matcher(text);
         BigDecimal seconds;
         if (parts.matches()) {
-            seconds = seconds(
-                    field(parts, 2) * 24 + field(parts, 3), field(parts, 4), field(parts, 5), parts.group(6), scale);
+            seconds = seconds(field(parts, 2) * 24 + field(parts, 3), field(parts, 4), field(parts, 5), parts.group(6));
         } else if (parts.usePattern(PACKED_TIME).matches()) {
             int digits = field(parts, 2);
-            seconds = seconds(digits / 10_000, digits / 100 % 100, digits % 100, parts.group(3), scale);
+            seconds = seconds(digits / 10_000, digits / 100 % 100, digits % 100, parts.group(3));
         } else {
             return text;
         }
+        seconds = seconds.setScale(scale, rounding);
         return (parts.group(1) != null && seconds.signum() != 0 ? "-" : "") + clock(seconds);
     }
 
@@ -79,9 +82,8 @@ final class TemporalLiterals {
         return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
     }
 
-    private static BigDecimal seconds(int hours, int minutes, int seconds, @Nullable String fraction, int scale) {
-        return new BigDecimal((hours * 3600 + minutes * 60 + seconds) + "." + Objects.requireNonNullElse(fraction, ""))
-                .setScale(scale, RoundingMode.HALF_UP);
+    private static BigDecimal seconds(int hours, int minutes, int seconds, @Nullable String fraction) {
+        return new BigDecimal((hours * 3600 + minutes * 60 + seconds) + "." + Objects.requireNonNullElse(fraction, ""));
     }
 
     private static String clock(BigDecimal seconds) {

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.source;
 
+import java.math.RoundingMode;
+
 /** The part of a {@link Dialect} that says how a server stores and prints types, defaults and foreign keys. */
 public record DefinitionDialect(Dialect dialect) {
 
@@ -21,6 +23,11 @@ public record DefinitionDialect(Dialect dialect) {
     /** Whether the catalogue prints the default of a binary column as a hexadecimal literal. */
     public boolean printsBinaryDefaultsInHex() {
         return mySqlSince(80000);
+    }
+
+    /** What the server's usual mode does with more digits of a second than a column holds. */
+    public RoundingMode roundingOfSeconds() {
+        return dialect.mariaDb() ? RoundingMode.DOWN : RoundingMode.HALF_UP;
     }
 
     /** Whether a default in parentheses is an expression even if it is only a literal. */
