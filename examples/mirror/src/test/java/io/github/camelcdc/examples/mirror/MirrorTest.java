@@ -1,5 +1,6 @@
 package io.github.camelcdc.examples.mirror;
 
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -69,7 +70,18 @@ class MirrorTest {
     }
 
     @Test
-    void refusesToWriteToItsOwnSource() {
+void takesOverTheRowsOfAMirrorThatKeptItsCheckpointInAFile() throws Exception {
+target.execute("CREATE DATABASE " + database, "CREATE TABLE " + database + ".t (id INT PRIMARY KEY)", "INSERT INTO " + database + ".t VALUES (1), (9)");
+Files.createFile(directory.resolve("mirror.json"));
+
+try (Application mirror = start("target.database=" + database, "checkpoint.directory=" + directory)) {
+mirror.catchUp("mirror");
+}
+target.assertEquals(source, database, "t");
+}
+
+@Test
+void refusesToWriteToItsOwnSource() {
         assertThatThrownBy(() -> start("target.port=" + source.port(), "existing.rows=replace"))
                 .hasStackTraceContaining(database + ".t");
 
