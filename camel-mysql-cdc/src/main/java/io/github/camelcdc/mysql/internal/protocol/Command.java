@@ -93,7 +93,7 @@ final class Command {
 
     private void number(long value, int width) {
         for (int place = 0; place < width; place++) {
-            payload.write((int) (value >> 8 * place));
+            payload.write((int) (value >> (8 * place)));
         }
     }
 

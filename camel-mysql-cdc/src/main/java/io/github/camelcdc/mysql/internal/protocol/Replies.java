@@ -188,7 +188,8 @@ final class Replies {
     private SQLException error(ByteBuffer packet) throws ProtocolException {
         String text = packet.remaining() < 3
                 ? ""
-                : UTF_8.decode(packet.slice(packet.position() + 3, packet.remaining() - 3)).toString();
+                : UTF_8.decode(packet.slice(packet.position() + 3, packet.remaining() - 3))
+                        .toString();
         if (!text.matches("(?s)#[0-9A-Z]{5}.*")) {
             throw damaged("an error is malformed");
         }

@@ -1,6 +1,5 @@
 package io.github.camelcdc.examples.mirror;
 
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import io.github.camelcdc.examples.support.Application;
 import io.github.camelcdc.examples.support.ChildJvm;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.TestTarget;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -70,18 +70,21 @@ class MirrorTest {
     }
 
     @Test
-void takesOverTheRowsOfAMirrorThatKeptItsCheckpointInAFile() throws Exception {
-target.execute("CREATE DATABASE " + database, "CREATE TABLE " + database + ".t (id INT PRIMARY KEY)", "INSERT INTO " + database + ".t VALUES (1), (9)");
-Files.createFile(directory.resolve("mirror.json"));
+    void takesOverTheRowsOfAMirrorThatKeptItsCheckpointInAFile() throws Exception {
+        target.execute(
+                "CREATE DATABASE " + database,
+                "CREATE TABLE " + database + ".t (id INT PRIMARY KEY)",
+                "INSERT INTO " + database + ".t VALUES (1), (9)");
+        Files.createFile(directory.resolve("mirror.json"));
 
-try (Application mirror = start("target.database=" + database, "checkpoint.directory=" + directory)) {
-mirror.catchUp("mirror");
-}
-target.assertEquals(source, database, "t");
-}
+        try (Application mirror = start("target.database=" + database, "checkpoint.directory=" + directory)) {
+            mirror.catchUp("mirror");
+        }
+        target.assertEquals(source, database, "t");
+    }
 
-@Test
-void refusesToWriteToItsOwnSource() {
+    @Test
+    void refusesToWriteToItsOwnSource() {
         assertThatThrownBy(() -> start("target.port=" + source.port(), "existing.rows=replace"))
                 .hasStackTraceContaining(database + ".t");
 

@@ -1,8 +1,9 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Mends the escapes in a JSON document's text that a target would refuse. */
 final class JsonEscapes {
     private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x1f]");
@@ -17,8 +18,10 @@ final class JsonEscapes {
         if (document.chars().allMatch(c -> c >= ' ')) {
             return document;
         }
-        return STRING.matcher(document).replaceAll(string -> Matcher.quoteReplacement(CONTROL.matcher(string.group())
-                .replaceAll(control -> "\\\\u" + HexFormat.of().toHexDigits(control.group().charAt(0)))));
+        return STRING.matcher(document)
+                .replaceAll(string -> Matcher.quoteReplacement(CONTROL.matcher(string.group())
+                        .replaceAll(control -> "\\\\u"
+                                + HexFormat.of().toHexDigits(control.group().charAt(0)))));
     }
 
     /** The document with U+FFFD for each NUL. */

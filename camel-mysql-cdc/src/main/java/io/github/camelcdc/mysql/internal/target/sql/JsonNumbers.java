@@ -1,18 +1,19 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.io.IOException;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.math.MathContext;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Writes a JSON document to MySQL so that it prints as it did on the source. MySQL reads every fraction in a document's text
  * as a double, and not always as the nearest one. So a DECIMAL such as 1.50 and a double of many digits are set again,
@@ -20,7 +21,10 @@ import com.fasterxml.jackson.core.JsonFactory;
  */
 final class JsonNumbers {
     private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).maxNameLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     /** Up to so many digits, and as many decimal places, MySQL's reading is exact. */
@@ -75,7 +79,8 @@ final class JsonNumbers {
         }
         BigDecimal number = new BigDecimal(text);
         boolean padded = number.scale() > 1 && text.endsWith("0");
-        if (number.scale() == 0 ? number.toBigInteger().bitLength() < (number.signum() < 0 ? 64 : 65)
+        if (number.scale() == 0
+                ? number.toBigInteger().bitLength() < (number.signum() < 0 ? 64 : 65)
                 : !padded && number.precision() <= SAFE_DIGITS && number.scale() <= SAFE_DIGITS) {
             return null;
         }
@@ -99,6 +104,9 @@ final class JsonNumbers {
             return "$";
         }
         return pathOf(place.getParent())
-                + (place.inArray() ? "[" + place.getCurrentIndex() + ']' : ".\"" + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(place.getCurrentName())) + '"');
+                + (place.inArray()
+                        ? "[" + place.getCurrentIndex() + ']'
+                        : ".\"" + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(place.getCurrentName()))
+                                + '"');
     }
 }

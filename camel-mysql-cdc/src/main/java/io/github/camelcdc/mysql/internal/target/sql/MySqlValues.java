@@ -1,18 +1,19 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import java.util.UUID;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Column;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import java.math.BigInteger;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** Values on their way to and from MySQL and MariaDB. The driver converts no date, since it would bring in time zones. */
 final class MySqlValues {
     private MySqlValues() {}

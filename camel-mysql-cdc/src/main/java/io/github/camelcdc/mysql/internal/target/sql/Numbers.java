@@ -1,11 +1,12 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import java.sql.SQLException;
-import java.math.RoundingMode;
-import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a target's exact numbers in the Java types of the source's columns. */
 final class Numbers {
     private Numbers() {}

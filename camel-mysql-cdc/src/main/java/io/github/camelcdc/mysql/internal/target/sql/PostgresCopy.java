@@ -1,10 +1,11 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
@@ -15,7 +16,9 @@ final class PostgresCopy {
     private PostgresCopy() {}
 
     /** Returns false if the connection is another driver's. */
-    static boolean load(Connection connection, String statement, List<TargetColumn> columns, List<@Nullable Object[]> rows) throws SQLException {
+    static boolean load(
+            Connection connection, String statement, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
         if (!connection.isWrapperFor(PGConnection.class)) {
             return false;
         }
@@ -56,7 +59,10 @@ final class PostgresCopy {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c == '\\' || c < ' ') {
-                return text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t");
+                return text.replace("\\", "\\\\")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r")
+                        .replace("\t", "\\t");
             }
         }
         return text;

@@ -1,19 +1,20 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
-import java.math.BigDecimal;
-import java.util.UUID;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.time.LocalDateTime;
-import java.time.LocalDate;
-import java.time.Instant;
-import java.util.HexFormat;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Column;
-import java.util.Arrays;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** Values on their way to and from PostgreSQL, in the text forms that no setting of the server changes. */
 final class PostgresValues {
     private static final String BEFORE_YEAR_ONE = "0000-";
@@ -45,7 +46,9 @@ final class PostgresValues {
         }
         ColumnType type = column.type();
         if (type == ColumnType.DATE || type == ColumnType.DATETIME || type == ColumnType.TIMESTAMP) {
-            return TemporalText.parse(text, type) instanceof String ? new TargetDialect.Unfit("the date " + text + ", which does not exist", true, null) : null;
+            return TemporalText.parse(text, type) instanceof String
+                    ? new TargetDialect.Unfit("the date " + text + ", which does not exist", true, null)
+                    : null;
         }
         String clean = type == ColumnType.JSON ? JsonEscapes.withoutNul(text) : text.replace('\0', '\uFFFD');
         return clean.equals(text) ? null : new TargetDialect.Unfit("a NUL character", true, clean);
@@ -67,8 +70,14 @@ final class PostgresValues {
             case BIT -> column.length() == 1 ? (Object) row.getBoolean(place) : row.getBytes(place);
             case DATE -> row.getObject(place, LocalDate.class);
             case DATETIME -> row.getObject(place, LocalDateTime.class);
-            case TIMESTAMP -> Optional.ofNullable(row.getObject(place, OffsetDateTime.class)).map(OffsetDateTime::toInstant).orElse(null);
-            case TIME -> Optional.ofNullable(row.getBigDecimal(place)).map(TemporalText::ofSeconds).orElse(null);
+            case TIMESTAMP ->
+                Optional.ofNullable(row.getObject(place, OffsetDateTime.class))
+                        .map(OffsetDateTime::toInstant)
+                        .orElse(null);
+            case TIME ->
+                Optional.ofNullable(row.getBigDecimal(place))
+                        .map(TemporalText::ofSeconds)
+                        .orElse(null);
             case BINARY, VARBINARY, BLOB, GEOMETRY -> row.getBytes(place);
             case VECTOR -> vector(row.getArray(place));
             case CHAR, VARCHAR, TEXT, ENUM, SET, JSON, UUID, INET4, INET6 -> row.getString(place);

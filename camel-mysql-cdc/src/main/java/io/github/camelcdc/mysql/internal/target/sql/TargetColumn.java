@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
+
 /**
  * A column of a target table.
  *

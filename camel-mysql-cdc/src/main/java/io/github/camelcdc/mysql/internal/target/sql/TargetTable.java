@@ -1,10 +1,11 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
-import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+
 /**
  * A table on the target, as far as it takes to write and read its rows. Immutable.
  *
@@ -15,10 +16,19 @@ import io.github.camelcdc.mysql.internal.schema.ForeignKey;
  * @param uniqueColumns the source names of the columns on which the target's other unique indexes depend
  * @param foreignKeys the source's, in the source's names
  */
-public record TargetTable(TableId source, TableId name, List<TargetColumn> columns, List<TargetColumn> key, Set<String> uniqueColumns, List<ForeignKey> foreignKeys) {
+public record TargetTable(
+        TableId source,
+        TableId name,
+        List<TargetColumn> columns,
+        List<TargetColumn> key,
+        Set<String> uniqueColumns,
+        List<ForeignKey> foreignKeys) {
 
     /** The column of a source name, in any letter case, or null if the route does not see it. */
     public @Nullable TargetColumn column(String sourceName) {
-        return columns.stream().filter(column -> column.source().name().equalsIgnoreCase(sourceName)).findFirst().orElse(null);
+        return columns.stream()
+                .filter(column -> column.source().name().equalsIgnoreCase(sourceName))
+                .findFirst()
+                .orElse(null);
     }
 }
