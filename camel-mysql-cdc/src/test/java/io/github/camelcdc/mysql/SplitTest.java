@@ -220,6 +220,18 @@ class SplitTest extends CaptureTestBase {
     }
 
     @Test
+    void stringsInTheGivenFiltersSurviveAUriToo() throws Exception {
+        String hostile = "_utf8mb4 x'" + HexFormat.of().formatHex(HOSTILE.getBytes(UTF_8)) + "'";
+        create("t", new Keyed("a INT, b VARCHAR(80) COLLATE utf8mb4_bin", "a", "n, IF(n <= 20, " + hostile + ", '')"));
+        capture.with("rowFilters", "RAW(*.t WHERE b IN ('x', " + hostile + ") AND NOT (b <> " + hostile + "))");
+        List<String> filters = split(2);
+        assertThat(filters).allMatch(line -> line.matches("[ -~]+"));
+
+        start(filters, "");
+        assertThat(sizesOf("t")).containsExactly(10L, 0L);
+    }
+
+    @Test
     void tablesThroughWhichCascadesPassStayWithTheirChildren() throws Exception {
         sql(
                 "CREATE TABLE top (a INT PRIMARY KEY, n INT)",

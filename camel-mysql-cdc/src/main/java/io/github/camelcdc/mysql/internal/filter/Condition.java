@@ -15,7 +15,7 @@ public final class Condition {
 
     Condition(Expression expression) {
         this.expression = expression;
-        this.text = expression.text();
+        this.text = expression.text(Operand::text);
     }
 
     /** Reads one condition, such as the {@link #text()} of another. */
@@ -42,6 +42,11 @@ public final class Condition {
     /** The condition as SQL, with uniform spacing, keywords and strings. Checkpoints store it, so it must not change. */
     public String text() {
         return text;
+    }
+
+    /** The same condition, with its strings in a form that survives a URI and a property file. */
+    String portableText() {
+        return expression.text(Operand::portableText);
     }
 
     /** The names of the columns as they were typed, each once. */

@@ -1,22 +1,23 @@
 package io.github.camelcdc.mysql.internal.filter;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A condition as it was written. */
 sealed interface Expression {
 
-    /** The expression as SQL, with only the parentheses that its meaning needs. */
-    String text();
+    /** The expression as SQL, with only the parentheses that its meaning needs, and its operands spelt as given. */
+    String text(Function<Operand, String> spelling);
 
     Stream<Operand> operands();
 
     record And(List<Expression> terms) implements Expression {
         @Override
-        public String text() {
+        public String text(Function<Operand, String> spelling) {
             return terms.stream()
-                    .map(term -> term instanceof Or ? '(' + term.text() + ')' : term.text())
+                    .map(term -> term instanceof Or ? '(' + term.text(spelling) + ')' : term.text(spelling))
                     .collect(Collectors.joining(" AND "));
         }
 
@@ -28,8 +29,8 @@ sealed interface Expression {
 
     record Or(List<Expression> terms) implements Expression {
         @Override
-        public String text() {
-            return terms.stream().map(Expression::text).collect(Collectors.joining(" OR "));
+        public String text(Function<Operand, String> spelling) {
+            return terms.stream().map(term -> term.text(spelling)).collect(Collectors.joining(" OR "));
         }
 
         @Override
@@ -41,8 +42,8 @@ sealed interface Expression {
     /** Its text always has parentheses, so that it means the same under the sql_mode HIGH_NOT_PRECEDENCE. */
     record Not(Expression term) implements Expression {
         @Override
-        public String text() {
-            return "NOT (" + term.text() + ')';
+        public String text(Function<Operand, String> spelling) {
+            return "NOT (" + term.text(spelling) + ')';
         }
 
         @Override
@@ -53,8 +54,8 @@ sealed interface Expression {
 
     record Comparison(Operand left, Operator operator, Operand right) implements Expression {
         @Override
-        public String text() {
-            return left.text() + ' ' + operator.symbol() + ' ' + right.text();
+        public String text(Function<Operand, String> spelling) {
+            return spelling.apply(left) + ' ' + operator.symbol() + ' ' + spelling.apply(right);
         }
 
         @Override
@@ -65,8 +66,8 @@ sealed interface Expression {
 
     record NullSafeEqual(Operand left, Operand right) implements Expression {
         @Override
-        public String text() {
-            return left.text() + " <=> " + right.text();
+        public String text(Function<Operand, String> spelling) {
+            return spelling.apply(left) + " <=> " + spelling.apply(right);
         }
 
         @Override
@@ -77,10 +78,10 @@ sealed interface Expression {
 
     record In(Operand subject, boolean negated, List<Operand> list) implements Expression {
         @Override
-        public String text() {
-            return subject.text()
+        public String text(Function<Operand, String> spelling) {
+            return spelling.apply(subject)
                     + (negated ? " NOT" : "")
-                    + list.stream().map(Operand::text).collect(Collectors.joining(", ", " IN (", ")"));
+                    + list.stream().map(spelling).collect(Collectors.joining(", ", " IN (", ")"));
         }
 
         @Override
@@ -91,8 +92,9 @@ sealed interface Expression {
 
     record Between(Operand subject, boolean negated, Operand low, Operand high) implements Expression {
         @Override
-        public String text() {
-            return subject.text() + (negated ? " NOT" : "") + " BETWEEN " + low.text() + " AND " + high.text();
+        public String text(Function<Operand, String> spelling) {
+            return spelling.apply(subject) + (negated ? " NOT" : "") + " BETWEEN " + spelling.apply(low) + " AND "
+                    + spelling.apply(high);
         }
 
         @Override
@@ -104,8 +106,8 @@ sealed interface Expression {
     /** IS NULL, IS TRUE or IS FALSE. */
     record Is(Operand subject, boolean negated, Literal value) implements Expression {
         @Override
-        public String text() {
-            return subject.text() + (negated ? " IS NOT " : " IS ") + value.text();
+        public String text(Function<Operand, String> spelling) {
+            return spelling.apply(subject) + (negated ? " IS NOT " : " IS ") + value.text();
         }
 
         @Override
@@ -117,8 +119,8 @@ sealed interface Expression {
     /** An operand on its own, which is true if it is a number other than zero. */
     record Flag(Operand subject) implements Expression {
         @Override
-        public String text() {
-            return subject.text();
+        public String text(Function<Operand, String> spelling) {
+            return spelling.apply(subject);
         }
 
         @Override

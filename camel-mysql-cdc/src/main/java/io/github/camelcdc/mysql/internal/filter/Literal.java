@@ -93,8 +93,8 @@ record Literal(Kind kind, String value) implements Operand {
         };
     }
 
-    /** As {@link #text}, but with no character of a string that a URI, a placeholder or a file's format could change. */
-    String portableText() {
+    @Override
+    public String portableText() {
         return kind == Kind.STRING && !PLAIN_STRING.matcher(value).matches()
                 ? "_utf8mb4 x'" + HexFormat.of().withUpperCase().formatHex(requireNonNull(bytes())) + '\''
                 : text();

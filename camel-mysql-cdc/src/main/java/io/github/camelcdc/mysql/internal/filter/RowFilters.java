@@ -89,10 +89,10 @@ public final class RowFilters {
         return !ofOthers.isEmpty();
     }
 
-    /** The entries that name tables, with their conditions in the normal form. */
+    /** The entries that name tables, with their conditions in a form that survives a URI. */
     public List<String> entryTexts() {
         return entries.stream()
-                .map(entry -> entry.tables.text() + " WHERE " + entry.condition.text())
+                .map(entry -> entry.tables.text() + " WHERE " + entry.condition.portableText())
                 .toList();
     }
 
