@@ -26,7 +26,7 @@ public final class PodRoutes extends RouteBuilder {
 
         getContext().addRoutes(new PartTemplate());
         List<String> parts = new ArrayList<>();
-        for (String filter : setting("parts").strip().lines().toList()) {
+        for (String filter : filtersIn(setting("parts"))) {
             String part = setting("pod.app") + '-' + (parts.size() + 1);
             TemplatedRouteBuilder.builder(getContext(), "part")
                     .routeId(part)
@@ -39,6 +39,11 @@ public final class PodRoutes extends RouteBuilder {
         from("timer:watchdog?period=" + lease.toMillis() / 4)
                 .process(new Watchdog(cluster, parts, lease.multipliedBy(4)));
         getContext().addService(new Probe(setting("pod.ip"), Integer.parseInt(setting("probe.port:8080"))));
+    }
+
+    /** A blank line is no part. As one it would have no filter, and would deliver and truncate the rows of all others. */
+    static List<String> filtersIn(String lines) {
+        return lines.lines().filter(line -> !line.isBlank()).toList();
     }
 
     private KubernetesClusterService kubernetes(Duration lease) {

@@ -128,7 +128,7 @@ class KubernetesTest {
         return rows;
     }
 
-    /** Waits until the leases are even among these pods, and each part's holder delivers new events of it. */
+    /** Waits until the leases are even among these pods, and each part's holder streams and delivers new events of it. */
     private Map<String, List<String>> awaitCapturing(String step, LocalPod... among) throws Exception {
         Map<LocalPod, Integer> seen = new HashMap<>();
         Map<String, List<String>> parts = await(step)
@@ -146,8 +146,15 @@ class KubernetesTest {
             String output = Stock.outputOf(pod);
             String news = output.substring(seen.computeIfAbsent(pod, first -> output.length()));
             all &= parts.get(pod.name()).stream().allMatch(part -> news.contains(part + " UPDATE "));
+            all &= parts.get(pod.name()).stream().allMatch(part -> isLoggedAsStreaming(part, output));
         }
         return all;
+    }
+
+    /** The watchdog logs only the changes that it sees, so it would not log the end of a capture that it never saw run. */
+    private static boolean isLoggedAsStreaming(String part, String output) {
+        String phase = part + " is in the phase ";
+        return output.startsWith(phase + "STREAMING", output.lastIndexOf(phase));
     }
 
     private int binlogReaders() throws Exception {
