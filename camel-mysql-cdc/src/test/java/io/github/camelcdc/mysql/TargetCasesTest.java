@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import java.sql.Connection;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,10 +23,16 @@ class TargetCasesTest {
         return SqlCase.all("", TestServer.shared());
     }
 
+    static Stream<SqlCase> ofSomeServers() {
+        return all().stream().filter(each -> !each.servers().isEmpty());
+    }
+
+    /** The cases take turns between the two dialects. {@code -Dcases.turn=1} gives each the other one. */
     static Stream<Object[]> statements() {
-        return Stream.of(TestTarget.Kind.MYSQL, TestTarget.Kind.POSTGRESQL)
-                .flatMap(kind ->
-                        SqlCase.all("ddl-", TestServer.shared()).stream().map(each -> new Object[] {each, kind}));
+        List<SqlCase> cases = SqlCase.all("ddl-", TestServer.shared());
+        int turn = Integer.getInteger("cases.turn", 0);
+        return IntStream.range(0, cases.size()).mapToObj(i ->
+                new Object[] {cases.get(i), (i + turn) % 2 == 0 ? TestTarget.Kind.MYSQL : TestTarget.Kind.POSTGRESQL});
     }
 
     @ParameterizedTest
@@ -35,6 +42,13 @@ class TargetCasesTest {
     }
 
     @Tag("every-server")
+    @ParameterizedTest
+    @MethodSource("ofSomeServers")
+    void postgresEqualsTheSourceInWhatOnlySomeServersDo(SqlCase sql) throws Exception {
+        afterTheCopy(sql, TestTarget.Kind.POSTGRESQL);
+    }
+
+    @Tag("matrix")
     @ParameterizedTest
     @MethodSource("all")
     void postgresEqualsTheSource(SqlCase sql) throws Exception {

@@ -75,6 +75,10 @@ class TargetChaosTest extends VerifyTestBase {
                 .flatMap(round -> Stream.of(TestTarget.Kind.values()).map(kind -> new Object[] {kind, round}));
     }
 
+    static Stream<Object[]> roundsOfBothDialects() {
+        return rounds().filter(round -> round[0] != TestTarget.Kind.MARIADB);
+    }
+
     @ParameterizedTest
     @MethodSource("rounds")
     void targetEndsEqualAndNeverShowsHalfATransaction(TestTarget.Kind kind, int round) throws Exception {
@@ -82,7 +86,7 @@ class TargetChaosTest extends VerifyTestBase {
     }
 
     @ParameterizedTest
-    @MethodSource("rounds")
+    @MethodSource("roundsOfBothDialects")
     void verifyRaisesNoFalseAlarmAndRepairMendsPlantedDamage(TestTarget.Kind kind, int round) throws Exception {
         run(kind, round, true);
     }

@@ -52,6 +52,11 @@ class PropertiesTest {
         }
 
         @Bean
+        DataSource targetDataSource() {
+            return new MysqlDataSource();
+        }
+
+        @Bean
         StateRepository<String, String> checkpointRepository() {
             return new MemoryStateRepository();
         }

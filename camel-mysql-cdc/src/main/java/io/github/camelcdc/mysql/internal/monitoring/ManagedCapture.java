@@ -54,6 +54,8 @@ final class ManagedCapture {
 
         long getSkipped();
 
+        long getAdjusted();
+
         long getReconnects();
 
         @Nullable
@@ -219,6 +221,11 @@ final class ManagedCapture {
         @Override
         public long getSkipped() {
             return recent.get().skipped();
+        }
+
+        @Override
+        public long getAdjusted() {
+            return recent.get().adjusted();
         }
 
         @Override

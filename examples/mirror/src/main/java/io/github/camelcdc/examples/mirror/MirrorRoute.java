@@ -15,8 +15,8 @@ public final class MirrorRoute extends RouteBuilder {
 
     @Override
     public void configure() {
-        from("mysql-cdc:mirror?" + SOURCE + "&" + TARGET + "&onExistingRows={{existing.rows:" + existingRows() + "}}")
-                .to("mysql-cdc:mirror?action=apply");
+        String target = TARGET + "&onExistingRows={{existing.rows:" + existingRows() + "}}";
+        from("mysql-cdc:mirror?" + SOURCE + "&" + target).to("mysql-cdc:mirror?action=apply");
     }
 
     /** A checkpoint in a file shows that an earlier release of this mirror wrote the target's rows. */

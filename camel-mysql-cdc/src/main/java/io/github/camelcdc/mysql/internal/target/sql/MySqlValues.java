@@ -46,7 +46,9 @@ final class MySqlValues {
         return switch (type) {
             case FLOAT -> name + " * 1e0";
             case BIT, YEAR -> "CAST(" + name + " AS UNSIGNED)";
-            case DATE, DATETIME, TIMESTAMP, TIME, JSON, UUID, INET4, INET6 -> "CONVERT(" + name + " USING utf8mb4)";
+            // The server converts text, because the driver reads some characters of legacy sets otherwise.
+            case CHAR, VARCHAR, TEXT, ENUM, SET, DATE, DATETIME, TIMESTAMP, TIME, JSON, UUID, INET4, INET6 ->
+                "CONVERT(" + name + " USING utf8mb4)";
             case VECTOR, GEOMETRY -> "CONCAT(" + name + ')';
             default -> name;
         };
