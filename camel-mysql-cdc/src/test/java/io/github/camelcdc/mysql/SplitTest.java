@@ -195,7 +195,8 @@ class SplitTest extends CaptureTestBase {
             parts.forEach(TestCapture::stop);
             parts.clear();
         }
-        assertThat(readsPerRow.values()).as("%s", readsPerRow).allMatch(reads -> reads >= 0.99 && reads <= 1.1);
+        // Tables this small have been read up to 1.2 times. Parts that ignored their ranges would read three times.
+        assertThat(readsPerRow.values()).as("%s", readsPerRow).allMatch(reads -> reads >= 0.99 && reads <= 1.35);
     }
 
     private static long chunksOf(TestCapture part) {

@@ -135,8 +135,19 @@ public final class TestTarget implements AutoCloseable {
         if (isPostgres()) {
             PostgresOracle.assertHolds(this, database, table, expected);
         } else {
+            if (kind == Kind.MARIADB) {
+                expected.forEach(row -> row.replaceAll((column, value) -> withoutSignOfZero(value)));
+            }
             assertSameRows(table, Oracle.rows(mysql, database, table), expected);
         }
+    }
+
+    /** MariaDB's SELECT hides it. */
+    private static Object withoutSignOfZero(Object value) {
+        if (value instanceof Float number) {
+            return number + 0f;
+        }
+        return value instanceof Double number ? (Object) (number + 0.0) : value;
     }
 
     static void assertSameRows(String table, List<Map<String, Object>> actual, List<Map<String, Object>> expected) {

@@ -19,6 +19,9 @@ final class JsonBuilder {
     /** The array doubles as it grows, but only up to this much unused room. */
     private static final int MOST_SPARE = 16 << 20;
 
+    /** A value above this size gets little room after it, and is encoded in slices. It is a multiple of base64's three bytes. */
+    private static final int LARGE = 3 << 16;
+
     private byte[] bytes;
     private int length;
 
@@ -60,7 +63,17 @@ final class JsonBuilder {
     }
 
     JsonBuilder base64(byte[] value) {
-        return quoted(Base64.getEncoder().encode(value));
+        if (value.length <= LARGE) {
+            return quoted(Base64.getEncoder().encode(value));
+        }
+        int at = raw('"').reserve(Math.toIntExact((value.length + 2L) / 3 * 4));
+        for (int from = 0; from < value.length; from += LARGE) {
+            byte[] slice =
+                    Base64.getEncoder().encode(Arrays.copyOfRange(value, from, Math.min(value.length, from + LARGE)));
+            System.arraycopy(slice, 0, bytes, at, slice.length);
+            at += slice.length;
+        }
+        return raw('"');
     }
 
     JsonBuilder number(long value) {
@@ -121,7 +134,8 @@ final class JsonBuilder {
     private int reserve(int count) {
         int start = length;
         if (count > bytes.length - start) {
-            bytes = Arrays.copyOf(bytes, Math.toIntExact((long) start + count + Math.min(bytes.length, MOST_SPARE)));
+            int spare = count > LARGE ? LARGE : Math.min(bytes.length, MOST_SPARE);
+            bytes = Arrays.copyOf(bytes, Math.toIntExact((long) start + count + spare));
         }
         length = start + count;
         return start;

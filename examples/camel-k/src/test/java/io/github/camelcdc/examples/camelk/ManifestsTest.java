@@ -36,6 +36,11 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Runs the manifests on camel-main. Of the operator's traits, it stands in for the properties and the environment. */
 class ManifestsTest {
+    static {
+        // The manifests' sink is the log named shop, which formats an exchange only at a level that is on.
+        System.setProperty("org.slf4j.simpleLogger.log.shop", "info");
+    }
+
     private static final TestServer SERVER = TestServer.shared();
 
     private interface Start {
