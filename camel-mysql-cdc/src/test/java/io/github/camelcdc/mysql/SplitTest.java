@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
@@ -59,10 +60,12 @@ class SplitTest extends CaptureTestBase {
         keys.put("bits", new Keyed("BIT(12)", "n"));
         keys.put("moment", new Keyed("TIMESTAMP(3) DEFAULT '2001-01-01'", "FROM_UNIXTIME(1000000000 + n / 4)"));
         keys.put("duration", new Keyed("TIME", "SEC_TO_TIME((n - 201) * 1000)"));
-        keys.put("mixed_case", new Keyed("VARCHAR(40)", "IF(n % 3, MD5(n), UPPER(MD5(n)))"));
+        keys.put(
+                "mixed_case",
+                new Keyed("VARCHAR(40)", "IF(n % 3, LEFT(SHA2(n, 256), 32), UPPER(LEFT(SHA2(n, 256), 32)))"));
         keys.put("hostile", new Keyed("VARCHAR(80) COLLATE utf8mb4_bin", "CONCAT(" + hostile + ", n)"));
         keys.put("latin", new Keyed("CHAR(9) CHARSET latin1", "CONCAT(ELT(1 + n % 3, 'Å', 'é', 'z'), n)"));
-        keys.put("bytes", new Keyed("BINARY(16)", "UNHEX(MD5(n))"));
+        keys.put("bytes", new Keyed("BINARY(16)", "UNHEX(LEFT(SHA2(n, 256), 32))"));
         keys.put("one_tenant", new Keyed("a INT, b VARCHAR(9)", "a, b", "IF(n < 400, 7, n), CONCAT('k', n)"));
         keys.put("descending", new Keyed("a INT, b INT, c VARBINARY(4)", "a DESC, b, c DESC", "n % 3, n % 5, n"));
         keys.put("labels", new Keyed("a ENUM('z', 'a', 'm'), b INT", "a, b", "1 + n % 3, n"));
@@ -145,7 +148,7 @@ class SplitTest extends CaptureTestBase {
     void tablesThatCannotBeCutGoWholeToDifferentPartsAndOnlyThoseReadThem() throws Exception {
         Map<String, Keyed> tables = new LinkedHashMap<>();
         tables.put("keyless", new Keyed("a INT", "", "n"));
-        tables.put("prefixed", new Keyed("a TEXT", "a(32)", "MD5(n)"));
+        tables.put("prefixed", new Keyed("a TEXT", "a(32)", "LEFT(SHA2(n, 256), 32)"));
         tables.put("zero_date", new Keyed("a DATE, b INT", "a, b", "'0000-00-00', n"));
         if (server.flavour().equals("mariadb")) {
             tables.put("uuids", new Keyed("UUID", "UUID()"));
@@ -171,8 +174,8 @@ class SplitTest extends CaptureTestBase {
                 + rows / 1000 + ") many";
         Map<String, Keyed> tables = Map.of(
                 "skewed", new Keyed("BIGINT", "n * n"),
-                "texts", new Keyed("CHAR(32)", "MD5(n)"),
-                "bytes", new Keyed("BINARY(16)", "UNHEX(MD5(n))"),
+                "texts", new Keyed("CHAR(32)", "LEFT(SHA2(n, 256), 32)"),
+                "bytes", new Keyed("BINARY(16)", "UNHEX(LEFT(SHA2(n, 256), 32))"),
                 "pairs", new Keyed("a INT, b INT", "a, b", "n % 2, n"),
                 "days", new Keyed("a DATE, b INT", "a, b", "'2020-01-01' + INTERVAL n % 900 DAY, n"),
                 "keyless", new Keyed("a INT", "", "n"));
@@ -234,6 +237,7 @@ class SplitTest extends CaptureTestBase {
 
     @Test
     void tablesThroughWhichCascadesPassStayWithTheirChildren() throws Exception {
+        assumeFalse(server.flavour().equals("9"), "This server logs cascades, so its tables are all cut");
         sql(
                 "CREATE TABLE top (a INT PRIMARY KEY, n INT)",
                 "CREATE TABLE middle (a INT PRIMARY KEY, n INT, FOREIGN KEY (n) REFERENCES top (a) ON DELETE CASCADE)",
