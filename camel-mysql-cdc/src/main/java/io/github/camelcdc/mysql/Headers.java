@@ -42,20 +42,23 @@ final class Headers implements BiFunction<String, Object, @Nullable Object> {
 
     /** For each combination of headers, a map from their texts to their {@link Name}s. Thread-safe. */
     static final class Templates {
-        private final Map<Integer, Map<String, Object>> byCombination = new ConcurrentHashMap<>();
+        /** A cast of the map itself would make the JVM forget which interface it was last tested for, which is slow. */
+private record Template(Map<String, Object> map) {}
+
+private final Map<Integer, Template> byCombination = new ConcurrentHashMap<>();
 
         private Map<String, Object> of(int combination, HeadersMapFactory factory) {
-            Map<String, Object> template = byCombination.get(combination);
+            Template template = byCombination.get(combination);
             if (template == null) {
-                template = factory.newMap();
+                template = new Template(factory.newMap());
                 for (Name name : NAMES) {
                     if ((combination & 1 << name.ordinal()) != 0) {
-                        template.put(name.text, name);
+                        template.map.put(name.text, name);
                     }
                 }
                 byCombination.put(combination, template);
             }
-            return template;
+            return template.map;
         }
     }
 

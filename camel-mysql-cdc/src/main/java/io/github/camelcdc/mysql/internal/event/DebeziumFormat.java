@@ -14,6 +14,7 @@ final class DebeziumFormat implements TextFormat {
     private final JsonWriter writer = new JsonWriter(DebeziumValues::write);
 
     private final String capture;
+private volatile Time latest = Time.of(0);
 
     DebeziumFormat(String capture) {
         this.capture = capture;
@@ -52,7 +53,7 @@ final class DebeziumFormat implements TextFormat {
             writeSource(json, event);
         }
         json.raw(",\"transaction\":null,\"op\":\"").raw(op).raw('"');
-        writeTime(json, System.currentTimeMillis());
+        json.raw(timeNow());
         if (op == MARKER) {
             json.raw(",\"marker\":").string(event.operation().name());
         }
@@ -85,7 +86,7 @@ final class DebeziumFormat implements TextFormat {
         boolean read = event.operation() == Operation.READ;
         json.raw("\"source\":{\"version\":\"" + VERSION + "\",\"connector\":\"mysql\",\"name\":")
                 .string(capture);
-        writeTime(json, origin.timestamp());
+        json.raw(Time.of(origin.timestamp()).json);
         json.raw(read ? ",\"snapshot\":\"true\"" : ",\"snapshot\":\"false\"");
         json.raw(",\"db\":").string(table == null ? "" : table.database());
         json.raw(",\"sequence\":null,\"table\":").string(table == null ? null : table.table());
@@ -96,10 +97,21 @@ final class DebeziumFormat implements TextFormat {
         json.raw(",\"thread\":null,\"query\":null}");
     }
 
-    private static void writeTime(JsonBuilder json, long millis) {
-        String digits = Long.toString(millis);
-        json.raw(",\"ts_ms\":").raw(digits);
-        json.raw(",\"ts_us\":").raw(digits).raw(millis == 0 ? "" : "000");
-        json.raw(",\"ts_ns\":").raw(digits).raw(millis == 0 ? "" : "000000");
-    }
+    /** Hundreds of events are written in the same millisecond. */
+private String timeNow() {
+long millis = System.currentTimeMillis();
+Time time = latest;
+if (time.millis != millis) {
+time = Time.of(millis);
+latest = time;
+}
+return time.json;
+}
+
+/** A time, and the fields that give it in three units. */
+private record Time(long millis, String json) {
+static Time of(long millis) {
+return new Time(millis, ",\"ts_ms\":" + millis + ",\"ts_us\":" + millis * 1_000 + ",\"ts_ns\":" + millis * 1_000_000);
+}
+}
 }

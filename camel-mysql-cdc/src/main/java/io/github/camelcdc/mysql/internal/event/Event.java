@@ -53,7 +53,7 @@ public record Event(
     }
 
     public String id() {
-        return origin.idPrefix() + number;
+        return origin.idPrefix().concat(Long.toString(number));
     }
 
     /** The row after the change, or the deleted row. */

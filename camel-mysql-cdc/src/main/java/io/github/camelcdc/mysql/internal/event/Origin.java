@@ -18,13 +18,11 @@ public final class Origin {
     private final Offset offset;
     private final @Nullable Commit commit;
     private final long timestamp;
-    private final String whole;
-    private final Object part;
+    private final String position;
+private final String idPrefix;
     private final @Nullable Integer chunk;
 
-    // Made when first read. Threads that race make equal values, so there is no lock.
-    private @Nullable String position;
-    private @Nullable String idPrefix;
+    
     private volatile byte @Nullable [] sourceOfReads;
 
     private Origin(
@@ -38,8 +36,8 @@ public final class Origin {
         this.offset = offset;
         this.commit = commit;
         this.timestamp = commit == null ? System.currentTimeMillis() : commit.timestamp();
-        this.whole = whole;
-        this.part = part;
+        this.position = offset.toString();
+this.idPrefix = whole + '/' + part + '/';
         this.chunk = chunk;
     }
 
@@ -84,12 +82,7 @@ public final class Origin {
     }
 
     public String position() {
-        String text = position;
-        if (text == null) {
-            text = offset.toString();
-            position = text;
-        }
-        return text;
+        return position;
     }
 
     /** The JSON of the {@code source} field in Debezium's envelope, once one of a page's rows has been written. */
@@ -102,11 +95,6 @@ public final class Origin {
     }
 
     String idPrefix() {
-        String text = idPrefix;
-        if (text == null) {
-            text = whole + '/' + part + '/';
-            idPrefix = text;
-        }
-        return text;
+        return idPrefix;
     }
 }

@@ -21,7 +21,8 @@ final class PageCopier {
     private final Wakeup pageChanges;
     private final TableAccessCache tables;
     private final Delivery delivery;
-    private final CopyStats stats;
+    private final WarmUp warmUp;
+private final CopyStats stats;
     private int lostToCascades;
 
     PageCopier(
@@ -29,14 +30,14 @@ final class PageCopier {
             Ledger ledger,
             Wakeup pageChanges,
             TableAccessCache tables,
-            Delivery delivery,
-            CopyStats stats) {
+            Delivery delivery, WarmUp warmUp, CopyStats stats) {
         this.reader = reader;
         this.ledger = ledger;
         this.pageChanges = pageChanges;
         this.tables = tables;
         this.delivery = delivery;
-        this.stats = stats;
+        this.warmUp = warmUp;
+this.stats = stats;
     }
 
     /** Tries the chunk's next page, and returns whether any of the chunk is left. */
@@ -73,12 +74,11 @@ final class PageCopier {
             lostToCascades = underLock ? lostToCascades : 0;
             List<@Nullable Object[]> rows =
                     page.fold(table.keys(), table.filter() == null ? null : table::passesFilter);
-            long start = System.nanoTime();
-            deliver(page, table, rows);
+            long routeNanos = warmUp.deliver(rows.size(), () -> deliver(page, table, rows));
             if (page.wasShortened()) {
                 sizer.shortened();
             } else if (!read.exhausted()) {
-                sizer.delivered(read.rows().size(), read.bytes(), readNanos, System.nanoTime() - start);
+                sizer.delivered(read.rows().size(), read.bytes(), readNanos, routeNanos);
             }
         } else if (!page.metCascade() || ++lostToCascades < TRIES_WITHOUT_LOCK || !reader.mayLock(table.id())) {
             sizer.shortened();
