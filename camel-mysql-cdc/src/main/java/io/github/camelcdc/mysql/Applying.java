@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.internal.capture.delivery.Receipt;
+import io.github.camelcdc.mysql.internal.event.WatchedEvents;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.Collection;
 import java.util.List;
@@ -39,6 +40,9 @@ record Applying(String capture, String exchangeId, Receipt receipt) {
     }
 
     private static List<ChangeEvent> eventsOf(@Nullable Object body) {
+        if (body instanceof WatchedEvents events && WatchedEvents.areUnseen(events)) {
+            return events;
+        }
         if (!(body instanceof Collection<?> events) || !events.stream().allMatch(ChangeEvent.class::isInstance)) {
             throw new IllegalArgumentException(
                     "action=apply needs a list of ChangeEvent in the body, as the capture made it, but got "

@@ -43,9 +43,9 @@ final class Headers implements BiFunction<String, Object, @Nullable Object> {
     /** For each combination of headers, a map from their texts to their {@link Name}s. Thread-safe. */
     static final class Templates {
         /** A cast of the map itself would make the JVM forget which interface it was last tested for, which is slow. */
-private record Template(Map<String, Object> map) {}
+        private record Template(Map<String, Object> map) {}
 
-private final Map<Integer, Template> byCombination = new ConcurrentHashMap<>();
+        private final Map<Integer, Template> byCombination = new ConcurrentHashMap<>();
 
         private Map<String, Object> of(int combination, HeadersMapFactory factory) {
             Template template = byCombination.get(combination);

@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
+import io.github.camelcdc.mysql.internal.event.WatchedEvents;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Messages {
         this.format = format;
     }
 
-    void fill(Message message, List<Event> events, boolean endsTransaction) {
+    void fill(Message message, List<Event> events, boolean endsTransaction, boolean forTarget) {
         Event lastEvent = events.get(events.size() - 1);
         Origin last = lastEvent.origin();
         TableId table = last.table();
@@ -46,7 +47,7 @@ final class Messages {
             headers.add(Name.TRANSACTION_END, endsTransaction);
         }
         if (batches) {
-            message.setBody(batchBody(events));
+            message.setBody(forTarget ? new WatchedEvents(events) : batchBody(events));
         } else {
             addHeadersOfSingle(headers, lastEvent);
             message.setBody(format == null ? mapBody(lastEvent) : format.body(lastEvent));

@@ -41,7 +41,7 @@ final class RouteSink implements EventSink {
         // Not released automatically, which would erase a pooled exchange's exception.
         Exchange exchange = consumer.createExchange(false);
         try {
-            messages.fill(exchange.getIn(), events, endsTransaction);
+            messages.fill(exchange.getIn(), events, endsTransaction, receipt != null);
             if (receipt != null) {
                 exchange.setProperty(Applying.PROPERTY, new Applying(capture, exchange.getExchangeId(), receipt));
             }

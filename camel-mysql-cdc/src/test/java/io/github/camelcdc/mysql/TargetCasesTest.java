@@ -23,6 +23,10 @@ class TargetCasesTest {
         return SqlCase.all("", TestServer.shared());
     }
 
+    static List<SqlCase> values() {
+        return SqlCase.all("value-", TestServer.shared());
+    }
+
     static Stream<SqlCase> ofSomeServers() {
         return all().stream().filter(each -> !each.servers().isEmpty());
     }
@@ -87,6 +91,21 @@ class TargetCasesTest {
                 "pageSize=1&maxRowsPerSecond=40",
                 capture -> TestCapture.await(
                         () -> capture.count() > 0 || capture.status().caughtUp()),
+                capture -> {});
+    }
+
+    /** Under a setting that only the driver honours, it sends the inserts too. */
+    @Tag("matrix")
+    @ParameterizedTest
+    @MethodSource("values")
+    void mySqlEqualsTheSourceWhenTheDriverSendsTheRows(SqlCase sql) throws Exception {
+        String url = TestTarget.shared(TestTarget.Kind.MYSQL)
+                .url(TestTarget.shared(TestTarget.Kind.MYSQL).port());
+        run(
+                sql,
+                TestTarget.Kind.MYSQL,
+                "targetUrl=RAW(" + url.replace("sslMode=DISABLED", "useCompression=true") + ')',
+                TestCapture::catchUp,
                 capture -> {});
     }
 

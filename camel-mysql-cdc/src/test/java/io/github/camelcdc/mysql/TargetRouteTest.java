@@ -166,6 +166,18 @@ class TargetRouteTest extends TargetTestBase {
         assertThatThrownBy(() -> capture.with(option).start()).hasStackTraceContaining(message);
     }
 
+    /** MySQL answers each such name in one of three ways. */
+    @Test
+    void accountThatDoesNotExistIsAlwaysAWrongLogin() {
+        into(TestTarget.Kind.MYSQL);
+        for (int name = 0; name < 10; name++) {
+            capture.with("username=root&targetUsername=unknown" + name);
+            assertThatThrownBy(capture::start).hasStackTraceContaining("Check targetUsername");
+            capture.with("targetUsername=root&username=unknown" + name);
+            assertThatThrownBy(capture::start).hasStackTraceContaining("Check username");
+        }
+    }
+
     @OnBothDialects
     void passwordShowsInNoFaultAndNoLog(TestTarget.Kind kind) {
         into(kind);

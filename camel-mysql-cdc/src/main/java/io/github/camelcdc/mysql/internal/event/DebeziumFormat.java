@@ -14,7 +14,7 @@ final class DebeziumFormat implements TextFormat {
     private final JsonWriter writer = new JsonWriter(DebeziumValues::write);
 
     private final String capture;
-private volatile Time latest = Time.of(0);
+    private volatile Time latest = Time.of(0);
 
     DebeziumFormat(String capture) {
         this.capture = capture;
@@ -98,20 +98,22 @@ private volatile Time latest = Time.of(0);
     }
 
     /** Hundreds of events are written in the same millisecond. */
-private String timeNow() {
-long millis = System.currentTimeMillis();
-Time time = latest;
-if (time.millis != millis) {
-time = Time.of(millis);
-latest = time;
-}
-return time.json;
-}
+    private String timeNow() {
+        long millis = System.currentTimeMillis();
+        Time time = latest;
+        if (time.millis != millis) {
+            time = Time.of(millis);
+            latest = time;
+        }
+        return time.json;
+    }
 
-/** A time, and the fields that give it in three units. */
-private record Time(long millis, String json) {
-static Time of(long millis) {
-return new Time(millis, ",\"ts_ms\":" + millis + ",\"ts_us\":" + millis * 1_000 + ",\"ts_ns\":" + millis * 1_000_000);
-}
-}
+    /** A time, and the fields that give it in three units. */
+    private record Time(long millis, String json) {
+        static Time of(long millis) {
+            return new Time(
+                    millis,
+                    ",\"ts_ms\":" + millis + ",\"ts_us\":" + millis * 1_000 + ",\"ts_ns\":" + millis * 1_000_000);
+        }
+    }
 }

@@ -23,15 +23,15 @@ final class JsonBuilder {
     private static final int LARGE = 3 << 16;
 
     /** By byte. Looking it up is twice as fast as three comparisons. */
-private static final boolean[] ESCAPED = new boolean[256];
+    private static final boolean[] ESCAPED = new boolean[256];
 
-static {
-Arrays.fill(ESCAPED, 0, ' ', true);
-ESCAPED['"'] = true;
-ESCAPED['\\'] = true;
-}
+    static {
+        Arrays.fill(ESCAPED, 0, ' ', true);
+        ESCAPED['"'] = true;
+        ESCAPED['\\'] = true;
+    }
 
-private byte[] bytes;
+    private byte[] bytes;
     private int length;
 
     JsonBuilder(int capacity) {
@@ -152,9 +152,9 @@ private byte[] bytes;
 
     private static boolean needsEscapes(byte[] text) {
         boolean needs = false;
-for (byte unit : text) {
-needs |= ESCAPED[unit & 0xff];
-}
-return needs;
+        for (byte unit : text) {
+            needs |= ESCAPED[unit & 0xff];
+        }
+        return needs;
     }
 }

@@ -19,10 +19,9 @@ public final class Origin {
     private final @Nullable Commit commit;
     private final long timestamp;
     private final String position;
-private final String idPrefix;
+    private final String idPrefix;
     private final @Nullable Integer chunk;
 
-    
     private volatile byte @Nullable [] sourceOfReads;
 
     private Origin(
@@ -37,7 +36,7 @@ private final String idPrefix;
         this.commit = commit;
         this.timestamp = commit == null ? System.currentTimeMillis() : commit.timestamp();
         this.position = offset.toString();
-this.idPrefix = whole + '/' + part + '/';
+        this.idPrefix = whole + '/' + part + '/';
         this.chunk = chunk;
     }
 

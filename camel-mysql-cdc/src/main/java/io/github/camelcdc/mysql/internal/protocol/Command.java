@@ -2,30 +2,38 @@ package io.github.camelcdc.mysql.internal.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the packets by which a client prepares, executes and closes a statement. */
 final class Command {
+
     private static final int COM_STMT_PREPARE = 0x16;
     private static final int COM_STMT_EXECUTE = 0x17;
     private static final int COM_STMT_CLOSE = 0x19;
 
-    private final ByteArrayOutputStream payload = new ByteArrayOutputStream();
+    /** Enough for a parameter's type and a short value. */
+    private static final int ROOM_PER_VALUE = 32;
 
-    private Command(int code) {
-        payload.write(code);
+    private byte[] packet;
+    private int end = Packets.HEADER_LENGTH;
+
+    private Command(int code, int values) {
+        packet = new byte[ROOM_PER_VALUE * (values + 1)];
+        number(code, 1);
     }
 
     static byte[] prepare(String sql) {
-        Command command = new Command(COM_STMT_PREPARE);
-        command.payload.writeBytes(sql.getBytes(UTF_8));
+        Command command = new Command(COM_STMT_PREPARE, 0);
+        command.bytes(sql.getBytes(UTF_8));
         return command.toPacket();
     }
 
-    /** Each value is a Long, a Double or a String. */
-    static byte[] execute(int statementId, List<Object> values, Capabilities capabilities) {
-        Command command = new Command(COM_STMT_EXECUTE);
+    /** Each value is a Long, a Double, a String, a BigDecimal, bytes or null. */
+    static byte[] execute(int statementId, List<? extends @Nullable Object> values, Capabilities capabilities) {
+        Command command = new Command(COM_STMT_EXECUTE, values.size());
         command.number(statementId, 4);
         command.number(0, 1); // no cursor
         command.number(1, 4); // one iteration
@@ -37,48 +45,47 @@ final class Command {
 
     /** The server does not answer this one. */
     static byte[] close(int statementId) {
-        Command command = new Command(COM_STMT_CLOSE);
+        Command command = new Command(COM_STMT_CLOSE, 0);
         command.number(statementId, 4);
         return command.toPacket();
     }
 
-    private void parameters(List<Object> values, boolean named) {
+    /** A bitmap of NULLs and a list of types come before the values, and are filled in as those are written. */
+    private void parameters(List<? extends @Nullable Object> values, boolean named) {
         if (named) {
             length(values.size());
         }
-        payload.writeBytes(new byte[(values.size() + 7) / 8]); // none is NULL
+        int nulls = reserve((values.size() + 7) / 8);
         number(1, 1); // the types follow
-        for (Object value : values) {
-            number(typeOf(value), 2);
-            if (named) {
-                length(0);
-            }
+        int typeWidth = named ? 3 : 2; // the type, no flags, and an empty name
+        int types = reserve(typeWidth * values.size());
+        for (int place = 0; place < values.size(); place++) {
+            Object value = values.get(place);
+            int type = value == null ? FieldTypes.NULL : value(value);
+            packet[types + typeWidth * place] = (byte) type;
+            packet[nulls + (place >> 3)] |= (byte) (value == null ? 1 << (place & 7) : 0);
         }
-        values.forEach(this::value);
     }
 
-    private static int typeOf(Object value) {
-        if (value instanceof Long) {
-            return FieldTypes.LONGLONG;
-        } else if (value instanceof Double) {
-            return FieldTypes.DOUBLE;
-        } else if (value instanceof String) {
-            return FieldTypes.VAR_STRING;
-        }
-        throw new IllegalArgumentException(
-                "A parameter cannot be a " + value.getClass().getName());
-    }
-
-    private void value(Object value) {
+    /** Writes a value, and returns its type. */
+    private int value(Object value) {
         if (value instanceof Long number) {
             number(number, 8);
+            return FieldTypes.LONGLONG;
         } else if (value instanceof Double number) {
             number(Double.doubleToRawLongBits(number), 8);
-        } else {
-            byte[] text = ((String) value).getBytes(UTF_8);
-            length(text.length);
-            payload.writeBytes(text);
+            return FieldTypes.DOUBLE;
+        } else if (value instanceof byte[] bytes) {
+            lengthAndBytes(bytes);
+            return FieldTypes.BLOB;
         }
+        lengthAndBytes((value instanceof BigDecimal number ? number.toPlainString() : (String) value).getBytes(UTF_8));
+        return value instanceof BigDecimal ? FieldTypes.DECIMAL : FieldTypes.VAR_STRING;
+    }
+
+    private void lengthAndBytes(byte[] bytes) {
+        length(bytes.length);
+        bytes(bytes);
     }
 
     /** The protocol's length-encoded integer. */
@@ -91,22 +98,36 @@ final class Command {
         }
     }
 
+    private void bytes(byte[] bytes) {
+        int at = reserve(bytes.length);
+        System.arraycopy(bytes, 0, packet, at, bytes.length);
+    }
+
     private void number(long value, int width) {
+        int at = reserve(width);
         for (int place = 0; place < width; place++) {
-            payload.write((int) (value >> (8 * place)));
+            packet[at + place] = (byte) (value >> (8 * place));
         }
     }
 
+    /** Adds so many zeros, and returns the place of the first. The array may be replaced. */
+    private int reserve(int count) {
+        int start = end;
+        end += count;
+        if (end > packet.length) {
+            packet = Arrays.copyOf(packet, Math.max(end, 2 * packet.length));
+        }
+        return start;
+    }
+
     private byte[] toPacket() {
-        int length = payload.size();
+        int length = end - Packets.HEADER_LENGTH;
         if (length >= Packets.FULL) {
             throw new IllegalArgumentException("A command of " + length + " bytes does not fit one packet");
         }
-        byte[] packet = new byte[Packets.HEADER_LENGTH + length];
         packet[0] = (byte) length;
         packet[1] = (byte) (length >> 8);
         packet[2] = (byte) (length >> 16);
-        System.arraycopy(payload.toByteArray(), 0, packet, Packets.HEADER_LENGTH, length);
-        return packet;
+        return Arrays.copyOf(packet, end);
     }
 }

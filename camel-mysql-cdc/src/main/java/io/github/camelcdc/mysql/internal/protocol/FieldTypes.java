@@ -8,7 +8,10 @@ final class FieldTypes {
     static final int VARIABLE_WIDTH = -1;
 
     static final int DOUBLE = 5;
+    static final int NULL = 6;
     static final int LONGLONG = 8;
+    static final int DECIMAL = 246;
+    static final int BLOB = 252;
     static final int VAR_STRING = 253;
 
     private static final int OLD_DECIMAL = 0;
@@ -16,7 +19,7 @@ final class FieldTypes {
     private static final int SHORT = 2;
     private static final int LONG = 3;
     private static final int FLOAT = 4;
-    private static final int NULL = 6;
+
     private static final int TIMESTAMP = 7;
     private static final int INT24 = 9;
     private static final int DATE = 10;

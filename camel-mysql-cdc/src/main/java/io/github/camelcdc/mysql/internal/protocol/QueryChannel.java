@@ -10,9 +10,10 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs prepared queries on the socket of a JDBC connection, between the driver's own commands. The server cannot tell
+ * Runs prepared statements on the socket of a JDBC connection, between the driver's own commands. The server cannot tell
  * the two apart, so a query has the connection's login, TLS, session settings, transaction and locks.
  *
  * <p>The protocol carries one command at a time, and numbers the packets of each from the start, so neither side needs
@@ -20,44 +21,71 @@ import java.util.Map;
  * reported as the driver reports them. For one thread at a time.
  */
 public final class QueryChannel {
-    /** A table's pages take up to four statements: with and without each of the two bounds. */
-    private static final int MOST_STATEMENTS = 8;
 
     private static final String CONNECTION_LOST = "08S01";
 
     private final OutputStream out;
     private final Replies replies;
     private final Capabilities capabilities;
+    private final int mostStatements;
     private final Runnable abort;
 
     /** By their text, with the least recently used one first. */
     private final Map<String, Prepared> statements = new LinkedHashMap<>();
 
-    /** @param abort closes the connection, for the driver too */
-    public QueryChannel(InputStream in, OutputStream out, Capabilities capabilities, Runnable abort) {
+    /**
+     * A channel on a socket's streams.
+     *
+     * @param mostStatements how many to keep prepared
+     * @param abort closes the connection, for the driver too
+     */
+    public QueryChannel(
+            InputStream in, OutputStream out, Capabilities capabilities, int mostStatements, Runnable abort) {
         this.out = out;
         this.replies = new Replies(in, capabilities);
         this.capabilities = capabilities;
+        this.mostStatements = mostStatements;
         this.abort = abort;
     }
 
-    /** Starts a query, which is prepared only if it has not run lately. Each value is a Long, a Double or a String. */
-    public RawRows query(String sql, List<Object> values) throws SQLException {
-        boolean started = false;
+    /** Starts a query. Each value is a Long, a Double, a String, a BigDecimal, bytes or null. */
+    public RawRows query(String sql, List<? extends @Nullable Object> values) throws SQLException {
+        return execute(
+                sql,
+                values,
+                statement -> new BinaryRows(replies, replies.columnWidths(statement.columnCount()), abort));
+    }
+
+    /** Runs a statement that returns no rows. With its values it must be under 16 MB. */
+    public void update(String sql, List<? extends @Nullable Object> values) throws SQLException {
+        execute(sql, values, statement -> {
+            replies.done();
+            return true;
+        });
+    }
+
+    private interface ReplyReader<T> {
+        T read(Prepared statement) throws IOException, SQLException;
+    }
+
+    /** The statement is prepared only if it has not run lately. */
+    private <T> T execute(String sql, List<? extends @Nullable Object> values, ReplyReader<T> reader)
+            throws SQLException {
+        boolean answered = false;
         try {
             Prepared statement = prepare(sql);
             if (statement.parameterCount() != values.size()) {
                 throw Replies.damaged("it has other parameters than its statement");
             }
             send(Command.execute(statement.id(), values, capabilities));
-            RawRows rows = new BinaryRows(replies, replies.columnWidths(statement.columnCount()), abort);
-            started = true;
-            return rows;
+            T reply = reader.read(statement);
+            answered = true;
+            return reply;
         } catch (IOException e) {
             abort.run();
             throw lost(e);
         } finally {
-            if (!started && replies.isPending()) {
+            if (!answered && replies.isPending()) {
                 abort.run();
             }
         }
@@ -70,7 +98,7 @@ public final class QueryChannel {
     private Prepared prepare(String sql) throws IOException, SQLException {
         Prepared statement = statements.remove(sql);
         if (statement == null) {
-            if (statements.size() == MOST_STATEMENTS) {
+            if (statements.size() == mostStatements) {
                 Iterator<Prepared> oldest = statements.values().iterator();
                 out.write(Command.close(oldest.next().id()));
                 oldest.remove();

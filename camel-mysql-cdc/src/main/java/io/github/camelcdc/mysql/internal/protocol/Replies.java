@@ -94,6 +94,15 @@ final class Replies {
         }
     }
 
+    /** Reads the whole reply to a statement that returns no rows. */
+    void done() throws IOException, SQLException {
+        ByteBuffer packet = next();
+        if (packet.remaining() < OK_LENGTH || packet.get() != OK) {
+            throw damaged("it does not confirm the statement");
+        }
+        finish();
+    }
+
     /** The next packet, which is neither empty nor an error. It is valid until the next call. */
     ByteBuffer next() throws IOException, SQLException {
         packets.begin();

@@ -20,6 +20,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NEED_REPREPARE;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NET_PACKET_TOO_LARGE;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_BINARY_LOGGING;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_OUT_OF_RESOURCES;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_PLUGIN_IS_NOT_LOADED;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_QUERY_INTERRUPTED;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_QUERY_TIMEOUT;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SECURE_TRANSPORT_REQUIRED;
@@ -107,7 +108,8 @@ record Diagnosis(SourceSettings settings, String account) {
         boolean refusedGreeting = greeting.find();
         String said = settings.address() + " answered: " + (refusedGreeting ? greeting.group(1) : firstLine(e));
         return switch (e.getErrorCode()) {
-            case ER_ACCESS_DENIED_ERROR, ER_ACCESS_DENIED_NO_PASSWORD_ERROR ->
+            // For an account that does not exist MySQL picks a plugin at random, which may be one that is not loaded.
+            case ER_ACCESS_DENIED_ERROR, ER_ACCESS_DENIED_NO_PASSWORD_ERROR, ER_PLUGIN_IS_NOT_LOADED ->
                 new CaptureException(
                         said + ". Check username and password (in a URI, write password=RAW(...)),"
                                 + " that the account may connect from this host, and whether it requires TLS",

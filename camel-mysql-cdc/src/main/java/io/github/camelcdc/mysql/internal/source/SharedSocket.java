@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The socket of a JDBC connection that may also carry a channel. For the thread that is using the connection. */
 final class SharedSocket {
+    /** A table's pages take up to four statements: with and without each of the two bounds. */
+    private static final int MOST_STATEMENTS = 8;
+
     private final Socket socket;
     private final Capabilities capabilities;
     private final Runnable abort;
@@ -24,7 +27,8 @@ final class SharedSocket {
     QueryChannel channel() throws SQLException {
         if (channel == null) {
             try {
-                channel = new QueryChannel(socket.getInputStream(), socket.getOutputStream(), capabilities, abort);
+                channel = new QueryChannel(
+                        socket.getInputStream(), socket.getOutputStream(), capabilities, MOST_STATEMENTS, abort);
             } catch (IOException e) {
                 throw new SQLException("The connection is closed", e);
             }

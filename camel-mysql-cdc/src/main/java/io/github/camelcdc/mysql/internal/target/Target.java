@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.capture.TargetWriter;
 import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
+import io.github.camelcdc.mysql.internal.event.WatchedEvents;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.target.schema.TargetSchema;
 import io.github.camelcdc.mysql.internal.target.sql.TargetConnection;
@@ -23,6 +24,9 @@ public final class Target implements TargetWriter {
     private final TargetStore store;
     private final String capture;
     private volatile @Nullable TargetSchema schema;
+
+    /** Whether a step has ever looked at the events, and so may have changed what was written. */
+    private volatile boolean routeHasSteps;
 
     /** It does not connect yet. */
     public Target(String capture, TargetSettings settings) {
@@ -85,7 +89,10 @@ public final class Target implements TargetWriter {
 
         @Override
         public void write(List<ChangeEvent> events) {
-            rows.write(events, purpose == Purpose.NEW_ROWS);
+            if (!events.isEmpty() && !WatchedEvents.areUnseen(events)) {
+                routeHasSteps = true;
+            }
+            rows.write(events, purpose == Purpose.NEW_ROWS, !routeHasSteps);
         }
 
         @Override

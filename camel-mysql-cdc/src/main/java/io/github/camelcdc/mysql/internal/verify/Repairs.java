@@ -53,7 +53,7 @@ final class Repairs implements TargetTables {
         if (events.isEmpty()) {
             return;
         }
-        new RowWriter(connection, this, OnUnfitValue.FAIL).write(events, false);
+        new RowWriter(connection, this, OnUnfitValue.FAIL).write(events, false, false);
         if (!isRight.getAsBoolean()) {
             throw new TableEnded(
                     Verification.Outcome.NOT_COMPARED,
@@ -77,7 +77,7 @@ final class Repairs implements TargetTables {
     }
 
     @Override
-    public void truncate(TargetConnection connection, TableId source, @Nullable String rowFilter) {
+    public void truncate(TargetConnection connection, TableId source) {
         throw new IllegalStateException("A repair never empties a table");
     }
 

@@ -52,7 +52,8 @@ class DamagedRepliesTest {
                         database,
                         "CREATE TABLE t (id BIGINT PRIMARY KEY, a TINYINT, b TEXT CHARSET utf8mb4, c DATETIME(6), d DECIMAL(9, 2),"
                                 + " e FLOAT, f TIME, g SMALLINT, h VARCHAR(9) CHARSET utf8mb4)",
-                        "INSERT INTO t VALUES (1, 1, REPEAT('" + SECRET + "', 40), NOW(6), 1.5, 2, '-3:00', 4, 'x'),"
+                        "INSERT INTO t VALUES (1, 1, REPEAT('" + SECRET
+                                + "', 40), '2024-05-06 07:08:09.123456', 1.5, 2, '-3:00', 4, 'x'),"
                                 + " (2, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),"
                                 + " (3, 0, '', '2024-01-01', 0, 0, 0, 0, ''), (4, -1, '" + SECRET
                                 + "', NULL, 7, 1, 1, 1, 'y')");
@@ -138,7 +139,22 @@ class DamagedRepliesTest {
         }
     }
 
-    /** The protocol has no checksum, so a byte inside a value can change unseen. No other change may show in the rows. */
+    private static boolean isInBitmapOfNulls(Recording recording, int place) {
+        int start = 0;
+        for (byte[] packet : packetsOf(recording.result)) {
+            int inPayload = place - start - Packets.HEADER_LENGTH;
+            if (packet[Packets.HEADER_LENGTH] == 0 && (inPayload == 1 || inPayload == 2)) {
+                return true;
+            }
+            start += packet.length;
+        }
+        return false;
+    }
+
+    /**
+     * The protocol has no checksum, so a byte inside a value can change unseen, and so can a bitmap that makes other fields of the
+     * same length NULL. No other change may show in the rows.
+     */
     @ParameterizedTest
     @MethodSource("recordings")
     void changedByteIsAnErrorOrChangesOneValue(Recording recording) {
@@ -147,14 +163,18 @@ class DamagedRepliesTest {
             byte[] prepared = recording.prepared.clone();
             byte[] result = recording.result.clone();
             byte[] damaged = round % 4 == 0 ? prepared : result;
-            damaged[random.nextInt(damaged.length)] ^= (byte) (1 + random.nextInt(255));
+            int place = random.nextInt(damaged.length);
+            damaged[place] ^= (byte) (1 + random.nextInt(255));
+            boolean inBitmap = round % 4 != 0 && isInBitmapOfNulls(recording, place);
             play(recording, prepared, result, random).ifPresent(rows -> {
                 assertThat(rows).hasSameSizeAs(recording.rows);
                 List<Object> expected =
                         recording.rows.stream().flatMap(List::stream).toList();
                 List<Object> actual = rows.stream().flatMap(List::stream).toList();
                 assertThat(IntStream.range(0, actual.size())
-                                .filter(at -> !Objects.equals(actual.get(at), expected.get(at))))
+                                .filter(at -> !Objects.equals(actual.get(at), expected.get(at)))
+                                .map(at -> inBitmap ? at / rows.get(0).size() : at)
+                                .distinct())
                         .hasSizeLessThanOrEqualTo(1);
             });
         }
@@ -186,6 +206,7 @@ class DamagedRepliesTest {
                 new SequenceInputStream(inPieces(prepared, random), inPieces(result, random)),
                 OutputStream.nullOutputStream(),
                 new Capabilities(recording.flags),
+                8,
                 () -> aborted.set(true));
         try {
             return Optional.of(read(channel));

@@ -40,7 +40,8 @@ final class RecordedSession implements AutoCloseable {
                 return count;
             }
         };
-        channel = new QueryChannel(recording, socket.getOutputStream(), new Capabilities(flags), () -> aborted = true);
+        channel =
+                new QueryChannel(recording, socket.getOutputStream(), new Capabilities(flags), 8, () -> aborted = true);
     }
 
     /** Each row as its fields in hex. */

@@ -22,7 +22,7 @@ final class PageCopier {
     private final TableAccessCache tables;
     private final Delivery delivery;
     private final WarmUp warmUp;
-private final CopyStats stats;
+    private final CopyStats stats;
     private int lostToCascades;
 
     PageCopier(
@@ -30,14 +30,16 @@ private final CopyStats stats;
             Ledger ledger,
             Wakeup pageChanges,
             TableAccessCache tables,
-            Delivery delivery, WarmUp warmUp, CopyStats stats) {
+            Delivery delivery,
+            WarmUp warmUp,
+            CopyStats stats) {
         this.reader = reader;
         this.ledger = ledger;
         this.pageChanges = pageChanges;
         this.tables = tables;
         this.delivery = delivery;
         this.warmUp = warmUp;
-this.stats = stats;
+        this.stats = stats;
     }
 
     /** Tries the chunk's next page, and returns whether any of the chunk is left. */

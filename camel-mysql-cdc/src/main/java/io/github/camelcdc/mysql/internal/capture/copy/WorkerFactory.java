@@ -26,7 +26,7 @@ public final class WorkerFactory {
     private final MemoryBudget memory;
     private final VisibilityProver visibility;
     private final ScanDelivery scanDelivery;
-private final WarmUp warmUp = new WarmUp(Runtime.getRuntime().availableProcessors());
+    private final WarmUp warmUp = new WarmUp(Runtime.getRuntime().availableProcessors());
 
     public WorkerFactory(
             String name,

@@ -91,7 +91,7 @@ public final class TargetSchema implements TargetTables, TargetStructure {
     }
 
     @Override
-    public void truncate(TargetConnection connection, TableId source, @Nullable String rowFilter) {
+    public void truncate(TargetConnection connection, TableId source) {
         Session now = session();
         CatalogueEntry entry = now.entries().of(source);
         if (entry != null

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -11,7 +12,7 @@ import org.postgresql.copy.CopyIn;
 
 /** Loads rows with COPY. No other class names PostgreSQL's driver, which an application need not have. */
 final class PostgresCopy {
-    private static final int BUFFER_CHARS = 64 << 10;
+    private static final int SEND_BYTES = 64 << 10;
 
     private PostgresCopy() {}
 
@@ -24,10 +25,10 @@ final class PostgresCopy {
         }
         CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
         try {
-            StringBuilder lines = new StringBuilder(BUFFER_CHARS + 1024);
+            Lines lines = new Lines();
             for (@Nullable Object[] row : rows) {
-                appendLine(lines, columns, row);
-                if (lines.length() >= BUFFER_CHARS) {
+                lines.add(columns, row);
+                if (lines.length >= SEND_BYTES) {
                     send(copy, lines);
                 }
             }
@@ -43,34 +44,45 @@ final class PostgresCopy {
         }
     }
 
-    private static void appendLine(StringBuilder lines, List<TargetColumn> columns, @Nullable Object[] row) {
-        for (int i = 0; i < row.length; i++) {
-            Object value = row[i];
-            if (value == null) {
-                lines.append("\\N");
-            } else {
-                lines.append(escaped(PostgresValues.text(columns.get(i).source(), value)));
-            }
-            lines.append(i == row.length - 1 ? '\n' : '\t');
-        }
+    private static void send(CopyIn copy, Lines lines) throws SQLException {
+        copy.writeToCopy(lines.bytes, 0, lines.length);
+        lines.length = 0;
     }
 
-    private static String escaped(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c == '\\' || c < ' ') {
-                return text.replace("\\", "\\\\")
-                        .replace("\n", "\\n")
-                        .replace("\r", "\\r")
-                        .replace("\t", "\\t");
+    /** Rows in the text format of COPY, in UTF-8. */
+    private static final class Lines {
+        private static final byte[] NULL = {'\\', 'N'};
+
+        private byte[] bytes = new byte[2 * SEND_BYTES];
+        private int length;
+
+        void add(List<TargetColumn> columns, @Nullable Object[] row) {
+            for (int i = 0; i < row.length; i++) {
+                Object value = row[i];
+                byte[] field = value == null
+                        ? NULL
+                        : escaped(PostgresValues.text(columns.get(i).source(), value));
+                if (field.length >= bytes.length - length) {
+                    bytes = Arrays.copyOf(bytes, Math.addExact(length + SEND_BYTES, field.length));
+                }
+                System.arraycopy(field, 0, bytes, length, field.length);
+                length += field.length;
+                bytes[length++] = (byte) (i == row.length - 1 ? '\n' : '\t');
             }
         }
-        return text;
-    }
 
-    private static void send(CopyIn copy, StringBuilder lines) throws SQLException {
-        byte[] bytes = lines.toString().getBytes(UTF_8);
-        copy.writeToCopy(bytes, 0, bytes.length);
-        lines.setLength(0);
+        private static byte[] escaped(String text) {
+            byte[] plain = text.getBytes(UTF_8);
+            for (byte unit : plain) {
+                if (unit == '\\' || (unit & 0xff) < ' ') {
+                    return text.replace("\\", "\\\\")
+                            .replace("\n", "\\n")
+                            .replace("\r", "\\r")
+                            .replace("\t", "\\t")
+                            .getBytes(UTF_8);
+                }
+            }
+            return plain;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import java.math.BigDecimal;
@@ -24,6 +25,8 @@ final class PostgresValues {
     static String text(Column column, Object value) {
         if (value instanceof String text) {
             return column.type() == ColumnType.JSON ? JsonEscapes.valid(text) : text;
+        } else if (value instanceof Double number) {
+            return NumberOutput.toString(number, true); // several times as fast as Java 17's own
         } else if (value instanceof Number) {
             return value.toString();
         } else if (value instanceof byte[] bytes) {
@@ -35,7 +38,7 @@ final class PostgresValues {
         if (time == null) {
             return value.toString();
         }
-        String zoned = value instanceof Instant ? time + "+00" : time;
+        String zoned = value instanceof Instant ? time.concat("+00") : time;
         // PostgreSQL's name for the year 0 is 1 BC.
         return zoned.startsWith(BEFORE_YEAR_ONE) ? "0001-" + zoned.substring(BEFORE_YEAR_ONE.length()) + " BC" : zoned;
     }
@@ -49,6 +52,9 @@ final class PostgresValues {
             return TemporalText.parse(text, type) instanceof String
                     ? new TargetDialect.Unfit("the date " + text + ", which does not exist", true, null)
                     : null;
+        }
+        if (type != ColumnType.JSON && text.indexOf('\0') < 0) {
+            return null;
         }
         String clean = type == ColumnType.JSON ? JsonEscapes.withoutNul(text) : text.replace('\0', '\uFFFD');
         return clean.equals(text) ? null : new TargetDialect.Unfit("a NUL character", true, clean);

@@ -54,6 +54,11 @@ public final class SqlBuilder {
         }
     }
 
+    /** Returns false, with nothing written, if the channel cannot send it. */
+    boolean trySendOn(InsertChannel channel) throws SQLException {
+        return channel.trySend(text.toString(), values);
+    }
+
     public <T> List<T> list(Connection connection, Sql.RowMapper<T> mapper) throws SQLException {
         try (PreparedStatement statement = prepare(connection);
                 ResultSet rows = statement.executeQuery()) {

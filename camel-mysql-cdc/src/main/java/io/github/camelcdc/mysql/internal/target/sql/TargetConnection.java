@@ -64,6 +64,11 @@ public final class TargetConnection implements AutoCloseable {
         });
     }
 
+    /** Sends an INSERT in the fastest way, as a part of some {@linkplain #run work}. */
+    public void insert(SqlBuilder sql) throws SQLException {
+        session.insert(sql);
+    }
+
     public long update(String doing, SqlBuilder sql) {
         return run(doing, sql::update);
     }

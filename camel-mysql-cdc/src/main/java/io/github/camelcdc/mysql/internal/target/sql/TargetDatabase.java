@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.UnavailableException;
@@ -161,8 +162,10 @@ public final class TargetDatabase implements AutoCloseable {
         return kind.passing ? new UnavailableException(message, cause) : new CaptureException(message, cause);
     }
 
+    /** For an account that does not exist MySQL picks a plugin at random, which may be one that is not loaded. */
     private static TargetFault classifyConnecting(SQLException fault) {
         return String.valueOf(fault.getSQLState()).matches("(28|3D|42)...")
+                        || fault.getErrorCode() == MysqlErrorNumbers.ER_PLUGIN_IS_NOT_LOADED
                 ? TargetFault.LOGIN
                 : TargetFault.CONNECTION;
     }
@@ -176,7 +179,8 @@ public final class TargetDatabase implements AutoCloseable {
             TargetDialect known = dialect;
             known = known != null ? known : TargetDialect.of(connection);
             dialect = known;
-            TargetSession session = new TargetSession(connection, known, owner, slot, timeoutMillis.get());
+            TargetSession session =
+                    new TargetSession(connection, settings.url(), known, owner, slot, timeoutMillis.get());
             sessions.add(session);
             return session;
         } catch (SQLException | RuntimeException e) {

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.target.sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A JDBC connection with our settings, and what it takes to hand it back to an application's pool as it came. */
 final class TargetSession {
@@ -13,9 +14,17 @@ final class TargetSession {
     private final int usualIsolation;
     private final int usualTimeout;
     private final List<SqlBuilder> undo;
+    private final @Nullable InsertChannel inserts;
     private long changesSeen = -1;
 
-    TargetSession(Connection connection, TargetDialect dialect, String owner, int slot, int timeoutMillis)
+    /** The URL is null for a connection from the application's pool. */
+    TargetSession(
+            Connection connection,
+            @Nullable String url,
+            TargetDialect dialect,
+            String owner,
+            int slot,
+            int timeoutMillis)
             throws SQLException {
         this.connection = connection;
         this.dialect = dialect;
@@ -28,6 +37,7 @@ final class TargetSession {
         // This level takes no locks on gaps, over which the writers of neighbouring pages would deadlock.
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         this.undo = List.of(dialect.setUpSession(connection), dialect.markSession(connection, owner, slot));
+        this.inserts = url == null ? null : InsertChannel.of(connection, url);
         connection.setAutoCommit(false);
     }
 
@@ -37,6 +47,12 @@ final class TargetSession {
 
     TargetDialect dialect() {
         return dialect;
+    }
+
+    void insert(SqlBuilder sql) throws SQLException {
+        if (inserts == null || !sql.trySendOn(inserts)) {
+            sql.update(connection);
+        }
     }
 
     int slot() {

@@ -20,8 +20,6 @@ public interface TargetTables {
 
     /**
      * Deletes a table's rows, as the first write of a transaction, which it may commit. Doing it again does no harm.
-     *
-     * @param rowFilter the condition of the rows that are concerned, or null for all
      */
-    void truncate(TargetConnection connection, TableId source, @Nullable String rowFilter);
+    void truncate(TargetConnection connection, TableId source);
 }

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.target.sql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -10,14 +12,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times in the text form that all targets read and print. Instants are in UTC. */
 final class TemporalText {
-    private static final Pattern DATE_TIME =
-            Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?: (\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?))?");
 
+    private static final byte[] DATE_TIME_FORM = "0000-00-00 00:00:00.000000".getBytes(ISO_8859_1);
     private static final int DATE_LENGTH = 10;
     private static final int FRACTION_START = 20;
 
@@ -25,23 +25,25 @@ final class TemporalText {
 
     /** Null for a value of any other type. */
     static @Nullable String of(Object value) {
-        if (value instanceof LocalDateTime time) {
+        Object local = value instanceof Instant instant
+                ? LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC)
+                : value;
+        if (local instanceof LocalDateTime time) {
             return of(time);
-        } else if (value instanceof Instant instant) {
-            return of(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC));
         } else if (value instanceof LocalDate date) {
             return date.toString();
         } else if (value instanceof Duration duration) {
             Duration size = duration.abs();
-            StringBuilder text = new StringBuilder(duration.isNegative() ? "-" : "").append(size.toHours());
-            return appendMinutes(text, size.toMinutesPart(), size.toSecondsPart(), size.toNanosPart());
+            String clock =
+                    of(LocalDate.EPOCH.atTime(0, size.toMinutesPart(), size.toSecondsPart(), size.toNanosPart()));
+            return (duration.isNegative() ? "-" : "") + size.toHours() + clock.substring(clock.indexOf(':'));
         }
         return null;
     }
 
     /** A DATE, DATETIME or TIMESTAMP. The text of a day that does not exist stays text. */
     static Object parse(String text, ColumnType type) {
-        if (!DATE_TIME.matcher(text).matches()) {
+        if (!hasDateTimeForm(text)) {
             return text;
         }
         try {
@@ -66,28 +68,41 @@ final class TemporalText {
                 seconds.movePointRight(6).setScale(0, RoundingMode.HALF_UP).longValue(), ChronoUnit.MICROS);
     }
 
+    private static boolean hasDateTimeForm(String text) {
+        int length = text.length();
+        boolean fits = length == DATE_LENGTH || length == FRACTION_START - 1 || length > FRACTION_START;
+        for (int at = 0; fits && at < length; at++) {
+            char found = text.charAt(at);
+            fits = at >= FRACTION_START || DATE_TIME_FORM[at] == '0'
+                    ? found >= '0' && found <= '9'
+                    : found == DATE_TIME_FORM[at];
+        }
+        return fits;
+    }
+
     private static int number(String text, int from, int to) {
         return Integer.parseInt(text, from, to, 10);
     }
 
+    /** Without a StringBuilder, whose checks make the loop over a page's values slow to compile. */
     private static String of(LocalDateTime time) {
-        StringBuilder text = new StringBuilder(26)
-                .append(time.toLocalDate())
-                .append(time.getHour() < 10 ? " 0" : " ")
-                .append(time.getHour());
-        return appendMinutes(text, time.getMinute(), time.getSecond(), time.getNano());
+        if (time.getYear() < 0 || time.getYear() > 9999) {
+            return time.toString(); // from a step in the route, and for the target to judge
+        }
+        byte[] text = DATE_TIME_FORM.clone();
+        putDigits(text, 0, 4, time.getYear());
+        putDigits(text, 5, 7, time.getMonthValue());
+        putDigits(text, 8, 10, time.getDayOfMonth());
+        putDigits(text, 11, 13, time.getHour());
+        putDigits(text, 14, 16, time.getMinute());
+        putDigits(text, 17, 19, time.getSecond());
+        putDigits(text, FRACTION_START, text.length, time.getNano() / 1000);
+        return new String(text, 0, time.getNano() == 0 ? FRACTION_START - 1 : text.length, ISO_8859_1);
     }
 
-    private static String appendMinutes(StringBuilder text, int minutes, int seconds, int nanos) {
-        text.append(minutes < 10 ? ":0" : ":")
-                .append(minutes)
-                .append(seconds < 10 ? ":0" : ":")
-                .append(seconds);
-        if (nanos != 0) {
-            // The leading 1 keeps the fraction's leading zeros, and then becomes the point.
-            int point = text.length();
-            text.append(1_000_000 + nanos / 1000).setCharAt(point, '.');
+    private static void putDigits(byte[] text, int from, int to, int number) {
+        for (int at = to - 1, rest = number; at >= from; at--, rest /= 10) {
+            text[at] = (byte) ('0' + rest % 10);
         }
-        return text.toString();
     }
 }

@@ -34,8 +34,12 @@ final class KeyedFold extends Fold {
 
     private final Map<List<@Nullable Object>, Images> byKey = new LinkedHashMap<>();
 
-    KeyedFold(TargetTable table, RowShaper shaper, RowStatements statements) {
+    private final boolean updatesColumns;
+
+    /** The last parameter allows {@link ColumnUpdates}. */
+    KeyedFold(TargetTable table, RowShaper shaper, RowStatements statements, boolean updatesColumns) {
         super(table, shaper, statements);
+        this.updatesColumns = updatesColumns;
     }
 
     @Override
@@ -52,16 +56,23 @@ final class KeyedFold extends Fold {
     void flushChanges() {
         List<@Nullable Object[]> deleted = new ArrayList<>();
         List<Row> written = new ArrayList<>(byKey.size());
+        ColumnUpdates updates = updatesColumns && byKey.size() >= ColumnUpdates.ROWS ? new ColumnUpdates(table) : null;
         for (Images images : byKey.values()) {
+            Map<String, Object> first = images.first;
             Map<String, Object> last = images.last;
-            if (last == null || (images.first != null && movesUniqueValue(images.first, last))) {
+            if (last == null || (first != null && movesUniqueValue(first, last))) {
                 deleted.add(shaper.toFind(table.key(), images.any));
+            } else if (updates != null && first != null && updates.take(first, last)) {
+                continue;
             }
             if (last != null) {
                 written.add(shaper.toWrite(last));
             }
         }
         statements.delete(table.key(), deleted);
+        if (updates != null) {
+            updates.write(statements).forEach(row -> written.add(shaper.toWrite(row)));
+        }
         statements.overwrite(written);
     }
 

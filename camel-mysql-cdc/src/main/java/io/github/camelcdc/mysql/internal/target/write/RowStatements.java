@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -96,12 +97,44 @@ final class RowStatements {
                     columns.get(i),
                     to[i]);
         }
+        run(where(keepSelfUpdating(sql, columns), columns, Collections.singletonList(from)));
+    }
+
+    /** Gives some columns the values that each row has for them, by a key of one column. Returns how many rows it has found. */
+    long updateEach(List<TargetColumn> columns, List<Map<String, Object>> rows) {
+        TargetColumn key = table.key().get(0);
+        List<@Nullable Object[]> keys = new ArrayList<>(rows.size());
+        rows.forEach(
+                row -> keys.add(new @Nullable Object[] {row.get(key.source().name())}));
+        SqlBuilder sql = SqlBuilder.of("UPDATE " + dialect.quote(table.name()));
+        String opening = " SET ";
+        for (TargetColumn column : columns) {
+            // MySQL 5.7 takes a CASE of texts and NULLs for bytes.
+            boolean text = column.source().charset() != null;
+            sql.append(opening
+                    + dialect.quote(column.name())
+                    + (text ? " = CONVERT(CASE " : " = CASE ")
+                    + dialect.quote(key.name()));
+            for (int i = 0; i < rows.size(); i++) {
+                dialect.appendValue(sql.append(" WHEN "), key, keys.get(i)[0]);
+                dialect.appendValue(
+                        sql.append(" THEN "),
+                        column,
+                        rows.get(i).get(column.source().name()));
+            }
+            sql.append(text ? " END USING utf8mb4)" : " END");
+            opening = ", ";
+        }
+        return run(where(keepSelfUpdating(sql, columns), table.key(), keys));
+    }
+
+    private SqlBuilder keepSelfUpdating(SqlBuilder update, List<TargetColumn> assigned) {
         for (TargetColumn column : table.columns()) {
-            if (column.selfUpdating() && !columns.contains(column)) {
-                sql.append(", " + dialect.quote(column.name()) + " = " + dialect.quote(column.name()));
+            if (column.selfUpdating() && !assigned.contains(column)) {
+                update.append(", " + dialect.quote(column.name()) + " = " + dialect.quote(column.name()));
             }
         }
-        run(where(sql, columns, Collections.singletonList(from)));
+        return update;
     }
 
     /** Reads some columns of at most so many of the rows whose other columns equal any of these values. */
@@ -155,7 +188,8 @@ final class RowStatements {
     private long insertPiece(Connection jdbc, List<TargetColumn> columns, List<@Nullable Object[]> rows, String ending)
             throws SQLException {
         try {
-            return insertOf(columns, rows).append(ending).update(jdbc);
+            connection.insert(insertOf(columns, rows).append(ending));
+            return rows.size();
         } catch (SQLException e) {
             if (!dialect.isFaultOfExpression(e, table)) {
                 throw e;

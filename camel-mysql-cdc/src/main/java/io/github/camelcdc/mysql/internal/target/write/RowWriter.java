@@ -22,6 +22,7 @@ public final class RowWriter {
     private final UnfitValues unfit;
     private final Cascades cascades;
     private final Map<TableId, Fold> folds = new LinkedHashMap<>();
+    private boolean holdsRowsBefore;
 
     public RowWriter(TargetConnection connection, TargetTables tables, OnUnfitValue onUnfitValue) {
         this.connection = connection;
@@ -34,8 +35,10 @@ public final class RowWriter {
      * Writes events, which must take the target from one state of the source to another.
      *
      * @param readsAreNew whether the target has none of the rows of the READs, which can then be loaded in bulk
+     * @param holdsRowsBefore whether the target's rows are the events' images before, so that only what changed need be written
      */
-    public void write(List<ChangeEvent> events, boolean readsAreNew) {
+    public void write(List<ChangeEvent> events, boolean readsAreNew, boolean holdsRowsBefore) {
+        this.holdsRowsBefore = holdsRowsBefore;
         for (ChangeEvent event : events) {
             switch (event.operation()) {
                 case "READ" -> {
@@ -75,7 +78,7 @@ public final class RowWriter {
 
     private void truncate(ChangeEvent event) {
         folds.remove(idOf(event));
-        tables.truncate(connection, idOf(event), null);
+        tables.truncate(connection, idOf(event));
     }
 
     private void flush(TableId table) {
@@ -86,25 +89,27 @@ public final class RowWriter {
     }
 
     private Fold foldOf(ChangeEvent event) {
-        TableId id = idOf(event);
-        Fold fold = folds.get(id);
-        if (fold == null) {
-            TargetTable table = tableOf(event);
-            RowStatements statements = new RowStatements(connection, table);
-            RowShaper shaper = new RowShaper(table, unfit);
-            fold = table.key().isEmpty()
-                    ? new KeylessFold(table, shaper, statements)
-                    : new KeyedFold(table, shaper, statements);
-            folds.put(id, fold);
-        }
-        return fold;
+        return folds.computeIfAbsent(idOf(event), this::newFold);
     }
 
-    private TargetTable tableOf(ChangeEvent event) {
-        TargetTable table = tables.tableOf(idOf(event));
+    private Fold newFold(TableId id) {
+        TargetTable table = tableOf(id);
+        RowStatements statements = new RowStatements(connection, table);
+        RowShaper shaper = new RowShaper(table, unfit);
+        return table.key().isEmpty()
+                ? new KeylessFold(table, shaper, statements)
+                : new KeyedFold(
+                        table,
+                        shaper,
+                        statements,
+                        holdsRowsBefore && !tables.isOutOfDate(id) && ColumnUpdates.suit(connection.dialect(), table));
+    }
+
+    private TargetTable tableOf(TableId id) {
+        TargetTable table = tables.tableOf(id);
         if (table == null) {
             throw new CaptureException(
-                    "action=apply got an event of " + idOf(event)
+                    "action=apply got an event of " + id
                             + ", which is not captured. Leave an event's table as it is, and set targetNames to write it elsewhere");
         }
         return table;
