@@ -95,12 +95,12 @@ class TargetColumnUpdatesTest extends TargetTestBase {
                 "UPDATE " + database + ".t SET other = 7 WHERE id = 1",
                 "DELETE FROM " + database + ".t WHERE id = 200");
 
-        sql("UPDATE t SET n = id");
+        sql("UPDATE t SET n = id", "UPDATE t SET n = -id WHERE id > 1 AND id <> 9");
         capture.catchUp();
 
         assertThat(target.values(
-                        "SELECT CONCAT(n, ' ', other) FROM " + database + ".t WHERE id IN (1, 200) ORDER BY id"))
-                .containsExactly("1 7", "200 0");
+                        "SELECT CONCAT(n, ' ', other) FROM " + database + ".t WHERE id IN (1, 9, 200) ORDER BY id"))
+                .containsExactly("1 7", "9 0", "-200 0");
     }
 
     @Test

@@ -56,12 +56,9 @@ public final class QueryChannel {
                 statement -> new BinaryRows(replies, replies.columnWidths(statement.columnCount()), abort));
     }
 
-    /** Runs a statement that returns no rows. With its values it must be under 16 MB. */
-    public void update(String sql, List<? extends @Nullable Object> values) throws SQLException {
-        execute(sql, values, statement -> {
-            replies.done();
-            return true;
-        });
+    /** Runs a statement that changes rows, and returns their number. With its values it must be under 16 MB. */
+    public long update(String sql, List<? extends @Nullable Object> values) throws SQLException {
+        return execute(sql, values, statement -> replies.affectedRows());
     }
 
     private interface ReplyReader<T> {

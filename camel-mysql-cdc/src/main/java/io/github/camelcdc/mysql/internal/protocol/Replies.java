@@ -94,13 +94,19 @@ final class Replies {
         }
     }
 
-    /** Reads the whole reply to a statement that returns no rows. */
-    void done() throws IOException, SQLException {
+    /** Reads the whole reply to a statement that returns no rows, and returns how many it has found or changed. */
+    long affectedRows() throws IOException, SQLException {
         ByteBuffer packet = next();
         if (packet.remaining() < OK_LENGTH || packet.get() != OK) {
             throw damaged("it does not confirm the statement");
         }
-        finish();
+        try {
+            long rows = length(packet);
+            finish();
+            return rows;
+        } catch (BufferUnderflowException e) {
+            throw damaged("its count of rows ends early");
+        }
     }
 
     /** The next packet, which is neither empty nor an error. It is valid until the next call. */

@@ -9,6 +9,7 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A statement and the values that are bound to it. Not thread-safe. */
@@ -54,8 +55,7 @@ public final class SqlBuilder {
         }
     }
 
-    /** Returns false, with nothing written, if the channel cannot send it. */
-    boolean trySendOn(InsertChannel channel) throws SQLException {
+    OptionalLong trySendOn(WriteChannel channel) throws SQLException {
         return channel.trySend(text.toString(), values);
     }
 

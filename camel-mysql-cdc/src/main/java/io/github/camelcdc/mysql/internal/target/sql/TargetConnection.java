@@ -64,9 +64,9 @@ public final class TargetConnection implements AutoCloseable {
         });
     }
 
-    /** Sends an INSERT in the fastest way, as a part of some {@linkplain #run work}. */
-    public void insert(SqlBuilder sql) throws SQLException {
-        session.insert(sql);
+    /** Sends a statement of many values in the fastest way, as a part of some {@linkplain #run work}. Returns the number of rows. */
+    public long write(SqlBuilder sql) throws SQLException {
+        return session.write(sql);
     }
 
     public long update(String doing, SqlBuilder sql) {

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.target.sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC connection with our settings, and what it takes to hand it back to an application's pool as it came. */
@@ -14,7 +15,7 @@ final class TargetSession {
     private final int usualIsolation;
     private final int usualTimeout;
     private final List<SqlBuilder> undo;
-    private final @Nullable InsertChannel inserts;
+    private final @Nullable WriteChannel channel;
     private long changesSeen = -1;
 
     /** The URL is null for a connection from the application's pool. */
@@ -37,7 +38,7 @@ final class TargetSession {
         // This level takes no locks on gaps, over which the writers of neighbouring pages would deadlock.
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         this.undo = List.of(dialect.setUpSession(connection), dialect.markSession(connection, owner, slot));
-        this.inserts = url == null ? null : InsertChannel.of(connection, url);
+        this.channel = url == null ? null : WriteChannel.of(connection, url);
         connection.setAutoCommit(false);
     }
 
@@ -49,10 +50,9 @@ final class TargetSession {
         return dialect;
     }
 
-    void insert(SqlBuilder sql) throws SQLException {
-        if (inserts == null || !sql.trySendOn(inserts)) {
-            sql.update(connection);
-        }
+    long write(SqlBuilder sql) throws SQLException {
+        OptionalLong rows = channel == null ? OptionalLong.empty() : sql.trySendOn(channel);
+        return rows.isPresent() ? rows.getAsLong() : sql.update(connection);
     }
 
     int slot() {

@@ -100,7 +100,10 @@ final class RowStatements {
         run(where(keepSelfUpdating(sql, columns), columns, Collections.singletonList(from)));
     }
 
-    /** Gives some columns the values that each row has for them, by a key of one column. Returns how many rows it has found. */
+    /**
+     * Gives some columns the values that each row has for them, by a key of one integer. Returns how many rows it has found, or 0
+     * if they can be written only leniently.
+     */
     long updateEach(List<TargetColumn> columns, List<Map<String, Object>> rows) {
         TargetColumn key = table.key().get(0);
         List<@Nullable Object[]> keys = new ArrayList<>(rows.size());
@@ -125,7 +128,35 @@ final class RowStatements {
             sql.append(text ? " END USING utf8mb4)" : " END");
             opening = ", ";
         }
-        return run(where(keepSelfUpdating(sql, columns), table.key(), keys));
+        keepSelfUpdating(sql, columns);
+        if (areConsecutive(keys)) {
+            // One scan is much faster than a search for each.
+            dialect.appendValue(sql.append(" WHERE " + dialect.quote(key.name()) + " BETWEEN "), key, keys.get(0)[0]);
+            dialect.appendValue(sql.append(" AND "), key, keys.get(keys.size() - 1)[0]);
+        } else {
+            where(sql, table.key(), keys);
+        }
+        return connection.run(doing, jdbc -> {
+            try {
+                return connection.write(sql.append(version));
+            } catch (SQLException e) {
+                if (dialect.isFaultOfExpression(e, table)) {
+                    return 0L;
+                }
+                throw e;
+            }
+        });
+    }
+
+    private static boolean areConsecutive(List<@Nullable Object[]> keys) {
+        for (int i = 1; i < keys.size(); i++) {
+            if (!(keys.get(i - 1)[0] instanceof Number last && keys.get(i)[0] instanceof Number next)
+                    || last.longValue() >= next.longValue()
+                    || next.longValue() - last.longValue() != 1) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private SqlBuilder keepSelfUpdating(SqlBuilder update, List<TargetColumn> assigned) {
@@ -188,8 +219,7 @@ final class RowStatements {
     private long insertPiece(Connection jdbc, List<TargetColumn> columns, List<@Nullable Object[]> rows, String ending)
             throws SQLException {
         try {
-            connection.insert(insertOf(columns, rows).append(ending));
-            return rows.size();
+            return connection.write(insertOf(columns, rows).append(ending));
         } catch (SQLException e) {
             if (!dialect.isFaultOfExpression(e, table)) {
                 throw e;

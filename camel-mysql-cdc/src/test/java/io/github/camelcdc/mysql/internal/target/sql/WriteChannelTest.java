@@ -20,13 +20,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("every-server")
-class InsertChannelTest {
+class WriteChannelTest {
 
     private static final String INSERT = "INSERT INTO t VALUES (?, ?, ?, ?, ?, ?)";
 
     private final TestServer server = TestServer.shared();
     private Connection connection;
-    private InsertChannel channel;
+    private WriteChannel channel;
 
     @BeforeEach
     void connect() throws SQLException {
@@ -35,7 +35,7 @@ class InsertChannelTest {
                 connection,
                 "CREATE TABLE t (id BIGINT PRIMARY KEY, d DOUBLE, n DECIMAL(30, 9), s TEXT, b BLOB, z INT)");
         connection.setAutoCommit(false);
-        channel = InsertChannel.of(connection, "jdbc:mysql://db");
+        channel = WriteChannel.of(connection, "jdbc:mysql://db");
     }
 
     @AfterEach
@@ -62,7 +62,7 @@ class InsertChannelTest {
 
     @Test
     void rowArrivesExactlyAndInTheDriversTransaction() throws SQLException {
-        assertThat(channel.trySend(INSERT, row(Long.MIN_VALUE))).isTrue();
+        assertThat(channel.trySend(INSERT, row(Long.MIN_VALUE))).hasValue(1);
         assertThat(rows())
                 .containsExactly("-9223372036854775808 0.1 -123456789012345678901.000000001 300 F09F90AB275C 00FF 1");
         connection.rollback();
@@ -83,7 +83,7 @@ class InsertChannelTest {
     @Test
     void oddAndLargeValuesAreLeftToTheDriver() throws SQLException {
         for (Object value : List.of(UUID.randomUUID(), Double.NaN, new byte[5 << 20], "x".repeat(2 << 20))) {
-            assertThat(channel.trySend(INSERT, row(value))).isFalse();
+            assertThat(channel.trySend(INSERT, row(value))).isEmpty();
         }
         assertThat(rows()).isEmpty();
     }
@@ -93,7 +93,7 @@ class InsertChannelTest {
         String usual = server.value("SELECT @@max_prepared_stmt_count");
         server.execute("SET GLOBAL max_prepared_stmt_count = 0");
         try {
-            assertThat(channel.trySend(INSERT, row(1L))).isFalse();
+            assertThat(channel.trySend(INSERT, row(1L))).isEmpty();
         } finally {
             server.execute("SET GLOBAL max_prepared_stmt_count = " + usual);
         }
@@ -112,6 +112,6 @@ class InsertChannelTest {
                 "jdbc:mysql://db/?sslMode=REQUIRED&queryInterceptors=Audit false"
             })
     void onlyAUrlWhoseSettingsHoldForItGetsAChannel(String url, boolean gets) throws SQLException {
-        assertThat(InsertChannel.of(connection, url) != null).isEqualTo(gets);
+        assertThat(WriteChannel.of(connection, url) != null).isEqualTo(gets);
     }
 }

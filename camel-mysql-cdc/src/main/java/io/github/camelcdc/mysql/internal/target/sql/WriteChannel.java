@@ -11,14 +11,15 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a MySQL target's inserts past Connector/J, whose binding of a row's values costs more than all else that the capture
+ * Sends a MySQL target's rows past Connector/J, whose binding of a row's values costs more than all else that the capture
  * does with the row. They go over the driver's own connection, in its transaction. For one thread at a time.
  */
-final class InsertChannel {
+final class WriteChannel {
 
     /** A URL of one server, whose settings act on the login, the session or the socket, and so hold for us too. */
     private static final Pattern PLAIN_URL =
@@ -37,12 +38,12 @@ final class InsertChannel {
 
     private final QueryChannel channel;
 
-    private InsertChannel(QueryChannel channel) {
+    private WriteChannel(QueryChannel channel) {
         this.channel = channel;
     }
 
     /** Null if the driver must send everything on this connection, which was made from the URL. */
-    static @Nullable InsertChannel of(Connection connection, String url) throws SQLException {
+    static @Nullable WriteChannel of(Connection connection, String url) throws SQLException {
         if (!PLAIN_URL.matcher(url).matches()
                 || !(connection instanceof JdbcConnection driver
                         && driver.getSession() instanceof NativeSession session)
@@ -53,7 +54,7 @@ final class InsertChannel {
         try {
             Socket socket = session.getProtocol().getSocketConnection().getMysqlSocket();
             return capabilities.areSupported()
-                    ? new InsertChannel(new QueryChannel(
+                    ? new WriteChannel(new QueryChannel(
                             socket.getInputStream(),
                             socket.getOutputStream(),
                             capabilities,
@@ -65,18 +66,17 @@ final class InsertChannel {
         }
     }
 
-    /** Returns false, with nothing written, for a statement that only the driver can send. */
-    boolean trySend(String sql, List<@Nullable Object> values) throws SQLException {
+    /** Returns the number of rows, or nothing for a statement that only the driver can send. */
+    OptionalLong trySend(String sql, List<@Nullable Object> values) throws SQLException {
         if (values.size() > MOST_VALUES || 3L * sql.length() > MOST_BYTES || !areSendable(values)) {
-            return false;
+            return OptionalLong.empty();
         }
         try {
-            channel.update(sql, values);
-            return true;
+            return OptionalLong.of(channel.update(sql, values));
         } catch (SQLException e) {
             // The driver can do without the server's preparing.
             if (e.getErrorCode() == TOO_MANY_STATEMENTS) {
-                return false;
+                return OptionalLong.empty();
             }
             throw e;
         }
