@@ -237,7 +237,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Much of a test's time goes to waiting for its server. Each JVM has shared servers of its own. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
       <plugin>

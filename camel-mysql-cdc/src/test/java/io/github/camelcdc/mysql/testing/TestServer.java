@@ -169,6 +169,8 @@ public final class TestServer implements AutoCloseable {
         command.addAll(List.of(
                 "--",
                 "--performance-schema=OFF",
+                "--innodb-doublewrite=0",
+                "--loose-innodb-log-writer-threads=OFF",
                 "--default-time-zone=+05:45",
                 "--character-set-server=latin1",
                 "--collation-server=latin1_swedish_ci"));
