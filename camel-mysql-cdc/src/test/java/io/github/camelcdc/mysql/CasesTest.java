@@ -44,6 +44,8 @@ class CasesTest {
         run(sql, "", TestCapture::catchUp, capture -> {});
     }
 
+    @Tag("matrix")
+    @Tag("matrix-on-every-server")
     @ParameterizedTest
     @MethodSource("statements")
     void replayEqualsTheSourceWhenChangesHappenWhileStopped(SqlCase sql) throws Exception {
@@ -57,6 +59,8 @@ class CasesTest {
                 TestCapture::start);
     }
 
+    @Tag("matrix")
+    @Tag("matrix-on-every-server")
     @ParameterizedTest
     @MethodSource("ddl")
     void replayEqualsTheSourceWhenDdlInterruptsTheCopy(SqlCase sql) throws Exception {

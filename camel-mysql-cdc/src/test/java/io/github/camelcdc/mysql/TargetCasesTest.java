@@ -23,6 +23,11 @@ class TargetCasesTest {
         return SqlCase.all("", TestServer.shared());
     }
 
+    static Stream<SqlCase> sample() {
+        List<SqlCase> cases = all();
+        return IntStream.range(0, cases.size()).filter(i -> i % 6 == 0).mapToObj(cases::get);
+    }
+
     static List<SqlCase> values() {
         return SqlCase.all("value-", TestServer.shared());
     }
@@ -39,6 +44,13 @@ class TargetCasesTest {
                 new Object[] {cases.get(i), (i + turn) % 2 == 0 ? TestTarget.Kind.MYSQL : TestTarget.Kind.POSTGRESQL});
     }
 
+    @ParameterizedTest
+    @MethodSource("sample")
+    void mySqlEqualsTheSourceInASampleOfTheCases(SqlCase sql) throws Exception {
+        afterTheCopy(sql, TestTarget.Kind.MYSQL);
+    }
+
+    @Tag("matrix")
     @ParameterizedTest
     @MethodSource("all")
     void mySqlEqualsTheSource(SqlCase sql) throws Exception {

@@ -81,8 +81,11 @@ class BinlogTlsTest {
     /** A self-signed certificate for 127.0.0.1, with its key beside it. */
     private Path certificate(String name) throws Exception {
         File store = directory.resolve(name + ".p12").toFile();
-        List<String> command = new ArrayList<>(
-                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.getPath()));
+        List<String> command = new ArrayList<>(List.of(
+                System.getProperty("java.home") + "/bin/keytool",
+                "-J-XX:TieredStopAtLevel=1",
+                "-keystore",
+                store.getPath()));
         command.addAll(
                 List.of(("-genkeypair -keyalg RSA -storepass secret -alias key -ext san=ip:127.0.0.1 -dname CN=" + name)
                         .split(" ")));

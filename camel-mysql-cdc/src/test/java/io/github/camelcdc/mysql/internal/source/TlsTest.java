@@ -159,7 +159,10 @@ class TlsTest {
     private static Path selfSigned(String name) throws Exception {
         Path file = directory.resolve(name + ".p12");
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", file.toString()));
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                "-J-XX:TieredStopAtLevel=1",
+                "-keystore",
+                file.toString()));
         command.addAll(
                 List.of(("-genkeypair -alias key -keyalg RSA -storepass secret -ext san=ip:127.0.0.1 -dname CN=" + name)
                         .split(" ", -1)));

@@ -42,6 +42,7 @@ class MigrationTest {
                 "INSERT INTO pets VALUES (1, 1)");
     }
 
+    @Tag("matrix")
     @Test
     void copyIsVerifiedAndCutOver() throws Exception {
         Run sync = run("sync", "--until-caught-up").endsWith(0);

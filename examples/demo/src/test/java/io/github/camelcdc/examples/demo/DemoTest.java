@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcdc.examples.support.ChildJvm;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -12,6 +13,7 @@ class DemoTest {
     @TempDir
     Path directory;
 
+    @Tag("matrix")
     @Test
     void showsTheCopyThenEachKindOfChangeAndThenAVerifiedCopy() throws Exception {
         try (ChildJvm demo = new ChildJvm(Demo.class, List.of(), directory)) {
