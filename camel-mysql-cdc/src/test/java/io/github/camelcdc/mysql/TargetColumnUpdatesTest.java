@@ -104,6 +104,29 @@ class TargetColumnUpdatesTest extends TargetTestBase {
     }
 
     @Test
+    void rowWhoseRefreshWasSkippedIsWrittenWhole() throws Exception {
+        String table = database + ".t";
+        sql("CREATE TABLE t (id INT PRIMARY KEY, n INT DEFAULT 0, other INT DEFAULT 100)");
+        fill("300");
+        startWithoutSteps();
+        target.execute("UPDATE " + table + " SET other = 1", "ALTER TABLE " + table + " MODIFY other DECIMAL(1)");
+        capture.refresh(table + " WHERE id = 5");
+        capture.skip(capture.awaitStatus(status -> status.failingEvents().size() == 1)
+                .failingEvents()
+                .get(0)
+                .id());
+        capture.catchUp();
+        assertThat(capture.status().needsRepair()).containsExactly(table);
+        target.execute(
+                "ALTER TABLE " + table + " MODIFY other INT", "UPDATE " + table + " SET other = 100 WHERE id <> 5");
+
+        sql("UPDATE t SET n = 1");
+
+        assertTargetEqualsSource();
+        assertThat(capture.status().needsRepair()).isEmpty();
+    }
+
+    @Test
     void rowsAreWrittenWholeOnceAStepHasLookedAtAny() throws Exception {
         sql("CREATE TABLE t (id INT PRIMARY KEY, hidden INT DEFAULT 1, note INT DEFAULT 7)");
         fill("300");

@@ -91,7 +91,8 @@ final class SessionFactory {
         TargetWriter target = shared.target();
         TargetCommits commits = target == null
                 ? null
-                : new TargetCommits(target, checkpointer, ledger, pageChanges, signals, shared.counters());
+                : new TargetCommits(
+                        target, checkpointer, ledger, pageChanges, signals, shared.skips(), shared.counters());
         Delivery delivery = new Delivery(
                 settings.delivery(),
                 shared.sink(),

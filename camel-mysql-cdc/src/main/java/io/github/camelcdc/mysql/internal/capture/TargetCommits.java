@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.delivery.Commits;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.delivery.Receipt;
+import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
 import io.github.camelcdc.mysql.internal.capture.ledger.Ledger;
 import io.github.camelcdc.mysql.internal.capture.ledger.Mark;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
@@ -43,6 +44,7 @@ final class TargetCommits implements Commits {
     private final Ledger ledger;
     private final Wakeup pageChanges;
     private final Delivery.Signals signals;
+    private final Skips skips;
     private final CaptureCounters counters;
 
     /** The last place in the stream up to which the target has every change. */
@@ -59,12 +61,14 @@ final class TargetCommits implements Commits {
             Ledger ledger,
             Wakeup pageChanges,
             Delivery.Signals signals,
+            Skips skips,
             CaptureCounters counters) {
         this.target = target;
         this.checkpointer = checkpointer;
         this.ledger = ledger;
         this.pageChanges = pageChanges;
         this.signals = signals;
+        this.skips = skips;
         this.counters = counters;
         this.written = new AtomicReference<>(ledger.mark());
     }
@@ -183,7 +187,7 @@ final class TargetCommits implements Commits {
         try {
             requireNotEnded();
             transaction = open != null ? open : target.begin(purpose);
-            transaction.write(events);
+            transaction.write(events, skips.needingRepair());
             return transaction;
         } catch (RuntimeException | Error e) {
             if (transaction != null) {
@@ -210,7 +214,7 @@ final class TargetCommits implements Commits {
     private Predicate<List<ChangeEvent>> dryRun(TargetWriter.Purpose purpose) {
         return events -> {
             try (TargetWriter.Transaction transaction = target.begin(purpose)) {
-                transaction.write(events);
+                transaction.write(events, skips.needingRepair());
                 return true;
             } catch (UnavailableException e) {
                 throw e;

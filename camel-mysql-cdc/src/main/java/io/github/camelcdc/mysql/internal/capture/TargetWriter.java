@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.capture.tables.TargetStructure;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.List;
+import java.util.Set;
 
 /** A target as the capture writes to it. Its faults are {@code UnavailableException}s if they may pass. Thread-safe. */
 public interface TargetWriter {
@@ -21,7 +22,8 @@ public interface TargetWriter {
 
     /** One thread at a time uses it. Closing it rolls back what has not been committed. */
     interface Transaction extends AutoCloseable {
-        void write(List<ChangeEvent> events);
+        /** The set names the tables of which the target lacks a skipped event, so that a row there may be an older one. */
+        void write(List<ChangeEvent> events, Set<TableId> withSkippedRows);
 
         /** Runs a save of the checkpoint as a part of this transaction, which that commits. */
         void commitWith(Runnable save);

@@ -15,6 +15,7 @@ import io.github.camelcdc.mysql.internal.target.sql.TargetSettings;
 import io.github.camelcdc.mysql.internal.target.write.RowWriter;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One capture's target, from the route's start to its stop. Closing its store closes all of it. Thread-safe. */
@@ -88,11 +89,12 @@ public final class Target implements TargetWriter {
         }
 
         @Override
-        public void write(List<ChangeEvent> events) {
+        public void write(List<ChangeEvent> events, Set<TableId> withSkippedRows) {
             if (!events.isEmpty() && !WatchedEvents.areUnseen(events)) {
                 routeHasSteps = true;
             }
-            rows.write(events, purpose == Purpose.NEW_ROWS, !routeHasSteps);
+            rows.write(
+                    events, purpose == Purpose.NEW_ROWS, table -> !routeHasSteps && !withSkippedRows.contains(table));
         }
 
         @Override

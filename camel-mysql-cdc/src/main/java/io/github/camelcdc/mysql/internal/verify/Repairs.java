@@ -53,7 +53,7 @@ final class Repairs implements TargetTables {
         if (events.isEmpty()) {
             return;
         }
-        new RowWriter(connection, this, OnUnfitValue.FAIL).write(events, false, false);
+        new RowWriter(connection, this, OnUnfitValue.FAIL).write(events, false, table -> false);
         if (!isRight.getAsBoolean()) {
             throw new TableEnded(
                     Verification.Outcome.NOT_COMPARED,

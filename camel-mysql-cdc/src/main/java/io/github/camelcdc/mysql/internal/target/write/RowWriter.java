@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.model.OnUnfitValue;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,7 @@ public final class RowWriter {
     private final UnfitValues unfit;
     private final Cascades cascades;
     private final Map<TableId, Fold> folds = new LinkedHashMap<>();
-    private boolean holdsRowsBefore;
+    private Predicate<TableId> holdsRowsBefore = table -> false;
 
     public RowWriter(TargetConnection connection, TargetTables tables, OnUnfitValue onUnfitValue) {
         this.connection = connection;
@@ -35,9 +36,9 @@ public final class RowWriter {
      * Writes events, which must take the target from one state of the source to another.
      *
      * @param readsAreNew whether the target has none of the rows of the READs, which can then be loaded in bulk
-     * @param holdsRowsBefore whether the target's rows are the events' images before, so that only what changed need be written
+     * @param holdsRowsBefore whether a table's rows are the events' images before, so that only what changed need be written
      */
-    public void write(List<ChangeEvent> events, boolean readsAreNew, boolean holdsRowsBefore) {
+    public void write(List<ChangeEvent> events, boolean readsAreNew, Predicate<TableId> holdsRowsBefore) {
         this.holdsRowsBefore = holdsRowsBefore;
         for (ChangeEvent event : events) {
             switch (event.operation()) {
@@ -102,7 +103,9 @@ public final class RowWriter {
                         table,
                         shaper,
                         statements,
-                        holdsRowsBefore && !tables.isOutOfDate(id) && ColumnUpdates.suit(connection.dialect(), table));
+                        holdsRowsBefore.test(id)
+                                && !tables.isOutOfDate(id)
+                                && ColumnUpdates.suit(connection.dialect(), table));
     }
 
     private TargetTable tableOf(TableId id) {
