@@ -54,7 +54,10 @@ record Peers(Path logs) {
                 .map(command -> new ProcessBuilder(command).redirectError(toLog))
                 .toList();
         builders.get(builders.size() - 1).redirectOutput(toLog);
-        for (Process process : ProcessBuilder.startPipeline(builders)) {
+        List<Process> processes = ProcessBuilder.startPipeline(builders);
+        // A pgloader that has run out of heap would else wait for input in its debugger.
+        processes.get(0).getOutputStream().close();
+        for (Process process : processes) {
             if (process.onExit().join().exitValue() != 0) {
                 throw new IOException(name + " failed; see " + log);
             }
