@@ -89,7 +89,7 @@ class VerifyUnderChangeTest extends VerifyTestBase {
     void repairFreesAStreamThatIsStuckOnTheDamage(TestTarget.Kind kind) throws Exception {
         into(kind);
         sql("CREATE TABLE t (id INT PRIMARY KEY, code INT UNIQUE)", "INSERT INTO t VALUES (1, 1), (2, 2)");
-        capture.start().catchUp();
+        capture.with("checkpointInterval=600000").start().catchUp();
         damage("INSERT INTO $.t VALUES (9, 5)", "UPDATE $.t SET code = 6 WHERE id = 2");
         sql("INSERT INTO t VALUES (3, 5), (4, 6)");
         awaitError("unique");

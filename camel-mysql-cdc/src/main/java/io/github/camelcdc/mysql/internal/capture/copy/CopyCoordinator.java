@@ -165,6 +165,10 @@ public final class CopyCoordinator {
         skips.copyEnded(copy.table());
         report.finished(copy);
         ledger.announced(copy.table());
+        if (target != null) {
+            // Until this is stored the table cannot be repaired, and the very next change may be stuck until it is.
+            storeCheckpoint.run();
+        }
     }
 
     /** Returns false if another copy has been scheduled. A row that was skipped must not stop the capture in its own repair. */
