@@ -19,8 +19,12 @@ public final class Postgres implements AutoCloseable {
             initdb=$(command -v initdb || ls /usr/lib/postgresql/*/bin/initdb 2>/dev/null | tail -n 1)
             if [ -z "$initdb" ]; then
               # Only the packages are cached: an installation cannot be moved, and only root can enter root's home.
-              CONDA_PKGS_DIRS=${MYSQL_CDC_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/camel-mysql-cdc}/postgresql \\
+              export CONDA_PKGS_DIRS="${MYSQL_CDC_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/camel-mysql-cdc}/postgresql"
+              mkdir -p "$CONDA_PKGS_DIRS"
+              (
+                ! command -v flock || flock 9
                 micromamba create -q -y -p "$dir/installation" --override-channels -c conda-forge postgresql </dev/null
+              ) 9>"$CONDA_PKGS_DIRS.lock"
               initdb=$dir/installation/bin/initdb
             fi
             bin=$(dirname "$(readlink -f "$initdb")")

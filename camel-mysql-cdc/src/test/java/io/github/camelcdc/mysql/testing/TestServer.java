@@ -42,7 +42,12 @@ public final class TestServer implements AutoCloseable {
         this.options = new ArrayList<>(options);
         this.directory = Files.createTempDirectory(scratch(), "mysql-cdc-test");
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-        launch();
+        try {
+            launch();
+        } catch (IOException e) {
+            close(); // or each test that asks again would leave another data directory
+            throw e;
+        }
     }
 
     /** In memory where there is room, because each DDL statement waits for the disk several times. */
