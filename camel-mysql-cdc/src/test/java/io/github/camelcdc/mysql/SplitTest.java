@@ -198,8 +198,7 @@ class SplitTest extends CaptureTestBase {
             parts.forEach(TestCapture::stop);
             parts.clear();
         }
-        // Tables this small have been read up to 1.2 times. Parts that ignored their ranges would read three times.
-        assertThat(readsPerRow.values()).as("%s", readsPerRow).allMatch(reads -> reads >= 0.99 && reads <= 1.35);
+        assertThat(readsPerRow.values()).as("%s", readsPerRow).allMatch(reads -> reads >= 0.99 && reads <= 1.1);
     }
 
     private static long chunksOf(TestCapture part) {

@@ -220,11 +220,13 @@ final class CopyWorker {
 
     private void steal(Steal task, TableAccess table) {
         KeyRange unread = ledger.unread(task.chunk());
+        // A cut inside the page that is being read has its rest read twice, and the server's estimate may be double the truth.
+        long leastUnread = Math.max(MIN_STOLEN_ROWS, 2L * task.job().sizer.rows());
         Key middle = unread == null
                 ? null
                 : queries.run(task.job().copy, table, connection -> {
                     Key found = isBisected(table)
-                            ? Splitter.middleUnread(connection, table.reader(), unread, MIN_STOLEN_ROWS)
+                            ? Splitter.middleUnread(connection, table.reader(), unread, leastUnread)
                             : Splitter.middle(connection, table.reader(), unread, MIN_STOLEN_ROWS);
                     queries.connection().releaseTables();
                     return found;
