@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -149,6 +151,23 @@ public final class TestServer implements AutoCloseable {
         try (Connection connection = connect("")) {
             return Sql.one(
                     connection, query, row -> row.getString(row.getMetaData().getColumnCount()));
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** MariaDB logs a checkpoint up to a second after each new file is begun, which moves the log's end. This waits for it. */
+    public void awaitQuietBinlog() {
+        if (!flavour().equals("mariadb")) {
+            return;
+        }
+        try (Connection connection = connect("")) {
+            Sql.execute(connection, "FLUSH NO_WRITE_TO_BINLOG ENGINE LOGS");
+            String file = Sql.one(connection, "SHOW MASTER STATUS", row -> row.getString("File"));
+            await().pollDelay(Duration.ZERO)
+                    .until(() -> Sql.list(
+                                    connection, "SHOW BINLOG EVENTS IN '" + file + "'", row -> row.getString("Info"))
+                            .contains(file));
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

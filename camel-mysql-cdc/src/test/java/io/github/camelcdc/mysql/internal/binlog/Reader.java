@@ -36,6 +36,7 @@ final class Reader implements AutoCloseable {
 
     Reader(TestServer server) {
         this(server.settings());
+        server.awaitQuietBinlog();
     }
 
     Reader(SourceSettings settings) {

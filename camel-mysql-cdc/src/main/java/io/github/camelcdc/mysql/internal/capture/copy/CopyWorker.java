@@ -220,7 +220,8 @@ final class CopyWorker {
 
     private void steal(Steal task, TableAccess table) {
         KeyRange unread = ledger.unread(task.chunk());
-        // A cut inside the page that is being read has its rest read twice, and the server's estimate may be double the truth.
+        // A cut inside the page that is being read has its rest read twice, and the server's estimate may be double the
+        // truth.
         long leastUnread = Math.max(MIN_STOLEN_ROWS, 2L * task.job().sizer.rows());
         Key middle = unread == null
                 ? null
