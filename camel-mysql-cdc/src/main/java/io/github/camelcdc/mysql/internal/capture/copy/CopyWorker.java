@@ -220,14 +220,11 @@ final class CopyWorker {
 
     private void steal(Steal task, TableAccess table) {
         KeyRange unread = ledger.unread(task.chunk());
-        // A cut inside the page that is being read has its rest read twice, and the server's estimate may be double the
-        // truth.
-        long leastUnread = Math.max(MIN_STOLEN_ROWS, 2L * task.job().sizer.rows());
         Key middle = unread == null
                 ? null
                 : queries.run(task.job().copy, table, connection -> {
                     Key found = isBisected(table)
-                            ? Splitter.middleUnread(connection, table.reader(), unread, leastUnread)
+                            ? Splitter.middleUnread(connection, table.reader(), unread, leastHalf(task.job()))
                             : Splitter.middle(connection, table.reader(), unread, MIN_STOLEN_ROWS);
                     queries.connection().releaseTables();
                     return found;
@@ -256,10 +253,26 @@ final class CopyWorker {
         if (more && job.divisible) {
             queue.offer(job, chunk);
         }
+        long largest = leastHalf(job);
         while (more) {
             more = copyNext(job, chunk);
+            long least = leastHalf(job);
+            // The route has slowed down, so a chunk that was too short to share may no longer be.
+            boolean shrunk = least <= largest / 2;
+            if (more && job.divisible && shrunk) {
+                queue.offer(job, chunk);
+            }
+            largest = shrunk ? least : Math.max(largest, least);
         }
         queue.withdraw(chunk);
+    }
+
+    /**
+     * The fewest rows, by the server's estimate, to leave on each side of a cut. That estimate may be double the truth, and
+     * a cut inside the page that is being read has the page's rest read twice.
+     */
+    private static long leastHalf(Job job) {
+        return Math.max(MIN_STOLEN_ROWS, 2L * job.sizer.rows());
     }
 
     private boolean copyNext(Job job, Chunk chunk) {
