@@ -16,7 +16,9 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExample:%n",
         footer = SplitCommand.EXAMPLE)
 final class SplitCommand implements Callable<Integer> {
-    static final String EXAMPLE = "  mysql-cdc split --source mysql://cdc@db --tables shop.orders --parts 6";
+    static final String EXAMPLE = "  mysql-cdc split --source mysql://cdc@db --tables shop.orders --parts 6 > parts%n"
+            + "  mysql-cdc tail --source mysql://cdc@db --tables shop.orders \\%n"
+            + "      -o \"rowFilters=$(sed -n 2p parts)\"";
 
     @Mixin
     private CaptureOptions options = new CaptureOptions();

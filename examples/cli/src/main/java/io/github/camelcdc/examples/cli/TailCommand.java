@@ -52,7 +52,7 @@ final class TailCommand implements Callable<Integer> {
                     .setBatchSize(Math.max(2, capture.configuration().getBatchSize()));
             Shutdown.waitForCommandOnSignal();
             capture.start(route -> route.process(exchange -> print(exchange, format)));
-            Messages.line((copy ? "Copying and following " : "Following ") + options.tables() + " on "
+            Messages.line(activity(capture.configuration().getSnapshotMode()) + options.tables() + " on "
                     + options.source() + ". Ctrl-C stops.");
             boolean running = true;
             while (running && !Shutdown.isRequestedWithin(POLL_MILLIS) && writeFault == null) {
@@ -64,6 +64,14 @@ final class TailCommand implements Callable<Integer> {
             Output.throwUnlessClosed(fault);
         }
         return Shutdown.GOOD;
+    }
+
+    private static String activity(SnapshotMode mode) {
+        return switch (mode) {
+            case NO_DATA -> "Following ";
+            case INITIAL_ONLY -> "Copying ";
+            default -> "Copying and following ";
+        };
     }
 
     /** A failed write fails the capture too, and the write's own fault is the one to report. */

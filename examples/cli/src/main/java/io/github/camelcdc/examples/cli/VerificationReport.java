@@ -47,7 +47,8 @@ final class VerificationReport {
                 + Text.count(result.tables().size(), "table");
         if (result.equal()) {
             return "Equal: " + size
-                    + (result.repaired() == 0 ? "" : ", after " + Text.count(result.repaired(), "repair")) + ", as of "
+                    + (result.repaired() == 0 ? "" : ", after " + Text.count(result.repaired(), "repair"))
+                    + (result.behind() ? ", apart from the changes after " : ", as of ")
                     + result.position() + '.';
         }
         long differing = result.tables().stream()

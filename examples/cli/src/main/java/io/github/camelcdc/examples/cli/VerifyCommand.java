@@ -10,8 +10,10 @@ import picocli.CommandLine.Option;
         name = "verify",
         description = {
             "Compare the target with the source, row by row.",
-            "It takes no lock on the source, and works whether or not a sync is running. Give it the arguments of that"
-                    + " sync. The exit status is 1 unless the two are equal."
+            "It takes no lock on the source, and works whether or not a sync is running. Give it that sync's source,"
+                    + " tables, target, name and -o options.",
+            "The exit status is 1 unless the two are equal. A target that is only behind counts as equal, and the report"
+                    + " says so. To switch over, use cutover, which refuses such a target."
         },
         footerHeading = "%nExample:%n",
         footer = VerifyCommand.EXAMPLE)

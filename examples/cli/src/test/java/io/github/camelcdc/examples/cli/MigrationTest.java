@@ -94,6 +94,7 @@ class MigrationTest {
         run("sync", "--until-caught-up").endsWith(0);
         source.executeIn(database, "INSERT INTO people (name) VALUES ('Cy')");
 
+        assertThat(run("verify").endsWith(0).out()).contains("The target is behind", "apart from the changes after");
         assertThat(run("cutover").endsWith(1).err()).contains("behind", "sync --until-caught-up");
 
         run("sync", "--until-caught-up").endsWith(0);
