@@ -1,37 +1,41 @@
 package io.github.camelcdc.mysql;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
-import org.apache.camel.spi.HeadersMapFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The headers of one message, which are collected and then set together. Not thread-safe.
+ * The headers of one message, for {@code Message.setHeaders} to copy. Not thread-safe.
  *
  * <p>Camel 4.18 and earlier keep a message's headers in a tree that compares names without regard to case. Ours all start
- * alike, so adding them one by one costs as much as decoding the row. Copying a map that has the names already,
- * and then replacing its values, compares no name.
+ * alike, so adding them one by one costs as much as decoding the row. A tree copies a map that is sorted as it is
+ * without comparing any name.
  */
 @SuppressWarnings("EnumOrdinal") // An array, because this is done for every row.
-final class Headers implements BiFunction<String, Object, @Nullable Object> {
+final class Headers extends AbstractMap<String, Object> implements SortedMap<String, Object> {
+    /** These must stay in the order of their texts. */
     enum Name {
-        OPERATION(MySqlCdcConstants.OPERATION),
-        DATABASE(MySqlCdcConstants.DATABASE),
-        TABLE(MySqlCdcConstants.TABLE),
-        DEFINITION(MySqlCdcConstants.DEFINITION),
-        ROW_FILTER(MySqlCdcConstants.ROW_FILTER),
+        TIMESTAMP(Exchange.MESSAGE_TIMESTAMP),
+        BEFORE(MySqlCdcConstants.BEFORE),
         CHUNK(MySqlCdcConstants.CHUNK),
-        POSITION(MySqlCdcConstants.POSITION),
+        DATABASE(MySqlCdcConstants.DATABASE),
+        DEFINITION(MySqlCdcConstants.DEFINITION),
+        EVENT_ID(MySqlCdcConstants.EVENT_ID),
         GTID(MySqlCdcConstants.GTID),
         KEY(MySqlCdcConstants.KEY),
-        BEFORE(MySqlCdcConstants.BEFORE),
-        EVENT_ID(MySqlCdcConstants.EVENT_ID),
-        TRANSACTION_ID(MySqlCdcConstants.TRANSACTION_ID),
+        OPERATION(MySqlCdcConstants.OPERATION),
+        POSITION(MySqlCdcConstants.POSITION),
+        ROW_FILTER(MySqlCdcConstants.ROW_FILTER),
+        TABLE(MySqlCdcConstants.TABLE),
         TRANSACTION_END(MySqlCdcConstants.TRANSACTION_END),
-        TIMESTAMP(Exchange.MESSAGE_TIMESTAMP);
+        TRANSACTION_ID(MySqlCdcConstants.TRANSACTION_ID);
 
         private final String text;
 
@@ -40,55 +44,91 @@ final class Headers implements BiFunction<String, Object, @Nullable Object> {
         }
     }
 
-    /** For each combination of headers, a map from their texts to their {@link Name}s. Thread-safe. */
-    static final class Templates {
-        /** A cast of the map itself would make the JVM forget which interface it was last tested for, which is slow. */
-        private record Template(Map<String, Object> map) {}
-
-        private final Map<Integer, Template> byCombination = new ConcurrentHashMap<>();
-
-        private Map<String, Object> of(int combination, HeadersMapFactory factory) {
-            Template template = byCombination.get(combination);
-            if (template == null) {
-                template = new Template(factory.newMap());
-                for (Name name : NAMES) {
-                    if ((combination & 1 << name.ordinal()) != 0) {
-                        template.map.put(name.text, name);
-                    }
-                }
-                byCombination.put(combination, template);
-            }
-            return template.map;
-        }
-    }
-
     private static final Name[] NAMES = Name.values();
 
     private final @Nullable Object[] values = new Object[NAMES.length];
 
     /** One bit for each header that has a value. */
-    private int combination;
+    private int present;
 
     /** A header without a value is left out. */
     void add(Name name, @Nullable Object value) {
         if (value != null) {
             values[name.ordinal()] = value;
-            combination |= 1 << name.ordinal();
+            present |= 1 << name.ordinal();
         }
     }
 
-    /** Gives the message these headers, in a map of its own and of the kind that its context uses. */
-    void setOn(Message message, Templates templates) {
-        HeadersMapFactory factory =
-                message.getExchange().getContext().getCamelContextExtension().getHeadersMapFactory();
-        Map<String, Object> headers = factory.newMap(templates.of(combination, factory));
-        headers.replaceAll(this);
-        message.setHeaders(headers);
+    @Override
+    public int size() {
+        return Integer.bitCount(present);
     }
 
-    /** The value that replaces a template's entry. */
     @Override
-    public @Nullable Object apply(String text, Object name) {
-        return values[((Name) name).ordinal()];
+    public Set<Entry<String, Object>> entrySet() {
+        return new AbstractSet<>() {
+            @Override
+            public int size() {
+                return Headers.this.size();
+            }
+
+            @Override
+            public Iterator<Entry<String, Object>> iterator() {
+                return new Entries();
+            }
+        };
+    }
+
+    @Override
+    public Comparator<String> comparator() {
+        return String.CASE_INSENSITIVE_ORDER;
+    }
+
+    @Override
+    public String firstKey() {
+        return copy().firstKey();
+    }
+
+    @Override
+    public String lastKey() {
+        return copy().lastKey();
+    }
+
+    @Override
+    public SortedMap<String, Object> headMap(String to) {
+        return copy().headMap(to);
+    }
+
+    @Override
+    public SortedMap<String, Object> tailMap(String from) {
+        return copy().tailMap(from);
+    }
+
+    @Override
+    public SortedMap<String, Object> subMap(String from, String to) {
+        return copy().subMap(from, to);
+    }
+
+    private SortedMap<String, Object> copy() {
+        return new TreeMap<>(this);
+    }
+
+    private final class Entries implements Iterator<Entry<String, Object>> {
+        private int left = present;
+
+        @Override
+        public boolean hasNext() {
+            return left != 0;
+        }
+
+        @Override
+        public Entry<String, Object> next() {
+            if (left == 0) {
+                throw new NoSuchElementException();
+            }
+            int place = Integer.numberOfTrailingZeros(left);
+            left &= left - 1;
+            return new SimpleImmutableEntry<>(NAMES[place].text, values[place]);
+        }
     }
 }

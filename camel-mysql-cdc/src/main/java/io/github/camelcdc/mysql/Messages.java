@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Messages {
     private final boolean batches;
     private final @Nullable TextFormat format;
-    private final Headers.Templates templates = new Headers.Templates();
 
     /** The format is null for maps. */
     Messages(boolean batches, @Nullable TextFormat format) {
@@ -52,7 +51,7 @@ final class Messages {
             addHeadersOfSingle(headers, lastEvent);
             message.setBody(format == null ? mapBody(lastEvent) : format.body(lastEvent));
         }
-        headers.setOn(message, templates);
+        message.setHeaders(headers);
     }
 
     private void addHeadersOfSingle(Headers headers, Event event) {

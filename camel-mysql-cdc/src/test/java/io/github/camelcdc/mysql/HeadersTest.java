@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.Headers.Name;
+import java.util.List;
 import java.util.Locale;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Message;
@@ -15,7 +16,6 @@ import org.junit.jupiter.api.Test;
 
 class HeadersTest {
     private final CamelContext context = new DefaultCamelContext();
-    private final Headers.Templates templates = new Headers.Templates();
 
     @AfterEach
     void stop() {
@@ -32,6 +32,23 @@ class HeadersTest {
                 .containsOnly(entry(MySqlCdcConstants.TABLE, "items"), entry(MySqlCdcConstants.CHUNK, 2));
         assertThat(message("notes", null).getHeaders()).containsOnly(entry(MySqlCdcConstants.TABLE, "notes"));
         assertThat(first.getHeaders()).containsOnly(entry(MySqlCdcConstants.TABLE, "orders"), entry("added", true));
+    }
+
+    /** A tree that was built from names out of order would not find them all. */
+    @Test
+    void everyHeaderIsFoundAmongAllOthers() {
+        context.start();
+        Headers headers = new Headers();
+        for (Name name : Name.values()) {
+            headers.add(name, name);
+        }
+        Message message = new DefaultExchange(context).getIn();
+        message.setHeaders(headers);
+
+        assertThat(List.copyOf(headers.keySet()))
+                .hasSameSizeAs(Name.values())
+                .isSortedAccordingTo(headers.comparator());
+        headers.forEach((text, name) -> assertThat(message.getHeader(text)).isSameAs(name));
     }
 
     @Test
@@ -56,7 +73,7 @@ class HeadersTest {
         headers.add(Name.TABLE, table);
         headers.add(Name.CHUNK, chunk);
         Message message = new DefaultExchange(context).getIn();
-        headers.setOn(message, templates);
+        message.setHeaders(headers);
         return message;
     }
 }
