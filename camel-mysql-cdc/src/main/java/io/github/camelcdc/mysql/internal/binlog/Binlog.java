@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpFaults;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
+import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Source;
@@ -19,6 +20,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,8 +56,25 @@ public final class Binlog implements AutoCloseable {
 
     /** Where the log ends. That may be behind a transaction that readers cannot see yet. */
     public static Offset end(Connection connection, Dialect dialect) throws SQLException {
-        List<Offset> ends =
-                Sql.list(connection, dialect.binlogStatusQuery(), row -> new Offset(row.getString(1), row.getLong(2)));
+        return only(
+                Sql.list(connection, dialect.binlogStatusQuery(), row -> new Offset(row.getString(1), row.getLong(2))));
+    }
+
+    /** Asks past the driver where it can, because this is done for each page, and the driver's result costs a tenth of one. */
+    public static Offset end(Source source, Connection connection) throws SQLException {
+        Dialect dialect = source.server().dialect();
+        QueryChannel channel = source.channelOf(connection);
+        if (channel == null) {
+            return end(connection, dialect);
+        }
+        List<Offset> ends = new ArrayList<>(1);
+        for (List<String> row : channel.show(dialect.binlogStatusQuery())) {
+            ends.add(new Offset(row.get(0), Long.parseLong(row.get(1))));
+        }
+        return only(ends);
+    }
+
+    private static Offset only(List<Offset> ends) throws SQLException {
         if (ends.isEmpty()) {
             // The checks at the next connect tell a failover from a wrong setting.
             throw new SQLException(

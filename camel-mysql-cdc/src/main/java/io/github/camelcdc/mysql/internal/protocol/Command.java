@@ -7,9 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the packets by which a client prepares, executes and closes a statement. */
+/** Writes the packets by which a client runs a query, or prepares, executes and closes a statement. */
 final class Command {
 
+    private static final int COM_QUERY = 0x03;
     private static final int COM_STMT_PREPARE = 0x16;
     private static final int COM_STMT_EXECUTE = 0x17;
     private static final int COM_STMT_CLOSE = 0x19;
@@ -23,6 +24,16 @@ final class Command {
     private Command(int code, int values) {
         packet = new byte[ROOM_PER_VALUE * (values + 1)];
         number(code, 1);
+    }
+
+    static byte[] query(String sql, Capabilities capabilities) {
+        Command command = new Command(COM_QUERY, 0);
+        if (capabilities.hasQueryAttributes()) {
+            command.length(0); // no attributes,
+            command.length(1); // in one set
+        }
+        command.bytes(sql.getBytes(UTF_8));
+        return command.toPacket();
     }
 
     static byte[] prepare(String sql) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs prepared statements on the socket of a JDBC connection, between the driver's own commands. The server cannot tell
+ * Runs statements on the socket of a JDBC connection, between the driver's own commands. The server cannot tell
  * the two apart, so a query has the connection's login, TLS, session settings, transaction and locks.
  *
  * <p>The protocol carries one command at a time, and numbers the packets of each from the start, so neither side needs
@@ -61,21 +61,40 @@ public final class QueryChannel {
         return execute(sql, values, statement -> replies.affectedRows());
     }
 
+    /** Runs a SHOW statement that has a small result, in which NULL reads as empty. It is not prepared, since not every server can do that. */
+    public List<List<String>> show(String sql) throws SQLException {
+        return converse(() -> {
+            send(Command.query(sql, capabilities));
+            return replies.textRows();
+        });
+    }
+
     private interface ReplyReader<T> {
         T read(Prepared statement) throws IOException, SQLException;
+    }
+
+    private interface Conversation<T> {
+        T run() throws IOException, SQLException;
     }
 
     /** The statement is prepared only if it has not run lately. */
     private <T> T execute(String sql, List<? extends @Nullable Object> values, ReplyReader<T> reader)
             throws SQLException {
-        boolean answered = false;
-        try {
+        return converse(() -> {
             Prepared statement = prepare(sql);
             if (statement.parameterCount() != values.size()) {
                 throw Replies.damaged("it has other parameters than its statement");
             }
             send(Command.execute(statement.id(), values, capabilities));
-            T reply = reader.read(statement);
+            return reader.read(statement);
+        });
+    }
+
+    /** A failure that leaves a part of a reply unread closes the connection. */
+    private <T> T converse(Conversation<T> conversation) throws SQLException {
+        boolean answered = false;
+        try {
+            T reply = conversation.run();
             answered = true;
             return reply;
         } catch (IOException e) {

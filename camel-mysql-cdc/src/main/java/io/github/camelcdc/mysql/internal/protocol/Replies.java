@@ -8,9 +8,11 @@ import java.net.ProtocolException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Reads what the server answers to prepared queries. The server's own error is an {@link SQLException}, and ends its
+ * Reads what the server answers to queries. The server's own error is an {@link SQLException}, and ends its
  * reply. After an {@link IOException} nothing more can be read. For one thread at a time.
  */
 final class Replies {
@@ -26,6 +28,7 @@ final class Replies {
     /** The most that {@code max_allowed_packet} can be. */
     private static final int LARGEST_PACKET = 1 << 30;
 
+    private static final int MOST_TEXT_COLUMNS = 4096;
     private static final int NAMES_OF_COLUMN = 6;
     private static final int FIXED_FIELDS_LENGTH = 12;
     private static final int PLACE_OF_TYPE = 6;
@@ -91,6 +94,34 @@ final class Replies {
             return widths;
         } catch (BufferUnderflowException e) {
             throw damaged("the description of its columns ends early");
+        }
+    }
+
+    /** Reads the whole reply to a query that was not prepared, and so has its values as text. NULL reads as empty. */
+    List<List<String>> textRows() throws IOException, SQLException {
+        try {
+            ByteBuffer head = next();
+            long columnCount = length(head);
+            if (columnCount == 0 || columnCount > MOST_TEXT_COLUMNS || head.hasRemaining()) {
+                throw damaged("it is no result");
+            }
+            skipDefinitions((int) columnCount);
+            List<List<String>> rows = new ArrayList<>();
+            ByteBuffer packet = next();
+            for (; packet.get(packet.position()) != END; packet = next()) {
+                List<String> row = new ArrayList<>();
+                while (packet.hasRemaining()) {
+                    row.add(text(packet));
+                }
+                if (row.size() != columnCount) {
+                    throw damaged("a row has other columns than its result");
+                }
+                rows.add(row);
+            }
+            endResult(packet);
+            return rows;
+        } catch (BufferUnderflowException e) {
+            throw damaged("a length ends early");
         }
     }
 
@@ -169,16 +200,31 @@ final class Replies {
 
     private static int typeIn(ByteBuffer definition) throws ProtocolException {
         for (int name = 0; name < NAMES_OF_COLUMN; name++) {
-            long length = length(definition);
-            if (length > definition.remaining()) {
-                throw damaged("a column's name is longer than its packet");
-            }
-            definition.position(definition.position() + (int) length);
+            field(definition);
         }
         if (length(definition) != FIXED_FIELDS_LENGTH || definition.remaining() < FIXED_FIELDS_LENGTH) {
             throw damaged("a column's description is malformed");
         }
         return definition.get(definition.position() + PLACE_OF_TYPE) & 0xff;
+    }
+
+    private static String text(ByteBuffer row) throws ProtocolException {
+        if (row.get(row.position()) == (byte) NULL_MARK) {
+            row.get();
+            return "";
+        }
+        return UTF_8.decode(field(row)).toString();
+    }
+
+    /** Takes a length-encoded string. */
+    private static ByteBuffer field(ByteBuffer packet) throws ProtocolException {
+        long length = length(packet);
+        if (length > packet.remaining()) {
+            throw damaged("a text is longer than its packet");
+        }
+        ByteBuffer field = packet.slice(packet.position(), (int) length);
+        packet.position(packet.position() + (int) length);
+        return field;
     }
 
     private static boolean isEof(ByteBuffer packet) {

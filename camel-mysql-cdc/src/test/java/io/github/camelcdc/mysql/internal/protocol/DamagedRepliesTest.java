@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real server's replies, played back cut short, in pieces and with damage. */
 class DamagedRepliesTest {
@@ -198,18 +199,46 @@ class DamagedRepliesTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {0, Capabilities.DEPRECATE_EOF})
+    void textReplyThatIsCutOrChangedIsAnErrorOrKeepsItsShape(long flags) throws IOException, SQLException {
+        byte[] reply;
+        try (RecordedSession session = new RecordedSession(flags)) {
+            session.channel.show("SELECT '" + SECRET + "', 157, '' UNION ALL SELECT 'b', 4, REPEAT('c', 300)");
+            reply = session.takeReceived();
+        }
+        Random random = new Random(4);
+        for (int length = 0; length < reply.length; length++) {
+            assertThat(play(flags, inPieces(Arrays.copyOf(reply, length), random), channel -> channel.show("")))
+                    .isEmpty();
+        }
+        for (int round = 0; round < 3000; round++) {
+            byte[] damaged = reply.clone();
+            damaged[random.nextInt(damaged.length)] ^= (byte) (1 + random.nextInt(255));
+            play(flags, inPieces(damaged, random), channel -> channel.show(""))
+                    .ifPresent(rows -> assertThat(rows).hasSize(2).allMatch(row -> row.size() == 3));
+        }
+    }
+
+    private interface Query<T> {
+        T run(QueryChannel channel) throws SQLException;
+    }
+
     /** The rows, or nothing after an error, which must show no value. Damaged framing must close the connection. */
     private static Optional<List<List<Object>>> play(
             Recording recording, byte[] prepared, byte[] result, Random random) {
+        return play(
+                recording.flags,
+                new SequenceInputStream(inPieces(prepared, random), inPieces(result, random)),
+                DamagedRepliesTest::read);
+    }
+
+    private static <T> Optional<T> play(long flags, InputStream replies, Query<T> query) {
         AtomicBoolean aborted = new AtomicBoolean();
         QueryChannel channel = new QueryChannel(
-                new SequenceInputStream(inPieces(prepared, random), inPieces(result, random)),
-                OutputStream.nullOutputStream(),
-                new Capabilities(recording.flags),
-                8,
-                () -> aborted.set(true));
+                replies, OutputStream.nullOutputStream(), new Capabilities(flags), 8, () -> aborted.set(true));
         try {
-            return Optional.of(read(channel));
+            return Optional.of(query.run(channel));
         } catch (LayoutMismatchException e) {
             assertThat(e.getMessage()).doesNotContain(SECRET);
             return Optional.empty();

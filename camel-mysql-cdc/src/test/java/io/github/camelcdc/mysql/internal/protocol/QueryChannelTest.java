@@ -34,6 +34,9 @@ class QueryChannelTest {
             assertThat(read(session.channel, "SELECT 'a' UNION ALL SELECT ''"))
                     .containsExactly(List.of("61"), List.of(""));
             assertThat(read(session.channel, "SELECT 1 FROM DUAL WHERE FALSE")).isEmpty();
+            assertThat(session.channel.show("SELECT NULL, 4294967296 UNION ALL SELECT '" + text + "', 0"))
+                    .containsExactly(List.of("", "4294967296"), List.of(text, "0"));
+            assertThat(session.channel.show("SHOW VARIABLES LIKE 'no such'")).isEmpty();
             assertThat(session.aborted).isFalse();
         }
     }
@@ -53,6 +56,9 @@ class QueryChannelTest {
             assertThat(assertThrows(SQLException.class, () -> read(session.channel, failsAtThirdRow))
                             .getErrorCode())
                     .isEqualTo(1242);
+            assertThat(assertThrows(SQLException.class, () -> session.channel.show("SHOW NOTHING"))
+                            .getErrorCode())
+                    .isEqualTo(1064);
             assertThat(read(session.channel, ONE, "a")).containsExactly(List.of("61"));
             assertThat(session.aborted).isFalse();
         }
