@@ -241,14 +241,14 @@ final class CopyWorker {
     private void read(Job job, Chunk chunk, TableAccess table) {
         copiers.stats().chunks.add(1);
         if (table.isPaged()) {
-            readPages(job, chunk);
+            readPages(job, chunk, isBisected(table));
         } else {
             copiers.keyless().copy(chunk);
         }
         copiers.stats().chunks.add(-1);
     }
 
-    private void readPages(Job job, Chunk chunk) {
+    private void readPages(Job job, Chunk chunk, boolean bisected) {
         boolean more = copyNext(job, chunk);
         if (more && job.divisible) {
             queue.offer(job, chunk);
@@ -259,7 +259,7 @@ final class CopyWorker {
             long least = leastHalf(job);
             // The route has slowed down, so a chunk that was too short to share may no longer be.
             boolean shrunk = least <= largest / 2;
-            if (more && job.divisible && shrunk) {
+            if (more && job.divisible && bisected && shrunk) {
                 queue.offer(job, chunk);
             }
             largest = shrunk ? least : Math.max(largest, least);
