@@ -22,6 +22,8 @@ final class JsonBuilder {
     /** A value above this size gets little room after it, and is encoded in slices. It is a multiple of base64's three bytes. */
     private static final int LARGE = 3 << 16;
 
+    private static final int LONGEST_INTEGER = Long.toString(Long.MIN_VALUE).length();
+
     /** By byte. Looking it up is twice as fast as three comparisons. */
     private static final boolean[] ESCAPED = new boolean[256];
 
@@ -86,7 +88,9 @@ final class JsonBuilder {
     }
 
     JsonBuilder number(long value) {
-        return raw(Long.toString(value));
+        int at = reserve(LONGEST_INTEGER);
+        length = NumberOutput.outputLong(value, bytes, at);
+        return this;
     }
 
     JsonBuilder number(double value) {

@@ -29,7 +29,7 @@ public final class Origin {
             Offset offset,
             @Nullable Commit commit,
             String whole,
-            Object part,
+            String part,
             @Nullable Integer chunk) {
         this.table = table;
         this.offset = offset;
@@ -41,14 +41,14 @@ public final class Origin {
     }
 
     /** An origin whose events have the ids {@code transaction/part/number}. The part names those that are numbered together. */
-    public static Origin inBinlog(TableId table, Offset offset, Commit commit, Object part) {
+    public static Origin inBinlog(TableId table, Offset offset, Commit commit, String part) {
         return new Origin(table, offset, commit, commit.id(), part, null);
     }
 
     /** An origin of READs, markers and the like, whose events have the ids {@code session/sequence/number}. */
     public static Origin inSession(
             @Nullable TableId table, Offset offset, String session, long sequence, @Nullable Integer chunk) {
-        return new Origin(table, offset, null, session, sequence, chunk);
+        return new Origin(table, offset, null, session, Long.toString(sequence), chunk);
     }
 
     public @Nullable TableId table() {

@@ -111,7 +111,7 @@ public final class DeferredChanges {
         Offset offset = new Offset((String) requireNonNull(values[1]), (Long) requireNonNull(values[2]));
         Origin.Commit commit = new Origin.Commit(
                 (String) requireNonNull(values[5]), (String) values[3], (Long) requireNonNull(values[4]));
-        Origin origin = Origin.inBinlog(table.id(), offset, commit, table.id());
+        Origin origin = Origin.inBinlog(table.id(), offset, commit, table.name());
         return new Event(
                 (Operation) requireNonNull(values[0]),
                 origin,

@@ -26,8 +26,15 @@ public final class CaptureCounters {
     private volatile long idleAt;
     private volatile @Nullable String lastError;
 
-    void countEvent(Operation operation) {
-        events[operation.ordinal()].increment();
+    /** A run of events with one operation, such as a batch of READs, is added at once. */
+    void countEvents(List<Event> finished) {
+        for (int from = 0, to = 0; from < finished.size(); from = to) {
+            Operation operation = finished.get(from).operation();
+            do {
+                to++;
+            } while (to < finished.size() && finished.get(to).operation() == operation);
+            events[operation.ordinal()].add(to - from);
+        }
     }
 
     void countRetry() {

@@ -204,9 +204,7 @@ public final class RetryingSink {
     }
 
     private void countDelivered(List<Event> events) {
-        for (int i = 0; i < events.size(); i++) {
-            counters.countEvent(events.get(i).operation());
-        }
+        counters.countEvents(events);
         if (!skips.isEmpty()) {
             events.forEach(skips::delivered);
         }

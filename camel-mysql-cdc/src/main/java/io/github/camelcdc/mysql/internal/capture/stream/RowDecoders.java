@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.LayoutMismatchException;
+import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -30,6 +31,14 @@ public final class RowDecoders {
      */
     public record Adoption(Set<TableId> tables, Offset at) {}
 
+    /** What was found for the rows of one table map. A layout belongs to one map, and so to one table. */
+    private record Found(RowLayout layout, Definitions definitions, TableAccess table) {
+        @SuppressWarnings("ReferenceEquality") // Each keeps its instance until it changes.
+        boolean holdsFor(Entry.Rows rows, Definitions now) {
+            return layout == rows.layout() && definitions == now && rows.fullImage();
+        }
+    }
+
     private final boolean hasSequences;
     private final Adoption adoption;
     private final Ledger ledger;
@@ -38,6 +47,7 @@ public final class RowDecoders {
     private final UnknownTables unknownTables;
     private final DefinitionAudit audit;
     private final UnloggedRows unlogged;
+    private @Nullable Found last;
 
     public RowDecoders(
             Dialect dialect,
@@ -65,6 +75,16 @@ public final class RowDecoders {
      */
     @Nullable
     TableAccess tableOf(Entry.Rows rows, Transaction transaction, boolean needed) {
+        Definitions definitions = ledger.definitions();
+        if (last != null && last.holdsFor(rows, definitions)) {
+            return last.table;
+        }
+        TableAccess table = find(rows, transaction, needed);
+        last = table == null ? null : new Found(rows.layout(), definitions, table);
+        return table;
+    }
+
+    private @Nullable TableAccess find(Entry.Rows rows, Transaction transaction, boolean needed) {
         TableDefinition definition = definitionOf(rows, transaction, needed);
         if (definition == null) {
             return null;

@@ -51,7 +51,7 @@ public final class RowHandler {
             return;
         }
         RowDecoder decoder = table.decoder(rows.layout());
-        Origin origin = Origin.inBinlog(id, rows.offset(), transaction.commit(), id);
+        Origin origin = Origin.inBinlog(id, rows.offset(), transaction.commit(), table.name());
         TransactionProgress.Counter counter = ledger.counter(id);
         List<Event> events = new ArrayList<>();
         while (rows.images().hasMore()) {

@@ -33,6 +33,7 @@ public final class TableAccess {
     private static final Logger LOG = LoggerFactory.getLogger(TableAccess.class);
 
     private final TableDefinition definition;
+    private final String name;
     private final RowCodec codec;
     private final TableView view;
     private final TableView.Rules rules;
@@ -60,6 +61,7 @@ public final class TableAccess {
             Source source,
             Charsets charsets) {
         this.definition = definition;
+        this.name = definition.id().toString();
         // A parent that is not captured is only decoded, so the options for events do not concern it.
         boolean captured = options.tables().matches(definition.id());
         this.rules = captured
@@ -85,6 +87,7 @@ public final class TableAccess {
 
     private TableAccess(TableAccess whole, Condition narrowing) {
         this.definition = whole.definition;
+        this.name = whole.name;
         this.codec = whole.codec;
         this.view = whole.view;
         this.rules = whole.rules;
@@ -158,6 +161,11 @@ public final class TableAccess {
 
     public TableId id() {
         return definition.id();
+    }
+
+    /** The id as text, which is part of the id of each change. */
+    public String name() {
+        return name;
     }
 
     public boolean hasKey() {
