@@ -17,6 +17,8 @@ enum Comparison {
     COPY_MYSQL("Copy into MySQL, against mysqldump piped into mysql", "mysqldump", Goal.FASTER, 2),
     VERIFY_MYSQL("Verifying MySQL, against the copy", "copy-mysql", Goal.NO_LONGER, 1),
     VERIFY_MYSQL_BUSY("The same under 1,000 writes a second, against at rest", "verify-mysql", Goal.NO_LONGER, 1.25),
+    VERIFY_MYSQL_BESIDE(
+            "The same with those writes on a table that is not captured", "verify-mysql", Goal.NO_LONGER, 1.25),
     TRANSACTION("Live heap during one large transaction", "", Goal.HEAP, RouteProcess.HEAP_MB);
 
     /** What the limit means. */

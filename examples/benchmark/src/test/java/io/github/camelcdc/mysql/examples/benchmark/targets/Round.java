@@ -23,6 +23,13 @@ final class Round {
     /** The copy by our route that a later run may go on from. */
     private Optional<Copy> latest = Optional.empty();
 
+    /** Where the source is written during a verification. */
+    private enum Writes {
+        NONE,
+        CAPTURED,
+        ELSEWHERE
+    }
+
     private record Copy(Orders orders, Database target) {}
 
     private interface PeerCopy {
@@ -52,10 +59,11 @@ final class Round {
                 peerCopy(comparison.against, plain, target, () -> peers.pgloader(plain, target));
                 results.measure(run, () -> copy(run, plain, target, false));
             }
-            case VERIFY_MYSQL -> results.measure(run, () -> verify(run, servers.mysql(), false));
-            case VERIFY_MYSQL_BUSY -> results.measure(run, () -> verify(run, servers.mysql(), true));
-            case VERIFY_POSTGRES -> results.measure(run, () -> verify(run, servers.postgres(), false));
-            case VERIFY_POSTGRES_BUSY -> results.measure(run, () -> verify(run, servers.postgres(), true));
+            case VERIFY_MYSQL -> results.measure(run, () -> verify(run, servers.mysql(), Writes.NONE));
+            case VERIFY_MYSQL_BUSY -> results.measure(run, () -> verify(run, servers.mysql(), Writes.CAPTURED));
+            case VERIFY_MYSQL_BESIDE -> results.measure(run, () -> verify(run, servers.mysql(), Writes.ELSEWHERE));
+            case VERIFY_POSTGRES -> results.measure(run, () -> verify(run, servers.postgres(), Writes.NONE));
+            case VERIFY_POSTGRES_BUSY -> results.measure(run, () -> verify(run, servers.postgres(), Writes.CAPTURED));
             case SINGLE -> backlog(comparison, arguments.rows() / 5, 1);
             case BULK -> backlog(comparison, arguments.rows() * 2, BULK_TRANSACTION_ROWS);
             case LATENCY -> latency(comparison);
@@ -98,26 +106,29 @@ final class Round {
     }
 
     /** Each verification has a fresh JVM, as the copy has, so that neither gains from code that the other has warmed. */
-    private Measurement verify(String run, Database target, boolean busy) throws Exception {
+    private Measurement verify(String run, Database target, Writes writes) throws Exception {
         Orders plain = servers.ordersFor(target);
+        Orders written = writes == Writes.ELSEWHERE ? plain.small() : plain;
         requireCopy(plain, target);
         try (RouteProcess route = launch(run, plain, target)) {
             route.start();
             route.awaitCaughtUp();
             Stopwatch.awaitIdle(plain.source(), target);
-            Measurement measurement =
-                    busy ? verifyUnderWrites(route, plain, target) : timeVerification(route, plain, target);
+            Measurement measurement = writes == Writes.NONE
+                    ? timeVerification(route, plain, target)
+                    : verifyUnderWrites(route, plain, written, target);
             route.awaitCaughtUp();
             plain.requireEqual(target, plain.database());
             return measurement.withLaunch(route.launchSeconds());
         }
     }
 
-    private static Measurement verifyUnderWrites(RouteProcess route, Orders plain, Database target) throws Exception {
+    private static Measurement verifyUnderWrites(RouteProcess route, Orders plain, Orders written, Database target)
+            throws Exception {
         try (PacedWriter writer = new PacedWriter(
-                plain,
+                written,
                 "customer_id = customer_id + 1",
-                update -> update * STRIDE % plain.rows() + 1,
+                update -> update * STRIDE % written.rows() + 1,
                 MAX_BUSY_UPDATES,
                 BUSY_CONNECTIONS)) {
             Thread.sleep(BUSY_HEAD_START.toMillis());
