@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * The headers of one message, for {@code Message.setHeaders} to copy. Not thread-safe.
  *
  * <p>Camel 4.18 and earlier keep a message's headers in a tree that compares names without regard to case. Ours all start
- * alike, so adding them one by one costs as much as decoding the row. A tree copies a map that is sorted as it is
- * without comparing any name.
+ * alike, so adding them one by one costs as much as decoding the row. A tree copies a sorted map that has its
+ * comparator without comparing names.
  */
 @SuppressWarnings("EnumOrdinal") // An array, because this is done for every row.
 final class Headers extends AbstractMap<String, Object> implements SortedMap<String, Object> {
-    /** These must stay in the order of their texts. */
+    /** These must stay in the order of their texts, ignoring case. */
     enum Name {
         TIMESTAMP(Exchange.MESSAGE_TIMESTAMP),
         BEFORE(MySqlCdcConstants.BEFORE),

@@ -173,6 +173,15 @@ class SourceFailureTest extends CaptureTestBase {
 
     @Test
     @Tag("matrix")
+    void binlogWithoutNumberedFilesIsRefusedWithItsFix() throws Exception {
+        use(closeLater(TestServer.start("--log-bin=db1.example.com-bin")));
+        create(Shape.INTEGER, 3);
+
+        assertThatThrownBy(capture::start).hasStackTraceContaining("Set log_bin to a name without dots");
+    }
+
+    @Test
+    @Tag("matrix")
     void hugeRowOfAnotherTableAndALargeCapturedOnePassThroughA128MegabyteHeap() throws Exception {
         use(closeLater(TestServer.start("--max-allowed-packet=256M", "--loose-innodb-log-file-size=400M")));
         sql("CREATE TABLE t (id INT PRIMARY KEY, n INT, pad LONGBLOB)", "CREATE TABLE other LIKE t");

@@ -16,6 +16,7 @@ import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.sql.Connection;
@@ -60,8 +61,8 @@ public final class Binlog implements AutoCloseable {
                 Sql.list(connection, dialect.binlogStatusQuery(), row -> new Offset(row.getString(1), row.getLong(2))));
     }
 
-    /** Asks past the driver where it can, because this is done for each page, and the driver's result costs a tenth of one. */
-    public static Offset end(Source source, Connection connection) throws SQLException {
+    /** Where the log ends after a page. It is asked past the driver where it can be, whose result set costs a tenth of a page. */
+    public static Offset fence(Source source, Connection connection) throws SQLException {
         Dialect dialect = source.server().dialect();
         QueryChannel channel = source.channelOf(connection);
         if (channel == null) {
@@ -69,7 +70,12 @@ public final class Binlog implements AutoCloseable {
         }
         List<Offset> ends = new ArrayList<>(1);
         for (List<String> row : channel.show(dialect.binlogStatusQuery())) {
-            ends.add(new Offset(row.get(0), Long.parseLong(row.get(1))));
+            try {
+                ends.add(new Offset(row.get(0), Long.parseLong(row.size() < 2 ? "" : row.get(1))));
+            } catch (NumberFormatException e) {
+                throw new SQLException(
+                        new UnavailableException("The binlog's status is damaged: it has no position", e));
+            }
         }
         return only(ends);
     }
@@ -102,6 +108,7 @@ public final class Binlog implements AutoCloseable {
     /** A boundary at or just before the end of the log, and behind all that was committed before the call. */
     public Position now() {
         Offset end = new DumpFaults(source).status(connection -> end(connection, server.dialect()));
+        StartupChecks.numbered(end.file());
         if (server.gtids() && !server.dialect().mariaDb()) {
             // The end is ahead of gtid_executed while a commit is under way, so the two do not make a pair.
             return locator.locate(locator.executed(), 0);

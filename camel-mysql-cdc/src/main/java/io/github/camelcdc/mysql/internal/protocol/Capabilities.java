@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.protocol;
 
-/** What client and server agreed on at login, as far as it changes the form of prepared queries and their results. */
+/** What client and server agreed on at login, as far as it changes the form of queries and their results. */
 public record Capabilities(long flags) {
     static final long COMPRESS = 1 << 5;
     static final long SESSION_TRACK = 1 << 23;

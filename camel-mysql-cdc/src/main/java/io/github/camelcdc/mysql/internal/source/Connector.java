@@ -90,7 +90,7 @@ final class Connector implements AutoCloseable {
             share(connection);
             Login login = Sql.one(
                     connection,
-                    "SELECT VERSION(), CONNECTION_ID(), CURRENT_USER()",
+                    "SELECT VERSION(), CONNECTION_ID(), CURRENT_USER() LIMIT 1",
                     row -> new Login(Dialect.of(row.getString(1)), row.getLong(2), row.getString(3)));
             login.dialect().requireSupported(settings.address());
             account = quoteAccount(login.account());

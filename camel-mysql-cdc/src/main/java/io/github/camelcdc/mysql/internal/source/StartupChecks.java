@@ -26,6 +26,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +35,7 @@ import org.slf4j.LoggerFactory;
 public final class StartupChecks {
     private static final Logger LOG = LoggerFactory.getLogger(StartupChecks.class);
     private static final int TABLES_PER_QUERY = 50;
+    private static final Pattern NUMBERED = Pattern.compile(".+\\.\\d+");
     private static final Set<Integer> DENIED =
             Set.of(ER_DBACCESS_DENIED_ERROR, ER_TABLEACCESS_DENIED_ERROR, ER_COLUMNACCESS_DENIED_ERROR);
     private static final Set<Integer> VANISHED = Set.of(ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR);
@@ -106,7 +108,7 @@ public final class StartupChecks {
     }
 
     /**
-     * Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog.
+     * Checks that binlog-do-db and binlog-ignore-db let the changes of these tables into the binlog, and that its files are numbered.
      *
      * @param warn whether to log that a filter which spares these tables can still hide their DDL
      */
@@ -116,12 +118,14 @@ public final class StartupChecks {
 
     /** The same check, which hands its warning to the caller. */
     public static void logged(Source source, Collection<TableId> tables, Consumer<String> warnings) {
-        record Filters(String only, String ignored) {}
+        record Filters(String file, String only, String ignored) {}
         String address = source.settings().address();
         for (Filters filters : source.query(connection -> Sql.list(
                 connection,
                 source.server().dialect().binlogStatusQuery(),
-                row -> new Filters(row.getString("Binlog_Do_DB"), row.getString("Binlog_Ignore_DB"))))) {
+                row -> new Filters(
+                        row.getString("File"), row.getString("Binlog_Do_DB"), row.getString("Binlog_Ignore_DB"))))) {
+            numbered(filters.file());
             // The server looks at binlog-ignore-db only if there is no binlog-do-db.
             boolean allowList = !filters.only().isEmpty();
             String list = allowList ? filters.only() : filters.ignored();
@@ -141,6 +145,15 @@ public final class StartupChecks {
             }
             warnings.accept(address + " runs with " + option + ", which filters DDL by the session's default database."
                     + " Run DDL on a captured table only after USE of its database, or it misses the binlog");
+        }
+    }
+
+    /** Checks that a binlog file's name ends in a number. A server whose log_bin has two dots writes one file without. */
+    public static void numbered(String file) {
+        if (!NUMBERED.matcher(file).matches()) {
+            throw new CaptureException(
+                    "The binlog is the file " + file + ", which has no number and so cannot be followed."
+                            + " Set log_bin to a name without dots, and restart the server");
         }
     }
 

@@ -70,7 +70,7 @@ final class WorkerQueries {
 
     /** Where the binlog ends, asked on the worker's own connection. */
     Offset binlogEnd() throws SQLException {
-        return Binlog.end(source, connection.jdbc());
+        return Binlog.fence(source, connection.jdbc());
     }
 
     private void judgeFailure(TableCopy copy, TableAccess table, RuntimeException failure) {

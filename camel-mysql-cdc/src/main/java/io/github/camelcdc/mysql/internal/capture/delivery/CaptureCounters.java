@@ -28,12 +28,14 @@ public final class CaptureCounters {
 
     /** A run of events with one operation, such as a batch of READs, is added at once. */
     void countEvents(List<Event> finished) {
-        for (int from = 0, to = 0; from < finished.size(); from = to) {
-            Operation operation = finished.get(from).operation();
-            do {
-                to++;
-            } while (to < finished.size() && finished.get(to).operation() == operation);
-            events[operation.ordinal()].add(to - from);
+        int run = 0;
+        for (int i = 0; i < finished.size(); i++) {
+            Operation operation = finished.get(i).operation();
+            run++;
+            if (i + 1 == finished.size() || finished.get(i + 1).operation() != operation) {
+                events[operation.ordinal()].add(run);
+                run = 0;
+            }
         }
     }
 

@@ -31,7 +31,8 @@ public final class RowDecoders {
      */
     public record Adoption(Set<TableId> tables, Offset at) {}
 
-    /** What was found for the rows of one table map. A layout belongs to one map, and so to one table. */
+    /** What was found for the rows of one table map. A layout belongs to one map, and so to one table. While it and the
+     * definitions stay the same, another search would find an equal table and tell the audit nothing new. */
     private record Found(RowLayout layout, Definitions definitions, TableAccess table) {
         @SuppressWarnings("ReferenceEquality") // Each keeps its instance until it changes.
         boolean holdsFor(Entry.Rows rows, Definitions now) {
