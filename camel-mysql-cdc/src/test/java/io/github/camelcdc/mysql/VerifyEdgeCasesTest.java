@@ -68,6 +68,25 @@ class VerifyEdgeCasesTest extends VerifyTestBase {
     }
 
     @Test
+    void valuesThatOnlyAWiderColumnCanHoldAreDifferences() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        sql(
+                "CREATE TABLE t (id INT PRIMARY KEY, f FLOAT, one BIT(1), three BIT(3))",
+                "INSERT INTO t VALUES (1, 0.5, 1, 1), (2, 0.5, 1, 1), (3, 0.5, 1, 1), (4, 0.1, 0, 7)");
+        damage(
+                "CREATE DATABASE IF NOT EXISTS " + database,
+                "CREATE TABLE $.t (id INT PRIMARY KEY, f DOUBLE, one BIT(8), three BIT(16))");
+        capture.start().catchUp();
+        damage(
+                "UPDATE $.t SET f = 0.500000001 WHERE id = 1",
+                "UPDATE $.t SET one = 2 WHERE id = 2",
+                "UPDATE $.t SET three = 257 WHERE id = 3");
+
+        assertFound(repair(), 0, 0, 3);
+        assertFound(verify(), 0, 0, 0);
+    }
+
+    @Test
     void valuesThatOnlyPostgresCanHoldAreDifferences() throws Exception {
         into(TestTarget.Kind.POSTGRESQL);
         sql(

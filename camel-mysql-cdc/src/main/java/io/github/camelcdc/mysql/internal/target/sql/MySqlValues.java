@@ -57,7 +57,7 @@ final class MySqlValues {
     static @Nullable Object read(ResultSet row, int place, Column column) throws SQLException {
         Object value = switch (column.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, YEAR, INT, BIGINT, DECIMAL -> Numbers.read(row, place, column);
-            case FLOAT -> (Object) (float) row.getDouble(place);
+            case FLOAT -> narrowed(row.getDouble(place));
             case DOUBLE -> (Object) row.getDouble(place);
             case BIT -> bits(row.getBigDecimal(place), column.length());
             case DATE, DATETIME, TIMESTAMP -> date(row.getString(place), column.type());
@@ -69,9 +69,17 @@ final class MySqlValues {
         return row.wasNull() ? null : value;
     }
 
+    /** A number that a FLOAT could not hold, in a wider column on the target, stays a Double. */
+    private static Object narrowed(double number) {
+        return (double) (float) number == number ? (Object) (float) number : (Object) number;
+    }
+
+    /** A number that has more bits than the source's column stays a BigDecimal. */
     private static @Nullable Object bits(@Nullable BigDecimal number, int count) {
-        if (number == null || count == 1) {
-            return number == null ? null : number.signum() != 0;
+        if (number == null || number.toBigInteger().bitLength() > count) {
+            return number;
+        } else if (count == 1) {
+            return number.signum() != 0;
         }
         byte[] all = ByteBuffer.allocate(Long.BYTES).putLong(number.longValue()).array();
         return Arrays.copyOfRange(all, Long.BYTES - (count + 7) / 8, Long.BYTES);
