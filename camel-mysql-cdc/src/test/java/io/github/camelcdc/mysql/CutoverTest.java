@@ -143,6 +143,21 @@ class CutoverTest extends VerifyTestBase {
         assertThat(askElsewhere("cutover", Cutover.class).foreignKeys()).contains(database + ".orders.buyer");
     }
 
+    @OnBothDialects
+    void uniqueIndexThatTheTargetLacksIsListed(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        sql("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, c INT, UNIQUE kept (a, c), UNIQUE lost (b))");
+        damage(
+                (target.isPostgres() ? "CREATE SCHEMA IF NOT EXISTS " : "CREATE DATABASE IF NOT EXISTS ") + database,
+                "CREATE TABLE $.t (id INT PRIMARY KEY, a INT, b INT, c INT, UNIQUE (c, a))");
+        capture.start().catchUp();
+
+        assertThat(cutOver().notCarriedOver())
+                .filteredOn(omission -> omission.kind().equals("unique index"))
+                .extracting(Cutover.Omission::name)
+                .containsExactly(database + ".t.lost");
+    }
+
     private void assertRefused(CutoverRefusedException.Reason reason, String message) {
         assertThatThrownBy(() -> askElsewhere("cutover", Cutover.class))
                 .isInstanceOfSatisfying(

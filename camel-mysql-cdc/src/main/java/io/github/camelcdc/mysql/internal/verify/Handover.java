@@ -54,6 +54,9 @@ final class Handover {
                         .carryOver(pair)
                         .ifPresent(next -> counters.put(pair.id().toString(), next));
                 omissions.addAll(Omissions.ofTable(source, connection, pair));
+                for (String index : endpoints.pairs().lackingUniqueIndexes(connection, pair.id())) {
+                    omissions.add(new Cutover.Omission("unique index", pair.id() + "." + index, null));
+                }
             }
             for (TablePair pair : pairs.values()) {
                 for (ForeignKey key : pair.form().definition().foreignKeys()) {

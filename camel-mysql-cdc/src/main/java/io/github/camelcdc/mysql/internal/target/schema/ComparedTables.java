@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.target.schema;
 
 import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.target.sql.TargetColumn;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A capture's target tables as a comparison with the source needs them. It may run in another process than the capture. Thread-safe. */
@@ -72,6 +74,24 @@ public final class ComparedTables {
                         .map(TargetColumn::name)
                         .filter(name -> existing == null || existing.column(name) == null)
                         .toList());
+    }
+
+    /** The names of the source's unique indexes whose rule no index of the target's table keeps. */
+    public List<String> lackingUniqueIndexes(TargetConnection connection, TableId source) {
+        CatalogueEntry entry = catalogue.entry(connection, source);
+        ExistingTable existing = entry == null ? null : inspect(connection, entry.table());
+        if (entry == null || existing == null) {
+            return List.of();
+        }
+        TargetTable table = entry.table().forWriting(ddl);
+        return entry.table().model().source().indexes().stream()
+                .filter(index -> index.unique()
+                        && !existing.hasUniqueIndexWithin(index.parts().stream()
+                                .flatMap(part -> Stream.ofNullable(table.column(part.column())))
+                                .map(TargetColumn::name)
+                                .toList()))
+                .map(Index::name)
+                .toList();
     }
 
     /**

@@ -57,6 +57,15 @@ record ExistingTable(List<Field> columns, List<Key> indexes, List<String> faults
                 .orElse(null);
     }
 
+    /** Whether a unique index has none but these columns. Of an expression it is only asked that it names one of them. */
+    boolean hasUniqueIndexWithin(List<String> names) {
+        return indexes.stream()
+                .filter(Key::unique)
+                .filter(index -> index.expression().isEmpty() || names.stream().anyMatch(index.expression()::contains))
+                .anyMatch(index -> index.parts().stream()
+                        .allMatch(part -> names.stream().anyMatch(name -> isSame(name, part.column()))));
+    }
+
     boolean isSame(String name, String other) {
         return ignoresCase ? name.equalsIgnoreCase(other) : name.equals(other);
     }
