@@ -67,8 +67,13 @@ final class VerificationReport {
 
     private static String keyOf(Sample row) {
         return row.key().entrySet().stream()
-                .map(part -> part.getKey() + '=' + part.getValue())
+                .map(part -> part.getKey() + '=' + quotedIfNeeded(part.getValue()))
                 .collect(joining(" "));
+    }
+
+    /** Without quotes, a space at the end of a key could not be seen. */
+    private static String quotedIfNeeded(String value) {
+        return value.isEmpty() || value.contains(" ") ? "'" + value + "'" : value;
     }
 
     private static String inWords(Enum<?> constant) {
