@@ -118,7 +118,7 @@ final class TargetCommits implements Commits {
 
     /** Stores the position at each interval, since transactions on other tables move it without any exchange. */
     void storePeriodically(Delivery delivery, Duration interval) {
-        long commitsAtStore = Long.MIN_VALUE;
+        Mark atStore = null;
         long storedAt = System.nanoTime();
         while (true) {
             signals.session().sleep(interval.toMillis());
@@ -126,18 +126,26 @@ final class TargetCommits implements Commits {
             Mark mark = requireNonNull(written.get());
             Checkpoint last = requireNonNull(checkpointer.stored());
             Checkpoint now = ledger.checkpoint(mark);
-            // On the source's own server a stored checkpoint is a commit too, which alone must not call for the next
-            // one.
-            boolean onlyOwnCommit =
-                    mark.commits() == commitsAtStore + 1 && System.nanoTime() - storedAt < MAX_UNSAVED_NANOS;
+            boolean onlyOwnCommit = atStore != null
+                    && mayBeOwnCommit(atStore, mark)
+                    && System.nanoTime() - storedAt < MAX_UNSAVED_NANOS;
             if (checkpointer.isStored(onlyOwnCommit ? now.at(last.position(), null) : now)) {
                 endSessionOnFault(checkpointer::verifyOwnership);
             } else {
                 store();
-                commitsAtStore = mark.commits();
+                atStore = mark;
                 storedAt = System.nanoTime();
             }
         }
+    }
+
+    /**
+     * On the source's own server a stored checkpoint is a commit too, which alone must not call for the next one. A statement is no
+     * such commit, even if it leaves equal definitions, as a swap of like tables does.
+     */
+    @SuppressWarnings("ReferenceEquality") // Each statement makes a new instance.
+    private static boolean mayBeOwnCommit(Mark atStore, Mark now) {
+        return now.commits() == atStore.commits() + 1 && now.definitions() == atStore.definitions();
     }
 
     @Override
