@@ -223,7 +223,8 @@ public final class KeyCodec implements KeyOrder {
         return condition;
     }
 
-    private Fragment matchingValue(int place, Object value) {
+    /** As {@link #matchingValues}, for one part of the key. */
+    public Fragment matchingValue(int place, Object value) {
         Column column = column(place);
         KeyPart part = wholeColumns.get(place);
         if (column.type() == ColumnType.ENUM

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class ChangeLog {
     private static final int FORGOTTEN_BITS = 1 << 26;
 
+    /** Moves come on top of the limit. One takes about a quarter of this. */
+    private static final int BYTES_PER_KEPT_MOVE = 512;
+
     private static final class TableLog {
         final Deque<LoggedChange> changes = new ArrayDeque<>();
         final Deque<UnloggedCascade> cascades = new ArrayDeque<>();
@@ -49,12 +52,18 @@ final class ChangeLog {
     private final Map<TableId, Barrier> barriers = new HashMap<>();
     private final BitSet forgotten = new BitSet();
     private final List<Offset> pins = new ArrayList<>();
+    private final Moves moves;
     private Offset neededFrom;
     private long bytes;
 
     ChangeLog(Offset start, long limit) {
         this.neededFrom = start;
         this.limit = limit;
+        this.moves = new Moves(limit / BYTES_PER_KEPT_MOVE);
+    }
+
+    Moves moves() {
+        return moves;
     }
 
     synchronized void add(TableId table, LoggedChange change) {
@@ -94,6 +103,7 @@ final class ChangeLog {
     /** Drops what lies up to an offset before which no later reading of either side can be. */
     synchronized void trim(Offset upTo) {
         neededFrom = upTo;
+        moves.trim(upTo);
         Offset kept = pins.stream().reduce(upTo, Offsets::min);
         bytes = 0;
         for (TableLog log : tables.values()) {

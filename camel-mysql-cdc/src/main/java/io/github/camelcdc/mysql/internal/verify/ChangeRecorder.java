@@ -15,6 +15,8 @@ import io.github.camelcdc.mysql.internal.capture.tables.ColumnLineage;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccess;
 import io.github.camelcdc.mysql.internal.capture.tables.TableAccessCache;
 import io.github.camelcdc.mysql.internal.capture.tables.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
@@ -23,6 +25,7 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -103,6 +106,8 @@ final class ChangeRecorder {
             bar(effect.table(), at, "a statement that changes its definition or its rows", changed);
             if (effect instanceof Effect.Unlogged) {
                 barChildren(effect.table(), at, changed);
+            } else if (effect instanceof Effect.Renamed) {
+                log.moves().addRename(effect.table(), at);
             }
         }
         ColumnLineage lineage = new ColumnLineage(connection.options().columns(), definitions.formerNames())
@@ -239,8 +244,33 @@ final class ChangeRecorder {
                                         .toList(),
                                 newValues,
                                 step.via().isEmpty() ? oldValues : Map.of()));
+                if (after != null) {
+                    updated.forEach(column -> {
+                        int slot = parent.indexOf(column);
+                        recordMoves(step, parent.columns().get(slot), before[slot], after[slot], at);
+                    });
+                }
             }
         }
+    }
+
+    /** A step does not say which of its columns gets which of the parent's values, so each that could hold this one is taken. */
+    private void recordMoves(
+            CascadeGraph.Step step, Column updated, @Nullable Object from, @Nullable Object to, Offset at) {
+        int[] key = step.table().keyColumns();
+        for (int part = 0; part < key.length && from != null && to != null; part++) {
+            Column column = step.table().columns().get(key[part]);
+            if (step.changesAny(List.of(column.name())) && mayReferTo(column, updated)) {
+                log.moves().add(step.table().id(), new Moves.OfKey(at, part, from, to));
+            }
+        }
+    }
+
+    private static boolean mayReferTo(Column child, Column parent) {
+        List<ColumnType> types = List.of(child.type(), parent.type());
+        return (child.type() == parent.type() && child.unsigned() == parent.unsigned())
+                || EnumSet.of(ColumnType.CHAR, ColumnType.VARCHAR).containsAll(types)
+                || EnumSet.of(ColumnType.BINARY, ColumnType.VARBINARY).containsAll(types);
     }
 
     private void barChildren(TableId parent, Offset at, List<TableId> changed) {

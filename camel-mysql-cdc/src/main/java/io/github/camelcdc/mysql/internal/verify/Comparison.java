@@ -1,17 +1,24 @@
 package io.github.camelcdc.mysql.internal.verify;
 
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.copy.CopySettings;
 import io.github.camelcdc.mysql.internal.capture.copy.MemoryBudget;
 import io.github.camelcdc.mysql.internal.capture.copy.PageSizer;
 import io.github.camelcdc.mysql.internal.capture.copy.Throttle;
+import io.github.camelcdc.mysql.internal.capture.tables.CascadeGraph;
 import io.github.camelcdc.mysql.internal.snapshot.TableSize;
+import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -30,6 +37,9 @@ final class Comparison {
     private final Tasks tasks;
     private final Throttle throttle;
     private final MemoryBudget memory;
+
+    /** By table that this session has finished, the target's position when its comparison began. */
+    private final Map<TableId, Offset> comparedSince = new ConcurrentHashMap<>();
 
     Comparison(VerifySession session, Findings findings, boolean repair) {
         this.session = session;
@@ -53,6 +63,7 @@ final class Comparison {
         List<TableId> pass = session.tablesAtStart().stream().filter(wanted).toList();
         for (int passes = 1; ; passes++) {
             compare(pass, watch);
+            requireNoneReplaced();
             boolean behind = awaitTarget();
             TargetState state = sides.target().latest();
             List<TableId> present = session.tablesOf(state);
@@ -67,6 +78,31 @@ final class Comparison {
                 return conclude(state, present, gone, behind);
             }
             pass = appeared.stream().filter(wanted).toList();
+        }
+    }
+
+    /**
+     * What was found under a name says nothing about a table that has since taken that name. It takes a new session to compare
+     * that one, because the log no longer keeps a finished table's changes.
+     */
+    private void requireNoneReplaced() {
+        sides.binlog().fence();
+        List<TableId> reopened = new ArrayList<>();
+        comparedSince.forEach((table, since) -> {
+            if (!sides.log().moves().isRenamedAfter(table, since)) {
+                return;
+            }
+            if (findings.reopen(table)) {
+                reopened.add(table);
+            } else {
+                findings.tallyOf(table)
+                        .overrule(
+                                Verification.Outcome.NOT_COMPARED,
+                                "Other tables kept taking its name. Ask again when that has ended");
+            }
+        });
+        if (!reopened.isEmpty()) {
+            throw new UnavailableException("Other tables have taken the names " + Names.some(reopened), null);
         }
     }
 
@@ -105,8 +141,9 @@ final class Comparison {
     private void begin(TableId id, long estimatedRows, int starts) {
         TableComparison table =
                 new TableComparison(id, findings.begin(id, estimatedRows), session.pairs(), sides, repair);
-        Tasks.Group group = tasks.groupOf(table, () -> end(table, estimatedRows, starts));
-        group.add(source -> {
+        Tasks.Group group = tasks.groupOf(table, () -> followMoves(table, () -> end(table, estimatedRows, starts)));
+        group.begin(source -> {
+            sides.log().moves().beginScan(id);
             TablePair pair = table.attempt(Function.identity());
             if (!pair.lacking().isEmpty()) {
                 table.tally()
@@ -126,7 +163,21 @@ final class Comparison {
         });
     }
 
+    private void followMoves(TableComparison table, Runnable then) {
+        TablePair pair = table.first();
+        if (pair != null
+                && table.ended() == null
+                && pair.lacking().isEmpty()
+                && pair.form().isKeyed()
+                && pair.form().definition().foreignKeys().stream().anyMatch(CascadeGraph::updatesRows)) {
+            tasks.groupOf(table, then).add(source -> new MovedRows(table, sides, source, repair).run(pair.since()));
+        } else {
+            then.run();
+        }
+    }
+
     private void end(TableComparison table, long estimatedRows, int starts) {
+        sides.log().moves().endScan(table.id());
         TableEnded ended = table.ended();
         if (ended != null && ended.outcome == null && starts < MOST_STARTS_OF_A_TABLE) {
             begin(table.id(), estimatedRows, starts + 1);
@@ -138,6 +189,7 @@ final class Comparison {
                             Objects.requireNonNullElse(ended.outcome, Verification.Outcome.NOT_COMPARED),
                             String.valueOf(ended.getMessage()));
         }
+        Optional.ofNullable(table.first()).ifPresent(pair -> comparedSince.put(table.id(), pair.since()));
         findings.finish(table.id());
     }
 

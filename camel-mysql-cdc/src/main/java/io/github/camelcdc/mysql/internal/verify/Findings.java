@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Verification;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +18,7 @@ final class Findings {
     private static final Logger LOG = LoggerFactory.getLogger(Findings.class);
     private static final long REPORT_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long LOG_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final int MOST_REOPENINGS = 2;
 
     private final String name;
     private final Consumer<Verification.Progress> listener;
@@ -26,6 +28,7 @@ final class Findings {
     private final long began = System.nanoTime();
 
     // The caller's thread alone uses these.
+    private final Map<TableId, Integer> reopenings = new HashMap<>();
     private long reportedAt = began;
     private long loggedAt = began;
 
@@ -45,6 +48,11 @@ final class Findings {
     void finish(TableId table) {
         tallyOf(table).finish();
         finished.add(table);
+    }
+
+    /** Has a finished table compared again by the next session, and returns false if that has been done too often. */
+    boolean reopen(TableId table) {
+        return reopenings.merge(table, 1, Integer::sum) <= MOST_REOPENINGS && finished.remove(table);
     }
 
     /** The table's comparison must have begun. */

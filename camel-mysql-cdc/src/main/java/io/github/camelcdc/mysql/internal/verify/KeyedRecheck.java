@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * wanted. One worker uses it, for one batch of keys.
  */
 final class KeyedRecheck {
+    static final int MOST_KEYS = 1024;
+
     /** A repair takes in the wrong rows that hold its unique values, and theirs in turn, so many times. Further ones it deletes first. */
     private static final int MOST_WIDENINGS = 16;
 

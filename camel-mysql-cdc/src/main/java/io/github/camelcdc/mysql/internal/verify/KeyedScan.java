@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  * ones. Extra rows go first, because one whose key differs only in letter case is in the right row's way.
  */
 final class KeyedScan {
-    private static final int KEYS_PER_RECHECK = 1024;
     private static final long SPOOL_MEMORY_BYTES = 1 << 20;
 
     /** What the first look at a page found. The unexpected keys are those that only the target has. */
@@ -78,7 +77,7 @@ final class KeyedScan {
         }
         RowSpool keys = table.attempt(this::spoolTargetKeys);
         tasks.closeAtEnd(keys::close);
-        int workers = (int) Math.min(settings.workers(), keys.size() / KEYS_PER_RECHECK + 1);
+        int workers = (int) Math.min(settings.workers(), keys.size() / KeyedRecheck.MOST_KEYS + 1);
         AtomicInteger working = new AtomicInteger(workers);
         for (int i = 0; i < workers; i++) {
             tasks.add(rows -> {
@@ -119,7 +118,7 @@ final class KeyedScan {
     private List<RowKey> take(RowSpool spool) {
         List<RowKey> batch = new ArrayList<>();
         synchronized (spool) {
-            while (spool.hasNext() && batch.size() < KEYS_PER_RECHECK) {
+            while (spool.hasNext() && batch.size() < KeyedRecheck.MOST_KEYS) {
                 batch.add(new RowKey(spool.next()));
             }
         }
@@ -270,13 +269,13 @@ final class KeyedScan {
     }
 
     private void recheckAll(SourceRows source, List<RowKey> keys) {
-        for (int from = 0; from < keys.size(); from += KEYS_PER_RECHECK) {
+        for (int from = 0; from < keys.size(); from += KeyedRecheck.MOST_KEYS) {
             new KeyedRecheck(
                             table,
                             sides,
                             source,
                             repair,
-                            keys.subList(from, Math.min(keys.size(), from + KEYS_PER_RECHECK)))
+                            keys.subList(from, Math.min(keys.size(), from + KeyedRecheck.MOST_KEYS)))
                     .run();
         }
     }

@@ -31,6 +31,11 @@ final class Rounds {
                                     : "more changes than fit in memory"));
             return false;
         }
+        return awaitNext();
+    }
+
+    /** Pauses before another look. If there have been too many, it notes that in the tally and returns false. */
+    boolean awaitNext() {
         if (++count > LEAST && System.nanoTime() - began > LONGEST.toNanos()) {
             tally.fallShort(
                     Verification.Outcome.NOT_COMPARED,

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,16 @@ final class SourceRows implements AutoCloseable {
 
     /** Passes on the source rows with these keys, and perhaps some whose keys are only similar. */
     void withKeys(TablePair pair, List<RowKey> keys, Consumer<@Nullable Object[]> each) {
-        lookUp(pair, pair.form().definition(), keys, each);
+        lookUp(pair, pair.form().definition(), keys, key -> matching(pair, key), each);
+    }
+
+    /** Passes on the source rows that have one of these values in a part of their key. */
+    void withKeyPart(TablePair pair, int keyPart, List<Object> values, Consumer<@Nullable Object[]> each) {
+        KeyCodec keys = pair.form().access().keys();
+        lookUp(pair, pair.form().definition(), values, value -> keys.matchingValue(keyPart, value), row -> {
+            throttle.charge(1);
+            each.accept(row);
+        });
     }
 
     /** Takes out of a set the keys of the rows that exist and pass the filter. It reads no other column. */
@@ -84,7 +94,7 @@ final class SourceRows implements AutoCloseable {
                 table.collation(),
                 table.engine());
         throttle.charge(keys.size());
-        lookUp(pair, narrow, List.copyOf(keys), values -> {
+        lookUp(pair, narrow, List.copyOf(keys), key -> matching(pair, key), values -> {
             @Nullable Object[] row = new Object[table.columns().size()];
             for (int i = 0; i < slots.length; i++) {
                 row[slots[i]] = values[i];
@@ -150,12 +160,20 @@ final class SourceRows implements AutoCloseable {
         }
     }
 
-    private void lookUp(TablePair pair, TableDefinition columns, List<RowKey> keys, Consumer<@Nullable Object[]> each) {
+    private static Fragment matching(TablePair pair, RowKey key) {
+        return pair.form().access().keys().matchingValues(key.parts());
+    }
+
+    private <T> void lookUp(
+            TablePair pair,
+            TableDefinition columns,
+            List<T> keys,
+            Function<T, Fragment> matching,
+            Consumer<@Nullable Object[]> each) {
         RowCodec codec = new RowCodec(columns, source.server().dialect(), charsets);
-        KeyCodec keyCodec = pair.form().access().keys();
         for (int from = 0; from < keys.size(); from += KEYS_PER_QUERY) {
             List<Fragment> conditions = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_QUERY)).stream()
-                    .map(key -> keyCodec.matchingValues(key.parts()))
+                    .map(matching)
                     .toList();
             Fragment query = Fragment.join(" OR ", conditions)
                     .between(

@@ -69,6 +69,11 @@ final class TableComparison {
         return ended;
     }
 
+    /** The tables as they were when the comparison began, or null if it never got that far. */
+    synchronized @Nullable TablePair first() {
+        return first;
+    }
+
     synchronized void end(TableEnded why) {
         ended = ended == null ? why : ended;
     }

@@ -107,6 +107,17 @@ final class TargetRows {
                 each);
     }
 
+    /** The rows that have one of these values in a part of their key. */
+    void withKeyPart(int keyPart, List<Object> values, Consumer<@Nullable Object[]> each) {
+        matching(
+                List.of(key.get(keyPart)),
+                List.of(0),
+                values.stream()
+                        .<@Nullable Object[]>map(value -> new Object[] {value})
+                        .toList(),
+                each);
+    }
+
     /** How many of this capture's rows have exactly this key. */
     long countWithKey(RowKey wanted) {
         AtomicLong count = new AtomicLong();

@@ -28,10 +28,16 @@ final class Tasks {
             this.whenDone = whenDone;
         }
 
-        /** A task may add further ones. */
+        /** Adds a table's first task. */
+        void begin(Consumer<SourceRows> task) {
+            left.incrementAndGet();
+            enqueue(source -> run(task, source), true);
+        }
+
+        /** Adds a further task of a table that is under way. */
         void add(Consumer<SourceRows> task) {
-            boolean first = left.getAndIncrement() == 0;
-            enqueue(source -> run(task, source), first);
+            left.incrementAndGet();
+            enqueue(source -> run(task, source), false);
         }
 
         void closeAtEnd(Runnable close) {

@@ -1,0 +1,86 @@
+package io.github.camelcdc.mysql.internal.verify;
+
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has moved rows to another key or another table without writing them. A logged change gives the target the whole row, and
+ * so mends it. A move takes any damage along, perhaps to a place that the scan has passed. Thread-safe.
+ */
+final class Moves {
+    /** A cascade that has changed one part of some rows' keys. */
+    record OfKey(Offset at, int keyPart, Object from, Object to) {}
+
+    private final long limit;
+    private final Map<TableId, List<OfKey>> ofKeys = new HashMap<>();
+    private final Map<TableId, Offset> lastForgotten = new HashMap<>();
+    private final Map<TableId, Offset> lastRename = new HashMap<>();
+    private final Set<TableId> scanned = new HashSet<>();
+    private long count;
+
+    /** The limit is the number of cascades that it keeps. */
+    Moves(long limit) {
+        this.limit = limit;
+    }
+
+    synchronized void add(TableId table, OfKey move) {
+        ofKeys.computeIfAbsent(table, unused -> new ArrayList<>()).add(move);
+        if (++count > limit) {
+            Map.Entry<TableId, List<OfKey>> largest = Collections.max(
+                    ofKeys.entrySet(),
+                    Comparator.comparingInt(entry -> entry.getValue().size()));
+            List<OfKey> moves = largest.getValue();
+            lastForgotten.put(largest.getKey(), moves.get(moves.size() - 1).at());
+            count -= moves.size();
+            moves.clear();
+        }
+    }
+
+    /** Notes that another table has taken this one's name. */
+    synchronized void addRename(TableId table, Offset at) {
+        lastRename.put(table, at);
+    }
+
+    synchronized boolean isRenamedAfter(TableId table, Offset from) {
+        Offset last = lastRename.get(table);
+        return last != null && from.isBefore(last);
+    }
+
+    /** The cascades after one offset, up to and including another, in order. Null if some have been forgotten. */
+    synchronized @Nullable List<OfKey> between(TableId table, Offset from, Offset to) {
+        Offset forgotten = lastForgotten.get(table);
+        return forgotten != null && from.isBefore(forgotten)
+                ? null
+                : ofKeys.getOrDefault(table, List.of()).stream()
+                        .filter(move -> from.isBefore(move.at()) && !to.isBefore(move.at()))
+                        .toList();
+    }
+
+    /** Keeps a table's cascades from being trimmed until its scan ends. */
+    synchronized void beginScan(TableId table) {
+        scanned.add(table);
+    }
+
+    synchronized void endScan(TableId table) {
+        scanned.remove(table);
+    }
+
+    /** Drops what lies up to an offset before which no later scan can begin. */
+    synchronized void trim(Offset upTo) {
+        ofKeys.forEach((table, moves) -> {
+            if (!scanned.contains(table)) {
+                moves.removeIf(move -> !upTo.isBefore(move.at()));
+            }
+        });
+        count = ofKeys.values().stream().mapToLong(List::size).sum();
+    }
+}
