@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * alike, so adding them one by one costs as much as decoding the row. A tree copies a sorted map that has its
  * comparator without comparing names.
  */
-@SuppressWarnings("EnumOrdinal") // An array, because this is done for every row.
+@SuppressWarnings({"EnumOrdinal", "JdkObsolete"}) // An array is fast, and a tree asks for no more than a SortedMap.
 final class Headers extends AbstractMap<String, Object> implements SortedMap<String, Object> {
     /** These must stay in the order of their texts, ignoring case. */
     enum Name {

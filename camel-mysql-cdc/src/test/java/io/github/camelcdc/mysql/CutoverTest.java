@@ -158,6 +158,22 @@ class CutoverTest extends VerifyTestBase {
                 .containsExactly(database + ".t.lost");
     }
 
+    @Test
+    void uniqueIndexesWithExpressionsAreListedOnlyIfLacking() throws Exception {
+        into(TestTarget.Kind.POSTGRESQL);
+        sql(
+                "CREATE TABLE t (id INT PRIMARY KEY, `a\"name` VARCHAR(9), name VARCHAR(9), UNIQUE cut (`a\"name`(5)), UNIQUE whole (name), UNIQUE computed ((id + 1)))");
+        capture.start().catchUp();
+        damage("DROP INDEX $."
+                + target.value("SELECT indexname FROM pg_indexes WHERE schemaname = '" + database
+                        + "' AND indexname LIKE 'whole%'"));
+
+        assertThat(cutOver().notCarriedOver())
+                .filteredOn(omission -> omission.kind().equals("unique index"))
+                .extracting(Cutover.Omission::name)
+                .containsExactlyInAnyOrder(database + ".t.whole", database + ".t.computed");
+    }
+
     private void assertRefused(CutoverRefusedException.Reason reason, String message) {
         assertThatThrownBy(() -> askElsewhere("cutover", Cutover.class))
                 .isInstanceOfSatisfying(

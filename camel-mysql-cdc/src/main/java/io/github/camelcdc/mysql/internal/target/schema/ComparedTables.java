@@ -83,15 +83,30 @@ public final class ComparedTables {
         if (entry == null || existing == null) {
             return List.of();
         }
-        TargetTable table = entry.table().forWriting(ddl);
+        TableLayout layout = entry.table().layout(ddl);
         return entry.table().model().source().indexes().stream()
-                .filter(index -> index.unique()
-                        && !existing.hasUniqueIndexWithin(index.parts().stream()
-                                .flatMap(part -> Stream.ofNullable(table.column(part.column())))
-                                .map(TargetColumn::name)
-                                .toList()))
+                .filter(index -> lacksUniqueness(existing, layout, index))
                 .map(Index::name)
                 .toList();
+    }
+
+    /** A target prints an expression in its own way, so an index that has one is known only by the name that we give it. */
+    private static boolean lacksUniqueness(ExistingTable existing, TableLayout layout, Index index) {
+        Index.Functional functional = index.functional();
+        if (functional != null) {
+            return functional.unique() && !existing.hasUniqueIndexNamed(index.name());
+        }
+        List<ColumnSpec> columns = index.parts().stream()
+                .flatMap(part -> Stream.ofNullable(layout.column(part.column())))
+                .toList();
+        List<String> sourceNames =
+                columns.stream().map(column -> column.source().name()).toList();
+        return index.unique()
+                && !existing.hasUniqueIndexWithin(
+                        columns.stream().map(ColumnSpec::name).toList())
+                && layout.indexes().stream()
+                        .noneMatch(ours ->
+                                ours.columns().equals(sourceNames) && existing.hasUniqueIndexNamed(ours.name()));
     }
 
     /**

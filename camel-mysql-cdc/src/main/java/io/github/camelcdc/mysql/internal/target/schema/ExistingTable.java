@@ -57,13 +57,16 @@ record ExistingTable(List<Field> columns, List<Key> indexes, List<String> faults
                 .orElse(null);
     }
 
-    /** Whether a unique index has none but these columns. Of an expression it is only asked that it names one of them. */
+    /** Whether a unique index is made of none but these columns. */
     boolean hasUniqueIndexWithin(List<String> names) {
         return indexes.stream()
-                .filter(Key::unique)
-                .filter(index -> index.expression().isEmpty() || names.stream().anyMatch(index.expression()::contains))
+                .filter(index -> index.unique() && index.expression().isEmpty())
                 .anyMatch(index -> index.parts().stream()
                         .allMatch(part -> names.stream().anyMatch(name -> isSame(name, part.column()))));
+    }
+
+    boolean hasUniqueIndexNamed(String name) {
+        return indexes.stream().anyMatch(index -> index.unique() && isSame(index.name(), name));
     }
 
     boolean isSame(String name, String other) {
