@@ -49,6 +49,38 @@ class VerifyMovedRowsTest extends VerifyTestBase {
     }
 
     @Test
+    void parentWithoutChildrenMayChangeItsKeyWithoutRest() throws Exception {
+        startWithDamagedFamily(TestTarget.Kind.POSTGRESQL);
+        sql("INSERT INTO p VALUES (50)");
+        try (SteadyWriter unused =
+                new SteadyWriter(server, database, 500, count -> "UPDATE p SET id = id + 1 WHERE id >= 50")) {
+            assertFound(ask("verify", database + ".c", Verification.class), 1, 1, 1);
+        }
+    }
+
+    @Test
+    void swapInALaterSessionReopensATableThatAnEarlierOneFinished() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        sql("CREATE TABLE a (id INT PRIMARY KEY, v INT)", "CREATE TABLE b LIKE a", "CREATE TABLE c LIKE a");
+        sql("INSERT INTO a VALUES (1, 0)", "INSERT INTO b VALUES (1, 0)", "INSERT INTO c VALUES (1, 0)");
+        capture.with("snapshotWorkers=1").start().catchUp();
+        Pauses.Watch read = capture.pauses.hold(PausePoints.Point.SOURCE_READ);
+        CompletableFuture<Verification> verify = inBackground(this::verify);
+
+        read = advance(advance(read));
+        read.awaitArrival();
+        sql("RENAME TABLE a TO passing, b TO a, passing TO b");
+        capture.catchUp();
+        advance(read).awaitArrival();
+        damage("UPDATE $.a SET v = 9");
+        sql("RENAME TABLE a TO passing, c TO a, passing TO c");
+        capture.catchUp();
+        capture.pauses.close();
+
+        assertThat(tableOf(verify.get(), "c").different()).isEqualTo(1);
+    }
+
+    @Test
     void damageThatASwapOfTablesMovesIsFound() throws Exception {
         into(TestTarget.Kind.MYSQL);
         sql(
@@ -61,9 +93,7 @@ class VerifyMovedRowsTest extends VerifyTestBase {
         Pauses.Watch firstPage = capture.pauses.hold(PausePoints.Point.SOURCE_READ);
         CompletableFuture<Verification> verify = inBackground(() -> ask("verify", database + ".a", Verification.class));
 
-        firstPage.awaitArrival();
-        Pauses.Watch secondPage = capture.pauses.hold(PausePoints.Point.SOURCE_READ);
-        firstPage.release();
+        Pauses.Watch secondPage = advance(firstPage);
         secondPage.awaitArrival();
         sql("RENAME TABLE a TO passing, b TO a, passing TO b");
         capture.catchUp();
@@ -85,6 +115,14 @@ class VerifyMovedRowsTest extends VerifyTestBase {
             assertFound(result, 0, 0, 0);
             assertThat(result.behind()).isFalse();
         }
+    }
+
+    /** Lets a held read go on, and holds the next. */
+    private Pauses.Watch advance(Pauses.Watch read) {
+        read.awaitArrival();
+        Pauses.Watch next = capture.pauses.hold(PausePoints.Point.SOURCE_READ);
+        read.release();
+        return next;
     }
 
     /** The last parent's children are one different, one missing and one extra. */

@@ -38,7 +38,7 @@ final class Comparison {
     private final Throttle throttle;
     private final MemoryBudget memory;
 
-    /** By table that this session has finished, the target's position when its comparison began. */
+    /** By finished table, the target's position when its comparison began, or this session if that is later. */
     private final Map<TableId, Offset> comparedSince = new ConcurrentHashMap<>();
 
     Comparison(VerifySession session, Findings findings, boolean repair) {
@@ -59,6 +59,20 @@ final class Comparison {
      * @param watch runs a few times a second, and may throw to end the comparison
      */
     Verification run(Predicate<TableId> wanted, Runnable watch) {
+        Offset start = sides.log().neededFrom();
+        findings.tallies().keySet().stream()
+                .filter(findings::isFinished)
+                .forEach(table -> comparedSince.put(table, start));
+        try {
+            return runPasses(wanted, watch);
+        } catch (RuntimeException e) {
+            // The next session will not see the renames that this one has.
+            reopenReplaced();
+            throw e;
+        }
+    }
+
+    private Verification runPasses(Predicate<TableId> wanted, Runnable watch) {
         session.awaitStart(findings::reportIfDue);
         List<TableId> pass = session.tablesAtStart().stream().filter(wanted).toList();
         for (int passes = 1; ; passes++) {
@@ -87,11 +101,19 @@ final class Comparison {
      */
     private void requireNoneReplaced() {
         sides.binlog().fence();
+        List<TableId> reopened = reopenReplaced();
+        if (!reopened.isEmpty()) {
+            throw new UnavailableException("Other tables have taken the names " + Names.some(reopened), null);
+        }
+    }
+
+    private List<TableId> reopenReplaced() {
         List<TableId> reopened = new ArrayList<>();
         comparedSince.forEach((table, since) -> {
             if (!sides.log().moves().isRenamedAfter(table, since)) {
                 return;
             }
+            comparedSince.remove(table);
             if (findings.reopen(table)) {
                 reopened.add(table);
             } else {
@@ -101,9 +123,7 @@ final class Comparison {
                                 "Other tables kept taking its name. Ask again when that has ended");
             }
         });
-        if (!reopened.isEmpty()) {
-            throw new UnavailableException("Other tables have taken the names " + Names.some(reopened), null);
-        }
+        return reopened;
     }
 
     private List<TableId> unequalAndGone(List<TableId> compared, Set<TableId> present) {

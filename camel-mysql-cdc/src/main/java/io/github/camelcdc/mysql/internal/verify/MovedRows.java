@@ -15,8 +15,10 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +34,6 @@ final class MovedRows {
     private final SourceRows source;
     private final boolean repair;
 
-    /** The values in the keys of this round's rows, as hashes. One that is set by chance costs only a further round. */
-    private final BitSet looked = new BitSet();
-
     MovedRows(TableComparison table, Sides sides, SourceRows source, boolean repair) {
         this.table = table;
         this.sides = sides;
@@ -48,10 +47,10 @@ final class MovedRows {
         List<Moves.OfKey> open = movesBetween(since, fence);
         Rounds rounds = new Rounds(sides, table.tally());
         while (!open.isEmpty()) {
-            look(open);
+            BitSet seen = look(open, fence);
             Offset from = fence;
             fence = sides.binlog().fence();
-            open = concerningLookedRows(movesBetween(from, fence));
+            open = following(seen, movesBetween(from, fence));
             if (!open.isEmpty() && !rounds.awaitNext()) {
                 return;
             }
@@ -68,34 +67,44 @@ final class MovedRows {
         return moves;
     }
 
-    private void look(List<Moves.OfKey> moves) {
+    /** Compares the rows that moves up to a fence have concerned, and returns the {@linkplain #bitOf values} in their keys. */
+    private BitSet look(List<Moves.OfKey> moves, Offset fence) {
         // If the target stands still, the second look reports the rows that it has not moved.
         sides.target().await(moves.get(moves.size() - 1).at());
         sides.visibleNow();
-        looked.clear();
-        moves.forEach(move -> looked.set(bitOf(move.keyPart(), move.to())));
-        moves.stream()
-                .collect(groupingBy(Moves.OfKey::keyPart, mapping(Moves.OfKey::to, toList())))
-                .forEach((keyPart, values) -> {
-                    source.awaitTurn();
-                    try (RowSpool keys = table.attempt(pair -> keysWith(pair, keyPart, values))) {
-                        recheck(keys);
+        source.awaitTurn();
+        BitSet seen = new BitSet();
+        try (RowSpool keys = table.attempt(pair -> keysOf(pair, moves, fence))) {
+            while (keys.hasNext()) {
+                Set<RowKey> batch = new LinkedHashSet<>();
+                while (keys.hasNext() && batch.size() < KeyedRecheck.MOST_KEYS) {
+                    @Nullable Object[] parts = keys.next();
+                    batch.add(new RowKey(parts));
+                    for (int part = 0; part < parts.length; part++) {
+                        seen.set(bitOf(part, parts[part]));
                     }
-                });
+                }
+                new KeyedRecheck(table, sides, source, repair, batch).run();
+            }
+        }
+        return seen;
     }
 
-    /** The keys of either side that have one of these values in a part. */
-    private RowSpool keysWith(TablePair pair, int keyPart, List<Object> values) {
+    /**
+     * The keys that the moved rows have on either side. Both sides are held in read views before the binlog is asked where the rows
+     * may have gone since, so none escapes, and moves that concern no row end here.
+     */
+    private RowSpool keysOf(TablePair pair, List<Moves.OfKey> moves, Offset fence) {
         RowSpool keys = new RowSpool(SPOOL_MEMORY_BYTES);
         Consumer<RowKey> add = key -> keys.add(key.parts(), RowCodec.sizeOf(key.parts()));
-        try {
-            source.withKeyPart(
-                    pair, keyPart, values, row -> add.accept(pair.form().keyOfSourceRow(row)));
-            try (TargetConnection connection = sides.database().connect()) {
-                new TargetRows(connection, pair)
-                        .withKeyPart(
-                                keyPart, values, row -> add.accept(pair.form().keyOfTargetRow(row)));
-            }
+        try (TargetConnection connection = sides.database().connect()) {
+            sides.target().openView(connection);
+            TargetRows target = new TargetRows(connection, pair);
+            source.inReadView(() -> valuesSince(moves, fence).forEach((part, values) -> {
+                source.withKeyPart(
+                        pair, part, values, row -> add.accept(pair.form().keyOfSourceRow(row)));
+                target.withKeyPart(part, values, row -> add.accept(pair.form().keyOfTargetRow(row)));
+            }));
             return keys;
         } catch (RuntimeException e) {
             keys.close();
@@ -103,32 +112,29 @@ final class MovedRows {
         }
     }
 
-    private void recheck(RowSpool keys) {
-        while (keys.hasNext()) {
-            Set<RowKey> batch = new LinkedHashSet<>();
-            while (keys.hasNext() && batch.size() < KeyedRecheck.MOST_KEYS) {
-                @Nullable Object[] parts = keys.next();
-                batch.add(new RowKey(parts));
-                for (int part = 0; part < parts.length; part++) {
-                    looked.set(bitOf(part, parts[part]));
-                }
-            }
-            new KeyedRecheck(table, sides, source, repair, batch).run();
-        }
+    /** By part of the key, the values that the moves have given, and those that later ones have made of them up to now. */
+    private Map<Integer, List<Object>> valuesSince(List<Moves.OfKey> moves, Offset fence) {
+        BitSet given = new BitSet();
+        moves.forEach(move -> given.set(bitOf(move.keyPart(), move.to())));
+        List<Moves.OfKey> later =
+                following(given, movesBetween(fence, sides.binlog().fence()));
+        return Stream.concat(moves.stream(), later.stream())
+                .collect(groupingBy(Moves.OfKey::keyPart, mapping(Moves.OfKey::to, toList())));
     }
 
-    private List<Moves.OfKey> concerningLookedRows(List<Moves.OfKey> later) {
-        List<Moves.OfKey> concerning = new ArrayList<>();
-        for (Moves.OfKey move : later) {
-            if (looked.get(bitOf(move.keyPart(), move.from()))) {
-                concerning.add(move);
-                looked.set(bitOf(move.keyPart(), move.to()));
+    /** The moves that take rows away from these values, and on from there. It adds the values that they give. */
+    private static List<Moves.OfKey> following(BitSet values, List<Moves.OfKey> moves) {
+        List<Moves.OfKey> following = new ArrayList<>();
+        for (Moves.OfKey move : moves) {
+            if (values.get(bitOf(move.keyPart(), move.from()))) {
+                following.add(move);
+                values.set(bitOf(move.keyPart(), move.to()));
             }
         }
-        return concerning;
+        return following;
     }
 
-    /** Under a collation, a child's text can refer to its parent in another letter case. */
+    /** Two values that share a bit cost only a further look. A child's text can refer to its parent in another letter case. */
     private static int bitOf(int keyPart, @Nullable Object value) {
         Object plain = value instanceof String text ? text.stripTrailing().toLowerCase(Locale.ROOT) : value;
         return (Arrays.deepHashCode(new @Nullable Object[] {plain}) + keyPart * 0x9E3779B9) & (BITS - 1);

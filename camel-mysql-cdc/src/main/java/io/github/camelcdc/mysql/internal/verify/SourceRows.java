@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.snapshot.Cursor;
 import io.github.camelcdc.mysql.internal.snapshot.Rows;
 import io.github.camelcdc.mysql.internal.source.DriverRows;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.sql.Connection;
@@ -23,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's reads of the source. Each is one statement without a lock, and obeys the copy's throttles. One thread uses it. */
+/** One worker's reads of the source. Each is short, takes no lock, and obeys the copy's throttles. One thread uses it. */
 final class SourceRows implements AutoCloseable {
     private static final int KEYS_PER_QUERY = 256;
     private static final int ROWS_PER_CHARGE = 256;
@@ -124,6 +125,16 @@ final class SourceRows implements AutoCloseable {
                 }
             }
             cursor.close();
+            return true;
+        });
+    }
+
+    /** Runs a few reads in one read view. */
+    void inReadView(Runnable reads) {
+        run(jdbc -> {
+            Sql.execute(jdbc, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+            reads.run();
+            Sql.execute(jdbc, "COMMIT");
             return true;
         });
     }
