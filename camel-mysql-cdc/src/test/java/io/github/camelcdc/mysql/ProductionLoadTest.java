@@ -62,20 +62,23 @@ class ProductionLoadTest extends CaptureTestBase {
                                 + " d DECIMAL(10, 2), e TEXT, f DOUBLE, g DATE, h CHAR(3))",
                         "INSERT INTO t" + i + " (id, n) VALUES (1, " + i + ")"))
                 .toArray(String[]::new));
+        String elsewhere = server.newDatabase();
         ChildCapture child = startChild("checkpointInterval=100", Math.max(64, 256 * TABLES / 30_000));
         child.finish();
         assertThat(child.count("READ")).isEqualTo(TABLES);
 
+        // No entry may change here: that can tip those which the copy left in the root into a part.
+        Map<Path, FileTime> before = checkpointFiles();
+        Shape.INTEGER.create(server, elsewhere, 1);
+        child.start();
+        child.finish();
+        assertThat(bytesWrittenSince(before)).isBetween(1L, 4096L);
+
         sql("UPDATE t1 SET n = -1");
         child.start();
         child.catchUp();
-        Map<Path, FileTime> before = checkpointFiles();
         sql("ALTER TABLE t2 ADD added INT", "UPDATE t2 SET added = 7");
-        String elsewhere = server.newDatabase();
-        Shape.INTEGER.create(server, elsewhere, 1);
         child.finish();
-
-        assertThat(bytesWrittenSince(before)).isBetween(1L, 8192L);
         assertThat(child.count("READ")).isEqualTo(TABLES);
         assertHasSourceRows(child, "t1");
         assertHasSourceRows(child, "t2");
