@@ -57,6 +57,7 @@ public final class TestTarget implements AutoCloseable {
                         version,
                         "--default-time-zone=-09:30",
                         "--sql-mode=ANSI_QUOTES,NO_ZERO_DATE,NO_ZERO_IN_DATE",
+                        "--local-infile=ON",
                         "--max-allowed-packet=64M");
     }
 

@@ -125,6 +125,26 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
         return copy;
     }
 
+    /**
+     * The values of some columns, for a caller that will not change them. Returns null if the map has been changed, or has
+     * handed out an array that may have been.
+     */
+    @Nullable
+    Object @Nullable [] unchangedValues(int[] places) {
+        if (copy != null || arrays != null) {
+            return null;
+        }
+        @Nullable Object[] values = new Object[places.length];
+        for (int i = 0; i < places.length; i++) {
+            values[i] = columns.value(row, places[i]);
+        }
+        return values;
+    }
+
+    Projection columns() {
+        return columns;
+    }
+
     /** Serialises the visible columns alone. */
     private Object writeReplace() {
         return new LinkedHashMap<>(this);

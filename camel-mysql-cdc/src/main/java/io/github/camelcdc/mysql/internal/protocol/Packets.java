@@ -46,12 +46,9 @@ public final class Packets {
         position += HEADER_LENGTH;
     }
 
-    /**
-     * Resets the expected sequence number, because the next packet starts the reply to a command that fitted in one
-     * packet.
-     */
-    void expectReply() {
-        nextNumber = 1;
+    /** Resets the expected sequence number, because the next packet starts the reply to the packet with this number. */
+    void expectReply(int lastSent) {
+        nextNumber = (byte) (lastSent + 1);
         inOrder = true;
     }
 

@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,41 @@ public final class QueryChannel {
 
     /** Runs a statement that changes rows, and returns how many. The statement and its values must be under 16 MB. */
     public long update(String sql, List<? extends @Nullable Object> values) throws SQLException {
-        return execute(sql, values, statement -> replies.affectedRows());
+        return execute(sql, values, statement -> replies.outcome().rows());
+    }
+
+    /** What a statement without a result set has done. */
+    public record Outcome(long rows, int warnings) {}
+
+    /** Writes the file that a LOAD DATA LOCAL statement reads. */
+    public interface Upload {
+        void writeTo(UploadedFile file) throws SQLException;
+    }
+
+    /** Runs a statement that has no values and no result set. */
+    public void run(String sql) throws SQLException {
+        converse(() -> {
+            send(Command.query(sql, capabilities));
+            return replies.outcome();
+        });
+    }
+
+    /**
+     * Runs a LOAD DATA LOCAL statement. Whatever file the server asks for, it gets this one. Returns null if the server,
+     * or a proxy before it, refuses the statement without asking for a file.
+     */
+    public @Nullable Outcome upload(String sql, Upload content) throws SQLException {
+        return converse(() -> {
+                    send(Command.query(sql, capabilities));
+                    if (!replies.asksForFile()) {
+                        return Optional.<Outcome>empty();
+                    }
+                    UploadedFile file = new UploadedFile(out);
+                    content.writeTo(file);
+                    replies.expectAfter(file.end());
+                    return Optional.of(replies.outcome());
+                })
+                .orElse(null);
     }
 
     /**

@@ -55,7 +55,12 @@ final class Replies {
 
     /** Call this before sending a command that the server will answer. */
     void expect() {
-        packets.expectReply();
+        expectAfter(0);
+    }
+
+    /** Like {@link #expect}, after sending several packets, of which the last had this number. */
+    void expectAfter(int lastSent) {
+        packets.expectReply(lastSent);
         pending = true;
     }
 
@@ -130,19 +135,34 @@ final class Replies {
         }
     }
 
-    /**
-     * Reads the whole reply to a statement without a result set, and returns the number of rows that it matched or
-     * changed.
-     */
-    long affectedRows() throws IOException, SQLException {
+    /** Reads the first reply to LOAD DATA LOCAL. Returns false if that is an error after which the connection still works. */
+    boolean asksForFile() throws IOException, SQLException {
+        try {
+            if ((next().get() & 0xff) != NULL_MARK) {
+                throw damaged("it does not ask for the file");
+            }
+            return true;
+        } catch (SQLException e) {
+            if (pending) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Reads the whole reply to a statement without a result set. Its rows are those that it matched or changed. */
+    QueryChannel.Outcome outcome() throws IOException, SQLException {
         ByteBuffer packet = next();
         if (packet.remaining() < OK_LENGTH || packet.get() != OK) {
             throw damaged("it does not confirm the statement");
         }
         try {
             long rows = length(packet);
+            length(packet); // the last insert id
+            packet.getShort(); // the server's status
+            int warnings = packet.getShort() & 0xffff;
             finish();
-            return rows;
+            return new QueryChannel.Outcome(rows, warnings);
         } catch (BufferUnderflowException e) {
             throw damaged("its count of rows ends early");
         }

@@ -25,7 +25,7 @@ final class PageCopier {
     private final Wakeup pageChanges;
     private final TableAccessCache tables;
     private final Delivery delivery;
-    private final WarmUp warmUp;
+
     private final CopyStats stats;
     private int lostToCascades;
 
@@ -35,14 +35,13 @@ final class PageCopier {
             Wakeup pageChanges,
             TableAccessCache tables,
             Delivery delivery,
-            WarmUp warmUp,
             CopyStats stats) {
         this.reader = reader;
         this.ledger = ledger;
         this.pageChanges = pageChanges;
         this.tables = tables;
         this.delivery = delivery;
-        this.warmUp = warmUp;
+
         this.stats = stats;
     }
 
@@ -80,7 +79,9 @@ final class PageCopier {
             lostToCascades = underLock ? lostToCascades : 0;
             List<@Nullable Object[]> rows =
                     page.fold(table.keys(), table.filter() == null ? null : table::passesFilter);
-            long routeNanos = warmUp.deliver(rows.size(), () -> deliver(page, table, rows));
+            long deliveredAt = System.nanoTime();
+            deliver(page, table, rows);
+            long routeNanos = System.nanoTime() - deliveredAt;
             if (page.wasShortened()) {
                 sizer.shortened();
             } else if (!read.exhausted()) {

@@ -30,7 +30,6 @@ public final class WorkerFactory {
     private final MemoryBudget memory;
     private final VisibilityProver visibility;
     private final ScanDelivery scanDelivery;
-    private final WarmUp warmUp = new WarmUp(Runtime.getRuntime().availableProcessors());
 
     public WorkerFactory(
             String name,
@@ -63,7 +62,7 @@ public final class WorkerFactory {
         ScanOpener scans = new ScanOpener(name, locks, source, queries, visibility, ledger);
         WriterWatch writers = new WriterWatch(source, threading.service(), stop);
         CopyWorker.Copiers copiers = new CopyWorker.Copiers(
-                new PageCopier(reader, ledger, threading.pageChanges(), tables, delivery, warmUp, stats),
+                new PageCopier(reader, ledger, threading.pageChanges(), tables, delivery, stats),
                 new KeylessCopier(name, scans, scanDelivery, writers, tables, stats, stop),
                 stats);
         return new CopyWorker(name, settings, source.server().dialect(), ledger, tables, queue, copiers, queries, stop);

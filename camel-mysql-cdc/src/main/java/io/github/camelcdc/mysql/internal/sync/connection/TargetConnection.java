@@ -4,7 +4,9 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
+import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to the target, lent to one thread for one or more transactions. It uses READ COMMITTED without
@@ -108,6 +111,12 @@ public final class TargetConnection implements AutoCloseable {
      */
     public long write(SqlBuilder sql) throws SQLException {
         return session.write(sql);
+    }
+
+    /** Adds new rows in a way that is faster than INSERT, or returns false if there is none. Call it inside {@link #run}. */
+    public boolean bulkLoad(TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
+        return session.bulkLoad(table, columns, rows);
     }
 
     /** Shows other accounts, for as long as this session lasts, that a capture writes these tables. Only the first few hundred count. */

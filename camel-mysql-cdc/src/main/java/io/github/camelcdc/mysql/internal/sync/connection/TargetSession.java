@@ -1,7 +1,9 @@
 package io.github.camelcdc.mysql.internal.sync.connection;
 
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
+import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -69,6 +71,12 @@ public final class TargetSession {
     long write(SqlBuilder sql) throws SQLException {
         OptionalLong rows = channel == null ? OptionalLong.empty() : sql.trySendOn(channel);
         return rows.isPresent() ? rows.getAsLong() : sql.update(connection);
+    }
+
+    boolean bulkLoad(TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows) throws SQLException {
+        return channel != null
+                ? channel.tryLoad(table.name(), columns, rows)
+                : dialect.bulkLoad(connection, table, columns, rows);
     }
 
     /** A connection from the application's pool is ours for one transaction only, so it marks nothing. */

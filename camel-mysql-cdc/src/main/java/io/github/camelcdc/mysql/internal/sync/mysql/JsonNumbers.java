@@ -40,8 +40,13 @@ final class JsonNumbers {
 
     private JsonNumbers() {}
 
+    /** Whether MySQL reads all numbers of a document's text rightly by itself. */
+    static boolean areReadExactly(String document) {
+        return find(document).isEmpty();
+    }
+
     static void append(SqlBuilder sql, String document) {
-        List<Exact> numbers = SUSPECT.matcher(document).find() ? find(document) : List.of();
+        List<Exact> numbers = find(document);
         if (numbers.isEmpty()) {
             sql.bind(document);
             return;
@@ -57,6 +62,9 @@ final class JsonNumbers {
     private record Exact(String path, String expression, String text) {}
 
     private static List<Exact> find(String document) {
+        if (!SUSPECT.matcher(document).find()) {
+            return List.of();
+        }
         List<Exact> numbers = new ArrayList<>();
         try (JsonParser parser = JSON.createParser(document)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {

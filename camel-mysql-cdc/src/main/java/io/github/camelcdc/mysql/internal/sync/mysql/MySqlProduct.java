@@ -67,6 +67,9 @@ public final class MySqlProduct implements Product {
                 Map.entry("prepStmtCacheSize", "32"),
                 Map.entry("prepStmtCacheSqlLimit", "65536"),
                 Map.entry("useLocalSessionState", "true"),
+                // This lets LoadData send its rows. The driver itself can send no file, since none lies under this
+                // path.
+                Map.entry("allowLoadLocalInfileInPath", "/dev/null/none"),
                 // The driver escapes text for the mode that it finds when it connects.
                 Map.entry("sessionVariables", "sql_mode=STRICT_ALL_TABLES"),
                 // Else the driver would take braces in a name for one of JDBC's escapes.

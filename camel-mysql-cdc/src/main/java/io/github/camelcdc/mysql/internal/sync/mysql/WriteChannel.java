@@ -6,7 +6,9 @@ import io.github.camelcdc.mysql.internal.protocol.Capabilities;
 import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetSession;
+import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.Socket;
@@ -40,8 +42,11 @@ public final class WriteChannel implements TargetDialect.Sender {
 
     private final QueryChannel channel;
 
+    private final LoadData loads;
+
     private WriteChannel(QueryChannel channel) {
         this.channel = channel;
+        this.loads = new LoadData(channel);
     }
 
     /** Null if the driver must send everything on this connection, which was made from the URL. */
@@ -82,6 +87,12 @@ public final class WriteChannel implements TargetDialect.Sender {
             }
             throw e;
         }
+    }
+
+    @Override
+    public boolean tryLoad(TableId table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
+        return loads.tryLoad(table, columns, rows);
     }
 
     /** A step in the route can put a value of any type into a row. */

@@ -1,20 +1,37 @@
 package io.github.camelcdc.mysql.internal.sync.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetSession;
+import io.github.camelcdc.mysql.internal.sync.product.BulkOutput;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Loads rows with COPY. No other class names PostgreSQL's driver, which an application need not have. */
+/**
+ * Loads rows with COPY. Only this class and {@link BinaryField} name PostgreSQL's driver, which an application need not
+ * have.
+ */
 final class PostgresCopy {
-    private static final int SEND_BYTES = 64 << 10;
+    /** The binary format's signature, and that it has no flags and no extension. */
+    private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+
+    /** Rows that take less heap than this are sent as text, which needs no query for the columns' types. */
+    private static final int LEAST_BINARY_BYTES = 128 << 10;
+
+    private interface Content {
+        void writeTo(BulkOutput out) throws SQLException;
+    }
 
     private PostgresCopy() {}
 
@@ -24,23 +41,114 @@ final class PostgresCopy {
                 && connection.unwrap(PGConnection.class).getBackendPID() == process;
     }
 
-    /** Returns false if the connection is another driver's. */
+    /**
+     * Loads rows in the faster format that can carry them. The transaction must have locked the table, so that its types
+     * stay as they are. Returns false if the connection is another driver's.
+     */
     static boolean load(
+            Connection connection,
+            String table,
+            String statement,
+            List<TargetColumn> columns,
+            List<@Nullable Object[]> rows)
+            throws SQLException {
+        List<BinaryField> fields = RowCodec.sizeOf(rows.get(0)) * (long) rows.size() < LEAST_BINARY_BYTES
+                ? List.of()
+                : binaryFields(connection, table, columns);
+        List<@Nullable Object[]> converted = converted(columns, rows);
+        return fields.size() == columns.size() && converted.stream().allMatch(row -> areTaken(fields, row))
+                ? copy(connection, statement + " (FORMAT binary)", out -> writeBinary(out, fields, columns, converted))
+                : copy(connection, statement, out -> writeText(out, columns, converted));
+    }
+
+    /** Like {@link #load}, always as text. */
+    static boolean loadText(
             Connection connection, String statement, List<TargetColumn> columns, List<@Nullable Object[]> rows)
             throws SQLException {
+        return copy(connection, statement, out -> writeText(out, columns, converted(columns, rows)));
+    }
+
+    /** The types that the columns have now. Those without a binary form are left out. */
+    private static List<BinaryField> binaryFields(Connection connection, String table, List<TargetColumn> columns)
+            throws SQLException {
+        Map<String, String> readers = new HashMap<>();
+        Sql.list(
+                connection,
+                "SELECT attname, proname FROM pg_attribute JOIN pg_type t ON t.oid = atttypid"
+                        + " JOIN pg_proc p ON p.oid = typreceive WHERE attrelid = ?::regclass",
+                row -> readers.put(row.getString(1), row.getString(2)),
+                table);
+        return columns.stream()
+                .flatMap(column -> Stream.ofNullable(BinaryField.readBy(readers.getOrDefault(column.name(), ""))))
+                .toList();
+    }
+
+    private static List<@Nullable Object[]> converted(List<TargetColumn> columns, List<@Nullable Object[]> rows) {
+        if (columns.stream().allMatch(column -> column.conversion() == null)) {
+            return rows;
+        }
+        List<@Nullable Object[]> converted = new ArrayList<>(rows.size());
+        for (@Nullable Object[] row : rows) {
+            @Nullable Object[] values = new Object[row.length];
+            for (int i = 0; i < row.length; i++) {
+                Object value = row[i];
+                values[i] = value == null ? null : PostgresValues.converted(columns.get(i), value);
+            }
+            converted.add(values);
+        }
+        return converted;
+    }
+
+    private static boolean areTaken(List<BinaryField> fields, @Nullable Object[] row) {
+        for (int i = 0; i < row.length; i++) {
+            Object value = row[i];
+            if (value != null && !fields.get(i).takes(value)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static void writeText(BulkOutput out, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
+        for (@Nullable Object[] row : rows) {
+            out.putLine(columns, row, (column, value) -> PostgresValues.text(column.source(), value));
+        }
+    }
+
+    private static void writeBinary(
+            BulkOutput out, List<BinaryField> fields, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
+        out.put(HEADER);
+        for (@Nullable Object[] row : rows) {
+            writeRow(out, fields, columns, row);
+        }
+        out.room(Short.BYTES).putShort((short) -1);
+    }
+
+    private static void writeRow(
+            BulkOutput out, List<BinaryField> fields, List<TargetColumn> columns, @Nullable Object[] row)
+            throws SQLException {
+        out.room(Short.BYTES).putShort((short) row.length);
+        for (int i = 0; i < row.length; i++) {
+            Object value = row[i];
+            if (value == null) {
+                out.room(Integer.BYTES).putInt(-1);
+            } else {
+                fields.get(i).write(out, columns.get(i).source(), value);
+            }
+        }
+    }
+
+    private static boolean copy(Connection connection, String statement, Content content) throws SQLException {
         if (!connection.isWrapperFor(PGConnection.class)) {
             return false;
         }
         CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
         try {
-            Lines lines = new Lines();
-            for (@Nullable Object[] row : rows) {
-                lines.add(columns, row);
-                if (lines.length >= SEND_BYTES) {
-                    send(copy, lines);
-                }
-            }
-            send(copy, lines);
+            BulkOutput out = new BulkOutput((bytes, length) -> copy.writeToCopy(bytes, 0, length));
+            content.writeTo(out);
+            out.flush();
             copy.endCopy();
             return true;
         } catch (SQLException | RuntimeException | Error e) {
@@ -49,49 +157,6 @@ final class PostgresCopy {
                 TargetSession.abort(connection);
             }
             throw e;
-        }
-    }
-
-    private static void send(CopyIn copy, Lines lines) throws SQLException {
-        copy.writeToCopy(lines.bytes, 0, lines.length);
-        lines.length = 0;
-    }
-
-    /** Rows in the text format of COPY, in UTF-8. */
-    private static final class Lines {
-        private static final byte[] NULL = {'\\', 'N'};
-
-        private byte[] bytes = new byte[2 * SEND_BYTES];
-        private int length;
-
-        void add(List<TargetColumn> columns, @Nullable Object[] row) {
-            for (int i = 0; i < row.length; i++) {
-                Object value = row[i];
-                byte[] field = value == null
-                        ? NULL
-                        : escaped(PostgresValues.text(
-                                columns.get(i).source(), PostgresValues.converted(columns.get(i), value)));
-                if (field.length >= bytes.length - length) {
-                    bytes = Arrays.copyOf(bytes, Math.addExact(length + SEND_BYTES, field.length));
-                }
-                System.arraycopy(field, 0, bytes, length, field.length);
-                length += field.length;
-                bytes[length++] = (byte) (i == row.length - 1 ? '\n' : '\t');
-            }
-        }
-
-        private static byte[] escaped(String text) {
-            byte[] plain = text.getBytes(UTF_8);
-            for (byte unit : plain) {
-                if (unit == '\\' || (unit & 0xff) < ' ') {
-                    return text.replace("\\", "\\\\")
-                            .replace("\n", "\\n")
-                            .replace("\r", "\\r")
-                            .replace("\t", "\\t")
-                            .getBytes(UTF_8);
-                }
-            }
-            return plain;
         }
     }
 }

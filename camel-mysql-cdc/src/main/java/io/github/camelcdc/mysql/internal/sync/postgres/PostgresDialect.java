@@ -245,7 +245,7 @@ public final class PostgresDialect extends TargetDialect {
     public boolean bulkLoad(
             Connection connection, TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
             throws SQLException {
-        return PostgresCopy.load(connection, copyInto(table, columns), columns, rows);
+        return PostgresCopy.load(connection, quote(table.name()), copyInto(table, columns), columns, rows);
     }
 
     /** Only COPY says in which column a value failed. So after an INSERT the rows go through a COPY that keeps none of them. */
@@ -281,7 +281,7 @@ public final class PostgresDialect extends TargetDialect {
         if (named == null) {
             try {
                 connection.rollback();
-                PostgresCopy.load(connection, copyInto(table, columns) + " WHERE FALSE", columns, rows);
+                PostgresCopy.loadText(connection, copyInto(table, columns) + " WHERE FALSE", columns, rows);
             } catch (SQLException again) {
                 named = namingColumnOfCopy(again, columns);
             }

@@ -21,6 +21,9 @@ public abstract class TargetDialect {
     public interface Sender {
         /** Returns the number of rows, or nothing for a statement that only the driver can send. */
         OptionalLong trySend(String sql, List<@Nullable Object> values) throws SQLException;
+
+        /** As {@link TargetDialect#bulkLoad}. */
+        boolean tryLoad(TableId table, List<TargetColumn> columns, List<@Nullable Object[]> rows) throws SQLException;
     }
 
     /** How the connection's server defines tables. That may depend on its version and settings. */

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
+import io.github.camelcdc.mysql.internal.event.ColumnPicker;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
@@ -21,11 +22,16 @@ final class RowShaper {
     private final List<String> generated;
     private final Map<Set<String>, List<TargetColumn>> reshaped = new HashMap<>();
 
+    private final ColumnPicker picker;
+
     RowShaper(TargetTable table, UnfitValues unfit) {
         this.table = table;
         this.unfit = unfit;
         this.written =
                 table.columns().stream().filter(column -> !column.generated()).toList();
+        this.picker = new ColumnPicker(
+                written.stream().map(column -> column.source().name()).toList(),
+                table.columns().size());
         this.generated = table.columns().stream()
                 .filter(TargetColumn::generated)
                 .map(column -> column.source().name())
@@ -60,6 +66,10 @@ final class RowShaper {
     }
 
     private Row shape(Map<String, Object> image) {
+        @Nullable Object[] untouched = picker.pick(image);
+        if (untouched != null) {
+            return new Row(written, untouched);
+        }
         @Nullable Object[] values = valuesOf(written, image);
         if (hasUsualColumns(image, values)) {
             return new Row(written, values);

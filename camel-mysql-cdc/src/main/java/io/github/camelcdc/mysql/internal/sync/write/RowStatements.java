@@ -56,7 +56,7 @@ final class RowStatements {
     /** Inserts rows. It fails if one of them exists already. */
     void load(List<Row> rows) {
         byColumns(rows, (columns, values) -> {
-            if (!write(columns, values, jdbc -> dialect.bulkLoad(jdbc, table, columns, values))) {
+            if (!write(columns, values, jdbc -> connection.bulkLoad(table, columns, values))) {
                 insert(columns, values, "");
             }
         });

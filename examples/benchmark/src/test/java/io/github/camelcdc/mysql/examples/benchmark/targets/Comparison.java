@@ -6,6 +6,13 @@ import java.util.stream.Stream;
 
 /** A line of the report: one of our runs, the run that it is set against, and the goal. They are made in this order. */
 enum Comparison {
+    INDEXED_MYSQL(
+            "With three indexes into MySQL, against mysqldump piped into mysql", "indexed-mysqldump", Goal.FASTER, 4),
+    INDEXED_MYSQL_LIMIT("The same, against LOAD DATA from ready files and one ALTER", "load-data", Goal.FASTER, 0.65),
+    INDEXED_LOCAL_INFILE("The same with local_infile on, against that limit", "load-data", Goal.FASTER, 0.65),
+    INDEXED_POSTGRES("With three indexes into PostgreSQL, against pgloader", "indexed-pgloader", Goal.FASTER, 2),
+    INDEXED_POSTGRES_LIMIT(
+            "The same, against COPY from ready files and then the indexes", "copy-files", Goal.FASTER, 0.6),
     COPY_POSTGRES("Copy into PostgreSQL, against pgloader", "pgloader", Goal.FASTER, 2),
     VERIFY_POSTGRES("Verifying PostgreSQL, against the copy", "copy-postgres", Goal.NO_LONGER, 1),
     VERIFY_POSTGRES_BUSY(
@@ -58,10 +65,17 @@ enum Comparison {
 
     /** This comparison, and those whose runs it is set against. */
     Stream<Comparison> withPrerequisites() {
-        return Stream.concat(Stream.of(this), named(against).stream().flatMap(Comparison::withPrerequisites));
+        return Stream.concat(
+                Stream.of(this, named(ourRun()).orElseThrow()),
+                named(against).stream().flatMap(Comparison::withPrerequisites));
     }
 
-    /** The name on the command line, which is also that of our run. */
+    /** The name of our run. A comparison with a limit shares the run of the line before it. */
+    String ourRun() {
+        return toString().replaceFirst("-limit$", "");
+    }
+
+    /** The name on the command line. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

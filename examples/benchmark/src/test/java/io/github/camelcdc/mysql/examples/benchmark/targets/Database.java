@@ -46,8 +46,12 @@ sealed interface Database extends AutoCloseable permits MySqlServer, PostgresSer
 
     /** The first column of each row. */
     default List<String> values(String query) {
+        return values(query, 1);
+    }
+
+    default List<String> values(String query, int column) {
         try (Connection connection = connect()) {
-            return Sql.list(connection, query, row -> row.getString(1));
+            return Sql.list(connection, query, row -> row.getString(column));
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

@@ -25,6 +25,15 @@ record Orders(MySqlServer source, String database, int rows) {
         return derive("tenfold", 10, rows);
     }
 
+    /** The same rows, with the indexes of {@link IndexedCopy}. */
+    Orders indexed() throws SQLException {
+        return new Orders(source, "indexed", rows)
+                .load(Stream.of(
+                        "CREATE TABLE orders LIKE " + table(),
+                        "INSERT INTO orders SELECT * FROM " + table(),
+                        "ALTER TABLE orders " + IndexedCopy.MYSQL_INDEXES));
+    }
+
     /** A table for backlogs, which is quick to copy beforehand. */
     Orders small() throws SQLException {
         return derive("small", 1, Math.min(rows, ROWS_THAT_CHANGE));

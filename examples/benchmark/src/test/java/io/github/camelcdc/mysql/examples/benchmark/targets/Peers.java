@@ -31,6 +31,7 @@ record Peers(Path logs) {
                         target.client("mysql", targetDatabase)));
     }
 
+    /** With its default of 100,000 prefetched rows, pgloader runs out of heap on a large table. */
     void pgloader(Orders orders, PostgresServer target) throws IOException, SQLException {
         orders.source()
                 .execute(
@@ -41,13 +42,15 @@ record Peers(Path logs) {
                 "pgloader",
                 List.of(List.of(
                         "pgloader",
+                        "--with",
+                        "prefetch rows = 10000",
                         "--root-dir",
                         logs.resolve("pgloader") + "/",
                         "mysql://pgloader:pgloader@127.0.0.1:" + orders.source().port() + '/' + orders.database(),
                         target.address())));
     }
 
-    private void run(String name, List<List<String>> pipeline) throws IOException {
+    void run(String name, List<List<String>> pipeline) throws IOException {
         Path log = Files.writeString(logs.resolve(name + ".log"), "");
         ProcessBuilder.Redirect toLog = ProcessBuilder.Redirect.appendTo(log.toFile());
         List<ProcessBuilder> builders = pipeline.stream()

@@ -15,7 +15,7 @@ final class PostgresServer implements Database {
     PostgresServer(long bufferBytes) throws IOException, SQLException {
         administer(
                 "ALTER SYSTEM SET shared_buffers = '" + (bufferBytes >> 20) + "MB'",
-                "ALTER SYSTEM SET max_wal_size = '1GB'",
+                "ALTER SYSTEM SET max_wal_size = '4GB'",
                 "CREATE DATABASE target");
         server.restart();
         process = ProcessHandle.of(

@@ -103,7 +103,7 @@ final class Results {
             case LATENCY -> new Column("", "%.1f ms", Measurement::p99Millis);
             case HEAP -> new Column("", "%.0f MB", Measurement::liveMegabytes);
         };
-        double ours = median(comparison.toString(), shown.figure());
+        double ours = median(comparison.ourRun(), shown.figure());
         double other = median(comparison.against, shown.figure());
         double ratio = comparison.goal == Comparison.Goal.FASTER ? other / ours : ours / other;
         String limit = format("%.2f", comparison.limit).replaceFirst("\\.00$", "");

@@ -48,6 +48,8 @@ final class Round {
     void run(Comparison comparison) throws Exception {
         String run = comparison.toString();
         switch (comparison) {
+            case INDEXED_MYSQL, INDEXED_MYSQL_LIMIT, INDEXED_LOCAL_INFILE, INDEXED_POSTGRES, INDEXED_POSTGRES_LIMIT ->
+                new IndexedCopy(arguments, servers, results).run(comparison);
             case COPY_MYSQL -> {
                 MySqlServer target = servers.mysql();
                 Orders plain = servers.ordersFor(target);

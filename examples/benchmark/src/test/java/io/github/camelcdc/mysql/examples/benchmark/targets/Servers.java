@@ -20,6 +20,7 @@ final class Servers implements AutoCloseable {
     private final Optional<Path> data;
     private final long bufferBytes;
     private final Map<Database, MySqlServer> sourceByTarget = new LinkedHashMap<>();
+    private MySqlServer oldSource;
     private MySqlServer mysql;
     private PostgresServer postgres;
 
@@ -38,11 +39,25 @@ final class Servers implements AutoCloseable {
         if (!sourceByTarget.containsKey(target)) {
             sourceByTarget.put(
                     target,
-                    target instanceof PostgresServer
-                            ? MySqlServer.sourceForPgloader(root, data, bufferBytes)
-                            : MySqlServer.source(root, data, bufferBytes));
+                    target instanceof PostgresServer ? oldSource() : MySqlServer.source(root, data, bufferBytes));
         }
         return Orders.plain(sourceByTarget.get(target), rows);
+    }
+
+    /** The indexed table, on the source that pgloader can read. */
+    Orders indexedOrders() throws IOException, SQLException {
+        return Orders.plain(oldSource(), rows).indexed();
+    }
+
+    Path root() {
+        return root;
+    }
+
+    private MySqlServer oldSource() throws IOException {
+        if (oldSource == null) {
+            oldSource = MySqlServer.sourceForPgloader(root, data, bufferBytes);
+        }
+        return oldSource;
     }
 
     MySqlServer mysql() throws IOException {
@@ -71,7 +86,7 @@ final class Servers implements AutoCloseable {
         for (Database source : sourceByTarget.values()) {
             source.close();
         }
-        for (Database server : new Database[] {postgres, mysql}) {
+        for (Database server : new Database[] {oldSource, postgres, mysql}) {
             if (server != null) {
                 server.close();
             }

@@ -20,7 +20,9 @@ public final class TargetBenchmark {
         Arguments arguments;
         try {
             arguments = Arguments.parse(root, words);
-            if (!arguments.oursOnly() && arguments.comparisons().contains(Comparison.COPY_POSTGRES)) {
+            if (!arguments.oursOnly()
+                    && arguments.comparisons().stream()
+                            .anyMatch(comparison -> comparison.against.endsWith("pgloader"))) {
                 Peers.requirePgloader();
             }
         } catch (IllegalArgumentException e) {
