@@ -103,6 +103,7 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "passwordsupplier":
         case "passwordSupplier": getOrCreateConfiguration(target).setPasswordSupplier(property(camelContext, java.util.function.Supplier.class, value)); return true;
         case "port": getOrCreateConfiguration(target).setPort(property(camelContext, int.class, value)); return true;
+        case "reverse": getOrCreateConfiguration(target).setReverse(property(camelContext, boolean.class, value)); return true;
         case "rowfilters":
         case "rowFilters": getOrCreateConfiguration(target).setRowFilters(property(camelContext, java.lang.String.class, value)); return true;
         case "serverid":
@@ -221,6 +222,7 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "passwordsupplier":
         case "passwordSupplier": return java.util.function.Supplier.class;
         case "port": return int.class;
+        case "reverse": return boolean.class;
         case "rowfilters":
         case "rowFilters": return java.lang.String.class;
         case "serverid":
@@ -340,6 +342,7 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "passwordsupplier":
         case "passwordSupplier": return getOrCreateConfiguration(target).getPasswordSupplier();
         case "port": return getOrCreateConfiguration(target).getPort();
+        case "reverse": return getOrCreateConfiguration(target).isReverse();
         case "rowfilters":
         case "rowFilters": return getOrCreateConfiguration(target).getRowFilters();
         case "serverid":

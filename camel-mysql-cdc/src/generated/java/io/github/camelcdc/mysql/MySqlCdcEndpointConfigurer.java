@@ -97,6 +97,7 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "passwordsupplier":
         case "passwordSupplier": target.getConfiguration().setPasswordSupplier(property(camelContext, java.util.function.Supplier.class, value)); return true;
         case "port": target.getConfiguration().setPort(property(camelContext, int.class, value)); return true;
+        case "reverse": target.getConfiguration().setReverse(property(camelContext, boolean.class, value)); return true;
         case "rowfilters":
         case "rowFilters": target.getConfiguration().setRowFilters(property(camelContext, java.lang.String.class, value)); return true;
         case "serverid":
@@ -216,6 +217,7 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "passwordsupplier":
         case "passwordSupplier": return java.util.function.Supplier.class;
         case "port": return int.class;
+        case "reverse": return boolean.class;
         case "rowfilters":
         case "rowFilters": return java.lang.String.class;
         case "serverid":
@@ -336,6 +338,7 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "passwordsupplier":
         case "passwordSupplier": return target.getConfiguration().getPasswordSupplier();
         case "port": return target.getConfiguration().getPort();
+        case "reverse": return target.getConfiguration().isReverse();
         case "rowfilters":
         case "rowFilters": return target.getConfiguration().getRowFilters();
         case "serverid":

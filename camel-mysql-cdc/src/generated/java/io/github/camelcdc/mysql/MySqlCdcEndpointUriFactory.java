@@ -23,7 +23,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(60);
+        Set<String> props = new HashSet<>(61);
         props.add("acceptLosses");
         props.add("action");
         props.add("batchBy");
@@ -64,6 +64,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("password");
         props.add("passwordSupplier");
         props.add("port");
+        props.add("reverse");
         props.add("rowFilters");
         props.add("serverId");
         props.add("snapshotLocking");

@@ -194,6 +194,9 @@ public final class MySqlCdcConfiguration implements Cloneable {
             enums = "status,snapshot,refresh,skip,apply,verify,repair,cutover")
     private Action action = Action.STATUS;
 
+    @UriParam(label = "consumer,target")
+    private boolean reverse;
+
     @UriParam(label = "producer")
     private @Nullable String acceptLosses;
 
@@ -735,6 +738,15 @@ public final class MySqlCdcConfiguration implements Cloneable {
     /** What a producer does with the capture or its target. */
     public void setAction(Action action) {
         this.action = action;
+    }
+
+    public boolean isReverse() {
+        return reverse;
+    }
+
+    /** Whether to go back after a cut-over to MySQL or MariaDB: the target's changes flow to the source, with no copy. All other options stay as they were. */
+    public void setReverse(boolean reverse) {
+        this.reverse = reverse;
     }
 
     public @Nullable String getAcceptLosses() {

@@ -68,7 +68,8 @@ final class TargetOptions {
                 zoneOf(options.getDatetimeZone()),
                 options.getOnExistingRows(),
                 options.getOnUnfitValue(),
-                options.getCheckpointTable());
+                options.getCheckpointTable(),
+                options.isReverse());
     }
 
     /**

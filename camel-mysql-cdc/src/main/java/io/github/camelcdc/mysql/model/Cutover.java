@@ -16,14 +16,25 @@ import org.jspecify.annotations.Nullable;
  * @param losses where the target silently behaves differently from the source, as accepted by {@code acceptLosses}
  * @param differences where the target differs because it is another product, or gives an error when a missing object is
  *     used
+ * @param wayBack whether the application can return to the source; null after a cut-over with {@code reverse}
  */
 public record Cutover(
         @Nullable Verification verification,
         Map<String, BigInteger> counters,
         List<String> foreignKeys,
         List<Omission> losses,
-        List<Omission> differences)
+        List<Omission> differences,
+        @Nullable WayBack wayBack)
         implements Serializable {
+
+    /**
+     * Whether a capture with {@code reverse} can carry the target's changes back. One of the two components is null.
+     *
+     * @param position the target's binlog position from which it would start, as {@code file:offset}
+     * @param obstacle why there is no way back
+     */
+    public record WayBack(
+            @Nullable String position, @Nullable String obstacle) implements Serializable {}
     /** Whether the target had been cut over before, so that nothing was compared. */
     public boolean repeated() {
         return verification == null;

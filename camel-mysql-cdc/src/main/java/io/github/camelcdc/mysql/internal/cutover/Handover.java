@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +121,8 @@ final class Handover {
     Cutover finish(
             @Nullable Verification verification, List<Loss> ofSource, List<HandoverPlan.Difference> differences) {
         Map<String, BigInteger> counters = new LinkedHashMap<>();
+        WayBackRecorder recorder = new WayBackRecorder(endpoints, migration);
+        Cutover.WayBack wayBack;
         try (TargetConnection connection = endpoints.database().connect()) {
             for (Migration.Table table : migration.tables()) {
                 ColumnSpec counter = HandoverPlanner.counterOf(table);
@@ -129,11 +132,10 @@ final class Handover {
                     counters.put(table.id().toString(), raiseCounter(connection, table, counter.name()));
                 }
             }
-            for (HandoverPlan.Step step : plan.steps()) {
-                if (attempt(connection, step)) {
-                    connection.commit();
-                }
-            }
+            take(connection, stage -> stage != HandoverPlan.Stage.LOGIC);
+            recorder.noteStart(connection);
+            take(connection, stage -> stage == HandoverPlan.Stage.LOGIC);
+            wayBack = recorder.finish(connection);
         }
         differences.forEach(plan::add);
         Set<String> lostKeys = plan.losses().stream()
@@ -152,7 +154,16 @@ final class Handover {
                         Stream.concat(plan.losses().stream(), ofSource.stream()).toList()),
                 plan.differences().stream()
                         .map(each -> new Cutover.Omission(each.kind(), each.name(), each.advice()))
-                        .toList());
+                        .toList(),
+                wayBack);
+    }
+
+    private void take(TargetConnection connection, Predicate<HandoverPlan.Stage> wanted) {
+        for (HandoverPlan.Step step : plan.steps()) {
+            if (wanted.test(step.stage()) && attempt(connection, step)) {
+                connection.commit();
+            }
+        }
     }
 
     /** Runs a step without committing it. If the target refuses it, that is noted in the plan, and the result is false. */

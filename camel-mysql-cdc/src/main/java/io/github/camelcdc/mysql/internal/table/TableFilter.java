@@ -108,6 +108,14 @@ public final class TableFilter {
         return new TableFilter(included.all(), excluded.all(), more, ignoreCase);
     }
 
+    List<NamePattern> included() {
+        return included.all();
+    }
+
+    List<NamePattern> excluded() {
+        return excluded.all();
+    }
+
     public boolean matches(TableId table) {
         return included.match(table) && !excluded.match(table) && !neverCaptured.contains(fold(table, ignoreCase));
     }

@@ -23,8 +23,21 @@ public final class TargetNames {
 
     private final List<Rule> rules;
 
-    private TargetNames(List<Rule> rules) {
+    private final boolean reverse;
+
+    private TargetNames(List<Rule> rules, boolean reverse) {
         this.rules = rules;
+        this.reverse = reverse;
+    }
+
+    /** Parses the rules of the way back. There a lone wildcard stands for what its counterpart matched, so that a prefix can be taken off again. */
+    public static TargetNames parseReverse(@Nullable String list) {
+        return new TargetNames(parse(list).rules, true);
+    }
+
+    /** The patterns before AS, in the order in which they are tried. */
+    List<NamePattern> sources() {
+        return rules.stream().map(Rule::from).toList();
     }
 
     /**
@@ -44,7 +57,7 @@ public final class TargetNames {
                         + other.to().plain() + " and " + rule.to().plain() + ". Keep one");
             }
         }
-        return new TargetNames(rules);
+        return new TargetNames(rules, false);
     }
 
     /** Returns a table's name on the target, which is the same as on the source unless an entry matches. */
@@ -100,13 +113,15 @@ public final class TargetNames {
      * Builds a name from the pattern after AS. Each wildcard is replaced by what the corresponding wildcard before AS
      * matched. A wildcard that is the whole pattern, or that has no counterpart, is replaced by the whole source name.
      */
-    private static String fill(NamePattern.Part to, NamePattern.Part from, String name, boolean ignoreCase) {
+    private String fill(NamePattern.Part to, NamePattern.Part from, String name, boolean ignoreCase) {
         List<String> pieces = to.pieces();
         Matcher matched = Pattern.compile(
                         from.pieces().stream().map(Pattern::quote).collect(Collectors.joining("(.*?)")),
                         Pattern.DOTALL | (ignoreCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0))
                 .matcher(name);
-        if (to.toString().equals("*") || pieces.size() != from.pieces().size() || !matched.matches()) {
+        if ((!reverse && to.toString().equals("*"))
+                || pieces.size() != from.pieces().size()
+                || !matched.matches()) {
             return String.join(name, pieces);
         }
         StringBuilder filled = new StringBuilder(pieces.get(0));

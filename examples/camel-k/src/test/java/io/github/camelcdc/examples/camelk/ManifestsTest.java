@@ -147,7 +147,7 @@ class ManifestsTest {
         options.keySet().removeAll(List.of("action", "jdbcProperties", "passwordSupplier", "sslContextParameters"));
         // A target needs the step action=apply, which a source Kamelet does not have.
         options.keySet()
-                .removeIf(name -> name.matches("target.*|datetimeZone|onExistingRows|onUnfitValue|acceptLosses"));
+                .removeIf(name -> name.matches("target.*|datetimeZone|onExistingRows|onUnfitValue|acceptLosses|reverse"));
 
         assertThat(declared).containsOnlyKeys(options.keySet());
         assertThat(passed).containsOnlyKeys(options.keySet());

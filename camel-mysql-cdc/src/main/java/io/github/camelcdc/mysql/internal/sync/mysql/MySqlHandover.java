@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.mysql;
 
 import io.github.camelcdc.mysql.internal.schema.AutoIncrement;
+import io.github.camelcdc.mysql.internal.schema.StoredObject;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
@@ -49,6 +50,16 @@ final class MySqlHandover implements HandoverDialect {
         return HandoverDialect.columnsByConstraint(connection, """
                 SELECT CONSTRAINT_NAME, COLUMN_NAME FROM information_schema.KEY_COLUMN_USAGE
                 WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?""", child, parent);
+    }
+
+    @Override
+    public boolean canBeSource() {
+        return true;
+    }
+
+    @Override
+    public List<String> obstaclesToRestoring(Connection connection, List<StoredObject> objects) throws SQLException {
+        return new RestoredObjects(connection, new HandoverPlan()).obstaclesTo(objects);
     }
 
     @Override

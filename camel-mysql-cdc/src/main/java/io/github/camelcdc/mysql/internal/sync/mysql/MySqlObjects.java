@@ -15,6 +15,7 @@ import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
+import io.github.camelcdc.mysql.internal.sync.product.SetAside;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
@@ -22,6 +23,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -98,8 +100,11 @@ final class MySqlObjects {
                         && !databases.contains(database)
                         && !targetDatabases.contains(database),
                 this::lacksFunction);
-        Set<String> homes =
-                objects.stream().map(object -> nameOf(object).database()).collect(Collectors.toSet());
+        Set<String> homes = Stream.concat(
+                        objects.stream().map(this::nameOf),
+                        migration.setAside().objects().keySet().stream().map(StoredObject::id))
+                .map(TableId::database)
+                .collect(Collectors.toSet());
         StoredObjects.list(connection, homes)
                 .forEach(object -> present.put(new Key(object.kind(), object.id()), object));
     }
@@ -113,6 +118,7 @@ final class MySqlObjects {
                 .forEach(database -> plan.add(unreadable(source, Kind.PROCEDURE, database)));
         List<StoredObject> objects = source.query(jdbc -> StoredObjects.list(jdbc, migration.databases()));
         if (!objects.isEmpty()
+                || !migration.setAside().objects().isEmpty()
                 || migration.tables().stream()
                         .flatMap(table -> table.model().source().columns().stream())
                         .anyMatch(MySqlSequences::isUsedBy)) {
@@ -122,6 +128,7 @@ final class MySqlObjects {
 
     private void planAll() throws SQLException {
         planDatabasesWithoutTables();
+        planSetAside();
         Map<TableId, StoredObject> views = new HashMap<>();
         objects.stream().filter(object -> object.kind() == Kind.VIEW).forEach(view -> views.put(view.id(), view));
         for (StoredObject object : objects) {
@@ -132,6 +139,33 @@ final class MySqlObjects {
             }
         }
         migration.tables().forEach(table -> sequences.planDefaults(table, names));
+    }
+
+    /**
+     * On the way back, an object returns as it was unless the new server has created, changed or dropped its counterpart
+     * since the cut-over. In that case the new server's version counts, like any other object of a source.
+     */
+    private void planSetAside() throws SQLException {
+        Set<StoredObject> then = Set.copyOf(migration.setAside().carried());
+        Set<StoredObject> now = definitions.entrySet().stream()
+                .filter(each -> SetAside.concerns(each.getKey()))
+                .map(each -> SetAside.fingerprint(each.getKey(), each.getValue()))
+                .collect(Collectors.toSet());
+        Set<Key> changed = Stream.concat(then.stream(), now.stream())
+                .filter(object -> then.contains(object) != now.contains(object))
+                .map(object -> new Key(object.kind(), nameOf(object)))
+                .collect(Collectors.toSet());
+        Map<StoredObject, Definition> returning =
+                new LinkedHashMap<>(migration.setAside().objects());
+        returning.keySet().removeIf(object -> {
+            Key key = new Key(object.kind(), object.id());
+            return changed.contains(key) || present.containsKey(key);
+        });
+        if (!returning.isEmpty()) {
+            new RestoredObjects(connection, plan)
+                    .plan(returning, migration)
+                    .forEach(object -> present.put(new Key(object.kind(), object.id()), object));
+        }
     }
 
     private void planDatabasesWithoutTables() {

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.product;
 
 import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.StoredObject;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.UniqueKeys;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -50,6 +51,16 @@ public interface HandoverDialect {
      */
     List<HandoverPlan.Step> addForeignKey(
             Connection connection, TableId table, String name, String definition, String shown) throws SQLException;
+
+    /** Whether the product can be the source of a capture, as the way back needs. */
+    default boolean canBeSource() {
+        return false;
+    }
+
+    /** Why the account could not create these triggers and events again after dropping them, each with its fix. */
+    default List<String> obstaclesToRestoring(Connection connection, List<StoredObject> objects) throws SQLException {
+        return List.of();
+    }
 
     /** A statement as a line of a script for the product's own client. */
     String inScript(String statement);

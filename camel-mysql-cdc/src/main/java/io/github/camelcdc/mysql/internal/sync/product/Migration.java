@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param databases the source's databases whose stored objects belong to the migration
  * @param names gives the target's name for any table or view of the source, captured or not
  * @param adjusted how many values {@code onUnfitValue=adjust} has changed, by the source's name for their column
+ * @param setAside on the way back, the triggers and events that the target is to get again
  * @param mayTry true in a cut-over, which may try statements out on the target as long as nothing stays of them; false
  *     in {@code check} and {@code schema}, which only read
  */
@@ -26,6 +27,7 @@ public record Migration(
         List<String> databases,
         UnaryOperator<TableId> names,
         Map<String, Long> adjusted,
+        SetAside setAside,
         boolean mayTry) {
     /**
      * One captured table.

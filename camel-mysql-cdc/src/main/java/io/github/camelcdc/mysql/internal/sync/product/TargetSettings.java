@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.product;
 
+import io.github.camelcdc.mysql.internal.table.TargetNames;
 import io.github.camelcdc.mysql.model.OnExistingRows;
 import io.github.camelcdc.mysql.model.OnUnfitValue;
 import io.github.camelcdc.mysql.model.TargetCase;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param types the text of {@code targetTypes}
  * @param zone {@code datetimeZone}, or null if it is not set
  * @param checkpointTable {@code table} or {@code database.table}
+ * @param reverse whether this is the old server of a migration, to which the capture goes back
  */
 public record TargetSettings(
         @Nullable String url,
@@ -26,7 +28,12 @@ public record TargetSettings(
         @Nullable ZoneId zone,
         OnExistingRows onExistingRows,
         OnUnfitValue onUnfitValue,
-        String checkpointTable) {
+        String checkpointTable,
+        boolean reverse) {
+
+    public TargetNames parsedNames() {
+        return reverse ? TargetNames.parseReverse(names) : TargetNames.parse(names);
+    }
 
     /** The target as messages name it. A URL's account and properties are left out, since they may hold a password. */
     public String describe() {

@@ -9,12 +9,14 @@ import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
+import io.github.camelcdc.mysql.internal.sync.product.SetAside;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -118,6 +120,7 @@ public final class Migrations {
                                 jdbc, names.keySet(), source.options().tables()::matches)),
                 table -> names.getOrDefault(table, plans.nameOf(table)),
                 hasRecords ? new CaptureNotes(progress.capture(), progress.location()).adjusted(connection) : Map.of(),
+                hasRecords && settings.reverse() ? new WayBackNotes(progress, connection).setAside() : SetAside.NONE,
                 mayTry);
     }
 

@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** What the options ask for each source table: its name on the target, and its model. Immutable. */
 record TablePlans(SourceTables source, TargetSettings settings, TargetNames names, Mappings mappings, DdlDialect ddl) {
     static TablePlans of(SourceTables source, TargetSettings settings, DdlDialect ddl) {
-        return new TablePlans(
-                source, settings, TargetNames.parse(settings.names()), new Mappings(source, settings, ddl), ddl);
+        return new TablePlans(source, settings, settings.parsedNames(), new Mappings(source, settings, ddl), ddl);
     }
 
     /**

@@ -69,7 +69,7 @@ public final class TargetSchema implements TargetTables {
         this.database = database;
         this.progress = progress;
         this.rowOptions = rowOptions;
-        this.names = TargetNames.parse(database.settings().names());
+        this.names = database.settings().parsedNames();
     }
 
     @Override
