@@ -325,11 +325,12 @@ class CascadeEventsTest extends CaptureTestBase {
     @Tag("matrix")
     @Test
     void treeThatNeverStandsStillAndMayNotBeLockedNamesEachWayOut() throws Exception {
+        sql("INSERT INTO tree SELECT 1000 + 240 * a.id + b.id, NULL FROM orders a, line b");
         assumeFalse(serverLogsCascades());
         Proxy slow = closeLater(new Proxy(server.port()));
         slow.delay(Duration.ofMillis(10));
         try (SteadyWriter unused = new SteadyWriter(
-                server, database, 500, count -> "INSERT INTO tree VALUES (" + (1000 + count) + ", NULL)")) {
+                server, database, 500, count -> "DELETE FROM tree WHERE id = " + (1000 + count))) {
             capture.with("tables=" + database + ".tree&snapshotLocking=none&port=" + slow.port())
                     .start();
             assertThat(capture.awaitFailure())

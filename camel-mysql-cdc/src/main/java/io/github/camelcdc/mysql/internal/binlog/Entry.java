@@ -5,6 +5,8 @@ import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.RowLayout;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** One item of a transaction: a statement, or a set of changed rows. */
 public sealed interface Entry {
@@ -47,7 +49,7 @@ public sealed interface Entry {
      *
      * @param layout how the rows are encoded. It is the same instance for as long as the table's table map event is
      *     unchanged
-     * @param fullImage whether the row images hold every column
+     * @param partial the columns that the row images hold, or null if they hold all
      * @param partition the partition that holds the rows (after an update, the new one), or -1 if it is not logged
      * @param sourcePartition the partition that held the rows before an update, or -1
      * @param images the row images, back to back; an update has a before image and an after image for each row
@@ -57,10 +59,18 @@ public sealed interface Entry {
             TableId table,
             RowLayout layout,
             Kind kind,
-            boolean fullImage,
+            @Nullable ImageColumns partial,
             int partition,
             int sourcePartition,
             Cascades cascades,
             Bytes images)
-            implements Entry {}
+            implements Entry {
+
+        public boolean fullImage() {
+            return partial == null;
+        }
+    }
+
+    /** The columns in an event's row images. Both are the same for an insert or a delete, which has one image. */
+    record ImageColumns(BitSet before, BitSet after) {}
 }

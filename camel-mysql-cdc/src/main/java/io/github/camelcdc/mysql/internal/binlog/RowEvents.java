@@ -6,6 +6,8 @@ import io.github.camelcdc.mysql.internal.binlog.wire.Compression;
 import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.value.Bytes;
 import io.github.camelcdc.mysql.internal.value.SizeLimit;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -58,16 +60,21 @@ final class RowEvents {
         if (in.packed() != columns) {
             throw event.damaged("it has another number of columns than its table map");
         }
+        int bitmaps = in.position();
         boolean full = allPresent(in, columns);
         if (update) {
             full &= allPresent(in, columns);
         }
+        Entry.ImageColumns partial = full
+                ? null
+                : new Entry.ImageColumns(
+                        bitmapAt(in, bitmaps, columns), bitmapAt(in, in.position() - (columns + 7) / 8, columns));
         if (compressed) {
             checkSize(event, table, Compression.inflatedLength(event, in));
         }
         Bytes images = compressed ? new Bytes(Compression.inflate(event, in)) : in;
         return new Entry.Rows(
-                offset, table.table(), table.layout(), kind, full, partition, sourcePartition, cascades, images);
+                offset, table.table(), table.layout(), kind, partial, partition, sourcePartition, cascades, images);
     }
 
     /** Throws if row images of this size would exhaust the heap. */
@@ -107,6 +114,11 @@ final class RowEvents {
         }
         boolean mySql = type >= Event.WRITE_ROWS && type <= Event.PARTIAL_UPDATE_ROWS;
         return mySql && (flags & USE_SQL_FOREIGN_KEY) != 0 ? Entry.Cascades.LOGGED : Entry.Cascades.UNLOGGED;
+    }
+
+    private static BitSet bitmapAt(Bytes in, int start, int columns) {
+        return BitSet.valueOf(ByteBuffer.wrap(in.data(), start, (columns + 7) / 8))
+                .get(0, columns);
     }
 
     private static boolean allPresent(Bytes in, int columns) {

@@ -2,12 +2,10 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.read.CascadeGraph;
 import io.github.camelcdc.mysql.internal.read.FilterSettings;
 import io.github.camelcdc.mysql.internal.read.SelectionSettings;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.Schema;
-import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,8 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Adapts a checkpoint to changed options. A table is copied from its start again if its row filter has changed, or if
- * its unfinished copy no longer fits {@code includeCascades}.
+ * Adapts a checkpoint to changed options. A table is copied from its start again if its row filter has changed.
  */
 final class OptionChanges {
     private static final Logger LOG = LoggerFactory.getLogger(OptionChanges.class);
@@ -37,8 +34,7 @@ final class OptionChanges {
 
     Checkpoint applyTo(Checkpoint from) {
         Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
-        from.copies()
-                .forEach(copy -> copies.put(copy.table(), needsOnePage(copy, from.schema()) ? copy.restarted() : copy));
+        from.copies().forEach(copy -> copies.put(copy.table(), copy));
         List<TableId> refiltered = refiltered(from);
         for (TableId table : refiltered) {
             Checkpoint.Copy begun = copies.get(table);
@@ -84,17 +80,5 @@ final class OptionChanges {
                         && !Objects.equals(
                                 stored.conditionOf(table), options.rows().conditionOf(table)))
                 .toList();
-    }
-
-    /**
-     * Whether a copy was begun in pages but must be read in one piece, because {@code includeCascades} is set and the
-     * table cascades into itself.
-     */
-    private boolean needsOnePage(Checkpoint.Copy copy, Schema schema) {
-        TableDefinition table = schema.tables().get(copy.table());
-        return options.cascades()
-                && !copy.chunks().isEmpty()
-                && table != null
-                && CascadeGraph.cascadesThroughItself(table);
     }
 }

@@ -20,6 +20,7 @@ import io.github.camelcdc.mysql.internal.capture.stream.DefinitionWarnings;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionWatch;
 import io.github.camelcdc.mysql.internal.capture.stream.ForeignKeyCorrection;
 import io.github.camelcdc.mysql.internal.capture.stream.ForeignKeySweep;
+import io.github.camelcdc.mysql.internal.capture.stream.PartialRows;
 import io.github.camelcdc.mysql.internal.capture.stream.RowDecoders;
 import io.github.camelcdc.mysql.internal.capture.stream.RowHandler;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementEvents;
@@ -126,6 +127,7 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> p
                 selection,
                 ledger,
                 decoders,
+                new PartialRows(name, policy, connection, ledger, unlogged),
                 new ChangeGate(ledger, parts.pageChanges(), parts.deferred(), parts.delivery(), stop),
                 cascades,
                 upkeep);

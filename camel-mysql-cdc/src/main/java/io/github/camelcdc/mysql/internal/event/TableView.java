@@ -63,6 +63,11 @@ public record TableView(Projection body, Projection key, io.github.camelcdc.mysq
         }
     }
 
+    /** The view of a deleted row of which only the key is known. */
+    public TableView ofKey() {
+        return new TableView(key, key, definition);
+    }
+
     /** The view of a CASCADE event, which shows a foreign key's columns alone. It throws if the options hide one. */
     public TableView ofReferences(TableDefinition table, ForeignKey reference, Rules rules) {
         int[] slots = reference.columns().stream().mapToInt(table::indexOf).toArray();

@@ -214,6 +214,27 @@ public final class KeyCodec implements KeyOrder {
         return beyond(leadingParts, 0, false, inclusive);
     }
 
+    /** Returns the condition for the rows that match any pattern, or that the server considers equal to those. */
+    public Fragment matchingAny(List<KeyPattern> patterns) {
+        List<Fragment> each = new ArrayList<>();
+        for (KeyPattern pattern : patterns) {
+            each.add(pattern.parts().entrySet().stream()
+                    .map(part -> parts.get(part.getKey()).compare(Relation.EQUAL, part.getValue()))
+                    .reduce(Fragment.TRUE, Fragment::and));
+        }
+        return Fragment.join(" OR ", each).between("(", ")");
+    }
+
+    /**
+     * Returns the key's part for a column's value, or null if that value alone does not give it, as for an ENUM's
+     * label.
+     */
+    public @Nullable String partOf(int place, Object value) {
+        return rows.hasStoredForm(place) || column(place).type() == ColumnType.BIT
+                ? null
+                : parts.get(place).text(value);
+    }
+
     /** Returns the condition that selects the row with the same key as the given row. */
     public Fragment matching(@Nullable Object[] row) {
         List<String> texts = texts(row, wholeColumns);

@@ -8,6 +8,8 @@ import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.filter.Condition;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
+import io.github.camelcdc.mysql.internal.key.KeyPatterns;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -20,6 +22,7 @@ import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -41,7 +44,10 @@ public final class TableAccess {
     private final TableView view;
     private final TableView.Rules rules;
     private final @Nullable RowFilter filter;
-    private final boolean cascadesThroughItself;
+    /** The keys that a reread is limited to; empty otherwise. */
+    private final List<KeyPattern> onlyKeys;
+
+    private final KeyPatterns wantedKeys;
     private final Map<ForeignKey, TableView> cascadeViews = new ConcurrentHashMap<>();
 
     private final Source source;
@@ -75,7 +81,8 @@ public final class TableAccess {
         this.codec = new RowCodec(definition, source.server().dialect(), charsets);
         Condition condition = captured ? options.rows().filters().conditionFor(definition.id()) : null;
         this.filter = condition == null ? null : condition.bind(codec, source);
-        this.cascadesThroughItself = options.cascades() && CascadeGraph.cascadesThroughItself(definition);
+        this.onlyKeys = List.of();
+        this.wantedKeys = new KeyPatterns(onlyKeys);
         this.keyColumns = definition.keyColumns();
         Index key = definition.key();
         this.collatedKey = key != null
@@ -88,18 +95,18 @@ public final class TableAccess {
                                         != null);
     }
 
-    private TableAccess(TableAccess whole, Condition narrowing) {
+    private TableAccess(TableAccess whole, @Nullable RowFilter filter, List<KeyPattern> onlyKeys) {
         this.definition = whole.definition;
         this.name = whole.name;
         this.codec = whole.codec;
         this.view = whole.view;
         this.rules = whole.rules;
         this.source = whole.source;
-        this.cascadesThroughItself = whole.cascadesThroughItself;
+        this.onlyKeys = onlyKeys;
+        this.wantedKeys = new KeyPatterns(onlyKeys);
         this.keyColumns = whole.keyColumns;
         this.collatedKey = whole.collatedKey;
-        this.filter =
-                (whole.filter == null ? narrowing : whole.filter.condition().and(narrowing)).bind(codec, source);
+        this.filter = filter;
     }
 
     /**
@@ -112,10 +119,16 @@ public final class TableAccess {
             return this;
         }
         if (lastNarrowed == null || !condition.equals(lastNarrowing)) {
-            lastNarrowed = new TableAccess(this, Condition.parse(condition));
+            lastNarrowed = KeyPattern.isText(condition)
+                    ? new TableAccess(this, filter, KeyPattern.parse(condition))
+                    : new TableAccess(this, filterWith(Condition.parse(condition)), List.of());
             lastNarrowing = condition;
         }
         return lastNarrowed;
+    }
+
+    private RowFilter filterWith(Condition narrowing) {
+        return (filter == null ? narrowing : filter.condition().and(narrowing)).bind(codec, source);
     }
 
     /** Throws if the rows that meet a condition cannot be delivered again without a TRUNCATE. */
@@ -158,8 +171,14 @@ public final class TableAccess {
         return filter != null && filter.matchesNothing();
     }
 
+    /** Whether {@link #passesFilter} can be false. */
+    public boolean leavesRowsOut() {
+        return filter != null || !onlyKeys.isEmpty();
+    }
+
     public boolean passesFilter(@Nullable Object[] row) {
-        return filter == null || filter.matches(row);
+        return (filter == null || filter.matches(row))
+                && (onlyKeys.isEmpty() || wantedKeys.matches(keys().partsOf(row)));
     }
 
     public TableId id() {
@@ -185,23 +204,18 @@ public final class TableAccess {
      */
     public synchronized TableReader reader() {
         if (reader == null) {
-            reader = new TableReader(codec, source);
+            reader = new TableReader(codec, source, onlyKeys);
         }
         return reader;
     }
 
     /**
-     * Whether the table is copied in pages. If not, it is copied like a table without a key, and its changes carry no
+     * Whether the table can be copied in pages. If not, it is copied like a table without a key, and its changes carry no
      * {@code Key}.
      */
     public synchronized boolean isPaged() {
         if (paged == null) {
-            String obstacle = !hasKey()
-                    ? null
-                    : cascadesThroughItself
-                            ? id()
-                                    + " has cascades among its own rows, which a sink can follow only if it has all of the table's rows or none"
-                            : keys().whyUnordered();
+            String obstacle = hasKey() ? keys().whyUnordered() : null;
             if (obstacle != null) {
                 LOG.warn("{}. It is copied as one chunk, like a table without a key", obstacle);
             }

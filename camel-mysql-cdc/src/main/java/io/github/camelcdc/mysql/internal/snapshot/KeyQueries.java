@@ -35,6 +35,9 @@ final class KeyQueries {
     private final KeyCodec keys;
     private final Dialect dialect;
 
+    /** The only rows that a range includes, or null for all. */
+    private final @Nullable Fragment only;
+
     /** How many of the key's leading columns are indexed in full. */
     private final int wholeParts;
 
@@ -47,7 +50,8 @@ final class KeyQueries {
         T run() throws SQLException;
     }
 
-    KeyQueries(TableDefinition table, KeyCodec keys, Dialect dialect) {
+    KeyQueries(TableDefinition table, KeyCodec keys, Dialect dialect, @Nullable Fragment only) {
+        this.only = only;
         this.dialect = dialect;
         this.table = table;
         this.keys = keys;
@@ -122,7 +126,7 @@ final class KeyQueries {
         if (upTo != null && !walk) {
             condition = condition.and(keys.upTo(upTo.parts()));
         }
-        return where(columns, range.partition(), condition)
+        return where(columns, range.partition(), only == null ? condition : condition.and(only))
                 .between(
                         "",
                         keys.orderBy(walk ? wholeParts : keys.index().parts().size()));

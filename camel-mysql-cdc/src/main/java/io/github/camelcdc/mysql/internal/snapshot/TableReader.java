@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.key.Fragment;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
@@ -34,6 +35,11 @@ public final class TableReader {
     private final @Nullable PageReader pages;
 
     public TableReader(RowCodec codec, Source source) {
+        this(codec, source, List.of());
+    }
+
+    /** Makes a reader whose pages hold only the rows that match one of the patterns, if any are given. */
+    public TableReader(RowCodec codec, Source source, List<KeyPattern> only) {
         Dialect dialect = source.server().dialect();
         this.codec = codec;
         this.largeColumns = new LargeColumns(codec, dialect);
@@ -43,7 +49,7 @@ public final class TableReader {
             this.pages = null;
         } else {
             this.keys = new KeyCodec(codec, source);
-            this.queries = new KeyQueries(codec.table(), keys, dialect);
+            this.queries = new KeyQueries(codec.table(), keys, dialect, only.isEmpty() ? null : keys.matchingAny(only));
             this.pages = new PageReader(source, codec, keys, queries, largeColumns);
         }
     }

@@ -98,8 +98,10 @@ final class TargetCommits implements Commits {
 
     @Override
     public Receipt ofRows(Page page, TableAccess table, @Nullable Object[] lastRow, long rows) {
-        List<String> lastKey = table.isPaged() ? table.keys().partsOf(lastRow) : null;
-        Purpose purpose = page.chunk().copy().isRefresh() ? Purpose.REFRESHED_ROWS : Purpose.NEW_ROWS;
+        List<String> lastKey = table.isPaged() && !page.chunk().copy().isInOneStatement()
+                ? table.keys().partsOf(lastRow)
+                : null;
+        Purpose purpose = page.chunk().copy().overwritesRows() ? Purpose.REFRESHED_ROWS : Purpose.NEW_ROWS;
         return new Receipt(
                 events -> write(purpose, events, () -> ledger.written(page, lastKey, rows)), dryRun(purpose));
     }

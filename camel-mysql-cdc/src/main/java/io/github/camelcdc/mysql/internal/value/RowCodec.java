@@ -126,8 +126,12 @@ public final class RowCodec {
         return codecs[slot] instanceof BitCodec ? (Object) BitCodec.numberOf(value) : value;
     }
 
-    /**
-     * Estimates how many bytes of heap a row takes. Text is counted at two bytes for each char, which is the most it
+    /** Whether a key column has an extra slot. */
+    public boolean hasStoredForm(int keyPart) {
+        return slotOfKeyPart[keyPart] >= table.columns().size();
+    }
+
+    /** Estimates how many bytes of heap a row takes. Text is counted at two bytes for each char, which is the most it
      * can take.
      */
     public static int sizeOf(@Nullable Object[] row) {

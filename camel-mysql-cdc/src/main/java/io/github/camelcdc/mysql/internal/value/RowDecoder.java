@@ -2,10 +2,11 @@ package io.github.camelcdc.mysql.internal.value;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes full row images of one layout into the rows that {@link RowCodec} describes. Immutable and thread-safe. */
+/** Decodes row images of one layout into the rows that {@link RowCodec} describes. Immutable and thread-safe. */
 public final class RowDecoder {
     private static final int PARTIAL_JSON = 1;
 
@@ -62,7 +63,38 @@ public final class RowDecoder {
     }
 
     /**
-     * Reads the option flags of a partial update. Returns, for each column, its codec if the after image holds JSON
+     * Reads a row image that holds only some columns. The others are null, or taken from the before image. So is a JSON
+     * column that has only diffs, if the before image lacks its document.
+     *
+     * @param diffs whether this is the after image of a partial update
+     */
+    public @Nullable Object[] decodeSome(
+            Bytes in, BitSet present, @Nullable Object @Nullable [] before, boolean diffs) {
+        @Nullable JsonCodec[] patched = diffs ? readPatched(in) : null;
+        @Nullable Object[] row = before == null ? new Object[readers.length] : before.clone();
+        int nulls = in.skip((present.cardinality() + 7) / 8);
+        int bit = 0;
+        for (int column = present.nextSetBit(0); column >= 0; column = present.nextSetBit(column + 1)) {
+            boolean isNull = isSet(in.data(), nulls, bit++);
+            boolean tracked = column < storedSlots.length;
+            JsonCodec json = tracked && patched != null ? patched[column] : null;
+            int start = in.position();
+            if (isNull && tracked) {
+                row[column] = null;
+            } else if (!isNull && (!tracked || (json != null && row[column] == null))) {
+                logged.get(column).skip(in);
+            } else if (!isNull) {
+                row[column] = json != null ? json.patch(in, row[column]) : readers[column].read(in);
+                int stored = storedSlots[column];
+                if (stored != 0) {
+                    row[stored] = readers[stored].read(new Bytes(in.data(), start, in.position()));
+                }
+            }
+        }
+        return row;
+    }
+
+    /** Reads the option flags of a partial update. Returns, for each column, its codec if the after image holds JSON
      * diffs for it. Returns null if the flags say that there are no diffs.
      */
     private @Nullable JsonCodec @Nullable [] readPatched(Bytes in) {

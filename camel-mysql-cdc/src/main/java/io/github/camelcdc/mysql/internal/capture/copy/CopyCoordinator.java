@@ -15,9 +15,12 @@ import io.github.camelcdc.mysql.internal.read.FilterSettings;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.TableSize;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,10 +77,13 @@ public final class CopyCoordinator {
                 start(start);
             } else if (action instanceof CopyAction.AnnounceTable table) {
                 announceTable(table.progress());
+            } else if (action instanceof CopyAction.EndRefresh refresh && refresh.reread()) {
+                ledger.announced(refresh.progress().table());
+                destination.afterCopy();
             } else if (action instanceof CopyAction.EndRefresh refresh) {
                 endRefresh(refresh.progress());
             } else if (action instanceof CopyAction.AnnounceEnd end) {
-                workers.finish();
+                workers.finish(end.afterCopies());
                 if (end.afterCopies()) {
                     mark(Operation.SNAPSHOT_COMPLETED, null);
                 }
@@ -131,7 +137,11 @@ public final class CopyCoordinator {
             }
         }
         if (!work.isEmpty()) {
-            workers.add(work).forEach((table, size) -> report.started(table, size.rows()));
+            Map<TableId, TableSize> sizes = new HashMap<>(workers.add(work));
+            work.stream()
+                    .filter(each -> each.copy().isReread())
+                    .forEach(each -> sizes.remove(each.copy().table()));
+            sizes.forEach((table, size) -> report.started(table, size.rows()));
         }
     }
 

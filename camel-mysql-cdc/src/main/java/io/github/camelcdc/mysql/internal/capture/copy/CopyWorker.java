@@ -97,7 +97,7 @@ final class CopyWorker {
 
     private void perform(Task task, TableAccess table) {
         Job job = task.job();
-        if (!job.begun.getAndSet(true)) {
+        if (!job.begun.getAndSet(true) && !job.copy.isReread()) {
             LOG.info(
                     "Capture {}: {} the {} of {}, about {} rows",
                     name,
@@ -125,7 +125,7 @@ final class CopyWorker {
             ledger.planNothing(job.copy);
             return;
         }
-        if (!table.isPaged()) {
+        if (!isPaged(job, table) || job.copy.isReread()) {
             read(
                     job,
                     ledger.plan(job.copy, List.of(), List.of(new KeyRange(null, null, null)))
@@ -247,12 +247,16 @@ final class CopyWorker {
 
     private void read(Job job, Chunk chunk, TableAccess table) {
         copiers.stats().chunks.add(1);
-        if (table.isPaged()) {
+        if (isPaged(job, table)) {
             readPages(job, chunk, isBisected(table));
         } else {
             copiers.keyless().copy(chunk);
         }
         copiers.stats().chunks.add(-1);
+    }
+
+    private static boolean isPaged(Job job, TableAccess table) {
+        return table.isPaged() && !job.copy.isInOneStatement();
     }
 
     private void readPages(Job job, Chunk chunk, boolean bisected) {

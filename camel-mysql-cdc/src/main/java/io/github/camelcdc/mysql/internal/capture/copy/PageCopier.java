@@ -77,8 +77,7 @@ final class PageCopier {
         boolean released = page.state() == Page.State.RELEASED;
         if (released) {
             lostToCascades = underLock ? lostToCascades : 0;
-            List<@Nullable Object[]> rows =
-                    page.fold(table.keys(), table.filter() == null ? null : table::passesFilter);
+            List<@Nullable Object[]> rows = page.fold(table.keys(), table.leavesRowsOut() ? table::passesFilter : null);
             long deliveredAt = System.nanoTime();
             deliver(page, table, rows);
             long routeNanos = System.nanoTime() - deliveredAt;

@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Runs a session's workers from the first table that needs a copy until none is left. The stream's thread drives it. */
 public final class WorkerPool {
@@ -72,13 +73,14 @@ public final class WorkerPool {
     }
 
     /** Lets the workers end, now that no table is left. */
-    void finish() {
+    void finish(boolean afterCopies) {
         if (run != null) {
             run.queue().close();
-            LOG.info(
-                    "Capture {}: the copy is complete: {}",
-                    name,
-                    run.stats().describe(settings.workers(), factory.memoryLimit()));
+            LOG.atLevel(afterCopies ? Level.INFO : Level.DEBUG)
+                    .log(
+                            "Capture {}: the copy is complete: {}",
+                            name,
+                            run.stats().describe(settings.workers(), factory.memoryLimit()));
             run = null;
         }
     }

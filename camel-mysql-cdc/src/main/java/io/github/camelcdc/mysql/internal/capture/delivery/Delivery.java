@@ -98,7 +98,7 @@ public final class Delivery {
 
     /** Runs the route over a released page's rows, on the calling thread, and counts in the page those that it finishes. */
     public void deliverRows(Page page, TableAccess table, Iterator<@Nullable Object[]> rows, long maxBatchBytes) {
-        if (page.chunk().copy().isRecovering() || page.chunk().copy().isRefresh()) {
+        if (page.chunk().copy().isRecovering() || page.chunk().copy().overwritesRows()) {
             // Deliver the queued changes first. Changes to these rows were not all withheld, so one that is older than
             // the page may still be queued.
             drain();

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
 
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param slots the indexes in a row of the foreign key columns that identify the affected rows; empty if the binlog
  *     does not identify them
  * @param oldValues a row with the old values at those indexes
- * @param changesKey whether the cascade changes the rows' primary keys
+ * @param move null unless the cascade changes the primary keys of a table that is being read in pages
  * @param crossesFilter whether it changes a column that the table's row filter uses
  */
 @SuppressWarnings("ArrayRecordComponent") // Cascades are never compared.
@@ -23,5 +24,9 @@ public record Cascade(
         List<Integer> slots,
         @Nullable Object[] oldValues,
 
-        boolean changesKey,
-        boolean crossesFilter) {}
+        @Nullable Move move,
+        boolean crossesFilter) {
+
+    /** Patterns that include the keys of all affected rows, before and after the cascade. */
+    public record Move(KeyPattern from, KeyPattern to) {}
+}

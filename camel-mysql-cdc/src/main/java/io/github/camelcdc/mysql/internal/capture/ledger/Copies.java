@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.capture.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -11,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +35,9 @@ final class Copies {
 
     /** For each table, the copies that must wait until that table's copy has ended. */
     private final Map<TableId, Set<TableCopy>> heldBack = new HashMap<>();
+
+    /** The tables in which a cascade has passed from row to row during this session. */
+    private final Set<TableId> cascadingWithin = new HashSet<>();
 
     private final Pages pages;
     private final Ledger.CopyOrder order;
@@ -75,6 +80,10 @@ final class Copies {
     void apply(TableAction action, Position at) {
         TableId table = action.table();
         TableCopy old = byTable.get(table);
+        if (action instanceof TableAction.RereadPages && old != null && old.awaitsRereads()) {
+            // After an ALTER the keys may be spelt otherwise than in the patterns.
+            old.queueReread(KeyPattern.ALL, false);
+        }
         if (action instanceof TableAction.Refresh refresh) {
             if (old == null) {
                 add(TableCopy.refresh(table, refresh.condition(), List.of()));
@@ -107,9 +116,26 @@ final class Copies {
     void end(TableId table) {
         TableCopy ended = byTable.get(table);
         remove(table);
-        List<String> queued = ended == null ? List.of() : List.copyOf(ended.queuedRefreshes);
-        if (!queued.isEmpty()) {
-            add(TableCopy.refresh(table, queued.get(0), queued.subList(1, queued.size())));
+        if (ended != null && !ended.queuedRefreshes.isEmpty()) {
+            addRefreshes(ended, RefreshQueue.gathered(ended.queuedRefreshes));
+        }
+    }
+
+    private void addRefreshes(TableCopy former, List<String> conditions) {
+        TableCopy next = TableCopy.refresh(former.table, conditions.get(0), conditions.subList(1, conditions.size()));
+        next.lacksRows = former.lacksRows && next.awaitsRereads();
+        add(next);
+    }
+
+    /** As {@link StreamSide#reread}. */
+    void reread(TableId table, KeyPattern keys, boolean missing) {
+        TableCopy copy = byTable.get(table);
+        if (copy == null) {
+            TableCopy reread = TableCopy.refresh(table, keys.text(), List.of());
+            reread.lacksRows = missing;
+            add(reread);
+        } else if (copy.isRefresh() || copy.handedOut || copy.planned) {
+            copy.queueReread(keys, missing);
         }
     }
 
@@ -122,7 +148,11 @@ final class Copies {
         if (action instanceof TableAction.RequireCopy) {
             add(new TableCopy(refresh.table, false, false));
         } else if (!(action instanceof TableAction.MarkCopied || action instanceof TableAction.CancelCopy)) {
-            add(TableCopy.refresh(refresh.table, requireNonNull(refresh.refreshCondition()), refresh.queuedRefreshes));
+            List<String> conditions = new ArrayList<>(refresh.queuedRefreshes);
+            if (!refresh.isReread() || !refresh.queuedRefreshes.patterns().includesAll()) {
+                conditions.add(0, requireNonNull(refresh.refreshCondition()));
+            }
+            addRefreshes(refresh, conditions);
         }
     }
 
@@ -142,10 +172,17 @@ final class Copies {
     /** Applies a cascade to the copies. Returns why a sink cannot follow the cascade, or null if it can. */
     @Nullable
     String onCascade(Cascade cascade, Position at) {
+        if (cascade.via().contains(cascade.table())) {
+            copyInOneStatement(cascade.table());
+        }
         TableCopy copy = byTable.get(cascade.table());
         if (copy != null) {
             pages.note(copy, cascade);
             copy.raiseBarrier(at);
+            Cascade.Move move = cascade.move();
+            if (move != null && !copy.inOneStatement && copy.mayHaveToRead(move.from())) {
+                reread(copy.table, move.to(), !copy.isRefresh());
+            }
         }
         if (copy != null && !copy.isRefresh() && (copy.truncateFirst || !(copy.started || copy.recovering))) {
             return null;
@@ -153,17 +190,33 @@ final class Copies {
         if (cascade.crossesFilter()) {
             return "changed a column of its filter";
         }
-        if (isCopying(cascade.table()) && cascade.changesKey()) {
-            return "changed its keys in the middle of its copy";
-        }
+
         if (copy != null && copy.recovering) {
             return "changed its rows while its copy was recovering from a crash";
         }
         return cascade.via().stream()
-                .filter(this::isCopying)
+                .filter(via -> isCopying(via) || lacksRows(via))
                 .findFirst()
                 .map(via -> "reached it through rows of " + via + " that have not been copied yet")
                 .orElse(null);
+    }
+
+    /**
+     * A sink can follow a cascade from row to row only if it has all of the table's rows or none. So a copy that is
+     * under way in pages starts again, once, as a single statement.
+     */
+    private void copyInOneStatement(TableId table) {
+        cascadingWithin.add(table);
+        TableCopy copy = byTable.get(table);
+        if (copy != null && isCopying(table) && !copy.inOneStatement && (copy.handedOut || copy.planned)) {
+            remove(table);
+            add(new TableCopy(table, false, copy.sinkMayHoldRows()));
+        }
+    }
+
+    private boolean lacksRows(TableId table) {
+        TableCopy copy = byTable.get(table);
+        return copy != null && copy.lacksRows;
     }
 
     private boolean isCopying(TableId table) {
@@ -181,7 +234,7 @@ final class Copies {
         for (TableCopy copy = unannounced.poll(); copy != null; copy = unannounced.poll()) {
             if (!copy.cancelled) {
                 return copy.isRefresh()
-                        ? new CopyAction.EndRefresh(copy.progress())
+                        ? new CopyAction.EndRefresh(copy.progress(), copy.isReread())
                         : new CopyAction.AnnounceTable(copy.progress());
             }
         }
@@ -215,6 +268,7 @@ final class Copies {
                 // them visible.
                 copy.raiseBarrier(position);
                 copy.handedOut = true;
+                copy.inOneStatement = !copy.planned && !copy.isRefresh() && cascadingWithin.contains(copy.table);
                 work.add(new CopyAction.Work(copy, definition, copy.chunks()));
             }
         }

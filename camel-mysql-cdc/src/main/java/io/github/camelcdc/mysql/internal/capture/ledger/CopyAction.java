@@ -19,7 +19,7 @@ public sealed interface CopyAction {
     record AnnounceTable(CopyStatus progress) implements CopyAction {}
 
     /** Call {@link Ledger#announced}. The route is not told, because a refresh has no marker. */
-    record EndRefresh(CopyStatus progress) implements CopyAction {}
+    record EndRefresh(CopyStatus progress, boolean reread) implements CopyAction {}
 
     /** Tell the route that no table is left to copy, unless there were only refreshes, and then call {@link Ledger#closeSnapshot}. */
     record AnnounceEnd(boolean afterCopies) implements CopyAction {}

@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -304,6 +305,22 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
     public @Nullable String onCascade(Cascade cascade, Position transactionEnd) {
         synchronized (lock) {
             return copies.onCascade(cascade, transactionEnd);
+        }
+    }
+
+    @Override
+    public void reread(TableId table, KeyPattern keys, boolean missing) {
+        synchronized (lock) {
+            copies.reread(table, keys, missing);
+            snapshotOpen = true;
+        }
+    }
+
+    @Override
+    public boolean awaitsRereads(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && copy.awaitsRereads();
         }
     }
 

@@ -30,6 +30,9 @@ public interface LedgerView {
 
     boolean isRefreshing(TableId table);
 
+    /** Whether some of the table's rows are missing or out of date in the sink until they are read again by key. */
+    boolean awaitsRereads(TableId table);
+
     List<CopyStatus> copyProgress();
 
     /** Whether changes to the table must be {@linkplain StreamSide#judge judged}. If not, all are delivered. */

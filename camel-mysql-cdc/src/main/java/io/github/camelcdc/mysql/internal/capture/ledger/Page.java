@@ -206,7 +206,6 @@ public final class Page {
         boolean scanned = maxRecordingBytes == 0;
         disturbed |= scanned
                 || cascade.slots().isEmpty()
-                || cascade.changesKey()
                 || cascade.crossesFilter()
                 || !cascades.add(cascade.slots(), cascade.oldValues());
     }
@@ -223,7 +222,8 @@ public final class Page {
                         || (!cascades.isEmpty()
                                 && (read.stream().anyMatch(cascades::mayHold)
                                         || recording.changes.values().stream()
-                                                .anyMatch(change -> cascades.mayHold(change.row())))));
+                                                .anyMatch(change ->
+                                                        change.columns() != null || cascades.mayHold(change.row())))));
     }
 
     /**

@@ -20,8 +20,8 @@ final class PageFold {
     private PageFold() {}
 
     /**
-     * The rows after the changes, in key order. It does not matter whether the read already saw a change: each change
-     * carries its whole row, so the last change to a key wins.
+     * The rows after the changes, in key order. It does not matter whether the read already saw a change: the last
+     * change to each column of a key wins.
      *
      * @param end rows and changes above this key are left out; null means unbounded
      * @param overshot whether the rows may reach past the end
@@ -49,8 +49,8 @@ final class PageFold {
             Place place = places.next();
             folded.addAll(rows.subList(next, place.index()));
             next = place.found() ? place.index() + 1 : place.index();
-            if (change.operation() != Operation.DELETE) {
-                folded.add(change.row());
+            if (change.operation() != Operation.DELETE && (place.found() || change.columns() == null)) {
+                folded.add(place.found() ? change.appliedTo(rows.get(place.index())) : change.row());
             }
         }
         folded.addAll(rows.subList(next, rows.size()));

@@ -15,7 +15,9 @@ final class Recording {
         return bytes;
     }
 
-    void add(Key key, Change change) {
+    void add(Key key, Change logged) {
+        Change earlier = logged.columns() == null ? null : changes.get(key);
+        Change change = earlier == null ? logged : logged.after(earlier);
         Change replaced = changes.put(key, change);
         bytes += RowCodec.sizeOf(change.row()) - (replaced == null ? 0 : RowCodec.sizeOf(replaced.row()));
     }

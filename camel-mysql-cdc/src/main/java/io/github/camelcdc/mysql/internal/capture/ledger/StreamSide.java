@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.ledger;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
@@ -38,6 +39,13 @@ public interface StreamSide extends LedgerView {
      */
     @Nullable
     String onCascade(Cascade cascade, Position transactionEnd);
+
+    /**
+     * Has some rows of a table that can be paged delivered again as READs, once its present copy has ended.
+     *
+     * @param missing whether the sink may lack them until then, and so cannot follow a cascade through them
+     */
+    void reread(TableId table, KeyPattern keys, boolean missing);
 
     /** Moves the position to the end of a transaction. */
     void commit(Position end);

@@ -6,18 +6,18 @@ import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.key.Key;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
+import io.github.camelcdc.mysql.internal.key.KeyPatterns;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,18 @@ public final class TableCopy {
     final boolean recovering;
 
     /** The conditions of the refreshes that are queued behind this copy. */
-    final Set<String> queuedRefreshes = new LinkedHashSet<>();
+    final RefreshQueue queuedRefreshes = new RefreshQueue();
+
+    /** The keys that it reads if it is a reread, and otherwise null. */
+    private final @Nullable KeyPatterns ownKeys;
+
+    /** Whether the sink may lack rows until this copy and the rereads behind it have ended. */
+    boolean lacksRows;
+
+    /** Whether a table with a key is read like one without, because cascades pass through its own rows. */
+    volatile boolean inOneStatement;
+
+    private volatile boolean hasRereads;
 
     private final @Nullable String refresh;
 
@@ -83,6 +94,8 @@ public final class TableCopy {
 
     private TableCopy(TableId table, boolean recovering, boolean truncateFirst, @Nullable String refresh) {
         this.refresh = refresh;
+        this.ownKeys =
+                refresh != null && KeyPattern.isText(refresh) ? new KeyPatterns(KeyPattern.parse(refresh)) : null;
         this.table = table;
         this.recovering = recovering;
         this.truncateFirst = truncateFirst;
@@ -96,6 +109,8 @@ public final class TableCopy {
     static TableCopy restore(Checkpoint.Copy stored, Ledger.KeyParser parser) {
         TableCopy copy = new TableCopy(stored.table(), stored.recovering(), stored.truncateFirst(), stored.refresh());
         copy.queuedRefreshes.addAll(stored.queuedRefreshes());
+        copy.hasRereads = copy.queuedRefreshes.patterns().size() > 0;
+        copy.lacksRows = copy.awaitsRereads();
         copy.planned = stored.planned();
         copy.started = stored.planned();
         copy.rows = stored.rows();
@@ -124,6 +139,37 @@ public final class TableCopy {
 
     public boolean isRefresh() {
         return refresh != null;
+    }
+
+    /** Whether it is a refresh by key, which the capture itself has asked for. */
+    public boolean isReread() {
+        return ownKeys != null;
+    }
+
+    public boolean isInOneStatement() {
+        return inOneStatement;
+    }
+
+    /** Whether the sink may have got some of its rows from the stream, so that a READ must overwrite them. */
+    public boolean overwritesRows() {
+        return isRefresh() || hasRereads;
+    }
+
+    boolean awaitsRereads() {
+        return isReread() || queuedRefreshes.patterns().size() > 0;
+    }
+
+    /** Has rows read again once this copy has ended. None of their changes is withheld from here on. */
+    void queueReread(KeyPattern keys, boolean missing) {
+        queuedRefreshes.add(keys.text());
+        hasRereads = true;
+        lacksRows |= missing;
+    }
+
+    /** Whether any row with such a key may be left to read. */
+    boolean mayHaveToRead(KeyPattern keys) {
+        return queuedRefreshes.patterns().overlaps(keys)
+                || (!isCopied() && (ownKeys == null || ownKeys.overlaps(keys)));
     }
 
     /** The condition of a refresh's rows, which is empty for all rows; null for a copy. */
@@ -212,7 +258,13 @@ public final class TableCopy {
         return isRefresh() || started || recovering || truncateFirst;
     }
 
-    Verdict judge(Change change, Position transactionEnd, boolean xa) {
+    Verdict judge(Change logged, Position transactionEnd, boolean xa) {
+        Change change =
+                inOneStatement ? new Change(logged.operation(), logged.partition(), null, logged.row()) : logged;
+        Key key = change.key();
+        if (ownKeys != null && key != null && !ownKeys.matches(key.parts())) {
+            return Verdict.DELIVER;
+        }
         forgetSupersededRow(change);
         Chunk chunk = chunkOf(change.partition(), change.key());
         if (chunk == null && started) {
@@ -229,7 +281,12 @@ public final class TableCopy {
             chunk.carry(change);
         }
         raiseBarrier(change, transactionEnd, xa);
-        return isRefresh() || (recovering && change.operation() == Operation.DELETE)
+        // A cascade may have moved a row that the sink has to a key that is not copied yet.
+        boolean mayBeInSink = started
+                && key != null
+                && hasRereads
+                && queuedRefreshes.patterns().matches(key.parts());
+        return isRefresh() || mayBeInSink || (recovering && change.operation() == Operation.DELETE)
                 ? Verdict.DELIVER
                 : Verdict.WITHHOLD;
     }

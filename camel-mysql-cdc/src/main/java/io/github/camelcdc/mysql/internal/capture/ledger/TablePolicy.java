@@ -92,6 +92,11 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesAutom
         return List.of(new DeliverTruncate(table), new CancelCopy(table), rest, new LookUpDefinition(table));
     }
 
+    /** Whether a row with a partial image is read again by its key. If not, {@link #onUnloggedRows} applies. */
+    public boolean readsPartialRowsAgain() {
+        return onUnloggedChange == OnUnloggedChange.RESNAPSHOT;
+    }
+
     /** Applies {@code onUnloggedChange} to rows whose events are missing or incomplete. */
     public List<TableAction> onUnloggedRows(TableId table, Offset at, String reason) {
         String found = "Rows of " + table + " changed at " + at + " without full row events: " + reason;

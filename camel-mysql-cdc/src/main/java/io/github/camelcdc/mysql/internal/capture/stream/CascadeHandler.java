@@ -19,6 +19,7 @@ import io.github.camelcdc.mysql.internal.read.CascadeValues;
 import io.github.camelcdc.mysql.internal.read.FilterSettings;
 import io.github.camelcdc.mysql.internal.read.RowChange;
 import io.github.camelcdc.mysql.internal.read.SelectionSettings;
+import io.github.camelcdc.mysql.internal.read.TableAccess;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
@@ -110,9 +111,26 @@ public final class CascadeHandler {
         return !selection.isUncapturedParent(table.id()) && !tables.of(table).deliversNothing();
     }
 
+    /** The triggers whose values partial row images show. The tables that any other may reach are copied again. */
+    List<Trigger> followable(List<Trigger> triggers, PartialImage image, Transaction transaction) {
+        List<Trigger> known = new ArrayList<>();
+        for (Trigger trigger : triggers) {
+            List<String> columns = trigger.link().key().parentColumns();
+            if (image.has(columns)) {
+                known.add(trigger);
+            } else if (!image.leavesAlone(columns)) {
+                String how = "may have come from values of " + image.table().id() + " that a partial row image lacks";
+                trigger.steps().apply(columns).stream()
+                        .filter(step -> isDelivered(step.table()))
+                        .forEach(step -> recopy(step.table().id(), how, transaction));
+            }
+        }
+        return known;
+    }
+
     /** Follows the change of one parent row. */
-    void handle(Trigger trigger, TableDefinition parent, RowChange change, OpenTransaction transaction) {
-        CascadeValues values = CascadeValues.of(trigger.link(), parent, change);
+    void handle(Trigger trigger, TableAccess parent, RowChange change, OpenTransaction transaction) {
+        CascadeValues values = CascadeValues.of(trigger.link(), parent.definition(), change);
         if (values == null) {
             return;
         }
@@ -128,7 +146,7 @@ public final class CascadeHandler {
         }
         for (CascadeGraph.Step step : steps) {
             if (isDelivered(step.table())) {
-                protectCopy(trigger.link(), step, values, transaction);
+                protectCopy(new KeyMoves(parent, change, trigger.link(), steps), step, values, transaction);
             }
         }
         if (!isDelivered(child)) {
@@ -195,7 +213,8 @@ public final class CascadeHandler {
     }
 
     private void protectCopy(
-            CascadeGraph.Link first, CascadeGraph.Step step, CascadeValues values, OpenTransaction transaction) {
+            KeyMoves moves, CascadeGraph.Step step, CascadeValues values, OpenTransaction transaction) {
+        CascadeGraph.Link first = moves.first();
         TableId table = step.table().id();
         Index key = step.table().key();
         if (ledger.hasCopy(table)) {
@@ -207,8 +226,10 @@ public final class CascadeHandler {
         List<Integer> slots = step.via().isEmpty() && values.known()
                 ? first.key().columns().stream().map(step.table()::indexOf).toList()
                 : List.of();
-        Cascade cascade = new Cascade(
-                table, step.via(), slots, values.before(), changesKey, step.changesAny(filters.columnsOf(table)));
+        TableAccess access = tables.of(step.table());
+        Cascade.Move move = changesKey && ledger.hasCopy(table) && access.isPaged() ? moves.of(step, access) : null;
+        Cascade cascade =
+                new Cascade(table, step.via(), slots, values.before(), move, step.changesAny(filters.columnsOf(table)));
 
         String obstacle = ledger.onCascade(cascade, transaction.logged().end());
         if (obstacle == null && !ledger.awaitsCopy(table)) {

@@ -75,7 +75,7 @@ public final class ChangeGate {
         }
         Page page = after.page();
         Key key = change.key();
-        if (key != null) {
+        if (key != null && !page.chunk().copy().isInOneStatement()) {
             awaitRead(page, key, table);
             return true;
         }

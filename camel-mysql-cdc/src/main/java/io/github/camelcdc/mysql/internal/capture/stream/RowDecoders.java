@@ -39,7 +39,7 @@ public final class RowDecoders {
     private record Found(RowLayout layout, Definitions definitions, TableAccess table) {
         @SuppressWarnings("ReferenceEquality") // Layouts and definitions keep their instance until changed.
         boolean holdsFor(Entry.Rows rows, Definitions now) {
-            return layout == rows.layout() && definitions == now && rows.fullImage();
+            return layout == rows.layout() && definitions == now;
         }
     }
 
@@ -93,10 +93,7 @@ public final class RowDecoders {
         if (definition == null) {
             return null;
         }
-        if (!rows.fullImage()) {
-            unlogged.partialImage(rows.table(), transaction);
-            return null;
-        }
+
         TableAccess table = tables.of(definition);
         try {
             table.decoder(rows.layout());

@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes a row event, and passes on its changes and the cascades that they set off. */
@@ -20,6 +21,7 @@ public final class RowHandler {
     private final TableSelection selection;
     private final StreamSide ledger;
     private final RowDecoders decoders;
+    private final PartialRows partialRows;
     private final ChangeGate gate;
     private final CascadeHandler cascades;
     private final TableUpkeep upkeep;
@@ -28,9 +30,11 @@ public final class RowHandler {
             TableSelection selection,
             StreamSide ledger,
             RowDecoders decoders,
+            PartialRows partialRows,
             ChangeGate gate,
             CascadeHandler cascades,
             TableUpkeep upkeep) {
+        this.partialRows = partialRows;
         this.selection = selection;
         this.ledger = ledger;
         this.decoders = decoders;
@@ -53,20 +57,32 @@ public final class RowHandler {
             }
             return;
         }
+        Entry.ImageColumns columns = rows.partial();
+        PartialImage image = columns == null ? null : new PartialImage(table.definition(), rows.kind(), columns);
+        boolean delivered = captured && (image == null || partialRows.admit(image, table, transaction.logged()));
+        if (image != null && !triggers.isEmpty()) {
+            triggers = cascades.followable(triggers, image, transaction.logged());
+        }
         RowDecoder decoder = table.decoder(rows.layout());
         Origin origin = Origin.inBinlog(id, rows.offset(), transaction.commit(), table.name());
         TransactionProgress.Counter counter = ledger.counter(id);
         List<Event> events = new ArrayList<>();
         while (rows.images().hasMore()) {
             RowChange change = RowChange.read(rows, decoder);
-            if (captured) {
+            if (delivered && image != null && !image.isWhole()) {
+                Optional.ofNullable(partialRows.follow(
+                                change, image, rows, table, origin, counter.next(), transaction.logged()))
+                        .ifPresent(events::add);
+            } else if (delivered) {
                 addEvents(change, table, origin, counter, events);
             }
-            if (!triggers.isEmpty()) {
+            if (!triggers.isEmpty() || image != null) {
                 // Deliver each row's cascades right after that row, because the next row may take over its old key.
                 gate.pass(events, rows, table, transaction.logged(), counter);
                 events.clear();
-                triggers.forEach(trigger -> cascades.handle(trigger, table.definition(), change, transaction));
+                for (CascadeHandler.Trigger trigger : triggers) {
+                    cascades.handle(trigger, table, change, transaction);
+                }
             }
         }
         gate.pass(events, rows, table, transaction.logged(), counter);

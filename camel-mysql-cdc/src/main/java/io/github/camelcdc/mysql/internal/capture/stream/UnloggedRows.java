@@ -34,9 +34,7 @@ public final class UnloggedRows {
     }
 
     void partialImage(TableId table, Transaction transaction) {
-        if (!selection.isUncapturedParent(table)) {
-            run(table, transaction, "a session logged a partial row image (binlog_row_image is not FULL there)");
-        }
+        run(table, transaction, "a session logged a partial row image (binlog_row_image is not FULL there)");
     }
 
     /** Handles rows that do not fit the tracked definition, as after DDL that was run with {@code sql_log_bin} off. */

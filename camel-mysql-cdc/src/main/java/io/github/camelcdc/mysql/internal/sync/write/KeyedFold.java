@@ -118,6 +118,10 @@ final class KeyedFold extends Fold {
     }
 
     private boolean movesUniqueValue(Map<String, Object> first, Map<String, Object> last) {
+        if (first.size() < last.size()) {
+            // The row was deleted by its key alone, so its old values are unknown.
+            return true;
+        }
         for (String column : table.uniqueColumns()) {
             if (!Objects.deepEquals(first.get(column), last.get(column))) {
                 return true;

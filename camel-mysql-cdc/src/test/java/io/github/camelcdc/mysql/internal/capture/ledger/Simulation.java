@@ -1,4 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
+import io.github.camelcdc.mysql.internal.key.KeyPatterns;
+import java.util.HashSet;
+import java.util.BitSet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -64,13 +68,31 @@ final class Simulation {
             "innodb")));
 
     /** A CASCADE has the parent in place of the key. A row's parent is its value modulo {@link #PARENTS}. */
-    private record Logged(Operation operation, long key, Long before, Long after) {}
+    private record Logged(Operation operation, long key, Long before, Long after, Form form) {
+
+        Logged(Operation operation, long key, Long before, Long after) {
+            this(operation, key, before, after, Form.FULL);
+        }
+    }
+
+    private enum Form {
+        FULL,
+        /** An insert, or an update that keeps the row's parent and whether it passes the filter. */
+        PARTIAL,
+        /** A CASCADE that gives the row with this key the key {@code after}. */
+        MOVE
+    }
 
     private final Random random;
     private final Guard missing;
     private final boolean filtered;
     private final boolean cascades;
     private final boolean wholeTransactions;
+    private final boolean moves;
+    private final boolean partialImages;
+
+    /** The events that the sink has had. It drops repeats if rows move, as the rule for cascades asks. */
+    private final Set<List<Integer>> seen = new HashSet<>();
     private final List<Runnable> heldBack = new ArrayList<>();
 
     private final List<List<Logged>> binlog = new ArrayList<>();
@@ -97,6 +119,8 @@ final class Simulation {
         this.filtered = random.nextInt(3) == 0;
         this.cascades = random.nextInt(3) == 0;
         this.wholeTransactions = random.nextInt(3) == 0;
+        this.moves = random.nextInt(4) == 0;
+        this.partialImages = random.nextInt(4) == 0;
         NavigableMap<Long, Long> rows = new TreeMap<>();
         random.longs(KEYS, 0, KEYS).forEach(key -> rows.put(key, ++version));
         states.add(rows);
@@ -144,6 +168,7 @@ final class Simulation {
                 workers.get(random.nextInt(workers.size())).step();
             }
         }
+        finishCopyUnderLoad();
         visible = binlog.size();
         for (int step = 0; ledger.hasCopy(TABLE) || streamed() < binlog.size(); step++) {
             assertThat(step).as("steps to the end").isLessThan(10_000);
@@ -154,6 +179,18 @@ final class Simulation {
             workers.forEach(ModelWorker::step);
         }
         assertSinkIsAt(binlog.size());
+    }
+
+    private void finishCopyUnderLoad() {
+        for (int step = 1; ledger.stateOf(TABLE).copying(); step++) {
+            assertThat(step).as("steps to the copy's end").isLessThan(10_000);
+            if (step % 20 == 0) {
+                commit();
+            }
+            visible = binlog.size();
+            stream();
+            workers.forEach(ModelWorker::step);
+        }
     }
 
     private void assertSinkIsAt(int transactions) {
@@ -184,6 +221,19 @@ final class Simulation {
                 long parent = key % PARENTS;
                 rows.values().removeIf(value -> value % PARENTS == parent);
                 changes.add(new Logged(Operation.CASCADE, parent, null, null));
+                continue;
+            }
+            if (moves && random.nextInt(4) == 0 && !rows.containsKey(other)) {
+                Optional.ofNullable(rows.remove(key)).ifPresent(value -> rows.put(other, value));
+                changes.add(new Logged(Operation.CASCADE, key, null, other, Form.MOVE));
+                continue;
+            }
+            if (partialImages && random.nextInt(3) == 0) {
+                Long before = rows.get(key);
+                version += 3 * PARENTS;
+                long after = before == null ? version : version - (version - before) % (3 * PARENTS);
+                rows.put(key, after);
+                changes.add(new Logged(before == null ? Operation.INSERT : Operation.UPDATE, key, before, after, Form.PARTIAL));
                 continue;
             }
             if (rows.containsKey(key) && random.nextBoolean()) {
@@ -267,9 +317,13 @@ final class Simulation {
             ledger.commit(position(at + 1));
             transaction = null;
             startCopy();
-            if (!crashed && !ledger.stateOf(TABLE).copying()) {
+            if (!crashed && !ledger.stateOf(TABLE).copying() && !ledger.awaitsRereads(TABLE)) {
                 assertSinkIsAt(at + 1);
             }
+        } else if (binlog.get(at).get(nextChange).form() == Form.MOVE) {
+            move(binlog.get(at).get(nextChange), position(at + 1));
+        } else if (binlog.get(at).get(nextChange).form() == Form.PARTIAL) {
+            partial(binlog.get(at).get(nextChange), position(at + 1));
         } else if (binlog.get(at).get(nextChange).operation() == Operation.CASCADE) {
             cascade(binlog.get(at).get(nextChange).key(), position(at + 1));
         } else {
@@ -282,11 +336,41 @@ final class Simulation {
                 && !ledger.releasedPages(TABLE).isEmpty()) {
             return;
         }
-        Cascade cascade = new Cascade(TABLE, Set.of(), List.of(2), row(0, parent), false, false);
+        Cascade cascade = new Cascade(TABLE, Set.of(), List.of(2), row(0, parent), null, false);
         if (has(Guard.REREAD_AFTER_CASCADE) && ledger.onCascade(cascade, end) != null) {
             ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
         }
         submit(true, () -> sink.values().removeIf(value -> value % PARENTS == parent));
+    }
+
+    private void move(Logged logged, Position end) {
+        if (!ledger.releasedPages(TABLE).isEmpty()) {
+            return;
+        }
+        Cascade.Move move = new Cascade.Move(patternOf(logged.key()), patternOf(logged.after()));
+        Cascade cascade = new Cascade(
+                TABLE, Set.of(), List.of(0), row(logged.key(), 0), has(Guard.REREAD_MOVED_ROWS) ? move : null, false);
+        if (ledger.onCascade(cascade, end) != null) {
+            assertThat(crashed).as("a crash, which alone makes a new copy necessary").isTrue();
+            ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
+        }
+        submit(true, () -> Optional.ofNullable(sink.remove(logged.key())).ifPresent(value -> sink.put(logged.after(), value)));
+    }
+
+    private void partial(Logged logged, Position end) {
+        Object[] row = {logged.key(), logged.after(), null};
+        Change change = new Change(Operation.UPDATE, -1, keyOf(row), row, BitSet.valueOf(new long[] {2}));
+        boolean withheld = logged.before() != null
+                && has(Guard.RECORD_PARTIAL_UPDATES)
+                && ledger.judge(TABLE, change, end, false).equals(Verdict.WITHHOLD);
+        if (!withheld && has(Guard.REREAD_PARTIAL_ROWS)) {
+            ledger.reread(TABLE, patternOf(logged.key()), logged.before() == null);
+        }
+        submit(false, null);
+    }
+
+    private static KeyPattern patternOf(long key) {
+        return KeyPattern.of(Key.of(key).parts());
     }
 
     private void stream(Logged logged, Position end) {
@@ -313,7 +397,13 @@ final class Simulation {
         submit(deliver, () -> receive(logged.key(), before, after));
     }
 
-    private void submit(boolean deliver, Runnable event) {
+    private void submit(boolean deliver, Runnable effect) {
+        List<Integer> id = List.of(streamed(), nextChange);
+        Runnable event = () -> {
+            if (seen.add(id) || !moves) {
+                effect.run();
+            }
+        };
         TransactionProgress.Counter counter = ledger.counter(TABLE);
         long number = counter.next();
         if (deliver && wholeTransactions) {
@@ -327,7 +417,7 @@ final class Simulation {
 
     private void receive(long key, Long before, Long after) {
         Long held = after == null ? sink.remove(key) : sink.put(key, after);
-        if (!crashed) {
+        if (!crashed && !moves && !partialImages) {
             assertThat(held).as("the row with key %s", key).isEqualTo(before);
         }
     }
@@ -383,9 +473,16 @@ final class Simulation {
                     .map(entry -> row(entry.getKey(), entry.getValue()))
                     .filter(row -> range.after() == null || keyOf(row).compareTo(range.after()) > 0)
                     .filter(row -> range.upTo() == null || keyOf(row).compareTo(range.upTo()) <= 0)
+                    .filter(this::isWanted)
                     .limit(limit)
                     .toList();
             lastKey = read.size() < limit ? null : keyOf(read.get(limit - 1));
+        }
+
+        private boolean isWanted(Object[] row) {
+            TableCopy of = page.chunk().copy();
+            return !of.isReread()
+                    || new KeyPatterns(KeyPattern.parse(of.refreshCondition())).matches(keyOf(row).parts());
         }
 
         private void deliver() {
