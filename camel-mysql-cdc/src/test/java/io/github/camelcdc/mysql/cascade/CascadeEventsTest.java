@@ -329,8 +329,8 @@ class CascadeEventsTest extends CaptureTestBase {
         assumeFalse(serverLogsCascades());
         Proxy slow = closeLater(new Proxy(server.port()));
         slow.delay(Duration.ofMillis(10));
-        try (SteadyWriter unused = new SteadyWriter(
-                server, database, 500, count -> "DELETE FROM tree WHERE id = " + (1000 + count))) {
+        try (SteadyWriter unused =
+                new SteadyWriter(server, database, 500, count -> "DELETE FROM tree WHERE id = " + (1000 + count))) {
             capture.with("tables=" + database + ".tree&snapshotLocking=none&port=" + slow.port())
                     .start();
             assertThat(capture.awaitFailure())

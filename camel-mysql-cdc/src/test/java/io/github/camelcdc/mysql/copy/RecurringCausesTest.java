@@ -33,7 +33,8 @@ class RecurringCausesTest extends TargetTestBase {
     @BeforeEach
     void createNumbers() {
         create(Shape.INTEGER, 600);
-        sql("CREATE TABLE numbers (id INT PRIMARY KEY) SELECT ROW_NO AS id FROM (SELECT @n := @n + 1 AS ROW_NO FROM by_integer, (SELECT @n := -1) start) counted",
+        sql(
+                "CREATE TABLE numbers (id INT PRIMARY KEY) SELECT ROW_NO AS id FROM (SELECT @n := @n + 1 AS ROW_NO FROM by_integer, (SELECT @n := -1) start) counted",
                 "DROP TABLE by_integer");
         capture.onEvent(sink::apply);
     }
@@ -62,8 +63,10 @@ class RecurringCausesTest extends TargetTestBase {
         assumeFalse(server.flavour().equals("9"));
         sql(
                 "CREATE TABLE shop (id " + type + " PRIMARY KEY)",
-                "CREATE TABLE shelf (shop " + type + ", no INT, PRIMARY KEY (shop, no), FOREIGN KEY (shop) REFERENCES shop (id)" + CASCADES,
-                "CREATE TABLE item (id INT, shop " + type + ", no INT, PRIMARY KEY (id, shop), FOREIGN KEY (shop) REFERENCES shop (id)" + CASCADES,
+                "CREATE TABLE shelf (shop " + type
+                        + ", no INT, PRIMARY KEY (shop, no), FOREIGN KEY (shop) REFERENCES shop (id)" + CASCADES,
+                "CREATE TABLE item (id INT, shop " + type
+                        + ", no INT, PRIMARY KEY (id, shop), FOREIGN KEY (shop) REFERENCES shop (id)" + CASCADES,
                 "INSERT INTO shop SELECT 200 + id FROM numbers WHERE id < 200",
                 "INSERT INTO shelf SELECT 200 + id DIV 3, id FROM numbers",
                 "INSERT INTO item SELECT no, shop, 0 FROM shelf");
@@ -91,7 +94,8 @@ class RecurringCausesTest extends TargetTestBase {
         sql(
                 "CREATE TABLE shop (id INT PRIMARY KEY) SELECT id FROM numbers WHERE id < 100",
                 "CREATE TABLE shelf (shop INT PRIMARY KEY, FOREIGN KEY (shop) REFERENCES shop (id)" + CASCADES,
-                "CREATE TABLE item (shelf INT, id INT, PRIMARY KEY (shelf, id), FOREIGN KEY (shelf) REFERENCES shelf (shop)" + CASCADES,
+                "CREATE TABLE item (shelf INT, id INT, PRIMARY KEY (shelf, id), FOREIGN KEY (shelf) REFERENCES shelf (shop)"
+                        + CASCADES,
                 "INSERT INTO shelf SELECT id FROM shop",
                 "INSERT INTO item SELECT id DIV 6, id FROM numbers");
         deliverTo("route");
@@ -102,7 +106,10 @@ class RecurringCausesTest extends TargetTestBase {
         });
         capture.with("pageSize=20&chunksPerTable=1").start();
         gate.awaitArrival();
-        sql("UPDATE shop SET id = -1 WHERE id = 90", "UPDATE shop SET id = 900 WHERE id = 1", "DELETE FROM item WHERE id = 7");
+        sql(
+                "UPDATE shop SET id = -1 WHERE id = 90",
+                "UPDATE shop SET id = 900 WHERE id = 1",
+                "DELETE FROM item WHERE id = 7");
         gate.open();
         assertExact("item");
         assertThat(capture.events("TRUNCATE")).isEmpty();
@@ -112,7 +119,8 @@ class RecurringCausesTest extends TargetTestBase {
     private void createAccounts() {
         sql(
                 "CREATE TABLE account (id INT PRIMARY KEY, n INT DEFAULT 7, mail VARCHAR(20) UNIQUE, tenant INT DEFAULT 0, notes TEXT, doc JSON)",
-                "CREATE TABLE login (id INT PRIMARY KEY, account INT, FOREIGN KEY (account) REFERENCES account (id)" + CASCADES,
+                "CREATE TABLE login (id INT PRIMARY KEY, account INT, FOREIGN KEY (account) REFERENCES account (id)"
+                        + CASCADES,
                 "CREATE TABLE tally (a INT, b INT) SELECT id AS a, 0 AS b FROM numbers WHERE id < 5",
                 "INSERT INTO account SELECT id, 0, CONCAT('m', id), id % 2, 'notes', '{\"a\": \"a long text\", \"b\": 1}' FROM numbers",
                 "INSERT INTO login SELECT id, id FROM numbers WHERE id < 20");
@@ -128,7 +136,9 @@ class RecurringCausesTest extends TargetTestBase {
         capture.stop();
         sql(
                 "SET binlog_row_image = " + image,
-                List.of("5.7", "mariadb").contains(server.flavour()) ? "DO 0" : "SET binlog_row_value_options = PARTIAL_JSON",
+                List.of("5.7", "mariadb").contains(server.flavour())
+                        ? "DO 0"
+                        : "SET binlog_row_value_options = PARTIAL_JSON",
                 "UPDATE account SET n = 1 WHERE id = 1",
                 "UPDATE account SET doc = JSON_SET(doc, '$.a', 'short'), n = 2 WHERE id = 2",
                 "UPDATE account SET mail = NULL WHERE id = 3",
@@ -138,7 +148,10 @@ class RecurringCausesTest extends TargetTestBase {
                 "UPDATE login SET account = 8 WHERE id = 7",
                 "UPDATE tally SET b = 1 WHERE a = 1",
                 "DELETE FROM tally WHERE a = 2");
-        sql("UPDATE account SET mail = 'm3' WHERE id = 9", "INSERT INTO account (id, n) VALUES (5, NULL)", "DELETE FROM account WHERE id = 7");
+        sql(
+                "UPDATE account SET mail = 'm3' WHERE id = 9",
+                "INSERT INTO account (id, n) VALUES (5, NULL)",
+                "DELETE FROM account WHERE id = 7");
         capture.start();
         assertExact("account", "login", "tally");
         assertThat(capture.events("TRUNCATE")).isEmpty();
@@ -151,9 +164,14 @@ class RecurringCausesTest extends TargetTestBase {
         createAccounts();
         deliverTo(destination);
         capture.with("pageSize=20&maxRowsPerSecond=600");
-        try (SteadyWriter unused = new SteadyWriter(server, database, 10, count -> count == 0
-                ? MINIMAL
-                : "UPDATE account SET " + (count % 3 == 0 ? "mail = 'x" + count + "'" : "n = " + count) + " WHERE id = " + count * 97 % 600)) {
+        try (SteadyWriter unused = new SteadyWriter(
+                server,
+                database,
+                10,
+                count -> count == 0
+                        ? MINIMAL
+                        : "UPDATE account SET " + (count % 3 == 0 ? "mail = 'x" + count + "'" : "n = " + count)
+                                + " WHERE id = " + count * 97 % 600)) {
             capture.start();
             TestCapture.await(() -> capture.count() > 200);
             capture.restart();
@@ -167,18 +185,28 @@ class RecurringCausesTest extends TargetTestBase {
     void partialImagesMoveRowsAcrossAFilterAndShowNoHiddenValue() throws Exception {
         createAccounts();
         deliverTo("route");
-        capture.with("tables=" + database + ".account&rowFilters=RAW(*.account WHERE tenant = 1)&maskColumns=*.account.mail&maskSecret=k")
+        capture.with("tables=" + database
+                        + ".account&rowFilters=RAW(*.account WHERE tenant = 1)&maskColumns=*.account.mail&maskSecret=k")
                 .start()
                 .catchUp();
         int copied = capture.count();
-        sql(MINIMAL, "UPDATE account SET tenant = 1 - tenant, mail = CONCAT('new', id) WHERE id IN (1, 2)", "UPDATE account SET n = 5 WHERE id = 4");
+        sql(
+                MINIMAL,
+                "UPDATE account SET tenant = 1 - tenant, mail = CONCAT('new', id) WHERE id IN (1, 2)",
+                "UPDATE account SET n = 5 WHERE id = 4");
         capture.catchUp();
         List<ChangeEvent> events = capture.events().subList(copied, capture.count());
-        assertThat(events).filteredOn(event -> event.operation().equals("DELETE")).map(ChangeEvent::before).contains(Map.of("id", 1));
-        assertThat(events).filteredOn(event -> event.operation().equals("READ")).singleElement().satisfies(read -> {
-            assertThat(read.key()).isEqualTo(Map.of("id", 2));
-            assertThat((String) read.after().get("mail")).hasSize(64);
-        });
+        assertThat(events)
+                .filteredOn(event -> event.operation().equals("DELETE"))
+                .map(ChangeEvent::before)
+                .contains(Map.of("id", 1));
+        assertThat(events)
+                .filteredOn(event -> event.operation().equals("READ"))
+                .singleElement()
+                .satisfies(read -> {
+                    assertThat(read.key()).isEqualTo(Map.of("id", 2));
+                    assertThat((String) read.after().get("mail")).hasSize(64);
+                });
         assertThat(sink.rows("account")).hasSize(300);
     }
 
@@ -194,7 +222,8 @@ class RecurringCausesTest extends TargetTestBase {
         deliverTo("route");
         capture.with("chunksPerTable=4").start();
         assertExact("tree");
-        assertThat(capture.events("READ").stream().map(ChangeEvent::chunk).distinct()).hasSize(4);
+        assertThat(capture.events("READ").stream().map(ChangeEvent::chunk).distinct())
+                .hasSize(4);
     }
 
     @ParameterizedTest
@@ -204,7 +233,8 @@ class RecurringCausesTest extends TargetTestBase {
         deliverTo(destination);
         capture.with("pageSize=20&maxRowsPerSecond=600").start();
         TestCapture.await(() -> capture.count() > 40);
-        try (SteadyWriter unused = new SteadyWriter(server, database, 5, count -> "DELETE FROM tree WHERE id = " + (570 - count))) {
+        try (SteadyWriter unused =
+                new SteadyWriter(server, database, 5, count -> "DELETE FROM tree WHERE id = " + (570 - count))) {
             capture.awaitStatus(status -> status.phase() == CaptureStatus.Phase.STREAMING);
         }
         assertExact("tree");

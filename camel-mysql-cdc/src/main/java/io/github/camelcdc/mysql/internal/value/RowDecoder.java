@@ -81,8 +81,10 @@ public final class RowDecoder {
             int start = in.position();
             if (isNull && tracked) {
                 row[column] = null;
-            } else if (!isNull && (!tracked || (json != null && row[column] == null))) {
+            } else if (!isNull && !tracked) {
                 logged.get(column).skip(in);
+            } else if (!isNull && json != null && row[column] == null) {
+                in.skip(in.u32());
             } else if (!isNull) {
                 row[column] = json != null ? json.patch(in, row[column]) : readers[column].read(in);
                 int stored = storedSlots[column];

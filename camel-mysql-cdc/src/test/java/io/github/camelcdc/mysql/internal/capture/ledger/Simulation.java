@@ -1,8 +1,4 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
-import io.github.camelcdc.mysql.internal.key.KeyPattern;
-import io.github.camelcdc.mysql.internal.key.KeyPatterns;
-import java.util.HashSet;
-import java.util.BitSet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +8,8 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyOrder;
+import io.github.camelcdc.mysql.internal.key.KeyPattern;
+import io.github.camelcdc.mysql.internal.key.KeyPatterns;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
@@ -21,7 +19,9 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -48,7 +48,10 @@ final class Simulation {
         SKIP_CONSUMED,
         REREAD_AFTER_CASCADE,
         AWAIT_PAGES_BEFORE_CASCADE,
-        FILTER_PAGES
+        FILTER_PAGES,
+        REREAD_MOVED_ROWS,
+        REREAD_PARTIAL_ROWS,
+        RECORD_PARTIAL_UPDATES
     }
 
     private static final int KEYS = 24;
@@ -93,6 +96,7 @@ final class Simulation {
 
     /** The events that the sink has had. It drops repeats if rows move, as the rule for cascades asks. */
     private final Set<List<Integer>> seen = new HashSet<>();
+
     private final List<Runnable> heldBack = new ArrayList<>();
 
     private final List<List<Logged>> binlog = new ArrayList<>();
@@ -233,7 +237,8 @@ final class Simulation {
                 version += 3 * PARENTS;
                 long after = before == null ? version : version - (version - before) % (3 * PARENTS);
                 rows.put(key, after);
-                changes.add(new Logged(before == null ? Operation.INSERT : Operation.UPDATE, key, before, after, Form.PARTIAL));
+                changes.add(new Logged(
+                        before == null ? Operation.INSERT : Operation.UPDATE, key, before, after, Form.PARTIAL));
                 continue;
             }
             if (rows.containsKey(key) && random.nextBoolean()) {
@@ -351,10 +356,15 @@ final class Simulation {
         Cascade cascade = new Cascade(
                 TABLE, Set.of(), List.of(0), row(logged.key(), 0), has(Guard.REREAD_MOVED_ROWS) ? move : null, false);
         if (ledger.onCascade(cascade, end) != null) {
-            assertThat(crashed).as("a crash, which alone makes a new copy necessary").isTrue();
+            assertThat(crashed)
+                    .as("a crash, which alone makes a new copy necessary")
+                    .isTrue();
             ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
         }
-        submit(true, () -> Optional.ofNullable(sink.remove(logged.key())).ifPresent(value -> sink.put(logged.after(), value)));
+        submit(
+                true,
+                () -> Optional.ofNullable(sink.remove(logged.key()))
+                        .ifPresent(value -> sink.put(logged.after(), value)));
     }
 
     private void partial(Logged logged, Position end) {
@@ -482,7 +492,8 @@ final class Simulation {
         private boolean isWanted(Object[] row) {
             TableCopy of = page.chunk().copy();
             return !of.isReread()
-                    || new KeyPatterns(KeyPattern.parse(of.refreshCondition())).matches(keyOf(row).parts());
+                    || new KeyPatterns(KeyPattern.parse(of.refreshCondition()))
+                            .matches(keyOf(row).parts());
         }
 
         private void deliver() {
