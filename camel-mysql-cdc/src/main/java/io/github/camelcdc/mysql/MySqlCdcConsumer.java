@@ -77,6 +77,9 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         Capture stopped = last == null ? null : last.capture;
         component.register(settings.name(), this);
         ServiceHelper.startService(options.getCheckpointRepository());
+CamelContext context = getEndpoint().getCamelContext();
+MySqlCdcConfiguration inEffect = options.isReverse() ? new Reversal(settings.name(), options, context).begin(pausePoints()) : options;
+CaptureSettings running = options.isReverse() ? Settings.of(settings.name(), inEffect, context) : settings;
         ExecutorServiceManager manager = getEndpoint().getCamelContext().getExecutorServiceManager();
         String prefix = "MySqlCdc[" + settings.name() + "]-";
         Threads threads = new Threads(
@@ -87,8 +90,7 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
                 pooled(manager.newCachedThreadPool(this, prefix + "stream")));
         capture = null;
         try {
-            Capture starting = new Capture(
-                    settings, new RouteSink(this, messages, settings.name()), destination(), threads, pausePoints());
+            Capture starting = new Capture( running, new RouteSink(this, messages, settings.name()), destination(inEffect), threads, pausePoints());
             if (stopped != null) {
                 starting.takeOverSkips(stopped);
             }
@@ -131,12 +133,7 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         }
     }
 
-    private Destination destination() {
-        TargetSettings target = TargetOptions.settings(options);
-        return target == null
-                ? new RouteDestination(Settings.store(settings.name(), options))
-                : new Target(settings.name(), target, RowOptions.of(options));
-    }
+    private Destination destination(MySqlCdcConfiguration inEffect) { TargetSettings target = TargetOptions.settings(inEffect); return target == null ? new RouteDestination(Settings.store(settings.name(), inEffect)) : new Target(settings.name(), target, RowOptions.of(inEffect)); }
 
     private ExecutorService pooled(ExecutorService pool) {
         pools.add(pool);

@@ -25,11 +25,12 @@ import org.slf4j.LoggerFactory;
 public final class MySqlCdcInspector {
     private final CaptureSettings settings;
     private final @Nullable TargetSettings target;
+private final MySqlCdcEndpoint endpoint;
 
     /** Refuses options that a consumer of the endpoint would refuse. */
     public MySqlCdcInspector(MySqlCdcEndpoint endpoint) throws GeneralSecurityException, IOException {
         this.settings = Settings.of(endpoint.getName(), endpoint.getConfiguration(), endpoint.getCamelContext());
-        this.target = TargetOptions.settings(endpoint.getConfiguration());
+        this.target = TargetOptions.settings(endpoint.getConfiguration()); this.endpoint = endpoint;
     }
 
     /**
@@ -45,7 +46,8 @@ public final class MySqlCdcInspector {
         Backoff backoff = new Backoff(Duration.ofSeconds(10));
         while (true) {
             try {
-                Map<String, String> stored = target == null ? null : Verifier.storedOptions(endpoint.getName(), target);
+                // The way back reads them by itself.
+Map<String, String> stored = target == null || options.isReverse() ? null : Verifier.storedOptions(endpoint.getName(), target);
                 return stored == null ? Map.of() : RowOptions.fillIn(stored, options);
             } catch (UnavailableException e) {
                 if (!options.isWaitForSource()) {
@@ -61,21 +63,17 @@ public final class MySqlCdcInspector {
 
     /** Lists every problem and risk at once, whereas a start would stop at the first problem. */
     public List<Finding> check() {
-        return Inspection.of(settings, target);
+        return endpoint.getConfiguration().isReverse() ? reversal().check() : Inspection.of(settings, target);
     }
 
     /** The DDL that a sync into the endpoint's target and its cut-over would run, with comments on what is left to the user. */
     public String schema() {
         if (target == null) {
-            throw new IllegalArgumentException("The schema depends on the target. Set targetUrl or targetDataSource");
-        }
+            throw new IllegalArgumentException("The schema depends on the target. Set targetUrl or targetDataSource"); } else if (target.reverse()) { throw new IllegalArgumentException("The way back uses the tables that the source has, so there is no schema to print. Remove reverse"); }
         return SchemaScript.of(settings, target);
     }
 
-    /** Where the source's binlog ends now, as {@code file:offset}. */
-    public String binlogEnd() {
-        try (Source source = new Source(settings.source())) {
-            return Binlog.end(source).toString();
-        }
-    }
+    /** Where the source's binlog ends now, as {@code file:offset}. With {@code reverse}, it is the target's. */ public String binlogEnd() { try (Source source = new Source(endpoint.getConfiguration().isReverse() ? reversal().newServer() : settings.source())) { return Binlog.end(source).toString(); } }
+
+private Reversal reversal() { return new Reversal(endpoint.getName(), endpoint.getConfiguration(), endpoint.getCamelContext()); }
 }

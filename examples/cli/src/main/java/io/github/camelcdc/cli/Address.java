@@ -1,4 +1,6 @@
 package io.github.camelcdc.cli;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -88,7 +90,16 @@ record Address(
         return (user == null ? "" : user + '@') + hostAndPort() + (database.isEmpty() ? "" : '/' + database);
     }
 
-    private String hostAndPort() {
+    /** The address as an argument. */
+String withoutPassword() {
+String properties = Stream.of(query.split("&", -1)).filter(property -> !isSecret(property)).collect(Collectors.joining("&"));
+return kind.scheme + "://" + this + (properties.isEmpty() ? "" : '?' + properties);
+}
+
+/** Whether an option, written as name=value, may hold a secret. */
+static boolean isSecret(String option) { return option.matches("(?is).*(password|secret).*"); }
+
+private String hostAndPort() {
         return (host.contains(":") ? '[' + host + ']' : host) + ':' + port;
     }
 

@@ -1,4 +1,5 @@
 package io.github.camelcdc.cli;
+import java.util.stream.Collectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -71,7 +72,15 @@ final class CaptureOptions {
         return source;
     }
 
-    /** Sets the addresses and the tables. They go into no URI, so no character in them has a meaning to Camel. */
+    /** These arguments as they are typed in a shell, without secrets. */
+String inShell(Address target) {
+List<String> words = new ArrayList<>(List.of("--source", source.withoutPassword(), "--tables", tables(), "--target", target.withoutPassword()));
+if (!name.equals("default")) { words.addAll(List.of("--name", name)); }
+endpointOptions.stream().filter(option -> !Address.isSecret(option)).forEach(option -> words.addAll(List.of("-o", option)));
+return words.stream().map(word -> word.matches("[\\w@:/.,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'").collect(Collectors.joining(" "));
+}
+
+/** Sets the addresses and the tables. They go into no URI, so no character in them has a meaning to Camel. */
     void fill(MySqlCdcConfiguration configuration, @Nullable Address target) {
         if (source.kind() != Address.Kind.MYSQL) {
             throw new IllegalArgumentException(

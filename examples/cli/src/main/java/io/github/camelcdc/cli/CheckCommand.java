@@ -32,10 +32,12 @@ final class CheckCommand implements Callable<Integer> {
             description = CaptureOptions.TARGET_HELP)
     private @Nullable Address target;
 
+@Mixin private Direction direction = new Direction();
+
     @Override
     public Integer call() throws Exception {
         List<Finding> findings;
-        try (Capture capture = new Capture(options, target, configuration -> {})) {
+        try (Capture capture = new Capture(options, target, direction.with(configuration -> {}))) {
             useStoredOptions(capture);
             findings = capture.inspector().check();
         }

@@ -28,6 +28,8 @@ final class SyncCommand implements Callable<Integer> {
     @Mixin
     private RequiredTarget target = new RequiredTarget();
 
+@Mixin private Direction direction = new Direction();
+
     @Option(names = "--until-caught-up", description = "End once the tables are copied and the target has caught up.")
     private boolean untilCaughtUp;
 
@@ -38,11 +40,11 @@ final class SyncCommand implements Callable<Integer> {
         // A command that should end must not wait for ever on a row that the target refuses.
         OnRouteFailure onFailure = untilCaughtUp ? OnRouteFailure.STOP : OnRouteFailure.RETRY;
         try (Capture capture =
-                new Capture(options, target.address(), configuration -> configuration.setOnRouteFailure(onFailure))) {
+                new Capture(options, target.address(), direction.with(configuration -> configuration.setOnRouteFailure(onFailure)))) {
             capture.useStoredOptions();
             Shutdown.waitForCommandOnSignal();
             capture.start(route -> route.to(capture.uriOf("apply")));
-            Messages.line("Syncing " + options.tables() + " from " + options.source() + " to " + target.address());
+            Messages.line("Syncing " + options.tables() + " from " + direction.from(options, target.address()) + " to " + direction.to(options, target.address()));
             caughtUp = follow(capture, display);
         } finally {
             display.clear();

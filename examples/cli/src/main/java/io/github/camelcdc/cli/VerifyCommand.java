@@ -26,6 +26,8 @@ final class VerifyCommand implements Callable<Integer> {
     @Mixin
     private RequiredTarget target = new RequiredTarget();
 
+@Mixin private Direction direction = new Direction();
+
     @Option(
             names = "--repair",
             description = "Write the rows that differ to the target, and delete those that only it has.")
@@ -34,7 +36,7 @@ final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Verification result;
-        try (Capture capture = new Capture(options, target.address(), configuration -> {})) {
+        try (Capture capture = new Capture(options, target.address(), direction.with(configuration -> {}))) {
             result = capture.compare(repair ? "repair" : "verify", Verification.class);
         }
         Output.report(VerificationReport.of(result));

@@ -17,7 +17,7 @@ public final class Findings {
     /** Every message that has a cure in SQL ends with it, after "Run:". */
     private static final Pattern CURE = Pattern.compile("(?s)(.*?\\b[Rr]un:) (.*)");
 
-    private static final Pattern NEXT_STATEMENT = Pattern.compile("; (?=GRANT |ALTER |CREATE |DROP |SET )");
+    private static final Pattern NEXT_STATEMENT = Pattern.compile("; (?=GRANT |ALTER |CREATE |DROP |SET |REPLACE )");
 
     private final Finding.Side side;
     private final Set<Finding> found = new LinkedHashSet<>();

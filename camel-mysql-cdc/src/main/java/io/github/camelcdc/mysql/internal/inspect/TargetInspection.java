@@ -1,4 +1,7 @@
 package io.github.camelcdc.mysql.internal.inspect;
+import io.github.camelcdc.mysql.internal.cutover.NoWayBack;
+import java.util.Optional;
+import io.github.camelcdc.mysql.internal.sync.product.Migration;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.cutover.HandoverPlanner;
@@ -68,8 +71,9 @@ final class TargetInspection {
 
     private void reportHandover(TargetDatabase database, ProgressTable progress, SourceTables source) {
         try (TargetConnection connection = database.connect()) {
-            HandoverPlan plan = HandoverPlanner.plan(
-                    connection, Migrations.of(connection, settings, progress, source, false), progress.ownTables());
+            Migration migration = Migrations.of(connection, settings, progress, source, false);
+Optional.ofNullable(NoWayBack.reason(connection, progress, source.options(), migration)).ifPresent(reason -> findings.note(NoWayBack.PREFIX + reason));
+HandoverPlan plan = HandoverPlanner.plan( connection, migration, progress.ownTables());
             plan.losses().forEach(findings::loss);
             if (!plan.missingGrants().isEmpty()) {
                 findings.risk("The account may not add all that a cut-over will. Run: "

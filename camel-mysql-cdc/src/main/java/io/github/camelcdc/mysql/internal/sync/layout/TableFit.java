@@ -56,14 +56,18 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
         }
         return model.mapping().with(names, types);
     }
-    /** Every reason why the table does not fit, each as a phrase. */
-    public List<String> misfitsOf(ExistingTable table) {
-        List<String> misfits = new ArrayList<>(table.faults());
+    /** Every reason why the table does not fit, each as a phrase. */ public List<String> misfitsOf(ExistingTable table) { return misfitsOf(table, false); }
+
+/**
+ * The same for the table from which the source's was made. Its generated columns and unique indexes may be written
+ * otherwise than their counterparts, but they are the application's own, and the reverse cut-over compares every row.
+ */
+public List<String> misfitsOfOriginal(ExistingTable table) { return misfitsOf(table, true); }
+
+private List<String> misfitsOf(ExistingTable table, boolean original) { List<String> misfits = new ArrayList<>(table.faults());
         for (ColumnSpec wanted : layout.columns()) {
             ExistingTable.Field found = table.column(wanted.name());
-            if (found != null) {
-                misfits.addAll(misfitsOf(wanted, found));
-            } else {
+            if (found != null) { misfits.addAll(original && found.generated() ? List.of() : misfitsOf(wanted, found)); } else {
                 misfits.add("it lacks column " + wanted.name() + " (" + typeOf(wanted) + " on the source)");
             }
         }
@@ -73,7 +77,7 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
                 .forEach(column -> misfits.add("column " + column.name()
                         + " gets no value from the source, and is NOT NULL without a default"));
         table.indexes().stream()
-                .filter(index -> isStricter(index, table))
+                .filter(index -> !original && isStricter(index, table))
                 .forEach(index ->
                         misfits.add("its unique index " + index.name() + " refuses rows that the source allows"));
         if (!model.key().isEmpty() && table.indexes().stream().noneMatch(index -> coversKey(index, table))) {

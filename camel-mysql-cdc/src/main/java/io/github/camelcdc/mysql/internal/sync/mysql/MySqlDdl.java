@@ -306,12 +306,13 @@ public final class MySqlDdl extends DdlDialect {
 
     @Override
     public @Nullable String convertedType(TableModel model, ExistingTable.Field found, Column source) {
-        return MySqlNarrowing.describe(requireNonNull(found.definition()), source);
+        Column target = requireNonNull(found.definition()); String parsed = ParsedText.describe(target, source);
+return parsed != null ? parsed : MySqlNarrowing.describe(target, source);
     }
 
     @Override
     public Conversion conversion(TableModel model, Column column, String type) {
-        return MySqlNarrowing.of(type);
+        Conversion parsed = ParsedText.of(type); return parsed != null ? parsed : MySqlNarrowing.of(type);
     }
 
     /** The table that is there is looked at again whenever the source's definition changes. */

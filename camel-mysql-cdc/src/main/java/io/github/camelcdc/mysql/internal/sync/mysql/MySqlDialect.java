@@ -157,7 +157,7 @@ public final class MySqlDialect extends TargetDialect {
 
     @Override
     public void appendValue(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
-        if (column.source().type() != ColumnType.JSON || !(value instanceof String document)) {
+        if (ParsedText.typeOf(column) != ColumnType.JSON || !(value instanceof String document)) {
             sql.bind(value == null ? null : MySqlValues.bindable(column.source(), value));
         } else if (!mariaDb) {
             JsonNumbers.append(sql, JsonEscapes.valid(document));
@@ -169,8 +169,7 @@ public final class MySqlDialect extends TargetDialect {
     @Override
     public void appendSame(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
         String name = quote(column.name());
-        ColumnType type = column.source().type();
-        if (value == null) {
+        ColumnType type = ParsedText.typeOf(column); if (value == null) {
             // IS NULL would also find the zero dates of a NOT NULL column.
             sql.append(name + " <=> NULL");
         } else if (type == ColumnType.JSON && !mariaDb) {

@@ -99,7 +99,7 @@ public final class Migrations {
                                     false);
             boolean ours = found == null
                     || shared.contains(name)
-                    || (record != null && record.table().ours());
+                    || (record != null && (record.table().ours() || isChangedOnWayBack(record, settings)));
             StoredTable present = found == null || ours ? stored : stored.asFound(ddl, found);
             if (found == null) {
                 TableInspector.requireNoRefusal(plans.mappings().refusalsOf(model));
@@ -124,7 +124,12 @@ public final class Migrations {
                 mayTry);
     }
 
-    /** Asks about several tables at a time, because SHOW CREATE TABLE takes a round trip for each. */
+    /** The old server's table is left as it is, unless the new server has altered it. It then gets all that the source has. */
+private static boolean isChangedOnWayBack(TableRecord record, TargetSettings settings) {
+return settings.reverse() && !record.notes().changedAt().isEmpty();
+}
+
+/** Asks about several tables at a time, because SHOW CREATE TABLE takes a round trip for each. */
     private static Map<TableId, TableModel> withLive(List<TableModel> models, DdlDialect ddl, SourceTables source) {
         ExecutorService readers = Executors.newFixedThreadPool(
                 Math.min(MOST_READERS, 1 + models.size() / TABLES_PER_READER),

@@ -1,4 +1,5 @@
 package io.github.camelcdc.mysql.internal.sync.tables;
+import io.github.camelcdc.mysql.internal.sync.layout.TableFit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -237,9 +238,9 @@ record TableInspector(
             // anyway.
             boolean settled = entry != null
                     && (entry.staging() != null
-                            || found.fit(ddl).misfitsOf(definition).isEmpty());
+                            || misfitsOf(found, definition).isEmpty());
             wanted = wanted.asFound(ddl, definition);
-            misfits = settled ? List.of() : wanted.fit(ddl).misfitsOf(definition);
+            misfits = settled ? List.of() : misfitsOf(wanted, definition);
         }
         refusals.addAll(plans.mappings().refusalsOf(wanted.model()));
         if (!misfits.isEmpty()) {
@@ -261,7 +262,12 @@ record TableInspector(
         return found;
     }
 
-    /** The suffix for a table's index names. Captures that share a table must use the same one. */
+    private List<String> misfitsOf(StoredTable table, ExistingTable definition) {
+TableFit fit = table.fit(plans.ddl());
+return plans.settings().reverse() ? fit.misfitsOfOriginal(definition) : fit.misfitsOf(definition);
+}
+
+/** The suffix for a table's index names. Captures that share a table must use the same one. */
     private String tagOf(TableId name, RowScope filter) {
         boolean mayBeShared = filter.isFiltered()
                 && connection.run(

@@ -107,8 +107,7 @@ record TableKeeper(
         TableId name = record.table().name();
         List<TableStep> needed = plans.needs()
                 .onRemoval(
-                        record.rows(),
-                        record.table().ours(),
+                        record.rows(), plans.mayDropOrRename(record),
                         () -> !(runner.ddl().isTransactional() && runner.hasDependents(name)),
                         () -> runner.exists(name),
                         () -> rows.hasAny(record.table(), RowScope.ALL));

@@ -107,7 +107,10 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
                 : nameOf(table);
     }
 
-    boolean ignoresCase() {
+    /** A table that a user made stays under its name, except on the way back, where the old server must end like the new one. */
+boolean mayDropOrRename(TableRecord record) { return record.table().ours() || settings.reverse(); }
+
+boolean ignoresCase() {
         return source.source().server().lowerCaseTableNames() != 0;
     }
 

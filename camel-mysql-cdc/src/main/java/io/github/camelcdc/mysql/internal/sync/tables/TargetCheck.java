@@ -120,7 +120,10 @@ public final class TargetCheck {
         return problemsOf(source, firstStart, true);
     }
 
-    /** The last parameter says whether to look for what would stop the capture only after its start. */
+    /** What would refuse a first start. It reads no rows. */
+public List<Problem> problemsOfFirstStart(SourceTables source) { return problemsOf(source, true, false); }
+
+/** The last parameter says whether to look for what would stop the capture only after its start. */
     private List<Problem> problemsOf(SourceTables source, boolean firstStart, boolean thorough) {
         try (TargetConnection connection = database.connect()) {
             if (!firstStart && progress.isCutOver(connection)) {

@@ -1,0 +1,103 @@
+package io.github.camelcdc.mysql;
+import io.github.camelcdc.mysql.model.OnExistingRows;
+import java.util.List;
+import io.github.camelcdc.mysql.model.TargetCase;
+import io.github.camelcdc.mysql.model.OnUnfitValue;
+import java.util.Objects;
+import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.source.SourceSettings;
+import io.github.camelcdc.mysql.model.SnapshotMode;
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
+import io.github.camelcdc.mysql.internal.inspect.ReverseInspection;
+import io.github.camelcdc.mysql.internal.PausePoints;
+import java.util.Map;
+import io.github.camelcdc.mysql.internal.verify.Verifier;
+
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
+import io.github.camelcdc.mysql.internal.cutover.WayBack;
+import io.github.camelcdc.mysql.model.Finding;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.concurrent.Executor;
+import org.apache.camel.CamelContext;
+
+/** Turns the options of an endpoint with {@code reverse} into those of an ordinary capture from the new server to the old one. */
+final class Reversal {
+    private final String name;
+    private final CamelContext context;
+    private final MySqlCdcConfiguration given;
+    private final CaptureSettings forward;
+    private final TargetSettings target;
+
+    /** It reads the forward capture's stored options from the target. */
+    Reversal(String name, MySqlCdcConfiguration options, CamelContext context) {
+        this.name = name;
+        this.context = context;
+        this.given = options.copy();
+        given.setReverse(false);
+        TargetSettings asGiven = TargetOptions.settings(given);
+        if (asGiven == null) {
+            throw new IllegalArgumentException("reverse goes back from a target, and there is none. Give all options as the cut-over had them, with targetUrl");
+        }
+        if (!Settings.isSet(given.getMaskSecret())) {
+            // Masks are refused, which needs no secret.
+            given.setMaskSecret("unused");
+        }
+        RowOptions.fillIn(Objects.requireNonNullElse(Verifier.storedOptions(name, asGiven), Map.of()), given);
+        this.forward = settingsOf(given);
+        this.target = Objects.requireNonNull(TargetOptions.settings(given));
+    }
+
+    /** Prepares the old server, unless an earlier start has done that, and returns the reverse capture's options. */
+    MySqlCdcConfiguration begin(PausePoints pausePoints) {
+        Mirror mirror = recorded();
+        wayBack(mirror, pausePoints).prepare();
+        return exchanged(mirror);
+    }
+
+    /** The options of a reverse capture that has begun. */
+    MySqlCdcConfiguration begun() {
+        Mirror mirror = recorded();
+        if (!wayBack(mirror, PausePoints.NONE).hasBegun()) {
+            throw new CaptureException("The way back has not begun, so " + forward.source().address() + " has none of the new server's changes. Start the capture with reverse=true first");
+        }
+        return exchanged(mirror);
+    }
+
+    SourceSettings newServer() { return settingsOf(exchanged(recorded())).source(); }
+
+List<Finding> check() {
+        return ReverseInspection.of(forward, target, mirror -> wayBack(mirror, PausePoints.NONE));
+    }
+
+    private Mirror recorded() {
+        return WayBack.recordedBy(new WayBack.Direction(forward.reading(), target));
+    }
+
+    private WayBack wayBack(Mirror mirror, PausePoints pausePoints) {
+        MySqlCdcConfiguration back = exchanged(mirror);
+        Executor threads = work -> context.getExecutorServiceManager().newThread("MySqlCdc[" + name + "]-reverse", work).start();
+        return new WayBack(new WayBack.Direction(forward.reading(), target), new WayBack.Direction(settingsOf(back).reading(), Objects.requireNonNull(TargetOptions.settings(back))), mirror, threads, pausePoints);
+}
+
+private CaptureSettings settingsOf(MySqlCdcConfiguration options) {
+try { return Settings.of(name, options, context); } catch (GeneralSecurityException | IOException e) { throw new CaptureException("A key store for TLS cannot be read: " + e, e); }
+}
+
+    private MySqlCdcConfiguration exchanged(Mirror mirror) {
+        MySqlCdcConfiguration back = given.copy();
+        ExchangedServers.exchange(forward.source(), target, back);
+        back.setReverse(true);
+        back.setTables(mirror.tables());
+        back.setExcludeTables(mirror.excludeTables());
+        back.setTargetNames(mirror.targetNames());
+        back.setTargetCase(TargetCase.KEEP);
+        back.setTargetTypes(null);
+        back.setSnapshotMode(SnapshotMode.NO_DATA);
+        back.setStartPosition(null);
+        back.setOnExistingRows(OnExistingRows.FAIL);
+        back.setOnUnfitValue(OnUnfitValue.FAIL);
+        return back;
+    }
+}

@@ -1,0 +1,104 @@
+package io.github.camelcdc.mysql.cutover;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import io.github.camelcdc.mysql.testing.TestServer;
+import java.util.List;
+import io.github.camelcdc.mysql.testing.Certificates;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.github.camelcdc.mysql.model.Finding;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Tag("matrix")
+class WayBackAcrossVersionsTest extends WayBackTestBase {
+    @ParameterizedTest
+    @CsvSource({"5.7, 8.4", "8.4, mariadb", "mariadb, 8.4"})
+    void printedStatementsLeadThereAndBack(String from, String to) throws Exception {
+        use(closeLater(TestServer.startOfKind(from)));
+        into(closeLater(TestTarget.of(to)));
+        boolean mariaDb = from.equals("mariadb");
+        sql("CREATE TABLE item (id INT AUTO_INCREMENT PRIMARY KEY, code VARCHAR(20) UNIQUE, doc JSON, price DECIMAL(8,2) CHECK (price > 0), kind ENUM('a', 'b'),"
+                        + " tag VARCHAR(30) AS (CONCAT(code, '!')) STORED, seen TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP,"
+                        + (mariaDb ? " uid UUID, ip INET6)" : " uid CHAR(36), ip VARCHAR(45))"),
+                "CREATE TABLE word (word VARCHAR(20) PRIMARY KEY, item INT, FOREIGN KEY (item) REFERENCES item (id) ON DELETE CASCADE)",
+                "CREATE TABLE audit (doc JSON)",
+                "CREATE TRIGGER logged AFTER INSERT ON item FOR EACH ROW INSERT INTO audit VALUES (NEW.doc)",
+                "CREATE EVENT nightly ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' DO DELETE FROM audit",
+                "CREATE VIEW codes AS SELECT code FROM item",
+                "CREATE PROCEDURE tidy() DELETE FROM audit",
+                "INSERT INTO item (code, doc) VALUES ('a', '{\"x\": 1}')", "INSERT INTO word VALUES ('one', 1)");
+        useAccount(server);
+        target.execute("CREATE USER mover");
+        capture.with("targetUsername=mover&checkpointInterval=50");
+        for (boolean reverse : List.of(false, false, true, true)) { runPrintedStatements(reverse); }
+        assertThat(problemsOfWayBack()).isEmpty();
+        List<String> logic = logic();
+        List<String> word = onOld("SHOW CREATE TABLE word");
+
+        migrate();
+        if (!mariaDb) {
+            server.execute("SET GLOBAL super_read_only = ON");
+            assertThatThrownBy(this::startBack).hasStackTraceContaining("SET GLOBAL event_scheduler = OFF; SET GLOBAL super_read_only = OFF");
+            runPrintedStatements(true);
+        }
+        onNew("INSERT INTO item (code, doc, uid, ip) VALUES ('b', '{\"z\":1.50,\"a\":[1]}', '123e4567-e89b-12d3-a456-426655440000', '::1'), ('c', '[1,2]', NULL, NULL)",
+                "DELETE FROM audit WHERE JSON_LENGTH(doc, '$.a') = 1", "INSERT INTO word VALUES ('Two', 2)", "DELETE FROM item WHERE id = 1",
+                "ALTER TABLE item ADD note VARCHAR(10) DEFAULT 'none'", "UPDATE item SET note = 'é' WHERE id = 3",
+                "CREATE TABLE fresh (name VARCHAR(10) PRIMARY KEY)", "INSERT INTO fresh VALUES ('x')");
+        int before = capture.events("READ").size();
+        startBack();
+        assertThat(cutBack().verification().equal()).isTrue();
+
+        assertThat(server.value("SELECT @@read_only")).isIn("1", "ON");
+        assertThat(capture.events("READ")).hasSize(before);
+        assertThat(logic()).isEqualTo(logic);
+        assertThat(onOld("SHOW CREATE TABLE word")).isEqualTo(word);
+        assertThat(onOld("SELECT CONCAT(tag, note) FROM item ORDER BY id")).containsExactly("b!none", "c!é");
+        assertThat(onOld("SHOW CREATE TABLE item").get(0)).contains("GENERATED", mariaDb ? "uuid" : "json");
+    }
+
+    @Test
+    void valueOrDefinitionThatTheOldServerCannotTakeStopsTheWayBackAndLosesNothing() throws Exception {
+        Path certificate = Certificates.selfSigned(directory, "both");
+        use(closeLater(TestServer.startOfKind("5.7", "--ssl-cert=" + certificate, "--ssl-key=" + directory.resolve("both.key"))));
+        into(closeLater(TestTarget.of("8.4")));
+        capture.with("checkpointInterval=50&sslMode=VERIFY_CA&sslCaFile=" + certificate);
+        sql("CREATE TABLE item (id INT PRIMARY KEY, name VARCHAR(5))", "CREATE TABLE other (id INT PRIMARY KEY)");
+        migrate();
+        onNew("ALTER TABLE other ADD n INT DEFAULT (id + 1), ADD CONSTRAINT small CHECK (id < 9)", "INSERT INTO other (id) VALUES (1)");
+        sql("ALTER TABLE item MODIFY name VARCHAR(5) COMMENT 'kept'");
+        onNew("CREATE TABLE wide (id INT PRIMARY KEY, place POINT NOT NULL SRID 0)", "INSERT INTO wide VALUES (1, POINT(1, 2))");
+        startBack();
+        capture.catchUp();
+        assertThatThrownBy(this::cutBack).hasMessageContainingAll("checks", "defaults");
+
+        sql("ALTER TABLE item MODIFY name VARCHAR(2)");
+        onNew("INSERT INTO item VALUES (1, 'long')", "INSERT INTO item VALUES (2, 'ok')");
+        assertThat(awaitError("item")).contains("name");
+        sql("ALTER TABLE item MODIFY name VARCHAR(5)");
+        startBack();
+        assertTargetEqualsSource();
+    }
+
+    @Test
+    void targetWithoutAUsableBinlogHasNoWayBack() throws Exception {
+        into(closeLater(new TestTarget(TestTarget.Kind.MYSQL)));
+        sql("CREATE TABLE item (id INT PRIMARY KEY)");
+        target.execute("SET GLOBAL binlog_row_image = MINIMAL");
+        assertThat(check(false)).map(Finding::message).anyMatch(message -> message.contains("no way back: the target's binlog_row_image"));
+        assertThat(migrate().wayBack().obstacle()).contains("binlog_row_image");
+        assertThatThrownBy(this::startBack).hasStackTraceContaining("no way back");
+    }
+
+    private void runPrintedStatements(boolean reverse) throws Exception {
+        for (Finding finding : check(reverse)) {
+            finding.statements().stream()
+                    .filter(statement -> statement.matches("GRANT .*|SET GLOBAL (log_bin_trust|super_read_only|event_scheduler = OFF).*"))
+                    .forEach(finding.side() == Finding.Side.SOURCE ? server::execute : target::execute);
+        }
+    }
+}
