@@ -1,18 +1,13 @@
 package io.github.camelcdc.mysql;
-import java.util.List;
-import io.github.camelcdc.mysql.internal.sync.product.TargetUrl;
-import java.util.Objects;
-import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.camelcdc.mysql.internal.CaptureException;
-import java.util.HashMap;
 import io.github.camelcdc.mysql.internal.source.PropertyNames;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import io.github.camelcdc.mysql.internal.sync.Products;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
+import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
+import io.github.camelcdc.mysql.internal.sync.product.TargetUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,18 +19,26 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.camel.support.jsse.KeyManagersParameters;
 import org.apache.camel.support.jsse.KeyStoreParameters;
 import org.apache.camel.support.jsse.SSLContextParameters;
 import org.apache.camel.support.jsse.TrustManagersParameters;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a source's address as a target's URL, and that URL as a source's address. Neither connection gets weaker TLS than it had. */
 final class ExchangedServers {
-    private static final Pattern ONE_SERVER = Pattern.compile("(?s)jdbc:\\w+://(?:\\[(?<ipv6>[^\\]]+)]|(?<host>[^:/?,@()]+))(?::(?<port>\\d{1,5}))?(?:[/?].*)?");
-    private static final List<String> FOR_LOGIN = List.of("allowPublicKeyRetrieval", "serverRSAPublicKeyFile", "connectTimeout");
+    private static final Pattern ONE_SERVER = Pattern.compile(
+            "(?s)jdbc:\\w+://(?:\\[(?<ipv6>[^\\]]+)]|(?<host>[^:/?,@()]+))(?::(?<port>\\d{1,5}))?(?:[/?].*)?");
+    private static final List<String> FOR_LOGIN =
+            List.of("allowPublicKeyRetrieval", "serverRSAPublicKeyFile", "connectTimeout");
 
     /** A trust store holds no secret, but Java reads no certificate from one without a password. */
     private static final String STORE_PASSWORD = "mysql-cdc";
@@ -51,8 +54,9 @@ final class ExchangedServers {
         String url = Objects.requireNonNullElse(target.url(), "");
         Matcher address = ONE_SERVER.matcher(url);
         if (!address.matches()) {
-            throw new IllegalArgumentException("The way back reads the target's binlog, which takes the address of one server. Set targetUrl, as in"
-                    + " jdbc:mysql://dw:3306, with the account in targetUsername and targetPassword");
+            throw new IllegalArgumentException(
+                    "The way back reads the target's binlog, which takes the address of one server. Set targetUrl, as in"
+                            + " jdbc:mysql://dw:3306, with the account in targetUsername and targetPassword");
         }
         Map<String, String> properties = new HashMap<>(TargetUrl.propertiesOf(url, PropertyNames.ofConnectorJ(), true));
         properties.replaceAll((name, value) -> URLDecoder.decode(value, UTF_8));
@@ -70,14 +74,17 @@ final class ExchangedServers {
 
     private static void setTarget(SourceSettings source, MySqlCdcConfiguration back) {
         if (source.sslContext() != null) {
-            throw new IllegalArgumentException("The way back writes to the source through a JDBC URL, which cannot use sslContextParameters. Set sslCaFile instead");
+            throw new IllegalArgumentException(
+                    "The way back writes to the source through a JDBC URL, which cannot use sslContextParameters. Set sslCaFile instead");
         }
         Map<String, String> properties = new TreeMap<>(source.jdbcProperties());
         properties.keySet().retainAll(FOR_LOGIN);
         properties.put("sslMode", source.sslMode().name());
         Path authorities = source.sslCaFile();
         if (authorities != null) {
-            properties.put("trustCertificateKeyStoreUrl", trustStoreOf(authorities).toUri().toString());
+            properties.put(
+                    "trustCertificateKeyStoreUrl",
+                    trustStoreOf(authorities).toUri().toString());
             properties.put("trustCertificateKeyStoreType", "PKCS12");
             properties.put("trustCertificateKeyStorePassword", STORE_PASSWORD);
         }
@@ -120,10 +127,12 @@ final class ExchangedServers {
         try {
             Path file = Files.createTempFile("mysql-cdc-authorities", ".p12");
             file.toFile().deleteOnExit();
-            try (InputStream in = Files.newInputStream(authorities); OutputStream out = Files.newOutputStream(file)) {
+            try (InputStream in = Files.newInputStream(authorities);
+                    OutputStream out = Files.newOutputStream(file)) {
                 KeyStore store = KeyStore.getInstance("PKCS12");
                 store.load(null, null);
-                for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                for (Certificate certificate :
+                        CertificateFactory.getInstance("X.509").generateCertificates(in)) {
                     store.setCertificateEntry("ca-" + store.size(), certificate);
                 }
                 store.store(out, STORE_PASSWORD.toCharArray());

@@ -77,9 +77,10 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
         Capture stopped = last == null ? null : last.capture;
         component.register(settings.name(), this);
         ServiceHelper.startService(options.getCheckpointRepository());
-CamelContext context = getEndpoint().getCamelContext();
-MySqlCdcConfiguration inEffect = options.isReverse() ? new Reversal(settings.name(), options, context).begin(pausePoints()) : options;
-CaptureSettings running = options.isReverse() ? Settings.of(settings.name(), inEffect, context) : settings;
+        CamelContext context = getEndpoint().getCamelContext();
+        MySqlCdcConfiguration inEffect =
+                options.isReverse() ? new Reversal(settings.name(), options, context).begin(pausePoints()) : options;
+        CaptureSettings running = options.isReverse() ? Settings.of(settings.name(), inEffect, context) : settings;
         ExecutorServiceManager manager = getEndpoint().getCamelContext().getExecutorServiceManager();
         String prefix = "MySqlCdc[" + settings.name() + "]-";
         Threads threads = new Threads(
@@ -90,7 +91,12 @@ CaptureSettings running = options.isReverse() ? Settings.of(settings.name(), inE
                 pooled(manager.newCachedThreadPool(this, prefix + "stream")));
         capture = null;
         try {
-            Capture starting = new Capture( running, new RouteSink(this, messages, settings.name()), destination(inEffect), threads, pausePoints());
+            Capture starting = new Capture(
+                    running,
+                    new RouteSink(this, messages, settings.name()),
+                    destination(inEffect),
+                    threads,
+                    pausePoints());
             if (stopped != null) {
                 starting.takeOverSkips(stopped);
             }
@@ -133,7 +139,12 @@ CaptureSettings running = options.isReverse() ? Settings.of(settings.name(), inE
         }
     }
 
-    private Destination destination(MySqlCdcConfiguration inEffect) { TargetSettings target = TargetOptions.settings(inEffect); return target == null ? new RouteDestination(Settings.store(settings.name(), inEffect)) : new Target(settings.name(), target, RowOptions.of(inEffect)); }
+    private Destination destination(MySqlCdcConfiguration inEffect) {
+        TargetSettings target = TargetOptions.settings(inEffect);
+        return target == null
+                ? new RouteDestination(Settings.store(settings.name(), inEffect))
+                : new Target(settings.name(), target, RowOptions.of(inEffect));
+    }
 
     private ExecutorService pooled(ExecutorService pool) {
         pools.add(pool);

@@ -25,12 +25,13 @@ import org.slf4j.LoggerFactory;
 public final class MySqlCdcInspector {
     private final CaptureSettings settings;
     private final @Nullable TargetSettings target;
-private final MySqlCdcEndpoint endpoint;
+    private final MySqlCdcEndpoint endpoint;
 
     /** Refuses options that a consumer of the endpoint would refuse. */
     public MySqlCdcInspector(MySqlCdcEndpoint endpoint) throws GeneralSecurityException, IOException {
         this.settings = Settings.of(endpoint.getName(), endpoint.getConfiguration(), endpoint.getCamelContext());
-        this.target = TargetOptions.settings(endpoint.getConfiguration()); this.endpoint = endpoint;
+        this.target = TargetOptions.settings(endpoint.getConfiguration());
+        this.endpoint = endpoint;
     }
 
     /**
@@ -47,7 +48,9 @@ private final MySqlCdcEndpoint endpoint;
         while (true) {
             try {
                 // The way back reads them by itself.
-Map<String, String> stored = target == null || options.isReverse() ? null : Verifier.storedOptions(endpoint.getName(), target);
+                Map<String, String> stored = target == null || options.isReverse()
+                        ? null
+                        : Verifier.storedOptions(endpoint.getName(), target);
                 return stored == null ? Map.of() : RowOptions.fillIn(stored, options);
             } catch (UnavailableException e) {
                 if (!options.isWaitForSource()) {
@@ -69,11 +72,23 @@ Map<String, String> stored = target == null || options.isReverse() ? null : Veri
     /** The DDL that a sync into the endpoint's target and its cut-over would run, with comments on what is left to the user. */
     public String schema() {
         if (target == null) {
-            throw new IllegalArgumentException("The schema depends on the target. Set targetUrl or targetDataSource"); } else if (target.reverse()) { throw new IllegalArgumentException("The way back uses the tables that the source has, so there is no schema to print. Remove reverse"); }
+            throw new IllegalArgumentException("The schema depends on the target. Set targetUrl or targetDataSource");
+        } else if (target.reverse()) {
+            throw new IllegalArgumentException(
+                    "The way back uses the tables that the source has, so there is no schema to print. Remove reverse");
+        }
         return SchemaScript.of(settings, target);
     }
 
-    /** Where the source's binlog ends now, as {@code file:offset}. With {@code reverse}, it is the target's. */ public String binlogEnd() { try (Source source = new Source(endpoint.getConfiguration().isReverse() ? reversal().newServer() : settings.source())) { return Binlog.end(source).toString(); } }
+    /** Where the source's binlog ends now, as {@code file:offset}. With {@code reverse}, it is the target's. */
+    public String binlogEnd() {
+        try (Source source =
+                new Source(endpoint.getConfiguration().isReverse() ? reversal().newServer() : settings.source())) {
+            return Binlog.end(source).toString();
+        }
+    }
 
-private Reversal reversal() { return new Reversal(endpoint.getName(), endpoint.getConfiguration(), endpoint.getCamelContext()); }
+    private Reversal reversal() {
+        return new Reversal(endpoint.getName(), endpoint.getConfiguration(), endpoint.getCamelContext());
+    }
 }

@@ -1,24 +1,24 @@
 package io.github.camelcdc.mysql;
-import io.github.camelcdc.mysql.model.OnExistingRows;
-import java.util.List;
-import io.github.camelcdc.mysql.model.TargetCase;
-import io.github.camelcdc.mysql.model.OnUnfitValue;
-import java.util.Objects;
-import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
-import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.source.SourceSettings;
-import io.github.camelcdc.mysql.model.SnapshotMode;
-import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
-import io.github.camelcdc.mysql.internal.inspect.ReverseInspection;
-import io.github.camelcdc.mysql.internal.PausePoints;
-import java.util.Map;
-import io.github.camelcdc.mysql.internal.verify.Verifier;
 
-import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.cutover.WayBack;
+import io.github.camelcdc.mysql.internal.inspect.ReverseInspection;
+import io.github.camelcdc.mysql.internal.source.SourceSettings;
+import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
+import io.github.camelcdc.mysql.internal.verify.Verifier;
 import io.github.camelcdc.mysql.model.Finding;
+import io.github.camelcdc.mysql.model.OnExistingRows;
+import io.github.camelcdc.mysql.model.OnUnfitValue;
+import io.github.camelcdc.mysql.model.SnapshotMode;
+import io.github.camelcdc.mysql.model.TargetCase;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.apache.camel.CamelContext;
 
@@ -38,7 +38,8 @@ final class Reversal {
         given.setReverse(false);
         TargetSettings asGiven = TargetOptions.settings(given);
         if (asGiven == null) {
-            throw new IllegalArgumentException("reverse goes back from a target, and there is none. Give all options as the cut-over had them, with targetUrl");
+            throw new IllegalArgumentException(
+                    "reverse goes back from a target, and there is none. Give all options as the cut-over had them, with targetUrl");
         }
         if (!Settings.isSet(given.getMaskSecret())) {
             // Masks are refused, which needs no secret.
@@ -60,14 +61,18 @@ final class Reversal {
     MySqlCdcConfiguration begun() {
         Mirror mirror = recorded();
         if (!wayBack(mirror, PausePoints.NONE).hasBegun()) {
-            throw new CaptureException("The way back has not begun, so " + forward.source().address() + " has none of the new server's changes. Start the capture with reverse=true first");
+            throw new CaptureException(
+                    "The way back has not begun, so " + forward.source().address()
+                            + " has none of the new server's changes. Start the capture with reverse=true first");
         }
         return exchanged(mirror);
     }
 
-    SourceSettings newServer() { return settingsOf(exchanged(recorded())).source(); }
+    SourceSettings newServer() {
+        return settingsOf(exchanged(recorded())).source();
+    }
 
-List<Finding> check() {
+    List<Finding> check() {
         return ReverseInspection.of(forward, target, mirror -> wayBack(mirror, PausePoints.NONE));
     }
 
@@ -77,13 +82,24 @@ List<Finding> check() {
 
     private WayBack wayBack(Mirror mirror, PausePoints pausePoints) {
         MySqlCdcConfiguration back = exchanged(mirror);
-        Executor threads = work -> context.getExecutorServiceManager().newThread("MySqlCdc[" + name + "]-reverse", work).start();
-        return new WayBack(new WayBack.Direction(forward.reading(), target), new WayBack.Direction(settingsOf(back).reading(), Objects.requireNonNull(TargetOptions.settings(back))), mirror, threads, pausePoints);
-}
+        Executor threads = work -> context.getExecutorServiceManager()
+                .newThread("MySqlCdc[" + name + "]-reverse", work)
+                .start();
+        return new WayBack(
+                new WayBack.Direction(forward.reading(), target),
+                new WayBack.Direction(settingsOf(back).reading(), Objects.requireNonNull(TargetOptions.settings(back))),
+                mirror,
+                threads,
+                pausePoints);
+    }
 
-private CaptureSettings settingsOf(MySqlCdcConfiguration options) {
-try { return Settings.of(name, options, context); } catch (GeneralSecurityException | IOException e) { throw new CaptureException("A key store for TLS cannot be read: " + e, e); }
-}
+    private CaptureSettings settingsOf(MySqlCdcConfiguration options) {
+        try {
+            return Settings.of(name, options, context);
+        } catch (GeneralSecurityException | IOException e) {
+            throw new CaptureException("A key store for TLS cannot be read: " + e, e);
+        }
+    }
 
     private MySqlCdcConfiguration exchanged(Mirror mirror) {
         MySqlCdcConfiguration back = given.copy();

@@ -97,14 +97,16 @@ final class Verifying implements TargetActions {
             return null;
         }
         MySqlCdcConfiguration own = ((MySqlCdcEndpoint) consumer.getEndpoint()).getConfiguration();
-        boolean same = own.isReverse() == options.isReverse() && Objects.equals(own.getTargetUrl(), options.getTargetUrl())
+        boolean same = own.isReverse() == options.isReverse()
+                && Objects.equals(own.getTargetUrl(), options.getTargetUrl())
                 && Objects.equals(own.getTargetDataSource(), options.getTargetDataSource())
                 && Objects.equals(own.getRowFilters(), options.getRowFilters());
         return same ? consumer.capture() : null;
     }
 
-    private <T> T run(Action action, MySqlCdcConfiguration given, Function<Verifier, T> request) throws Exception { CamelContext context = component.getCamelContext();
-MySqlCdcConfiguration options = given.isReverse() ? new Reversal(name, given, context).begun() : given;
+    private <T> T run(Action action, MySqlCdcConfiguration given, Function<Verifier, T> request) throws Exception {
+        CamelContext context = component.getCamelContext();
+        MySqlCdcConfiguration options = given.isReverse() ? new Reversal(name, given, context).begun() : given;
         TargetSettings target = TargetOptions.settings(options);
         if (target == null || !Settings.isSet(options.getTables())) {
             throw new IllegalArgumentException("action=" + action.name().toLowerCase(Locale.ROOT)

@@ -31,8 +31,8 @@ public interface PausePoints {
         TARGET_READ,
         /** A repair has written rows under the position's lock, and has not committed. */
         REPAIR_WRITTEN,
-/** The way back has dropped one of the old server's triggers or events, and has not stored its first checkpoint. */
-SET_ASIDE,
+        /** The way back has dropped one of the old server's triggers or events, and has not stored its first checkpoint. */
+        SET_ASIDE,
         /** A cut-over has marked the target, and has not set its counters or added its foreign keys. */
         CUT_OVER
     }

@@ -1,13 +1,14 @@
 package io.github.camelcdc.mysql.cutover;
-import io.github.camelcdc.mysql.testing.TestTarget;
-import io.github.camelcdc.mysql.testing.TestServer;
-import java.util.List;
-import io.github.camelcdc.mysql.testing.Certificates;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.camelcdc.mysql.model.Finding;
+import io.github.camelcdc.mysql.testing.Certificates;
+import io.github.camelcdc.mysql.testing.TestServer;
+import io.github.camelcdc.mysql.testing.TestTarget;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +22,8 @@ class WayBackAcrossVersionsTest extends WayBackTestBase {
         use(closeLater(TestServer.startOfKind(from)));
         into(closeLater(TestTarget.of(to)));
         boolean mariaDb = from.equals("mariadb");
-        sql("CREATE TABLE item (id INT AUTO_INCREMENT PRIMARY KEY, code VARCHAR(20) UNIQUE, doc JSON, price DECIMAL(8,2) CHECK (price > 0), kind ENUM('a', 'b'),"
+        sql(
+                "CREATE TABLE item (id INT AUTO_INCREMENT PRIMARY KEY, code VARCHAR(20) UNIQUE, doc JSON, price DECIMAL(8,2) CHECK (price > 0), kind ENUM('a', 'b'),"
                         + " tag VARCHAR(30) AS (CONCAT(code, '!')) STORED, seen TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP,"
                         + (mariaDb ? " uid UUID, ip INET6)" : " uid CHAR(36), ip VARCHAR(45))"),
                 "CREATE TABLE word (word VARCHAR(20) PRIMARY KEY, item INT, FOREIGN KEY (item) REFERENCES item (id) ON DELETE CASCADE)",
@@ -30,25 +32,38 @@ class WayBackAcrossVersionsTest extends WayBackTestBase {
                 "CREATE EVENT nightly ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' DO DELETE FROM audit",
                 "CREATE VIEW codes AS SELECT code FROM item",
                 "CREATE PROCEDURE tidy() DELETE FROM audit",
-                "INSERT INTO item (code, doc) VALUES ('a', '{\"x\": 1}')", "INSERT INTO word VALUES ('one', 1)");
+                "INSERT INTO item (code, doc) VALUES ('a', '{\"x\": 1}')",
+                "INSERT INTO word VALUES ('one', 1)");
         useAccount(server);
         target.execute("CREATE USER mover");
-        capture.with("targetUsername=mover&checkpointInterval=50");
-        for (boolean reverse : List.of(false, false, true, true)) { runPrintedStatements(reverse); }
+        capture.with("targetUsername=mover&checkpointInterval=50" + (mariaDb ? "&acceptLosses=checks" : ""));
+        for (boolean reverse : List.of(false, false, true, true)) {
+            runPrintedStatements(reverse);
+        }
         assertThat(problemsOfWayBack()).isEmpty();
         List<String> logic = logic();
         List<String> word = onOld("SHOW CREATE TABLE word");
+        String columns =
+                "SELECT CONCAT_WS(' ', column_name, column_type, collation_name, column_default, column_key, extra) FROM information_schema.columns"
+                        + " WHERE table_schema = DATABASE() AND table_name = 'item' AND column_name <> 'note' ORDER BY ordinal_position";
+        List<String> item = onOld(columns);
 
         migrate();
         if (!mariaDb) {
             server.execute("SET GLOBAL super_read_only = ON");
-            assertThatThrownBy(this::startBack).hasStackTraceContaining("SET GLOBAL event_scheduler = OFF; SET GLOBAL super_read_only = OFF");
+            assertThatThrownBy(this::startBack)
+                    .hasStackTraceContaining("SET GLOBAL event_scheduler = OFF; SET GLOBAL super_read_only = OFF");
             runPrintedStatements(true);
         }
-        onNew("INSERT INTO item (code, doc, uid, ip) VALUES ('b', '{\"z\":1.50,\"a\":[1]}', '123e4567-e89b-12d3-a456-426655440000', '::1'), ('c', '[1,2]', NULL, NULL)",
-                "DELETE FROM audit WHERE JSON_LENGTH(doc, '$.a') = 1", "INSERT INTO word VALUES ('Two', 2)", "DELETE FROM item WHERE id = 1",
-                "ALTER TABLE item ADD note VARCHAR(10) DEFAULT 'none'", "UPDATE item SET note = 'é' WHERE id = 3",
-                "CREATE TABLE fresh (name VARCHAR(10) PRIMARY KEY)", "INSERT INTO fresh VALUES ('x')");
+        onNew(
+                "INSERT INTO item (code, doc, uid, ip) VALUES ('b', '{\"z\":1.50,\"a\":[1]}', '123e4567-e89b-12d3-a456-426655440000', '::1'), ('c', '[1,2]', NULL, NULL)",
+                "DELETE FROM audit WHERE JSON_LENGTH(doc, '$.a') = 1",
+                "INSERT INTO word VALUES ('Two', 2)",
+                "DELETE FROM item WHERE id = 1",
+                "ALTER TABLE item ADD note VARCHAR(10) DEFAULT 'none'",
+                "UPDATE item SET note = 'é' WHERE id = 3",
+                "CREATE TABLE fresh (name VARCHAR(10) PRIMARY KEY)",
+                "INSERT INTO fresh VALUES ('x')");
         int before = capture.events("READ").size();
         startBack();
         assertThat(cutBack().verification().equal()).isTrue();
@@ -58,20 +73,23 @@ class WayBackAcrossVersionsTest extends WayBackTestBase {
         assertThat(logic()).isEqualTo(logic);
         assertThat(onOld("SHOW CREATE TABLE word")).isEqualTo(word);
         assertThat(onOld("SELECT CONCAT(tag, note) FROM item ORDER BY id")).containsExactly("b!none", "c!é");
-        assertThat(onOld("SHOW CREATE TABLE item").get(0)).contains("GENERATED", mariaDb ? "uuid" : "json");
+        assertThat(onOld(columns)).isEqualTo(item);
     }
 
     @Test
     void valueOrDefinitionThatTheOldServerCannotTakeStopsTheWayBackAndLosesNothing() throws Exception {
-        Path certificate = Certificates.selfSigned(directory, "both");
-        use(closeLater(TestServer.startOfKind("5.7", "--ssl-cert=" + certificate, "--ssl-key=" + directory.resolve("both.key"))));
+        use(closeLater(TestServer.startOfKind("5.7")));
         into(closeLater(TestTarget.of("8.4")));
-        capture.with("checkpointInterval=50&sslMode=VERIFY_CA&sslCaFile=" + certificate);
+        capture.with("checkpointInterval=50");
         sql("CREATE TABLE item (id INT PRIMARY KEY, name VARCHAR(5))", "CREATE TABLE other (id INT PRIMARY KEY)");
         migrate();
-        onNew("ALTER TABLE other ADD n INT DEFAULT (id + 1), ADD CONSTRAINT small CHECK (id < 9)", "INSERT INTO other (id) VALUES (1)");
+        onNew(
+                "ALTER TABLE other ADD n INT DEFAULT (id + 1), ADD CONSTRAINT small CHECK (id < 9)",
+                "INSERT INTO other (id) VALUES (1)");
         sql("ALTER TABLE item MODIFY name VARCHAR(5) COMMENT 'kept'");
-        onNew("CREATE TABLE wide (id INT PRIMARY KEY, place POINT NOT NULL SRID 0)", "INSERT INTO wide VALUES (1, POINT(1, 2))");
+        onNew(
+                "CREATE TABLE wide (id INT PRIMARY KEY, place POINT NOT NULL SRID 0)",
+                "INSERT INTO wide VALUES (1, POINT(1, 2))");
         startBack();
         capture.catchUp();
         assertThatThrownBy(this::cutBack).hasMessageContainingAll("checks", "defaults");
@@ -85,11 +103,38 @@ class WayBackAcrossVersionsTest extends WayBackTestBase {
     }
 
     @Test
+    void bothServersKeepTheirVerifiedTls() throws Exception {
+        Path certificate = Certificates.selfSigned(directory, "both");
+        String[] tls = {"--ssl-cert=" + certificate, "--ssl-key=" + directory.resolve("both.key")};
+        use(closeLater(TestServer.startOfKind("8.4", tls)));
+        into(closeLater(TestTarget.of("8.4")));
+        target.server().restart(tls);
+        for (TestServer each : List.of(server, target.server())) {
+            each.execute("CREATE USER mover REQUIRE SSL", "GRANT ALL ON *.* TO mover");
+        }
+        sql("CREATE TABLE item (id INT PRIMARY KEY)");
+        capture.with("checkpointInterval=50&username=mover&targetUsername=mover&sslMode=VERIFY_CA&sslCaFile="
+                        + certificate)
+                .with(
+                        "targetUrl",
+                        "RAW(jdbc:mysql://127.0.0.1:" + target.port()
+                                + "/?sslMode=VERIFY_CA&trustCertificateKeyStorePassword=" + Certificates.PASSWORD
+                                + "&trustCertificateKeyStoreUrl="
+                                + directory.resolve("both.p12").toUri() + ')');
+        migrate();
+        onNew("INSERT INTO item VALUES (1)");
+        startBack();
+        assertTargetEqualsSource();
+    }
+
+    @Test
     void targetWithoutAUsableBinlogHasNoWayBack() throws Exception {
         into(closeLater(new TestTarget(TestTarget.Kind.MYSQL)));
         sql("CREATE TABLE item (id INT PRIMARY KEY)");
         target.execute("SET GLOBAL binlog_row_image = MINIMAL");
-        assertThat(check(false)).map(Finding::message).anyMatch(message -> message.contains("no way back: the target's binlog_row_image"));
+        assertThat(check(false))
+                .map(Finding::message)
+                .anyMatch(message -> message.contains("no way back: the target's binlog_row_image"));
         assertThat(migrate().wayBack().obstacle()).contains("binlog_row_image");
         assertThatThrownBy(this::startBack).hasStackTraceContaining("no way back");
     }
@@ -97,7 +142,8 @@ class WayBackAcrossVersionsTest extends WayBackTestBase {
     private void runPrintedStatements(boolean reverse) throws Exception {
         for (Finding finding : check(reverse)) {
             finding.statements().stream()
-                    .filter(statement -> statement.matches("GRANT .*|SET GLOBAL (log_bin_trust|super_read_only|event_scheduler = OFF).*"))
+                    .filter(statement -> statement.matches(
+                            "GRANT .*|SET GLOBAL (log_bin_trust|super_read_only|event_scheduler = OFF).*"))
                     .forEach(finding.side() == Finding.Side.SOURCE ? server::execute : target::execute);
         }
     }

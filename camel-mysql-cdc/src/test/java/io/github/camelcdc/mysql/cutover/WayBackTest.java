@@ -1,17 +1,18 @@
 package io.github.camelcdc.mysql.cutover;
-import java.util.List;
-import io.github.camelcdc.mysql.testing.TestCapture;
-import io.github.camelcdc.mysql.testing.TestTarget;
-import java.util.stream.Stream;
-import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.impl.DefaultCamelContext;
-import org.apache.camel.CamelContext;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.github.camelcdc.mysql.model.Finding;
-import io.github.camelcdc.mysql.model.Cutover;
+
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.model.Finding;
+import io.github.camelcdc.mysql.testing.TestCapture;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,8 @@ class WayBackTest extends WayBackTestBase {
     @BeforeEach
     void createShop() {
         into(TestTarget.Kind.MYSQL);
-        sql("CREATE TABLE sale (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
+        sql(
+                "CREATE TABLE sale (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
                 "CREATE TABLE audit (sale INT, what VARCHAR(10))",
                 "CREATE TRIGGER second AFTER INSERT ON sale FOR EACH ROW INSERT INTO audit VALUES (NEW.id, 'second')",
                 "CREATE TRIGGER first AFTER INSERT ON sale FOR EACH ROW PRECEDES second INSERT INTO audit VALUES (NEW.id, 'first')",
@@ -59,28 +61,41 @@ class WayBackTest extends WayBackTestBase {
     @Test
     @Tag("matrix")
     void schemaAndLogicThatChangedOnTheNewServerComeBack() throws Exception {
-        sql("CREATE TABLE gone (id INT PRIMARY KEY)", "CREATE TRIGGER of_gone BEFORE INSERT ON gone FOR EACH ROW SET NEW.id = 1",
-                "CREATE TABLE former (id INT PRIMARY KEY)", "INSERT INTO former VALUES (1)",
+        sql(
+                "CREATE TABLE gone (id INT PRIMARY KEY)",
+                "CREATE TRIGGER of_gone BEFORE INSERT ON gone FOR EACH ROW SET NEW.id = 1",
+                "CREATE TABLE former (id INT PRIMARY KEY)",
+                "INSERT INTO former VALUES (1)",
                 "CREATE TRIGGER of_former BEFORE INSERT ON former FOR EACH ROW SET NEW.id = NEW.id + 1",
                 "CREATE TABLE line (id INT PRIMARY KEY, sale INT, FOREIGN KEY (sale) REFERENCES sale (id) ON DELETE CASCADE)",
                 "INSERT INTO line VALUES (1, 1), (2, 2)");
         migrate();
         int before = capture.events("READ").size();
-        onNew("INSERT INTO sale (n) VALUES (3)", "ALTER TABLE sale ADD note VARCHAR(10) DEFAULT 'none'", "INSERT INTO sale (n, note) VALUES (4, 'new')",
-                "DELETE FROM sale WHERE id = 1", "DROP TABLE gone", "RENAME TABLE former TO latter", "INSERT INTO latter VALUES (5)",
-                "CREATE TABLE fresh (id INT AUTO_INCREMENT PRIMARY KEY, sale INT, FOREIGN KEY (sale) REFERENCES sale (id))", "INSERT INTO fresh VALUES (7, 2)",
-                "DROP TRIGGER first", "CREATE TRIGGER first AFTER INSERT ON sale FOR EACH ROW PRECEDES second INSERT INTO audit VALUES (NEW.id, 'FIRST')",
-                "DROP EVENT nightly", "ALTER TABLE line ALTER sale SET DEFAULT 2");
+        onNew(
+                "INSERT INTO sale (n) VALUES (3)",
+                "ALTER TABLE sale ADD note VARCHAR(10) DEFAULT 'none'",
+                "INSERT INTO sale (n, note) VALUES (4, 'new')",
+                "DELETE FROM sale WHERE id = 1",
+                "DROP TABLE gone",
+                "RENAME TABLE former TO latter",
+                "INSERT INTO latter VALUES (5)",
+                "CREATE TABLE fresh (id INT AUTO_INCREMENT PRIMARY KEY, sale INT, FOREIGN KEY (sale) REFERENCES sale (id))",
+                "INSERT INTO fresh VALUES (7, 2)",
+                "DROP TRIGGER first",
+                "CREATE TRIGGER first AFTER INSERT ON sale FOR EACH ROW PRECEDES second INSERT INTO audit VALUES (NEW.id, 'FIRST')",
+                "DROP EVENT nightly",
+                "ALTER TABLE line ALTER sale SET DEFAULT 2");
 
         startBack();
         assertThat(cutBack().losses()).isEmpty();
 
         target.assertEquals(server, database);
         assertThat(capture.events("READ")).hasSize(before);
-        assertThat(logic()).satisfiesExactly(
-                first -> assertThat(first).startsWith("first sale 1").contains("'FIRST'"),
-                renamed -> assertThat(renamed).startsWith("of_former latter"),
-                second -> assertThat(second).startsWith("second sale 2"));
+        assertThat(logic())
+                .satisfiesExactly(
+                        first -> assertThat(first).startsWith("first sale 1").contains("'FIRST'"),
+                        renamed -> assertThat(renamed).startsWith("of_former latter"),
+                        second -> assertThat(second).startsWith("second sale 2"));
         assertThat(onOld("SHOW CREATE TABLE fresh").get(0)).contains("FOREIGN KEY", "AUTO_INCREMENT=8");
         assertThat(onOld("SHOW CREATE TABLE line").get(0)).containsPattern("DEFAULT '?2");
     }
@@ -91,17 +106,24 @@ class WayBackTest extends WayBackTestBase {
         String home = target.server().newDatabase() + "_dw";
         sql("CREATE TABLE People (id INT PRIMARY KEY)");
         target.execute("CREATE DATABASE " + home, "CREATE TABLE " + home + ".old_foreign (id INT PRIMARY KEY)");
-        capture.with("targetCase=lower&acceptLosses=triggers,events,tables,names").with("targetNames", database + ".* AS " + home + ".old_*");
+        capture.with("targetCase=lower&acceptLosses=triggers,events,tables,names")
+                .with("targetNames", database + ".* AS " + home + ".old_*");
         List<String> logic = logic();
         assertThat(migrate().losses()).map(Cutover.Omission::kind).contains("triggers");
-        target.server().executeIn(home, "INSERT INTO old_people VALUES (1)", "CREATE TABLE old_fresh (id INT PRIMARY KEY)",
-                "INSERT INTO old_fresh VALUES (2)", "INSERT INTO old_foreign VALUES (3)");
+        target.server()
+                .executeIn(
+                        home,
+                        "INSERT INTO old_people VALUES (1)",
+                        "CREATE TABLE old_fresh (id INT PRIMARY KEY)",
+                        "INSERT INTO old_fresh VALUES (2)",
+                        "INSERT INTO old_foreign VALUES (3)");
 
         startBack();
         cutBack();
 
         assertThat(onOld("SHOW TABLES")).containsExactlyInAnyOrder("People", "audit", "fresh", "sale");
-        assertThat(onOld("SELECT id FROM People UNION ALL SELECT id FROM fresh")).containsExactly("1", "2");
+        assertThat(onOld("SELECT id FROM People UNION ALL SELECT id FROM fresh"))
+                .containsExactly("1", "2");
         assertThat(logic()).isEqualTo(logic);
     }
 
@@ -113,9 +135,14 @@ class WayBackTest extends WayBackTestBase {
         sql("INSERT INTO sale (n) VALUES (99)");
         onNew("INSERT INTO sale (n) VALUES (3)");
 
-        assertThatThrownBy(this::startBack).hasStackTraceContaining("has been written since the cut-over").hasStackTraceContaining(database + ".sale");
+        assertThatThrownBy(this::startBack)
+                .hasStackTraceContaining("has been written since the cut-over")
+                .hasStackTraceContaining(database + ".sale");
         assertThat(logic()).isEqualTo(logic);
-        check(true).stream().filter(finding -> finding.message().contains("has been written")).flatMap(finding -> finding.statements().stream()).forEach(target::execute);
+        check(true).stream()
+                .filter(finding -> finding.message().contains("has been written"))
+                .flatMap(finding -> finding.statements().stream())
+                .forEach(target::execute);
         startBack();
         assertTargetEqualsSource();
 
@@ -133,19 +160,24 @@ class WayBackTest extends WayBackTestBase {
         for (int round = 0; round < 2; round++) {
             migrate();
             onNew("INSERT INTO sale (n) VALUES (3)");
-            assertThatThrownBy(() -> askElsewhere("verify&reverse=true", Object.class)).hasMessageContaining("has not begun");
+            assertThatThrownBy(() -> askElsewhere("verify&reverse=true", Object.class))
+                    .hasMessageContaining("has not begun");
             try (CamelContext context = new DefaultCamelContext()) {
                 context.getRegistry().bind(PausePoints.BEAN, (PausePoints) point -> {
                     throw new IllegalStateException("killed at " + point);
                 });
-                RouteBuilder.addRoutes(context, route -> route.from(capture.uri() + "&reverse=true").to(TestCapture.APPLY));
+                RouteBuilder.addRoutes(
+                        context,
+                        route -> route.from(capture.uri() + "&reverse=true").to(TestCapture.APPLY));
                 assertThatThrownBy(context::start).hasStackTraceContaining("killed at SET_ASIDE");
             }
             assertThat(logic()).hasSize(2);
 
             startBack();
             capture.restart();
-            cutBack(); assertThat(ask("cutover&acceptLosses=writable", null, Cutover.class).repeated()).isTrue();
+            cutBack();
+            assertThat(ask("cutover&acceptLosses=writable", null, Cutover.class).repeated())
+                    .isTrue();
             target.assertEquals(server, database);
             assertThat(logic()).isEqualTo(logic);
 
@@ -157,20 +189,28 @@ class WayBackTest extends WayBackTestBase {
 
     @ParameterizedTest
     @Tag("matrix")
-    @CsvSource(delimiter = '|', value = {
-        "MYSQL | maskColumns=*.sale.n&maskSecret=k | maskColumns",
-        "MYSQL | excludeColumns=*.audit.what | excludeColumns",
-        "MYSQL | rowFilters=*.sale WHERE id > 1 | rowFilters",
-        "POSTGRESQL | | PostgreSQL"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "MYSQL | maskColumns=*.sale.n&maskSecret=k | maskColumns",
+                "MYSQL | excludeColumns=*.audit.what | excludeColumns",
+                "MYSQL | rowFilters=*.sale WHERE id > 1 | rowFilters",
+                "POSTGRESQL | | PostgreSQL"
+            })
     void checkAndCutoverSayWhyThereIsNoWayBack(TestTarget.Kind kind, String options, String reason) throws Exception {
         into(kind);
         capture.with(options == null ? "" : options).with("acceptLosses=triggers,events");
-        assertThat(check(false)).map(Finding::message).anyMatch(message -> message.contains("no way back") && message.contains(reason));
+        assertThat(check(false))
+                .map(Finding::message)
+                .anyMatch(message -> message.contains("no way back") && message.contains(reason));
         assertThat(migrate().wayBack().obstacle()).contains("no way back", reason);
 
-        Stream.of("maskColumns", "maskSecret", "excludeColumns", "rowFilters").forEach(option -> capture.with(option, null));
+        Stream.of("maskColumns", "maskSecret", "excludeColumns", "rowFilters")
+                .forEach(option -> capture.with(option, null));
         assertThat(problemsOfWayBack()).singleElement().asString().contains("no way back", reason);
-        assertThatThrownBy(this::startBack).hasStackTraceContaining("no way back").hasStackTraceContaining(reason);
+        assertThatThrownBy(this::startBack)
+                .hasStackTraceContaining("no way back")
+                .hasStackTraceContaining(reason);
         assertThat(logic()).hasSize(3);
     }
 }

@@ -1,14 +1,14 @@
 package io.github.camelcdc.mysql.cutover;
-import io.github.camelcdc.mysql.MySqlCdcEndpoint;
-import io.github.camelcdc.mysql.testing.VerifyTestBase;
-import java.util.List;
-import io.github.camelcdc.mysql.MySqlCdcInspector;
 
-import io.github.camelcdc.mysql.model.Finding;
-import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.MySqlCdcEndpoint;
+import io.github.camelcdc.mysql.MySqlCdcInspector;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.model.Finding;
+import io.github.camelcdc.mysql.testing.VerifyTestBase;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
 
@@ -58,16 +58,19 @@ abstract class WayBackTestBase extends VerifyTestBase {
 
     /** The old server's triggers in their order, and its events. */
     protected List<String> logic() throws SQLException {
-        List<String> found = onOld("SELECT CONCAT_WS(' ', trigger_name, event_object_table, action_order, definer, sql_mode, collation_connection,"
-                + " database_collation, action_statement) FROM information_schema.triggers WHERE trigger_schema = DATABASE() ORDER BY trigger_name");
-        found.addAll(onOld("SELECT CONCAT_WS(' ', event_name, status, definer, sql_mode, time_zone, starts, event_definition)"
-                + " FROM information_schema.events WHERE event_schema = DATABASE() ORDER BY event_name"));
+        List<String> found = onOld(
+                "SELECT CONCAT_WS(' ', trigger_name, event_object_table, action_order, definer, sql_mode, collation_connection,"
+                        + " database_collation, action_statement) FROM information_schema.triggers WHERE trigger_schema = DATABASE() ORDER BY trigger_name");
+        found.addAll(onOld(
+                "SELECT CONCAT_WS(' ', event_name, status, definer, sql_mode, time_zone, starts, event_definition)"
+                        + " FROM information_schema.events WHERE event_schema = DATABASE() ORDER BY event_name"));
         return found;
     }
 
     protected List<String> onOld(String query) throws SQLException {
         try (Connection connection = server.connect(database)) {
-            return Sql.list(connection, query, row -> row.getString(row.getMetaData().getColumnCount()));
+            return Sql.list(
+                    connection, query, row -> row.getString(row.getMetaData().getColumnCount()));
         }
     }
 }

@@ -1,6 +1,4 @@
 package io.github.camelcdc.cli;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +8,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -91,15 +91,19 @@ record Address(
     }
 
     /** The address as an argument. */
-String withoutPassword() {
-String properties = Stream.of(query.split("&", -1)).filter(property -> !isSecret(property)).collect(Collectors.joining("&"));
-return kind.scheme + "://" + this + (properties.isEmpty() ? "" : '?' + properties);
-}
+    String withoutPassword() {
+        String properties = Stream.of(query.split("&", -1))
+                .filter(property -> !isSecret(property))
+                .collect(Collectors.joining("&"));
+        return kind.scheme + "://" + this + (properties.isEmpty() ? "" : '?' + properties);
+    }
 
-/** Whether an option, written as name=value, may hold a secret. */
-static boolean isSecret(String option) { return option.matches("(?is).*(password|secret).*"); }
+    /** Whether an option, written as name=value, may hold a secret. */
+    static boolean isSecret(String option) {
+        return option.matches("(?is).*(password|secret).*");
+    }
 
-private String hostAndPort() {
+    private String hostAndPort() {
         return (host.contains(":") ? '[' + host + ']' : host) + ':' + port;
     }
 

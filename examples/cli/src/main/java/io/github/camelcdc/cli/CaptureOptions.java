@@ -1,5 +1,4 @@
 package io.github.camelcdc.cli;
-import java.util.stream.Collectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -73,14 +73,21 @@ final class CaptureOptions {
     }
 
     /** These arguments as they are typed in a shell, without secrets. */
-String inShell(Address target) {
-List<String> words = new ArrayList<>(List.of("--source", source.withoutPassword(), "--tables", tables(), "--target", target.withoutPassword()));
-if (!name.equals("default")) { words.addAll(List.of("--name", name)); }
-endpointOptions.stream().filter(option -> !Address.isSecret(option)).forEach(option -> words.addAll(List.of("-o", option)));
-return words.stream().map(word -> word.matches("[\\w@:/.,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'").collect(Collectors.joining(" "));
-}
+    String inShell(Address target) {
+        List<String> words = new ArrayList<>(List.of(
+                "--source", source.withoutPassword(), "--tables", tables(), "--target", target.withoutPassword()));
+        if (!name.equals("default")) {
+            words.addAll(List.of("--name", name));
+        }
+        endpointOptions.stream()
+                .filter(option -> !Address.isSecret(option))
+                .forEach(option -> words.addAll(List.of("-o", option)));
+        return words.stream()
+                .map(word -> word.matches("[\\w@:/.,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
+    }
 
-/** Sets the addresses and the tables. They go into no URI, so no character in them has a meaning to Camel. */
+    /** Sets the addresses and the tables. They go into no URI, so no character in them has a meaning to Camel. */
     void fill(MySqlCdcConfiguration configuration, @Nullable Address target) {
         if (source.kind() != Address.Kind.MYSQL) {
             throw new IllegalArgumentException(

@@ -32,7 +32,8 @@ final class CheckCommand implements Callable<Integer> {
             description = CaptureOptions.TARGET_HELP)
     private @Nullable Address target;
 
-@Mixin private Direction direction = new Direction();
+    @Mixin
+    private Direction direction = new Direction();
 
     @Override
     public Integer call() throws Exception {

@@ -34,6 +34,9 @@ final class CutoverCommand implements Callable<Integer> {
     @Mixin
     private RequiredTarget target = new RequiredTarget();
 
+    @Mixin
+    private Direction direction = new Direction();
+
     @Option(
             names = "--accept",
             paramLabel = "KIND,...",
@@ -47,7 +50,7 @@ final class CutoverCommand implements Callable<Integer> {
         try (Capture capture = new Capture(
                 options,
                 target.address(),
-                configuration -> configuration.setAcceptLosses(String.join(",", accepted)))) {
+                direction.with(configuration -> configuration.setAcceptLosses(String.join(",", accepted))))) {
             Output.report(report(capture.compare("cutover", Cutover.class)));
             return Shutdown.GOOD;
         } catch (CamelExecutionException e) {
@@ -95,7 +98,8 @@ final class CutoverCommand implements Callable<Integer> {
         Grid differences = grouped("Difference", cutover.differences());
         Grid losses = grouped("Accepted loss", cutover.losses());
         List.of(counters, keys, differences, losses).forEach(grid -> lines.addAll(grid.paragraph()));
-        lines.add((cutover.repeated() ? "Cut over before: " : "Cut over: ") + target.address()
+        lines.addAll(Direction.wayBack(cutover, options, target.address()));
+        lines.add((cutover.repeated() ? "Cut over before: " : "Cut over: ") + direction.to(options, target.address())
                 + " is the application's now, and no sync will write to it.");
         return lines;
     }

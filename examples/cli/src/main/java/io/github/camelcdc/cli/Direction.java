@@ -1,14 +1,17 @@
 package io.github.camelcdc.cli;
-import java.util.List;
 
 import io.github.camelcdc.mysql.MySqlCdcConfiguration;
 import io.github.camelcdc.mysql.model.Cutover;
+import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
 /** The argument {@code --reverse}. */
 final class Direction {
-    @Option(names = "--reverse", description = "Go back after a cut-over, from the target to the source. Give all other arguments as before.")
+    @Option(
+            names = "--reverse",
+            description =
+                    "Go back after a cut-over, from the target to the source. Give all other arguments as before.")
     private boolean reverse;
 
     /** A command's defaults, with this argument. */
@@ -28,11 +31,16 @@ final class Direction {
     static List<String> wayBack(Cutover cutover, CaptureOptions options, Address target) {
         Cutover.WayBack wayBack = cutover.wayBack();
         if (wayBack == null) {
-            return List.of("Point the application at " + options.source() + ", and run there: SET GLOBAL read_only = OFF", "");
+            return List.of(
+                    "Point the application at " + options.source() + ", and run there: SET GLOBAL read_only = OFF", "");
         }
         String obstacle = wayBack.obstacle();
-        return obstacle != null ? List.of(Faults.inCommandTerms(obstacle), "")
-                : List.of("The way back starts at " + wayBack.position() + " on the target, and is open while that binlog is kept:",
-                        "  mysql-cdc sync --reverse " + options.inShell(target), "");
+        return obstacle != null
+                ? List.of(Faults.inCommandTerms(obstacle), "")
+                : List.of(
+                        "The way back starts at " + wayBack.position()
+                                + " on the target, and is open while that binlog is kept:",
+                        "  mysql-cdc sync --reverse " + options.inShell(target),
+                        "");
     }
 }

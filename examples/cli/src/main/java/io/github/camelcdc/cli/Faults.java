@@ -39,7 +39,9 @@ final class Faults {
                         "No capture is running; start it, let it catch up, and ask again",
                         "No sync is running. Run sync --until-caught-up with these arguments, and then cutover again")
                 .replace("Start that capture first, or give the name,", "Run sync first, or give the --name,")
-                .replace("Start the capture with reverse=true first", "Run sync --reverse first") .replace("without reverse", "without --reverse") .replace("acceptLosses=", "--accept ")
+                .replace("Start the capture with reverse=true first", "Run sync --reverse first")
+                .replace("without reverse", "without --reverse")
+                .replace("acceptLosses=", "--accept ")
                 .replace("acceptLosses", "--accept")
                 .replace("use its name and checkpointTable", "use its --name and checkpointTable")
                 .replace("another capture name", "another --name")

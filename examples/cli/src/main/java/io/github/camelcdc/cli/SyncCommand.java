@@ -28,7 +28,8 @@ final class SyncCommand implements Callable<Integer> {
     @Mixin
     private RequiredTarget target = new RequiredTarget();
 
-@Mixin private Direction direction = new Direction();
+    @Mixin
+    private Direction direction = new Direction();
 
     @Option(names = "--until-caught-up", description = "End once the tables are copied and the target has caught up.")
     private boolean untilCaughtUp;
@@ -39,12 +40,15 @@ final class SyncCommand implements Callable<Integer> {
         SyncDisplay display = new SyncDisplay(Terminal.ERROR.takesEscapes(), Messages::line, Messages::showPanel);
         // A command that should end must not wait for ever on a row that the target refuses.
         OnRouteFailure onFailure = untilCaughtUp ? OnRouteFailure.STOP : OnRouteFailure.RETRY;
-        try (Capture capture =
-                new Capture(options, target.address(), direction.with(configuration -> configuration.setOnRouteFailure(onFailure)))) {
+        try (Capture capture = new Capture(
+                options,
+                target.address(),
+                direction.with(configuration -> configuration.setOnRouteFailure(onFailure)))) {
             capture.useStoredOptions();
             Shutdown.waitForCommandOnSignal();
             capture.start(route -> route.to(capture.uriOf("apply")));
-            Messages.line("Syncing " + options.tables() + " from " + direction.from(options, target.address()) + " to " + direction.to(options, target.address()));
+            Messages.line("Syncing " + options.tables() + " from " + direction.from(options, target.address()) + " to "
+                    + direction.to(options, target.address()));
             caughtUp = follow(capture, display);
         } finally {
             display.clear();

@@ -26,7 +26,8 @@ final class VerifyCommand implements Callable<Integer> {
     @Mixin
     private RequiredTarget target = new RequiredTarget();
 
-@Mixin private Direction direction = new Direction();
+    @Mixin
+    private Direction direction = new Direction();
 
     @Option(
             names = "--repair",

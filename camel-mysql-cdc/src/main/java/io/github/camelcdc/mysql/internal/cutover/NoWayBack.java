@@ -10,6 +10,8 @@ import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.InvalidDates;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,9 +32,17 @@ public final class NoWayBack {
     public static @Nullable String reason(
             TargetConnection connection, ProgressTable progress, SelectionSettings options, Migration migration) {
         String reason = ofCapture(connection, progress, options);
-        return reason != null
-                ? reason
-                : connection.run("read the binlog's settings", jdbc -> ofBinlog(jdbc, migration));
+        if (reason != null) {
+            return reason;
+        }
+        List<TableId> keyless = migration.tables().stream()
+                .filter(table -> table.layout().surrogateKey())
+                .map(Migration.Table::id)
+                .toList();
+        return keyless.isEmpty()
+                ? connection.run("read the binlog's settings", jdbc -> ofBinlog(jdbc, migration))
+                : "the target adds a key column to " + Names.some(keyless)
+                        + ", which the source lacks. For a way back, give these tables a primary key before the cut-over";
     }
 
     /** The reason that lies in the product or the options, and that no setting or grant can fix. */

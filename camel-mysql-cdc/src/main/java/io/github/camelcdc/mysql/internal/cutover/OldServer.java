@@ -1,51 +1,52 @@
 package io.github.camelcdc.mysql.internal.cutover;
-import java.util.Objects;
-import java.util.LinkedHashSet;
-import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
-import io.github.camelcdc.mysql.internal.UnavailableException;
-import io.github.camelcdc.mysql.internal.schema.StoredObject;
-import io.github.camelcdc.mysql.internal.table.TableId;
-import io.github.camelcdc.mysql.internal.StopSignal;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import io.github.camelcdc.mysql.internal.binlog.position.Offset;
-import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
-import java.util.stream.Collectors;
-import org.slf4j.LoggerFactory;
-import java.util.LinkedHashMap;
-import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
-import java.util.stream.Stream;
-import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
-import io.github.camelcdc.mysql.internal.schema.StoredObjects;
-import org.slf4j.Logger;
-import java.util.Map;
-import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
-import io.github.camelcdc.mysql.internal.read.DefinitionReader;
-import io.github.camelcdc.mysql.internal.table.Names;
-import io.github.camelcdc.mysql.internal.sync.records.TargetStore;
-import java.util.Set;
-import io.github.camelcdc.mysql.internal.read.SourceConnection;
-import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.read.StatementInterpreter;
-import io.github.camelcdc.mysql.internal.read.CascadeGraph;
-import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
-import io.github.camelcdc.mysql.internal.sync.product.SetAside;
-import java.util.List;
-import io.github.camelcdc.mysql.internal.binlog.position.Position;
-import io.github.camelcdc.mysql.internal.read.ShadowDetector;
-import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.PausePoints;
-import io.github.camelcdc.mysql.internal.schema.Effect;
-import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
-import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 
-import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
-import io.github.camelcdc.mysql.internal.schema.StoredObjects.Definition;
-import io.github.camelcdc.mysql.internal.schema.Definitions;
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.UnavailableException;
+import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
 import io.github.camelcdc.mysql.internal.binlog.Entry;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.read.CascadeGraph;
+import io.github.camelcdc.mysql.internal.read.DefinitionReader;
+import io.github.camelcdc.mysql.internal.read.ShadowDetector;
+import io.github.camelcdc.mysql.internal.read.SourceConnection;
+import io.github.camelcdc.mysql.internal.read.StatementInterpreter;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.StoredObject;
+import io.github.camelcdc.mysql.internal.schema.StoredObjects;
+import io.github.camelcdc.mysql.internal.schema.StoredObjects.Definition;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
+import io.github.camelcdc.mysql.internal.sync.product.SetAside;
+import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
+import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
+import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
+import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
+import io.github.camelcdc.mysql.internal.sync.records.TargetStore;
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The source of a cut-over, at the first start of the way back. */
 final class OldServer {
@@ -53,29 +54,42 @@ final class OldServer {
     private static final long POLL_MILLIS = 50;
 
     /** What the forward capture has left in the new server's records. */
-    private record Left(Checkpoint checkpoint, List<TableId> ownTables, Map<TableId, TableId> newNames, @Nullable Offset discardedUpTo, String howToDiscard) {}
+    private record Left(
+            Checkpoint checkpoint,
+            List<TableId> ownTables,
+            Map<TableId, TableId> newNames,
+            @Nullable Offset discardedUpTo,
+            String howToDiscard) {}
 
     private final Left left;
     private final Definitions definitions;
     private final SourceConnection source;
-    
 
     OldServer(WayBack.Direction forward, Executor threads, StopSignal stop) {
         this.left = forward.onTarget((progress, connection) -> {
             WayBackNotes notes = new WayBackNotes(progress, connection);
-            return new Left(Objects.requireNonNull(progress.read(connection)), progress.ownTables(),
+            return new Left(
+                    Objects.requireNonNull(progress.read(connection)),
+                    progress.ownTables(),
                     TableRecords.beside(progress.location(), progress.capture()).entries(connection).stream()
-                            .collect(Collectors.toMap(TableRecord::source, record -> record.table().name())),
-                    notes.discardedUpTo(), notes.startOfStatementToDiscard());
+                            .collect(Collectors.toMap(
+                                    TableRecord::source,
+                                    record -> record.table().name())),
+                    notes.discardedUpTo(),
+                    notes.startOfStatementToDiscard());
         });
-        this.definitions = new Definitions(left.checkpoint().schema(), left.checkpoint().shadows(), Map.of());
+        this.definitions =
+                new Definitions(left.checkpoint().schema(), left.checkpoint().shadows(), Map.of());
         this.source = SourceConnection.open(forward.reading(), left.ownTables(), threads, stop);
-        
     }
 
     /** The databases whose triggers and events the cut-over has carried over. */
     List<String> databases() {
-        return source.source().query(jdbc -> StoredObjects.databases(jdbc, source.selection().captured(definitions), source.options().tables()::matches));
+        return source.source()
+                .query(jdbc -> StoredObjects.databases(
+                        jdbc,
+                        source.selection().captured(definitions),
+                        source.options().tables()::matches));
     }
 
     /**
@@ -86,13 +100,20 @@ final class OldServer {
         Map<TableId, Offset> written = lastWrites();
         Offset discarded = left.discardedUpTo();
         if (written.values().stream().anyMatch(at -> discarded == null || discarded.isBefore(at))) {
-            Offset last = written.values().stream().reduce((one, other) -> one.isBefore(other) ? other : one).orElseThrow();
-            throw new CaptureException("Cannot go back, because the old server " + source.source().settings().address() + " has been written since the cut-over: "
-                    + Names.some(written.keySet()) + " changed between " + left.checkpoint().position() + " and " + last + " in its binlog."
+            Offset last = written.values().stream()
+                    .reduce((one, other) -> one.isBefore(other) ? other : one)
+                    .orElseThrow();
+            throw new CaptureException("Cannot go back, because the old server "
+                    + source.source().settings().address() + " has been written since the cut-over: "
+                    + Names.some(written.keySet()) + " changed between "
+                    + left.checkpoint().position() + " and " + last + " in its binlog."
                     + " Stop that writer, and repeat on the new server what you want to keep. The statement below, on the new server,"
-                    + " gives the old server's writes up, so that the next start copies those tables back. Run: " + left.howToDiscard() + SqlText.literal(last.toString()) + ')');
+                    + " gives the old server's writes up, so that the next start copies those tables back. Run: "
+                    + left.howToDiscard() + SqlText.literal(last.toString()) + ')');
         }
-        return written.keySet().stream().flatMap(table -> Stream.ofNullable(left.newNames().get(table))).collect(Collectors.toSet());
+        return written.keySet().stream()
+                .flatMap(table -> Stream.ofNullable(left.newNames().get(table)))
+                .collect(Collectors.toSet());
     }
 
     /**
@@ -102,10 +123,13 @@ final class OldServer {
     static void forgetEarlierCapture(ProgressTable progress, TargetDatabase database, Mirror mirror) {
         try (TargetConnection connection = database.connect()) {
             WayBackNotes notes = new WayBackNotes(progress, connection);
-            if (!notes.exist() || progress.read(connection) == null || notes.setAside().cutover().equals(mirror.cutover())) {
+            if (!notes.exist()
+                    || progress.read(connection) == null
+                    || notes.setAside().cutover().equals(mirror.cutover())) {
                 return;
             } else if (!progress.isCutOver(connection)) {
-                throw new CaptureException("Cannot go back, because " + database.settings() + " is the target of another capture named " + progress.capture()
+                throw new CaptureException("Cannot go back, because " + database.settings()
+                        + " is the target of another capture named " + progress.capture()
                         + ". If that one will never run again, " + new TargetStore(progress, database).howToRemove());
             }
             notes.deleteAllRecords();
@@ -123,27 +147,41 @@ final class OldServer {
             WayBackNotes notes = new WayBackNotes(progress, connection);
             notes.createTable();
             SetAside earlier = notes.setAside();
-            Map<StoredObject, Definition> objects = new LinkedHashMap<>(earlier.cutover().equals(mirror.cutover()) ? earlier.objects() : Map.of());
+            Map<StoredObject, Definition> objects =
+                    new LinkedHashMap<>(earlier.cutover().equals(mirror.cutover()) ? earlier.objects() : Map.of());
             for (StoredObject object : logic) {
                 Definition definition = found.get(object);
                 if (definition == null) {
-                    throw new UnavailableException("The definition of the " + object + " could not be read. Start again", null);
+                    throw new UnavailableException(
+                            "The definition of the " + object + " could not be read. Start again", null);
                 }
-                objects.keySet().removeIf(known -> known.kind() == object.kind() && known.id().equals(object.id()));
+                objects.keySet()
+                        .removeIf(known ->
+                                known.kind() == object.kind() && known.id().equals(object.id()));
                 objects.put(object, definition);
             }
             notes.write(new SetAside(mirror.cutover(), objects, mirror.logic()));
+            // The capture will find a checkpoint, and so would not take its first start for one.
+            boolean unused =
+                    new CaptureNotes(progress.capture(), progress.location()).begin(connection, Map.of(), true);
             progress.requireOwner(connection);
             connection.commit();
             for (StoredObject object : logic) {
                 connection.runWithoutTimeLimit("drop the " + object, jdbc -> {
-                    Sql.execute(jdbc, "DROP " + object.kind().sql() + " IF EXISTS " + object.id().quoted());
+                    Sql.execute(
+                            jdbc,
+                            "DROP " + object.kind().sql() + " IF EXISTS "
+                                    + object.id().quoted());
                     return true;
                 });
                 pausePoints.reached(PausePoints.Point.SET_ASIDE);
             }
             if (!objects.isEmpty()) {
-                LOG.warn("Capture {}: {} is without {} until the reverse cut-over", progress.capture(), database.settings(), Names.some(objects.keySet()));
+                LOG.warn(
+                        "Capture {}: {} is without {} until the reverse cut-over",
+                        progress.capture(),
+                        database.settings(),
+                        Names.some(objects.keySet()));
             }
         }
     }
@@ -155,12 +193,19 @@ final class OldServer {
         try {
             from = source.binlog().resume(left.checkpoint().position());
         } catch (BinlogGoneException e) {
-            LOG.warn("{} has lost its binlog from the cut-over on, so only verify can show whether it has been written since", source.source().settings().address());
+            LOG.warn(
+                    "{} has lost its binlog from the cut-over on, so only verify can show whether it has been written since",
+                    source.source().settings().address());
             return written;
         }
-        StatementInterpreter interpreter = new StatementInterpreter(source,
-                new ShadowDetector(source.selection(), table -> definitions.of(table) != null, new DefinitionReader(source.source())));
-        try (BinlogStream stream = source.binlog().open(from, table -> source.selection().isCaptured(table, definitions))) {
+        StatementInterpreter interpreter = new StatementInterpreter(
+                source,
+                new ShadowDetector(
+                        source.selection(),
+                        table -> definitions.of(table) != null,
+                        new DefinitionReader(source.source())));
+        try (BinlogStream stream =
+                source.binlog().open(from, table -> source.selection().isCaptured(table, definitions))) {
             Offset end = stream.verifiedEnd();
             for (Offset reached = from.offset(); reached.isBefore(end); ) {
                 Transaction transaction = stream.poll(POLL_MILLIS);

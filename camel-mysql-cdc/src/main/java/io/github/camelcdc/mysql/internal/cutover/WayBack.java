@@ -1,37 +1,37 @@
 package io.github.camelcdc.mysql.internal.cutover;
-import java.util.Objects;
-import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
-import io.github.camelcdc.mysql.internal.table.TableId;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.StopSignal;
-import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
-import org.slf4j.LoggerFactory;
-import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import io.github.camelcdc.mysql.internal.sync.Products;
-import io.github.camelcdc.mysql.internal.sync.product.Problem;
-import org.slf4j.Logger;
-import java.util.Map;
-import io.github.camelcdc.mysql.internal.sync.records.TargetStore;
-import java.util.Set;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
+import io.github.camelcdc.mysql.internal.read.ReadSettings;
 import io.github.camelcdc.mysql.internal.read.SourceConnection;
 import io.github.camelcdc.mysql.internal.read.SourceTables;
-import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
-import io.github.camelcdc.mysql.internal.CaptureException;
-import java.util.List;
-import io.github.camelcdc.mysql.internal.binlog.position.Position;
-import io.github.camelcdc.mysql.internal.PausePoints;
-import io.github.camelcdc.mysql.internal.read.ReadSettings;
-import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
-import java.util.function.BiConsumer;
-
+import io.github.camelcdc.mysql.internal.sync.Products;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
+import io.github.camelcdc.mysql.internal.sync.product.Problem;
+import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
+import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
+import io.github.camelcdc.mysql.internal.sync.records.TargetStore;
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
 import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Lets the changes of the new server flow back to the old one. That is an ordinary capture with source and target
@@ -51,7 +51,8 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
     public record Direction(ReadSettings reading, TargetSettings target) {
         /** Runs work on a new connection to the target. */
         public <T> T onTarget(BiFunction<ProgressTable, TargetConnection, T> work) {
-            try (TargetDatabase database = Products.database(target); TargetConnection connection = database.connect()) {
+            try (TargetDatabase database = Products.database(target);
+                    TargetConnection connection = database.connect()) {
                 return work.apply(new ProgressTable(reading.name(), database), connection);
             }
         }
@@ -60,17 +61,22 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
     /** What the cut-over has recorded. If there is no way back, it throws the reason. */
     public static Mirror recordedBy(Direction forward) {
         return forward.onTarget((progress, connection) -> {
-            String reason = NoWayBack.ofCapture(connection, progress, forward.reading().selection());
+            String reason =
+                    NoWayBack.ofCapture(connection, progress, forward.reading().selection());
             if (reason != null) {
                 throw new CaptureException(NoWayBack.PREFIX + reason);
             } else if (!progress.exists(connection) || !progress.isCutOver(connection)) {
-                throw new CaptureException("The target " + forward.target() + " has not been cut over by a capture named " + progress.capture()
-                        + ", so there is nothing to go back from. Give the name, source, target and checkpointTable of the cut-over, in the same order");
+                throw new CaptureException(
+                        "The target " + forward.target() + " has not been cut over by a capture named "
+                                + progress.capture()
+                                + ", so there is nothing to go back from. Give the name, source, target and checkpointTable of the cut-over, in the same order");
             }
             Mirror mirror = new WayBackNotes(progress, connection).mirror();
             if (mirror == null) {
-                throw new CaptureException(NoWayBack.PREFIX + "the cut-over has not recorded one. If it was interrupted, run it again without"
-                        + " reverse. Otherwise it has said why, and you can only migrate from " + forward.target() + " into empty tables");
+                throw new CaptureException(NoWayBack.PREFIX
+                        + "the cut-over has not recorded one. If it was interrupted, run it again without"
+                        + " reverse. Otherwise it has said why, and you can only migrate from " + forward.target()
+                        + " into empty tables");
             }
             return mirror;
         });
@@ -88,61 +94,88 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
             if (found && progress.isCutOver(connection)) {
                 throw new CaptureException(hasEnded());
             }
-            requireNone(Stream.ofNullable(OldServerChecks.readOnly(connection, oldAddress())).toList());
+            requireNone(Stream.ofNullable(OldServerChecks.readOnly(connection, oldAddress()))
+                    .toList());
             return found;
         });
-        if (!begun) { whileConnected(this::begin); }
+        if (!begun) {
+            whileConnected(this::begin);
+        }
     }
 
     /** Throws if the way back has ended, if its binlog is gone, or if the old server has been written. It changes nothing. */
-public void requireOpen() {
-    if (!hasBegun()) {
-        whileConnected((old, current) -> {
-            Position unused = positionOn(current);
-            Set<TableId> discarded = old.writtenTables();
-        });
-    } else if (back.onTarget(ProgressTable::isCutOver)) {
-        throw new CaptureException(hasEnded());
-    }
-}
-
-private void begin(OldServer old, SourceConnection current) {
-    Position position = positionOn(current);
-    Definitions atStart = new Definitions(start().schema(), Set.of(), Map.of());
-    Set<TableId> written = new HashSet<>(old.writtenTables());
-    try (TargetDatabase database = Products.database(back.target())) {
-        ProgressTable progress = new ProgressTable(back.reading().name(), database);
-        requireNone(new OldServerChecks(progress, database)
-                .of(new SourceTables(current.source(), current.options(), () -> atStart, false), old.databases()).stream()
-                .filter(Problem::refused).map(Problem::text).toList());
-        OldServer.forgetEarlierCapture(progress, database, mirror);
-        Checkpoints checkpoints = new Checkpoints(progress.capture(), new TargetStore(progress, database));
-        // If there is a checkpoint, another instance has been quicker.
-        if (checkpoints.open() == null) {
-            old.setLogicAside(progress, database, mirror, pausePoints);
-            // An event may have fired just before it was dropped.
-            written.addAll(old.writtenTables());
-            checkpoints.save(new Checkpoint(position, null, back.reading().selection().text(), atStart.schema(), Set.of(), List.of(), false, true, Map.of(), "", Map.of())
-                    .withCopies(written.stream().map(table -> new Checkpoint.Copy(table, false, true, false, 0, 0, List.of())).toList()));
-            LOG.info("Capture {}: going back from {} at {}", progress.capture(), forward.target(), position);
+    public void requireOpen() {
+        if (!hasBegun()) {
+            whileConnected((old, current) -> {
+                Position unused = positionOn(current);
+                Set<TableId> discarded = old.writtenTables();
+            });
+        } else if (back.onTarget(ProgressTable::isCutOver)) {
+            throw new CaptureException(hasEnded());
         }
     }
-}
 
-private String oldAddress() { return forward.reading().source().address(); }
+    private void begin(OldServer old, SourceConnection current) {
+        Position position = positionOn(current);
+        Definitions atStart = new Definitions(start().schema(), Set.of(), Map.of());
+        Set<TableId> written = new HashSet<>(old.writtenTables());
+        try (TargetDatabase database = Products.database(back.target())) {
+            ProgressTable progress = new ProgressTable(back.reading().name(), database);
+            requireNone(new OldServerChecks(progress, database)
+                            .of(
+                                    new SourceTables(current.source(), current.options(), () -> atStart, false),
+                                    old.databases())
+                            .stream()
+                            .filter(Problem::refused)
+                            .map(Problem::text)
+                            .toList());
+            OldServer.forgetEarlierCapture(progress, database, mirror);
+            Checkpoints checkpoints = new Checkpoints(progress.capture(), new TargetStore(progress, database));
+            // If there is a checkpoint, another instance has been quicker.
+            if (checkpoints.open() == null) {
+                old.setLogicAside(progress, database, mirror, pausePoints);
+                // An event may have fired just before it was dropped.
+                written.addAll(old.writtenTables());
+                checkpoints.save(new Checkpoint(
+                                position,
+                                null,
+                                back.reading().selection().text(),
+                                atStart.schema(),
+                                Set.of(),
+                                List.of(),
+                                false,
+                                true,
+                                Map.of(),
+                                "",
+                                Map.of())
+                        .withCopies(written.stream()
+                                .map(table -> new Checkpoint.Copy(table, false, true, false, 0, 0, List.of()))
+                                .toList()));
+                LOG.info("Capture {}: going back from {} at {}", progress.capture(), forward.target(), position);
+            }
+        }
+    }
+
+    private String oldAddress() {
+        return forward.reading().source().address();
+    }
 
     private boolean hasBegun(ProgressTable progress, TargetConnection connection) {
         WayBackNotes notes = new WayBackNotes(progress, connection);
-        return notes.exist() && notes.setAside().cutover().equals(mirror.cutover()) && progress.read(connection) != null;
+        return notes.exist()
+                && notes.setAside().cutover().equals(mirror.cutover())
+                && progress.read(connection) != null;
     }
 
     private String hasEnded() {
-        return "The way back has been cut over, so " + oldAddress() + " is the application's again. To migrate anew, drop the tables on "
-                + forward.target() + " and sync under another capture name";
+        return "The way back has been cut over, so " + oldAddress()
+                + " is the application's again. To migrate anew, drop the tables on " + forward.target()
+                + " and sync under another capture name";
     }
 
     private Checkpoint start() {
-        return forward.onTarget((progress, connection) -> Objects.requireNonNull(new WayBackNotes(progress, connection).start()));
+        return forward.onTarget(
+                (progress, connection) -> Objects.requireNonNull(new WayBackNotes(progress, connection).start()));
     }
 
     /** The recorded position, with all that a stream needs to know of it. */
@@ -150,21 +183,27 @@ private String oldAddress() { return forward.reading().source().address(); }
         Position recorded = start().position();
         try {
             Position resumed = current.binlog().resume(recorded);
-            Position exact = resumed.equals(recorded) ? current.binlog().parse(recorded.offset().toString()) : resumed;
+            Position exact = resumed.equals(recorded)
+                    ? current.binlog().parse(recorded.offset().toString())
+                    : resumed;
             if (resumed.equals(recorded) && exact.fileCreated() > recorded.timestamp()) {
                 throw new BinlogGoneException("The binlog has been reset since");
             }
             return exact;
         } catch (BinlogGoneException e) {
-            throw new CaptureException(NoWayBack.PREFIX + forward.target() + " has lost the binlog from the cut-over on, which began at "
-                    + recorded + ". You can only migrate from it into empty tables", e);
+            throw new CaptureException(
+                    NoWayBack.PREFIX + forward.target() + " has lost the binlog from the cut-over on, which began at "
+                            + recorded + ". You can only migrate from it into empty tables",
+                    e);
         }
     }
 
     private void whileConnected(BiConsumer<OldServer, SourceConnection> work) {
         StopSignal stop = new StopSignal();
         try {
-            work.accept(new OldServer(forward, threads, stop), SourceConnection.open(back.reading(), List.of(), threads, stop));
+            work.accept(
+                    new OldServer(forward, threads, stop),
+                    SourceConnection.open(back.reading(), List.of(), threads, stop));
         } finally {
             stop.request();
         }

@@ -22,7 +22,7 @@ public final class Inspection {
         Findings ofTarget = new Findings(Finding.Side.TARGET);
         Consumer<@Nullable SourceTables> checkTarget = tables -> {
             if (target != null) {
-                new TargetInspection(settings.name(), target, ofTarget).run(tables);
+                new TargetInspection(settings.name(), target, ofTarget, ofSource).run(tables);
                 if (ofTarget.list().stream().noneMatch(finding -> finding.severity() == Finding.Severity.UNREACHABLE)) {
                     TlsInspection.ofTarget(target, ofTarget);
                 }

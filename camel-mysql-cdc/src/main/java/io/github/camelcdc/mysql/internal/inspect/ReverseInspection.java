@@ -1,38 +1,38 @@
 package io.github.camelcdc.mysql.internal.inspect;
-import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
-import io.github.camelcdc.mysql.internal.read.SourceTables;
-import java.util.List;
-import io.github.camelcdc.mysql.internal.source.GrantList;
-import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
-import io.github.camelcdc.mysql.internal.table.Names;
+
 import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
-import io.github.camelcdc.mysql.internal.cutover.NoWayBack;
-import java.util.Optional;
-import io.github.camelcdc.mysql.internal.cutover.OldServerChecks;
-import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
-import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
-import java.util.stream.Collectors;
-import java.util.Set;
-import io.github.camelcdc.mysql.internal.sync.Products;
-import io.github.camelcdc.mysql.internal.cutover.WayBackRecorder;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcdc.mysql.internal.sync.tables.Migrations;
-import io.github.camelcdc.mysql.internal.read.DefinitionReader;
-
-import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
+import io.github.camelcdc.mysql.internal.cutover.NoWayBack;
+import io.github.camelcdc.mysql.internal.cutover.OldServerChecks;
 import io.github.camelcdc.mysql.internal.cutover.WayBack;
+import io.github.camelcdc.mysql.internal.cutover.WayBackRecorder;
+import io.github.camelcdc.mysql.internal.read.DefinitionReader;
+import io.github.camelcdc.mysql.internal.read.SourceTables;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
-import io.github.camelcdc.mysql.model.Finding;
+import io.github.camelcdc.mysql.internal.source.GrantList;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
+import io.github.camelcdc.mysql.internal.sync.Products;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
+import io.github.camelcdc.mysql.internal.sync.product.Migration;
+import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
+import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
+import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
+import io.github.camelcdc.mysql.internal.sync.tables.Migrations;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.model.Finding;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the way back, before or after the cut-over, and even before the first sync. The findings keep the sides of the
@@ -55,15 +55,18 @@ public final class ReverseInspection {
     }
 
     /** The first two parameters are those of the forward capture. */
-    public static List<Finding> of(CaptureSettings settings, TargetSettings target, Function<Mirror, WayBack> exchange) {
+    public static List<Finding> of(
+            CaptureSettings settings, TargetSettings target, Function<Mirror, WayBack> exchange) {
         ReverseInspection inspection = new ReverseInspection(settings, target, exchange);
         inspection.run();
-        return Stream.concat(inspection.ofOld.list().stream(), inspection.ofNew.list().stream()).toList();
+        return Stream.concat(inspection.ofOld.list().stream(), inspection.ofNew.list().stream())
+                .toList();
     }
 
     private void run() {
         try (Source old = new Source(settings.source())) {
-            SourceTables tables = new TableInspection(settings, old, new Findings(Finding.Side.SOURCE)).run(false, false);
+            SourceTables tables =
+                    new TableInspection(settings, old, new Findings(Finding.Side.SOURCE)).run(false, false);
             try {
                 Standing standing = forward.onTarget((progress, connection) -> standing(progress, connection, tables));
                 if (standing != null) {
@@ -88,20 +91,34 @@ public final class ReverseInspection {
         boolean cutOver = progress.exists(connection) && progress.isCutOver(connection);
         Mirror mirror = cutOver ? new WayBackNotes(progress, connection).mirror() : null;
         if (mirror == null) {
-            Optional.ofNullable(NoWayBack.reason(connection, progress, tables.options(), migration)).ifPresent(why -> ofNew.problem(NoWayBack.PREFIX + why));
+            Optional.ofNullable(NoWayBack.reason(connection, progress, tables.options(), migration))
+                    .ifPresent(why -> ofNew.problem(NoWayBack.PREFIX + why));
         }
         boolean recorded = cutOver && ofNew.passes(() -> WayBack.recordedBy(forward));
-        return new Standing(migration, mirror != null ? mirror : WayBackRecorder.mirrorOf(connection, progress, tables.options().tables(), forward.target(), migration), recorded);
+        return new Standing(
+                migration,
+                mirror != null
+                        ? mirror
+                        : WayBackRecorder.mirrorOf(
+                                connection, progress, tables.options().tables(), forward.target(), migration),
+                recorded);
     }
 
     private void checkBothServers(Standing standing, WayBack wayBack) {
         try (Source current = new Source(wayBack.back().reading().source())) {
             new ServerInspection(current, ofNew).run();
             checkReading(current, WayBackRecorder.databasesOnTarget(standing.migration()));
-            boolean readable = ofNew.list().stream().noneMatch(finding -> finding.severity() == Finding.Severity.PROBLEM);
+            boolean readable =
+                    ofNew.list().stream().noneMatch(finding -> finding.severity() == Finding.Severity.PROBLEM);
             // Once the way back has begun, the old server's tables may be some schema changes behind.
             boolean begun = standing.cutOver() && wayBack.hasBegun();
-            checkOldServer(standing, wayBack, tablesOn(current, wayBack, begun ? List.of() : standing.migration().tables()));
+            checkOldServer(
+                    standing,
+                    wayBack,
+                    tablesOn(
+                            current,
+                            wayBack,
+                            begun ? List.of() : standing.migration().tables()));
             if (standing.cutOver() && readable) {
                 ofOld.passes(wayBack::requireOpen);
             }
@@ -110,13 +127,26 @@ public final class ReverseInspection {
 
     /** The new server's tables as the cut-over recorded them or, before that, as they are. */
     private static SourceTables tablesOn(Source current, WayBack wayBack, List<Migration.Table> tables) {
-        Checkpoint start = wayBack.forward().onTarget((progress, connection) -> {
-            WayBackNotes notes = new WayBackNotes(progress, connection);
-            return !tables.isEmpty() && notes.exist() ? Optional.ofNullable(notes.start()) : Optional.<Checkpoint>empty();
-        }).orElse(null);
-        Schema schema = start != null ? start.schema() : Schema.EMPTY.with(new DefinitionReader(current).read(
-                tables.stream().filter(table -> table.existing() != null).map(Migration.Table::name).toList()));
-        return new SourceTables(current, wayBack.back().reading().selection().on(current.server(), List.of()), () -> new Definitions(schema, Set.of(), Map.of()), false);
+        Checkpoint start = wayBack.forward()
+                .onTarget((progress, connection) -> {
+                    WayBackNotes notes = new WayBackNotes(progress, connection);
+                    return !tables.isEmpty() && notes.exist()
+                            ? Optional.ofNullable(notes.start())
+                            : Optional.<Checkpoint>empty();
+                })
+                .orElse(null);
+        Schema schema = start != null
+                ? start.schema()
+                : Schema.EMPTY.with(new DefinitionReader(current)
+                        .read(tables.stream()
+                                .filter(table -> table.existing() != null)
+                                .map(Migration.Table::name)
+                                .toList()));
+        return new SourceTables(
+                current,
+                wayBack.back().reading().selection().on(current.server(), List.of()),
+                () -> new Definitions(schema, Set.of(), Map.of()),
+                false);
     }
 
     private void checkReading(Source current, List<String> databases) {
@@ -126,7 +156,8 @@ public final class ReverseInspection {
                     .filter(privilege -> !grants.allows(privilege, database, null))
                     .collect(Collectors.joining(", "));
             if (!lacking.isEmpty()) {
-                ofNew.problem("The account may not read all that the way back will. Run: " + StartupChecks.grant(current, lacking, Names.quote(database) + ".*"));
+                ofNew.problem("The account may not read all that the way back will. Run: "
+                        + StartupChecks.grant(current, lacking, Names.quote(database) + ".*"));
             }
         }
     }
@@ -136,20 +167,31 @@ public final class ReverseInspection {
             ofOld.passes(() -> new OldServerChecks(new ProgressTable(settings.name(), database), database)
                     .of(current, standing.migration().databases())
                     .forEach(problem -> {
-                        if (problem.refused()) { ofOld.problem(problem.text()); } else { ofOld.risk(problem.text()); }
+                        if (problem.refused()) {
+                            ofOld.problem(problem.text());
+                        } else {
+                            ofOld.risk(problem.text());
+                        }
                     }));
             try (TargetConnection connection = database.connect()) {
-                String readOnly = standing.cutOver() ? OldServerChecks.readOnly(connection, settings.source().address()) : null;
+                String readOnly = standing.cutOver()
+                        ? OldServerChecks.readOnly(connection, settings.source().address())
+                        : null;
                 if (readOnly != null) {
                     ofOld.problem(readOnly);
                 } else {
-                    connection.run("check the grants", OldServerChecks::grantPastReadOnly).ifPresent(grant -> ofOld.risk(
-                            "The account cannot write while read_only is on, and without read_only nothing keeps the application off this server during the way back. Run: " + grant));
+                    connection
+                            .run("check the grants", OldServerChecks::grantPastReadOnly)
+                            .ifPresent(grant -> ofOld.risk(
+                                    "The account cannot write while read_only is on, and without read_only nothing keeps the application off this server during the way back. Run: "
+                                            + grant));
                 }
             }
         }
         standing.migration().tables().stream()
-                .filter(table -> current.captured().isEmpty() && !table.model().source().transactional())
-                .forEach(table -> ofOld.problem("The way back writes only to InnoDB tables. Run: ALTER TABLE " + table.id().quoted() + " ENGINE = InnoDB"));
+                .filter(table ->
+                        current.captured().isEmpty() && !table.model().source().transactional())
+                .forEach(table -> ofOld.problem("The way back writes only to InnoDB tables. Run: ALTER TABLE "
+                        + table.id().quoted() + " ENGINE = InnoDB"));
     }
 }

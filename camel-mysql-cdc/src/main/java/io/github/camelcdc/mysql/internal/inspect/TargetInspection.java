@@ -1,15 +1,15 @@
 package io.github.camelcdc.mysql.internal.inspect;
-import io.github.camelcdc.mysql.internal.cutover.NoWayBack;
-import java.util.Optional;
-import io.github.camelcdc.mysql.internal.sync.product.Migration;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.cutover.HandoverPlanner;
+import io.github.camelcdc.mysql.internal.cutover.NoWayBack;
 import io.github.camelcdc.mysql.internal.read.SourceTables;
 import io.github.camelcdc.mysql.internal.sync.Products;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
+import io.github.camelcdc.mysql.internal.sync.product.LossKind;
+import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import io.github.camelcdc.mysql.internal.sync.product.Problem;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
@@ -18,6 +18,7 @@ import io.github.camelcdc.mysql.internal.sync.tables.TargetCheck;
 import io.github.camelcdc.mysql.internal.table.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,10 @@ final class TargetInspection {
     private final TargetSettings settings;
     private final Findings findings;
 
-    TargetInspection(String capture, TargetSettings settings, Findings findings) {
+    private final Findings ofSource;
+
+    TargetInspection(String capture, TargetSettings settings, Findings findings, Findings ofSource) {
+        this.ofSource = ofSource;
         this.capture = capture;
         this.settings = settings;
         this.findings = findings;
@@ -72,9 +76,10 @@ final class TargetInspection {
     private void reportHandover(TargetDatabase database, ProgressTable progress, SourceTables source) {
         try (TargetConnection connection = database.connect()) {
             Migration migration = Migrations.of(connection, settings, progress, source, false);
-Optional.ofNullable(NoWayBack.reason(connection, progress, source.options(), migration)).ifPresent(reason -> findings.note(NoWayBack.PREFIX + reason));
-HandoverPlan plan = HandoverPlanner.plan( connection, migration, progress.ownTables());
-            plan.losses().forEach(findings::loss);
+            Optional.ofNullable(NoWayBack.reason(connection, progress, source.options(), migration))
+                    .ifPresent(reason -> findings.note(NoWayBack.PREFIX + reason));
+            HandoverPlan plan = HandoverPlanner.plan(connection, migration, progress.ownTables());
+            plan.losses().forEach(loss -> (loss.kind() == LossKind.UNSEEN ? ofSource : findings).loss(loss));
             if (!plan.missingGrants().isEmpty()) {
                 findings.risk("The account may not add all that a cut-over will. Run: "
                         + String.join("; ", plan.missingGrants()));

@@ -10,11 +10,14 @@ import java.util.regex.Pattern;
  * @param version as in versioned comments: 80402 for 8.4.2
  */
 public record Dialect(boolean mariaDb, int version) {
-/** The least privilege with which an account can write while {@code read_only} is on. */
-public String privilegePastReadOnly() {
-if (mariaDb) { return version >= 100502 ? "READ_ONLY ADMIN" : "SUPER"; }
-return version >= 80000 ? "CONNECTION_ADMIN" : "SUPER";
-}
+    /** The least privilege with which an account can write while {@code read_only} is on. */
+    public String privilegePastReadOnly() {
+        if (mariaDb) {
+            return version >= 100502 ? "READ_ONLY ADMIN" : "SUPER";
+        }
+        return version >= 80000 ? "CONNECTION_ADMIN" : "SUPER";
+    }
+
     private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)\\.(\\d+)");
 
     /** From the text of {@code VERSION()}. */

@@ -56,18 +56,26 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
         }
         return model.mapping().with(names, types);
     }
-    /** Every reason why the table does not fit, each as a phrase. */ public List<String> misfitsOf(ExistingTable table) { return misfitsOf(table, false); }
+    /** Every reason why the table does not fit, each as a phrase. */
+    public List<String> misfitsOf(ExistingTable table) {
+        return misfitsOf(table, false);
+    }
 
-/**
- * The same for the table from which the source's was made. Its generated columns and unique indexes may be written
- * otherwise than their counterparts, but they are the application's own, and the reverse cut-over compares every row.
- */
-public List<String> misfitsOfOriginal(ExistingTable table) { return misfitsOf(table, true); }
+    /**
+     * The same for the table from which the source's was made. Its generated columns and unique indexes may be written
+     * otherwise than their counterparts, but they are the application's own, and the reverse cut-over compares every row.
+     */
+    public List<String> misfitsOfOriginal(ExistingTable table) {
+        return misfitsOf(table, true);
+    }
 
-private List<String> misfitsOf(ExistingTable table, boolean original) { List<String> misfits = new ArrayList<>(table.faults());
+    private List<String> misfitsOf(ExistingTable table, boolean original) {
+        List<String> misfits = new ArrayList<>(table.faults());
         for (ColumnSpec wanted : layout.columns()) {
             ExistingTable.Field found = table.column(wanted.name());
-            if (found != null) { misfits.addAll(original && found.generated() ? List.of() : misfitsOf(wanted, found)); } else {
+            if (found != null) {
+                misfits.addAll(original && found.generated() ? List.of() : misfitsOf(wanted, found));
+            } else {
                 misfits.add("it lacks column " + wanted.name() + " (" + typeOf(wanted) + " on the source)");
             }
         }

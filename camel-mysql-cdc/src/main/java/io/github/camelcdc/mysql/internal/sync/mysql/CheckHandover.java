@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.mysql;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
@@ -27,6 +28,10 @@ record CheckHandover(MySqlLayouts layouts, Migration.Table table, TableAdditions
 
     void plan(TableLayout wanted, TableText source, TableText target) throws SQLException {
         List<TableText.Check> checks = new ArrayList<>(source.checks());
+        // MySQL's JSON type needs no such check.
+        checks.removeIf(check -> check.ofColumn()
+                && check.expression().contains("json_valid(")
+                && ColumnType.JSON.name().equals(table.model().mapping().types().get(check.name())));
         if (layouts.server().mariaDb()) {
             // A column's own check is a part of its definition.
             checks.removeIf(

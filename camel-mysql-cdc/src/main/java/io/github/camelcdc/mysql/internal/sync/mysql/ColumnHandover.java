@@ -284,7 +284,8 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
                                 && found.collation() != null
                                 && !CollationTraits.isBinary(found.collation())
                                 && !found.collation().equals(collationOf(column)))
-                        || (!found.members().isEmpty() && !hasLabels(column.type())));
+                        || (!found.members().isEmpty() && !hasLabels(column.type()))
+                        || ParsedText.describe(found, column.source()) != null);
     }
 
     /** Another product prints an expression in its own way, so there it is enough that the column has one. */

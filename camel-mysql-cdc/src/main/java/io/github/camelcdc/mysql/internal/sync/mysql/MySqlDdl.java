@@ -306,13 +306,15 @@ public final class MySqlDdl extends DdlDialect {
 
     @Override
     public @Nullable String convertedType(TableModel model, ExistingTable.Field found, Column source) {
-        Column target = requireNonNull(found.definition()); String parsed = ParsedText.describe(target, source);
-return parsed != null ? parsed : MySqlNarrowing.describe(target, source);
+        Column target = requireNonNull(found.definition());
+        String parsed = ParsedText.describe(target, source);
+        return parsed != null ? parsed : MySqlNarrowing.describe(target, source);
     }
 
     @Override
     public Conversion conversion(TableModel model, Column column, String type) {
-        Conversion parsed = ParsedText.of(type); return parsed != null ? parsed : MySqlNarrowing.of(type);
+        Conversion parsed = ParsedText.of(type);
+        return parsed != null ? parsed : MySqlNarrowing.of(type);
     }
 
     /** The table that is there is looked at again whenever the source's definition changes. */

@@ -169,7 +169,8 @@ public final class MySqlDialect extends TargetDialect {
     @Override
     public void appendSame(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
         String name = quote(column.name());
-        ColumnType type = ParsedText.typeOf(column); if (value == null) {
+        ColumnType type = ParsedText.typeOf(column);
+        if (value == null) {
             // IS NULL would also find the zero dates of a NOT NULL column.
             sql.append(name + " <=> NULL");
         } else if (type == ColumnType.JSON && !mariaDb) {

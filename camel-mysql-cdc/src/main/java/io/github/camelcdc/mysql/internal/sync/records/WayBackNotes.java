@@ -1,19 +1,19 @@
 package io.github.camelcdc.mysql.internal.sync.records;
-import io.github.camelcdc.mysql.internal.binlog.position.Offset;
-import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
-import io.github.camelcdc.mysql.internal.checkpoint.Digests;
-import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
+import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.checkpoint.JsonObject;
 import io.github.camelcdc.mysql.internal.checkpoint.KeyValueStore;
 import io.github.camelcdc.mysql.internal.schema.StoredObject;
 import io.github.camelcdc.mysql.internal.schema.StoredObjects.Definition;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SetAside;
+import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -31,7 +31,7 @@ public final class WayBackNotes {
     private static final String START = "way-back-start";
     private static final String MIRROR = "way-back";
     private static final String SET_ASIDE = "set-aside";
-private static final String DISCARD = "way-back-discards";
+    private static final String DISCARD = "way-back-discards";
 
     /**
      * How the new server mirrors the old one at the end of a cut-over. The three lists are options of the reverse capture.
@@ -44,10 +44,11 @@ private static final String DISCARD = "way-back-discards";
 
     private final TargetConnection connection;
     private final ProgressTable progress;
-private final RecordRows rows;
+    private final RecordRows rows;
 
     public WayBackNotes(ProgressTable progress, TargetConnection connection) {
-        this.connection = connection; this.progress = progress;
+        this.connection = connection;
+        this.progress = progress;
         this.rows = new RecordRows(progress.capture(), TableRecords.tableBeside(progress.location()));
     }
 
@@ -58,27 +59,36 @@ private final RecordRows rows;
     }
 
     public void createTable() {
-if (!exist()) { connection.update("create " + rows.table(), SqlBuilder.of(connection.ddl().createRecordsTable(rows.table()))); }
-}
+        if (!exist()) {
+            connection.update(
+                    "create " + rows.table(), SqlBuilder.of(connection.ddl().createRecordsTable(rows.table())));
+        }
+    }
 
-/** Deletes the capture's checkpoint and all its records. */
-public void deleteAllRecords() {
-for (TableId table : progress.ownTables()) {
-connection.update("write to " + table, SqlBuilder.of("DELETE FROM " + table.quoted() + " WHERE capture = ? OR capture LIKE ?", rows.capture(), Digests.partPrefix(rows.capture()) + '%'));
-}
-}
+    /** Deletes the capture's checkpoint and all its records. */
+    public void deleteAllRecords() {
+        for (TableId table : progress.ownTables()) {
+            connection.update(
+                    "write to " + table,
+                    SqlBuilder.of(
+                            "DELETE FROM " + table.quoted() + " WHERE capture = ? OR capture LIKE ?",
+                            rows.capture(),
+                            Digests.partPrefix(rows.capture()) + '%'));
+        }
+    }
 
-/** The offset in the old server's binlog up to which the user has given up its writes, or null. */
-public @Nullable Offset discardedUpTo() {
-return rows.read(connection, DISCARD).map(Offset::parse).orElse(null);
-}
+    /** The offset in the old server's binlog up to which the user has given up its writes, or null. */
+    public @Nullable Offset discardedUpTo() {
+        return rows.read(connection, DISCARD).map(Offset::parse).orElse(null);
+    }
 
-/** The statement by which a user sets {@link #discardedUpTo}, without the offset and the closing parenthesis. */
-public String startOfStatementToDiscard() {
-return "REPLACE INTO " + rows.table().quoted() + " VALUES (" + SqlText.literal(rows.capture()) + ", '" + DISCARD + "', '', ";
-}
+    /** The statement by which a user sets {@link #discardedUpTo}, without the offset and the closing parenthesis. */
+    public String startOfStatementToDiscard() {
+        return "REPLACE INTO " + rows.table().quoted() + " VALUES (" + SqlText.literal(rows.capture()) + ", '" + DISCARD
+                + "', '', ";
+    }
 
-public boolean hasStart() {
+    public boolean hasStart() {
         return rows.read(connection, START).isPresent();
     }
 

@@ -125,11 +125,11 @@ public final class Migrations {
     }
 
     /** The old server's table is left as it is, unless the new server has altered it. It then gets all that the source has. */
-private static boolean isChangedOnWayBack(TableRecord record, TargetSettings settings) {
-return settings.reverse() && !record.notes().changedAt().isEmpty();
-}
+    private static boolean isChangedOnWayBack(TableRecord record, TargetSettings settings) {
+        return settings.reverse() && !record.notes().changedAt().isEmpty();
+    }
 
-/** Asks about several tables at a time, because SHOW CREATE TABLE takes a round trip for each. */
+    /** Asks about several tables at a time, because SHOW CREATE TABLE takes a round trip for each. */
     private static Map<TableId, TableModel> withLive(List<TableModel> models, DdlDialect ddl, SourceTables source) {
         ExecutorService readers = Executors.newFixedThreadPool(
                 Math.min(MOST_READERS, 1 + models.size() / TABLES_PER_READER),

@@ -92,8 +92,9 @@ record Owners(
         for (Claim claim : claims) {
             boolean cutOver = claim.progress().isCutOver(connection);
             StoredTable table = claim.entry().table();
-            // The way back returns to tables that the application has left, whichever capture had once handed them over.
-if (cutOver ? !exists || database.settings().reverse() : !isStillCaptured(claim)) {
+            // The way back returns to tables that the application has left, whichever capture had once handed them
+            // over.
+            if (cutOver ? !exists || database.settings().reverse() : !isStillCaptured(claim)) {
                 abandoned.add(claim);
             } else if (canShare(claim, scope)) {
                 // After a cut-over the application may have written any row.

@@ -1,5 +1,4 @@
 package io.github.camelcdc.mysql.internal.sync.tables;
-import io.github.camelcdc.mysql.internal.sync.layout.TableFit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.RowScope;
+import io.github.camelcdc.mysql.internal.sync.layout.TableFit;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
@@ -237,8 +237,7 @@ record TableInspector(
             // A table that fits its recorded model is altered from there. A table that is being rebuilt is replaced
             // anyway.
             boolean settled = entry != null
-                    && (entry.staging() != null
-                            || misfitsOf(found, definition).isEmpty());
+                    && (entry.staging() != null || misfitsOf(found, definition).isEmpty());
             wanted = wanted.asFound(ddl, definition);
             misfits = settled ? List.of() : misfitsOf(wanted, definition);
         }
@@ -263,11 +262,11 @@ record TableInspector(
     }
 
     private List<String> misfitsOf(StoredTable table, ExistingTable definition) {
-TableFit fit = table.fit(plans.ddl());
-return plans.settings().reverse() ? fit.misfitsOfOriginal(definition) : fit.misfitsOf(definition);
-}
+        TableFit fit = table.fit(plans.ddl());
+        return plans.settings().reverse() ? fit.misfitsOfOriginal(definition) : fit.misfitsOf(definition);
+    }
 
-/** The suffix for a table's index names. Captures that share a table must use the same one. */
+    /** The suffix for a table's index names. Captures that share a table must use the same one. */
     private String tagOf(TableId name, RowScope filter) {
         boolean mayBeShared = filter.isFiltered()
                 && connection.run(

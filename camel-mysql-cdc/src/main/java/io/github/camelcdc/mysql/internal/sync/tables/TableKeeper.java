@@ -107,7 +107,8 @@ record TableKeeper(
         TableId name = record.table().name();
         List<TableStep> needed = plans.needs()
                 .onRemoval(
-                        record.rows(), plans.mayDropOrRename(record),
+                        record.rows(),
+                        plans.mayDropOrRename(record),
                         () -> !(runner.ddl().isTransactional() && runner.hasDependents(name)),
                         () -> runner.exists(name),
                         () -> rows.hasAny(record.table(), RowScope.ALL));

@@ -108,9 +108,11 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
     }
 
     /** A table that a user made stays under its name, except on the way back, where the old server must end like the new one. */
-boolean mayDropOrRename(TableRecord record) { return record.table().ours() || settings.reverse(); }
+    boolean mayDropOrRename(TableRecord record) {
+        return record.table().ours() || settings.reverse();
+    }
 
-boolean ignoresCase() {
+    boolean ignoresCase() {
         return source.source().server().lowerCaseTableNames() != 0;
     }
 

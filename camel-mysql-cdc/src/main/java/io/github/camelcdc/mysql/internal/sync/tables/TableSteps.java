@@ -122,7 +122,9 @@ final class TableSteps {
         runner.save(RecordUpdate.removing(record.source()));
     }
 
-    boolean isOursAlone(TableRecord record) { return plans.mayDropOrRename(record) && !isShared(record); }
+    boolean isOursAlone(TableRecord record) {
+        return plans.mayDropOrRename(record) && !isShared(record);
+    }
 
     /** The record, with the table no longer marked as this capture's alone if another capture has joined it. */
     TableRecord noteSharing(TableRecord record) {

@@ -121,9 +121,11 @@ public final class TargetCheck {
     }
 
     /** What would refuse a first start. It reads no rows. */
-public List<Problem> problemsOfFirstStart(SourceTables source) { return problemsOf(source, true, false); }
+    public List<Problem> problemsOfFirstStart(SourceTables source) {
+        return problemsOf(source, true, false);
+    }
 
-/** The last parameter says whether to look for what would stop the capture only after its start. */
+    /** The last parameter says whether to look for what would stop the capture only after its start. */
     private List<Problem> problemsOf(SourceTables source, boolean firstStart, boolean thorough) {
         try (TargetConnection connection = database.connect()) {
             if (!firstStart && progress.isCutOver(connection)) {
