@@ -1,12 +1,14 @@
 package io.github.camelcdc.mysql;
 
 import io.github.camelcdc.mysql.Headers.Name;
+import io.github.camelcdc.mysql.internal.event.BatchBody;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.event.WatchedEvents;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.camel.Message;
@@ -47,11 +49,15 @@ final class Messages {
             headers.add(Name.TRANSACTION_ID, last.transactionId());
             headers.add(Name.TRANSACTION_END, endsTransaction);
         }
-        if (batches) {
-            message.setBody(forTarget ? new WatchedEvents(events) : batchBody(events));
-        } else {
+        if (!batches) {
             addHeadersOfSingle(headers, lastEvent);
-            message.setBody(format == null ? mapBody(lastEvent) : format.body(lastEvent));
+        }
+        if (forTarget && batches) {
+            message.setBody(new WatchedEvents(events));
+        } else if (format != null) {
+            message.setBody(textBody(message, events, format));
+        } else {
+            message.setBody(batches ? batchBody(events) : mapBody(lastEvent));
         }
         message.setHeaders(headers);
     }
@@ -67,12 +73,21 @@ final class Messages {
         }
     }
 
-    private List<Object> batchBody(List<Event> events) {
-        List<Object> body = new ArrayList<>(events.size());
+    private Object textBody(Message message, List<Event> events, TextFormat text) {
+        List<String> texts = new ArrayList<>(events.size());
         for (Event event : events) {
-            body.add(format == null ? event.toChangeEvent() : format.body(event));
+            texts.add(text.body(event));
         }
-        return body;
+        message.getExchange().setProperty(SentTexts.PROPERTY, new SentTexts(texts, List.copyOf(events)));
+        return batches ? new BatchBody.Texts(texts) : texts.get(0);
+    }
+
+    private static List<ChangeEvent> batchBody(List<Event> events) {
+        List<ChangeEvent> body = new ArrayList<>(events.size());
+        for (Event event : events) {
+            body.add(event.toChangeEvent());
+        }
+        return new BatchBody<>(body);
     }
 
     private static boolean areAllOf(TableId table, List<Event> events) {

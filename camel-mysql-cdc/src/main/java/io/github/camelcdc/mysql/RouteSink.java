@@ -48,7 +48,8 @@ final class RouteSink implements EventSink {
                 exchange.setProperty(Applying.PROPERTY, new Applying(capture, exchange.getExchangeId(), made, receipt));
             }
             run(exchange);
-            return failureOf(exchange);
+            Throwable failure = failureOf(exchange);
+            return failure == null ? null : BodyFailures.explain(failure, exchange, events);
         } catch (RuntimeException e) {
             return e;
         } finally {

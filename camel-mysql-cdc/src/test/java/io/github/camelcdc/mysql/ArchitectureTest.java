@@ -67,7 +67,8 @@ class ArchitectureTest {
                     ".internal.protocol",
                     ".internal.table",
                     ".internal",
-                    ".model")
+                    ".model",
+                    ".internal.mapping")
             .map(name -> BASE + name)
             .toList();
 

@@ -36,6 +36,9 @@ public record Event(
         public static final Details NONE = new Details(null, null, null);
     }
 
+    /** The number of an event whose origin holds its whole id. */
+    static final long UNNUMBERED = -1;
+
     public static Event withoutRow(Operation operation, Origin origin, long number, Details details) {
         return new Event(operation, origin, number, null, null, null, details);
     }
@@ -53,7 +56,7 @@ public record Event(
     }
 
     public String id() {
-        return origin.idPrefix().concat(Long.toString(number));
+        return number == UNNUMBERED ? origin.idPrefix() : origin.idPrefix().concat(Long.toString(number));
     }
 
     /** The row after the change, or the deleted row. */

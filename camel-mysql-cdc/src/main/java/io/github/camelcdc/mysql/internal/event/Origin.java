@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.event;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.ChangeEvent;
 import org.jspecify.annotations.Nullable;
 
 /** What the events of one page, or of one binlog event, have in common. Thread-safe. */
@@ -28,15 +29,15 @@ public final class Origin {
             @Nullable TableId table,
             Offset offset,
             @Nullable Commit commit,
-            String whole,
-            String part,
+            long timestamp,
+            String idPrefix,
             @Nullable Integer chunk) {
         this.table = table;
         this.offset = offset;
         this.commit = commit;
-        this.timestamp = commit == null ? System.currentTimeMillis() : commit.timestamp();
+        this.timestamp = timestamp;
         this.position = offset.toString();
-        this.idPrefix = whole + '/' + part + '/';
+        this.idPrefix = idPrefix;
         this.chunk = chunk;
     }
 
@@ -45,13 +46,19 @@ public final class Origin {
      * one table's changes, share a counter.
      */
     public static Origin inBinlog(TableId table, Offset offset, Commit commit, String part) {
-        return new Origin(table, offset, commit, commit.id(), part, null);
+        return new Origin(table, offset, commit, commit.timestamp(), commit.id() + '/' + part + '/', null);
     }
 
     /** An origin of READs, markers and the like, whose events have the ids {@code session/sequence/number}. */
     public static Origin inSession(
             @Nullable TableId table, Offset offset, String session, long sequence, @Nullable Integer chunk) {
-        return new Origin(table, offset, null, session, Long.toString(sequence), chunk);
+        return new Origin(table, offset, null, System.currentTimeMillis(), session + '/' + sequence + '/', chunk);
+    }
+
+    /** The origin of one event that a test has built. */
+    static Origin simulating(ChangeEvent event, @Nullable TableId table, @Nullable Commit commit) {
+        Integer chunk = event.chunk() == null && event.operation().equals("READ") ? (Integer) 0 : event.chunk();
+        return new Origin(table, Offset.parse(event.position()), commit, event.timestamp(), event.eventId(), chunk);
     }
 
     public @Nullable TableId table() {

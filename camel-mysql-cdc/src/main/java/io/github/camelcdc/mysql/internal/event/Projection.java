@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.event;
 
+import io.github.camelcdc.mysql.internal.mapping.RowColumns;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a table's columns as the route sees them, by place and by name. All rows of the table share it. */
@@ -22,6 +24,7 @@ public final class Projection {
     private final boolean[] textIsNull;
     private final @Nullable Mask[] masks;
     private final Map<String, Integer> places = new HashMap<>();
+    private final RowColumns shared;
 
     Projection(TableDefinition table, int[] slots, InvalidDates invalidDates, Function<String, @Nullable Mask> maskOf) {
         this.slots = slots;
@@ -42,6 +45,8 @@ public final class Projection {
                     .toBytes();
             places.put(stored[i].name(), i);
         }
+        this.shared = new RowColumns(
+                "a row of " + table.id(), Stream.of(stored).map(Column::name).toList());
     }
 
     public int size() {
@@ -59,6 +64,10 @@ public final class Projection {
         }
         Mask mask = masks[place];
         return mask == null ? value : mask.apply(stored[place], value);
+    }
+
+    RowColumns sharedColumns() {
+        return shared;
     }
 
     /** What comes before the column's value in a JSON object: a comma unless it is the first, its name and a colon. */

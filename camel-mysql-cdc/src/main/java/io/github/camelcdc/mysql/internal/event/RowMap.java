@@ -1,6 +1,11 @@
 package io.github.camelcdc.mysql.internal.event;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.github.camelcdc.mysql.internal.binlog.Entry;
+import io.github.camelcdc.mysql.internal.mapping.PlainRow;
+import io.github.camelcdc.mysql.internal.mapping.PositionalRow;
+import io.github.camelcdc.mysql.internal.mapping.RowColumns;
+import io.github.camelcdc.mysql.internal.schema.Column;
 import java.io.Serializable;
 import java.util.AbstractCollection;
 import java.util.AbstractMap;
@@ -19,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * itself on the first write. Array values are handed out as copies too, because the capture's progress and a retry of
  * the event both depend on the row.
  */
-final class RowMap extends AbstractMap<String, Object> implements Serializable {
+public final class RowMap extends AbstractMap<String, Object> implements PositionalRow, Serializable {
     private static final long serialVersionUID = 1L;
 
     private final transient Projection columns;
@@ -104,7 +109,25 @@ final class RowMap extends AbstractMap<String, Object> implements Serializable {
         };
     }
 
-    private @Nullable Object valueAt(int place) {
+    @Override
+    public @Nullable RowColumns sharedColumns() {
+        return copy == null ? columns.sharedColumns() : null;
+    }
+
+    /** The column that has this name and value in the captured row. Null if a step has put the value in. */
+    @Nullable
+    Column columnOf(Object name, Object value) {
+        int place = columns.placeOf(name);
+        return place >= 0 && (copy == null || value.equals(valueAt(place))) ? columns.column(place) : null;
+    }
+
+    @JsonValue
+    Map<String, Object> forJackson() {
+        return PlainRow.withTimesAsText(this);
+    }
+
+    @Override
+    public @Nullable Object valueAt(int place) {
         Object value = columns.value(row, place);
         if (!(value instanceof byte[] || value instanceof float[])) {
             return value;

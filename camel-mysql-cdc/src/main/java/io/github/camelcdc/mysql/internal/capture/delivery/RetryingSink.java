@@ -169,20 +169,22 @@ public final class RetryingSink {
                 LOG.warn("{}. It is skipped, as onRouteFailure=skip asks", message, failure);
                 counters.countSkipped(events.size());
             }
-            case STOP -> {
-                counters.noteError(message);
-                counters.noteAbandoned(shown, shown);
-                throw new RouteFailedException(
-                        message + ". The capture stops, as onRouteFailure=stop asks; the event comes again when the"
-                                + " route is started",
-                        failure);
-            }
+            case STOP -> throw abandon(shown, failure, "as onRouteFailure=stop asks");
             case RETRY -> {
                 try (Retry retry = new Retry(batch, events, stop)) {
                     retry.run(failure);
                 }
             }
         }
+    }
+
+    private RouteFailedException abandon(List<Event> events, Throwable failure, String reason) {
+        String message = describe(events, events.size() == 1 ? events : List.of(), failure);
+        counters.noteError(message);
+        counters.noteAbandoned(events, events);
+        return new RouteFailedException(
+                message + ". The capture stops, " + reason + "; the event comes again when the route is started",
+                failure);
     }
 
     private List<Event> withoutSkipped(List<Event> events) {
@@ -254,7 +256,7 @@ public final class RetryingSink {
                         ? describe(suspects.get(0))
                         : "a batch of " + events.size() + " events" + (table == null ? "" : " of " + table) + " at "
                                 + first.origin().position())
-                + " with " + failure;
+                + (failure instanceof UnsuitableBodyException ? ". " + failure.getMessage() : " with " + failure);
     }
 
     private static String describe(Event event) {
@@ -297,6 +299,9 @@ public final class RetryingSink {
                 stop.check();
                 Piece piece = pieces.getFirst();
                 List<Event> left = leftOf(piece);
+                if (failure instanceof UnsuitableBodyException) {
+                    throw abandon(left, failure, "because no retry can succeed");
+                }
                 boolean narrows = attempts >= ATTEMPTS_BEFORE_NARROWING;
                 int cut = cutIn(piece);
                 boolean cuts =

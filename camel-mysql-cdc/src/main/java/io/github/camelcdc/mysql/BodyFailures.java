@@ -1,0 +1,157 @@
+package io.github.camelcdc.mysql;
+
+import io.github.camelcdc.mysql.internal.capture.delivery.UnsuitableBodyException;
+import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.event.JsonBodies;
+import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.mapping.MappingException;
+import io.github.camelcdc.mysql.internal.mapping.RowMapper;
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.CamelExchangeException;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExpressionEvaluationException;
+import org.apache.camel.InvalidPayloadException;
+import org.apache.camel.NoTypeConversionAvailableException;
+import org.apache.camel.RuntimeExchangeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a step that can never take the capture's body from a sink that is down, and says what to change.
+ *
+ * <p>Other components are not on our class path, so their errors are recognized by their text. An error that is not
+ * recognized, or is about a body that a step has made, is an ordinary failure.
+ */
+final class BodyFailures {
+    private static final String SPLIT = "put .split(body()) before that step, or leave batchSize and batchBy unset";
+
+    private final Exchange exchange;
+    private final List<Event> events;
+
+    private BodyFailures(Exchange exchange, List<Event> events) {
+        this.exchange = exchange;
+        this.events = events;
+    }
+
+    /** Returns an {@link UnsuitableBodyException}, or else the failure as it is. */
+    static Throwable explain(Throwable failure, Exchange exchange, List<Event> events) {
+        BodyFailures failures = new BodyFailures(exchange, events);
+        for (Throwable cause : causesOf(failure)) {
+            String explanation = failures.explanationOf(cause);
+            if (explanation != null) {
+                return new UnsuitableBodyException(explanation, failure);
+            }
+        }
+        return failure;
+    }
+
+    private static List<Throwable> causesOf(Throwable failure) {
+        List<Throwable> causes = new ArrayList<>();
+        for (Throwable cause = failure; cause != null && !causes.contains(cause); cause = cause.getCause()) {
+            causes.add(cause);
+        }
+        return causes;
+    }
+
+    private @Nullable String explanationOf(Throwable cause) {
+        String text = String.valueOf(cause.getMessage());
+        if (cause instanceof MappingException) {
+            return withoutWholeRow() == null ? text : text + ". " + filterAdvice();
+        }
+        if (cause instanceof NoTypeConversionAvailableException missing && isAsSent(missing.getValue())) {
+            return "The body cannot be converted to " + missing.getToType().getName() + ". "
+                    + conversionAdvice(missing.getValue(), missing.getToType());
+        }
+        if (cause instanceof InvalidPayloadException && isAsSent(null) && bodyAt(cause) == null) {
+            return "A step needs a body. " + filterAdvice();
+        }
+        if (text.contains("Cannot write null body") && isAsSent(null)) {
+            return "A file needs a body. Set outputFormat=json, in which every event has one. Otherwise: "
+                    + filterAdvice();
+        }
+        if (text.startsWith("Can't convert value of class " + ChangeEvent.class.getName())) {
+            return "Kafka's serializer cannot write the ChangeEvents of a batch. Set outputFormat=json, or " + SPLIT;
+        }
+        return isAsSent(bodyAt(cause)) ? explanationOfLookUp(cause, text) : null;
+    }
+
+    /** Explains why camel-sql or camel-jsonpath has not found a value in the body. */
+    private @Nullable String explanationOfLookUp(Throwable cause, String text) {
+        Object body = bodyAt(cause);
+        boolean sql = text.startsWith("Cannot find key [");
+        boolean jsonPath = cause instanceof ExpressionEvaluationException failed
+                && String.valueOf(failed.getExpression()).startsWith("jsonpath[");
+        if (!sql && !jsonPath) {
+            return null;
+        }
+        String advice;
+        if (sql && SentTexts.of(exchange) != null) {
+            advice = "Set outputFormat=map, since sql: takes its named parameters from a map";
+        } else if (withoutWholeRow() != null) {
+            advice = filterAdvice();
+        } else if (body instanceof List) {
+            advice = "The body is a batch: " + (sql ? "set batch=true on sql:, or " : "") + SPLIT;
+        } else if (sql) {
+            advice = "Name each parameter exactly as its column";
+        } else {
+            advice =
+                    "Check the path, or set suppressExceptions on jsonpath. To filter by a date, set outputFormat=json";
+        }
+        // jsonpath's message can hold a value, which must not be logged.
+        return (sql ? text : "jsonpath cannot evaluate its path on the body") + ". " + advice;
+    }
+
+    private String conversionAdvice(@Nullable Object body, Class<?> type) {
+        if (body instanceof List) {
+            return "It is a batch: ask for ChangeEvent[], " + SPLIT;
+        } else if (withoutWholeRow() != null) {
+            return filterAdvice();
+        } else if (body instanceof String) {
+            return "It is JSON text: set outputFormat=map to get rows";
+        }
+        return RowMapper.canMake(type)
+                ? "Turn off Jackson's type converter, or let it convert to POJOs"
+                : "Ask for a record, or a class with setters and a constructor without parameters, or set outputFormat=json";
+    }
+
+    private String filterAdvice() {
+        return "A " + withoutWholeRow()
+                + " event has no whole row: send only READ, INSERT, UPDATE and DELETE to that step,"
+                + " with a filter or a choice on the event's operation";
+    }
+
+    /** The operation of the first event that is not about one row. */
+    private @Nullable Operation withoutWholeRow() {
+        return events.stream()
+                .filter(event -> event.row() == null || event.operation() == Operation.CASCADE)
+                .map(Event::operation)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The body of the exchange that failed, which inside a split is not the capture's exchange. */
+    private @Nullable Object bodyAt(Throwable cause) {
+        Exchange failed = null;
+        if (cause instanceof CamelExchangeException checked) {
+            failed = checked.getExchange();
+        } else if (cause instanceof RuntimeExchangeException unchecked) {
+            failed = unchecked.getExchange();
+        } else if (cause instanceof ExpressionEvaluationException evaluation) {
+            failed = evaluation.getExchange();
+        }
+        return (failed == null ? exchange : failed).getMessage().getBody();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An equal text could be a step's own.
+    private boolean isAsSent(@Nullable Object body) {
+        SentTexts sent = SentTexts.of(exchange);
+        Event first = events.get(0);
+        if (body == null) {
+            boolean empty =
+                    first.afterRow() == null && first.statement() == null && first.operation() != Operation.DELETE;
+            return sent == null && events.size() == 1 && empty;
+        }
+        return JsonBodies.isBody(body) || body == first.statement() || (sent != null && sent.eventOf(body, 0) != null);
+    }
+}
