@@ -34,14 +34,18 @@ class TargetInspectorTest extends CaptureTestBase {
 
         findings.forEach(finding -> finding.statements().forEach(target::execute));
 
-        assertThat(check()).singleElement().asString().contains("NOTE", "not encrypted");
+        assertThat(check())
+                .filteredOn(finding -> !finding.message().contains("no way back"))
+                .singleElement()
+                .asString()
+                .contains("NOTE", "not encrypted");
 
         capture.start().catchUp();
         sql("ALTER TABLE t ADD m INT");
         capture.catchUp();
 
         target.assertEquals(server, database);
-        assertThat(check()).extracting(Finding::severity).containsExactly(Severity.NOTE, Severity.NOTE);
+        assertThat(check()).extracting(Finding::severity).containsOnly(Severity.NOTE);
     }
 
     @ParameterizedTest

@@ -164,15 +164,7 @@ public final class ReverseInspection {
 
     private void checkOldServer(Standing standing, WayBack wayBack, SourceTables current) {
         try (TargetDatabase database = Products.database(wayBack.back().target())) {
-            ofOld.passes(() -> new OldServerChecks(new ProgressTable(settings.name(), database), database)
-                    .of(current, standing.migration().databases())
-                    .forEach(problem -> {
-                        if (problem.refused()) {
-                            ofOld.problem(problem.text());
-                        } else {
-                            ofOld.risk(problem.text());
-                        }
-                    }));
+            // This comes first, since a server under super_read_only takes no GRANT.
             try (TargetConnection connection = database.connect()) {
                 String readOnly = standing.cutOver()
                         ? OldServerChecks.readOnly(connection, settings.source().address())
@@ -187,6 +179,15 @@ public final class ReverseInspection {
                                             + grant));
                 }
             }
+            ofOld.passes(() -> new OldServerChecks(new ProgressTable(settings.name(), database), database)
+                    .of(current, standing.migration().databases())
+                    .forEach(problem -> {
+                        if (problem.refused()) {
+                            ofOld.problem(problem.text());
+                        } else {
+                            ofOld.risk(problem.text());
+                        }
+                    }));
         }
         standing.migration().tables().stream()
                 .filter(table ->
