@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
 import io.github.camelcdc.mysql.internal.verify.Verifier;
+import io.github.camelcdc.mysql.model.Action;
 import io.github.camelcdc.mysql.model.Finding;
 import io.github.camelcdc.mysql.model.OnExistingRows;
 import io.github.camelcdc.mysql.model.OnUnfitValue;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.apache.camel.CamelContext;
+import org.apache.camel.util.function.ThrowingFunction;
 
 /** Turns the options of an endpoint with {@code reverse} into those of an ordinary capture from the new server to the old one. */
 final class Reversal {
@@ -57,15 +59,23 @@ final class Reversal {
         return exchanged(mirror);
     }
 
-    /** The options of a reverse capture that has begun. */
-    MySqlCdcConfiguration begun() {
+    /** Runs a comparison or the cut-over with the options of the reverse capture, which must have begun. */
+    <T> T run(Action action, ThrowingFunction<MySqlCdcConfiguration, T, Exception> request) throws Exception {
         Mirror mirror = recorded();
-        if (!wayBack(mirror, PausePoints.NONE).hasBegun()) {
+        WayBack wayBack = wayBack(mirror, PausePoints.NONE);
+        if (!wayBack.hasBegun()) {
             throw new CaptureException(
                     "The way back has not begun, so " + forward.source().address()
                             + " has none of the new server's changes. Start the capture with reverse=true first");
         }
-        return exchanged(mirror);
+        if (action == Action.CUTOVER) {
+            wayBack.requireNoStrayWrite();
+        }
+        T answer = request.apply(exchanged(mirror));
+        if (action == Action.REPAIR) {
+            wayBack.noteRepair();
+        }
+        return answer;
     }
 
     SourceSettings newServer() {

@@ -105,8 +105,15 @@ final class Verifying implements TargetActions {
     }
 
     private <T> T run(Action action, MySqlCdcConfiguration given, Function<Verifier, T> request) throws Exception {
+        return given.isReverse()
+                ? new Reversal(name, given, component.getCamelContext())
+                        .run(action, exchanged -> runWith(action, exchanged, request))
+                : runWith(action, given, request);
+    }
+
+    private <T> T runWith(Action action, MySqlCdcConfiguration options, Function<Verifier, T> request)
+            throws Exception {
         CamelContext context = component.getCamelContext();
-        MySqlCdcConfiguration options = given.isReverse() ? new Reversal(name, given, context).begun() : given;
         TargetSettings target = TargetOptions.settings(options);
         if (target == null || !Settings.isSet(options.getTables())) {
             throw new IllegalArgumentException("action=" + action.name().toLowerCase(Locale.ROOT)

@@ -84,13 +84,18 @@ class WayBackTest extends WayBackTestBase {
                 "DROP TRIGGER first",
                 "CREATE TRIGGER first AFTER INSERT ON sale FOR EACH ROW PRECEDES second INSERT INTO audit VALUES (NEW.id, 'FIRST')",
                 "DROP EVENT nightly",
+                "TRUNCATE audit",
                 "ALTER TABLE line ALTER sale SET DEFAULT 2");
 
         startBack();
+        capture.catchUp();
+        assertThat(capture.events("READ")).hasSize(before);
+        capture.snapshot(database + ".sale");
+        capture.catchUp();
+        capture.refresh(database + ".line");
         assertThat(cutBack().losses()).isEmpty();
 
         target.assertEquals(server, database);
-        assertThat(capture.events("READ")).hasSize(before);
         assertThat(logic())
                 .satisfiesExactly(
                         first -> assertThat(first).startsWith("first sale 1").contains("'FIRST'"),
@@ -147,8 +152,14 @@ class WayBackTest extends WayBackTestBase {
         assertTargetEqualsSource();
 
         sql("UPDATE sale SET n = 98 WHERE id = 1");
-        assertThatThrownBy(this::cutBack).hasMessageContaining("differ");
+        assertThatThrownBy(this::cutBack).hasMessageContaining("has been written during the way back");
         assertThat(repair().repaired()).isOne();
+
+        sql("INSERT INTO sale VALUES (50, 97)");
+        onNew("INSERT INTO sale VALUES (50, 4)");
+        assertTargetEqualsSource();
+        assertThatThrownBy(this::cutBack).hasMessageContaining("has been written during the way back");
+        assertThat(repair().repaired()).isZero();
         cutBack();
         assertThat(logic()).isEqualTo(logic);
     }
@@ -157,7 +168,7 @@ class WayBackTest extends WayBackTestBase {
     @Tag("matrix")
     void interruptedStepsAreFinishedAndTheRoundTripCanBeRepeated() throws Exception {
         List<String> logic = logic();
-        for (int round = 0; round < 2; round++) {
+        for (int round = 0; round < 3; round++) {
             migrate();
             onNew("INSERT INTO sale (n) VALUES (3)");
             assertThatThrownBy(() -> askElsewhere("verify&reverse=true", Object.class))
@@ -183,7 +194,12 @@ class WayBackTest extends WayBackTestBase {
 
             capture.stop();
             capture.with("reverse", null);
-            target.execute("DROP DATABASE " + database, "DROP DATABASE cdc_" + database);
+            target.execute("DROP DATABASE " + database);
+            if (round == 0) {
+                target.execute("DROP DATABASE cdc_" + database);
+            } else {
+                capture.with("checkpointTable=cdc_" + database + ".again");
+            }
         }
     }
 

@@ -40,7 +40,7 @@ final class Faults {
                         "No sync is running. Run sync --until-caught-up with these arguments, and then cutover again")
                 .replace("Start that capture first, or give the name,", "Run sync first, or give the --name,")
                 .replace("Start the capture with reverse=true first", "Run sync --reverse first")
-                .replace("without reverse", "without --reverse")
+                .replace("writes up with action=repair", "writes up with verify --reverse --repair") .replace("without reverse", "without --reverse")
                 .replace("acceptLosses=", "--accept ")
                 .replace("acceptLosses", "--accept")
                 .replace("use its name and checkpointTable", "use its --name and checkpointTable")

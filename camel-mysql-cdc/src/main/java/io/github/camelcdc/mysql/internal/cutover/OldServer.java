@@ -4,7 +4,6 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.UnavailableException;
-import io.github.camelcdc.mysql.internal.binlog.BinlogStream;
 import io.github.camelcdc.mysql.internal.binlog.Entry;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
 import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
@@ -51,7 +50,6 @@ import org.slf4j.LoggerFactory;
 /** The source of a cut-over, at the first start of the way back. */
 final class OldServer {
     private static final Logger LOG = LoggerFactory.getLogger(OldServer.class);
-    private static final long POLL_MILLIS = 50;
 
     /** What the forward capture has left in the new server's records. */
     private record Left(
@@ -81,6 +79,10 @@ final class OldServer {
         this.definitions =
                 new Definitions(left.checkpoint().schema(), left.checkpoint().shadows(), Map.of());
         this.source = SourceConnection.open(forward.reading(), left.ownTables(), threads, stop);
+    }
+
+    StrayWrites strayWrites(WayBack.Direction back) {
+        return new StrayWrites(source, back);
     }
 
     /** The databases whose triggers and events the cut-over has carried over. */
@@ -189,35 +191,24 @@ final class OldServer {
     /** By table, where the last change of its rows or its definition ends. */
     private Map<TableId, Offset> lastWrites() {
         Map<TableId, Offset> written = new LinkedHashMap<>();
-        Position from;
-        try {
-            from = source.binlog().resume(left.checkpoint().position());
-        } catch (BinlogGoneException e) {
-            LOG.warn(
-                    "{} has lost its binlog from the cut-over on, so only verify can show whether it has been written since",
-                    source.source().settings().address());
-            return written;
-        }
         StatementInterpreter interpreter = new StatementInterpreter(
                 source,
                 new ShadowDetector(
                         source.selection(),
                         table -> definitions.of(table) != null,
                         new DefinitionReader(source.source())));
-        try (BinlogStream stream =
-                source.binlog().open(from, table -> source.selection().isCaptured(table, definitions))) {
-            Offset end = stream.verifiedEnd();
-            for (Offset reached = from.offset(); reached.isBefore(end); ) {
-                Transaction transaction = stream.poll(POLL_MILLIS);
-                if (transaction != null) {
-                    reached = transaction.end().offset();
-                    for (TableId table : changedBy(transaction, interpreter)) {
-                        written.put(table, reached);
-                    }
-                }
-            }
-        } catch (InterruptedException e) {
-            throw StopSignal.interruption(e);
+        try {
+            Position unused = StrayWrites.scan(
+                    source,
+                    left.checkpoint().position(),
+                    table -> source.selection().isCaptured(table, definitions),
+                    transaction -> changedBy(transaction, interpreter)
+                            .forEach(table ->
+                                    written.put(table, transaction.end().offset())));
+        } catch (BinlogGoneException e) {
+            LOG.warn(
+                    "{} has lost its binlog from the cut-over on, so only verify can show whether it has been written since",
+                    source.source().settings().address());
         }
         return written;
     }

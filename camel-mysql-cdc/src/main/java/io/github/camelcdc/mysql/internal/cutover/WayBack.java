@@ -115,6 +115,18 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
         }
     }
 
+    /** Throws the refusal of the reverse cut-over if others have written to the old server since the way back began, or since its last repair. */
+    public void requireNoStrayWrite() {
+        if (!back.onTarget(ProgressTable::isCutOver)) {
+            whileConnected((old, current) -> old.strayWrites(back).requireNone());
+        }
+    }
+
+    /** Notes that a repair has made the old server's rows the new one's, whoever had written them. */
+    public void noteRepair() {
+        whileConnected((old, current) -> old.strayWrites(back).giveUp());
+    }
+
     private void begin(OldServer old, SourceConnection current) {
         Position position = positionOn(current);
         Definitions atStart = new Definitions(start().schema(), Set.of(), Map.of());
@@ -134,7 +146,8 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
             // If there is a checkpoint, another instance has been quicker.
             if (checkpoints.open() == null) {
                 old.setLogicAside(progress, database, mirror, pausePoints);
-                // An event may have fired just before it was dropped.
+                old.strayWrites(back).giveUp();
+                // This covers all writes up to that position. An event may have fired just before it was dropped.
                 written.addAll(old.writtenTables());
                 checkpoints.save(new Checkpoint(
                                 position,

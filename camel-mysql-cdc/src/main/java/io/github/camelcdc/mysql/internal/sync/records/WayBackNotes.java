@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.records;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
@@ -31,6 +32,7 @@ public final class WayBackNotes {
     private static final String START = "way-back-start";
     private static final String MIRROR = "way-back";
     private static final String SET_ASIDE = "set-aside";
+    private static final String CHECKED = "way-back-checked";
     private static final String DISCARD = "way-back-discards";
 
     /**
@@ -86,6 +88,15 @@ public final class WayBackNotes {
     public String startOfStatementToDiscard() {
         return "REPLACE INTO " + rows.table().quoted() + " VALUES (" + SqlText.literal(rows.capture()) + ", '" + DISCARD
                 + "', '', ";
+    }
+
+    /** On the old server, the position in its own binlog up to which no write of others is left to report. */
+    public Position checkedUpTo() {
+        return Objects.requireNonNull(read(CHECKED, json -> Position.fromFields(json.toStrings())));
+    }
+
+    public void noteChecked(Position position) {
+        rows.write(connection, CHECKED, "", JsonObject.of(position.toFields()).toString());
     }
 
     public boolean hasStart() {
