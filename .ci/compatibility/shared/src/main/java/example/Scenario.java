@@ -1,5 +1,8 @@
 package example;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -9,6 +12,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Exchange;
+import org.apache.camel.InvalidPayloadException;
+import org.apache.camel.Message;
 
 /** What each application has to do: copy a table, and then follow a change of its definition and an insert. */
 final class Scenario {
@@ -29,9 +34,14 @@ final class Scenario {
                 "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO cdc");
     }
 
-    static void receive(Exchange exchange) {
-        EVENTS.add(exchange.getMessage().getHeader("CamelMySqlCdcOperation") + " "
-                + exchange.getMessage().getBody());
+    record Order(long id, String item) {}
+
+    /** Fails unless the platform has loaded the component's type converters. */
+    static void receive(Exchange exchange) throws InvalidPayloadException {
+        Message message = exchange.getMessage();
+        String json = new String(message.getMandatoryBody(byte[].class), UTF_8);
+        EVENTS.add(message.getMandatoryBody(ChangeEvent.class).operation() + " " + message.getMandatoryBody(Order.class)
+                + json);
     }
 
     /** The ALTER runs the DDL parser on whichever ANTLR the platform has chosen. */

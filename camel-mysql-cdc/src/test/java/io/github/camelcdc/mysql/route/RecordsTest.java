@@ -25,11 +25,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.DefaultExchange;
 import org.junit.jupiter.api.Test;
@@ -243,6 +246,50 @@ class RecordsTest extends CaptureTestBase {
                         .endsWith("}\n");
                 exchange.getProperties().clear();
             }
+        }
+    }
+
+    public static final class EventListener {
+        public String on(ChangeEvent event) {
+            return event.operation();
+        }
+    }
+
+    @Test
+    void beanMethodTakesAnEventAndJsonPathReadsAMarshalledBatch() throws Exception {
+        try (CamelContext context = new DefaultCamelContext()) {
+            RouteBuilder.addRoutes(context, routes -> {
+                routes.from("direct:bean").bean(new EventListener());
+                routes.from("direct:bodiless")
+                        .setBody(routes.bodyAs(ChangeEvent.class))
+                        .to("direct:bean");
+                routes.from("direct:ids").marshal().json().setBody().jsonpath("$[*].after.id");
+            });
+            context.start();
+            BiFunction<String, Processor, Object> reply = (uri, sent) -> context.createProducerTemplate()
+                    .send(uri, sent)
+                    .getMessage()
+                    .getBody();
+            ChangeEvent insert = event("INSERT")
+                    .after(Map.of("id", 1, "day", LocalDate.EPOCH))
+                    .build();
+
+            for (OutputFormat format : OutputFormat.values()) {
+                assertThat(reply.apply("direct:bean", MySqlCdcMessages.single(format, insert)))
+                        .isEqualTo("INSERT");
+                assertThat(reply.apply(
+                                "direct:bodiless",
+                                MySqlCdcMessages.single(
+                                        format, event("TRUNCATE").build())))
+                        .isEqualTo("TRUNCATE");
+            }
+            for (OutputFormat format : List.of(OutputFormat.MAP, OutputFormat.JSON, OutputFormat.DEBEZIUM)) {
+                assertThat(reply.apply("direct:ids", MySqlCdcMessages.batch(format, insert, insert)))
+                        .isEqualTo(List.of(1, 1));
+            }
+            assertThat(reply.apply(
+                            "direct:ids", exchange -> exchange.getMessage().setBody(List.of(insert))))
+                    .isEqualTo(List.of(1));
         }
     }
 

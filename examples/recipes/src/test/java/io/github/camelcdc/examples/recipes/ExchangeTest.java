@@ -109,13 +109,18 @@ class ExchangeTest {
 
     @Test
     void jacksonMarshalsRowsWithDatesAndTimes() throws Exception {
+        assertThat(bodies(route -> route.marshal().json())).hasSize(2).startsWith(ROW_AS_JSON);
+    }
+
+    @Test
+    void jacksonWithItsOwnTimeModuleWritesTheSame() throws Exception {
         assertThat(bodies(route -> route.marshal(json()))).hasSize(2).startsWith(ROW_AS_JSON);
     }
 
     @Test
     void jacksonMarshalsBatches() throws Exception {
         capture.with("batchSize=100");
-        assertThat(bodies(route -> route.marshal(json())).get(0))
+        assertThat(bodies(route -> route.marshal().json()).get(0))
                 .startsWith("[{\"operation\":\"READ\"")
                 .contains("\"key\":{\"id\":1}", "\"after\":" + ROW_AS_JSON);
     }

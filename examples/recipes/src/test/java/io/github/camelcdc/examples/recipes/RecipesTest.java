@@ -12,8 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.mock.MockEndpoint;
 import org.junit.jupiter.api.AfterAll;
@@ -47,12 +49,30 @@ class RecipesTest {
 
     @Test
     void firstRouteGetsEveryRowAndThenTheChanges() throws Exception {
-        try (Application camel = Main.start(new FirstRoute(), server, directory)) {
+        List<String> logged = new CopyOnWriteArrayList<>();
+        RouteBuilder listening = new RouteBuilder() {
+            @Override
+            public void configure() throws Exception {
+                getContext().getCamelContextExtension().addLogListener((exchange, logger, line) -> {
+                    logged.add(line);
+                    return line;
+                });
+                // The examples show INFO only from loggers of this name.
+                getContext().getGlobalOptions().put(Exchange.LOG_EIP_NAME, "io.github.camelcdc");
+                getContext().addRoutes(new FirstRoute());
+            }
+        };
+        try (Application camel = Main.start(listening, server, directory)) {
             camel.catchUp("shop");
-            server.execute("DELETE FROM shop.products WHERE id = 1");
+            server.execute(
+                    "UPDATE shop.products SET price = 4.50 WHERE id = 1", "DELETE FROM shop.products WHERE id = 2");
             camel.catchUp("shop");
-            assertThat(camel.status("shop").counts()).containsEntry("DELETE", 1L);
-            assertThat(camel.status("shop").counts().get("READ")).isGreaterThan(10_000);
+            assertThat(logged).hasSize(102).containsSubsequence("""
+            READ Product[id=1, name=Product 1, price=5.99]
+            READ Product[id=2, name=Product 2, price=6.99]
+            UPDATE Product[id=1, name=Product 1, price=4.50]
+            DELETE Product[id=2, name=Product 2, price=6.99]
+            """.lines().toList());
         }
     }
 

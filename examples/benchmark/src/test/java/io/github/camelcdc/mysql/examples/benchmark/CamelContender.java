@@ -30,7 +30,14 @@ record CamelContender(int port, String database, Path state) implements Contende
     public void start(Run run, Tally tally) throws Exception {
         String options =
                 (run.work.copies() ? "" : "&snapshotMode=noData") + (run.option.isEmpty() ? "" : "&" + run.option);
-        route(options, exchange -> consume(exchange.getMessage(), tally));
+        if (run == Run.SNAPSHOT_RECORDS) {
+            route(options, exchange -> {
+                OrderRecord order = exchange.getMessage().getBody(OrderRecord.class);
+                tally.row(false, order.id(), order.weight(), order.digest());
+            });
+        } else {
+            route(options, exchange -> consume(exchange.getMessage(), tally));
+        }
     }
 
     private CamelContext route(String options, Processor consumer) throws Exception {

@@ -14,6 +14,7 @@ enum Run {
     SNAPSHOT_BATCHES(Work.COPY, DataSet.PLAIN, "batchSize=1000"),
     SNAPSHOT_JSON(Work.COPY, DataSet.PLAIN, "outputFormat=debezium"),
     SNAPSHOT_JSON_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.PLAIN),
+    SNAPSHOT_RECORDS(OURS, Work.COPY, DataSet.PLAIN),
     SNAPSHOT_TLS(Work.COPY, DataSet.PLAIN, "sslMode=REQUIRED"),
     WIDE(OURS, Work.COPY, DataSet.WIDE),
     WIDE_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.WIDE),

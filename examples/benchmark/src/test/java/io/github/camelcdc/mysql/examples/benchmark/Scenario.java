@@ -50,6 +50,7 @@ record Scenario(
                     Ratio.RATE,
                     6,
                     Run.SINGLE_BARE),
+            of("records", "Snapshot into Java records", Run.SNAPSHOT_RECORDS, Run.SNAPSHOT, Ratio.TIME, 1.1),
             of("fences", "Snapshot with fences, under writes", Run.FENCES, Run.LOCKED_WINDOW, Ratio.RATE, 0.8),
             of("partitions-13", "The same rows in 13 partitions", Run.PARTITIONS_13, Run.SNAPSHOT, Ratio.TIME, 1.1),
             of("partitions-500", "The same rows in 500 partitions", Run.PARTITIONS_500, Run.SNAPSHOT, Ratio.TIME, 1.5),
