@@ -20,6 +20,8 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A TCP proxy between two loopback ports that can cut, freeze and slow its connections. Thread-safe. */
@@ -34,6 +36,7 @@ public final class Proxy implements AutoCloseable {
     private volatile long bytesPerSecond;
     private long bytesUntilCut = -1;
     private boolean frozen;
+    private final AtomicLong roundTrips = new AtomicLong();
     private final AtomicReference<String> lastRequest = new AtomicReference<>();
 
     /** Bytes on their way; none mark the end of the stream. */
@@ -55,6 +58,11 @@ public final class Proxy implements AutoCloseable {
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** How often a server has begun to answer. */
+    public long roundTrips() {
+        return roundTrips.get();
     }
 
     /** Closes every connection. New ones are still accepted. */
@@ -178,6 +186,7 @@ public final class Proxy implements AutoCloseable {
         private final Socket server = new Socket();
         private final BlockingQueue<Chunk> inFlight = new ArrayBlockingQueue<>(64);
         private volatile boolean losesReply;
+        private final AtomicBoolean asked = new AtomicBoolean();
         private final List<Thread> threads = new ArrayList<>();
 
         Link(Socket client) {
@@ -229,6 +238,7 @@ public final class Proxy implements AutoCloseable {
                         && lastRequest.compareAndSet(awaited, null)) {
                     losesReply = true;
                 }
+                asked.set(true);
                 server.getOutputStream().write(buffer, 0, length);
             }
             awaitThaw();
@@ -240,6 +250,9 @@ public final class Proxy implements AutoCloseable {
             int length;
             do {
                 length = read(server, buffer);
+                if (asked.getAndSet(false)) {
+                    roundTrips.incrementAndGet();
+                }
                 inFlight.put(new Chunk(
                         ByteBuffer.wrap(Arrays.copyOf(buffer, length)), length, System.nanoTime() + delayNanos));
             } while (length > 0);

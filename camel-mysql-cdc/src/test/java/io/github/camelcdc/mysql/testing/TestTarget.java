@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -154,7 +155,9 @@ public final class TestTarget implements AutoCloseable {
             if (kind == Kind.MARIADB) {
                 expected.forEach(row -> row.replaceAll((column, value) -> withoutSignOfZero(value)));
             }
-            assertSameRows(table, Oracle.rows(mysql, database, table), expected);
+            List<Map<String, Object>> actual = Oracle.rows(mysql, database, table);
+            actual.forEach(row -> row.keySet().removeIf(column -> column.startsWith(CascadeIndex.FOLDED_PREFIX)));
+            assertSameRows(table, actual, expected);
         }
     }
 

@@ -44,6 +44,7 @@ public final class HandoverPlanner {
             TargetGrants grants = dialect.grants(jdbc);
             ForeignKeys keys = new ForeignKeys(jdbc, dialect, migration, plan);
             for (Migration.Table table : migration.tables()) {
+                planFoldedIndexes(table, dialect, plan);
                 planHiddenColumns(table, plan);
                 planUniqueKeys(table, dialect, plan);
                 planCounter(table, grants, plan);
@@ -54,6 +55,20 @@ public final class HandoverPlanner {
             dialect.handover().plan(jdbc, migration, plan);
             return plan;
         });
+    }
+
+    /** Only the sync needs them, and on MySQL their columns would be in the way of the application's ALTERs. */
+    private static void planFoldedIndexes(Migration.Table table, TargetDialect dialect, HandoverPlan plan) {
+        ExistingTable existing = table.existing();
+        List<String> drops = existing == null ? List.of() : dialect.dropFoldedIndexes(table.name(), existing);
+        if (!drops.isEmpty()) {
+            plan.add(new HandoverPlan.Step(
+                    HandoverPlan.Stage.TABLES,
+                    "removal of the sync's indexes",
+                    table.id().toString(),
+                    null,
+                    drops));
+        }
     }
 
     /** The table's AUTO_INCREMENT column, or null if it has none. */

@@ -7,7 +7,9 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Source;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +89,16 @@ public final class Collation {
         SortBytes builder = new SortBytes();
         order(List.of(text), 0, List.of(builder));
         return new Key(List.of(text), builder.toArray());
+    }
+
+    /**
+     * Lists every text of printable ASCII characters that is equal to this one, and perhaps a few that are not. They
+     * are in lower case, without trailing spaces. Null if they cannot be listed.
+     */
+    public @Nullable Set<String> plainSpellings(String text) {
+        return byBytes
+                ? Set.of(text.toLowerCase(Locale.ROOT).stripTrailing())
+                : weightOrder().plainSpellings(source, name, text);
     }
 
     /** Whether comparisons ignore trailing spaces (PAD SPACE). */

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.key;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.source.Dialect;
@@ -14,6 +15,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +49,8 @@ final class WeightOrder {
     private final byte[][] spaces;
 
     private final boolean reliable;
+
+    private volatile @Nullable PlainSpellings plain;
 
     /**
      * Asks the server for the weight of a space, and checks on the {@link #SAMPLES} that its comparisons agree with its
@@ -83,24 +88,46 @@ final class WeightOrder {
      * locally are sent to the server together.
      */
     void order(Source source, List<String> texts, int prefix, List<SortBytes> builders) {
-        Map<String, List<SortBytes>> waiting = new LinkedHashMap<>();
+        List<Weights> weights = weigh(source, texts, prefix);
         for (int i = 0; i < texts.size(); i++) {
-            Weights weights = compose(source, texts.get(i), prefix);
-            if (weights == null) {
-                waiting.computeIfAbsent(texts.get(i), text -> new ArrayList<>()).add(builders.get(i));
-            } else {
-                write(weights, builders.get(i));
+            write(weights.get(i), builders.get(i));
+        }
+    }
+
+    /** As {@link Collation#plainSpellings}. */
+    @Nullable
+    Set<String> plainSpellings(Source source, CollationName collation, String text) {
+        UnaryOperator<List<String>> firstLevel = texts -> weigh(source, texts, 0).stream()
+                .map(weights -> new String(weights.level(0), ISO_8859_1))
+                .toList();
+        PlainSpellings known = plain;
+        if (known == null) {
+            known = new PlainSpellings(collation, firstLevel);
+            plain = known;
+        }
+        return known.withWeights(firstLevel.apply(List.of(text)).get(0));
+    }
+
+    private List<Weights> weigh(Source source, List<String> texts, int prefix) {
+        List<Weights> weights = new ArrayList<>(texts.size());
+        Map<String, List<Integer>> waiting = new LinkedHashMap<>();
+        for (String text : texts) {
+            Weights composed = compose(source, text, prefix);
+            if (composed == null) {
+                waiting.computeIfAbsent(text, unused -> new ArrayList<>()).add(weights.size());
             }
+            weights.add(composed == null ? new Weights(0, 0) : composed);
         }
         if (!waiting.isEmpty()) {
             List<String> asked = List.copyOf(waiting.keySet());
             List<Weights> answers = source.query(connection -> queries.weigh(connection, asked, prefix));
             for (int i = 0; i < asked.size(); i++) {
-                for (SortBytes builder : requireNonNull(waiting.get(asked.get(i)))) {
-                    write(answers.get(i), builder);
+                for (int place : requireNonNull(waiting.get(asked.get(i)))) {
+                    weights.set(place, answers.get(i));
                 }
             }
         }
+        return weights;
     }
 
     /** Returns the text's weights, or null if only the server can compute them. */

@@ -21,6 +21,7 @@ import io.github.camelcdc.mysql.internal.sync.layout.LiveTable;
 import io.github.camelcdc.mysql.internal.sync.layout.TableChange;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
+import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
@@ -139,6 +140,11 @@ public final class MySqlDdl extends DdlDialect {
     @Override
     public List<String> alter(TableId name, TableChange change) {
         return new TableSql(layouts.server()).alter(name, change);
+    }
+
+    @Override
+    public String addCascadeIndex(TableId name, ExistingTable table, CascadeIndex index, String tag) {
+        return FoldedColumns.addIndex(name, table, index);
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.Tls;
 import io.github.camelcdc.mysql.internal.source.Topology;
+import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
 import io.github.camelcdc.mysql.internal.sync.product.JsonEscapes;
@@ -184,11 +185,50 @@ public final class MySqlDialect extends TargetDialect {
                 appendValue(sql.append(name + " = "), column, value);
                 sql.append(" AND ");
             }
-            appendValue(sql.append("CAST(CONVERT(" + name + " USING utf8mb4) AS BINARY) = CAST("), column, value);
+            appendValue(sql.append(exactText(column) + " = CAST("), column, value);
             sql.append(" AS BINARY)");
         } else {
             appendValue(sql.append(name + " = "), column, value);
         }
+    }
+
+    @Override
+    public String exactText(TargetColumn column) {
+        return "CAST(CONVERT(" + quote(column.name()) + " USING utf8mb4) AS BINARY)";
+    }
+
+    @Override
+    public String foldedText(Connection connection, TableId table, TargetColumn column) throws SQLException {
+        return FoldedColumns.find(connection, table, column);
+    }
+
+    @Override
+    public List<String> dropFoldedIndexes(TableId name, ExistingTable table) {
+        return FoldedColumns.drop(name, table);
+    }
+
+    /** While the statistics lag behind a copy, MySQL would scan the table for a long list of values. */
+    @Override
+    public String indexHint(TableId table) {
+        return mariaDb || table.table().matches("(?s).*[*?`].*") ? "" : "/*+ INDEX(" + quote(table.table()) + ") */ ";
+    }
+
+    /** InnoDB shows no row id, so this is a digest of the values. A FLOAT by itself is printed with only six digits. */
+    @Override
+    public String locator(List<TargetColumn> columns) {
+        return columns.stream()
+                .map(column -> quote(column.name())
+                        + (column.source().type() == ColumnType.FLOAT
+                                        || column.source().type() == ColumnType.DOUBLE
+                                ? " * 1e0"
+                                : ""))
+                .map(value -> "IFNULL(SHA2(CAST(CONCAT(" + value + ") AS BINARY), 224), '-')")
+                .collect(Collectors.joining(", ", "SHA2(CONCAT(", "), 224)"));
+    }
+
+    @Override
+    public boolean locatesEachCopy() {
+        return false;
     }
 
     /** From 8.0 on, MySQL matches no TIME with a list of several placeholders. */

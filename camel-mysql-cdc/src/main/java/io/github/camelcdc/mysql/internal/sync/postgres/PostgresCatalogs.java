@@ -80,7 +80,8 @@ final class PostgresCatalogs {
         Map<TableId, List<ExistingTable.Key>> indexes = select(
                 connection,
                 "x.relname, i.indisprimary, i.indisunique OR i.indisexclusion, ARRAY(SELECT attname::text FROM pg_attribute"
-                        + " WHERE attrelid = c.oid AND attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1])), coalesce(pg_get_expr(i.indexprs, c.oid), ''),"
+                        + " WHERE attrelid = c.oid AND attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1])"
+                        + " ORDER BY array_position(i.indkey::int2[], attnum)), coalesce(pg_get_expr(i.indexprs, c.oid), ''),"
                         + " EXISTS (SELECT FROM pg_constraint WHERE conindid = x.oid AND conrelid = c.oid),"
                         + " i.indisunique AND i.indimmediate AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL,"
                         // The column is new in PostgreSQL 15.

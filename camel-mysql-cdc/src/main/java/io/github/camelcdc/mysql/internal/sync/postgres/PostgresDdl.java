@@ -14,8 +14,10 @@ import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresTypes;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.TypeName;
+import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -24,6 +26,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -303,6 +307,27 @@ public final class PostgresDdl extends DdlDialect {
                         + index.partList()
                 : "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX " + sql.quote(name) + " ON " + sql.quote(table)
                         + ' ' + index.method() + index.partList();
+    }
+
+    /** Values that may be too long for a B-tree are left out beside folded ones, and otherwise get a hash index. */
+    @Override
+    public String addCascadeIndex(TableId name, ExistingTable table, CascadeIndex index, String tag) {
+        List<TargetColumn> columns = index.columns();
+        String method = "";
+        if (PostgresIndexes.mayOverflow(
+                columns.stream().map(TargetColumn::source).toList())) {
+            TargetColumn widest = Collections.max(
+                    columns, Comparator.comparing(column -> column.source().length()));
+            method = index.folded().isEmpty() ? "USING hash " : "";
+            columns = index.folded().isEmpty() ? List.of(widest) : index.folded();
+        }
+        List<String> parts = columns.stream()
+                .map(column -> index.folded().contains(column)
+                        ? PostgresDialect.folded(sql.exactText(column))
+                        : sql.quote(column.name()))
+                .toList();
+        String indexName = index.name() + '_' + tag;
+        return addIndex(name, new IndexSpec(indexName, false, false, false, List.of(), method, parts), indexName);
     }
 
     /** A table changes its schema under a spare name, since its own may be taken there. */

@@ -7,8 +7,10 @@ import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.TypeCapacity;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresConversion;
+import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
@@ -30,6 +32,7 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL as a target. */
@@ -151,6 +154,60 @@ public final class PostgresDialect extends TargetDialect {
         if (column.merges()) {
             appendValue(sql.append(" AND " + quote(column.name()) + "::text = "), column, value);
         }
+    }
+
+    @Override
+    public String exactText(TargetColumn column) {
+        return '(' + quote(column.name()) + "::text COLLATE \"C\")";
+    }
+
+    @Override
+    public String foldedText(Connection connection, TableId table, TargetColumn column) {
+        return folded(exactText(column));
+    }
+
+    static String folded(String exactText) {
+        return "(CASE WHEN " + exactText + " ~ '[^ -~]' THEN '" + CascadeIndex.NOT_PLAIN + "' ELSE left(lower(rtrim("
+                + exactText + ")), " + CascadeIndex.FOLDED_LENGTH + ") END)";
+    }
+
+    @Override
+    public List<String> dropFoldedIndexes(TableId name, ExistingTable table) {
+        return table.indexes().stream()
+                .filter(index -> index.name().startsWith(CascadeIndex.FOLDED_PREFIX))
+                .map(index -> "DROP INDEX IF EXISTS " + quote(new TableId(name.database(), index.name())))
+                .toList();
+    }
+
+    /**
+     * Without statistics, as after a copy, the planner would scan the table for a long list of values. JIT is turned
+     * off because the penalty on a scan that cannot be avoided would trigger it.
+     */
+    @Override
+    public void insistOnIndexes(Connection connection, boolean insist) throws SQLException {
+        String value = insist ? "off" : "DEFAULT";
+        Sql.execute(connection, "SET LOCAL enable_seqscan = " + value + "; SET LOCAL jit = " + value);
+    }
+
+    /** The partitions of a table have the same ctids. */
+    @Override
+    public String locator(List<TargetColumn> columns) {
+        return "(tableoid::text || ctid::text)";
+    }
+
+    @Override
+    public boolean locatesEachCopy() {
+        return true;
+    }
+
+    @Override
+    public void appendLocated(SqlBuilder sql, List<TargetColumn> columns, List<String> locators) {
+        sql.append(
+                "ctid = ANY (?::tid[]) AND ",
+                locators.stream()
+                        .map(locator -> '"' + locator.substring(locator.indexOf('(')) + '"')
+                        .collect(Collectors.joining(",", "{", "}")));
+        super.appendLocated(sql, columns, locators);
     }
 
     /** The clause lets a row have its own value in an identity column that is GENERATED ALWAYS. */

@@ -145,6 +145,9 @@ public abstract class DdlDialect implements TableFit.Types {
 
     public abstract List<String> alter(TableId name, TableChange change);
 
+    /** The statement that adds an index for cascades to a table that lacks it. */
+    public abstract String addCascadeIndex(TableId name, ExistingTable table, CascadeIndex index, String tag);
+
     /** Renames tables in order, as one step. */
     public abstract List<String> rename(List<Map.Entry<TableId, TableId>> moves);
 

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.product;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -95,6 +96,34 @@ public abstract class TargetDialect {
     /** Appends a condition that finds the rows which the source would find by this value, as far as the target can. */
     public void appendEquals(SqlBuilder sql, TargetColumn column, @Nullable Object value) {
         appendValue(sql.append(quote(column.name()) + " = "), column, value);
+    }
+
+    /** An expression for a text column that is equal only to the very same text. */
+    public abstract String exactText(TargetColumn column);
+
+    /** An expression for a column's {@linkplain CascadeIndex folded} value, which uses the index if the table has it. */
+    public abstract String foldedText(Connection connection, TableId table, TargetColumn column) throws SQLException;
+
+    /** The statements that drop a table's {@linkplain CascadeIndex indexes on folded values}, if it has any. */
+    public abstract List<String> dropFoldedIndexes(TableId name, ExistingTable table);
+
+    /** Makes the open transaction's statements use an index wherever there is one, or ends that. */
+    public void insistOnIndexes(Connection connection, boolean insist) throws SQLException {}
+
+    /** What follows a statement's first word to make it use one of the table's indexes. It may be empty. */
+    public String indexHint(TableId table) {
+        return "";
+    }
+
+    /** An expression for a text by which {@link #appendLocated} finds a row of a table without a key again. */
+    public abstract String locator(List<TargetColumn> columns);
+
+    /** Whether identical rows have different {@linkplain #locator locators}. */
+    public abstract boolean locatesEachCopy();
+
+    /** Appends a condition that a row has one of these {@linkplain #locator locators}. */
+    public void appendLocated(SqlBuilder sql, List<TargetColumn> columns, List<String> locators) {
+        sql.append(locator(columns) + " IN ").bindList(locators);
     }
 
     /** An INSERT up to its VALUES or SELECT. */

@@ -2,8 +2,10 @@ package io.github.camelcdc.mysql.internal.sync.product;
 
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param uniqueColumns the source names of the columns on which the target's other unique indexes depend
  * @param foreignKeys the source's foreign keys, with the source's names
  * @param upserts whether an INSERT can overwrite the row that has its key
+ * @param folded the text columns that the target compares otherwise than the source, and that cascades search
+ *     {@linkplain CascadeIndex folded}
  */
 public record TargetTable(
         TableId source,
@@ -24,12 +28,21 @@ public record TargetTable(
         List<TargetColumn> key,
         Set<String> uniqueColumns,
         List<ForeignKey> foreignKeys,
-        boolean upserts) {
+        boolean upserts,
+        List<TargetColumn> folded) {
     /** How the name of a staging table, or of a table that will be dropped, begins. */
     public static final String SPARE_PREFIX = "_mysql_cdc_";
 
     public boolean isStaging() {
         return name.table().startsWith(SPARE_PREFIX);
+    }
+
+    /** The columns of some source names, or null if the route does not see one of them. */
+    public @Nullable List<TargetColumn> columns(Collection<String> sourceNames) {
+        List<TargetColumn> found = sourceNames.stream()
+                .flatMap(each -> Stream.ofNullable(column(each)))
+                .toList();
+        return found.size() == sourceNames.size() ? found : null;
     }
 
     /** The column of a source name, in any letter case, or null if the route does not see it. */

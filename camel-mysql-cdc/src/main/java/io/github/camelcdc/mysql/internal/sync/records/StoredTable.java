@@ -1,11 +1,16 @@
 package io.github.camelcdc.mysql.internal.sync.records;
 
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.Features;
+import io.github.camelcdc.mysql.internal.sync.layout.IndexSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TableFit;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.layout.Traits;
+import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
+import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
@@ -15,6 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 
 /**
  * A table on the target, and the source definition that it was created or adopted for.
@@ -26,6 +32,8 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 public record StoredTable(
         TableId name, TableModel model, String tag, boolean ours, Set<String> refused, boolean relaxed, Traits traits) {
+    private static final Pattern TEXT_TYPE = Pattern.compile("(?i)(\\w*text|\\w*char)\\b[^\\[]*");
+
     public static String newTag() {
         return HexFormat.of()
                 .toHexDigits(ThreadLocalRandom.current().nextLong())
@@ -96,7 +104,33 @@ public record StoredTable(
                 key,
                 traits.unique(),
                 model.source().foreignKeys(),
-                traits.upserts());
+                traits.upserts(),
+                columns.stream()
+                        .filter(column -> isFolded(ddl, column.source().name()))
+                        .toList());
+    }
+
+    /** Whether a column is one of {@link TargetTable#folded}. */
+    public boolean isFolded(DdlDialect ddl, String sourceName) {
+        Column column = model.stored(sourceName);
+        if (!traits.comparingOtherwise().contains(column.name())
+                || model.isMasked(sourceName)
+                || (column.type() != ColumnType.CHAR && column.type() != ColumnType.VARCHAR)) {
+            return false;
+        }
+        Conversion conversion = ddl.conversionOf(model, column);
+        return conversion == null || TEXT_TYPE.matcher(conversion.type()).matches();
+    }
+
+    /** The indexes of the layout by which cascades find the table's rows. */
+    public List<IndexSpec> indexesForCascades(DdlDialect ddl) {
+        List<IndexSpec> all = layout(ddl).indexes();
+        return CascadeIndex.neededBy(forWriting(ddl)).stream()
+                .flatMap(needed -> all.stream()
+                        .filter(index -> needed.isServedBy(index, ddl.sql))
+                        .limit(1))
+                .distinct()
+                .toList();
     }
 
     private static TableLayout layout(

@@ -57,17 +57,22 @@ record TableKeeper(
             runner.entries()
                     .apply(RecordUpdate.of(record.withCurrent(record.current().withModel(model))));
         }
-        return steps.run(
+        boolean needsCopy = steps.run(
                 plans.needs().onDefinition(record.rows(), staging, copyOf(source, copies), sameShape),
                 record,
                 table,
                 lineage);
+        if (!needsCopy && !copies.awaitsCopy(source)) {
+            indexForCascades(source);
+        }
+        return needsCopy;
     }
 
     /** Sets up a table that the source has just created, and that is therefore empty. */
     void startEmpty(TableDefinition table) {
         admission.admit(List.of(table), false);
         steps.run(plans.needs().onCreation(), runner.entries().require(table.id()), table, null);
+        indexForCascades(table.id());
     }
 
     /** @param relaxed whether cascades that the target cannot follow are to be expected during the copy */
@@ -82,6 +87,7 @@ record TableKeeper(
         TableRecord record = stored.withScope(stored.scope().or(plans.scopeOf(source)));
         boolean hasRows = rows.hasAny(record.table(), TableSteps.scopeOf(record));
         steps.run(plans.needs().onCopyStart(record.rows(), hasRows, relaxed), record, table, null);
+        indexForCascades(source);
     }
 
     /** @param outdated whether some of the copy's rows are known to be out of date, so that another copy follows */
@@ -95,6 +101,10 @@ record TableKeeper(
             }
             runner.connection().rollback();
         }
+    }
+
+    private void indexForCascades(TableId source) {
+        new CascadeIndexes(runner, plans).addMissing(source);
     }
 
     /** Handles a table that no longer exists on the source. */

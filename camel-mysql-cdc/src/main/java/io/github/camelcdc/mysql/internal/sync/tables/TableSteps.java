@@ -94,7 +94,10 @@ final class TableSteps {
         if (record.staging() != null) {
             exclusively(record.source(), record.table().name(), () -> {
                 TableRecord now = noteSharing(record);
+                CascadeIndexes indexes = new CascadeIndexes(runner, plans);
+                indexes.dropOutdated(now.table(), now.current().model());
                 rebuild.finish(now, scopeOfRebuild(now));
+                indexes.addMissing(now.source());
             });
             LOG.info(
                     "Capture {}: rebuilt the target's table {}",
@@ -149,6 +152,7 @@ final class TableSteps {
     }
 
     private boolean alter(TableRecord record, TableDefinition table, TableAlterer.@Nullable Lineage lineage) {
+        new CascadeIndexes(runner, plans).dropOutdated(record.current(), plans.modelOf(table, record));
         AtomicBoolean altered = new AtomicBoolean();
         exclusively(
                 record.source(),
@@ -186,6 +190,7 @@ final class TableSteps {
         TableModel model = plans.liveModelOf(table, record, true);
         if (!model.equals(record.table().model()) && !rows.hasAny(record.table(), scopeOf(record))) {
             exclusively(table.id(), record.table().name(), () -> {
+                new CascadeIndexes(runner, plans).dropOutdated(record.table(), model);
                 rebuild.createStaging(record.withoutStaging(), model, false);
                 rebuild.finish(known.require(table.id()), scopeOf(record));
             });

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.stream.CascadeSink.ColumnPresence;
+import io.github.camelcdc.mysql.internal.key.Collation;
 import io.github.camelcdc.mysql.internal.read.SourceTables;
+import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Source;
@@ -310,14 +312,21 @@ public final class TargetSchema implements TargetTables {
         run(keeper -> keeper.endCopy(table, outdated));
     }
 
-    /** Whether the target and the source agree on which values of a column are equal. */
+    /** Whether a cascade finds the same values of a column equal as on the source. */
     public boolean comparesAlike(TableId table, String column) {
         StoredTable stored = currentOf(table);
-        return stored != null
-                && stored.model().sees(column)
-                && !stored.traits()
-                        .comparingOtherwise()
-                        .contains(stored.model().stored(column).name());
+        if (stored == null || !stored.model().sees(column)) {
+            return false;
+        }
+        Column source = stored.model().stored(column);
+        return !stored.traits().comparingOtherwise().contains(source.name())
+                || (stored.isFolded(session().plans().ddl(), column) && collationOf(source) != null);
+    }
+
+    @Override
+    public @Nullable Collation collationOf(Column column) {
+        Collation collation = Collation.named(session().plans().source().source(), requireNonNull(column.collation()));
+        return collation.isOrdered() ? collation : null;
     }
 
     public ColumnPresence presenceOf(TableId table, String column) {

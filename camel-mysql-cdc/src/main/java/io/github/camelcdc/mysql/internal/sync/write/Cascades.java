@@ -1,11 +1,5 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.read.CascadeGraph;
-import io.github.camelcdc.mysql.internal.schema.ColumnReference;
-import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
@@ -13,217 +7,146 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Repeats on a target what a foreign key did on the source, through all levels. The event identifies the rows of the
- * first level, and the target's own rows identify those of the next. A foreign key with a column that the target lacks
- * is ignored, and so is a value that cannot be converted to the child's column, because the child is then copied again.
+ * Repeats on a target what a foreign key did on the source, through all levels and for many parents at once. The events
+ * identify the rows of the first level, and the target's own rows identify those of the next. Each level is read once,
+ * so the work grows with the number of rows. For one transaction.
  */
 final class Cascades {
-    /** How many rows of one level are held at a time, while those below them are deleted. */
-    private static final int ROWS_AT_ONCE = 1024;
-
-    /** A foreign key, with its columns on the target. */
-    private record Link(
-            TargetTable child, ForeignKey key, List<TargetColumn> columns, List<TargetColumn> parentColumns) {
-        ColumnReference reference(int place) {
-            return new ColumnReference(
-                    parentColumns.get(place).source(), columns.get(place).source());
-        }
-
-        /** The values of the child's rows that refer to a parent, or null if one is not known. */
-        @Nullable
-        Object @Nullable [] toFind(@Nullable Object[] parent) {
-            @Nullable
-            Object[] values = IntStream.range(0, parent.length)
-                    .mapToObj(place -> reference(place).toFind(requireNonNull(parent[place])))
-                    .toArray();
-            return Arrays.asList(values).contains(null) ? null : values;
-        }
-    }
-
     private final TargetConnection connection;
     private final TargetTables tables;
     private final UnfitValues unfit;
+    private final SourceEquality equality;
     private final Consumer<TableId> flush;
+    private final Map<List<Object>, CascadeStatements> statements = new HashMap<>();
 
     /**
-     * @param flush writes a table's pending changes, which a cascade into that table must see
+     * @param flush writes a table's earlier changes, which a cascade into that table must see
      */
-    Cascades(TargetConnection connection, TargetTables tables, UnfitValues unfit, Consumer<TableId> flush) {
+    Cascades(
+            TargetConnection connection,
+            TargetTables tables,
+            UnfitValues unfit,
+            SourceEquality equality,
+            Consumer<TableId> flush) {
         this.connection = connection;
         this.tables = tables;
         this.unfit = unfit;
+        this.equality = equality;
         this.flush = flush;
     }
 
-    /** Applies a CASCADE event. {@code after} is null if the rows were deleted. */
-    void carryOut(TargetTable table, Map<String, Object> before, @Nullable Map<String, Object> after) {
-        List<TargetColumn> columns = columnsOf(table, List.copyOf(before.keySet()));
-        if (columns == null || columns.isEmpty()) {
-            throw new CaptureException(
-                    "action=apply got a CASCADE of " + table.source() + " by the columns " + before.keySet()
-                            + ", which are not the target's. A step must leave the columns of a CASCADE as they are");
-        }
-        RowShaper shaper = new RowShaper(table, unfit);
-        @Nullable Object[] from = shaper.toFind(columns, before);
-        if (after == null) {
-            delete(table, columns, Collections.singletonList(from));
-        } else {
-            update(table, columns, from, shaper.toFind(columns, after));
+    /** Carries out some groups of cascades. */
+    void carryOut(Map<CascadeReach, List<Move>> groups) {
+        List<TargetTable> reached =
+                groups.keySet().stream().flatMap(CascadeReach::tables).toList();
+        connection.prepareWrites(reached.stream().map(TargetTable::name).toList());
+        reached.forEach(table -> flush.accept(table.source()));
+        insistOnIndexes(true);
+        groups.forEach((reach, moves) -> {
+            CascadeReach.Step first = reach.first();
+            carryOut(first.table(), first.columns(), first.assigned(), moves);
+        });
+        insistOnIndexes(false);
+    }
+
+    /** @param assigned the columns that get new values; empty if the rows are deleted */
+    private void carryOut(
+            TargetTable table, List<TargetColumn> columns, List<TargetColumn> assigned, List<Move> moves) {
+        CascadeStatements sql = statements.computeIfAbsent(
+                List.of(table, columns), unused -> new CascadeStatements(connection, table, columns, equality));
+        List<Link> links = Link.from(tables, table, assigned);
+        List<TargetColumn> read = Link.referredTo(links);
+        List<Move> possible = assigned.isEmpty() ? moves : makeWayFor(table, columns, moves, sql);
+        for (List<Move> piece : sql.piecesOf(sql.spelled(possible))) {
+            try (RowSpool parents = new RowSpool()) {
+                if (!links.isEmpty()) {
+                    sql.select(read, piece, !assigned.isEmpty(), parents::add);
+                    if (parents.isEmpty()) {
+                        continue;
+                    }
+                }
+                // Change the parents before their children, so that the recursion ends in a cycle.
+                if (assigned.isEmpty()) {
+                    sql.delete(piece);
+                } else {
+                    sql.update(assigned, piece);
+                }
+                parents.read(rows ->
+                        links.forEach(link -> follow(link, rows.stream().map(row -> {
+                            Move move = piece.get((Integer) Objects.requireNonNull(row[read.size()]));
+                            @Nullable Object[] was = pick(row, read, link.parentColumns());
+                            @Nullable Object[] is = was.clone();
+                            for (int i = 0; i < is.length; i++) {
+                                TargetColumn column = link.parentColumns().get(i);
+                                is[i] = assigned.contains(column) ? move.to()[columns.indexOf(column)] : was[i];
+                            }
+                            return new Move(was, is);
+                        }))));
+            }
         }
     }
 
-    private void delete(TargetTable table, List<TargetColumn> columns, List<@Nullable Object[]> wanted) {
-        List<@Nullable Object[]> values = RowStatements.storable(columns, wanted);
-        if (values.isEmpty()) {
-            return;
-        }
-        flush.accept(table.source());
-        RowStatements statements = new RowStatements(connection, table);
-        List<Link> links = linksFrom(table, link -> CascadeGraph.acts(link.key().onDelete()));
-        if (links.isEmpty()) {
-            statements.delete(columns, values);
-            return;
-        }
-        boolean keyed = !table.key().isEmpty();
-        List<TargetColumn> read = Stream.concat(table.key().stream(), referredTo(links).stream())
-                .distinct()
-                .toList();
-        RowStatements.inPieces(values, piece -> {
-            List<@Nullable Object[]> rows;
-            do {
-                rows = statements.select(read, columns, piece, keyed ? ROWS_AT_ONCE : Long.MAX_VALUE);
-                // Delete the parents before their children, so that the recursion ends in a cycle.
-                statements.delete(keyed ? table.key() : columns, keyed ? project(rows, read, table.key()) : piece);
-                for (Link link : links) {
-                    followDelete(link, project(rows, read, link.parentColumns()));
+    private void follow(Link link, Stream<Move> ofParents) {
+        ofParents
+                .flatMap(move -> Stream.ofNullable(link.follow(move)))
+                .collect(Collectors.groupingBy(move -> move.assigned(link.columns())))
+                .forEach((assigned, moves) -> carryOut(link.child(), link.columns(), assigned, moves));
+    }
+
+    /** Returns the moves whose new values fit the columns. It throws if one of the others hits a row. */
+    private List<Move> makeWayFor(
+            TargetTable table, List<TargetColumn> columns, List<Move> moves, CascadeStatements sql) {
+        List<Move> fitting = new ArrayList<>();
+        boolean outOfDate = tables.isOutOfDate(table.source());
+        for (Move move : moves) {
+            if (RowStatements.storable(columns, Collections.singletonList(move.to()))
+                    .isEmpty()) {
+                List<Move> hit = new ArrayList<>();
+                sql.piecesOf(sql.spelled(List.of(move)))
+                        .forEach(piece -> sql.select(
+                                columns, piece, false, row -> hit.addAll(hit.isEmpty() ? piece : List.of())));
+                if (!hit.isEmpty()) {
+                    throw unfit.refusalOf(table, columns, move.to());
                 }
-            } while (keyed && rows.size() == ROWS_AT_ONCE);
+                continue;
+            }
+            if (outOfDate && !Arrays.asList(move.to()).contains(null)) {
+                // The source no longer has the stale rows that hold the new values, and a unique index would refuse
+                // the update for ever.
+                sql.deleteInTheWayOf(move);
+            }
+            fitting.add(move);
+        }
+        return fitting;
+    }
+
+    private void insistOnIndexes(boolean insist) {
+        connection.run("carry out a cascade", jdbc -> {
+            connection.dialect().insistOnIndexes(jdbc, insist);
+            return true;
         });
     }
 
-    private void followDelete(Link link, List<@Nullable Object[]> parents) {
-        List<@Nullable Object[]> values = new ArrayList<>();
-        parents.forEach(parent -> Optional.ofNullable(link.toFind(parent)).ifPresent(values::add));
-        if (link.key().onDelete() == ForeignKey.Action.CASCADE) {
-            delete(link.child(), link.columns(), values);
-        } else {
-            values.forEach(from -> update(link.child(), link.columns(), from, new Object[from.length]));
-        }
-    }
-
-    private void update(TargetTable table, List<TargetColumn> columns, @Nullable Object[] from, @Nullable Object[] to) {
-        if (RowStatements.storable(columns, Collections.singletonList(from)).isEmpty()) {
-            return;
-        }
-        flush.accept(table.source());
-        RowStatements statements = new RowStatements(connection, table);
-        if (RowStatements.storable(columns, Collections.singletonList(to)).isEmpty()) {
-            if (!statements
-                    .select(columns, columns, Collections.singletonList(from), 1)
-                    .isEmpty()) {
-                throw unfit.refusalOf(table, columns, to);
-            }
-            return;
-        }
-        List<Link> links = linksFrom(
-                table,
-                link -> CascadeGraph.acts(link.key().onUpdate())
-                        && !Collections.disjoint(link.parentColumns(), columns));
-        List<TargetColumn> read = referredTo(links);
-        List<@Nullable Object[]> rows = links.isEmpty()
-                ? List.of()
-                : statements.select(read, columns, Collections.singletonList(from), Long.MAX_VALUE);
-        if (tables.isOutOfDate(table.source()) && !Arrays.asList(to).contains(null)) {
-            // Delete stale rows that hold the new values. The source no longer has them, and a unique index would
-            // refuse the update for ever.
-            statements.deleteExcept(columns, to, from);
-        }
-        statements.update(columns, from, to);
-        for (Link link : links) {
-            for (@Nullable Object[] was : project(rows, read, link.parentColumns())) {
-                @Nullable Object[] is = new Object[was.length];
-                for (int i = 0; i < is.length; i++) {
-                    int changed = columns.indexOf(link.parentColumns().get(i));
-                    is[i] = changed < 0 || Objects.deepEquals(from[changed], to[changed]) ? was[i] : to[changed];
-                }
-                if (!Arrays.deepEquals(was, is)) {
-                    followUpdate(link, was, is);
-                }
-            }
-        }
-    }
-
-    private void followUpdate(Link link, @Nullable Object[] was, @Nullable Object[] is) {
-        @Nullable Object[] from = link.toFind(was);
-        if (from == null) {
-            return;
-        }
-        @Nullable Object[] to = new Object[from.length];
-        for (int i = 0; i < to.length && link.key().onUpdate() == ForeignKey.Action.CASCADE; i++) {
-            Object value = is[i];
-            if (value != null) {
-                to[i] = Objects.deepEquals(was[i], value)
-                        ? from[i]
-                        : link.reference(i).toWrite(value);
-                if (to[i] == null) {
-                    return;
-                }
-            }
-        }
-        update(link.child(), link.columns(), from, to);
-    }
-
-    private List<Link> linksFrom(TargetTable parent, Predicate<Link> acts) {
-        List<Link> links = new ArrayList<>();
-        for (TargetTable child : tables.childrenOf(parent.source())) {
-            for (ForeignKey key : child.foreignKeys()) {
-                List<TargetColumn> columns = columnsOf(child, key.columns());
-                List<TargetColumn> parentColumns = columnsOf(parent, key.parentColumns());
-                if (key.parent().equals(parent.source()) && columns != null && parentColumns != null) {
-                    links.add(new Link(child, key, columns, parentColumns));
-                }
-            }
-        }
-        return links.stream().filter(acts).toList();
-    }
-
-    private static List<TargetColumn> referredTo(List<Link> links) {
-        return links.stream()
-                .flatMap(link -> link.parentColumns().stream())
-                .distinct()
-                .toList();
-    }
-
-    /** The target's columns with these names, or null if it lacks one. */
-    private static @Nullable List<TargetColumn> columnsOf(TargetTable table, List<String> names) {
-        List<TargetColumn> columns =
-                names.stream().map(table::column).filter(Objects::nonNull).toList();
-        return columns.size() == names.size() ? columns : null;
+    private static @Nullable Object[] pick(@Nullable Object[] row, List<TargetColumn> all, List<TargetColumn> some) {
+        return some.stream().map(column -> row[all.indexOf(column)]).toArray();
     }
 
     /** Some columns of the rows. Those with a NULL among them are left out, since nothing refers to them. */
     static List<@Nullable Object[]> project(
             List<@Nullable Object[]> rows, List<TargetColumn> all, List<TargetColumn> some) {
-        int[] places = some.stream().mapToInt(all::indexOf).toArray();
-        List<@Nullable Object[]> projected = new ArrayList<>();
-        for (@Nullable Object[] row : rows) {
-            @Nullable
-            Object[] values = IntStream.of(places).mapToObj(place -> row[place]).toArray();
-            if (!Arrays.asList(values).contains(null)) {
-                projected.add(values);
-            }
-        }
-        return projected;
+        return rows.stream()
+                .<@Nullable Object[]>map(row -> pick(row, all, some))
+                .filter(values -> !Arrays.asList(values).contains(null))
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
+import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,15 +55,18 @@ final class KeylessFold extends Fold {
                     .toList());
         }
         List<Row> inserted = new ArrayList<>();
-        long notFound = 0;
+        Map<List<TargetColumn>, KeylessDeletes> deletes = new HashMap<>();
         for (Count count : byRow.values()) {
             if (count.gained < 0) {
-                notFound += -count.gained - statements.deleteCopies(shaper.toFind(count.row), -count.gained);
+                Row row = shaper.toFind(count.row);
+                deletes.computeIfAbsent(row.columns(), columns -> new KeylessDeletes(table, statements, columns))
+                        .add(row, -count.gained);
             }
             for (long i = 0; i < count.gained; i++) {
                 inserted.add(shaper.toWrite(count.row));
             }
         }
+        long notFound = deletes.values().stream().mapToLong(KeylessDeletes::run).sum();
         statements.load(inserted);
         if (notFound > 0) {
             LOG.warn(

@@ -7,13 +7,13 @@ import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -79,18 +79,6 @@ final class RowStatements {
                 piece -> run(where(SqlBuilder.of("DELETE FROM " + dialect.quote(table.name())), columns, piece)));
     }
 
-    /**
-     * Deletes the rows whose columns equal some values, except rows that the target also treats as equal to the spared
-     * values.
-     */
-    void deleteExcept(List<TargetColumn> columns, @Nullable Object[] values, @Nullable Object[] spared) {
-        SqlBuilder sql = where(
-                SqlBuilder.of("DELETE FROM " + dialect.quote(table.name())),
-                columns,
-                Collections.singletonList(values));
-        run(appendMatch(sql.append(" AND NOT "), columns, Collections.singletonList(spared)));
-    }
-
     /** Deletes up to {@code copies} rows that are identical to this one, and returns how many it deleted. */
     long deleteCopies(Row row, long copies) {
         return run(dialect.deleteSome(
@@ -102,24 +90,6 @@ final class RowStatements {
                     }
                 },
                 copies));
-    }
-
-    /** Gives columns new values in the rows where they equal the old ones. No other column changes. */
-    void update(List<TargetColumn> columns, @Nullable Object[] from, @Nullable Object[] to) {
-        SqlBuilder sql = SqlBuilder.of("UPDATE " + dialect.quote(table.name()) + " SET ");
-        List<TargetColumn> changed = new ArrayList<>();
-        for (int i = 0; i < to.length; i++) {
-            // Do not assign an unchanged column: the rows may hold its value in another letter case, which must stay.
-            if (!Objects.deepEquals(from[i], to[i])) {
-                sql.append((changed.isEmpty() ? "" : ", ")
-                        + dialect.quote(columns.get(i).name()) + " = ");
-                dialect.appendValue(sql, columns.get(i), to[i]);
-                changed.add(columns.get(i));
-            }
-        }
-        if (!changed.isEmpty()) {
-            run(where(keepSelfUpdating(sql, changed), columns, Collections.singletonList(from)));
-        }
     }
 
     /**
@@ -187,7 +157,7 @@ final class RowStatements {
         return true;
     }
 
-    private SqlBuilder keepSelfUpdating(SqlBuilder update, List<TargetColumn> assigned) {
+    SqlBuilder keepSelfUpdating(SqlBuilder update, List<TargetColumn> assigned) {
         for (TargetColumn column : table.columns()) {
             if (column.selfUpdating() && !assigned.contains(column)) {
                 update.append(", " + dialect.quote(column.name()) + " = " + dialect.quote(column.name()));
@@ -196,36 +166,48 @@ final class RowStatements {
         return update;
     }
 
-    /** Reads some columns of up to {@code limit} rows whose other columns equal any of these values. */
-    List<@Nullable Object[]> select(
-            List<TargetColumn> wanted, List<TargetColumn> columns, List<@Nullable Object[]> values, long limit) {
-        return select(wanted, columns, values, limit, "");
-    }
-
     /** Reads some columns of the rows with these keys, and locks those rows. */
     List<@Nullable Object[]> lock(List<TargetColumn> wanted, List<@Nullable Object[]> keys) {
         List<@Nullable Object[]> rows = new ArrayList<>();
-        inPieces(keys, piece -> rows.addAll(select(wanted, table.key(), piece, Long.MAX_VALUE, " FOR UPDATE")));
+        inPieces(keys, piece -> {
+            SqlBuilder sql = SqlBuilder.of("SELECT " + selectList(wanted) + " FROM " + dialect.quote(table.name()));
+            rows.addAll(connection.list(
+                    doing,
+                    where(sql, table.key(), piece).append(" FOR UPDATE" + version),
+                    found -> read(found, wanted)));
+        });
         return rows;
     }
 
-    private List<@Nullable Object[]> select(
-            List<TargetColumn> wanted,
-            List<TargetColumn> columns,
-            List<@Nullable Object[]> values,
-            long limit,
-            String ending) {
-        SqlBuilder sql = SqlBuilder.of(wanted.stream()
-                .map(dialect::select)
-                .collect(Collectors.joining(", ", "SELECT ", " FROM " + dialect.quote(table.name()))));
-        return connection.list(
-                doing, where(sql, columns, values).append(" LIMIT ?" + ending + version, limit), found -> {
-                    @Nullable Object[] row = new Object[wanted.size()];
-                    for (int i = 0; i < row.length; i++) {
-                        row[i] = dialect.read(found, i + 1, wanted.get(i));
-                    }
-                    return row;
-                });
+    TargetDialect dialect() {
+        return dialect;
+    }
+
+    String selectList(List<TargetColumn> columns) {
+        return columns.stream().map(dialect::select).collect(Collectors.joining(", "));
+    }
+
+    /** The values of a result's row that begins with a {@link #selectList}. */
+    @Nullable
+    Object[] read(ResultSet found, List<TargetColumn> columns) throws SQLException {
+        @Nullable Object[] row = new Object[columns.size()];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = dialect.read(found, i + 1, columns.get(i));
+        }
+        return row;
+    }
+
+    /** Passes on the rows of a query that may read the whole table, and so has no time limit. */
+    void scan(SqlBuilder query, int rowsInMemory, SqlBuilder.RowReader each) {
+        connection.runWithoutTimeLimit(doing, jdbc -> {
+            query.append(version).stream(jdbc, dialect.fetchSize(rowsInMemory), each);
+            return true;
+        });
+    }
+
+    /** Runs a statement that may read or change the whole table, and so has no time limit. */
+    void runLong(SqlBuilder sql) {
+        connection.runWithoutTimeLimit(doing, jdbc -> dialect.update(jdbc, table, sql.append(version)));
     }
 
     /** Splits rows into pieces that each fit one statement. */
@@ -319,7 +301,7 @@ final class RowStatements {
      * Appends a condition that the columns equal one of the alternatives. Several columns are compared one by one,
      * because MySQL does not always use an index for a list of tuples.
      */
-    private SqlBuilder appendMatch(SqlBuilder sql, List<TargetColumn> columns, List<@Nullable Object[]> alternatives) {
+    SqlBuilder appendMatch(SqlBuilder sql, List<TargetColumn> columns, List<@Nullable Object[]> alternatives) {
         boolean single = columns.size() == 1 && dialect.findsByList(columns.get(0));
         String opening = single ? dialect.quote(columns) + " IN (" : "(";
         for (@Nullable Object[] values : alternatives) {

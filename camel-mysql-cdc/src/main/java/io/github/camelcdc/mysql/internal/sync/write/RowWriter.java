@@ -20,7 +20,7 @@ public final class RowWriter {
     private final TargetConnection connection;
     private final TargetTables tables;
     private final UnfitValues unfit;
-    private final Cascades cascades;
+    private final CascadeQueue cascades;
     private final Map<TableId, Fold> folds = new LinkedHashMap<>();
     private String lastPosition = "";
     private Predicate<TableId> holdsRowsBefore = table -> false;
@@ -29,7 +29,7 @@ public final class RowWriter {
         this.connection = connection;
         this.tables = tables;
         this.unfit = new UnfitValues(connection, tables, onUnfitValue);
-        this.cascades = new Cascades(connection, tables, unfit, this::flush);
+        this.cascades = new CascadeQueue(connection, tables, unfit, this::flush);
     }
 
     /**
@@ -50,16 +50,17 @@ public final class RowWriter {
         for (ChangeEvent event : events) {
             switch (event.operation()) {
                 case "READ" -> {
+                    cascades.drain();
                     if (readsAreNew) {
                         foldOf(event).load(image(event, event.after()));
                     } else {
                         foldOf(event).change(null, image(event, event.after()));
                     }
                 }
-                case "INSERT" -> foldOf(event).change(null, image(event, event.after()));
-                case "UPDATE" -> foldOf(event).change(image(event, event.before()), image(event, event.after()));
+                case "INSERT" -> change(event, null, image(event, event.after()));
+                case "UPDATE" -> change(event, image(event, event.before()), image(event, event.after()));
                 case "DELETE" ->
-                    foldOf(event).change(image(event, event.before() != null ? event.before() : event.key()), null);
+                    change(event, image(event, event.before() != null ? event.before() : event.key()), null);
                 case "CASCADE" -> cascade(event);
                 case "TRUNCATE" -> truncate(event);
                 case "DDL", "TABLE_COPIED", "SNAPSHOT_COMPLETED" -> {}
@@ -68,6 +69,7 @@ public final class RowWriter {
                             + "', which is none of those in docs/formats.md");
             }
         }
+        cascades.drain();
         connection.prepareWrites(
                 folds.values().stream().map(fold -> fold.table.name()).toList());
         List.copyOf(folds.keySet()).forEach(this::flush);
@@ -78,15 +80,25 @@ public final class RowWriter {
         return unfit.adjusted();
     }
 
+    private void change(ChangeEvent event, @Nullable Map<String, Object> before, @Nullable Map<String, Object> after) {
+        TableId table = idOf(event);
+        if (cascades.holdsUp(table, before, after)) {
+            cascades.holdUp(table, before, after, () -> foldOf(event).change(before, after));
+        } else {
+            foldOf(event).change(before, after);
+        }
+    }
+
     /** Applies a CASCADE event, unless its table is waiting for a copy. */
     private void cascade(ChangeEvent event) {
         TargetTable table = tables.tableOf(idOf(event));
         if (table != null) {
-            cascades.carryOut(table, image(event, event.before()), event.after());
+            cascades.add(table, image(event, event.before()), event.after());
         }
     }
 
     private void truncate(ChangeEvent event) {
+        cascades.drain();
         folds.remove(idOf(event));
         tables.truncate(connection, idOf(event));
     }

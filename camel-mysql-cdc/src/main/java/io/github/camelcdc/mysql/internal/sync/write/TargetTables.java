@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
+import io.github.camelcdc.mysql.internal.key.Collation;
+import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -19,6 +21,11 @@ public interface TargetTables {
 
     /** Who shares the table that gets the writes, or null if all its rows are this capture's. */
     default @Nullable Sharing sharingOf(TableId source) {
+        return null;
+    }
+
+    /** The source's collation of a text column, or null if its comparisons cannot be reproduced. */
+    default @Nullable Collation collationOf(Column column) {
         return null;
     }
 
