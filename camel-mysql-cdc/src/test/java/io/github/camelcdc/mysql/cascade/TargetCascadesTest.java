@@ -40,6 +40,38 @@ class TargetCascadesTest extends TargetTestBase {
     }
 
     @Test
+    void textKeysAreHitInAUsersTableOnMySqlWithOtherCollations() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        createSpellings("utf8mb4_0900_as_ci", "a");
+        target.execute(
+                "CREATE DATABASE " + database,
+                "CREATE TABLE " + database
+                        + ".a_leaf (id int PRIMARY KEY, k VARCHAR(20) COLLATE utf8mb4_general_ci, n int,"
+                        + " up VARCHAR(20) COLLATE utf8mb4_bin)");
+        followSpellings("a");
+        assertThat(logs.text()).doesNotContain("refuses");
+    }
+
+    @Test
+    void uuidColumnsTakeCascadesInEitherCase() throws Exception {
+        into(TestTarget.Kind.POSTGRESQL);
+        sql(
+                "CREATE TABLE p (id CHAR(36) PRIMARY KEY)",
+                "CREATE TABLE a (id CHAR(36) PRIMARY KEY, FOREIGN KEY (id) REFERENCES p (id)" + CASCADES + ")",
+                "CREATE TABLE b (a VARCHAR(36), FOREIGN KEY (a) REFERENCES a (id)" + CASCADES + ")",
+                "INSERT INTO p VALUES (UUID()), (UUID()), (UUID()), (UUID())",
+                "INSERT INTO a SELECT UPPER(id) FROM p",
+                "INSERT INTO b SELECT id FROM a UNION ALL SELECT id FROM p");
+        capture.with("targetTypes", "RAW{CHAR(36) AS uuid}").start().catchUp();
+        sql("DELETE FROM p LIMIT 2", "UPDATE p SET id = UUID()");
+        capture.catchUp();
+        target.assertEquals(server, database, "b");
+        assertThat(target.values("SELECT id FROM " + database + ".a JOIN " + database + ".p USING (id)"))
+                .hasSize(2);
+        assertThat(capture.events("READ")).hasSize(16);
+    }
+
+    @Test
     void textKeysAreHitInCitextColumnsAndInAUsersTable() throws Exception {
         into(TestTarget.Kind.POSTGRESQL);
         createSpellings("utf8mb4_0900_as_cs", "a");
@@ -162,6 +194,42 @@ class TargetCascadesTest extends TargetTestBase {
         target.assertEquals(server, database, "b");
         assertThat(target.value("SELECT COUNT(*) FROM " + database + ".c")).isEqualTo("9700");
         assertThat(capture.events("READ")).hasSize(copied);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+    void tableWithoutItsFoldedIndexGainsItAndCanStillBeAltered(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        sql(
+                "CREATE TABLE p (k VARCHAR(700) PRIMARY KEY)",
+                "CREATE TABLE c (id INT PRIMARY KEY, k VARCHAR(700), CONSTRAINT up FOREIGN KEY (k) REFERENCES p (k)"
+                        + CASCADES + ")",
+                "INSERT INTO p VALUES ('a'), (REPEAT('b', 700)), (REPEAT('b', 699))",
+                "INSERT INTO c VALUES (1, 'A'), (2, REPEAT('B', 700)), (3, REPEAT('B', 699))");
+        capture.with("onRouteFailure=stop").start().catchUp();
+        capture.stop();
+        String query = target.isPostgres()
+                ? "SELECT indexname FROM pg_indexes WHERE schemaname = ? AND indexname LIKE 'mysql_cdc_folded%'"
+                : "SELECT column_name FROM information_schema.statistics WHERE table_schema = ? AND index_name LIKE 'mysql_cdc_folded%'";
+        String name = target.value(query, database);
+        target.execute(
+                target.isPostgres()
+                        ? "DROP INDEX " + database + '.' + name
+                        : "ALTER TABLE " + database + ".c DROP " + name);
+        sql("DELETE FROM p WHERE k = REPEAT('b', 700)");
+        capture.start();
+        assertTargetEqualsSource();
+        assertThat(target.values(query, database)).containsExactly(name);
+
+        capture.snapshot(database + ".c");
+        capture.catchUp();
+        sql("ALTER TABLE c RENAME COLUMN k TO word", "DELETE FROM p WHERE k = 'a'");
+        assertTargetEqualsSource();
+        assertThat(target.values(query, database)).hasSize(1).doesNotContain(name);
+        sql("ALTER TABLE c DROP FOREIGN KEY up, DROP word");
+        assertTargetEqualsSource();
+        assertThat(target.values(query, database)).isEmpty();
+        assertThat(logs.text()).doesNotContain("refuses");
     }
 
     @OnBothDialects

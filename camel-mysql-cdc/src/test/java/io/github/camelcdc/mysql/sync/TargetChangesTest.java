@@ -226,9 +226,10 @@ class TargetChangesTest extends TargetTestBase {
         into(TestTarget.Kind.POSTGRESQL);
         sql(
                 "CREATE TABLE word (k VARCHAR(9) COLLATE utf8mb4_general_ci PRIMARY KEY)",
-                "CREATE TABLE uses (id INT PRIMARY KEY, u INT UNIQUE, k VARCHAR(9) COLLATE utf8mb4_general_ci, FOREIGN KEY (k) REFERENCES word (k) ON DELETE CASCADE)",
+                "CREATE TABLE uses (id INT PRIMARY KEY, u INT UNIQUE, k VARCHAR(9) COLLATE utf8mb4_general_ci, doubled VARCHAR(18) AS (CONCAT(k, k)),"
+                        + " FOREIGN KEY (k) REFERENCES word (k) ON DELETE SET NULL)",
                 "INSERT INTO word VALUES ('a'), ('b')",
-                "INSERT INTO uses VALUES (1, 1, 'A'), (2, 2, 'b'), (3, 3, 'b'), (4, 4, 'b')");
+                "INSERT INTO uses (id, u, k) VALUES (1, 1, 'A'), (2, 2, 'b'), (3, 3, 'b'), (4, 4, 'b')");
         capture.with("pageSize=1&snapshotWorkers=1").start().catchUp();
         // Each row of each new copy sets off another cascade.
         AtomicBoolean busy = new AtomicBoolean(true);
@@ -239,8 +240,9 @@ class TargetChangesTest extends TargetTestBase {
         });
         sql("DELETE FROM word WHERE k = 'a'");
 
-        TestCapture.await(
-                () -> target.values("SELECT id FROM " + database + ".uses").size() == 3);
+        TestCapture.await(() -> target.values("SELECT id FROM " + database + ".uses WHERE doubled IS NOT NULL")
+                        .size()
+                == 3);
         busy.set(false);
         assertTargetEqualsSource();
     }

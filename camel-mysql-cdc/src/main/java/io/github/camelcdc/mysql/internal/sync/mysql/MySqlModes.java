@@ -19,6 +19,7 @@ final class MySqlModes {
     static final String LENIENT = "NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION";
     static final String STRICT = LENIENT + ",STRICT_ALL_TABLES";
 
+    private static final int UNKNOWN_HINT = 1064;
     private static final int DEPRECATED_SYNTAX = 1287;
 
     /** Conversions and functions warn with these codes. So does a value that is stored, but then its column is named. */
@@ -42,6 +43,7 @@ final class MySqlModes {
                             row -> new Warning(row.getInt("Code"), row.getString("Message")))
                     .stream()
                     .filter(warning -> warning.code() != DEPRECATED_SYNTAX
+                            && warning.code() != UNKNOWN_HINT
                             && !isOfExpression(warning.code(), warning.message(), table))
                     // Overwriting a row may assign a column twice, and each time warns.
                     .distinct()
