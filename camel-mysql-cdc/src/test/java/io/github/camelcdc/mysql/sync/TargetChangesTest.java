@@ -61,7 +61,7 @@ class TargetChangesTest extends TargetTestBase {
         into(kind);
         capture.start().catchUp();
         Gate copy = hold(Gate.atRead(1));
-        sql("ALTER TABLE t ADD at DATETIME(6) DEFAULT CURRENT_TIMESTAMP(6), ADD f FLOAT DEFAULT 1.0000001");
+        sql("ALTER TABLE t ADD f FLOAT DEFAULT 1.0000001, ADD n INT NOT NULL AUTO_INCREMENT UNIQUE");
         copy.awaitArrival();
 
         assertThat(capture.status().needsRepair()).containsExactly(database + ".t");

@@ -26,12 +26,14 @@ final class QueryEvent {
     private final long threadId;
     private final boolean threadSpecific;
     private final int errorCode;
+    private final long seconds;
     private final Bytes variables;
     private final Bytes database;
     private final Bytes text;
 
     QueryEvent(Event event) {
         Bytes in = event.body();
+        seconds = event.seconds();
         threadId = in.u32();
         threadSpecific = (event.flags() & FLAG_THREAD_SPECIFIC) != 0;
         in.skip(4); // duration
@@ -83,6 +85,7 @@ final class QueryEvent {
         boolean explicitTimestamps = true;
         boolean atomic = false;
         String timeZone = null;
+        Integer micros = null;
         while (variables.hasMore()) {
             int code = variables.u8();
             switch (code) {
@@ -97,6 +100,7 @@ final class QueryEvent {
                     serverCollation = variables.u16();
                 }
                 case 5 -> timeZone = variables.utf8(variables.u8());
+                case 13, 128 -> micros = variables.u24();
                 case 16 -> explicitTimestamps = variables.u8() != 0;
                 case 17 -> { // the XID of MySQL's atomic DDL
                     variables.skip(8);
@@ -130,7 +134,7 @@ final class QueryEvent {
                 connectionCollation,
                 explicitTimestamps,
                 timeZone,
-                new LoggedStatement.Execution(threadId, threadSpecific, atomic, errorCode));
+                new LoggedStatement.Execution(threadId, threadSpecific, atomic, errorCode, seconds, micros));
     }
 
     /**
@@ -141,7 +145,7 @@ final class QueryEvent {
         switch (code) {
             case 19, 20 -> variables.skip(1); // sql_require_primary_key, default_table_encryption
             case 7, 8 -> variables.skip(2); // lc_time_names, collation_database
-            case 13, 128 -> variables.skip(3); // microseconds
+
             case 3, 10 -> variables.skip(4); // auto-increment settings, a relayed event's length
             case 9, 129 -> variables.skip(8); // updated tables, the XID of MariaDB's DDL
             case 6 -> variables.skip(variables.u8()); // catalog name

@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.Partitioning;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.schema.ddl.PartitionBound;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.util.List;
@@ -44,12 +45,41 @@ public final class SchemaJson {
                         "partitioning",
                         partitioning == null ? null : partitioning.method().name())
                 .putIfSet("partitions", partitioning == null ? List.of() : partitioning.names())
+                .put(
+                        "partitionBounds",
+                        partitioning == null || partitioning.bounds().isEmpty() ? null : writeBounds(partitioning))
                 .putIfSet(
                         "foreignKeys",
                         table.relativeForeignKeys().stream()
                                 .map(SchemaJson::writeForeignKey)
                                 .toList())
                 .putIfSet("certain", table.certain());
+    }
+
+    private static JsonObject writeBounds(Partitioning partitioning) {
+        return new JsonObject()
+                .put("by", partitioning.expression())
+                .put(
+                        "bounds",
+                        partitioning.bounds().stream()
+                                .map(bound -> new JsonObject()
+                                        .put("name", bound.name())
+                                        .put("values", bound.values()))
+                                .toList());
+    }
+
+    private static Partitioning readPartitioning(JsonObject table) {
+        Partitioning.Method method = Partitioning.Method.valueOf(table.string("partitioning"));
+        List<String> names = Objects.requireNonNullElse(table.stringsOrNull("partitions"), List.of());
+        if (!table.has("partitionBounds")) {
+            return new Partitioning(method, names);
+        }
+        JsonObject json = table.object("partitionBounds");
+        return new Partitioning(
+                method,
+                names,
+                json.string("by"),
+                json.objects("bounds", bound -> new PartitionBound(bound.string("name"), bound.string("values"))));
     }
 
     public static TableDefinition readTable(JsonObject json) {
@@ -59,11 +89,7 @@ public final class SchemaJson {
                 json.objects("indexes", SchemaJson::readIndex),
                 json.string("collation"),
                 json.string("engine"),
-                json.has("partitioning")
-                        ? new Partitioning(
-                                Partitioning.Method.valueOf(json.string("partitioning")),
-                                Objects.requireNonNullElse(json.stringsOrNull("partitions"), List.of()))
-                        : null,
+                json.has("partitioning") ? readPartitioning(json) : null,
                 json.has("foreignKeys") ? json.objects("foreignKeys", SchemaJson::readForeignKey) : List.of(),
                 json.flag("certain"));
     }

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.read;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.Partitioning;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
@@ -24,7 +25,16 @@ public final class DefinitionDifference {
      * format.
      */
     public static boolean completes(TableDefinition tracked, TableDefinition listed) {
-        return !tracked.isComplete() && inRows(tracked, listed) == null && Objects.equals(tracked.key(), listed.key());
+        Partitioning was = tracked.partitioning();
+        Partitioning is = listed.partitioning();
+        boolean lacksBounds = was != null
+                && is != null
+                && was.bounds().isEmpty()
+                && !is.bounds().isEmpty()
+                && was.names().equals(is.names());
+        return (!tracked.isComplete() || lacksBounds)
+                && inRows(tracked, listed) == null
+                && Objects.equals(tracked.key(), listed.key());
     }
 
     /**

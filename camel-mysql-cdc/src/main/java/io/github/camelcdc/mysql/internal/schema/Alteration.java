@@ -153,6 +153,9 @@ final class Alteration {
             if (clause instanceof Clause.ChangeRows change) {
                 return change.operation();
             }
+            if (clause instanceof Clause.TruncatePartitions) {
+                return "TRUNCATE PARTITION";
+            }
             if (clause instanceof Clause.DropPartitions drop && (!drop.ifExists() || hasAny(drop.names()))) {
                 return "DROP PARTITION";
             }
@@ -190,7 +193,7 @@ final class Alteration {
                         .anyMatch(name -> isOldColumn(after.indexOf(name)))
                 || clauses.stream()
                         .anyMatch(clause -> clause instanceof Clause.PartitionBy by
-                                && !by.names().isEmpty())
+                                && !by.partitions().isEmpty())
                 || after.indexes().stream().anyMatch(index -> isNewConstraint(index, allNull));
     }
 

@@ -130,8 +130,15 @@ final class ColumnDefaults {
     static String floating(double value, Column column) {
         ColumnDetails details = column.details();
         boolean single = column.type() == ColumnType.FLOAT;
-        BigDecimal number = single ? new BigDecimal((float) value) : BigDecimal.valueOf(value);
-        if (details != null && details.precision() > 0) {
+        boolean rounds = details != null && details.precision() > 0;
+        double stored = value;
+        if (rounds && Double.isFinite(value)) {
+            // The server's own arithmetic, which decides on which side a tie falls.
+            double unit = Math.pow(10, requireNonNull(details).decimals());
+            stored = Math.floor(value) + Math.rint((value - Math.floor(value)) * unit) / unit;
+        }
+        BigDecimal number = single ? new BigDecimal((float) stored) : BigDecimal.valueOf(stored);
+        if (details != null && rounds) {
             return number.setScale(details.decimals(), RoundingMode.HALF_EVEN).toPlainString();
         }
         return (single ? shortest(number) : number).stripTrailingZeros().toPlainString();

@@ -6,6 +6,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ER
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
+import io.github.camelcdc.mysql.internal.schema.ddl.PartitionBound;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
 import io.github.camelcdc.mysql.internal.source.Dialect;
@@ -50,7 +51,7 @@ public final class InformationSchema {
     private record TableRow(
             String type, @Nullable String engine, @Nullable String collation, boolean partitioned) {}
 
-    private record PartitionRow(String method, String name) {}
+    private record PartitionRow(String method, String expression, int place, PartitionBound bound) {}
 
     private record ColumnRow(int place, Column column) {}
 
@@ -140,7 +141,8 @@ public final class InformationSchema {
                 InformationSchemaForeignKeys.read(connection, dialect, tableRows.keySet());
         Map<TableId, List<PartitionRow>> partitionRows = select(
                 connection,
-                "PARTITION_METHOD, PARTITION_NAME FROM information_schema.PARTITIONS",
+                "PARTITION_METHOD, PARTITION_EXPRESSION, PARTITION_ORDINAL_POSITION, PARTITION_NAME, PARTITION_DESCRIPTION"
+                        + " FROM information_schema.PARTITIONS",
                 "TABLE_SCHEMA",
                 tableRows.keySet().stream()
                         .filter(table -> tableRows.getOrDefault(table, List.of()).stream()
@@ -148,7 +150,11 @@ public final class InformationSchema {
                         .collect(Collectors.toSet()),
                 row -> new PartitionRow(
                         Objects.requireNonNullElse(row.getString(3), ""),
-                        Objects.requireNonNullElse(row.getString(4), "")));
+                        Objects.requireNonNullElse(row.getString(4), ""),
+                        row.getInt(5),
+                        new PartitionBound(
+                                Objects.requireNonNullElse(row.getString(6), ""),
+                                Objects.requireNonNullElse(row.getString(7), ""))));
 
         List<TableDefinition> definitions = new ArrayList<>();
         for (TableId table : wanted) {
@@ -216,7 +222,12 @@ public final class InformationSchema {
                 ? Partitioning.NONE
                 : Partitioning.of(
                         rows.get(0).method(),
-                        rows.stream().map(PartitionRow::name).toList());
+                        rows.get(0).expression(),
+                        rows.stream()
+                                .sorted(Comparator.comparingInt(PartitionRow::place))
+                                .map(PartitionRow::bound)
+                                .distinct()
+                                .toList());
     }
 
     private static ColumnRow columnOf(ResultSet row, Dialect dialect) throws SQLException {

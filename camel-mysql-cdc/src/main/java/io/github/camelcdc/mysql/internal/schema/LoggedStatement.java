@@ -31,9 +31,17 @@ public record LoggedStatement(
      *     and then leaves it set for the rest of a stored procedure
      * @param atomic whether MySQL committed it as atomic DDL, which it never does for an ALTER of a temporary table
      * @param errorCode the error that it ended with after it had changed something, or 0
+     * @param seconds the statement's NOW(), in seconds since 1970
+     * @param micros the fraction of that, which is logged only if the statement used it; else null
      */
-    public record Execution(long threadId, boolean threadSpecific, boolean atomic, int errorCode) {
-        public static final Execution ORDINARY = new Execution(0, false, false, 0);
+    public record Execution(
+            long threadId,
+            boolean threadSpecific,
+            boolean atomic,
+            int errorCode,
+            long seconds,
+            @Nullable Integer micros) {
+        public static final Execution ORDINARY = new Execution(0, false, false, 0, 0, null);
     }
 
     /** A statement that succeeded, used no temporary table and had its literals taken as they are. */

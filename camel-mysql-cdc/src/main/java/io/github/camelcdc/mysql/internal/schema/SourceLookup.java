@@ -24,9 +24,15 @@ record SourceLookup(Source source) implements ServerLookup {
 
     @Override
     public @Nullable String inUtc(String dateTime, String zone) {
-        String sql = "SELECT COALESCE(CAST(CONVERT_TZ(?, ?, '+00:00') AS CHAR), '')";
-        String utc = source.query(connection -> Sql.one(connection, sql, row -> row.getString(1), dateTime, zone));
-        return utc.isEmpty() ? null : utc;
+        return inZone(dateTime, zone, "+00:00");
+    }
+
+    /** Null if the server does not know one of the zones. */
+    @Nullable
+    String inZone(String dateTime, String from, String to) {
+        String sql = "SELECT COALESCE(CAST(CONVERT_TZ(?, ?, ?) AS CHAR), '')";
+        String time = source.query(connection -> Sql.one(connection, sql, row -> row.getString(1), dateTime, from, to));
+        return time.isEmpty() ? null : time;
     }
 
     @Override

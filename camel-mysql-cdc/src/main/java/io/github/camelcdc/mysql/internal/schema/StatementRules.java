@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.schema;
 import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
+import io.github.camelcdc.mysql.internal.schema.ddl.PartitionBound;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -247,7 +248,9 @@ final class StatementRules {
                 + " moves rows between " + table + " and " + other + " without logging them";
         draft.report(new Effect.Unlogged(table, reason));
         if (move.direction() == Statement.Direction.FROM_TABLE) {
-            changePartitions(definition, new Clause.ChangePartitions(List.of(), partition, false));
+            changePartitions(
+                    definition,
+                    new Clause.ChangePartitions(List.of(), List.of(new PartitionBound(move.partition(), "")), false));
             draft.report(new Move(other, table, Map.of()));
             draft.drop(other);
             return;
@@ -255,7 +258,7 @@ final class StatementRules {
         if (move.direction() == Statement.Direction.TO_TABLE) {
             changePartitions(definition, new Clause.DropPartitions(partition, false));
             draft.report(new Move(table, other, Map.of()));
-            Clause unpartitioned = new Clause.PartitionBy("", List.of());
+            Clause unpartitioned = new Clause.PartitionBy("", "", List.of());
             draft.define(
                     other,
                     definition == null

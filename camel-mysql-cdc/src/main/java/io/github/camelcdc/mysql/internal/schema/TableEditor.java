@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.schema;
 import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
+import io.github.camelcdc.mysql.internal.schema.ddl.PartitionBound;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.util.ArrayList;
@@ -196,16 +197,24 @@ final class TableEditor {
 
     private @Nullable Partitioning partitioning() {
         Partitioning partitioning = old.partitioning();
+        if (partitioning != null && !partitioning.expression().isEmpty()) {
+            partitioning = partitioning.withExpression(
+                    SqlText.renameColumns(partitioning.expression(), this::newName, rules.dialect()));
+        }
         for (Clause clause : clauses) {
             if (clause instanceof Clause.PartitionBy by) {
-                partitioning = Partitioning.of(by.method(), by.names());
+                partitioning = Partitioning.of(by.method(), by.expression(), inUtc(by.partitions()));
             } else if (partitioning != null && clause instanceof Clause.ChangePartitions change) {
-                partitioning = partitioning.after(change.removed(), change.added());
+                partitioning = partitioning.after(change.removed(), inUtc(change.added()));
             } else if (partitioning != null && clause instanceof Clause.DropPartitions drop) {
                 partitioning = partitioning.after(drop.names(), List.of());
             }
         }
         return partitioning;
+    }
+
+    private List<PartitionBound> inUtc(List<PartitionBound> bounds) {
+        return bounds.stream().map(bound -> bound.inUtc(rules.timeZone())).toList();
     }
 
     private CharsetClause charsetOption() {

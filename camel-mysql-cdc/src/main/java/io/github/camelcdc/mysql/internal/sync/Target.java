@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync;
 
 import io.github.camelcdc.mysql.internal.capture.Destination;
+import io.github.camelcdc.mysql.internal.capture.delivery.BatchLimit;
 import io.github.camelcdc.mysql.internal.capture.delivery.Commits;
 import io.github.camelcdc.mysql.internal.capture.stream.TableUpkeep;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
@@ -29,6 +30,7 @@ public final class Target implements Destination {
     private final TargetStore store;
     private final Map<String, String> rowOptions;
     private final AtomicBoolean routeHasSteps = new AtomicBoolean();
+    private final BatchLimit batchLimit = new BatchLimit();
     /** Null until the first session, since only the open store knows where the capture's records are. */
     private volatile @Nullable TargetSchema schema;
 
@@ -61,7 +63,7 @@ public final class Target implements Destination {
 
     @Override
     public Commits commits(Progress session) {
-        return new TargetCommits(this::begin, session);
+        return new TargetCommits(this::begin, new OversizedBatches(batchLimit, database::dialect), session);
     }
 
     @Override

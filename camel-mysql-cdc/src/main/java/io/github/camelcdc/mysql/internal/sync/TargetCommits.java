@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.Wakeup;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.Checkpointer;
 import io.github.camelcdc.mysql.internal.capture.Destination;
+import io.github.camelcdc.mysql.internal.capture.delivery.BatchLimit;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.delivery.Commits;
 import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
@@ -45,6 +46,7 @@ final class TargetCommits implements Commits {
     private static final long MAX_UNSAVED_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final Function<Purpose, TargetTransaction> transactions;
+    private final OversizedBatches oversized;
     private final Checkpointer checkpointer;
     private final Duration interval;
     private final CommitSide ledger;
@@ -65,7 +67,11 @@ final class TargetCommits implements Commits {
 
     private volatile boolean ended;
 
-    TargetCommits(Function<Purpose, TargetTransaction> transactions, Destination.Progress session) {
+    TargetCommits(
+            Function<Purpose, TargetTransaction> transactions,
+            OversizedBatches oversized,
+            Destination.Progress session) {
+        this.oversized = oversized;
         this.transactions = transactions;
         this.checkpointer = session.checkpointer();
         this.interval = session.interval();
@@ -75,6 +81,11 @@ final class TargetCommits implements Commits {
         this.skips = session.skips();
         this.counters = session.counters();
         this.written = new AtomicReference<>(ledger.mark());
+    }
+
+    @Override
+    public BatchLimit batchLimit() {
+        return oversized.limit();
     }
 
     @Override
@@ -190,7 +201,7 @@ final class TargetCommits implements Commits {
             if (end == null) {
                 unfinished.set(transaction);
             } else {
-                commit(transaction, () -> advanceTo(end));
+                commit(transaction, events, () -> advanceTo(end));
             }
         } catch (RuntimeException | Error e) {
             if (earlier != null && !ended) {
@@ -204,7 +215,7 @@ final class TargetCommits implements Commits {
     }
 
     private void write(Purpose purpose, List<ChangeEvent> events, Runnable progress) {
-        commit(writeIn(null, purpose, events), progress);
+        commit(writeIn(null, purpose, events), events, progress);
     }
 
     /** Writes in the given transaction, or in a new one if that is null. On a failure the transaction is closed. */
@@ -213,7 +224,8 @@ final class TargetCommits implements Commits {
         try {
             requireNotEnded();
             transaction = open != null ? open : transactions.apply(purpose);
-            transaction.write(events, skips.needingRepair());
+            TargetTransaction writing = transaction;
+            oversized.guard(events, () -> writing.write(events, skips.needingRepair()));
             return transaction;
         } catch (RuntimeException | Error e) {
             if (transaction != null) {
@@ -226,13 +238,15 @@ final class TargetCommits implements Commits {
         }
     }
 
-    private void commit(TargetTransaction transaction, Runnable progress) {
+    private void commit(TargetTransaction transaction, List<ChangeEvent> events, Runnable progress) {
         try (transaction) {
-            endSessionOnFault(() -> checkpointer.saveIn(transaction::commitWith, () -> {
-                requireNotEnded();
-                progress.run();
-                return ledger.checkpoint(requireNonNull(written.get()));
-            }));
+            endSessionOnFault(() ->
+                    checkpointer.saveIn(save -> oversized.guard(events, () -> transaction.commitWith(save)), () -> {
+                        requireNotEnded();
+                        progress.run();
+                        return ledger.checkpoint(requireNonNull(written.get()));
+                    }));
+            oversized.limit().noteSuccess();
             counters.countAdjusted(transaction.adjustedValues());
             adjustments.note(transaction.adjustedTotals());
         }

@@ -14,6 +14,7 @@ import io.github.camelcdc.mysql.internal.schema.ColumnReference;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.PartitionRemoval;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.sync.tables.SourceStatement;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetSchema;
@@ -22,7 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Makes a target's tables follow the source's definitions. Before a table is altered, its pending rows are written and
@@ -33,7 +34,6 @@ import java.util.regex.Pattern;
  * follows.
  */
 final class TargetTableUpkeep implements TableUpkeep {
-    private static final Pattern IGNORE = Pattern.compile("(?i)\\bIGNORE\\b");
 
     private final TargetSchema target;
     private final SourceTables source;
@@ -107,7 +107,9 @@ final class TargetTableUpkeep implements TableUpkeep {
                 .allMatch(effect -> effect instanceof Effect.Unlogged
                         && Objects.equals(
                                 before.of(effect.table()), plan.definitions().of(effect.table())));
-        if (onlyRows) {
+        if (onlyRows
+                && (plan.effects().isEmpty()
+                        || PartitionRemoval.of(logged, source.source().server().dialect()) == null)) {
             steps.apply(plan);
             return;
         }
@@ -123,7 +125,11 @@ final class TargetTableUpkeep implements TableUpkeep {
                 plan.moves(),
                 before,
                 plan.definitions(),
-                IGNORE.matcher(logged.sql()).find());
+                logged,
+                plan.actions().stream()
+                        .filter(TableAction.Recopy.class::isInstance)
+                        .map(TableAction::table)
+                        .collect(Collectors.toSet()));
         Set<TableId> renamed = target.beginStatement(statement);
         steps.apply(plan.withActions(plan.actions().stream()
                 .filter(action -> isNeeded(action, plan, statement, renamed))

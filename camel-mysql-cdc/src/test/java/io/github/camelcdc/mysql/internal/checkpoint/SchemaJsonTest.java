@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.Partitioning;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.schema.ddl.PartitionBound;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.io.IOException;
@@ -55,7 +56,11 @@ class SchemaJsonTest {
                         ForeignKey.Action.SET_NULL,
                         ForeignKey.Action.RESTRICT))
                 .toList();
-        Partitioning partitioning = new Partitioning(Partitioning.Method.RANGE, List.of("p0", "p1"));
+        Partitioning partitioning = new Partitioning(
+                Partitioning.Method.RANGE,
+                List.of("p0", "p1"),
+                "id",
+                List.of(new PartitionBound("p1", "10"), new PartitionBound("p0", "MAXVALUE")));
         TableDefinition table = new TableDefinition(
                         TABLE, List.of(column), indexes, "binary", "innodb", partitioning, List.of(), true)
                 .withForeignKeys(keys);

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.internal.read.DefinitionDifference;
+import io.github.camelcdc.mysql.internal.schema.ddl.PartitionBound;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -189,7 +190,11 @@ final class Mirror implements AutoCloseable {
     private static List<Object> parts(TableDefinition table, boolean complete) {
         List<Object> parts = new ArrayList<>(List.of(table.collation(), table.engine()));
         parts.add(table.columns().stream().map(Column::name).toList());
-        parts.add(table.partitioning());
+        // A statement and information_schema spell the same bounds differently.
+        parts.add(List.of(
+                table.partitioning().method(),
+                table.partitioning().names(),
+                table.partitioning().bounds().stream().map(PartitionBound::name).toList()));
         table.columns().forEach(column -> parts.add(comparable(column)));
         table.indexes().stream()
                 .filter(Index::unique)

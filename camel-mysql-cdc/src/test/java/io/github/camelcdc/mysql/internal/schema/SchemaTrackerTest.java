@@ -285,9 +285,9 @@ class SchemaTrackerTest {
 
     @Test
     void dropThatFailedIsLeftToTheCatalogueUnlessATableWasMerelyMissing() {
-        assertThat(apply(logged("DROP TABLE a, c", 0, new Execution(1, false, false, 1217))))
+        assertThat(apply(logged("DROP TABLE a, c", 0, new Execution(1, false, false, 1217, 0, null))))
                 .containsExactly("Unknown a");
-        assertThat(apply(logged("DROP TABLE b, c", 0, new Execution(1, false, false, 1051))))
+        assertThat(apply(logged("DROP TABLE b, c", 0, new Execution(1, false, false, 1051, 0, null))))
                 .containsExactly("Dropped b");
     }
 
@@ -629,7 +629,7 @@ class SchemaTrackerTest {
     }
 
     private static LoggedStatement flagged(String sql, long threadId) {
-        return logged(sql, 0, new Execution(threadId, true, false, 0));
+        return logged(sql, 0, new Execution(threadId, true, false, 0, 0, null));
     }
 
     private static LoggedStatement logged(String sql, long sqlMode, Execution execution) {

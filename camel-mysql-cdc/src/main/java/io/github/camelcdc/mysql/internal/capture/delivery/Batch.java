@@ -1,8 +1,12 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The events of one exchange, or some events that will be merged with others into an exchange. Not thread-safe. */
@@ -11,6 +15,8 @@ final class Batch {
     private long bytes;
     private boolean endsTransaction;
     private int finished;
+    private @Nullable Set<TableId> tables;
+    private int eventsInTables;
     private @Nullable Receipt receipt;
 
     static Batch of(Event event, long bytes) {
@@ -35,6 +41,16 @@ final class Batch {
 
     List<Event> events() {
         return events;
+    }
+
+    /** The tables of its events. Only a {@link BatchLimit} in force asks, so they are not gathered before. */
+    Set<TableId> tables() {
+        Set<TableId> known = tables != null ? tables : new HashSet<>();
+        tables = known;
+        for (; eventsInTables < events.size(); eventsInTables++) {
+            Optional.ofNullable(events.get(eventsInTables).origin().table()).ifPresent(known::add);
+        }
+        return known;
     }
 
     Event first() {

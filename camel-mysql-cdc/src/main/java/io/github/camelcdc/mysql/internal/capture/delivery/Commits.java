@@ -21,8 +21,12 @@ public interface Commits {
     /** Stores progress at each interval, until the session ends. */
     void storePeriodically(Delivery delivery);
 
-    /**
-     * The receipt for the end of the stream's transaction, which is at this position. Called on the stream's thread.
+    /** What the destination can take at once. */
+    default BatchLimit batchLimit() {
+        return new BatchLimit();
+    }
+
+    /** The receipt for the end of the stream's transaction, which is at this position. Called on the stream's thread.
      */
     default @Nullable Receipt ofTransaction(Position end) {
         return null;

@@ -72,7 +72,7 @@ public final class Delivery {
         this.pausePoints = pausePoints;
         this.changes = settings.streamWorkers() == 1 && !settings.batches()
                 ? new DirectDispatcher(sink, ledger, stop)
-                : new QueuedDispatcher(settings, sink, ledger, signals);
+                : new QueuedDispatcher(settings, sink, ledger, signals, commits.batchLimit());
         this.transaction = new TransactionBuffer(settings, changes, commits, this::sendAlone);
     }
 
@@ -107,7 +107,7 @@ public final class Delivery {
         Origin origin = newOrigin(table.id(), page.trueAt(), page.chunk().number());
         // A folded page already fits the memory budget, so only the rows of a streamed table need to be measured.
         boolean weigh = page.rows() == null;
-        BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false);
+        BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false, commits.batchLimit());
         for (long count = 0; rows.hasNext(); page.setDelivered(count)) {
             Batch batch = new Batch();
             @Nullable Object[] row;
@@ -128,7 +128,7 @@ public final class Delivery {
 
     /** Runs the route, on the calling thread, over changes to one table that had to wait for the end of its rows. */
     public void deliverDeferred(Iterator<Event> deferred, long maxBatchBytes) {
-        BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false);
+        BatchRule rule = new BatchRule(batchSize, maxBatchBytes, false, commits.batchLimit());
         Batch batch = new Batch();
         for (Event change = deferred.hasNext() ? deferred.next() : null; change != null; ) {
             batch.add(change, change.size());

@@ -43,14 +43,19 @@ final class QueuedDispatcher implements ChangeDispatcher {
     /** By lane, the number of the open transaction's last submission there. */
     private final Map<Lane, Long> openTransaction = new HashMap<>();
 
-    QueuedDispatcher(DeliverySettings settings, RetryingSink sink, CommitSide ledger, Delivery.Signals signals) {
+    QueuedDispatcher(
+            DeliverySettings settings,
+            RetryingSink sink,
+            CommitSide ledger,
+            Delivery.Signals signals,
+            BatchLimit limit) {
 
         this.sink = sink;
         this.ledger = ledger;
         this.session = signals.session();
         this.retries = signals.retries();
-        BatchRule rule =
-                new BatchRule(settings.batchSize(), MAX_BYTES / settings.streamWorkers(), settings.wholeTransactions());
+        BatchRule rule = new BatchRule(
+                settings.batchSize(), MAX_BYTES / settings.streamWorkers(), settings.wholeTransactions(), limit);
         for (int i = 0; i < settings.streamWorkers(); i++) {
             lanes.add(new Lane(rule, settings.batchTimeout(), ledger::bookmark, sink.lag(), signals.session()));
         }

@@ -70,17 +70,20 @@ public sealed interface Clause {
      * PARTITION BY or REMOVE PARTITIONING. {@code method} is the first word after PARTITION BY, and is empty for the
      * latter.
      */
-    record PartitionBy(String method, List<String> names) implements Clause {}
+    record PartitionBy(String method, String expression, List<PartitionBound> partitions) implements Clause {}
 
     /**
      * ADD, COALESCE or REORGANIZE PARTITION.
      *
      * @param listsValues whether rows move into partitions that are defined by VALUES IN
      */
-    record ChangePartitions(List<String> removed, List<String> added, boolean listsValues) implements Clause {}
+    record ChangePartitions(List<String> removed, List<PartitionBound> added, boolean listsValues) implements Clause {}
 
     record DropPartitions(List<String> names, boolean ifExists) implements Clause {}
 
-    /** An operation, such as TRUNCATE PARTITION, that may add or remove rows without logging row events. */
+    /** TRUNCATE PARTITION. There are no names for ALL. */
+    record TruncatePartitions(List<String> names) implements Clause {}
+
+    /** An operation, such as IMPORT TABLESPACE, that may add or remove rows without logging row events. */
     record ChangeRows(String operation) implements Clause {}
 }

@@ -82,7 +82,7 @@ final class ClauseReader {
                 break;
             }
             if (in.accept("REMOVE", "PARTITIONING")) {
-                clauses.add(new Clause.PartitionBy("", List.of()));
+                clauses.add(new Clause.PartitionBy("", "", List.of()));
                 break;
             }
         }

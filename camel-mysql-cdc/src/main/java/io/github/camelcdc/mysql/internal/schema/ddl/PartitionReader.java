@@ -10,7 +10,9 @@ final class PartitionReader {
     /** Reads what follows PARTITION BY. */
     static Clause partitionBy(Tokens in) {
         String method = in.next().keyword();
-        return new Clause.PartitionBy(method, names(definitions(in)));
+        in.accept("COLUMNS");
+        String expression = SqlText.of(in.peek().children());
+        return new Clause.PartitionBy(method, expression, bounds(definitions(in)));
     }
 
     /**
@@ -26,14 +28,18 @@ final class PartitionReader {
         String verb = in.next().keyword();
         in.next();
         return switch (verb) {
-            case "ADD", "COALESCE" -> new Clause.ChangePartitions(List.of(), names(definitions(in)), false);
+            case "ADD", "COALESCE" -> new Clause.ChangePartitions(List.of(), bounds(definitions(in)), false);
             case "REORGANIZE" -> reorganize(in);
             case "DROP" -> {
                 boolean ifExists = in.accept("IF", "EXISTS");
                 yield new Clause.DropPartitions(
                         in.items().stream().map(Tokens::name).toList(), ifExists);
             }
-            case "TRUNCATE" -> new Clause.ChangeRows("TRUNCATE PARTITION");
+            case "TRUNCATE" ->
+                new Clause.TruncatePartitions(
+                        in.accept("ALL")
+                                ? List.of()
+                                : in.items().stream().map(Tokens::name).toList());
             case "DISCARD", "IMPORT" -> new Clause.ChangeRows(verb + " TABLESPACE");
             case "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "REPAIR", "SECONDARY_LOAD", "SECONDARY_UNLOAD" -> null;
             default -> throw new DdlException(verb + " PARTITION is not known");
@@ -46,7 +52,7 @@ final class PartitionReader {
                 new Tokens(in.until("INTO")).items().stream().map(Tokens::name).toList();
         List<Token> definitions = definitions(in);
         return new Clause.ChangePartitions(
-                removed, names(definitions), new Tokens(definitions).skipPast("VALUES", "IN"));
+                removed, bounds(definitions), new Tokens(definitions).skipPast("VALUES", "IN"));
     }
 
     /** Returns the tokens of the partition definitions. If a clause has any, they are its last group in parentheses. */
@@ -55,12 +61,20 @@ final class PartitionReader {
         return rest.isEmpty() ? List.of() : rest.get(rest.size() - 1).children();
     }
 
-    /** Returns the names of the defined partitions. MariaDB allows a definition without the word PARTITION. */
-    private static List<String> names(List<Token> definitions) {
+    /** Returns the defined partitions. MariaDB allows a definition without the word PARTITION. */
+    private static List<PartitionBound> bounds(List<Token> definitions) {
         return new Tokens(definitions)
                 .items().stream()
                         .filter(item -> item.accept("PARTITION") || item.peek(1).isAny("VALUES", "DEFAULT"))
-                        .map(Tokens::name)
+                        .map(item -> new PartitionBound(item.name(), values(item)))
                         .toList();
+    }
+
+    private static String values(Tokens definition) {
+        if (!definition.accept("VALUES", "LESS", "THAN") && !definition.accept("VALUES", "IN")) {
+            return "";
+        }
+        Token values = definition.next();
+        return SqlText.of(values.isGroup() ? values.children() : List.of(values));
     }
 }

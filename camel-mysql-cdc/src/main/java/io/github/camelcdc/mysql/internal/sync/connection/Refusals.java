@@ -13,6 +13,12 @@ public final class Refusals {
 
     private Refusals() {}
 
+    /** Whether a transaction has failed because of its size. */
+    public static boolean isTooLarge(TargetDialect dialect, RuntimeException fault) {
+        return fault.getCause() instanceof SQLException cause
+                && dialect.classify(cause).isOfSize();
+    }
+
     /** Whether a statement has failed because its table is gone, or because the account may not use it. */
     public static boolean isOutOfReach(TargetDialect dialect, RuntimeException fault) {
         return fault.getCause() instanceof SQLException cause

@@ -29,9 +29,10 @@ final class LiveTables {
         LiveTable known = before == null ? null : before.live();
         TableId id = model.source().id();
         String text = shared ? "" : source.query(jdbc -> TableText.read(jdbc, id));
-        Partitions now = Partitions.of(TableText.parse(text).partitions());
-        boolean usable =
-                now.haveRoomFor(model.source().partitioning(), Partitions.of(known == null ? "" : known.partitions()));
+        Partitions present = Partitions.of(known == null ? "" : known.partitions());
+        Partitions now = Partitions.of(TableText.parse(text).partitions())
+                .asOf(model.source().partitioning(), present);
+        boolean usable = now.haveRoomFor(model.source().partitioning(), present);
         Set<String> unrounded = new HashSet<>();
         for (Column column : model.columns()) {
             if (!rounds(column)) {

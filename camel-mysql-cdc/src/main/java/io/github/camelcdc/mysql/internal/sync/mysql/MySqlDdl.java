@@ -99,6 +99,15 @@ public final class MySqlDdl extends DdlDialect {
     }
 
     @Override
+    public LiveTable withoutPartitions(LiveTable table, List<String> names) {
+        return new LiveTable(
+                table.text(),
+                table.version(),
+                Partitions.of(table.partitions()).without(names).sql(),
+                table.unrounded());
+    }
+
+    @Override
     public TableLayout layout(TableModel model, String tag, Set<String> refused) {
         return layouts.layout(model, tag, new Features(refused));
     }

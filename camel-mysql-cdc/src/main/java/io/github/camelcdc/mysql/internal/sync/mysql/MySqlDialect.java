@@ -500,12 +500,16 @@ public final class MySqlDialect extends TargetDialect {
                 .matcher(String.valueOf(fault.getMessage()))
                 .find()) {
             return TargetFault.NAMED_LOCKS;
+        } else if (String.valueOf(fault.getMessage()).contains("wsrep_max_ws_")) {
+            return TargetFault.TRANSACTION_SIZE;
         }
         return switch (fault.getErrorCode()) {
             case 1205, 1213, 1020, 1412, 1615, 1461, 3101 -> TargetFault.CONTENTION;
             case 1040, 1053, 1203, 1226, 1317, 1927, 3169, 4031, 1047, 1180, 1181 -> TargetFault.CONNECTION;
             case 1290, 1792, 1836, 1874, 1036, 3989 -> TargetFault.READ_ONLY;
-            case 1021, 1114, 1030, 1026, 1041, 1197, 1206, 3 -> TargetFault.FULL;
+            case 1021, 1114, 1030, 1026, 3 -> TargetFault.FULL;
+            case 1041, 1206 -> TargetFault.MEMORY;
+            case 1197, 3100 -> TargetFault.TRANSACTION_SIZE;
             case 1045, 1049, 1524 -> TargetFault.LOGIN;
             case 1044, 1095, 1142, 1143, 1227 -> TargetFault.GRANT;
             case 1054, 1146 -> TargetFault.MISSING;

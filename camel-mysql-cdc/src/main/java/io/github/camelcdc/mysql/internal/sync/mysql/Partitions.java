@@ -1,9 +1,14 @@
 package io.github.camelcdc.mysql.internal.sync.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.schema.Partitioning;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +60,43 @@ record Partitions(String method, List<String> definitions) {
                 : List.of();
         return method.startsWith("PARTITION BY " + tracked.method())
                 && tracked.names().stream().allMatch(name -> names.contains(name) || droppedBelow.contains(name));
+    }
+
+    /**
+     * These partitions, which the source has now, as they were at the stream's position. The target thus keeps a
+     * partition until the stream comes to its DROP, and need not move its rows.
+     *
+     * @param before what the target's table has so far
+     */
+    Partitions asOf(@Nullable Partitioning tracked, Partitions before) {
+        if (tracked == null
+                || tracked.bounds().isEmpty()
+                || !method.equals(before.method)
+                || names().containsAll(tracked.names())) {
+            return this;
+        }
+        Map<String, String> known = before.byName();
+        known.putAll(byName());
+        return known.keySet().containsAll(tracked.names())
+                ? new Partitions(
+                        method,
+                        tracked.bounds().stream()
+                                .map(bound -> requireNonNull(known.get(bound.name())))
+                                .toList())
+                : this;
+    }
+
+    Partitions without(List<String> names) {
+        Map<String, String> left = byName();
+        names.forEach(left::remove);
+        return new Partitions(method, List.copyOf(left.values()));
+    }
+
+    private Map<String, String> byName() {
+        Map<String, String> byName = new LinkedHashMap<>();
+        Iterator<String> names = names().iterator();
+        definitions.forEach(definition -> byName.put(names.next(), definition));
+        return byName;
     }
 
     /** The clause of ALTER TABLE that gives a table these partitions. It can follow other clauses, and rewrites the table. */

@@ -108,6 +108,11 @@ public final class PostgresDdl extends DdlDialect {
     }
 
     @Override
+    public String utcSuffix() {
+        return "+00";
+    }
+
+    @Override
     public boolean isTransactional() {
         return true;
     }
@@ -176,6 +181,7 @@ public final class PostgresDdl extends DdlDialect {
                                 ? table + "DROP CONSTRAINT IF EXISTS " + sql.quote(actual)
                                 : "DROP INDEX IF EXISTS " + sql.quote(new TableId(name.database(), actual)))));
         change.droppedColumns().forEach(column -> statements.add(table + "DROP COLUMN " + sql.quote(column.name())));
+        statements.replaceAll(PostgresViews::unlessDependedOn);
         // Each goes by way of a spare name, since its new one may be another's old one.
         List<TableChange.Step> renamed =
                 change.columns().stream().filter(TableChange.Step::renamed).toList();
@@ -188,17 +194,28 @@ public final class PostgresDdl extends DdlDialect {
                     + sql.quote(renamed.get(i).after().name()));
         }
         List<String> counters = new ArrayList<>();
+        List<String> ofColumns = new ArrayList<>();
         for (TableChange.Step step : change.columns()) {
             ColumnSpec before = step.before();
             ColumnSpec after = step.after();
             if (step.redefined()) {
                 (before == null ? add(after, change) : redefine(before, after, change))
-                        .forEach(clause -> statements.add(table + clause));
+                        .forEach(clause -> ofColumns.add(table + clause));
                 if (after.autoIncrement() && (before == null || (change.ours() && !keepsCounter(before, after)))) {
                     counters.addAll(addCounter(name, after, change.after()));
                 }
             }
         }
+        List<String> retyped = change.columns().stream()
+                .filter(step -> step.redefined()
+                        && step.before() != null
+                        && !step.before().type().equals(step.after().type()))
+                .map(step -> step.after().name())
+                .toList();
+        statements.addAll(
+                retyped.isEmpty()
+                        ? ofColumns
+                        : List.of(PostgresViews.remadeAround(sql.quote(name), retyped, ofColumns)));
         statements.addAll(counters);
         Stream.concat(remade.stream(), change.addedIndexes().stream())
                 .forEach(index -> statements.add(PostgresNames.underEitherName(

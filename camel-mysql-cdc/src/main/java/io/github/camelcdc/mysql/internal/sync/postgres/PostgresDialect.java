@@ -493,7 +493,12 @@ public final class PostgresDialect extends TargetDialect {
         String state = Objects.requireNonNullElse(fault.getSQLState(), "08000");
         return switch (state) {
             case "25006" -> TargetFault.READ_ONLY;
-            case "53100", "53200" -> TargetFault.FULL;
+            case "53100" -> TargetFault.FULL;
+            case "53200" ->
+                String.valueOf(fault.getMessage()).contains("max_locks_per_transaction")
+                        ? TargetFault.LOCK_SLOTS
+                        : TargetFault.MEMORY;
+            case PostgresViews.DEPENDED_ON -> TargetFault.DEPENDED_ON;
             case "42501" -> TargetFault.GRANT;
             case "55P03", "55006" -> TargetFault.CONTENTION;
             case "55000" ->

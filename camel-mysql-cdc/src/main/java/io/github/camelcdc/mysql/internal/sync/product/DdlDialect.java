@@ -128,6 +128,16 @@ public abstract class DdlDialect implements TableFit.Types {
         return null;
     }
 
+    /** What is known of a table once some of its partitions have been dropped. */
+    public LiveTable withoutPartitions(LiveTable table, List<String> names) {
+        return table;
+    }
+
+    /** What must follow a TIMESTAMP's literal for it to be read as UTC. */
+    public String utcSuffix() {
+        return "";
+    }
+
     public abstract TableLayout layout(TableModel model, String tag, Set<String> refused);
 
     /** Whether DDL is transactional. If not, each method that changes a table returns at most one statement. */

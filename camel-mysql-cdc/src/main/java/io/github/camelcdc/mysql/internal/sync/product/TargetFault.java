@@ -10,6 +10,17 @@ public enum TargetFault {
     CONTENTION(true, "Another session holds or wants the same rows; end its transaction"),
     READ_ONLY(true, "The target is read-only. Make it writable, or point targetUrl at the primary"),
     FULL(true, "The target is out of space. Free some, or raise its limit"),
+    LOCK_SLOTS(
+            true,
+            "The target has no room for the locks of so many tables and indexes. Raise max_locks_per_transaction there, and restart it"),
+    TRANSACTION_SIZE(
+            true,
+            "The transaction is larger than the target allows. Raise max_binlog_cache_size there or, in a cluster,"
+                    + " group_replication_transaction_size_limit or wsrep_max_ws_size"),
+    MEMORY(true, "The target is out of memory. Give it more"),
+    DEPENDED_ON(
+            true,
+            "Remove that cause, or drop the object and create it again afterwards. The capture waits, and then goes on by itself"),
     LOGIN(false, "Check targetUsername and targetPassword, and the database in targetUrl"),
     GRANT(false, "Grant the target's account what it lacks; docs/targets.md lists the grants"),
     MISSING(
@@ -39,6 +50,11 @@ public enum TargetFault {
     TargetFault(boolean passing, String remedy) {
         this.passing = passing;
         this.remedy = remedy;
+    }
+
+    /** Whether a smaller transaction may succeed. */
+    public boolean isOfSize() {
+        return this == LOCK_SLOTS || this == TRANSACTION_SIZE || this == MEMORY;
     }
 
     /** Whether the fix may take effect only in new sessions, as a new max_allowed_packet or a global grant does. */

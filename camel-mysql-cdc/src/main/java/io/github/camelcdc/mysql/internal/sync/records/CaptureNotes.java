@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CaptureNotes(String capture, TableId checkpointTable) {
     private static final String OPTIONS = "options";
-    private static final String CHANGING_STEP = "changing-step";
+    static final String CHANGING_STEP = "changing-step";
     private static final String UNKNOWN_ROUTE = "unknown-route";
     private static final String ADJUSTED = "adjusted";
     private static final String CORRECTED = "corrected-";

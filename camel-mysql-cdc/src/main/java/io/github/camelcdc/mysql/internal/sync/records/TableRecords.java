@@ -39,6 +39,13 @@ public record TableRecords(String capture, TableId name) {
         return gtids == null || gtids.isEmpty() ? position.offset().toString() : Digests.sha256(gtids, 16);
     }
 
+    /** As {@link CaptureNotes#hasChangingStep}. */
+    public boolean hasChangingStep(TargetConnection connection) {
+        return new RecordRows(capture, name)
+                .read(connection, CaptureNotes.CHANGING_STEP)
+                .isPresent();
+    }
+
     public List<TableRecord> entries(TargetConnection connection) {
         return connection.list(
                 "read " + name,

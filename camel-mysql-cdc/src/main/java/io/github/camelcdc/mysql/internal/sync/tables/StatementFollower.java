@@ -3,6 +3,8 @@ package io.github.camelcdc.mysql.internal.sync.tables;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
+import io.github.camelcdc.mysql.internal.schema.AddedTimes;
+import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.Move;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -33,8 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger, SourceStatement statement) {
     /**
-     * Records the statement's position, and renames the tables that can keep their rows. Returns those tables, and the
-     * ones in which only columns are renamed.
+     * Records the statement's position, and renames the tables that can keep their rows. Returns those tables, the ones in which only columns are renamed, and one from which it has deleted a partition's rows.
      */
     Set<TableId> begin() {
         DdlRunner runner = keeper.runner();
@@ -50,7 +51,10 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         runner.save(new RecordUpdate(List.of(), touched));
         touched.forEach(this::awaitSharers);
         Set<TableId> kept = new HashSet<>(rename(position));
-        touched.stream().filter(this::onlyRenamesColumns).forEach(entry -> kept.add(entry.source()));
+        PartitionRemover partitions = new PartitionRemover(keeper, statement);
+        touched.stream()
+                .filter(entry -> onlyRenamesColumns(entry) || partitions.remove(entry))
+                .forEach(entry -> kept.add(entry.source()));
         return kept;
     }
 
@@ -87,10 +91,18 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         TableDefinition before = statement.before().of(table);
         boolean sameRows = statement.did(table, Effect.Altered.class)
                 || (renamed.contains(table) && !statement.did(table, Effect.Renamed.class));
-        if (before == null
-                || !sameRows
-                || !before.columns().equals(entry.current().model().source().columns())) {
+        TableDefinition after = statement.after().of(table);
+        if (before == null || after == null || !sameRows) {
             return null;
+        }
+        TableDefinition filled =
+                new AddedTimes(statement.logged(), plans.source().source()).asDefaultsIn(before, after);
+        List<Column> present = entry.current().model().source().columns();
+        if (!before.columns().equals(present)) {
+            // A kill may have come between adding the columns and giving them their own defaults.
+            return !filled.equals(after) && filled.columns().equals(present)
+                    ? new TableAlterer.Lineage(Map.of(), false, filled)
+                    : null;
         }
         List<Move> moves = statement.moves().stream()
                 .filter(move -> move.to().equals(table))
@@ -98,7 +110,7 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         Map<String, String> newNames = new HashMap<>();
         moves.forEach(move -> newNames.putAll(move.renamedColumns()));
         return new TableAlterer.Lineage(
-                newNames, moves.stream().anyMatch(move -> !move.from().equals(table)));
+                newNames, moves.stream().anyMatch(move -> !move.from().equals(table)), filled);
     }
 
     /**

@@ -1,6 +1,9 @@
 package io.github.camelcdc.mysql.internal.sync.tables;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnMapping;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TableChange;
@@ -22,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Alters a table in place, where that leaves every row as the source has it. */
-record TableAlterer(DdlRunner runner, TableMaker maker) {
+record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
     private static final Logger LOG = LoggerFactory.getLogger(TableAlterer.class);
 
     /**
@@ -30,8 +33,9 @@ record TableAlterer(DdlRunner runner, TableMaker maker) {
      *
      * @param newNames the new name of each renamed column, by its old name
      * @param swapped whether another table was put in its place, in which a renamed column looks like a new one
+     * @param filled the new definition, with the statement's time in place of each new default that is the current time
      */
-    record Lineage(Map<String, String> newNames, boolean swapped) {}
+    record Lineage(Map<String, String> newNames, boolean swapped, TableDefinition filled) {}
 
     /**
      * Alters the table that currently gets the rows. Returns false, with nothing changed, if the rows must be copied
@@ -40,6 +44,57 @@ record TableAlterer(DdlRunner runner, TableMaker maker) {
      * @param lineage null if no statement made the change
      */
     boolean alter(TableRecord entry, TableModel model, @Nullable Lineage lineage, boolean shared) {
+        if (lineage == null || lineage.filled().columns().equals(model.source().columns())) {
+            return alterOnce(entry, model, lineage, shared);
+        }
+        TableModel filled = model.withSource(lineage.filled());
+        return alterOnce(entry, filled, lineage, shared)
+                && restoreDefaults(runner.entries().require(entry.source()), model, shared);
+    }
+
+    /**
+     * Gives the columns that were added with a statement's time as their default the source's own default. Returns
+     * false if a capture of another server has added them to a shared table, with the time of its own statement.
+     */
+    private boolean restoreDefaults(TableRecord entry, TableModel model, boolean shared) {
+        DdlDialect ddl = runner.ddl();
+        StoredTable before = entry.current();
+        StoredTable after = altered(before, model, before.refused());
+        TableLayout layout = after.layout(ddl);
+        List<TableChange.Step> steps =
+                TableChange.between(before.layout(ddl), layout, Map.of(), false, ddl.sql::quote).columns().stream()
+                        .filter(TableChange.Step::redefined)
+                        .filter(step ->
+                                TableModel.DATES.contains(step.after().source().type()))
+                        .toList();
+        List<String> statements = ddl.alter(
+                before.name(),
+                new TableChange(layout, layout, steps, List.of(), List.of(), List.of(), false, false, true));
+        if (shared && steps.stream().anyMatch(step -> lacksDefault(entry, requireNonNull(step.before())))) {
+            runner.execute("alter the table " + before.name(), statements);
+            runner.connection().commit();
+            return refuse(before, "another capture has filled its new column with another time");
+        }
+        try {
+            runner.change(
+                    "alter the table " + before.name(),
+                    statements,
+                    before.name(),
+                    RecordUpdate.of(entry.withCurrent(after)));
+        } catch (RefusedException e) {
+            return alterOnce(entry, model, null, shared);
+        }
+        noteTraits(entry.source());
+        return true;
+    }
+
+    private boolean lacksDefault(TableRecord entry, ColumnSpec column) {
+        String name = runner.ddl().sql.quote(column.name());
+        return rows.hasAny(
+                entry.current(), entry.scope(), name + " IS NULL OR " + name + " <> " + column.defaultValue());
+    }
+
+    private boolean alterOnce(TableRecord entry, TableModel model, @Nullable Lineage lineage, boolean shared) {
         StoredTable before = entry.current();
         runner.prepareTypes(model, before.model());
         Set<String> refused = before.refused().isEmpty() ? Set.of() : maker.refusedFeatures(before.name(), model);

@@ -257,6 +257,8 @@ record TableInspector(
             } else if (plans.settings().onExistingRows() != OnExistingRows.FAIL && rows.hasAny(found, scope)) {
                 Optional.ofNullable(owners.refusalToDeleteRows()).ifPresent(refusals::add);
             }
+            // Release the table's locks, since PostgreSQL has no room for those of many tables.
+            connection.rollback();
         }
         return found;
     }

@@ -68,9 +68,13 @@ final class TableRows {
         return hasAny(table, RowScope.ALL) && !scan(connection, table, scope, "TRUE", identity -> false);
     }
 
-    /**
-     * Counts rows, up to one more than a limit.
-     */
+    /** Whether a row in a scope meets a condition in the target's SQL. */
+    boolean hasAny(StoredTable table, RowScope scope, String condition) {
+        return !scan(
+                connection, table, scope, scope.isFiltered() ? condition : condition + " LIMIT 1", identity -> false);
+    }
+
+    /** Counts rows, up to one more than a limit. */
     private long count(StoredTable table, RowScope scope, long limit) {
         if (!scope.isFiltered()) {
             return connection.runWithoutTimeLimit(
@@ -152,7 +156,8 @@ final class TableRows {
                 + quoted(staging);
     }
 
-    private void delete(StoredTable table, RowScope scope, String condition) {
+    /** Deletes the rows in a scope that meet a condition in the target's SQL. It does not commit. */
+    void delete(StoredTable table, RowScope scope, String condition) {
         if (!scope.isFiltered()) {
             write("delete rows of " + table.name(), table, "DELETE FROM " + quoted(table) + " WHERE " + condition);
             return;
@@ -164,23 +169,24 @@ final class TableRows {
             scan(reader, table, scope, condition, values -> {
                 found.add(values);
                 if (found.size() == ROWS_PER_DELETE) {
-                    delete(table, identity, found);
+                    delete(table, identity, found, condition);
                 }
                 return true;
             });
         }
-        delete(table, identity, found);
+        delete(table, identity, found, condition);
     }
 
-    private void delete(StoredTable table, List<TargetColumn> identity, List<@Nullable Object[]> rows) {
-        SqlBuilder sql = SqlBuilder.of("DELETE FROM " + quoted(table) + " WHERE FALSE");
+    private void delete(
+            StoredTable table, List<TargetColumn> identity, List<@Nullable Object[]> rows, String condition) {
+        SqlBuilder sql = SqlBuilder.of("DELETE FROM " + quoted(table) + " WHERE (" + condition + ") AND (FALSE");
         for (@Nullable Object[] row : rows) {
             sql.append(" OR TRUE");
             for (int place = 0; place < identity.size(); place++) {
                 ddl.sql.appendSame(sql.append(" AND "), identity.get(place), row[place]);
             }
         }
-        connection.runWithoutTimeLimit("delete rows of " + table.name(), sql::update);
+        connection.runWithoutTimeLimit("delete rows of " + table.name(), sql.append(")")::update);
         rows.clear();
     }
 

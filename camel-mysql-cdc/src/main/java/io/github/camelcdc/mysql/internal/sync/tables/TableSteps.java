@@ -38,7 +38,7 @@ final class TableSteps {
         this.plans = plans;
         this.rows = rows;
         this.inspector = inspector;
-        this.alterer = new TableAlterer(runner, maker);
+        this.alterer = new TableAlterer(runner, maker, rows);
         this.rebuild = new TableRebuild(runner, maker, alterer, rows);
     }
 
