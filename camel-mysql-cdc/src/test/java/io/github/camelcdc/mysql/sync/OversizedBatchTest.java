@@ -50,7 +50,7 @@ class OversizedBatchTest extends VerifyTestBase {
         target.execute("ALTER SYSTEM SET max_locks_per_transaction = 10");
         target.restart();
         capture.catchUp();
-        cutOver();
+        assertThat(cutOver().losses()).isEmpty();
     }
 
     @Test

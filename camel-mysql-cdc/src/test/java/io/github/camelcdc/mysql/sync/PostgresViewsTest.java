@@ -108,6 +108,8 @@ class PostgresViewsTest extends VerifyTestBase {
         sql(change, "INSERT INTO t (id) VALUES (3)");
 
         assertThat(awaitError(reason)).contains("goes on by itself");
+        capture.restart();
+        awaitError(reason);
         assertThat(target.values(VIEWS, database)).hasSize(1);
         damage(remedy);
         assertTargetEqualsSource();
