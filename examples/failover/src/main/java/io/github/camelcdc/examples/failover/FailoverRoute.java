@@ -25,10 +25,15 @@ public final class FailoverRoute extends RouteBuilder {
         checkpoints.setUrl(getContext().resolvePropertyPlaceholders("{{checkpoint.url}}"));
         bindToRegistry("checkpoints", checkpoints);
 
+        // A key is a value of the row, so it is logged only on request.
+        boolean keys =
+                getContext().resolvePropertyPlaceholders("{{log.keys:false}}").equals("true");
+        String which = keys ? "${header.CamelMySqlCdcKey}" : "${header.CamelMySqlCdcEventId}";
+
         from("master:shop:mysql-cdc:shop?host={{source.host}}&port={{source.port:3306}}"
                         + "&username={{source.username}}&password=RAW({{source.password:}})"
                         + "&tables={{tables}}&checkpointDataSource=#checkpoints")
-                .log(LoggingLevel.INFO, log, "${header.CamelMySqlCdcOperation} ${header.CamelMySqlCdcTable} ${body}");
+                .log(LoggingLevel.INFO, log, "${header.CamelMySqlCdcOperation} ${header.CamelMySqlCdcTable} " + which);
 
         from("timer:phase?delay=0&period=250")
                 .to("mysql-cdc:shop?action=status")

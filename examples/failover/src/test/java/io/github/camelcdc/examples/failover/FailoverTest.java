@@ -114,13 +114,16 @@ class FailoverTest {
     void tourShowsTheStandbyDeliveringWhatTheLeaderMissed() throws Exception {
         try (ChildJvm tour = new ChildJvm(Main.class, List.of(), directory)) {
             assertThat(tour.process().waitFor()).as(tour.output()).isZero();
-            assertThat(tour.output()).containsSubsequence("STANDBY", "Killing", "DELETE orders");
+            assertThat(tour.output())
+                    .containsSubsequence("STANDBY", "Killing", "DELETE orders")
+                    .doesNotContain("{id=");
         }
     }
 
     private ChildJvm instance(String cluster) throws Exception {
         List<String> settings = server.asSource(
                 "tables=shop.*",
+                "log.keys=true",
                 "cluster.directory=" + directory.resolve(cluster),
                 "checkpoint.url=" + server.jdbcUrl("cdc"));
         return new ChildJvm(Main.class, settings, directory);

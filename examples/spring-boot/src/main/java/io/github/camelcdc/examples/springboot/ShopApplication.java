@@ -16,6 +16,6 @@ public class ShopApplication {
     LambdaRouteBuilder shop() {
         return routes -> routes.from("mysql-cdc:shop")
                 .routeId("shop")
-                .log("${header.CamelMySqlCdcOperation} ${header.CamelMySqlCdcTable} ${body}");
+                .log("${header.CamelMySqlCdcOperation} ${header.CamelMySqlCdcTable} ${header.CamelMySqlCdcEventId}");
     }
 }

@@ -18,7 +18,7 @@ class ShopTourTest {
             assertThat(tour.output())
                     .containsSubsequence(
                             "READ orders", "INSERT customers", "UPDATE products", "DELETE orders", "\"UP\"")
-                    .doesNotContain("Exception");
+                    .doesNotContain("Exception", "{id=");
         }
     }
 }
