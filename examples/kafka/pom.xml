@@ -43,5 +43,64 @@
       <artifactId>kafka-server</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <!-- The Connect worker of the test, and the servers on its two sides. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-runtime</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.camelcdc</groupId>
+      <artifactId>camel-mysql-cdc</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Debezium's JDBC sink is a download of 58 MB, so only a build that runs the long tests fetches it. -->
+      <id>jdbc-sink</id>
+      <activation>
+        <property>
+          <name>groups</name>
+          <value>matrix</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-test-resources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.debezium</groupId>
+                      <artifactId>debezium-connector-jdbc</artifactId>
+                      <version>3.6.0.Final</version>
+                      <classifier>plugin</classifier>
+                      <type>tar.gz</type>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/plugins</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -122,7 +122,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "consumer", defaultValue = "50ms")
     private Duration batchTimeout = Duration.ofMillis(50);
 
-    @UriParam(label = "consumer", defaultValue = "map", enums = "map,json,debezium")
+    @UriParam(label = "consumer", defaultValue = "map", enums = "map,json,debezium,debeziumWithSchema")
     private OutputFormat outputFormat = OutputFormat.MAP;
 
     @UriParam(label = "consumer", defaultValue = "text", enums = "text,null")
@@ -518,7 +518,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return outputFormat;
     }
 
-    /** The body: the row as a map, the event as JSON, or Debezium's envelope as JSON. */
+    /** The body: the row as a map, the event as JSON, or Debezium's envelope as JSON, without or with its schema. */
     public void setOutputFormat(OutputFormat outputFormat) {
         this.outputFormat = outputFormat;
     }
@@ -557,7 +557,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
 
     /**
      * Deliver CASCADE events for the rows that foreign keys change, where the binlog lacks them. Off by default in
-     * Debezium's format.
+     * Debezium's formats.
      */
     public void setIncludeCascades(boolean includeCascades) {
         this.includeCascades = includeCascades;

@@ -19,7 +19,6 @@ import io.github.camelcdc.mysql.internal.sync.Products;
 import io.github.camelcdc.mysql.internal.table.ColumnFilter;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.model.BatchBy;
-import io.github.camelcdc.mysql.model.OutputFormat;
 import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -83,12 +82,15 @@ final class Settings {
     }
 
     /**
-     * Whether CASCADE events are delivered. Consumers of Debezium's format do not know them, so that format has them
+     * Whether CASCADE events are delivered. Consumers of Debezium's formats do not know them, so those formats have them
      * only if the option is set explicitly.
      */
     private static boolean includesCascades(MySqlCdcConfiguration options) {
-        return options.isIncludeCascades()
-                && (options.isGiven("includeCascades") || options.getOutputFormat() != OutputFormat.DEBEZIUM);
+        boolean debezium = switch (options.getOutputFormat()) {
+            case MAP, JSON -> false;
+            case DEBEZIUM, DEBEZIUM_WITH_SCHEMA -> true;
+        };
+        return options.isIncludeCascades() && (options.isGiven("includeCascades") || !debezium);
     }
 
     private static CopySettings copy(MySqlCdcConfiguration options) {

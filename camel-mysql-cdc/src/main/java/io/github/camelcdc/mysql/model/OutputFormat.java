@@ -7,5 +7,7 @@ public enum OutputFormat {
     /** The whole event as JSON text. */
     JSON,
     /** Debezium's envelope as JSON text, without its schema. */
-    DEBEZIUM
+    DEBEZIUM,
+    /** Debezium's envelope and its schema as JSON text, which Kafka Connect's sinks read. */
+    DEBEZIUM_WITH_SCHEMA
 }

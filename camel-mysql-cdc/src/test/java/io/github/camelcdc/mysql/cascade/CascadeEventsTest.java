@@ -338,10 +338,11 @@ class CascadeEventsTest extends CaptureTestBase {
         }
     }
 
-    @Test
-    void debeziumsFormatHasCascadesOnlyOnRequest() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"debezium", "debeziumWithSchema"})
+    void debeziumsFormatsHaveCascadesOnlyOnRequest(String format) throws Exception {
         assumeFalse(serverLogsCascades());
-        capture.onEvent(event -> {}).with("outputFormat=debezium&snapshotMode=noData");
+        capture.onEvent(event -> {}).with("snapshotMode=noData&outputFormat=" + format);
         for (int asked = 0; asked < 2; asked++) {
             capture.start(route -> route.from(capture.uri()).to("log:events?level=OFF"));
             sql("DELETE FROM line WHERE id = " + asked);

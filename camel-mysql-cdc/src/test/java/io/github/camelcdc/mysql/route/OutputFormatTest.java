@@ -96,6 +96,27 @@ class OutputFormatTest {
         assertThat(parse(messages.get(7)).get("ddl").asText()).isEqualTo("ALTER TABLE t ADD w INT");
     }
 
+    @Test
+    void debeziumWithSchemaDescribesEachFieldOfEveryOperation() throws Exception {
+        everyOperationIn("debeziumWithSchema");
+
+        assertThat(messages)
+                .extracting(message -> parse(message).at("/payload/op").asText())
+                .containsExactly("r", "m", "m", "c", "u", "d", "t", "");
+        assertThat(messages)
+                .map(OutputFormatTest::parse)
+                .allSatisfy(body -> assertThat(body.at("/schema/fields"))
+                        .map(field -> field.get("field").asText())
+                        .containsExactlyElementsOf(body.get("payload")::fieldNames));
+        assertThat(parse(messages.get(6)).get("schema"))
+                .isEqualTo(parse(messages.get(0)).get("schema"));
+        assertThat(messages.get(5).getHeader(MySqlCdcConstants.KEY))
+                .isEqualTo(
+                        "{'schema':{'type':'struct','fields':[{'type':'int32','optional':false,'field':'id'}],'optional':false,'name':'test.%s.t.Key'},'payload':{'id':2}}"
+                                .replace('\'', '"')
+                                .formatted(database));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"json", "debezium"})
     void aBinaryKeyHasOneTextAndExcludedColumnsStayOut(String format) throws Exception {
@@ -113,7 +134,7 @@ class OutputFormatTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"json", "debezium"})
+    @ValueSource(strings = {"json", "debezium", "debeziumWithSchema"})
     void aBatchIsAListOfTexts(String format) throws Exception {
         sql("CREATE TABLE t (id INT PRIMARY KEY, day DATE NOT NULL)");
         start("outputFormat=" + format + "&batchSize=2&batchTimeout=5s&invalidDates=null");

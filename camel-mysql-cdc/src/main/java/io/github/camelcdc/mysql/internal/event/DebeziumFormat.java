@@ -11,24 +11,32 @@ final class DebeziumFormat implements TextFormat {
     /** The {@code op} value for markers and CASCADE events, which Debezium does not have. */
     private static final char MARKER = 'm';
 
-    private final JsonWriter writer = new JsonWriter(DebeziumValues::write);
-
+    private final JsonWriter writer;
     private final String capture;
     private volatile Time latest = Time.of(0);
 
-    DebeziumFormat(String capture) {
+    DebeziumFormat(String capture, JsonWriter writer) {
         this.capture = capture;
+        this.writer = writer;
+    }
+
+    static boolean isMarker(Event event) {
+        return opOf(event) == MARKER;
     }
 
     @Override
     public String body(Event event) {
+        return write(event).toString();
+    }
+
+    JsonBuilder write(Event event) {
         JsonBuilder json = new JsonBuilder(JsonWriter.BODY_CAPACITY).raw('{');
         if (event.operation() == Operation.DDL) {
             writeSchemaChange(json, event);
         } else {
             writeEnvelope(json, event);
         }
-        return json.raw('}').toString();
+        return json.raw('}');
     }
 
     @Override
@@ -36,8 +44,8 @@ final class DebeziumFormat implements TextFormat {
         return writer.key(event);
     }
 
-    private void writeEnvelope(JsonBuilder json, Event event) {
-        char op = switch (event.operation()) {
+    private static char opOf(Event event) {
+        return switch (event.operation()) {
             case READ -> 'r';
             case INSERT -> 'c';
             case UPDATE -> 'u';
@@ -45,6 +53,10 @@ final class DebeziumFormat implements TextFormat {
             case TRUNCATE -> 't';
             case DDL, TABLE_COPIED, SNAPSHOT_COMPLETED, CASCADE -> MARKER;
         };
+    }
+
+    private void writeEnvelope(JsonBuilder json, Event event) {
+        char op = opOf(event);
         writer.writeBeforeAndAfter(json, event);
         json.raw(',');
         if (event.operation() == Operation.READ) {

@@ -20,13 +20,29 @@ final class DebeziumValues {
     private static final int SRID_BYTES = 4;
     private static final int WKB_POINT = 1;
 
+    /** SRID 0, and the WKB of POINT(0 0) and of an empty GEOMETRYCOLLECTION. */
+    private static final byte[] ORIGIN = Arrays.copyOf(new byte[] {0, 0, 0, 0, 1, WKB_POINT}, 25);
+
+    private static final byte[] NO_SHAPES = Arrays.copyOf(new byte[] {0, 0, 0, 0, 1, 7}, 13);
+
     private DebeziumValues() {}
 
     static void write(JsonBuilder json, Column column, Object value) {
         if (column.type() == ColumnType.GEOMETRY) {
-            writeGeometry(json, (byte[]) value);
+            writeGeometry(json, (byte[]) value, true);
         } else {
             JsonValues.write(json, column, converted(column, value));
+        }
+    }
+
+    /** As {@link #write}, but a geometry has exactly the fields of its column's schema, and is never null. */
+    static void writeForSchema(JsonBuilder json, Column column, Object value) {
+        if (column.type() == ColumnType.GEOMETRY) {
+            boolean point = DebeziumTypes.isPoint(column);
+            byte[] stored = (byte[]) value;
+            writeGeometry(json, stored.length > 0 ? stored : point ? ORIGIN : NO_SHAPES, point);
+        } else {
+            write(json, column, value);
         }
     }
 
@@ -66,7 +82,7 @@ final class DebeziumValues {
     }
 
     /** Writes a geometry from the server's stored form: an SRID and then the shape's WKB, both little-endian. */
-    private static void writeGeometry(JsonBuilder json, byte[] stored) {
+    private static void writeGeometry(JsonBuilder json, byte[] stored, boolean withCoordinates) {
         if (stored.length == 0) {
             // The server stores an empty value when a NOT NULL spatial column is added to a table with rows.
             json.nullValue();
@@ -75,7 +91,7 @@ final class DebeziumValues {
         ByteBuffer in = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
         int srid = in.getInt();
         in.get(); // the WKB's byte order
-        if (in.getInt() == WKB_POINT) {
+        if (withCoordinates && in.getInt() == WKB_POINT) {
             json.raw("{\"x\":").number(in.getDouble());
             json.raw(",\"y\":").number(in.getDouble());
         } else {

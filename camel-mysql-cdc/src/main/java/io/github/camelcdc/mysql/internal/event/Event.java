@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.model.TableDefinition;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +29,14 @@ public record Event(
      *
      * @param statement the text of DDL
      * @param rowFilter on the TRUNCATE of a filtered table, the condition of the rows that it concerns
+     * @param view on a TRUNCATE or a table's marker, makes the view of the table's rows. Only a format with schemas asks for it
      */
     public record Details(
             @Nullable TableDefinition definition,
             @Nullable String statement,
-            @Nullable String rowFilter) {
-        public static final Details NONE = new Details(null, null, null);
+            @Nullable String rowFilter,
+            @Nullable Supplier<TableView> view) {
+        public static final Details NONE = new Details(null, null, null, null);
     }
 
     /** The number of an event whose origin holds its whole id. */
@@ -53,6 +56,16 @@ public record Event(
 
     public @Nullable TableDefinition definition() {
         return view != null ? view.definition() : details == null ? null : details.definition();
+    }
+
+    /** The columns of its rows or, for an event without a row, of its table. */
+    @Nullable
+    Projection columns() {
+        if (view != null) {
+            return view.body();
+        }
+        Supplier<TableView> ofTable = details == null ? null : details.view();
+        return ofTable == null ? null : ofTable.get().body();
     }
 
     public String id() {

@@ -25,6 +25,7 @@ public final class Projection {
     private final @Nullable Mask[] masks;
     private final Map<String, Integer> places = new HashMap<>();
     private final RowColumns shared;
+    private volatile @Nullable String schemaHead;
 
     Projection(TableDefinition table, int[] slots, InvalidDates invalidDates, Function<String, @Nullable Mask> maskOf) {
         this.slots = slots;
@@ -68,6 +69,25 @@ public final class Projection {
 
     RowColumns sharedColumns() {
         return shared;
+    }
+
+    boolean isMasked(int place) {
+        return masks[place] != null;
+    }
+
+    /** Whether a value can be null, also because {@code invalidDates=null} replaces it. */
+    boolean canBeNull(int place) {
+        return shown[place].nullable() || textIsNull[place];
+    }
+
+    /** What {@link DebeziumSchemaFormat} puts before each payload of these columns, once it has written one. */
+    @Nullable
+    String schemaHead() {
+        return schemaHead;
+    }
+
+    void keepSchemaHead(String json) {
+        schemaHead = json;
     }
 
     /** What comes before the column's value in a JSON object: a comma unless it is the first, its name and a colon. */

@@ -29,7 +29,7 @@ public final class SimulatedEvents {
                 event.database() == null || event.table() == null ? null : new TableId(event.database(), event.table());
         Origin origin = Origin.simulating(event, table, commitOf(operation, event));
         if (table == null || (event.before() == null && event.after() == null)) {
-            Event.Details details = new Event.Details(event.definition(), event.statement(), null);
+            Event.Details details = new Event.Details(event.definition(), event.statement(), null, null);
             return Event.withoutRow(operation, origin, Event.UNNUMBERED, details);
         }
         TableDefinition definition = definitionOf(table, event);

@@ -16,7 +16,8 @@ public interface TextFormat {
         return switch (format) {
             case MAP -> null;
             case JSON -> new JsonFormat();
-            case DEBEZIUM -> new DebeziumFormat(capture);
+            case DEBEZIUM -> new DebeziumFormat(capture, new JsonWriter(DebeziumValues::write));
+            case DEBEZIUM_WITH_SCHEMA -> new DebeziumSchemaFormat(capture);
         };
     }
 }

@@ -14,16 +14,20 @@ public final class KafkaRoute extends RouteBuilder {
 
     @Override
     public void configure() throws Exception {
+        boolean forConnect =
+                getContext().resolvePropertyPlaceholders("{{format:json}}").equals("debeziumWithSchema");
+        // A Connect sink empties its whole table at each TRUNCATE record, so a table's records need one order.
+        String partitions = forConnect ? "{{kafka.partitions:1}}" : "{{kafka.partitions:6}}";
         Topics topics = new Topics(
                 getContext().resolvePropertyPlaceholders("{{kafka.brokers}}"),
-                Integer.parseInt(getContext().resolvePropertyPlaceholders("{{kafka.partitions:6}}")));
+                Integer.parseInt(getContext().resolvePropertyPlaceholders(partitions)));
         getContext().addService(topics);
 
         from("mysql-cdc:kafka?host={{source.host}}&port={{source.port:3306}}"
                         + "&username={{source.username}}&password=RAW({{source.password:}})"
-                        + "&tables={{tables}}&outputFormat=json&streamWorkers=8"
+                        + "&tables={{tables}}&outputFormat={{format:json}}&streamWorkers=8"
                         + "&checkpointDirectory={{checkpoint.directory:mysql-cdc-checkpoints}}")
-                .process(exchange -> address(exchange, topics))
+                .process(exchange -> address(exchange, topics, forConnect))
                 .choice()
                 .when(header(MySqlCdcConstants.OPERATION).in("TRUNCATE", "CASCADE", "DDL"))
                 // These concern the rows of every partition, so each gets them, in their place among its changes.
@@ -52,7 +56,7 @@ public final class KafkaRoute extends RouteBuilder {
                 && message.getHeader(MySqlCdcConstants.KEY) != null;
     }
 
-    private static void address(Exchange exchange, Topics topics) throws Exception {
+    private static void address(Exchange exchange, Topics topics, boolean forConnect) throws Exception {
         Message message = exchange.getMessage();
         String topic = Topics.nameFor(
                 message.getHeader(MySqlCdcConstants.DATABASE, String.class),
@@ -66,6 +70,10 @@ public final class KafkaRoute extends RouteBuilder {
         if (Set.of("CASCADE", "DDL").contains(message.getHeader(MySqlCdcConstants.OPERATION, String.class))) {
             // A compacted topic keeps only the last record of a key, and none of these replaces another.
             message.setHeader(KafkaConstants.KEY, message.getHeader(MySqlCdcConstants.EVENT_ID));
+        }
+        if (forConnect && message.getHeader(MySqlCdcConstants.KEY) == null) {
+            // Connect's converter reads only keys that have a schema.
+            message.removeHeader(KafkaConstants.KEY);
         }
     }
 }

@@ -41,6 +41,9 @@ final class ThrowawayBroker implements AutoCloseable {
         settings.setProperty("controller.listener.names", "CONTROLLER");
         settings.setProperty("controller.quorum.voters", "1@" + controller);
         settings.setProperty("log.dirs", directory.resolve("logs").toString());
+        settings.setProperty("offsets.topic.replication.factor", "1");
+        settings.setProperty("offsets.topic.num.partitions", "1");
+        settings.setProperty("group.initial.rebalance.delay.ms", "0");
         settings.setProperty("log.cleaner.dedupe.buffer.size", "2097152");
         Path file = directory.resolve("broker.properties");
         try (OutputStream out = Files.newOutputStream(file)) {

@@ -208,6 +208,13 @@ public final class CopyCoordinator {
 
     private Event.Details details(TableId table, @Nullable String rowFilter) {
         TableDefinition definition = ledger.definitions().of(table);
-        return new Event.Details(definition == null ? null : PublicDefinitions.of(definition), null, rowFilter);
+        if (definition == null) {
+            return new Event.Details(null, null, rowFilter, null);
+        }
+        return new Event.Details(
+                PublicDefinitions.of(definition),
+                null,
+                rowFilter,
+                () -> tables.of(definition).view());
     }
 }

@@ -8,8 +8,10 @@ import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
+import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.read.CascadeGraph;
 import io.github.camelcdc.mysql.internal.read.SelectionSettings;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
 import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -55,28 +57,31 @@ public final class StatementEvents {
         for (TableId table : touched) {
             TableDefinition after = plan.definitions().of(table);
             if (truncated.contains(table)) {
-                deliver(
-                        Operation.TRUNCATE,
-                        table,
-                        new Event.Details(
-                                published(ledger.definitions().of(table)),
-                                null,
-                                options.rows().conditionOf(table)),
-                        entry,
-                        index,
-                        transaction);
+                deliver(Operation.TRUNCATE, table, truncationOf(table), entry, index, transaction);
             }
             if (redefined.contains(table)
                     || changesCascades(ledger.definitions().of(table), after)) {
                 deliver(
                         Operation.DDL,
                         table,
-                        new Event.Details(published(after), entry.statement().sql(), null),
+                        new Event.Details(published(after), entry.statement().sql(), null, null),
                         entry,
                         index,
                         transaction);
             }
         }
+    }
+
+    private Event.Details truncationOf(TableId table) {
+        Definitions before = ledger.definitions();
+        TableDefinition definition = before.of(table);
+        return new Event.Details(
+                published(definition),
+                null,
+                options.rows().conditionOf(table),
+                definition == null
+                        ? null
+                        : () -> TableView.of(definition, options.rulesFor(table, before.formerNames())));
     }
 
     /**

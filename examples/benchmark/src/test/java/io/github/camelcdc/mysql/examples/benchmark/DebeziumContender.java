@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 
-/** Debezium's embedded engine, tuned for throughput, without Camel. Only one run converts its records. */
+/** Debezium's embedded engine, tuned for throughput, without Camel. Only the JSON runs convert its records. */
 record DebeziumContender(int port, String database, Path state) implements Contender {
 
     @Override
@@ -31,9 +31,10 @@ record DebeziumContender(int port, String database, Path state) implements Conte
     @Override
     public void start(Run run, Tally tally) {
         Properties settings = settings(run.work.copies());
-        if (run == Run.SNAPSHOT_JSON_DEBEZIUM) {
-            settings.put("key.converter.schemas.enable", "false");
-            settings.put("value.converter.schemas.enable", "false");
+        if (run == Run.SNAPSHOT_JSON_DEBEZIUM || run == Run.SNAPSHOT_SCHEMA_DEBEZIUM) {
+            String schemas = String.valueOf(run == Run.SNAPSHOT_SCHEMA_DEBEZIUM);
+            settings.put("key.converter.schemas.enable", schemas);
+            settings.put("value.converter.schemas.enable", schemas);
             start(Json.class, settings, tally::json);
         } else {
             start(Connect.class, settings, record -> consume((Struct) record.value(), tally));

@@ -15,6 +15,8 @@ enum Run {
     SNAPSHOT_JSON(Work.COPY, DataSet.PLAIN, "outputFormat=debezium"),
     SNAPSHOT_JSON_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.PLAIN),
     SNAPSHOT_RECORDS(OURS, Work.COPY, DataSet.PLAIN),
+    SNAPSHOT_SCHEMA(Work.COPY, DataSet.PLAIN, "outputFormat=debeziumWithSchema"),
+    SNAPSHOT_SCHEMA_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.PLAIN),
     SNAPSHOT_TLS(Work.COPY, DataSet.PLAIN, "sslMode=REQUIRED"),
     WIDE(OURS, Work.COPY, DataSet.WIDE),
     WIDE_DEBEZIUM(DEBEZIUM, Work.COPY, DataSet.WIDE),

@@ -35,6 +35,13 @@ record Scenario(
                     Ratio.RATE,
                     4.5),
             of(
+                    "snapshot-schema",
+                    "Snapshot as Debezium's JSON with schemas",
+                    Run.SNAPSHOT_SCHEMA,
+                    Run.SNAPSHOT_SCHEMA_DEBEZIUM,
+                    Ratio.RATE,
+                    4),
+            of(
                     "bulk",
                     "Binlog backlog, 100 updates to a transaction",
                     Run.BULK,

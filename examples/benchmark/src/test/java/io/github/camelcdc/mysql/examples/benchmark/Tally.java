@@ -13,6 +13,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Tally {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final String ID_IN_JSON = "\"after\":{\"id\":";
+    /** The id is searched for among this many characters at the end, so that a schema is not read. */
+    private static final int LONGEST_PAYLOAD = 1_000;
+
     private static final long MILLISECOND = 1_000_000;
 
     private final Run.Work work;
@@ -71,7 +74,8 @@ final class Tally {
 
     /** Takes a copied row in Debezium's envelope. Parsing all of it would measure the consumer. */
     void json(String envelope) {
-        int start = envelope.indexOf(ID_IN_JSON) + ID_IN_JSON.length();
+        int start =
+                envelope.indexOf(ID_IN_JSON, Math.max(0, envelope.length() - LONGEST_PAYLOAD)) + ID_IN_JSON.length();
         row(false, Long.parseLong(envelope, start, envelope.indexOf(',', start), 10), 0, envelope.length());
     }
 
