@@ -24,4 +24,7 @@ spec:
           tables: shop.*
           checkpointDirectory: /checkpoints
         steps:
+          # Keeps the row out of the log. Remove this step when you put in your own sink.
+          - setBody:
+              simple: "${header.CamelMySqlCdcOperation} ${header.CamelMySqlCdcTable} ${header.CamelMySqlCdcEventId}"
           - to: log:shop

@@ -23,5 +23,8 @@ spec:
       port: 3306
       username: cdc
       tables: shop.*
+  steps:
+    # Keeps the row out of the log. Remove this step when you put in your own sink.
+    - uri: "language:simple:${header.CamelMySqlCdcOperation} ${header.CamelMySqlCdcTable} ${header.CamelMySqlCdcEventId}"
   sink:
     uri: log:shop

@@ -12,7 +12,7 @@ spec:
     title: MySQL CDC Source
     description: Copies MySQL tables in parallel chunks, and follows their changes in the binlog.
     type: object
-    required: [name, host, username, password, tables]
+    required: [name, host, username, tables]
     # An option without a default here keeps the component's, which camel.component.mysql-cdc.* can set.
     properties:
       name:
@@ -37,6 +37,14 @@ spec:
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
+      passwordSupplier:
+        title: Password Supplier
+        description: "A Supplier, as #bean:name, that gives the password at each connect. It replaces password."
+        type: string
+      jdbcProperties:
+        title: JDBC Properties
+        description: Further Connector/J settings, such as connectTimeout=20000;tcpKeepAlive=true.
+        type: string
       sslMode:
         title: SSL Mode
         description: How the JDBC and binlog connections use TLS.
@@ -45,6 +53,10 @@ spec:
       sslCaFile:
         title: SSL CA File
         description: A PEM file of the certificate authorities that the VERIFY modes trust.
+        type: string
+      sslContextParameters:
+        title: SSL Context Parameters
+        description: "SSLContextParameters, as #bean:name, in place of sslCaFile."
         type: string
       serverId:
         title: Server Id
@@ -78,13 +90,11 @@ spec:
         description: The secret key of maskColumns.
         type: string
         format: password
-        default: ""
         x-descriptors: ["urn:camel:group:credentials"]
       rowFilters:
         title: Row Filters
         description: The rows to deliver, such as shop.orders WHERE tenant_id = 7. Semicolons separate entries.
         type: string
-        default: ""
       waitForSource:
         title: Wait For Source
         description: >-
@@ -161,10 +171,10 @@ spec:
       outputFormat:
         title: Output Format
         description: >-
-          The body: the row as a map, the event as JSON, or Debezium's envelope as JSON.
+          The body: the row as a map, the event as JSON, or Debezium's envelope as JSON, without or with its schema.
+          If unset, it is json, or map with a target.
         type: string
-        enum: [map, json, debezium]
-        default: json
+        enum: [map, json, debezium, debeziumWithSchema]
       invalidDates:
         title: Invalid Dates
         description: Whether zero and impossible dates come as the server's text or as null.
@@ -182,7 +192,7 @@ spec:
         title: Include Cascades
         description: >-
           Deliver CASCADE events for the rows that foreign keys change, where the binlog lacks them. Off by default in
-          Debezium's format.
+          Debezium's formats.
         type: boolean
       onRouteFailure:
         title: On Route Failure
@@ -196,6 +206,56 @@ spec:
           What to do when rows change without full row events: stop the capture, copy the table again, or log a warning.
         type: string
         enum: [fail, resnapshot, warn]
+      targetUrl:
+        title: Target URL
+        description: >-
+          The JDBC URL of a MySQL, MariaDB or PostgreSQL database to keep equal. The sink must be mysql-cdc-target-sink.
+        type: string
+      targetUsername:
+        title: Target Username
+        description: The account for targetUrl.
+        type: string
+      targetPassword:
+        title: Target Password
+        description: The password for targetUrl.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      targetDataSource:
+        title: Target Data Source
+        description: "A connection pool, as #bean:name, in place of targetUrl."
+        type: string
+      targetNames:
+        title: Target Names
+        description: Other names for tables on the target, as a list such as crm.people AS dw.customers.
+        type: string
+      targetCase:
+        title: Target Case
+        description: Whether names on the target keep their letter case, or are made lower case.
+        type: string
+        enum: [keep, lower]
+      targetTypes:
+        title: Target Types
+        description: Other types for columns on PostgreSQL, as a list such as TINYINT(1) AS boolean.
+        type: string
+      datetimeZone:
+        title: Datetime Zone
+        description: The time zone in which a DATETIME is read for a timestamptz column.
+        type: string
+      onExistingRows:
+        title: On Existing Rows
+        description: What to do with a target table that has rows at the first start.
+        type: string
+        enum: [fail, replace, repair]
+      onUnfitValue:
+        title: On Unfit Value
+        description: What to do with a value that the target cannot hold.
+        type: string
+        enum: [fail, adjust]
+      reverse:
+        title: Reverse
+        description: Go back after a cut-over to MySQL or MariaDB. The target's changes then flow to the source.
+        type: boolean
       checkpointDirectory:
         title: Checkpoint Directory
         description: >-
@@ -225,28 +285,71 @@ spec:
         description: The component's name. Leave it as it is.
         type: string
         default: mysql-cdc
+  dataTypes:
+    out:
+      default: json
+      types:
+        json:
+          format: application-json
+          description: The body as outputFormat makes it.
+          mediaType: application/json
+        cloudevents:
+          format: "mysql-cdc:application-cloudevents"
+          description: The same body, with the headers of a CloudEvent.
+          headers:
+            CamelCloudEventID:
+              title: CloudEvent ID
+              description: The event id.
+              type: string
+            CamelCloudEventType:
+              title: CloudEvent Type
+              description: io.github.camelcdc.mysql. and the operation in lower case, or batch.
+              type: string
+            CamelCloudEventSource:
+              title: CloudEvent Source
+              description: "mysql-cdc: and the capture's name."
+              type: string
+            CamelCloudEventSubject:
+              title: CloudEvent Subject
+              description: The table, as database.table.
+              type: string
+            CamelCloudEventTime:
+              title: CloudEvent Time
+              description: The commit time, or when the row was read.
+              type: string
   dependencies:
     - camel:kamelet
     - mvn:io.github.camelcdc:camel-mysql-cdc:0.1.0-SNAPSHOT
   template:
+    beans:
+      # Secrets stay out of the URI, where some of their characters would have a meaning.
+      - name: secrets
+        type: "#class:io.github.camelcdc.mysql.MySqlCdcConfiguration"
+        properties:
+          password: "{{password:kamelet-default}}"
+          targetPassword: "{{targetPassword:kamelet-default}}"
+          maskSecret: "{{maskSecret:kamelet-default}}"
     from:
       # Camel K 2.10 refuses a scheme outside its own catalogue, unless it is a placeholder.
       uri: "{{scheme}}:{{name}}"
+      # The component reads kamelet-default as unset.
       parameters:
         host: "{{host}}"
         port: "{{?port}}"
         username: "{{username}}"
-        password: "RAW({{password}})"
+        password: "#bean:{{secrets}}"
+        passwordSupplier: "{{?passwordSupplier}}"
+        jdbcProperties: "RAW({{jdbcProperties:kamelet-default}})"
         sslMode: "{{?sslMode}}"
         sslCaFile: "{{?sslCaFile}}"
+        sslContextParameters: "{{?sslContextParameters}}"
         serverId: "{{?serverId}}"
         tables: "{{tables}}"
         excludeTables: "{{?excludeTables}}"
         includeColumns: "{{?includeColumns}}"
         excludeColumns: "{{?excludeColumns}}"
         maskColumns: "{{?maskColumns}}"
-        maskSecret: "RAW({{maskSecret}})"
-        rowFilters: "RAW({{rowFilters}})"
+        rowFilters: "RAW({{rowFilters:kamelet-default}})"
         waitForSource: "{{?waitForSource}}"
         snapshotMode: "{{?snapshotMode}}"
         startPosition: "{{?startPosition}}"
@@ -261,17 +364,30 @@ spec:
         batchSize: "{{?batchSize}}"
         batchBy: "{{?batchBy}}"
         batchTimeout: "{{?batchTimeout}}"
-        outputFormat: "{{outputFormat}}"
+        outputFormat: "{{outputFormat:kamelet-default}}"
         invalidDates: "{{?invalidDates}}"
         includeDdl: "{{?includeDdl}}"
         includeMarkers: "{{?includeMarkers}}"
         includeCascades: "{{?includeCascades}}"
         onRouteFailure: "{{?onRouteFailure}}"
         onUnloggedChange: "{{?onUnloggedChange}}"
+        targetUrl: "RAW({{targetUrl:kamelet-default}})"
+        targetUsername: "RAW({{targetUsername:kamelet-default}})"
+        targetDataSource: "{{?targetDataSource}}"
+        targetNames: "RAW({{targetNames:kamelet-default}})"
+        targetCase: "{{?targetCase}}"
+        targetTypes: "RAW({{targetTypes:kamelet-default}})"
+        datetimeZone: "RAW({{datetimeZone:kamelet-default}})"
+        onExistingRows: "{{?onExistingRows}}"
+        onUnfitValue: "{{?onUnfitValue}}"
+        reverse: "{{?reverse}}"
         checkpointDirectory: "{{?checkpointDirectory}}"
         checkpointDataSource: "{{?checkpointDataSource}}"
         checkpointTable: "{{?checkpointTable}}"
         checkpointRepository: "{{?checkpointRepository}}"
         checkpointInterval: "{{?checkpointInterval}}"
       steps:
+        - setProperty:
+            name: CamelMySqlCdcCapture
+            constant: "{{name}}"
         - to: kamelet:sink

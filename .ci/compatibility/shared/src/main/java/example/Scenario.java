@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.BlockingQueue;
@@ -18,6 +19,7 @@ import org.apache.camel.Message;
 /** What each application has to do: copy a table, and then follow a change of its definition and an insert. */
 final class Scenario {
     static final String PORT = System.getenv("MYSQL_PORT");
+    static final String MIRROR_URL = "jdbc:mysql://127.0.0.1:" + PORT + "/mirror";
     static final int PATIENCE_SECONDS = 60;
 
     private static final BlockingQueue<String> EVENTS = new LinkedBlockingQueue<>();
@@ -32,6 +34,33 @@ final class Scenario {
                 "INSERT INTO shop.orders VALUES (1, 'kettle')",
                 "CREATE USER IF NOT EXISTS cdc IDENTIFIED BY '" + System.getenv("MYSQL_PASSWORD") + "'",
                 "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO cdc");
+    }
+
+    /** A database to be the target, and the account {@code sync} for it. */
+    static void createMirror() throws SQLException {
+        execute(
+                "DROP DATABASE IF EXISTS mirror",
+                "CREATE DATABASE mirror",
+                "CREATE USER IF NOT EXISTS sync IDENTIFIED BY '" + System.getenv("MYSQL_PASSWORD") + "'",
+                "GRANT ALL ON mirror.* TO sync");
+    }
+
+    static void expectMirror() throws Exception {
+        expectText("kettle", () -> fromMirror("item"));
+        execute("ALTER TABLE shop.orders ADD colour TEXT", "INSERT INTO shop.orders VALUES (2, 'teapot', 'blue')");
+        expectText("blue", () -> fromMirror("colour"));
+    }
+
+    /** A column's values, or the error while it is missing. */
+    private static String fromMirror(String column) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT GROUP_CONCAT(" + column + ") FROM mirror.orders")) {
+            rows.next();
+            return String.valueOf(rows.getString(1));
+        } catch (SQLException e) {
+            return e.toString();
+        }
     }
 
     record Order(long id, String item) {}
@@ -68,9 +97,13 @@ final class Scenario {
         }
     }
 
+    private static Connection connect() throws SQLException {
+        return DriverManager.getConnection(
+                "jdbc:mysql://127.0.0.1:" + PORT + "/?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true");
+    }
+
     static void execute(String... statements) throws SQLException {
-        String url = "jdbc:mysql://127.0.0.1:" + PORT + "/?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true";
-        try (Connection connection = DriverManager.getConnection(url);
+        try (Connection connection = connect();
                 Statement statement = connection.createStatement()) {
             for (String sql : statements) {
                 statement.execute(sql);

@@ -1,5 +1,6 @@
 package example;
 
+import com.zaxxer.hikari.HikariDataSource;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -7,14 +8,16 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.function.Supplier;
 import javax.management.ObjectName;
+import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Profile;
 
-/** The starter, with a bean as an option, and the capture in Actuator and JMX. */
+/** The starter, with beans as options and as the target, and the capture in Actuator and JMX. */
 @SpringBootApplication
 public class Application {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
@@ -33,9 +36,34 @@ public class Application {
                     (String) ManagementFactory.getPlatformMBeanServer().getAttribute(capture, "Phase"));
             Patterns.expectEveryHeader(application.getBean(CamelContext.class));
         }
+
+        Scenario.createShop();
+        Scenario.createMirror();
+        ConfigurableApplicationContext mirror =
+                SpringApplication.run(Application.class, "--spring.profiles.active=mirror");
+        try (mirror) {
+            Scenario.expectMirror();
+        }
     }
 
     @Bean
+    @Profile("mirror")
+    LambdaRouteBuilder mirror() {
+        return routes -> routes.from("mysql-cdc:mirror").to("mysql-cdc:mirror?action=apply");
+    }
+
+    @Bean
+    @Profile("mirror")
+    DataSource warehouse() {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(Scenario.MIRROR_URL);
+        pool.setUsername("sync");
+        pool.setPassword(System.getenv("MYSQL_PASSWORD"));
+        return pool;
+    }
+
+    @Bean
+    @Profile("!mirror")
     LambdaRouteBuilder shop() {
         return routes -> routes.from("mysql-cdc:shop").routeId("shop").process(Scenario::receive);
     }

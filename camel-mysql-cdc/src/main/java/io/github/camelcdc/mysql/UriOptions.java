@@ -28,7 +28,7 @@ final class UriOptions {
             .collect(Collectors.toMap(field -> plain(field.getName()), field -> field));
 
     private static final Pattern SECRETS = Pattern.compile(
-            "(?is)([?&](maskKey|target[-_]?url|target[-_]?password)=)(RAW\\(.*?\\)(?=&|$)|RAW(?:\\{|%7B).*?(?:}|%7D)(?=&|$)|[^&]*)");
+            "(?is)([?&](maskKey|jdbcProperties|target[-_]?url|target[-_]?password)=)(RAW\\(.*?\\)(?=&|$)|RAW(?:\\{|%7B).*?(?:}|%7D)(?=&|$)|[^&]*)");
     private static final Pattern URL_WITH_SECRET = Pattern.compile("(?i)password|@|%40");
 
     private static final Logger LOG = LoggerFactory.getLogger(UriOptions.class);
@@ -51,11 +51,12 @@ final class UriOptions {
      * configuration.
      */
     static void prepare(CamelContext context, MySqlCdcConfiguration configuration, Map<String, Object> parameters) {
+        KameletOptions.resolve(context, parameters, configuration);
+        if (parameters.get("jdbcProperties") instanceof String list && !list.startsWith("#")) {
+            parameters.remove("jdbcProperties");
+            addJdbcProperties(list, configuration);
+        }
         configuration.getJdbcProperties().putAll(PropertiesHelper.extractProperties(parameters, "jdbcProperties."));
-        // A Kamelet must wrap these two in RAW(...), so it passes them even when they are unset. An empty value must
-        // not override the component's.
-        parameters.remove("maskSecret", "");
-        parameters.remove("rowFilters", "");
         parameters.replaceAll((name, value) -> {
             Field option = OPTIONS.get(plain(name));
             if (option != null && value instanceof Collection<?>) {
@@ -66,6 +67,19 @@ final class UriOptions {
                     ? convert(context, option, text)
                     : value;
         });
+    }
+
+    /** Reads the form {@code a=1;b=2}, which a Kamelet needs because its properties have fixed names. */
+    private static void addJdbcProperties(String list, MySqlCdcConfiguration configuration) {
+        for (String entry : list.split(";", -1)) {
+            String[] parts = entry.split("=", 2);
+            if (parts.length == 2 && !parts[0].isBlank()) {
+                configuration.getJdbcProperties().put(parts[0].strip(), parts[1].strip());
+            } else if (!entry.isBlank()) {
+                throw new IllegalArgumentException(
+                        "jdbcProperties has an entry that is not name=value. Write it as connectTimeout=20000;tcpKeepAlive=true");
+            }
+        }
     }
 
     /**

@@ -19,9 +19,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.StateRepository;
+import org.apache.camel.spi.UriParam;
 import org.apache.camel.support.jsse.SSLContextParameters;
 import org.apache.camel.support.processor.state.MemoryStateRepository;
 import org.apache.camel.util.json.JsonObject;
@@ -87,6 +89,19 @@ class PropertiesTest {
         });
         assertThat(properties).containsOnlyKeys(PREFIX + "enabled");
         assertThat(metadata.toJson()).contains("{\"value\":\"initialOnly\"}");
+    }
+
+    @Test
+    void ideMetadataHasEveryOptionOfAnEndpoint() throws Exception {
+        List<String> options = Stream.of(MySqlCdcConfiguration.class.getDeclaredFields())
+                .filter(field -> field.isAnnotationPresent(UriParam.class))
+                .map(field -> '"' + property(field.getName()) + '"')
+                .toList();
+
+        assertThat(options).contains('"' + PREFIX + "target-data-source\"");
+        assertThat(Path.of("target/classes/META-INF/spring-configuration-metadata.json"))
+                .content()
+                .contains(options);
     }
 
     @Test

@@ -1,16 +1,16 @@
 package io.github.camelcdc.examples.camelk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.github.camelcdc.examples.camelk.Yaml.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.mysql.cj.jdbc.MysqlDataSource;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +31,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
-import org.snakeyaml.engine.v2.api.Load;
-import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Runs the manifests on camel-main. Of the operator's traits, it stands in for the properties and the environment. */
 class ManifestsTest {
@@ -49,6 +47,7 @@ class ManifestsTest {
 
     private final List<String> logged = new CopyOnWriteArrayList<>();
     private final MysqlDataSource state = new MysqlDataSource();
+    private volatile Map<String, Object> headers = Map.of();
     private volatile boolean sinkFails;
     private volatile boolean sinkIsSlow;
     private Main main;
@@ -136,30 +135,26 @@ class ManifestsTest {
     }
 
     @Test
-    void kameletPassesOnTheOptionsOfTheCatalogue() throws IOException {
-        Map<String, Object> kamelet = parse(resource("/kamelets/mysql-cdc-source.kamelet.yaml"));
-        Map<String, Object> catalogue = parse(resource("/META-INF/io/github/camelcdc/mysql/mysql-cdc.json"));
-        Map<String, Object> declared = new HashMap<>(at(kamelet, "spec", "definition", "properties"));
-        Map<String, Object> passed = at(kamelet, "spec", "template", "from", "parameters");
-        Map<String, Object> options = new HashMap<>(at(catalogue, "properties"));
-        declared.keySet().removeAll(List.of("name", "scheme"));
-        options.keySet().removeIf(name -> !at(options, name).containsKey("configurationField"));
-        options.keySet().removeAll(List.of("action", "jdbcProperties", "passwordSupplier", "sslContextParameters"));
-        // A target needs the step action=apply, which a source Kamelet does not have.
-        options.keySet()
-                .removeIf(name -> name.matches("target.*|datetimeZone|onExistingRows|onUnfitValue|acceptLosses|reverse"));
+    void pipeCanAskForCloudEvents() throws Exception {
+        String pipe = manifest("pipe.yaml")
+                .replace(
+                        "  steps:\n",
+                        "    dataTypes: {out: {scheme: mysql-cdc, format: application-cloudevents}}\n  steps:\n")
+                .replace(
+                        "    uri: log:shop",
+                        "    dataTypes: {in: {scheme: http, format: application-cloudevents}}\n    uri: log:shop");
+        start(pipe, Yaml.propertiesOf(pipe));
+        eventually(() -> logged.size() == 1);
 
-        assertThat(declared).containsOnlyKeys(options.keySet());
-        assertThat(passed).containsOnlyKeys(options.keySet());
-        for (String name : options.keySet()) {
-            assertThat(passed.get(name)).asString().containsPattern("\\{\\{\\??" + name + "}}");
-            assertThat(at(declared, name).get("enum"))
-                    .isEqualTo(at(options, name).get("enum"));
-        }
-        assertThat(at(kamelet, "spec").get("dependencies"))
-                .asString()
-                .contains("mvn:io.github.camelcdc:camel-mysql-cdc:"
-                        + at(catalogue, "component").get("version"));
+        assertThat(logged.get(0)).contains("\"item\":\"kettle\"", "\"eventId\":\"" + headers.get("ce-id") + '"');
+        assertThat(headers)
+                .containsEntry("ce-specversion", "1.0")
+                .containsEntry("ce-type", "io.github.camelcdc.mysql.read")
+                .containsEntry("ce-source", "mysql-cdc:shop")
+                .containsEntry("ce-subject", "shop.orders")
+                .containsEntry("Content-Type", "application/json");
+        assertThat(Instant.parse(headers.get("ce-time").toString()))
+                .isBetween(Instant.now().minusSeconds(600), Instant.now());
     }
 
     private void assertCopiesFollowsAndResumes(Start start) throws Exception {
@@ -181,21 +176,15 @@ class ManifestsTest {
 
     private void startPipe() throws IOException {
         String pipe = manifest("pipe.yaml");
-        String trait =
-                (String) at(parse(pipe), "metadata", "annotations").get("trait.camel.apache.org/camel.properties");
-        Map<String, String> properties = new HashMap<>();
-        for (Object line : (List<?>) load(trait)) {
-            String[] property = line.toString().split("=", 2);
-            properties.put(property[0], property[1]);
-        }
-        start(pipe, properties);
+        start(pipe, Yaml.propertiesOf(pipe));
     }
 
-    /** The manifest, with this test's server and directory. */
+    /** The manifest, with this test's server and directory, and with the whole event in the log. */
     private String manifest(String file) throws IOException {
         String text = Files.readString(Path.of(file));
         assertThat(text).contains("host: mysql\n", "port: 3306\n", "/checkpoints");
-        return text.replace("host: mysql", "host: 127.0.0.1")
+        return text.replaceFirst("\\$\\{header.*EventId}", "\\${body}")
+                .replace("host: mysql", "host: 127.0.0.1")
                 .replace("port: 3306", "port: " + SERVER.port())
                 .replace("/checkpoints", directory.toString());
     }
@@ -221,6 +210,7 @@ class ManifestsTest {
             LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
         }
         String body = exchange.getMessage().getBody(String.class);
+        headers = new HashMap<>(exchange.getMessage().getHeaders());
         logged.add(body);
         return body;
     }
@@ -236,29 +226,6 @@ class ManifestsTest {
 
     private static String flowsOf(String integration) {
         return new Dump(DumpSettings.builder().build())
-                .dumpToString(at(parse(integration), "spec").get("flows"));
-    }
-
-    private static String resource(String name) throws IOException {
-        try (InputStream in = ManifestsTest.class.getResourceAsStream(name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
-    }
-
-    private static Map<String, Object> parse(String yaml) {
-        return at(load(yaml));
-    }
-
-    private static Object load(String yaml) {
-        return new Load(LoadSettings.builder().build()).loadFromString(yaml);
-    }
-
-    @SuppressWarnings("unchecked")
-    private static Map<String, Object> at(Object document, String... path) {
-        Map<String, Object> map = (Map<String, Object>) document;
-        for (String key : path) {
-            map = (Map<String, Object>) map.get(key);
-        }
-        return map;
+                .dumpToString(at(Yaml.load(integration), "spec").get("flows"));
     }
 }

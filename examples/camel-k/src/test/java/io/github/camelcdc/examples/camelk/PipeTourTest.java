@@ -16,8 +16,8 @@ class PipeTourTest {
         try (ChildJvm tour = new ChildJvm(PipeTour.class, List.of(), directory)) {
             assertThat(tour.process().waitFor()).as(tour.output()).isZero();
             assertThat(tour.output())
-                    .containsSubsequence("\"READ\"", "\"INSERT\"", "\"UPDATE\"", "\"DELETE\"")
-                    .doesNotContain("Exception");
+                    .containsSubsequence("READ orders", "INSERT customers", "UPDATE products", "DELETE orders")
+                    .doesNotContain("Exception", "\"after\"");
         }
     }
 }
