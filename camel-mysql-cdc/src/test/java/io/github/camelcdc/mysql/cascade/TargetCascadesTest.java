@@ -175,7 +175,7 @@ class TargetCascadesTest extends TargetTestBase {
                         IntStream.range(2000, 2100)
                                 .mapToObj(n -> List.of(
                                         "DELETE FROM p WHERE n = " + n,
-                                        "INSERT INTO p VALUES ('p" + n + "', -1)",
+                                        "INSERT INTO p VALUES ('p" + n + "', NULL)",
                                         "INSERT INTO a VALUES ('a" + n + "', 'P" + n + "')",
                                         "INSERT INTO c VALUES (-" + n + ", 'A" + n + "', NULL)"))
                                 .flatMap(List::stream)

@@ -45,7 +45,6 @@ final class CascadeStatements {
             ColumnType.VARBINARY,
             ColumnType.UUID);
 
-    private final TargetConnection connection;
     private final TargetDialect dialect;
     private final TargetTable table;
     private final List<TargetColumn> columns;
@@ -57,7 +56,6 @@ final class CascadeStatements {
 
     CascadeStatements(
             TargetConnection connection, TargetTable table, List<TargetColumn> columns, SourceEquality equality) {
-        this.connection = connection;
         this.dialect = connection.dialect();
         this.table = table;
         this.columns = columns;
