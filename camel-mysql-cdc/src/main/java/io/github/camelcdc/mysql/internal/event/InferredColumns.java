@@ -11,6 +11,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -79,10 +81,8 @@ final class InferredColumns {
             return Math.max(0, number.scale());
         }
         int nanos = 0;
-        if (value instanceof LocalDateTime time) {
-            nanos = time.getNano();
-        } else if (value instanceof Instant time) {
-            nanos = time.getNano();
+        if (value instanceof Temporal time && time.isSupported(ChronoField.NANO_OF_SECOND)) {
+            nanos = time.get(ChronoField.NANO_OF_SECOND);
         } else if (value instanceof Duration time) {
             nanos = time.toNanosPart();
         }
