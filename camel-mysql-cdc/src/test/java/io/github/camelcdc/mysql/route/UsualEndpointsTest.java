@@ -68,7 +68,7 @@ class UsualEndpointsTest extends CaptureTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"map, 1", "map, 9", "json, 1", "json, 9", "debezium, 1", "debezium, 9"})
+    @CsvSource({"map, 1", "map, 9", "json, 1", "json, 9", "debezium, 1", "debezium, 9", "debeziumWithSchema, 9"})
     void fileHttpLogAndJacksonTakeEveryEvent(String format, int batchSize) throws Exception {
         boolean bareRows = format.equals("map") && batchSize == 1;
         String http = "http://127.0.0.1:" + startHttpServer() + "/events";
@@ -99,12 +99,11 @@ class UsualEndpointsTest extends CaptureTestBase {
         List<String> lines = Files.readAllLines(directory.resolve("out.jsonl"));
         assertThat(posted.stream().flatMap(String::lines)).containsExactlyElementsOf(lines);
         assertThat(lines.get(lines.size() - 1)).contains("ALTER TABLE t");
-        JsonNode row = bareRows
-                ? JSON.readTree(lines.get(0))
-                : JSON.readTree(lines.get(0)).get("after");
+        JsonNode first = JSON.readTree(lines.get(0));
+        JsonNode row = bareRows ? first : first.at(first.has("payload") ? "/payload/after" : "/after");
         assertThat(row.get("txt").asText()).isEqualTo(TEXT);
         assertThat(row).hasSize(21);
-        if (!format.equals("debezium")) {
+        if (!format.startsWith("debezium")) {
             assertThat(row.toString())
                     .contains(
                             "\"big\":18446744073709551615,\"total\":\"19.90\"",
@@ -135,7 +134,7 @@ class UsualEndpointsTest extends CaptureTestBase {
         "json, 1, $.after.txt",
         "json, 9, $.after.txt",
         "debezium, 1, $.after.txt",
-        "debezium, 9, $.after.txt"
+        "debeziumWithSchema, 9, $.payload.after.txt"
     })
     void jsonPathReadsAnEvent(String format, int batchSize, String path) throws Exception {
         capture.with("outputFormat=" + format + "&batchSize=" + batchSize).start(routes -> {
