@@ -14,7 +14,7 @@ final class Tally {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final String ID_IN_JSON = "\"after\":{\"id\":";
     /** The id is searched for among this many characters at the end, so that a schema is not read. */
-    private static final int LONGEST_PAYLOAD = 1_000;
+    private static final int LONGEST_PAYLOAD = 1_500;
 
     private static final long MILLISECOND = 1_000_000;
 
