@@ -61,12 +61,10 @@ public final class Application {
     }
 
     private static Process start(List<String> files) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                "java",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Application.class.getName()));
+        // The driver is here only for this JVM's own SQL. In the other, it must come with the component.
+        String classpath = System.getProperty("java.class.path").replaceAll("[^:]*mysql-connector-j[^:]*:?", "");
+        List<String> command = new ArrayList<>(
+                List.of("java", "-XX:TieredStopAtLevel=1", "-cp", classpath, Application.class.getName()));
         command.add("run");
         command.addAll(files);
         command.add("--dep=io.github.camelcdc:camel-mysql-cdc:" + System.getenv("MYSQL_CDC_VERSION"));

@@ -7,6 +7,7 @@
         port: "{{env:MYSQL_PORT}}"
         username: cdc
         tables: shop.*
+        outputFormat: map
       steps:
         - process:
             ref: receiver
