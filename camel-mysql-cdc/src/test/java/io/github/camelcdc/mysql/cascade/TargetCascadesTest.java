@@ -160,6 +160,9 @@ class TargetCascadesTest extends TargetTestBase {
                 "CREATE TABLE b (id INT PRIMARY KEY, p CHAR(36), FOREIGN KEY (p) REFERENCES p (id) ON DELETE SET NULL ON UPDATE CASCADE)",
                 "CREATE TABLE c (id INT PRIMARY KEY, a CHAR(36), secret INT, KEY (a, secret), FOREIGN KEY (a) REFERENCES a (id)"
                         + CASCADES + ")",
+                "ALTER TABLE a STATS_AUTO_RECALC = 0",
+                "ALTER TABLE b STATS_AUTO_RECALC = 0",
+                "ALTER TABLE c STATS_AUTO_RECALC = 0",
                 "INSERT INTO p SELECT UUID(), id DIV 2 FROM by_integer",
                 "INSERT INTO a SELECT UUID(), UPPER(id) FROM p",
                 "INSERT INTO b SELECT n, id FROM p",

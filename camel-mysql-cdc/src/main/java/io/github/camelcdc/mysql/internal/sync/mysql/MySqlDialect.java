@@ -207,7 +207,7 @@ public final class MySqlDialect extends TargetDialect {
         return FoldedColumns.drop(name, table);
     }
 
-    /** While the statistics lag behind a copy, MySQL would scan the table for a long list of values. */
+    /** MySQL's estimates may still favour a scan, which would be repeated for each piece of a large cascade. */
     @Override
     public String indexHint(TableId table) {
         return mariaDb || table.table().matches("(?s).*[*?`].*") ? "" : "/*+ INDEX(" + quote(table.table()) + ") */ ";
@@ -363,6 +363,8 @@ public final class MySqlDialect extends TargetDialect {
         settings.put("sql_auto_is_null", "0");
         settings.put("sql_select_limit", "18446744073709551615");
         settings.put("sql_big_selects", "1");
+        // For a long list of values the server would trust its statistics, which lag behind a copy, and scan the table.
+        settings.put("eq_range_index_dive_limit", "0");
         settings.put("completion_type", "'NO_CHAIN'");
         settings.put("innodb_lock_wait_timeout", "20");
         settings.put("lock_wait_timeout", "20");
