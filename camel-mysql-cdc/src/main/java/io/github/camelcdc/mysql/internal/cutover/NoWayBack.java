@@ -1,4 +1,5 @@
 package io.github.camelcdc.mysql.internal.cutover;
+import java.util.Optional;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.github.camelcdc.mysql.internal.read.SelectionSettings;
@@ -40,7 +41,7 @@ public final class NoWayBack {
                 .map(Migration.Table::id)
                 .toList();
         return keyless.isEmpty()
-                ? connection.run("read the binlog's settings", jdbc -> ofBinlog(jdbc, migration))
+                ? connection.run("read the binlog's settings", jdbc -> Optional.ofNullable(ofBinlog(jdbc, migration))).orElse(null)
                 : "the target adds a key column to " + Names.some(keyless)
                         + ", which the source lacks. For a way back, give these tables a primary key before the cut-over";
     }

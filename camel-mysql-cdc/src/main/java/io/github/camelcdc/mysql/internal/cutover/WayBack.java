@@ -94,8 +94,7 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
             if (found && progress.isCutOver(connection)) {
                 throw new CaptureException(hasEnded());
             }
-            requireNone(Stream.ofNullable(OldServerChecks.readOnly(connection, oldAddress()))
-                    .toList());
+            requireNone(OldServerChecks.readOnly(connection, oldAddress()).stream().toList());
             return found;
         });
         if (!begun) {
@@ -108,7 +107,7 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
         if (!hasBegun()) {
             whileConnected((old, current) -> {
                 Position unused = positionOn(current);
-                Set<TableId> discarded = old.writtenTables();
+                Set<TableId> unusedToo = old.writtenTables();
             });
         } else if (back.onTarget(ProgressTable::isCutOver)) {
             throw new CaptureException(hasEnded());
