@@ -166,6 +166,22 @@ class WayBackTest extends WayBackTestBase {
 
     @Test
     @Tag("matrix")
+    void myIsamTableIsRefusedUntilItIsConverted() throws Exception {
+        sql("CREATE TABLE visit (id INT PRIMARY KEY) ENGINE = MyISAM");
+        assertThat(problemsOfWayBack()).singleElement().asString().contains("ENGINE = InnoDB");
+        migrate();
+        onNew("INSERT INTO visit VALUES (1)");
+        assertThatThrownBy(this::startBack).hasStackTraceContaining("`visit` ENGINE = InnoDB");
+        assertThat(logic()).hasSize(3);
+
+        sql("ALTER TABLE visit ENGINE = InnoDB");
+        startBack();
+        cutBack();
+        target.assertEquals(server, database);
+    }
+
+    @Test
+    @Tag("matrix")
     void interruptedStepsAreFinishedAndTheRoundTripCanBeRepeated() throws Exception {
         List<String> logic = logic();
         for (int round = 0; round < 3; round++) {

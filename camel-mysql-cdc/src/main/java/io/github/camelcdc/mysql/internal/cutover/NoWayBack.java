@@ -1,5 +1,4 @@
 package io.github.camelcdc.mysql.internal.cutover;
-import java.util.Optional;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.github.camelcdc.mysql.internal.read.SelectionSettings;
@@ -19,6 +18,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,9 @@ public final class NoWayBack {
                 .map(Migration.Table::id)
                 .toList();
         return keyless.isEmpty()
-                ? connection.run("read the binlog's settings", jdbc -> Optional.ofNullable(ofBinlog(jdbc, migration))).orElse(null)
+                ? connection
+                        .run("read the binlog's settings", jdbc -> Optional.ofNullable(ofBinlog(jdbc, migration)))
+                        .orElse(null)
                 : "the target adds a key column to " + Names.some(keyless)
                         + ", which the source lacks. For a way back, give these tables a primary key before the cut-over";
     }

@@ -24,21 +24,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds what would keep the old server from taking the new one's changes, or from getting its triggers and events again. It changes nothing. */
 public record OldServerChecks(ProgressTable progress, TargetDatabase database) {
     /** Why the account cannot write, with the safe way to let it; empty if it can. */
     public static Optional<String> readOnly(TargetConnection connection, String address) {
         return connection.run("read the settings", jdbc -> {
-            if (connection.dialect().grants(jdbc).checkWritable().isEmpty()) { return Optional.empty(); }
+            if (connection.dialect().grants(jdbc).checkWritable().isEmpty()) {
+                return Optional.empty();
+            }
             List<String> statements =
                     new ArrayList<>(grantPastReadOnly(jdbc).stream().toList());
             if (isOn(jdbc, "super_read_only")) {
                 statements.addAll(0, List.of("SET GLOBAL event_scheduler = OFF", "SET GLOBAL super_read_only = OFF"));
             }
-            return Optional.of("The old server " + address + " takes no writes from the way back. Leave its read_only on, which keeps the application out,"
- + " and let only this account write there. Run: " + String.join("; ", statements));
+            return Optional.of("The old server " + address
+                    + " takes no writes from the way back. Leave its read_only on, which keeps the application out,"
+                    + " and let only this account write there. Run: " + String.join("; ", statements));
         });
     }
 

@@ -29,7 +29,6 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -94,7 +93,8 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
             if (found && progress.isCutOver(connection)) {
                 throw new CaptureException(hasEnded());
             }
-            requireNone(OldServerChecks.readOnly(connection, oldAddress()).stream().toList());
+            requireNone(
+                    OldServerChecks.readOnly(connection, oldAddress()).stream().toList());
             return found;
         });
         if (!begun) {

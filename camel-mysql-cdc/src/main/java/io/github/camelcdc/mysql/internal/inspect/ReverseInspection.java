@@ -167,7 +167,9 @@ public final class ReverseInspection {
             // This comes first, since a server under super_read_only takes no GRANT.
             try (TargetConnection connection = database.connect()) {
                 String readOnly = standing.cutOver()
-                        ? OldServerChecks.readOnly(connection, settings.source().address()).orElse(null) : null;
+                        ? OldServerChecks.readOnly(connection, settings.source().address())
+                                .orElse(null)
+                        : null;
                 if (readOnly != null) {
                     ofOld.problem(readOnly);
                 } else {

@@ -74,7 +74,10 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
         for (ColumnSpec wanted : layout.columns()) {
             ExistingTable.Field found = table.column(wanted.name());
             if (found != null) {
-                misfits.addAll(original && found.generated() ? List.of() : misfitsOf(wanted, found));
+                misfits.addAll(
+                        original && (found.generated() || isSameSet(wanted, found))
+                                ? List.of()
+                                : misfitsOf(wanted, found));
             } else {
                 misfits.add("it lacks column " + wanted.name() + " (" + typeOf(wanted) + " on the source)");
             }
@@ -129,6 +132,15 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
 
     private boolean takesValues(ColumnSpec wanted, ExistingTable.Field found) {
         return ddl.holds(found, wanted.source()) || ddl.convertedType(model, found, wanted.source()) != null;
+    }
+
+    /** The labels are not compared, because some servers show an emoji in one as a question mark. */
+    private static boolean isSameSet(ColumnSpec wanted, ExistingTable.Field found) {
+        Column target = found.definition();
+        return target != null
+                && target.type() == ColumnType.SET
+                && wanted.source().type() == ColumnType.SET
+                && target.members().size() == wanted.source().members().size();
     }
 
     private static String typeOf(ColumnSpec column) {

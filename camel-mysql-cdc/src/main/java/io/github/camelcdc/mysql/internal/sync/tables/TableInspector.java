@@ -243,9 +243,8 @@ record TableInspector(
         }
         refusals.addAll(plans.mappings().refusalsOf(wanted.model()));
         if (!misfits.isEmpty()) {
-            refusals.add(
-                    "The target's table " + name + " does not fit " + table.id() + ": " + String.join("; ", misfits)
-                            + ". Alter it, or drop it to have it created, or give another name with targetNames");
+            refusals.add("The target's table " + name + " does not fit " + table.id() + ": "
+                    + String.join("; ", misfits) + fixForMisfit(name, definition));
         }
         RowScope scope = found.ours() ? RowScope.ALL : filter;
         String obstacle = scope.obstacleIn(wanted.model());
@@ -261,6 +260,16 @@ record TableInspector(
             connection.rollback();
         }
         return found;
+    }
+
+    /** The way back copies nothing, so a table that it created would stay empty. */
+    private String fixForMisfit(TableId name, @Nullable ExistingTable definition) {
+        if (!plans.settings().reverse()) {
+            return ". Alter it, or drop it to have it created, or give another name with targetNames";
+        }
+        return definition != null && definition.faults().stream().anyMatch(fault -> fault.contains("InnoDB"))
+                ? ". Run: ALTER TABLE " + name.quoted() + " ENGINE = InnoDB"
+                : ". Alter it on the old server";
     }
 
     private List<String> misfitsOf(StoredTable table, ExistingTable definition) {
