@@ -200,6 +200,9 @@ public final class MySqlCdcConfiguration implements Cloneable {
     @UriParam(label = "producer")
     private @Nullable String acceptLosses;
 
+    @UriParam(label = "producer")
+    private boolean waitForReadOnly;
+
     /** The options that were set explicitly, among those whose default depends on other options. */
     private Set<String> given = new HashSet<>();
 
@@ -756,5 +759,14 @@ public final class MySqlCdcConfiguration implements Cloneable {
     /** The kinds of loss that action=cutover accepts, separated by commas, such as triggers,events. A refusal names those that it needs. */
     public void setAcceptLosses(@Nullable String acceptLosses) {
         this.acceptLosses = acceptLosses;
+    }
+
+    public boolean isWaitForReadOnly() {
+        return waitForReadOnly;
+    }
+
+    /** Whether action=cutover verifies and prepares while the application runs, and hands over as soon as the source is read-only. */
+    public void setWaitForReadOnly(boolean waitForReadOnly) {
+        this.waitForReadOnly = waitForReadOnly;
     }
 }

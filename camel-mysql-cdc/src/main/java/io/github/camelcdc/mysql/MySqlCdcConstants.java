@@ -80,5 +80,12 @@ public final class MySqlCdcConstants {
             description = "For verify, repair and cutover: is told about once a second how far the comparison has got.")
     public static final String PROGRESS = "CamelMySqlCdcProgress";
 
+    @Metadata(
+            label = "producer",
+            javaType = "java.util.function.Consumer<io.github.camelcdc.mysql.model.CutoverMilestone>",
+            description =
+                    "For cutover: is told when it is ready for the source to turn read-only, and when the application may use the target.")
+    public static final String MILESTONES = "CamelMySqlCdcMilestones";
+
     private MySqlCdcConstants() {}
 }

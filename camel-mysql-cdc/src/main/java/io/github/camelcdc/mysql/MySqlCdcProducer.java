@@ -32,7 +32,8 @@ final class MySqlCdcProducer extends DefaultProducer {
             case REFRESH -> message.setBody(actions.refresh(textOf(message, ";")));
             case VERIFY, REPAIR ->
                 message.setBody(verifying.compare(action, textOf(message, ","), Verifying.listenerOf(message)));
-            case CUTOVER -> message.setBody(verifying.cutOver(Verifying.listenerOf(message)));
+            case CUTOVER ->
+                message.setBody(verifying.cutOver(Verifying.listenerOf(message), Verifying.milestonesOf(message)));
             case SKIP ->
                 message.setBody(actions.skip(
                         message.getBody() instanceof FailingEvent event ? event.id() : message.getBody(String.class)));

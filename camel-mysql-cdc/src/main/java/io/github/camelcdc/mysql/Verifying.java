@@ -14,6 +14,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.verify.Verifier;
 import io.github.camelcdc.mysql.model.Action;
 import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.model.CutoverMilestone;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.Locale;
 import java.util.Map;
@@ -58,7 +59,7 @@ final class Verifying implements TargetActions {
 
     @Override
     public Cutover cutover() throws Exception {
-        return cutOver(progress -> {});
+        return cutOver(progress -> {}, milestone -> {});
     }
 
     /**
@@ -79,10 +80,11 @@ final class Verifying implements TargetActions {
         return result;
     }
 
-    Cutover cutOver(Consumer<Verification.Progress> listener) throws Exception {
+    Cutover cutOver(Consumer<Verification.Progress> listener, Consumer<CutoverMilestone> milestones) throws Exception {
         MySqlCdcConfiguration options = options();
-        Set<LossKind> accepted = LossKind.parse(options.getAcceptLosses());
-        return run(Action.CUTOVER, options, verifier -> CutoverRun.cutOver(verifier, accepted, listener));
+        CutoverRun.Request request = new CutoverRun.Request(
+                LossKind.parse(options.getAcceptLosses()), options.isWaitForReadOnly(), listener, milestones);
+        return run(Action.CUTOVER, options, verifier -> CutoverRun.cutOver(verifier, request));
     }
 
     /** Ends the requests that are under way. */
@@ -162,15 +164,22 @@ final class Verifying implements TargetActions {
                 : component.withUriOptions(asking, consumed.get().getConfiguration());
     }
 
+    static Consumer<Verification.Progress> listenerOf(Message request) {
+        return consumerIn(request, MySqlCdcConstants.PROGRESS, "Verification.Progress");
+    }
+
+    static Consumer<CutoverMilestone> milestonesOf(Message request) {
+        return consumerIn(request, MySqlCdcConstants.MILESTONES, "CutoverMilestone");
+    }
+
     @SuppressWarnings(
             "unchecked") // The header's type is documented, and another fails the exchange at the first report.
-    static Consumer<Verification.Progress> listenerOf(Message request) {
-        Object listener = request.getHeader(MySqlCdcConstants.PROGRESS);
+    private static <T> Consumer<T> consumerIn(Message request, String header, String type) {
+        Object listener = request.getHeader(header);
         if (listener != null && !(listener instanceof Consumer)) {
-            throw new IllegalArgumentException("The header " + MySqlCdcConstants.PROGRESS
-                    + " must be a java.util.function.Consumer of Verification.Progress, not a "
-                    + listener.getClass().getName());
+            throw new IllegalArgumentException("The header " + header + " must be a java.util.function.Consumer of "
+                    + type + ", not a " + listener.getClass().getName());
         }
-        return listener == null ? progress -> {} : (Consumer<Verification.Progress>) listener;
+        return listener == null ? report -> {} : (Consumer<T>) listener;
     }
 }

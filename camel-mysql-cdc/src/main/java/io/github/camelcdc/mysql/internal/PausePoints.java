@@ -33,6 +33,12 @@ public interface PausePoints {
         REPAIR_WRITTEN,
         /** The way back has dropped one of the old server's triggers or events, and has not stored its first checkpoint. */
         SET_ASIDE,
+        /** A waiting cut-over has compared the rows that changed, and has not looked at the source's {@code read_only} since. */
+        ROWS_RECHECKED,
+        /** A cut-over has found the sides equal with the source at rest, and has not marked the target. */
+        PROVEN_EQUAL,
+        /** A cut-over has handed the target over, and has not validated its constraints. */
+        HANDED_OVER,
         /** A cut-over has marked the target, and has not set its counters or added its foreign keys. */
         CUT_OVER
     }

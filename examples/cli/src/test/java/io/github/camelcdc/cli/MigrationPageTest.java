@@ -42,6 +42,7 @@ class MigrationPageTest {
             List<String> ran = new ArrayList<>();
             List<String> answer = List.of();
             Run sync = null;
+            Run cutover = null;
             try {
                 for (Matcher block = BLOCK.matcher(Files.readString(TestServer.ROOT.resolve("docs/" + page + ".md")));
                         block.find(); ) {
@@ -52,7 +53,9 @@ class MigrationPageTest {
                     } else if (text.startsWith("-- On the target")) {
                         target.execute(statements);
                     } else if (block.group(1).equals("sql")) {
+                        cutover.awaitText("Cut over: ");
                         answer = runApplication(target, statements);
+                        assertThat(cutover.endsWith(0).out()).contains("The pause took").doesNotContain("LOSS", "refuses it");
                     } else {
                         String[] words = text.replace("scripts/mysql-cdc ", "")
                                 .replace("'", "")
@@ -67,6 +70,8 @@ class MigrationPageTest {
                         if (words[0].equals("sync")) {
                             sync = run;
                             sync.awaitText("Caught up");
+                            } else if (words[0].equals("cutover")) {
+                            cutover = interruptedAndRunAgain(run, words);
                             source.execute("INSERT INTO shop.people (name) VALUES ('CY')");
                         } else {
                             assertThat(run.endsWith(0).out()).doesNotContain("LOSS", "refuses it");
@@ -75,10 +80,23 @@ class MigrationPageTest {
                 }
             } finally {
                 Optional.ofNullable(sync).ifPresent(Run::close);
+                Optional.ofNullable(cutover).ifPresent(Run::close);
             }
             assertThat(ran).containsExactly(commands.split(" "));
             assertThat(answer).containsExactly("Ada", "Bo", "CY", lastName);
         }
+    }
+
+    private Run interruptedAndRunAgain(Run first, String[] words) throws Exception {
+        try (first) {
+            first.awaitText("Ready to cut over");
+            first.interrupt();
+            assertThat(first.endsWith(2).err()).contains("Interrupted");
+        }
+        Run second = new Run(directory, Map.of("SOURCE_PASSWORD", "secret", "TARGET_PASSWORD", "secret"), Run.command(words));
+        second.awaitText("Ready to cut over");
+        assertThat(second.out()).contains("The expected pause is").doesNotContain("in full");
+        return second;
     }
 
     private static void createShop(TestServer source, boolean withLogic) {

@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetForeignKeys;
 import io.github.camelcdc.mysql.internal.sync.product.TargetGrants;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
@@ -29,15 +30,19 @@ import java.util.stream.Stream;
 
 /** Plans the source's foreign keys on a target. They come only at the cut-over, because tables are copied in any order. */
 final class ForeignKeys {
-    private final Connection connection;
+    private final TargetForeignKeys present;
     private final TargetDialect dialect;
     private final Migration migration;
     private final HandoverPlan plan;
     /** By the target's database, in lower case. */
     private final Map<String, Set<String>> plannedNames = new HashMap<>();
 
-    ForeignKeys(Connection connection, TargetDialect dialect, Migration migration, HandoverPlan plan) {
-        this.connection = connection;
+    ForeignKeys(Connection connection, TargetDialect dialect, Migration migration, HandoverPlan plan)
+            throws SQLException {
+        this.present = dialect.handover()
+                .foreignKeys(
+                        connection,
+                        migration.tables().stream().map(Migration.Table::name).toList());
         this.dialect = dialect;
         this.migration = migration;
         this.plan = plan;
@@ -51,7 +56,15 @@ final class ForeignKeys {
         Migration.Table parent = migration.table(key.parent());
         TableId parentName = parent != null ? parent.name() : migration.names().apply(key.parent());
         List<String> columns = plainColumns(child, key.columns());
-        if (exists(child, columns, parentName)) {
+        // A key counts whatever its name is.
+        List<TargetForeignKeys.Key> same = present.between(child.name(), parentName).stream()
+                .filter(found -> found.columns().equals(lowerCase(columns.stream())))
+                .toList();
+        if (!same.isEmpty()) {
+            same.stream()
+                    .filter(TargetForeignKeys.Key::awaitsValidation)
+                    .forEach(found -> present.validate(child.name(), found.name(), nameOf(child, key))
+                            .forEach(plan::add));
             return;
         }
         List<String> parentColumns = parent == null ? List.of() : plainColumns(parent, key.parentColumns());
@@ -70,9 +83,18 @@ final class ForeignKeys {
             }
             String definition = "FOREIGN KEY (" + quote(columns) + ") REFERENCES " + dialect.quote(parentName) + " ("
                     + quote(parentColumns) + ')' + clause("DELETE", key.onDelete()) + clause("UPDATE", key.onUpdate());
-            List<HandoverPlan.Step> steps = new ArrayList<>(dialect.handover()
-                    .addForeignKey(connection, child.name(), freeName(child.name(), key.name()), definition, shown));
+            List<HandoverPlan.Step> steps = new ArrayList<>(present.add(
+                    child.name(),
+                    freeName(child.name(), key.name()),
+                    definition,
+                    parentColumns.size() == 1
+                            && isWholeKey(parent, key.parentColumns().get(0)),
+                    shown));
+            if (present.scansRowsOf(child.name())) {
+                plan.rewrites(child.id());
+            }
             if (needsIndex(parent, parentColumns)) {
+                plan.rewrites(parent.id());
                 steps.set(0, withIndex(steps.get(0), parent, parentColumns));
             }
             steps.forEach(plan::add);
@@ -110,12 +132,8 @@ final class ForeignKeys {
         plan.add(new Loss(LossKind.FOREIGN_KEYS, name, reason));
     }
 
-    /** A key counts whatever its name is. */
-    private boolean exists(Migration.Table child, List<String> columns, TableId parent) throws SQLException {
-        return child.existing() != null
-                && dialect.handover()
-                        .foreignKeys(connection, child.name(), parent)
-                        .contains(lowerCase(columns.stream()));
+    private static boolean isWholeKey(Migration.Table table, String column) {
+        return table.ours() && table.model().key().equals(List.of(column));
     }
 
     private boolean isUnique(Migration.Table table, List<String> columns) {
@@ -133,12 +151,11 @@ final class ForeignKeys {
                                         .equals(lowerCase(columns.stream().map(dialect::quote))));
     }
 
-    private String freeName(TableId table, String wanted) throws SQLException {
-        Set<String> taken = dialect.handover().takenNames(connection, table);
+    private String freeName(TableId table, String wanted) {
         Set<String> planned = plannedNames.computeIfAbsent(table.database(), unused -> new HashSet<>());
         String name = wanted;
         for (int number = 2;
-                taken.contains(name.toLowerCase(Locale.ROOT)) || !planned.add(name.toLowerCase(Locale.ROOT));
+                present.isTaken(table, name.toLowerCase(Locale.ROOT)) || !planned.add(name.toLowerCase(Locale.ROOT));
                 number++) {
             name = "fk" + number + '_' + wanted.substring(0, Math.min(wanted.length(), 56));
         }

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.cutover;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.read.DefinitionReader;
 import io.github.camelcdc.mysql.internal.read.SourceConnection;
@@ -7,26 +9,35 @@ import io.github.camelcdc.mysql.internal.read.SourceTables;
 import io.github.camelcdc.mysql.internal.schema.AutoIncrement;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.StoredObject;
+import io.github.camelcdc.mysql.internal.schema.StoredObjects;
+import io.github.camelcdc.mysql.internal.snapshot.TableSize;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.Refusals;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
+import io.github.camelcdc.mysql.internal.sync.product.Counter;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
+import io.github.camelcdc.mysql.internal.sync.records.EarlyAdditions;
+import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
+import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
 import io.github.camelcdc.mysql.internal.sync.tables.Migrations;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.verify.ComparisonConnections;
 import io.github.camelcdc.mysql.internal.verify.TargetState;
+import io.github.camelcdc.mysql.internal.verify.VerifySession;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
 import io.github.camelcdc.mysql.model.Verification;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -35,18 +46,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a target fit for the application, by one {@link HandoverPlan}. Doing it again does no harm, whatever has been written since. */
 final class Handover {
+    /** About what the server takes for an ALTER that changes only the catalog. */
+    private static final Duration PER_STATEMENT = Duration.ofMillis(15);
+
+    private static final long ROWS_REWRITTEN_PER_MILLI = 100;
+
+    private final VerifySession session;
     private final ComparisonConnections endpoints;
     private final Migration migration;
     private final HandoverPlan plan;
+    private final List<StoredObject> objects;
+    private final StepRunner runner;
+    private final WayBackRecorder recorder;
+    private final Map<String, BigInteger> counters = new LinkedHashMap<>();
+    private List<HandoverPlan.Step> validation = List.of();
+    private Duration rehearsal = Duration.ZERO;
 
-    private Handover(ComparisonConnections endpoints, Migration migration, HandoverPlan plan) {
-        this.endpoints = endpoints;
+    private Handover(VerifySession session, Migration migration, List<StoredObject> objects, HandoverPlan plan) {
+        this.session = session;
+        this.endpoints = session.endpoints();
         this.migration = migration;
+        this.objects = objects;
         this.plan = plan;
+        this.runner = new StepRunner(endpoints.database(), session.threads(), plan);
+        this.recorder = new WayBackRecorder(endpoints, migration);
     }
 
-    /** Compares the two sides as they are now. It leaves the target as it was. */
-    static Handover plan(ComparisonConnections endpoints, TargetState state) {
+    /** Compares the two sides as they are now. It leaves the target as it was. The flag is as in {@link HandoverPlan#isAhead}. */
+    static Handover plan(VerifySession session, boolean ahead) {
+        ComparisonConnections endpoints = session.endpoints();
+        TargetState state = session.sides().target().latest();
         SourceConnection source = endpoints.connection();
         Definitions stored = state.definitions();
         Definitions now = new Definitions(
@@ -61,21 +90,38 @@ final class Handover {
                     endpoints.progressTable(),
                     new SourceTables(source.source(), source.options(), () -> now, true),
                     true);
+            List<StoredObject> objects = objectsOf(migration);
             HandoverPlan plan = HandoverPlanner.plan(
-                    connection, migration, endpoints.progressTable().ownTables());
+                    connection, migration, endpoints.progressTable().ownTables(), new HandoverPlan(ahead));
             connection.rollback();
-            return new Handover(endpoints, migration, plan);
+            return new Handover(session, migration, objects, plan);
         }
     }
 
-    /** Adds to the losses the foreign keys that the target has already, and that its rows break. */
-    void proveForeignKeys() {
+    /** Whether the source has the stored objects that it had for the plan. The binlog does not show every change of them. */
+    boolean hasSameObjects() {
+        return objects.equals(objectsOf(migration));
+    }
+
+    List<HandoverPlan.Proof> proofs() {
+        return plan.proofs();
+    }
+
+    /** Runs some of the plan's proofs. One that fails adds its loss, or else makes the result false: the plan is then wrong. */
+    boolean prove(Predicate<HandoverPlan.Proof> wanted) {
         try (TargetConnection connection = endpoints.database().connect()) {
-            connection
-                    .runWithoutTimeLimit(
-                            "check the foreign keys",
-                            jdbc -> connection.dialect().handover().brokenForeignKeys(jdbc, migration))
-                    .forEach(plan::add);
+            for (HandoverPlan.Proof proof :
+                    plan.proofs().stream().filter(wanted).toList()) {
+                if (!connection
+                        .runWithoutTimeLimit("check the rows", jdbc -> Sql.list(jdbc, proof.query(), row -> true))
+                        .isEmpty()) {
+                    if (proof.loss() == null) {
+                        return false;
+                    }
+                    plan.add(proof.loss());
+                }
+            }
+            return true;
         }
     }
 
@@ -83,7 +129,7 @@ final class Handover {
         return plan.losses();
     }
 
-    /** Throws the refusal of a cut-over unless the target's account may do all that {@link #finish} will. */
+    /** Throws the refusal of a cut-over unless the target's account may do all that {@link #handOver} will. */
     void requireGrants() {
         if (!plan.missingGrants().isEmpty()) {
             throw missingGrant("the target's account may not add all that the application needs. Run: "
@@ -98,45 +144,98 @@ final class Handover {
 
     /** Where DDL can be rolled back, tries the steps that matter, so that a refusal is known before the cut-over is marked. */
     void rehearse() {
-        try (TargetConnection connection = endpoints.database().connect()) {
-            if (!connection.ddl().isTransactional()) {
-                return;
+        long began = System.nanoTime();
+        try {
+            if (runner.isTransactional()) {
+                runner.rehearse(plan.steps().stream()
+                        .filter(step -> step.ifRefused() != null)
+                        .toList());
             }
-            for (HandoverPlan.Step step : plan.steps()) {
-                try {
-                    if (step.ifRefused() != null) {
-                        attempt(connection, step);
-                        connection.rollback();
-                    }
-                } catch (CaptureException e) {
-                    throw Refusals.isOutOfReach(connection.dialect(), e)
-                            ? missingGrant(String.valueOf(e.getMessage()))
-                            : e;
-                }
-            }
+        } catch (CaptureException e) {
+            throw Refusals.isOutOfReach(endpoints.database().dialect(), e)
+                    ? missingGrant(String.valueOf(e.getMessage()))
+                    : e;
         }
+        rehearsal = Duration.ofNanos(System.nanoTime() - began);
     }
 
-    /** Sets the counters and takes the steps. A step that the target refuses becomes a loss or a difference. */
-    Cutover finish(
-            @Nullable Verification verification, List<Loss> ofSource, List<HandoverPlan.Difference> differences) {
-        Map<String, BigInteger> counters = new LinkedHashMap<>();
-        WayBackRecorder recorder = new WayBackRecorder(endpoints, migration);
-        Cutover.WayBack wayBack;
+    /** Takes the plan's early steps, and returns whether it has any. If so, the plan is outdated afterwards. */
+    boolean takeEarlySteps() {
+        List<HandoverPlan.EarlyStep> early = plan.earlySteps();
+        ProgressTable progress = endpoints.progressTable();
+        EarlyAdditions notes = new EarlyAdditions(TableRecords.beside(progress.location(), progress.capture()));
         try (TargetConnection connection = endpoints.database().connect()) {
-            for (Migration.Table table : migration.tables()) {
-                ColumnSpec counter = HandoverPlanner.counterOf(table);
-                if (counter != null
-                        && table.existing() != null
-                        && table.existing().column(counter.name()) != null) {
-                    counters.put(table.id().toString(), raiseCounter(connection, table, counter.name()));
+            for (HandoverPlan.EarlyStep step : early) {
+                notes.note(connection, step.table(), step.undo());
+                runner.take(List.of(step.step()));
+                // The sync may have followed a schema change, and cleared the note, just before the step began.
+                if (!notes.isNoted(connection, step.table())) {
+                    notes.note(connection, step.table(), step.undo());
+                    notes.undo(connection, step.table());
                 }
             }
-            take(connection, stage -> stage != HandoverPlan.Stage.LOGIC);
+        }
+        return !early.isEmpty();
+    }
+
+    /** The source's tables whose rows the hand-over reads or writes. */
+    List<TableId> rewritten() {
+        return plan.rewritten();
+    }
+
+    /** About how long {@link #handOver} will take. */
+    Duration expectedDuration() {
+        List<HandoverPlan.Step> steps = plan.steps();
+        int raised = countedTables().size();
+        if (runner.isTransactional()) {
+            return rehearsal.plusMillis(raised + migration.tables().size());
+        }
+        long ofTables = raised
+                + steps.stream()
+                        .filter(step -> step.table() != null)
+                        .mapToLong(step -> step.statements().size())
+                        .sum();
+        long others = steps.stream()
+                .filter(step -> step.table() == null)
+                .mapToLong(step -> step.statements().size())
+                .sum();
+        long rows = migration.source().query(jdbc -> TableSize.estimate(jdbc, rewritten())).values().stream()
+                .mapToLong(TableSize::rows)
+                .sum();
+        return PER_STATEMENT
+                .plus(roundTrip())
+                .multipliedBy(
+                        others + ofTables / runner.lanesFor(migration.tables().size()))
+                .plusMillis(rows / ROWS_REWRITTEN_PER_MILLI);
+    }
+
+    /** Sets the counters, and takes the steps that the application needs. */
+    void handOver() {
+        TargetWrites.unwatch(endpoints.database(), session);
+        raiseCounters();
+        List<HandoverPlan.Step> steps = plan.steps();
+        runner.take(steps.stream()
+                .filter(step -> step.stage().compareTo(HandoverPlan.Stage.LOGIC) < 0)
+                .toList());
+        try (TargetConnection connection = endpoints.database().connect()) {
             recorder.noteStart(connection);
-            take(connection, stage -> stage == HandoverPlan.Stage.LOGIC);
+        }
+        runner.take(steps.stream()
+                .filter(step -> step.stage() == HandoverPlan.Stage.LOGIC)
+                .toList());
+        validation = steps.stream()
+                .filter(step -> step.stage() == HandoverPlan.Stage.VALIDATION)
+                .toList();
+    }
+
+    /** Does what is left after {@link #handOver}, while the application uses the target. */
+    Cutover finish(
+            @Nullable Verification verification, List<Loss> ofSource, List<HandoverPlan.Difference> differences) {
+        Cutover.WayBack wayBack;
+        try (TargetConnection connection = endpoints.database().connect()) {
             wayBack = recorder.finish(connection);
         }
+        runner.takeSlow(validation);
         differences.forEach(plan::add);
         Set<String> lostKeys = plan.losses().stream()
                 .filter(loss -> loss.kind() == LossKind.FOREIGN_KEYS)
@@ -158,60 +257,49 @@ final class Handover {
                 wayBack);
     }
 
-    private void take(TargetConnection connection, Predicate<HandoverPlan.Stage> wanted) {
-        for (HandoverPlan.Step step : plan.steps()) {
-            if (wanted.test(step.stage()) && attempt(connection, step)) {
-                connection.commit();
-            }
-        }
+    private List<Migration.Table> countedTables() {
+        return migration.tables().stream()
+                .filter(table -> {
+                    ColumnSpec counter = HandoverPlanner.counterOf(table);
+                    return counter != null
+                            && table.existing() != null
+                            && table.existing().column(counter.name()) != null;
+                })
+                .toList();
     }
 
-    /** Runs a step without committing it. If the target refuses it, that is noted in the plan, and the result is false. */
-    private boolean attempt(TargetConnection connection, HandoverPlan.Step step) {
-        String what = "the " + step.kind() + ' ' + step.name();
-        try {
-            return connection.runWithoutTimeLimit("add " + what, jdbc -> {
-                try {
-                    for (String statement : step.statements()) {
-                        Sql.execute(jdbc, statement);
-                    }
-                } finally {
-                    for (String statement : step.afterwards()) {
-                        Sql.execute(jdbc, statement);
-                    }
-                }
-                return true;
-            });
-        } catch (CaptureException e) {
-            if (!Refusals.isRefusal(connection.dialect(), e)) {
-                throw e;
-            }
+    private void raiseCounters() {
+        List<Migration.Table> tables = countedTables();
+        Map<TableId, BigInteger> onSource = migration
+                .source()
+                .query(jdbc -> AutoIncrement.of(
+                        jdbc, tables.stream().map(Migration.Table::id).toList()));
+        List<Counter> wanted = tables.stream()
+                .map(table -> new Counter(
+                        table.name(),
+                        requireNonNull(HandoverPlanner.counterOf(table)).name(),
+                        requireNonNull(onSource.get(table.id()))))
+                .toList();
+        Counter.Raise raise;
+        try (TargetConnection connection = endpoints.database().connect()) {
+            raise = connection.runWithoutTimeLimit(
+                    "read the counters", jdbc -> connection.dialect().handover().raise(jdbc, wanted));
+        }
+        runner.take(raise.steps());
+        tables.forEach(table ->
+                counters.put(table.id().toString(), requireNonNull(raise.next().get(table.name()))));
+    }
+
+    private Duration roundTrip() {
+        try (TargetConnection connection = endpoints.database().connect()) {
+            long began = System.nanoTime();
             connection.rollback();
-            if (!step.instead().isEmpty()) {
-                step.instead().forEach(part -> attempt(connection, part));
-                return true;
-            }
-            String said = String.valueOf(Objects.requireNonNull(e.getCause()).getMessage())
-                    .lines()
-                    .findFirst()
-                    .orElse("");
-            if (step.ifRefused() != null) {
-                plan.add(new Loss(step.ifRefused(), step.name(), "The target refuses " + what + ": " + said));
-            } else {
-                plan.add(new HandoverPlan.Difference(step.kind(), step.name(), "The target refuses it: " + said));
-            }
-            return false;
+            return Duration.ofNanos(System.nanoTime() - began);
         }
     }
 
-    /** Returns the least id that the target will hand out. */
-    private BigInteger raiseCounter(TargetConnection connection, Migration.Table table, String column) {
-        BigInteger next = migration.source().query(jdbc -> AutoIncrement.of(jdbc, table.id()));
-        BigInteger raised = connection.runWithoutTimeLimit(
-                "set the counter of " + table.name(),
-                jdbc -> connection.dialect().handover().raiseCounter(jdbc, table.name(), column, next));
-        connection.commit();
-        return raised;
+    private static List<StoredObject> objectsOf(Migration migration) {
+        return migration.source().query(jdbc -> StoredObjects.list(jdbc, migration.databases()));
     }
 
     private static CutoverRefusedException missingGrant(String why) {

@@ -29,7 +29,11 @@ public final class HandoverPlanner {
 
     /** The last parameter names the tables of the capture's own records, which are no loss if the source has them. */
     public static HandoverPlan plan(TargetConnection connection, Migration migration, List<TableId> ownTables) {
-        HandoverPlan plan = new HandoverPlan();
+        return plan(connection, migration, ownTables, new HandoverPlan());
+    }
+
+    static HandoverPlan plan(
+            TargetConnection connection, Migration migration, List<TableId> ownTables, HandoverPlan plan) {
         planUncaptured(connection, migration, ownTables, plan);
         migration
                 .adjusted()

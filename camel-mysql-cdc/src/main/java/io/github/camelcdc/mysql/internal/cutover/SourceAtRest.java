@@ -1,35 +1,80 @@
 package io.github.camelcdc.mysql.internal.cutover;
 
 import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.source.ReplicaStatus;
 import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.verify.BinlogWatcher;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Proves that no further change can come from the source. Each method throws the refusal of a cut-over if it cannot. */
 final class SourceAtRest {
     /** A parallel replica updates its position only a few times a second. */
     private static final Duration REPLICA_PATIENCE = Duration.ofSeconds(2);
 
-    private static final long POLL_MILLIS = 50;
+    /** A small database is compared in less time than lies between two writes of a quiet application. */
+    static final Duration LEAST_QUIET = Duration.ofSeconds(2);
+
+    private static final long POLL_MILLIS = 20;
 
     private final Source source;
     private final BinlogWatcher binlog;
     private final StopSignal stop;
+    private Offset since;
+    private long quietUntil = System.nanoTime() + LEAST_QUIET.toNanos();
 
     SourceAtRest(Source source, BinlogWatcher binlog, StopSignal stop) {
         this.source = source;
         this.binlog = binlog;
         this.stop = stop;
+        this.since = binlog.endAtStart();
     }
 
-    /** No captured row has changed since the request began, as far as the binlog has been read. */
+    /** Counts only the writes from now on, and has {@link #awaitQuiet} watch for them for so long. */
+    void beginRest(Duration quiet) {
+        quietUntil = System.nanoTime() + quiet.toNanos();
+        since = binlog.fence();
+    }
+
+    /** Watches the binlog for a while, unless nothing can write to the source. */
+    void awaitQuiet() {
+        boolean sealed = System.nanoTime() - quietUntil > 0 || isSealed();
+        while (!sealed && System.nanoTime() - quietUntil < 0) {
+            requireNoWriteSoFar();
+            stop.sleep(POLL_MILLIS);
+        }
+    }
+
+    boolean isReplica() {
+        return !runningChannels().isEmpty();
+    }
+
+    /** The last write since the source should have come to rest, as far as the binlog has been read. */
+    BinlogWatcher.@Nullable Write lateWrite() {
+        BinlogWatcher.Write write = binlog.lastWrite();
+        return write != null && since.isBefore(write.at()) ? write : null;
+    }
+
+    /** Group replication and Galera apply other members' writes in spite of super_read_only, as a replica does. */
+    private boolean isSealed() {
+        return SourceLosses.stopsEveryAccount(source)
+                && !isReplica()
+                && source.query(jdbc -> Sql.list(
+                                jdbc,
+                                "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('wsrep_on', 'group_replication_group_name') AND Value NOT IN ('', 'OFF')",
+                                row -> true))
+                        .isEmpty();
+    }
+
+    /** No captured row has changed since the source should have come to rest, as far as the binlog has been read. */
     void requireNoWriteSoFar() {
-        BinlogWatcher.Write write = binlog.firstWriteAfterStart();
+        BinlogWatcher.Write write = lateWrite();
         if (write != null) {
             throw refusal(
                     "the source is still being written: " + write.table() + " changed at " + write.at()
@@ -102,7 +147,7 @@ final class SourceAtRest {
         return status.channels();
     }
 
-    private static CutoverRefusedException refusal(String why) {
+    static CutoverRefusedException refusal(String why) {
         return new CutoverRefusedException(
                 CutoverRefusedException.Reason.SOURCE_WRITTEN, "Cannot cut over, because " + why, null);
     }

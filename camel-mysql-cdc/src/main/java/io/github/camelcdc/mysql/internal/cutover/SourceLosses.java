@@ -32,7 +32,7 @@ public final class SourceLosses {
     static List<Loss> writable(Source source, Set<String> openEarlier) {
         String address = source.settings().address();
         String fix = "SET GLOBAL " + (source.server().dialect().mariaDb() ? "read_only" : "super_read_only") + " = ON";
-        if (!isOn(source, "read_only")) {
+        if (!isReadOnly(source)) {
             return List.of(new Loss(
                     LossKind.WRITABLE,
                     address,
@@ -53,7 +53,7 @@ public final class SourceLosses {
 
     /** The transactions that have changed rows and may yet commit, as far as the account may see them, which takes PROCESS. */
     static Set<String> openWriters(Source source) {
-        return isOn(source, "super_read_only") || !source.query(GrantList::read).allows("PROCESS", "", null)
+        return stopsEveryAccount(source) || !source.query(GrantList::read).allows("PROCESS", "", null)
                 ? Set.of()
                 : Set.copyOf(source.query(jdbc -> Sql.list(
                         jdbc,
@@ -61,11 +61,17 @@ public final class SourceLosses {
                         row -> row.getString(1))));
     }
 
+    static boolean isReadOnly(Source source) {
+        return isOn(source, "read_only");
+    }
+
+    static boolean stopsEveryAccount(Source source) {
+        return !source.server().dialect().mariaDb() && isOn(source, "super_read_only");
+    }
+
     private static boolean isOn(Source source, String variable) {
-        return source
-                .query(jdbc -> Sql.list(jdbc, "SHOW GLOBAL VARIABLES LIKE '" + variable + "'", row -> row.getString(2)))
-                .stream()
-                .anyMatch(value -> !value.equals("OFF"));
+        return !source.query(jdbc -> Sql.one(jdbc, "SELECT @@global." + variable, row -> row.getString(1)))
+                .matches("0|OFF");
     }
 
     /** information_schema leaves out what an account has no privilege for, and gives no error. */

@@ -42,7 +42,7 @@ public final class BinlogWatcher {
     private volatile Position reached;
     private volatile @Nullable Offset lastXa;
     private volatile @Nullable Write lastBeforeStart;
-    private volatile @Nullable Write firstAfterStart;
+    private volatile @Nullable Write last;
 
     // The thread that calls advanceSettled alone uses these.
     private Position candidate;
@@ -84,7 +84,7 @@ public final class BinlogWatcher {
         return offset;
     }
 
-    Offset endAtStart() {
+    public Offset endAtStart() {
         return endAtStart;
     }
 
@@ -99,9 +99,10 @@ public final class BinlogWatcher {
         return lastBeforeStart;
     }
 
+    /** The last write that has been read, and that the target did not have when the comparison began. */
     @Nullable
-    public Write firstWriteAfterStart() {
-        return firstAfterStart;
+    public Write lastWrite() {
+        return last;
     }
 
     /** The id of an XA transaction that is prepared, has not ended, and may change captured rows, or null if none is known. */
@@ -136,8 +137,8 @@ public final class BinlogWatcher {
     }
 
     boolean hasXaAfter(Offset offset) {
-        Offset last = lastXa;
-        return last != null && offset.isBefore(last);
+        Offset xa = lastXa;
+        return xa != null && offset.isBefore(xa);
     }
 
     /**
@@ -180,10 +181,9 @@ public final class BinlogWatcher {
         synchronized (recorder) {
             TableId changed = recorder.record(transaction);
             Offset at = transaction.end().offset();
-            if (changed != null && !endAtStart.isBefore(at)) {
-                lastBeforeStart = new Write(at, changed);
-            } else if (changed != null && firstAfterStart == null) {
-                firstAfterStart = new Write(at, changed);
+            if (changed != null) {
+                last = new Write(at, changed);
+                lastBeforeStart = endAtStart.isBefore(at) ? lastBeforeStart : last;
             }
             lastXa = transaction.xa() ? at : lastXa;
             reached = transaction.end();

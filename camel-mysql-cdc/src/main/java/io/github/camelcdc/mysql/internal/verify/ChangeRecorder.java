@@ -29,19 +29,25 @@ import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Enters in the {@link ChangeLog} what each transaction did to the captured tables. One thread at a time uses it. */
 final class ChangeRecorder {
+    private static final Pattern SCHEMA_VERB = Pattern.compile("\\b(create|alter|drop|rename|grant|revoke)\\b");
+
     private final TableSelection selection;
     private final ChangeLog log;
     private final Predicate<TableId> underComparison;
     private final Function<TableAccess, RowForm> formOf;
+    private final ChangeObserver observer;
     private final TableAccessCache tables;
     private final StatementInterpreter interpreter;
     private final Map<TableAccess, RowForm> forms = new HashMap<>();
@@ -52,7 +58,9 @@ final class ChangeRecorder {
             Definitions definitions,
             ChangeLog log,
             Predicate<TableId> underComparison,
-            Function<TableAccess, RowForm> formOf) {
+            Function<TableAccess, RowForm> formOf,
+            ChangeObserver observer) {
+        this.observer = observer;
         this.selection = connection.selection();
         this.definitions = definitions;
         this.log = log;
@@ -100,6 +108,7 @@ final class ChangeRecorder {
             definitions = new Definitions(
                     definitions.schema().with(List.of(theirs)), definitions.shadows(), captures.formerNames());
             log.add(table, new Barrier(at, "a change of its definition"));
+            observer.tableChanged(table, at);
             requireParentsFollowed(table);
         }
     }
@@ -109,6 +118,9 @@ final class ChangeRecorder {
         Stream.concat(meaning.effects().keySet().stream(), meaning.writtenThrough().keySet().stream())
                 .forEach(table -> bar(table, at, "a statement that changes its definition or its rows", changed));
         meaning.written().forEach(table -> barChildren(table, at, changed));
+        if (mayConcernSchema(statement, meaning)) {
+            observer.schemaChanged(at);
+        }
         definitions = meaning.after();
         for (Effect effect : meaning.outcome().effects()) {
             if (effect instanceof Effect.Renamed) {
@@ -116,6 +128,18 @@ final class ChangeRecorder {
             }
             requireParentsFollowed(effect.table());
         }
+    }
+
+    /** Stored objects and grants are not tracked, so any such statement in or about a captured database counts. */
+    private boolean mayConcernSchema(LoggedStatement statement, StatementInterpreter.Meaning meaning) {
+        String sql = statement.sql().toLowerCase(Locale.ROOT);
+        return SCHEMA_VERB.matcher(sql).find()
+                && (!meaning.effects().isEmpty()
+                        || selection.mayMatchIn(statement.database())
+                        || definitions.schema().tables().keySet().stream()
+                                .map(TableId::database)
+                                .distinct()
+                                .anyMatch(database -> sql.contains(database.toLowerCase(Locale.ROOT))));
     }
 
     private void requireParentsFollowed(TableId table) {
@@ -152,6 +176,9 @@ final class ChangeRecorder {
         List<CascadeGraph.Link> links = graph.linksSetOffBy(rows);
         boolean captured = selection.isCaptured(id, definitions);
         RowForm form = captured && underComparison.test(id) ? formOf(table) : null;
+        if (rows.cascades() == Entry.Cascades.NOT_RUN) {
+            observer.writtenUnchecked(id, at);
+        }
         while (rows.images().hasMore()) {
             RowChange change = RowChange.read(rows, decoder);
             if (captured && changed.isEmpty() && (passes(table, change.before()) || passes(table, change.after()))) {
@@ -160,8 +187,31 @@ final class ChangeRecorder {
             if (form != null) {
                 record(form, change, at);
             }
+            observeNewParent(graph, table.definition(), change, at);
             for (CascadeGraph.Link link : links) {
                 recordCascade(graph, link, table.definition(), change, at, changed);
+            }
+        }
+    }
+
+    /**
+     * A row that moves to another parent takes its children along. A cascade from the new parent can then reach them, although
+     * a {@link CascadeTracer} still sees the row under the old one. So they count as changed.
+     */
+    private void observeNewParent(CascadeGraph graph, TableDefinition table, RowChange change, Offset at) {
+        @Nullable Object[] before = change.before();
+        @Nullable Object[] after = change.after();
+        if (before != null
+                && after != null
+                && CascadeGraph.actingKeysOf(table).stream()
+                        .flatMap(key -> key.columns().stream())
+                        .mapToInt(table::indexOf)
+                        .anyMatch(slot -> !Objects.deepEquals(before[slot], after[slot]))) {
+            for (CascadeGraph.Link link : graph.linksFrom(table.id())) {
+                CascadeValues values = CascadeValues.of(link, table, new RowChange(before, null));
+                if (values != null) {
+                    observer.cascaded(link, values.known() ? values.before() : null, at);
+                }
             }
         }
     }
@@ -183,6 +233,7 @@ final class ChangeRecorder {
         @Nullable Object[] after = change.after();
         Object was = before == null ? null : form.identityOf(before);
         Object is = after == null ? null : form.identityOf(after);
+        Stream.of(was, is).filter(Objects::nonNull).forEach(identity -> observer.rowChanged(form, identity, at));
         if (form.isKeyed() && was != null && was.equals(is)) {
             log.add(table, new LoggedChange(at, was, before, after));
             return;
@@ -220,7 +271,10 @@ final class ChangeRecorder {
                 oldValues.put(slot, was);
             }
         }
-        for (CascadeGraph.Step step : graph.stepsOf(link, after == null, updated)) {
+        List<CascadeGraph.Step> steps = graph.stepsOf(link, after == null, updated);
+        boolean traceable = values.known() && steps.stream().noneMatch(ChangeRecorder::changesKey);
+        observer.cascaded(link, traceable ? values.before() : null, at);
+        for (CascadeGraph.Step step : steps) {
             TableDefinition child = step.table();
             if (changed.isEmpty()) {
                 changed.add(child.id());
@@ -260,6 +314,12 @@ final class ChangeRecorder {
                         .anyMatch(key -> !isPlain(new CascadeGraph.Link(table, key), definitions.of(key.parent()))));
     }
 
+    private static boolean changesKey(CascadeGraph.Step step) {
+        return step.changesAny(IntStream.of(step.table().keyColumns())
+                .mapToObj(slot -> step.table().columns().get(slot).name())
+                .toList());
+    }
+
     private static boolean isPlain(CascadeGraph.Link link, @Nullable TableDefinition parent) {
         return parent == null
                 || ColumnReference.of(parent, link.child(), link.key()).stream().allMatch(ColumnReference::isPlain);
@@ -293,6 +353,7 @@ final class ChangeRecorder {
     private void bar(TableId table, Offset at, String what, List<TableId> changed) {
         if (selection.isCaptured(table, definitions)) {
             log.add(table, new Barrier(at, what));
+            observer.tableChanged(table, at);
             if (changed.isEmpty()) {
                 changed.add(table);
             }

@@ -14,6 +14,7 @@ import io.github.camelcdc.mysql.internal.snapshot.TableSize;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Verification;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,17 +22,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Compares tables on one session's workers. The caller's thread meanwhile trims the log and reports progress. */
-public final class Comparison {
+final class Comparison {
     private static final long TICK_MILLIS = 200;
     private static final int MOST_STARTS_OF_A_TABLE = 3;
     private static final int MOST_PASSES = 3;
+
+    /** Changed rows are few, so their comparison waits for round trips and hardly loads the servers. */
+    private static final int MOST_WORKERS_FOR_ROWS = 16;
+
+    private static final int TABLES_PER_WORKER = 8;
 
     private final VerifySession session;
     private final SourceAndTarget sides;
@@ -41,6 +51,12 @@ public final class Comparison {
     private final Tasks tasks;
     private final Throttle throttle;
     private final MemoryBudget memory;
+    private final Queue<SourceRows> idleReaders = new ConcurrentLinkedQueue<>();
+    private final Map<TableId, TableComparison> comparisons = new ConcurrentHashMap<>();
+    private final Map<TableId, Duration> durations = new ConcurrentHashMap<>();
+
+    /** False where a {@link Backlog} has the rows that cascades move. */
+    private volatile boolean followsMoves = true;
 
     /**
      * For each finished table, the target's position when its comparison began, or when this session began if that is
@@ -62,16 +78,14 @@ public final class Comparison {
     /**
      * Compares the wanted tables that are not finished. A table that disappears meanwhile may only have been renamed.
      * So, unless it was found equal, the tables that have appeared are compared too.
-     *
-     * @param watch runs a few times a second, and may throw to end the comparison
      */
-    public Verification run(Predicate<TableId> wanted, Runnable watch) {
+    Verification run(Predicate<TableId> wanted) {
         Offset start = sides.log().neededFrom();
         findings.tallies().keySet().stream()
                 .filter(findings::isFinished)
                 .forEach(table -> comparedSince.put(table, start));
         try {
-            return runPasses(wanted, watch);
+            return runPasses(wanted);
         } catch (RuntimeException e) {
             // Act on the renames now, because the next session will not see them.
             reopenReplaced();
@@ -79,7 +93,44 @@ public final class Comparison {
         }
     }
 
-    private Verification runPasses(Predicate<TableId> wanted, Runnable watch) {
+    /**
+     * Compares some tables in full, and the changed rows of others. A table whose rows cannot be compared returns to the
+     * backlog.
+     *
+     * @param watch runs a few times a second, and may throw to end the session
+     */
+    void compareAgain(List<TableId> tables, Map<TableId, ChangedKeys> rows, Backlog backlog, Runnable watch) {
+        followsMoves = false;
+        rows.forEach((id, keys) -> {
+            TableComparison table = comparisons.get(id);
+            if (table == null) {
+                backlog.add(id);
+                return;
+            }
+            Tasks.Group group = tasks.groupOf(
+                    table, () -> Optional.ofNullable(table.ended()).ifPresent(why -> backlog.add(id)));
+            long workers = Math.min(settings.workers(), 1 + keys.size() / KeyedRecheck.MOST_KEYS);
+            for (int i = 0; i < workers; i++) {
+                group.begin(new ChangedRows(table, sides, keys, backlog)::run);
+            }
+        });
+        if (!rows.isEmpty()) {
+            // The application's pool may have no more connections than the options lead it to expect.
+            int most = sides.database().settings().dataSource() == null ? MOST_WORKERS_FOR_ROWS : 1;
+            work(Math.max(settings.workers(), Math.min(most, rows.size() / TABLES_PER_WORKER)), watch);
+        }
+        if (!tables.isEmpty()) {
+            tables.forEach(findings::forget);
+            compare(tables, watch);
+        }
+    }
+
+    /** How long the table's last comparison in full took. */
+    Duration durationOf(TableId table) {
+        return durations.getOrDefault(table, Duration.ZERO);
+    }
+
+    private Verification runPasses(Predicate<TableId> wanted) {
         session.awaitStart(findings::reportIfDue);
         List<TableId> pass = session.tablesAtStart().stream().filter(wanted).toList();
         session.vanishedTables().forEach((table, advice) -> {
@@ -89,7 +140,7 @@ public final class Comparison {
             }
         });
         for (int passes = 1; ; passes++) {
-            compare(pass, watch);
+            compare(pass, () -> {});
             requireNoneReplaced();
             requireDefinitionsCurrent(pass);
             boolean behind = awaitTarget();
@@ -126,7 +177,7 @@ public final class Comparison {
      * definitions come from the binlog and miss DDL run with {@code sql_log_bin} off, and only their columns were
      * compared.
      */
-    private void requireDefinitionsCurrent(List<TableId> tables) {
+    void requireDefinitionsCurrent(List<TableId> tables) {
         TargetState state = sides.target().latest();
         DefinitionReader informationSchema = new DefinitionReader(session.source());
         List<TableId> doubtful =
@@ -187,13 +238,25 @@ public final class Comparison {
         session.source().query(connection -> TableSize.estimate(connection, left)).entrySet().stream()
                 .sorted(Comparator.comparingLong(table -> -table.getValue().bytes()))
                 .forEach(table -> begin(table.getKey(), table.getValue().rows(), 1));
-        for (int i = 0; i < settings.workers(); i++) {
-            session.run(() -> {
-                try (SourceRows source =
-                        new SourceRows(session.source(), session.connection().charsets(), throttle, memory)) {
-                    tasks.work(source);
-                }
-            });
+        work(settings.workers(), () -> {
+            watch.run();
+            findings.reportIfDue();
+        });
+        findings.report();
+    }
+
+    /** Runs the queued tasks. The workers' connections stay open for the next call, until the session ends. */
+    private void work(int workers, Runnable watch) {
+        List<CompletableFuture<Void>> running = new ArrayList<>();
+        for (int i = 0; i < workers; i++) {
+            running.add(session.run(() -> {
+                SourceRows source = Objects.requireNonNullElseGet(
+                        idleReaders.poll(),
+                        () -> new SourceRows(
+                                session.source(), session.connection().charsets(), throttle, memory));
+                tasks.work(source);
+                idleReaders.add(source);
+            }));
         }
         for (long pause = TICK_MILLIS; !tasks.awaitEnd(pause); ) {
             long began = System.nanoTime();
@@ -201,16 +264,21 @@ public final class Comparison {
             // A checkpoint of thousands of tables takes a while to read.
             pause = Math.max(TICK_MILLIS, 10 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
             watch.run();
-            findings.reportIfDue();
         }
-        findings.report();
+        running.forEach(CompletableFuture::join);
     }
 
     private void begin(TableId id, long estimatedRows, int starts) {
         TableComparison table =
                 new TableComparison(id, findings.begin(id, estimatedRows), session.pairs(), sides, repair);
-        Tasks.Group group = tasks.groupOf(table, () -> followMoves(table, () -> end(table, estimatedRows, starts)));
+        AtomicLong began = new AtomicLong();
+        Tasks.Group group = tasks.groupOf(table, () -> {
+            durations.put(id, Duration.ofNanos(System.nanoTime() - began.get()));
+            followMoves(table, () -> end(table, estimatedRows, starts));
+        });
+        comparisons.put(id, table);
         group.begin(source -> {
+            began.set(System.nanoTime());
             sides.log().moves().beginScan(id);
             TablePair pair = table.attempt(Function.identity());
             if (!pair.lacking().isEmpty()) {
@@ -233,7 +301,8 @@ public final class Comparison {
 
     private void followMoves(TableComparison table, Runnable then) {
         TablePair pair = table.first();
-        if (pair != null
+        if (followsMoves
+                && pair != null
                 && table.ended() == null
                 && pair.lacking().isEmpty()
                 && pair.form().isKeyed()
@@ -274,8 +343,7 @@ public final class Comparison {
     }
 
     /** Builds the result. A table that was dropped on both sides during the comparison is left out. */
-    private Verification conclude(
-            TargetState state, List<TableId> present, List<TableId> perhapsRenamed, boolean behind) {
+    Verification conclude(TargetState state, List<TableId> present, List<TableId> perhapsRenamed, boolean behind) {
         List<Verification.Table> tables = new ArrayList<>();
         for (TableId table : present) {
             Tally tally = findings.tallies().get(table);

@@ -55,6 +55,11 @@ public final class Findings {
         return reopenings.merge(table, 1, Integer::sum) <= MOST_REOPENINGS && finished.remove(table);
     }
 
+    /** Has a finished table compared again in this session. */
+    void forget(TableId table) {
+        finished.remove(table);
+    }
+
     /** The tally of a table whose comparison has begun. */
     Tally tallyOf(TableId table) {
         return requireNonNull(tallies.get(table));

@@ -68,10 +68,16 @@ public final class TablePairs {
         return byColumn;
     }
 
-    /** The source's tables that have a table on the target. */
-    public List<TableId> onTarget() {
+    /** For each of the source's tables that has a table on the target, the name of that. */
+    public Map<TableId, TableId> onTarget() {
         try (TargetConnection connection = database.connect()) {
-            return tables.sources(connection);
+            return tables.names(connection);
+        }
+    }
+
+    Set<String> comparingOtherwise(TableId table) {
+        try (TargetConnection connection = database.connect()) {
+            return tables.comparingOtherwise(connection, table);
         }
     }
 

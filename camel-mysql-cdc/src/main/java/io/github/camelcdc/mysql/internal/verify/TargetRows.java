@@ -118,6 +118,15 @@ final class TargetRows {
                 each);
     }
 
+    /** The rows that have one of these tuples of values at some places. */
+    void withValues(List<Integer> places, List<@Nullable Object[]> tuples, Consumer<@Nullable Object[]> each) {
+        matching(
+                places.stream().map(pair.target().columns()::get).toList(),
+                Collections.nCopies(places.size(), 0),
+                tuples,
+                each);
+    }
+
     /** How many of this capture's rows have exactly this key. */
     long countWithKey(RowKey wanted) {
         AtomicLong count = new AtomicLong();

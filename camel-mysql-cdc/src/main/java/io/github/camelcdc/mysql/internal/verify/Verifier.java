@@ -52,6 +52,9 @@ public final class Verifier implements AutoCloseable {
     /** The comparison fails after this many sessions in a row were lost without finishing a table. */
     private static final int MOST_LOST_SESSIONS = 6;
 
+    /** A session that has lasted this long does not count as lost, since a cut-over may wait for days. */
+    private static final Duration LONG_SESSION = Duration.ofMinutes(10);
+
     private final ReadSettings settings;
     private final TargetSettings target;
     private final Executor threads;
@@ -113,7 +116,8 @@ public final class Verifier implements AutoCloseable {
                         threads,
                         pausePoints,
                         stop,
-                        table -> mayBeWanted.test(table) && !findings.isFinished(table))) {
+                        table -> mayBeWanted.test(table) && !findings.isFinished(table),
+                        ChangeObserver.NONE)) {
                     session.requireTablesMatched();
                     Predicate<TableId> chosen = table -> true;
                     if (wanted != null) {
@@ -122,7 +126,7 @@ public final class Verifier implements AutoCloseable {
                         named.requireCaptured(session.tablesAtStart(), settings.name());
                         chosen = named::matches;
                     }
-                    return new Comparison(session, findings, repair).run(chosen, () -> {});
+                    return new Comparison(session, findings, repair).run(chosen);
                 }
             });
         } catch (TargetTooFarBehind e) {
@@ -157,12 +161,15 @@ public final class Verifier implements AutoCloseable {
      *
      * @throws TargetTooFarBehind if the binlog after the target's position is gone
      */
-    public <T> T inOneSession(Consumer<Verification.Progress> listener, BiFunction<VerifySession, Comparison, T> work) {
+    public <T> T inOneSession(
+            Consumer<Verification.Progress> listener, BiFunction<VerifySession, RunningComparison, T> work) {
         return inSessions(new Findings(settings.name(), listener), (endpoints, stop) -> {
-            Findings findings = new Findings(settings.name(), listener);
-            try (VerifySession session =
-                    new VerifySession(endpoints, threads, pausePoints, stop, table -> !findings.isFinished(table))) {
-                return work.apply(session, new Comparison(session, findings, false));
+            try (Backlog backlog = new Backlog(VerifySession.LOG_BYTES / 2);
+                    VerifySession session =
+                            new VerifySession(endpoints, threads, pausePoints, stop, table -> true, backlog);
+                    RunningComparison comparison =
+                            new RunningComparison(session, new Findings(settings.name(), listener), backlog)) {
+                return work.apply(session, comparison);
             }
         });
     }
@@ -188,10 +195,12 @@ public final class Verifier implements AutoCloseable {
         try {
             for (int lost = 1; ; lost++) {
                 int finished = findings.finishedTables();
+                long began = System.nanoTime();
                 try {
                     return inSession(work);
                 } catch (UnavailableException e) {
-                    lost = findings.finishedTables() > finished ? 1 : lost;
+                    boolean lasted = System.nanoTime() - began > LONG_SESSION.toNanos();
+                    lost = lasted || findings.finishedTables() > finished ? 1 : lost;
                     if (lost == MOST_LOST_SESSIONS) {
                         throw e;
                     }

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  * or loses a connection.
  */
 public final class VerifySession implements AutoCloseable {
-    private static final long MOST_LOG_BYTES = 64L << 20;
+    static final long LOG_BYTES = Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 8);
 
     private final ComparisonConnections endpoints;
     private final Executor threads;
@@ -54,7 +54,8 @@ public final class VerifySession implements AutoCloseable {
             Executor threads,
             PausePoints pausePoints,
             StopSignal stop,
-            Predicate<TableId> underComparison) {
+            Predicate<TableId> underComparison,
+            ChangeObserver observer) {
         this.endpoints = endpoints;
         this.threads = threads;
         this.stop = stop;
@@ -70,13 +71,17 @@ public final class VerifySession implements AutoCloseable {
         // List the tables before the watcher notes where the binlog ends, so that their CREATE statements lie before
         // that end.
         this.tablesAtStart = tablesOf(progress.latest());
-        ChangeLog log = new ChangeLog(
-                start.offset(), Math.min(MOST_LOG_BYTES, Runtime.getRuntime().maxMemory() / 8));
+        ChangeLog log = new ChangeLog(start.offset(), LOG_BYTES);
         BinlogWatcher binlog = new BinlogWatcher(
                 connection,
                 start,
                 new ChangeRecorder(
-                        connection, endpoints.firstDefinitions(), log, underComparison, endpoints.pairs()::formOf),
+                        connection,
+                        endpoints.firstDefinitions(),
+                        log,
+                        underComparison,
+                        endpoints.pairs()::formOf,
+                        observer),
                 stop);
         this.sides = new SourceAndTarget(endpoints.database(), progress, binlog, log, stop, pausePoints);
         run(binlog::follow);
@@ -164,8 +169,15 @@ public final class VerifySession implements AutoCloseable {
     }
 
     /** Runs work on another thread. Whatever it throws ends the session. */
-    void run(Runnable work) {
-        running.add(stop.run(threads, work));
+    public CompletableFuture<Void> run(Runnable work) {
+        CompletableFuture<Void> started = stop.run(threads, work);
+        running.removeIf(CompletableFuture::isDone);
+        running.add(started);
+        return started;
+    }
+
+    public Executor threads() {
+        return threads;
     }
 
     /** Waits until the log has all that the target lacked when the session began. */

@@ -98,13 +98,29 @@ record CheckHandover(MySqlLayouts layouts, Migration.Table table, TableAdditions
         }
         String name =
                 layouts.server().mariaDb() || taken.add(check.name().toLowerCase(Locale.ROOT)) ? check.name() : ownName;
-        additions.add(new Addition(
+        Addition addition = new Addition(
                 "check",
                 shown,
                 loss,
                 !layouts.isSameProduct(table.model()),
                 List.of("ADD CONSTRAINT " + Names.quote(name) + " CHECK " + expression
-                        + (check.enforced() ? "" : " NOT ENFORCED"))));
+                        + (check.enforced() ? "" : " NOT ENFORCED")));
+        if (cannotStopSync(expression)) {
+            additions.addEarly(
+                    addition, (layouts.server().mariaDb() ? "DROP CONSTRAINT " : "DROP CHECK ") + Names.quote(name));
+        } else {
+            additions.add(addition);
+        }
+    }
+
+    /** On MariaDB our sessions skip checks. On MySQL the target must have the source's values, and judge them as the source does. */
+    private boolean cannotStopSync(String expression) {
+        TableModel model = table.model();
+        return layouts.server().mariaDb()
+                || (layouts.isSameProduct(model)
+                        && model.readBy(expression).stream()
+                                .allMatch(column -> layouts.hasCollationOf(column)
+                                        && !(model.nullDates() && TableModel.DATES.contains(column.type()))));
     }
 
     /** Why the target cannot have a check, or null. */

@@ -2,20 +2,20 @@ package io.github.camelcdc.mysql.internal.sync.mysql;
 
 import io.github.camelcdc.mysql.internal.schema.AutoIncrement;
 import io.github.camelcdc.mysql.internal.schema.StoredObject;
-import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.product.Counter;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
-import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
-import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.sync.product.TargetForeignKeys;
+import io.github.camelcdc.mysql.internal.sync.product.TargetWatch;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** The cut-over on MySQL and MariaDB. */
 final class MySqlHandover implements HandoverDialect {
@@ -35,21 +35,28 @@ final class MySqlHandover implements HandoverDialect {
     }
 
     @Override
-    public BigInteger raiseCounter(Connection connection, TableId table, String column, BigInteger next)
-            throws SQLException {
-        BigInteger present = AutoIncrement.of(connection, table);
-        if (present.compareTo(next) < 0) {
-            Sql.execute(connection, "ALTER TABLE " + table.quoted() + " AUTO_INCREMENT = " + next);
+    public Counter.Raise raise(Connection connection, List<Counter> counters) throws SQLException {
+        Map<TableId, BigInteger> next = AutoIncrement.of(
+                connection, counters.stream().map(Counter::table).toList());
+        List<HandoverPlan.Step> steps = new ArrayList<>();
+        for (Counter counter : counters) {
+            if (next.getOrDefault(counter.table(), BigInteger.ONE).compareTo(counter.next()) < 0) {
+                next.put(counter.table(), counter.next());
+                steps.add(counter.step(
+                        List.of("ALTER TABLE " + counter.table().quoted() + " AUTO_INCREMENT = " + counter.next())));
+            }
         }
-        return present.max(next);
+        return new Counter.Raise(steps, next);
     }
 
     @Override
-    public Collection<Set<String>> foreignKeys(Connection connection, TableId child, TableId parent)
-            throws SQLException {
-        return HandoverDialect.columnsByConstraint(connection, """
-                SELECT CONSTRAINT_NAME, COLUMN_NAME FROM information_schema.KEY_COLUMN_USAGE
-                WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?""", child, parent);
+    public TargetForeignKeys foreignKeys(Connection connection, List<TableId> tables) throws SQLException {
+        return new MySqlForeignKeys(connection, tables);
+    }
+
+    @Override
+    public TargetWatch watch(Connection connection, TargetWatch.Context context) throws SQLException {
+        return new BinlogWatch(connection, context);
     }
 
     @Override
@@ -65,36 +72,6 @@ final class MySqlHandover implements HandoverDialect {
     @Override
     public boolean needsUniqueParent() {
         return false;
-    }
-
-    /** The names of foreign keys are unique in a database, and targetNames may have merged two databases. */
-    @Override
-    public Set<String> takenNames(Connection connection, TableId table) throws SQLException {
-        return Set.copyOf(Sql.list(
-                connection,
-                "SELECT LOWER(CONSTRAINT_NAME) FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = ?",
-                row -> row.getString(1),
-                table.database()));
-    }
-
-    /**
-     * Our sessions have foreign_key_checks off, so the server does not look at the rows. From 8.4 on, MySQL takes a key
-     * to columns that are not unique only if the session asks for that.
-     */
-    @Override
-    public List<HandoverPlan.Step> addForeignKey(
-            Connection connection, TableId table, String name, String definition, String shown) throws SQLException {
-        String alter = "ALTER TABLE " + table.quoted() + " ADD CONSTRAINT " + Names.quote(name) + ' ' + definition;
-        String setting = "restrict_fk_on_non_standard_key";
-        boolean restricted = Sql.list(
-                        connection, "SHOW SESSION VARIABLES LIKE '" + setting + "'", row -> row.getString(2))
-                .contains("ON");
-        return List.of(new HandoverPlan.Step(
-                HandoverPlan.Stage.FOREIGN_KEYS,
-                "foreign key",
-                shown,
-                LossKind.FOREIGN_KEYS,
-                restricted ? List.of("SET " + setting + " = OFF", alter, "SET " + setting + " = ON") : List.of(alter)));
     }
 
     @Override

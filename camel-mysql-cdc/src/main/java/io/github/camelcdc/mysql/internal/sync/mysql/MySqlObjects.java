@@ -63,6 +63,9 @@ final class MySqlObjects {
     private final Map<String, String> sourceCollations;
     private final Map<StoredObject, Definition> definitions;
     private final Set<String> targetDatabases = new HashSet<>();
+
+    /** Whether a trigger may refer to one that is restored first, or change its database's collation for a moment. */
+    private final boolean oneTriggerAtATime;
     /** The target's databases that hold only objects, and that the cut-over creates. */
     private final Set<String> newDatabases = new HashSet<>();
 
@@ -90,6 +93,13 @@ final class MySqlObjects {
         this.sequences = new MySqlSequences(connection, target, migration, rights, plan);
         this.sourceCollations = source.query(jdbc -> InformationSchema.databaseCollations(jdbc, database -> true));
         this.definitions = source.query(jdbc -> StoredObjects.definitions(jdbc, objects));
+        this.oneTriggerAtATime = !migration.setAside().objects().isEmpty()
+                || definitions.entrySet().stream()
+                        .anyMatch(each -> each.getKey().kind() == Kind.TRIGGER
+                                && !each.getValue()
+                                        .databaseCollation()
+                                        .equals(sourceCollations.get(
+                                                each.getKey().id().database())));
         migration.tables().forEach(table -> targetDatabases.add(table.name().database()));
         targetDatabases.addAll(InformationSchema.databaseCollations(connection, database -> true)
                 .keySet());
@@ -314,7 +324,8 @@ final class MySqlObjects {
         if (object.kind() == Kind.EVENT) {
             checkSchedule(object, definition);
         }
-        plan.add(step(object, name.database(), definition, statement));
+        plan.add(step(object, name.database(), definition, statement)
+                .on(table == null || oneTriggerAtATime ? null : table.name()));
     }
 
     private @Nullable String obstacleInText(

@@ -17,6 +17,7 @@ import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Plans MariaDB's sequences, and the column defaults that use them. A table does without such a default while we sync. */
@@ -36,19 +37,22 @@ record MySqlSequences(
                     "sequence", shown, "MySQL has no sequences. Use an AUTO_INCREMENT column instead"));
             return;
         }
-        Position position = migration.source().query(jdbc -> positionOf(jdbc, sequence.id()));
+        Supplier<Position> current = () -> migration.source().query(jdbc -> positionOf(jdbc, sequence.id()));
         boolean allowed = rights.require(name.database(), "CREATE", "SELECT", "INSERT");
-        if (exists && allowed && positionOf(connection, name).equals(position)) {
+        if (!plan.isAhead() && exists && allowed && positionOf(connection, name).equals(current.get())) {
             return;
         }
-        // SETVAL never sets a sequence back.
-        String advance = "DO SETVAL(" + name.quoted() + ", " + position.next() + ", 0, " + position.round() + ')';
-        plan.add(new HandoverPlan.Step(
-                HandoverPlan.Stage.OBJECTS,
-                "sequence",
-                shown,
-                LossKind.COUNTERS,
-                exists ? List.of(advance) : List.of(create, advance)));
+        plan.addCurrent(() -> {
+            Position position = current.get();
+            // SETVAL never sets a sequence back.
+            String advance = "DO SETVAL(" + name.quoted() + ", " + position.next() + ", 0, " + position.round() + ')';
+            return new HandoverPlan.Step(
+                    HandoverPlan.Stage.OBJECTS,
+                    "sequence",
+                    shown,
+                    LossKind.COUNTERS,
+                    exists ? List.of(advance) : List.of(create, advance));
+        });
     }
 
     /** Whether a column's default uses a sequence. */

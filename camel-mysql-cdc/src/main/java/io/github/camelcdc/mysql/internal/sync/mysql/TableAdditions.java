@@ -16,9 +16,11 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +36,16 @@ final class TableAdditions {
      */
     record Addition(String kind, String name, @Nullable LossKind loss, boolean doubtful, List<String> clauses) {}
 
+    /** The kinds of addition for which the server does not look at the rows. */
+    private static final Set<String> INSTANT = Set.of("comment", "default", "index visibility", "scale");
+
     private final Connection connection;
     private final TargetDialect dialect;
     private final Migration.Table table;
     private final HandoverPlan plan;
     private final boolean mayTry;
     private final List<Addition> additions = new ArrayList<>();
+    private final Map<Addition, String> undoOfEarly = new HashMap<>();
 
     TableAdditions(
             Connection connection, TargetDialect dialect, Migration.Table table, HandoverPlan plan, boolean mayTry) {
@@ -61,6 +67,16 @@ final class TableAdditions {
         } else if (addition.loss() != null) {
             lacks(addition.kind(), addition.name(), addition.loss(), "Add it yourself");
         }
+    }
+
+    /**
+     * Adds something that a waiting cut-over may add beforehand, because no row of the source can violate it.
+     *
+     * @param undo the clause of ALTER TABLE that removes it
+     */
+    void addEarly(Addition addition, String undo) {
+        add(addition);
+        undoOfEarly.put(addition, undo);
     }
 
     /** Notes something that the table will not get. The reason is one or more sentences that name no object. */
@@ -93,11 +109,13 @@ final class TableAdditions {
         String rows = mayTry
                 ? table.name().quoted()
                 : "(SELECT " + columns + " FROM " + table.name().quoted() + " LIMIT 10000) sample";
+        String query = "SELECT 1 FROM " + rows + ' ' + condition + " LIMIT 1";
         try {
-            return Sql.list(connection, "SELECT 1 FROM " + rows + ' ' + condition + " LIMIT 1", row -> true)
-                            .isEmpty()
-                    ? null
-                    : found;
+            if (!Sql.list(connection, query, row -> true).isEmpty()) {
+                return found;
+            }
+            plan.add(new HandoverPlan.Proof(Set.of(table.id()), query, false, null));
+            return null;
         } catch (SQLException e) {
             // A column is missing if the capture has yet to follow a change.
             return !mayTry && dialect.classify(e) == TargetFault.MISSING ? null : refusal(e);
@@ -120,7 +138,19 @@ final class TableAdditions {
         }
         additions.clear();
         if (!taken.isEmpty()) {
-            plan.add(step(taken, false, apart(taken)));
+            plan.add(step(taken, false, apart(taken)).on(table.name()));
+        }
+        if (taken.stream().anyMatch(addition -> !INSTANT.contains(addition.kind()))) {
+            plan.rewrites(table.id());
+        }
+        List<Addition> early = taken.stream().filter(undoOfEarly::containsKey).toList();
+        if (!early.isEmpty()) {
+            plan.add(new HandoverPlan.EarlyStep(
+                    table.name(),
+                    step(early, false, apart(early)).on(table.name()),
+                    early.stream()
+                            .map(each -> "ALTER TABLE " + table.name().quoted() + ' ' + undoOfEarly.get(each))
+                            .toList()));
         }
         return !taken.isEmpty();
     }

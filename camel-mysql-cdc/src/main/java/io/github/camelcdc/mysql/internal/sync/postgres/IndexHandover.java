@@ -65,6 +65,7 @@ record IndexHandover(PostgresDdl ddl, Migration.Table table, HandoverPlan plan) 
     }
 
     private void add(Index index, IndexSpec spec) {
+        plan.rewrites(table.id());
         // An index of that name may be there, but not be unique.
         List<String> statements = List.of(
                 "DROP INDEX IF EXISTS " + ddl.sql.quote(new TableId(table.name().database(), spec.name())),

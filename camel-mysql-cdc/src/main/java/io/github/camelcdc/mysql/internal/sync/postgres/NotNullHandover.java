@@ -26,7 +26,7 @@ record NotNullHandover(TargetDialect sql, Migration.Table table, HandoverPlan pl
     private static final String RAISE = "BEGIN RAISE not_null_violation USING COLUMN = TG_ARGV[0], MESSAGE = format("
             + "'null value in column \"%s\" of relation \"%s\" violates not-null constraint', TG_ARGV[0], TG_TABLE_NAME); END";
 
-    /** Only a cut-over, for which {@code mayScan} is true, looks for NULLs. */
+    /** Only a cut-over whose source is at rest, for which {@code mayScan} is true, looks for NULLs. */
     void planAll(Connection connection, boolean mayScan) throws SQLException {
         table.layout().columns().stream()
                 .filter(this::defaultsToNull)

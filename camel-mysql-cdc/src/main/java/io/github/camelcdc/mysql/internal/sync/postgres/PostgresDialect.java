@@ -433,8 +433,15 @@ public final class PostgresDialect extends TargetDialect {
 
     @Override
     public SqlBuilder markSession(Connection connection, String owner, int slot) throws SQLException {
-        SqlBuilder.of("SELECT pg_advisory_lock_shared(?)", lockOf(owner)).update(connection);
-        return SqlBuilder.of("SELECT pg_advisory_unlock_shared(?)", lockOf(owner));
+        SqlBuilder.of(
+                        "SELECT pg_advisory_lock_shared(?), set_config(?, 'on', false)",
+                        lockOf(owner),
+                        TriggerWatch.OWN_SESSION)
+                .update(connection);
+        return SqlBuilder.of(
+                "SELECT pg_advisory_unlock_shared(?), set_config(?, '', false)",
+                lockOf(owner),
+                TriggerWatch.OWN_SESSION);
     }
 
     @Override

@@ -1,10 +1,12 @@
 package io.github.camelcdc.mysql.internal.sync.postgres;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.product.Counter;
 import io.github.camelcdc.mysql.internal.sync.product.Problem;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetGrants;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The grants on PostgreSQL, whose own functions say what an account may do. */
 final class PostgresGrants implements TargetGrants {
@@ -39,6 +42,12 @@ final class PostgresGrants implements TargetGrants {
             SELECT has_schema_privilege(oid, 'USAGE'), has_schema_privilege(oid, 'CREATE')
             FROM pg_namespace WHERE nspname = ?""";
 
+    /** The tables on which the account may do all that a cut-over does, unless a default names a sequence. */
+    private static final String OWN_TABLES = """
+            SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'p') AND pg_has_role(c.relowner, 'USAGE') AND c.relacl IS NULL AND has_schema_privilege(n.oid, 'CREATE')
+            AND NOT EXISTS (SELECT FROM pg_attrdef WHERE adrelid = c.oid AND pg_get_expr(adbin, adrelid) LIKE '%nextval%')""";
+
     /** The privileges that are missing have commas between them. */
     private record TableRights(boolean owned, String missing) {}
 
@@ -47,6 +56,7 @@ final class PostgresGrants implements TargetGrants {
     private final Connection connection;
     private final TargetDialect dialect;
     private final String account;
+    private @Nullable Set<TableId> own;
 
     PostgresGrants(Connection connection, TargetDialect dialect) throws SQLException {
         this.connection = connection;
@@ -116,7 +126,12 @@ final class PostgresGrants implements TargetGrants {
 
     @Override
     public List<String> missingForCounter(TableId table, String column) throws SQLException {
-        String sequence = new PostgresHandover(dialect).sequenceOf(connection, table, column);
+        if (isOwn(table)) {
+            return List.of();
+        }
+        String sequence = new Sequences(dialect)
+                .namesOf(connection, List.of(new Counter(table, column, BigInteger.ONE)))
+                .get(0);
         if (!sequence.isEmpty()) {
             return holds(
                             "has_sequence_privilege(?, 'SELECT') AND has_sequence_privilege(?, 'UPDATE')",
@@ -134,11 +149,22 @@ final class PostgresGrants implements TargetGrants {
 
     @Override
     public List<String> missingForForeignKey(TableId child, TableId parent) throws SQLException {
+        if (isOwn(child) && isOwn(parent)) {
+            return List.of();
+        }
         List<String> missing = missingToAlter(child);
         if (!holds("has_table_privilege(?, 'REFERENCES')", dialect.quote(parent))) {
             missing.add("GRANT REFERENCES ON " + dialect.quote(parent) + " TO " + account);
         }
         return missing;
+    }
+
+    /** One query answers for all tables, which spares the usual account a few round trips for each. */
+    private boolean isOwn(TableId table) throws SQLException {
+        if (own == null) {
+            own = Set.copyOf(Sql.list(connection, OWN_TABLES, row -> new TableId(row.getString(1), row.getString(2))));
+        }
+        return own.contains(table);
     }
 
     private List<String> missingToAlter(TableId table) throws SQLException {

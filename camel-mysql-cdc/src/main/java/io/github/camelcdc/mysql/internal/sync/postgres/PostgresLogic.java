@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 final class PostgresLogic {
     /**
      * The enabled triggers and rules of some tables and their partitions. A foreign key is a trigger on both of its tables.
-     * The trigger of a deferrable unique index changes no row, and so does not count.
+     * The triggers of a deferrable unique index and of a {@link TriggerWatch} change no row, and so do not count.
      */
     private static final String LOGIC = """
             WITH RECURSIVE tree (place, oid) AS (
@@ -27,7 +27,7 @@ final class PostgresLogic {
             SELECT place, coalesce((SELECT 'the foreign key ' || conname FROM pg_constraint c WHERE c.oid = tgconstraint AND contype = 'f'),
               'the trigger ' || tgname), tgenabled <> 'O'
             FROM tree JOIN pg_trigger ON tgrelid = tree.oid
-            WHERE tgenabled <> 'D' AND tgfoid <> 'pg_catalog.unique_key_recheck'::regproc
+            WHERE tgenabled <> 'D' AND tgfoid <> 'pg_catalog.unique_key_recheck'::regproc AND tgname !~ '^mysql_cdc_watch_'
             UNION SELECT place, 'the rule ' || rulename, ev_enabled <> 'O'
             FROM tree JOIN pg_rewrite ON ev_class = tree.oid WHERE ev_enabled <> 'D' AND ev_type <> '1'
             ORDER BY 1, 2""";

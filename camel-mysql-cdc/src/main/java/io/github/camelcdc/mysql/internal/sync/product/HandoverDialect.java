@@ -2,18 +2,11 @@ package io.github.camelcdc.mysql.internal.sync.product;
 
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.StoredObject;
-import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.UniqueKeys;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** How a product gets what a target lacks until its cut-over. Nothing here commits, unless DDL does. */
 public interface HandoverDialect {
@@ -27,30 +20,26 @@ public interface HandoverDialect {
     default List<Index> planIndexes(Migration.Table table, HandoverPlan plan) {
         return UniqueKeys.lacking(table.model().source(), table.layout(), table.existing());
     }
-    /** Makes a column's next generated id at least so large, and returns what it is then. It never lowers a counter. */
-    BigInteger raiseCounter(Connection connection, TableId table, String column, BigInteger next) throws SQLException;
+    /** Plans to raise the counters, in a number of round trips that hardly depends on how many they are. None is ever lowered. */
+    Counter.Raise raise(Connection connection, List<Counter> counters) throws SQLException;
 
-    /** The columns of each foreign key from one table to another, in lower case. */
-    Collection<Set<String>> foreignKeys(Connection connection, TableId child, TableId parent) throws SQLException;
+    TargetForeignKeys foreignKeys(Connection connection, List<TableId> tables) throws SQLException;
 
-    /** The foreign keys that the target has already, and that its rows break. It may scan their tables. */
-    default List<Loss> brokenForeignKeys(Connection connection, Migration migration) throws SQLException {
+    /** Starts to watch for writes that are not a capture's. */
+    TargetWatch watch(Connection connection, TargetWatch.Context context) throws SQLException;
+
+    /** The steps that remove what a {@link #watch} of this or an earlier cut-over has added to the target. */
+    default List<HandoverPlan.Step> unwatch(Connection connection, String capture) throws SQLException {
+        return List.of();
+    }
+
+    /** The statements that make a transaction give up soon if it has to wait for a lock. */
+    default List<String> yieldToWriters() {
         return List.of();
     }
 
     /** Whether a foreign key needs a unique index on exactly its parent's columns. */
     boolean needsUniqueParent();
-
-    /** The names that a new foreign key of this table cannot have, in lower case. */
-    Set<String> takenNames(Connection connection, TableId table) throws SQLException;
-
-    /**
-     * The steps that add a foreign key. It must hold for new rows even if old ones have no parent, as on the source.
-     *
-     * @param shown the source's name for it, with its table
-     */
-    List<HandoverPlan.Step> addForeignKey(
-            Connection connection, TableId table, String name, String definition, String shown) throws SQLException;
 
     /** Whether the product can be the source of a capture, as the way back needs. */
     default boolean canBeSource() {
@@ -68,22 +57,5 @@ public interface HandoverDialect {
     /** The statements that give a script's session the settings under which we run our DDL. */
     default List<String> scriptSettings(Migration migration) {
         return List.of();
-    }
-
-    /** Groups the rows of a query for constraint and column names. */
-    static Collection<Set<String>> columnsByConstraint(
-            Connection connection, String query, TableId child, TableId parent) throws SQLException {
-        return Sql.list(
-                        connection,
-                        query,
-                        row -> Map.entry(row.getString(1), row.getString(2).toLowerCase(Locale.ROOT)),
-                        child.database(),
-                        child.table(),
-                        parent.database(),
-                        parent.table())
-                .stream()
-                .collect(Collectors.groupingBy(
-                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toSet())))
-                .values();
     }
 }

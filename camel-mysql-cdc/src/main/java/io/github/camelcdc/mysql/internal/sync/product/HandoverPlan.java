@@ -1,11 +1,13 @@
 package io.github.camelcdc.mysql.internal.sync.product;
 
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,9 @@ public final class HandoverPlan {
         /** Sequences, routines and views. */
         OBJECTS,
         /** Triggers and events, which act as soon as they exist. */
-        LOGIC
+        LOGIC,
+        /** Checks of the old rows. They block no writer, and so run while the application uses the target. */
+        VALIDATION
     }
 
     /**
@@ -34,6 +38,7 @@ public final class HandoverPlan {
      * @param ifRefused the loss that remains if the target refuses a statement, or null if that is only a difference
      * @param afterwards statements that restore settings, and so run even if one of the others was refused
      * @param instead the steps that take its place if the target refuses it
+     * @param table the target's table that it changes, if it may run beside the same stage's steps for other tables
      */
     public record Step(
             Stage stage,
@@ -42,7 +47,19 @@ public final class HandoverPlan {
             @Nullable LossKind ifRefused,
             List<String> statements,
             List<String> afterwards,
-            List<Step> instead) {
+            List<Step> instead,
+            @Nullable TableId table) {
+        public Step(
+                Stage stage,
+                String kind,
+                String name,
+                @Nullable LossKind ifRefused,
+                List<String> statements,
+                List<String> afterwards,
+                List<Step> instead) {
+            this(stage, kind, name, ifRefused, statements, afterwards, instead, null);
+        }
+
         public Step(
                 Stage stage,
                 String kind,
@@ -56,7 +73,31 @@ public final class HandoverPlan {
         public Step(Stage stage, String kind, String name, @Nullable LossKind ifRefused, List<String> statements) {
             this(stage, kind, name, ifRefused, statements, List.of());
         }
+
+        public Step on(@Nullable TableId other) {
+            return new Step(stage, kind, name, ifRefused, statements, afterwards, instead, other);
+        }
     }
+
+    /**
+     * A slow part of a later step that a running sync can live with, so that a waiting cut-over takes it beforehand.
+     *
+     * @param undo what the sync must run before it follows a schema change of the table
+     */
+    public record EarlyStep(TableId table, Step step, List<String> undo) {}
+
+    /**
+     * A query that must find no row on the target. A waiting cut-over runs it again if its tables have changed.
+     *
+     * @param tables the source's tables on whose rows it depends
+     * @param keptBySource whether the source has the same rule, so that only a write without checks can break it
+     * @param loss what a row means, or null if the planner has run the query and relies on its result
+     */
+    public record Proof(
+            Set<TableId> tables,
+            String query,
+            boolean keptBySource,
+            @Nullable Loss loss) {}
 
     /**
      * The product's own nature, or something that fails loudly when it is used. It does not block the cut-over.
@@ -65,13 +106,60 @@ public final class HandoverPlan {
      */
     public record Difference(String kind, String name, String advice) {}
 
-    private final List<Step> steps = new ArrayList<>();
+    private final boolean ahead;
+    private final List<Supplier<Step>> steps = new ArrayList<>();
+    private final List<EarlyStep> earlySteps = new ArrayList<>();
+    private final List<Proof> proofs = new ArrayList<>();
+    private final Set<TableId> rewritten = new LinkedHashSet<>();
     private final Set<Loss> losses = new LinkedHashSet<>();
     private final Set<Difference> differences = new LinkedHashSet<>();
     private final Set<String> missingGrants = new LinkedHashSet<>();
 
+    public HandoverPlan() {
+        this(false);
+    }
+
+    public HandoverPlan(boolean ahead) {
+        this.ahead = ahead;
+    }
+
+    /** Whether the plan is made while the source is still written, so that rows and counters may change until it is used. */
+    public boolean isAhead() {
+        return ahead;
+    }
+
     public void add(Step step) {
+        steps.add(() -> step);
+    }
+
+    /** Adds a step that depends on the source's state, and so is made anew whenever the steps are asked for. */
+    public void addCurrent(Supplier<Step> step) {
         steps.add(step);
+    }
+
+    public void add(EarlyStep step) {
+        earlySteps.add(step);
+    }
+
+    public void add(Proof proof) {
+        proofs.add(proof);
+    }
+
+    /** Notes that a step reads or writes all rows of a table, which is named as on the source. */
+    public void rewrites(TableId table) {
+        rewritten.add(table);
+    }
+
+    public List<EarlyStep> earlySteps() {
+        return List.copyOf(earlySteps);
+    }
+
+    public List<Proof> proofs() {
+        return List.copyOf(proofs);
+    }
+
+    public List<TableId> rewritten() {
+        return List.copyOf(rewritten);
     }
 
     public void add(Loss loss) {
@@ -110,7 +198,10 @@ public final class HandoverPlan {
 
     /** By stage, and within a stage in the order in which they were added. */
     public List<Step> steps() {
-        return steps.stream().sorted(Comparator.comparing(Step::stage)).toList();
+        return steps.stream()
+                .map(Supplier::get)
+                .sorted(Comparator.comparing(Step::stage))
+                .toList();
     }
 
     public List<Loss> losses() {

@@ -5,6 +5,9 @@ import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.AbstractList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,11 +54,26 @@ public record Migration(
         }
     }
 
+    /** The order of {@link #tables}. */
+    public static final Comparator<TableId> ORDER =
+            Comparator.comparing(TableId::toString).thenComparing(TableId::database);
+
     /** Null if the table is not captured. */
     public @Nullable Table table(TableId source) {
-        return tables.stream()
-                .filter(table -> table.id().equals(source))
-                .findFirst()
-                .orElse(null);
+        int place = Collections.binarySearch(
+                new AbstractList<TableId>() {
+                    @Override
+                    public TableId get(int index) {
+                        return tables.get(index).id();
+                    }
+
+                    @Override
+                    public int size() {
+                        return tables.size();
+                    }
+                },
+                source,
+                ORDER);
+        return place < 0 ? null : tables.get(place);
     }
 }

@@ -49,9 +49,17 @@ public final class ComparedTables {
         this.ddl = connection.ddl();
     }
 
-    /** The source's tables that have one on the target. */
-    public List<TableId> sources(TargetConnection connection) {
-        return records.entries(connection).stream().map(TableRecord::source).toList();
+    /** For each of the source's tables that has one on the target, the name of that. */
+    public Map<TableId, TableId> names(TargetConnection connection) {
+        return records.entries(connection).stream()
+                .collect(Collectors.toMap(
+                        TableRecord::source, record -> record.table().name()));
+    }
+
+    /** The columns of a source table whose values the target compares otherwise than the source does. */
+    public Set<String> comparingOtherwise(TargetConnection connection, TableId source) {
+        TableRecord entry = records.entry(connection, source);
+        return entry == null ? Set.of() : entry.table().traits().comparingOtherwise();
     }
 
     /** By name, the other captures that copy a part of one of this capture's source tables into the same table, with those tables. */

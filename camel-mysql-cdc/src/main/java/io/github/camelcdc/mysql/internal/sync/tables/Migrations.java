@@ -59,7 +59,7 @@ public final class Migrations {
 
         List<TableDefinition> captured = source.captured().stream()
                 .filter(table -> !progress.ownTables().contains(table.id()))
-                .sorted(Comparator.comparing(table -> table.id().toString()))
+                .sorted(Comparator.comparing(TableDefinition::id, Migration.ORDER))
                 .toList();
         Map<TableId, TableId> names = plans.namesOf(
                 connection, records, captured.stream().map(TableDefinition::id).toList(), recorded::get);

@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.Move;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.sync.records.EarlyAdditions;
 import io.github.camelcdc.mysql.internal.sync.records.RecordUpdate;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
@@ -47,6 +48,10 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
                         entry.notes().renamedAt(),
                         columnsOf(statement.after().of(entry.source())))))
                 .toList();
+        touched.stream()
+                .filter(entry -> !statement.did(entry.source(), Effect.Emptied.class))
+                .forEach(entry -> new EarlyAdditions(runner.records())
+                        .undo(runner.connection(), entry.table().name()));
         runner.records().writeLastStatement(runner.connection(), position);
         runner.save(new RecordUpdate(List.of(), touched));
         touched.forEach(this::awaitSharers);

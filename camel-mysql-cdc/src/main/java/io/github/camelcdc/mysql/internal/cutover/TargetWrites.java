@@ -1,0 +1,140 @@
+package io.github.camelcdc.mysql.internal.cutover;
+
+import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.sync.Products;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
+import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
+import io.github.camelcdc.mysql.internal.sync.product.TargetWatch;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.verify.RunningComparison;
+import io.github.camelcdc.mysql.internal.verify.VerifySession;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The writes to the target that are not the capture's, by the source's names for the tables. One thread uses it. */
+final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TargetWrites.class);
+
+    private final VerifySession session;
+    private final TargetConnection connection;
+    private final TargetWatch watch;
+    private final Set<TableId> written = new LinkedHashSet<>();
+    private Map<TableId, List<TableId>> sources = Map.of();
+    private long redefinitions;
+    private boolean leftTraces;
+
+    TargetWrites(VerifySession session) {
+        this.session = session;
+        TargetDatabase database = session.sides().database();
+        TargetWatch.Context context = new TargetWatch.Context(
+                database.settings(),
+                session.progressTable().location(),
+                session.settings().name(),
+                session.threads(),
+                session.sides().stop());
+        this.connection = database.connect();
+        this.watch = connection.run(
+                "watch for other writers",
+                jdbc -> connection.dialect().handover().watch(jdbc, context));
+        connection.rollback();
+    }
+
+    /** Removes from the target what a watch has added to it. */
+    static void unwatch(TargetDatabase database, VerifySession session) {
+        List<HandoverPlan.Step> steps;
+        try (TargetConnection connection = database.connect()) {
+            steps = connection.run(
+                    "look for the cut-over's triggers",
+                    jdbc -> connection
+                            .dialect()
+                            .handover()
+                            .unwatch(jdbc, session.settings().name()));
+        }
+        take(database, session, steps);
+    }
+
+    @Override
+    public void cover() {
+        sources = session.pairs().onTarget().entrySet().stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getValue, Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
+        List<TableId> tables = List.copyOf(sources.keySet());
+        List<HandoverPlan.Step> steps = connection.run("watch for other writers", jdbc -> watch.prepare(jdbc, tables));
+        leftTraces |= !steps.isEmpty();
+        take(session.sides().database(), session, steps);
+        connection.run("watch for other writers", jdbc -> {
+            watch.cover(jdbc, tables);
+            return true;
+        });
+    }
+
+    @Override
+    public Set<TableId> take() {
+        TargetWatch.Seen seen = connection.run("watch for other writers", watch::take);
+        redefinitions += seen.redefined() ? 1 : 0;
+        written.addAll(seen.tables());
+        return Set.copyOf(sourcesOf(seen.tables()));
+    }
+
+    @Override
+    public List<TableId> unwatched() {
+        return sourcesOf(watch.unwatched());
+    }
+
+    @Nullable
+    String blindSpot() {
+        return watch.blindSpot();
+    }
+
+    /** A number that rises when a table's definition may have changed on the target. */
+    long redefinitions() {
+        return redefinitions;
+    }
+
+    /** The target's tables that were written or altered after they had been covered. */
+    List<TableId> written() {
+        return List.copyOf(written);
+    }
+
+    /** Call it once the target is marked as cut over. From then on the hand-over removes the watch. */
+    void leaveToHandover() {
+        leftTraces = false;
+    }
+
+    /** It connects anew, because a stop has closed the session's connections by now. */
+    @Override
+    public void close() {
+        connection.close();
+        if (leftTraces) {
+            try (TargetDatabase database =
+                    Products.database(session.sides().database().settings())) {
+                unwatch(database, session);
+            } catch (CaptureException e) {
+                LOG.warn(
+                        "Capture {}: the triggers named mysql_cdc_watch_... stay on the target until the cut-over, and do no harm: {}",
+                        session.settings().name(),
+                        e.getMessage());
+            }
+        }
+    }
+
+    private List<TableId> sourcesOf(Collection<TableId> tables) {
+        return tables.stream()
+                .flatMap(table -> sources.getOrDefault(table, List.of()).stream())
+                .toList();
+    }
+
+    private static void take(TargetDatabase database, VerifySession session, List<HandoverPlan.Step> steps) {
+        if (!steps.isEmpty()) {
+            new StepRunner(database, session.threads(), new HandoverPlan()).take(steps);
+        }
+    }
+}

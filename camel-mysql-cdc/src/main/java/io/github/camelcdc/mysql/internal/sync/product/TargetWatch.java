@@ -1,0 +1,41 @@
+package io.github.camelcdc.mysql.internal.sync.product;
+
+import io.github.camelcdc.mysql.internal.StopSignal;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows the writes to a target's tables that are not a capture's. One thread uses it, always with the same connection.
+ * Tables have their names on the target.
+ */
+public interface TargetWatch {
+    /** @param stop ends the watch, and is failed by a fault on one of the watch's threads */
+    record Context(
+            TargetSettings settings, TableId checkpointTable, String capture, Executor threads, StopSignal stop) {}
+
+    /** @param redefined whether a definition has changed, or may have */
+    record Seen(Set<TableId> tables, boolean redefined) {}
+
+    /** The steps that the target needs before it can show the writes to these tables. */
+    default List<HandoverPlan.Step> prepare(Connection connection, List<TableId> tables) throws SQLException {
+        return List.of();
+    }
+
+    /** Watches these tables from now on. */
+    void cover(Connection connection, List<TableId> tables) throws SQLException;
+
+    /** All that has been committed since the last call. It leaves no transaction open. */
+    Seen take(Connection connection) throws SQLException;
+
+    /** The tables whose writes the server could show, but not to this account or over this connection. */
+    List<TableId> unwatched();
+
+    /** Why some writes cannot be seen, with the fix, or null if all can. */
+    @Nullable
+    String blindSpot();
+}
