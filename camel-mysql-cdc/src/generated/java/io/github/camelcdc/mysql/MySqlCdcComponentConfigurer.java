@@ -140,6 +140,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "targetusername":
         case "targetUsername": getOrCreateConfiguration(target).setTargetUsername(property(camelContext, java.lang.String.class, value)); return true;
         case "username": getOrCreateConfiguration(target).setUsername(property(camelContext, java.lang.String.class, value)); return true;
+        case "waitforreadonly":
+        case "waitForReadOnly": getOrCreateConfiguration(target).setWaitForReadOnly(property(camelContext, boolean.class, value)); return true;
         case "waitforsource":
         case "waitForSource": getOrCreateConfiguration(target).setWaitForSource(property(camelContext, boolean.class, value)); return true;
         default: return false;
@@ -259,6 +261,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "targetusername":
         case "targetUsername": return java.lang.String.class;
         case "username": return java.lang.String.class;
+        case "waitforreadonly":
+        case "waitForReadOnly": return boolean.class;
         case "waitforsource":
         case "waitForSource": return boolean.class;
         default: return null;
@@ -379,6 +383,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "targetusername":
         case "targetUsername": return getOrCreateConfiguration(target).getTargetUsername();
         case "username": return getOrCreateConfiguration(target).getUsername();
+        case "waitforreadonly":
+        case "waitForReadOnly": return getOrCreateConfiguration(target).isWaitForReadOnly();
         case "waitforsource":
         case "waitForSource": return getOrCreateConfiguration(target).isWaitForSource();
         default: return null;

@@ -134,6 +134,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetusername":
         case "targetUsername": target.getConfiguration().setTargetUsername(property(camelContext, java.lang.String.class, value)); return true;
         case "username": target.getConfiguration().setUsername(property(camelContext, java.lang.String.class, value)); return true;
+        case "waitforreadonly":
+        case "waitForReadOnly": target.getConfiguration().setWaitForReadOnly(property(camelContext, boolean.class, value)); return true;
         case "waitforsource":
         case "waitForSource": target.getConfiguration().setWaitForSource(property(camelContext, boolean.class, value)); return true;
         default: return false;
@@ -254,6 +256,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetusername":
         case "targetUsername": return java.lang.String.class;
         case "username": return java.lang.String.class;
+        case "waitforreadonly":
+        case "waitForReadOnly": return boolean.class;
         case "waitforsource":
         case "waitForSource": return boolean.class;
         default: return null;
@@ -375,6 +379,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetusername":
         case "targetUsername": return target.getConfiguration().getTargetUsername();
         case "username": return target.getConfiguration().getUsername();
+        case "waitforreadonly":
+        case "waitForReadOnly": return target.getConfiguration().isWaitForReadOnly();
         case "waitforsource":
         case "waitForSource": return target.getConfiguration().isWaitForSource();
         default: return null;

@@ -23,7 +23,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(61);
+        Set<String> props = new HashSet<>(62);
         props.add("acceptLosses");
         props.add("action");
         props.add("batchBy");
@@ -84,6 +84,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("targetUrl");
         props.add("targetUsername");
         props.add("username");
+        props.add("waitForReadOnly");
         props.add("waitForSource");
         PROPERTY_NAMES = Collections.unmodifiableSet(props);
         Set<String> secretProps = new HashSet<>(3);

@@ -1,4 +1,6 @@
 package io.github.camelcdc.cli;
+import java.util.List;
+import io.github.camelcdc.mysql.model.CutoverMilestone;
 
 import io.github.camelcdc.mysql.MySqlCdcComponent;
 import io.github.camelcdc.mysql.MySqlCdcConfiguration;
@@ -78,9 +80,23 @@ final class Capture implements AutoCloseable {
 
     /** Runs an action that compares the two sides, and shows its progress meanwhile. */
     <T> T compare(String action, Class<T> answer) {
+        return compare(action, milestone -> {}, answer);
+    }
+
+    <T> T compare(String action, Consumer<CutoverMilestone> milestones, Class<T> answer) {
         try (ComparisonDisplay display = new ComparisonDisplay()) {
-            return template.requestBodyAndHeader(uriOf(action), null, MySqlCdcConstants.PROGRESS, display, answer);
+            Consumer<CutoverMilestone> belowPanel = milestone -> {
+                Messages.showPanel(List.of());
+                milestones.accept(milestone);
+            };
+            return template.requestBodyAndHeaders(uriOf(action), null,
+                    Map.of(MySqlCdcConstants.PROGRESS, display, MySqlCdcConstants.MILESTONES, belowPanel), answer);
         }
+    }
+
+    /** Makes an action that another thread is running fail. */
+    void endActions() {
+        template.stop();
     }
 
     /** The capture's status. Throws if the capture has failed. */

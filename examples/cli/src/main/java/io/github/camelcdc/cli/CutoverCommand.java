@@ -1,4 +1,7 @@
 package io.github.camelcdc.cli;
+import java.util.Locale;
+import java.io.UncheckedIOException;
+import io.github.camelcdc.mysql.model.CutoverMilestone;
 
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
@@ -45,21 +48,56 @@ final class CutoverCommand implements Callable<Integer> {
                             + " names, tables, unseen (the source's account may not look) or writable (the source is not read-only).")
     private List<String> accepted = new ArrayList<>();
 
+    @Option(
+            names = "--wait",
+            description = "Start while the application runs. Verify and prepare everything, print 'Ready to cut over', and hand over"
+                    + " within seconds once the source is read-only.")
+    private boolean waits;
+
     @Override
     public Integer call() throws Exception {
-        try (Capture capture = new Capture(
-                options,
-                target.address(),
-                direction.with(configuration -> configuration.setAcceptLosses(String.join(",", accepted))))) {
-            Output.report(report(capture.compare("cutover", Cutover.class)));
+        try (Capture capture = new Capture(options, target.address(), direction.with(configuration -> {
+                    configuration.setAcceptLosses(String.join(",", accepted));
+                    configuration.setWaitForReadOnly(waits);
+                }))) {
+            waits = capture.configuration().isWaitForReadOnly();
+            Shutdown.onSignal(capture::endActions);
+            Output.report(report(capture.compare("cutover", this::announce, Cutover.class)));
             return Shutdown.GOOD;
         } catch (CamelExecutionException e) {
             if (e.getCause() instanceof CutoverRefusedException refusal) {
                 explain(refusal);
                 return Shutdown.NOT_READY;
+            } else if (Shutdown.isRequestedWithin(0)) {
+                Messages.error("Interrupted. Run the cut-over again. The sync goes on, unless the hand-over had begun");
+                return Shutdown.FAILED;
             }
             throw e;
         }
+    }
+
+    /** Without {@code --wait} the report ends with the hand-over, so it is only noted here. */
+    private void announce(CutoverMilestone milestone) {
+        String pause = String.format(Locale.ROOT, "%.1f s", Math.max(100, milestone.pause().toMillis()) / 1000.0);
+        List<String> lines = new ArrayList<>();
+        if (milestone.stage() == CutoverMilestone.Stage.READY) {
+            lines.add("Ready to cut over. Stop the application, and make " + direction.from(options, target.address())
+                    + " read-only. The expected pause is " + pause + '.');
+            milestone.notes().forEach(note -> lines.add("  " + Faults.inCommandTerms(note)));
+        } else if (waits) {
+            lines.addAll(List.of("Cut over: " + handedOver() + " The pause took " + pause + '.', ""));
+        } else {
+            Messages.line("The application may use the target from here on. The pause took " + pause + '.');
+        }
+        try {
+            Output.report(lines);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private String handedOver() {
+        return direction.to(options, target.address()) + " is the application's now, and no sync will write to it.";
     }
 
     private static void explain(CutoverRefusedException refusal) throws IOException {
@@ -99,8 +137,7 @@ final class CutoverCommand implements Callable<Integer> {
         Grid losses = grouped("Accepted loss", cutover.losses());
         List.of(counters, keys, differences, losses).forEach(grid -> lines.addAll(grid.paragraph()));
         lines.addAll(Direction.wayBack(cutover, options, target.address()));
-        lines.add((cutover.repeated() ? "Cut over before: " : "Cut over: ") + direction.to(options, target.address())
-                + " is the application's now, and no sync will write to it.");
+        lines.add(waits ? "The cut-over is complete." : (cutover.repeated() ? "Cut over before: " : "Cut over: ") + handedOver());
         return lines;
     }
 }

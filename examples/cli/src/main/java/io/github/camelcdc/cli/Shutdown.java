@@ -27,6 +27,12 @@ final class Shutdown {
         }));
     }
 
+    /** As {@link #waitForCommandOnSignal}, for a command whose thread is busy, and that an action must stop. */
+    static void onSignal(Runnable stopCommand) {
+        waitForCommandOnSignal();
+        Runtime.getRuntime().addShutdownHook(new Thread(stopCommand));
+    }
+
     static void request() {
         REQUESTED.countDown();
     }

@@ -63,6 +63,12 @@ final class Backlog implements ChangeObserver, AutoCloseable {
     }
 
     @Override
+    public synchronized void rowsChanged(TableId table, Offset at) {
+        lastChange.put(table, at);
+        postpone(table);
+    }
+
+    @Override
     public synchronized void tableChanged(TableId table, Offset at) {
         lastChange.put(table, at);
         add(table);
@@ -182,8 +188,7 @@ final class Backlog implements ChangeObserver, AutoCloseable {
             }
         });
         whole.removeAll(copying);
-        tables.clear();
-        tables.addAll(copying);
+        tables.removeAll(whole);
         postponed.keySet().removeAll(whole);
         Map<TableId, ChangedKeys> keyed = new HashMap<>();
         rows.forEach((table, keys) -> {

@@ -12,7 +12,10 @@ interface ChangeObserver {
     /** A row has been inserted, updated or deleted. The identity is as {@link RowForm#identityOf} gives it. */
     default void rowChanged(RowForm form, Object identity, Offset at) {}
 
-    /** Any of a table's rows, or its definition, may have changed. */
+    /** Rows of a table have changed, and it is not known which. */
+    default void rowsChanged(TableId table, Offset at) {}
+
+    /** DDL has changed a table. */
     default void tableChanged(TableId table, Offset at) {}
 
     /**

@@ -118,6 +118,11 @@ final class ChangeRecorder {
         Stream.concat(meaning.effects().keySet().stream(), meaning.writtenThrough().keySet().stream())
                 .forEach(table -> bar(table, at, "a statement that changes its definition or its rows", changed));
         meaning.written().forEach(table -> barChildren(table, at, changed));
+        meaning.effects().forEach((table, effects) -> {
+            if (!effects.stream().allMatch(Effect.Unlogged.class::isInstance)) {
+                observer.tableChanged(table, at);
+            }
+        });
         if (mayConcernSchema(statement, meaning)) {
             observer.schemaChanged(at);
         }
@@ -353,7 +358,7 @@ final class ChangeRecorder {
     private void bar(TableId table, Offset at, String what, List<TableId> changed) {
         if (selection.isCaptured(table, definitions)) {
             log.add(table, new Barrier(at, what));
-            observer.tableChanged(table, at);
+            observer.rowsChanged(table, at);
             if (changed.isEmpty()) {
                 changed.add(table);
             }

@@ -200,7 +200,7 @@ public final class RunningComparison implements AutoCloseable {
 
     private void collect(ForeignWrites foreign) {
         foreign.take().forEach(backlog::add);
-        sides.target().latest().copying().forEach(backlog::add);
+        sides.target().latest().copying().forEach(backlog::postpone);
         tracer.advance();
     }
 

@@ -1,0 +1,60 @@
+package io.github.camelcdc.mysql.cutover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.testing.Pauses;
+import io.github.camelcdc.mysql.testing.Proxy;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Counts what the pause asks of the two servers. */
+@Tag("matrix")
+class PauseCostTest extends WaitTestBase {
+    private static final int TABLES = Integer.getInteger("pause.tables", 100);
+
+    /** What opening 16 connections takes, which happens side by side. */
+    private static final int TO_CONNECT = 16 * 13;
+
+    /** With 1,000 tables 20 ms away, these come to 4 s in sequence, and on MySQL to 3 s more on 16 connections. */
+    @ParameterizedTest
+    @CsvSource({"MYSQL, 2", "MARIADB, 2", "POSTGRESQL, 0"})
+    void pauseTakesFewRoundTripsAndReadsOnlyChangedRows(TestTarget.Kind kind, int perTable) throws Exception {
+        into(kind);
+        createShop();
+        for (int i = 0; i < 11; i++) {
+            sql("INSERT INTO line (orders) SELECT orders FROM line WHERE orders > 1");
+        }
+        for (int i = 0; i < TABLES; i++) {
+            sql(
+                    "CREATE TABLE t" + i
+                            + " (id INT UNSIGNED AUTO_INCREMENT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES customer (id)) AUTO_INCREMENT = 9");
+        }
+        Proxy toSource = closeLater(new Proxy(server.port()));
+        capture.start().catchUp();
+        Proxy toTarget = proxyTheTarget();
+        capture.with("port=" + toSource.port());
+        Waiting cutover = new Waiting().awaitReady();
+        Pauses.Watch round = cutover.heldAt(capture.pauses.hold(PausePoints.Point.ROWS_RECHECKED));
+        sql("DELETE FROM customer WHERE id = 1", "UPDATE line SET orders = 3 WHERE id = 2");
+        capture.catchUp();
+        Pauses.Watch pageRead = capture.pauses.watch(PausePoints.Point.SOURCE_READ);
+        Pauses.Watch handedOver = capture.pauses.hold(PausePoints.Point.HANDED_OVER);
+        makeSourceReadOnly();
+        long before = toTarget.roundTrips();
+        long asked = toSource.roundTrips();
+        round.release();
+        cutover.heldAt(handedOver);
+
+        long onTarget = toTarget.roundTrips() - before;
+        long onSource = toSource.roundTrips() - asked;
+        System.out.println("COUNTED " + kind + " target " + onTarget + " source " + (onSource) + cutover.milestones);
+        assertThat(pageRead.hasArrived()).as("a table was scanned").isFalse();
+        assertThat(onTarget).isLessThan(120 + TABLES / 10 + (perTable == 0 ? 0 : TO_CONNECT + perTable * TABLES));
+        assertThat(onSource).isLessThan(80);
+        handedOver.release();
+        assertThat(cutover.result().foreignKeys()).hasSize(TABLES + 3);
+    }
+}

@@ -1,0 +1,209 @@
+package io.github.camelcdc.mysql.cutover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.model.CutoverMilestone;
+import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.testing.Pauses;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import java.sql.Connection;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A cut-over that starts while the application runs proves as much as one that starts when it has stopped. */
+class WaitTest extends WaitTestBase {
+    @BeforeEach
+    void create() {
+        createShop();
+    }
+
+    @OnBothDialects
+    void handsOverOnceTheSourceIsReadOnly(TestTarget.Kind kind) throws Exception {
+        Waiting cutover = ready(kind);
+        sql(
+                "DELETE FROM customer WHERE id = 1",
+                "INSERT INTO visit VALUES (2)",
+                "INSERT INTO customer (id) VALUES (70)",
+                "DELETE FROM customer WHERE id = 70");
+        Pauses.Watch handedOver = capture.pauses.hold(PausePoints.Point.HANDED_OVER);
+        makeSourceReadOnly();
+        cutover.heldAt(handedOver);
+
+        target.assertEquals(server, database);
+        assertThat(cutover.milestones)
+                .last()
+                .extracting(CutoverMilestone::stage)
+                .isEqualTo(CutoverMilestone.Stage.CUT_OVER);
+        assertThatThrownBy(() -> damage("INSERT INTO $.line VALUES (50, 404)")).hasMessageContaining("part");
+        damage("INSERT INTO $.customer (name) VALUES ('new')");
+        assertThat(target.values("SELECT id FROM " + database + ".customer WHERE name = 'new'"))
+                .containsExactly("71");
+        handedOver.release();
+        assertThat(cutover.result().verification().equal()).isTrue();
+        assertThat(cutover.result().foreignKeys()).hasSize(3);
+        assertThat(watchTriggers()).isEmpty();
+    }
+
+    @Tag("matrix")
+    @ParameterizedTest
+    @EnumSource
+    void writeByAnotherClientIsRefusedDuringTheWait(TestTarget.Kind kind) throws Exception {
+        Waiting cutover = ready(kind);
+        damage("UPDATE $.customer SET age = 5 WHERE id = 2");
+
+        assertThat(cutover.refusal())
+                .hasMessageContaining("1 different")
+                .hasMessageContaining("written by another client");
+        assertThat(watchTriggers()).isEmpty();
+        repair();
+        sql("INSERT INTO visit VALUES (3)");
+        assertTargetEqualsSource();
+    }
+
+    @Tag("matrix")
+    @ParameterizedTest
+    @CsvSource({
+        "MYSQL, TRUNCATE $.visit",
+        "MARIADB, SET binlog_format = STATEMENT; DELETE FROM $.visit",
+        "POSTGRESQL, TRUNCATE $.visit",
+        "POSTGRESQL, ALTER TABLE $.visit DISABLE TRIGGER USER; DELETE FROM $.visit; ALTER TABLE $.visit ENABLE TRIGGER USER"
+    })
+    void writeAtTheLastMomentIsRefused(TestTarget.Kind kind, String statements) throws Exception {
+        Waiting cutover = ready(kind);
+        Pauses.Watch proven = capture.pauses.hold(PausePoints.Point.PROVEN_EQUAL);
+        makeSourceReadOnly();
+        cutover.heldAt(proven);
+        damage(statements.split("; ", -1));
+        proven.release();
+
+        assertThat(cutover.refusal()).hasMessageContaining("visit (2 missing");
+    }
+
+    /** The test's write comes after the sync's, so it leaves what a faulty sync would. */
+    @Tag("matrix")
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MYSQL      | UPDATE customer SET age = 1 WHERE id = 2 | UPDATE $.customer SET age = 2 WHERE id = 2   | customer (0 missing, 0 extra, 1 different
+            POSTGRESQL | DELETE FROM customer WHERE id = 2        | INSERT INTO $.line VALUES (2, 2)             | line (0 missing, 1 extra
+            MYSQL      | DELETE FROM customer WHERE id = 2        | UPDATE $.orders SET seller = 2 WHERE id = 7  | orders (0 missing, 0 extra, 1 different
+            MYSQL      | UPDATE orders SET customer = 3 WHERE id = 2; DELETE FROM customer WHERE id = 3 | INSERT INTO $.line VALUES (2, 2) | line (0 missing, 1 extra
+            POSTGRESQL | INSERT INTO visit VALUES (5)             | DELETE FROM $.visit WHERE n = 5              | visit (1 missing
+            POSTGRESQL | ALTER TABLE line ADD note INT            | DELETE FROM $.line WHERE id = 8              | line (1 missing
+            """)
+    void changedRowsAreComparedAgain(TestTarget.Kind kind, String change, String fault, String found) throws Exception {
+        Waiting cutover = ready(kind);
+        Pauses.Watch round = cutover.heldAt(capture.pauses.hold(PausePoints.Point.ROWS_RECHECKED));
+        sql(change.split("; ", -1));
+        capture.catchUp();
+        damageUnseen(fault);
+        makeSourceReadOnly();
+        round.release();
+
+        assertThat(cutover.refusal()).hasMessageContaining(found);
+    }
+
+    @Tag("matrix")
+    @Test
+    void lossIsRefusedBeforeReadyOrAsSoonAsItArises() throws Exception {
+        Waiting cutover = ready(TestTarget.Kind.POSTGRESQL);
+        sql("CREATE TRIGGER shout BEFORE INSERT ON customer FOR EACH ROW SET NEW.name = UPPER(NEW.name)");
+        assertThat(cutover.refusal().reason()).isEqualTo(CutoverRefusedException.Reason.LOSSES);
+
+        Waiting next = new Waiting();
+        assertThat(next.refusal()).hasMessageEndingWith("acceptLosses=triggers");
+        assertThat(next.milestones).isEmpty();
+    }
+
+    @Tag("matrix")
+    @ParameterizedTest
+    @EnumSource
+    void syncGoesOnAfterAnAbandonedWait(TestTarget.Kind kind) throws Exception {
+        Waiting cutover = ready(kind);
+        assertThat(cutover.milestones.get(0).notes())
+                .as("the check is added beforehand, or reads no row")
+                .isEmpty();
+        cutover.close();
+
+        assertThat(watchTriggers()).isEmpty();
+        sql(
+                "ALTER TABLE customer DROP CONSTRAINT adult",
+                "UPDATE customer SET age = -1",
+                "ALTER TABLE customer CHANGE age years INT");
+        assertTargetEqualsSource();
+    }
+
+    @Tag("matrix")
+    @Test
+    void validationBlocksNoWriterAndIsResumed() throws Exception {
+        Waiting cutover = ready(TestTarget.Kind.POSTGRESQL);
+        Pauses.Watch handedOver = capture.pauses.hold(PausePoints.Point.HANDED_OVER);
+        makeSourceReadOnly();
+        cutover.heldAt(handedOver);
+        cutover.stop();
+        cutover.close();
+        String invalid =
+                "SELECT conname FROM pg_constraint WHERE contype = 'f' AND NOT convalidated AND connamespace = '"
+                        + database + "'::regnamespace";
+        assertThat(target.values(invalid)).hasSize(3);
+
+        try (Connection application = target.connect()) {
+            application.setAutoCommit(false);
+            Sql.execute(application, "INSERT INTO " + database + ".line (orders) VALUES (1)");
+            assertThat(new Waiting().result().repeated()).isTrue();
+        }
+        assertThat(target.values(invalid)).isEmpty();
+    }
+
+    @Tag("matrix")
+    @Test
+    void accountThatMayNotReadTheTargetsBinlogComparesInThePause() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        String account = "w" + database;
+        damage(
+                "CREATE USER " + account + " IDENTIFIED BY 'secret'",
+                "GRANT ALL ON $.* TO " + account,
+                "GRANT ALL ON cdc_" + database + ".* TO " + account);
+        capture.with("targetUsername=" + account + "&targetPassword=secret")
+                .start()
+                .catchUp();
+        Waiting cutover = new Waiting().awaitReady();
+        assertThat(cutover.milestones.get(0).notes()).singleElement().asString().contains("GRANT REPLICATION SLAVE");
+        damage("DELETE FROM $.line WHERE id = 1");
+        makeSourceReadOnly();
+
+        assertThat(cutover.refusal()).hasMessageContaining("line (1 missing");
+    }
+
+    @Tag("matrix")
+    @Test
+    void usersOwnForeignKeyIsProvenForTheLastRows() throws Exception {
+        into(TestTarget.Kind.POSTGRESQL);
+        capture.start().catchUp();
+        damage("ALTER TABLE $.visit ADD CONSTRAINT visitor FOREIGN KEY (n) REFERENCES $.customer (id)");
+        Waiting cutover = new Waiting().awaitReady();
+        sql("INSERT INTO visit VALUES (404)");
+        makeSourceReadOnly();
+
+        assertThat(cutover.refusal()).hasMessageContaining("breaks its foreign key visitor");
+    }
+
+    private Waiting ready(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        capture.start().catchUp();
+        return new Waiting().awaitReady();
+    }
+
+    private List<String> watchTriggers() {
+        return target.values(
+                "SELECT trigger_name FROM information_schema.triggers WHERE trigger_name LIKE 'mysql_cdc_watch%' AND trigger_schema = ?",
+                database);
+    }
+}
