@@ -147,7 +147,6 @@ class WaitTest extends WaitTestBase {
         Pauses.Watch handedOver = capture.pauses.hold(PausePoints.Point.HANDED_OVER);
         makeSourceReadOnly();
         cutover.heldAt(handedOver);
-        cutover.stop();
         cutover.close();
         String invalid =
                 "SELECT conname FROM pg_constraint WHERE contype = 'f' AND NOT convalidated AND connamespace = '"

@@ -76,8 +76,8 @@ abstract class WaitTestBase extends VerifyTestBase {
 
         @Override
         public void close() {
-            capture.pauses.close();
             stop();
+            capture.pauses.close();
             result.exceptionally(fault -> null).join();
             context.stop();
         }
