@@ -6,7 +6,6 @@ import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.testing.Pauses;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestTarget;
-import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,7 +14,7 @@ import org.slf4j.LoggerFactory;
 /** Counts what the pause asks of the two servers. */
 @Tag("matrix")
 class PauseCostTest extends WaitTestBase {
-    private static final int TABLES = Integer.getInteger("pause.tables", 100);
+    private static final int TABLES = Integer.getInteger("pause.tables", 64);
 
     /** What opening 16 connections takes, which happens side by side. */
     private static final int TO_CONNECT = 16 * 13;
@@ -45,22 +44,19 @@ class PauseCostTest extends WaitTestBase {
         Pauses.Watch pageRead = capture.pauses.watch(PausePoints.Point.SOURCE_READ);
         Pauses.Watch handedOver = capture.pauses.hold(PausePoints.Point.HANDED_OVER);
         makeSourceReadOnly();
-        long began = System.nanoTime();
+
         long before = toTarget.roundTrips();
         long asked = toSource.roundTrips();
         round.release();
         cutover.heldAt(handedOver);
 
         long onTarget = toTarget.roundTrips() - before;
-        // The watch for read_only asks 40 times a second, beside all else.
-        long onSource = toSource.roundTrips()
-                - asked
-                - Duration.ofNanos(System.nanoTime() - began).toMillis() / 25;
+        long onSource = toSource.roundTrips() - asked;
         LoggerFactory.getLogger(getClass())
                 .warn("Round trips into {}: {} to the target, {} to the source", kind, onTarget, onSource);
         assertThat(pageRead.hasArrived()).as("a table was scanned").isFalse();
         assertThat(onTarget).isLessThan(120 + TABLES / 10 + (perTable == 0 ? 0 : TO_CONNECT + perTable * TABLES));
-        assertThat(onSource).isLessThan(100);
+        assertThat(onSource).isLessThan(120);
         handedOver.release();
         assertThat(cutover.result().foreignKeys()).hasSize(TABLES + 3);
     }

@@ -8,6 +8,9 @@ import java.util.concurrent.CompletableFuture;
 final class ReadOnlySwitch {
     private static final long POLL_MILLIS = 25;
 
+    /** The pause asks for itself whether the source is still read-only. */
+    private static final long POLL_MILLIS_WHILE_ON = 2000;
+
     private final VerifySession session;
     private volatile boolean on;
     private volatile long lastOffAt = System.nanoTime();
@@ -17,7 +20,7 @@ final class ReadOnlySwitch {
         look();
         CompletableFuture<Void> unused = session.run(() -> {
             while (true) {
-                session.sides().stop().sleep(POLL_MILLIS);
+                session.sides().stop().sleep(on ? POLL_MILLIS_WHILE_ON : POLL_MILLIS);
                 look();
             }
         });
@@ -38,7 +41,8 @@ final class ReadOnlySwitch {
         session.sides().stop().await(this, () -> on || System.nanoTime() - deadline > 0);
     }
 
-    private void look() {
+    /** Asks the source now, and returns whether it is read-only. */
+    boolean look() {
         long asked = System.nanoTime();
         boolean now = SourceLosses.isReadOnly(session.source());
         synchronized (this) {
@@ -46,5 +50,6 @@ final class ReadOnlySwitch {
             on = now;
             notifyAll();
         }
+        return now;
     }
 }

@@ -172,7 +172,7 @@ final class Wait {
     /** Throws the refusal, unless the source is writable again or its last writers may be about to stop. */
     private void requireWorthWaiting(CutoverRefusedException refusal) {
         BinlogWatcher.Write late = pause.source().lateWrite();
-        if (SourceLosses.isReadOnly(pause.session().source())) {
+        if (readOnly.look()) {
             if (late == null || readOnly.onFor().compareTo(PATIENCE_WITH_WRITERS) > 0) {
                 throw refusal;
             } else if (quiet.compareTo(SourceAtRest.LEAST_QUIET) < 0) {
