@@ -70,7 +70,14 @@ class WriteChannelTest {
     }
 
     @Test
-    void serversErrorLeavesTheConnectionUsable() throws SQLException {
+void negativeInsertIdIsNoDamage() throws SQLException {
+Sql.execute(connection, "CREATE TABLE counted (id INT AUTO_INCREMENT PRIMARY KEY)");
+
+assertThat(channel.trySend("INSERT INTO counted VALUES (?)", List.of(-5L))).hasValue(1);
+}
+
+@Test
+void serversErrorLeavesTheConnectionUsable() throws SQLException {
         channel.trySend(INSERT, row(1L));
         assertThatThrownBy(() -> channel.trySend(INSERT, row(1L)))
                 .isInstanceOfSatisfying(
