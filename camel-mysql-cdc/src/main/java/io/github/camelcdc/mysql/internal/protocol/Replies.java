@@ -159,11 +159,11 @@ final class Replies {
         try {
             long rows = length(packet);
             // Skip the last insert id. Unlike a length, it may use all of its 64 bits.
-if (packet.get(packet.position()) == END) {
-packet.get(new byte[1 + Long.BYTES]);
-} else {
-length(packet);
-}
+            if (packet.get(packet.position()) == END) {
+                packet.get(new byte[1 + Long.BYTES]);
+            } else {
+                length(packet);
+            }
             packet.getShort(); // the server's status
             int warnings = packet.getShort() & 0xffff;
             finish();

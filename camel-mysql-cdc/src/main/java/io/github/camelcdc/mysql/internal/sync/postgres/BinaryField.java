@@ -110,12 +110,8 @@ enum BinaryField {
             }
             case BYTEA -> put(out, (byte[]) value);
             case DATE -> sized(out, 4).putInt((int) (((LocalDate) value).toEpochDay() - FIRST_DAY));
-            case TIMESTAMP -> {
-                LocalDateTime time = (LocalDateTime) value;
-                sized(out, 8).putLong(micros(time.toEpochSecond(ZoneOffset.UTC) - FIRST_SECOND, time.getNano()));
-            }
-            case TIMESTAMPTZ -> {
-                Instant time = (Instant) value;
+            case TIMESTAMP, TIMESTAMPTZ -> {
+                Instant time = value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) value;
                 sized(out, 8).putLong(micros(time.getEpochSecond() - FIRST_SECOND, time.getNano()));
             }
             case INTERVAL -> {

@@ -52,11 +52,11 @@ final class PostgresCopy {
             List<TargetColumn> columns,
             List<@Nullable Object[]> rows)
             throws SQLException {
-        List<BinaryField> fields = RowCodec.sizeOf(rows.get(0)) * (long) rows.size() < LEAST_BINARY_BYTES
-                ? List.of()
-                : binaryFields(connection, table, columns);
+        long bytes = (long) rows.size() * RowCodec.sizeOf(rows.get(0));
+        List<BinaryField> fields = bytes < LEAST_BINARY_BYTES ? List.of() : binaryFields(connection, table, columns);
         List<@Nullable Object[]> converted = converted(columns, rows);
-        return fields.size() == columns.size() && converted.stream().allMatch(row -> areTaken(fields, row))
+        boolean binary = fields.size() == columns.size() && converted.stream().allMatch(row -> areTaken(fields, row));
+        return binary
                 ? copy(connection, statement + " (FORMAT binary)", out -> writeBinary(out, fields, columns, converted))
                 : copy(connection, statement, out -> writeText(out, columns, converted));
     }

@@ -70,14 +70,15 @@ class WriteChannelTest {
     }
 
     @Test
-void negativeInsertIdIsNoDamage() throws SQLException {
-Sql.execute(connection, "CREATE TABLE counted (id INT AUTO_INCREMENT PRIMARY KEY)");
+    void negativeInsertIdIsNoDamage() throws SQLException {
+        Sql.execute(connection, "CREATE TABLE counted (id INT AUTO_INCREMENT PRIMARY KEY)");
 
-assertThat(channel.trySend("INSERT INTO counted VALUES (?)", List.of(-5L))).hasValue(1);
-}
+        assertThat(channel.trySend("INSERT INTO counted VALUES (?)", List.of(-5L)))
+                .hasValue(1);
+    }
 
-@Test
-void serversErrorLeavesTheConnectionUsable() throws SQLException {
+    @Test
+    void serversErrorLeavesTheConnectionUsable() throws SQLException {
         channel.trySend(INSERT, row(1L));
         assertThatThrownBy(() -> channel.trySend(INSERT, row(1L)))
                 .isInstanceOfSatisfying(
