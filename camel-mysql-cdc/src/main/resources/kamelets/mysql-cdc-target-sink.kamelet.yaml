@@ -28,6 +28,10 @@ spec:
         title: Accept Losses
         description: With cutover, the losses to accept, as a list.
         type: string
+      waitForReadOnly:
+        title: Wait For Read Only
+        description: With cutover, prepare while the application runs, and hand over once the source is read-only.
+        type: boolean
       scheme:
         title: Scheme
         description: The component's name. Leave it as it is.
@@ -47,3 +51,4 @@ spec:
             parameters:
               action: "{{action}}"
               acceptLosses: "{{?acceptLosses}}"
+              waitForReadOnly: "{{?waitForReadOnly}}"
