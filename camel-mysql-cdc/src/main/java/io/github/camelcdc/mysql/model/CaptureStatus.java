@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A capture at one moment. Times are milliseconds since the epoch, and 0 where unknown.
  *
  * @param ready false while the capture is disconnected, has failed, or is stuck on an event or a checkpoint
- * @param caughtUp no table is being copied, and the route has finished all that was committed when the status was asked
+ * @param caughtUp no table is being copied or rebuilt, and the route has finished all that was committed when the status was asked
  * @param currentPosition {@code file:offset} of the change that the capture has got to
  * @param currentTime the commit time there
  * @param checkpointPosition {@code file:offset} in the stored checkpoint: the end of a whole transaction
@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *     fault, these are the first hundred candidates
  * @param needsRepair the tables, as {@code database.table}, whose rows in the target may differ from the source's
  * @param adjusted values that {@code onUnfitValue=adjust} has changed since the route started
+ * @param behind for each table in {@code needsRepair}, why it is there
  */
 public record CaptureStatus(
         String name,
@@ -49,8 +50,63 @@ public record CaptureStatus(
         long binlogHeadroomMillis,
         List<FailingEvent> failingEvents,
         List<String> needsRepair,
-        long adjusted)
+        long adjusted,
+        List<TableBehind> behind)
         implements Serializable {
+
+    /** A status that gives no causes for {@code needsRepair}. */
+    public CaptureStatus(
+            String name,
+            Phase phase,
+            boolean ready,
+            boolean caughtUp,
+            @Nullable String currentPosition,
+            long currentTime,
+            @Nullable String checkpointPosition,
+            long checkpointTime,
+            @Nullable String gtidSet,
+            long lagMillis,
+            List<TableProgress> tables,
+            Map<String, Long> counts,
+            long retries,
+            long skipped,
+            long reconnects,
+            @Nullable String lastError,
+            long binlogHeadroomMillis,
+            List<FailingEvent> failingEvents,
+            List<String> needsRepair,
+            long adjusted) {
+        this(
+                name,
+                phase,
+                ready,
+                caughtUp,
+                currentPosition,
+                currentTime,
+                checkpointPosition,
+                checkpointTime,
+                gtidSet,
+                lagMillis,
+                tables,
+                counts,
+                retries,
+                skipped,
+                reconnects,
+                lastError,
+                binlogHeadroomMillis,
+                failingEvents,
+                needsRepair,
+                adjusted,
+                List.of());
+    }
+
+    /**
+     * A table whose rows in the target may differ from the source's.
+     *
+     * @param table as {@code database.table}
+     * @param since since when it is known to lack a change, which counts as replication lag; 0 if it was skipped or a copy was requested
+     */
+    public record TableBehind(String table, String cause, long since) implements Serializable {}
 
     /** What a capture is doing. */
     public enum Phase {

@@ -40,6 +40,8 @@ class TargetChaosTest extends VerifyTestBase {
     private static final int FAULTS_PER_ROUND = Math.min(FAULTS, 25);
     private static final long SEED = Long.getLong("chaos.seed", 1);
     private static final int ROWS = 1100;
+    private static final String TO_CARD =
+            ", FOREIGN KEY (card) REFERENCES hidden.card (id) ON DELETE CASCADE ON UPDATE CASCADE)";
     private static final List<Shape> SHAPES =
             List.of(Shape.INTEGER, Shape.TEXT, Shape.COMPOSITE, Shape.PARTITIONED, Shape.KEYLESS);
 
@@ -182,6 +184,17 @@ class TargetChaosTest extends VerifyTestBase {
                 "CREATE TABLE credit LIKE debit",
                 "INSERT INTO orders SELECT id, id % 200 FROM by_integer WHERE id < 600",
                 "INSERT INTO line SELECT id, id FROM orders",
+                // Cascades through a table that is not captured keep these three tables being rebuilt.
+                "CREATE DATABASE hidden",
+                "CREATE TABLE hidden.card (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES " + database
+                        + ".customer (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+                "CREATE TABLE visit (id INT PRIMARY KEY, code INT UNIQUE, card INT" + TO_CARD,
+                "CREATE TABLE coupon (id VARCHAR(9) PRIMARY KEY, code INT UNIQUE, card INT" + TO_CARD,
+                "CREATE TABLE swipe (id INT, code INT, card INT" + TO_CARD,
+                "INSERT INTO hidden.card SELECT id FROM customer",
+                "INSERT INTO visit SELECT id, id, id FROM customer",
+                "INSERT INTO coupon SELECT * FROM visit",
+                "INSERT INTO swipe SELECT * FROM visit",
                 """
             CREATE PROCEDURE shop(r INT) BEGIN
               DECLARE EXIT HANDLER FOR 1213 ROLLBACK;
@@ -196,6 +209,11 @@ class TargetChaosTest extends VerifyTestBase {
                 ELSE
                   INSERT IGNORE INTO orders VALUES (r % 600, r DIV 7 % 200);
                   UPDATE IGNORE line SET order_id = r % 600 WHERE id = r DIV 11 % 600;
+                        INSERT IGNORE INTO hidden.card VALUES (r % 200);
+                        INSERT IGNORE INTO visit VALUES (r DIV 3 % 300, r DIV 5 % 300, r % 200);
+                        INSERT IGNORE INTO coupon VALUES (r DIV 3 % 300, r DIV 5 % 300, r % 200);
+                        INSERT IGNORE INTO swipe VALUES (r % 3, r % 5, r % 200);
+                        UPDATE swipe SET code = r % 7 WHERE card = r DIV 3 % 200;
               END CASE;
               INSERT INTO credit (n) VALUES (r);
               COMMIT;

@@ -182,16 +182,15 @@ class UserSchemaTest extends VerifyTestBase {
     }
 
     @Test
-    void widerTypeInBothTablesFreesARebuild() throws Exception {
+    void widerTypeFreesARebuild() throws Exception {
         sql("CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (1, 1)");
         damage("CREATE TABLE $.t (id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY, v smallint)");
         capture.start().catchUp();
         server.execute("SET sql_log_bin = 0", "UPDATE " + database + ".t SET v = 40000", "SET sql_log_bin = 1");
         capture.snapshot(database + ".t");
 
-        String staging =
-                awaitError("alter first your own table").replaceFirst("(?s).* (\\S+) is the staging table.*", "$1");
-        damage("ALTER TABLE $.t ALTER v TYPE integer", "ALTER TABLE " + staging + " ALTER v TYPE integer");
+        awaitError("does not fit");
+        damage("ALTER TABLE $.t ALTER v TYPE integer");
         capture.catchUp();
         assertThat(values("v FROM $.t")).containsExactly("40000");
     }

@@ -14,13 +14,16 @@ import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoints;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.filter.RowSelection;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -140,7 +143,7 @@ public final class Capture {
         Phase phase = phase();
         return statusReport.of(
                 new StatusReport.Health(phase, isReady(phase), atEnd, settled),
-                new StatusReport.Risks(headroom.millis(end != null), needingRepair()),
+                new StatusReport.Risks(headroom.millis(end != null), needingRepair(session)),
                 session,
                 checkpointer.stored());
     }
@@ -236,9 +239,21 @@ public final class Capture {
         return tables;
     }
 
-    private Set<TableId> needingRepair() {
-        Set<TableId> tables = new HashSet<>(skips.needingRepair());
-        tables.addAll(destination.tablesBeingRebuilt());
+    /** The tables whose rows may differ from the source's, and why. */
+    private Map<TableId, Rebuild> needingRepair(@Nullable SessionProbe session) {
+        Map<TableId, Rebuild> tables = new HashMap<>();
+        skips.needingRepair().forEach(table -> tables.put(table, new Rebuild("An event was skipped", 0, false)));
+        destination
+                .tablesAwaitingRebuild()
+                .forEach(table -> tables.put(table, new Rebuild("It is being copied again", 0, false)));
+        Checkpoint stored = checkpointer.stored();
+        if (session != null) {
+            tables.putAll(session.rebuilds());
+        } else if (stored != null) {
+            stored.copies()
+                    .forEach(copy -> Optional.ofNullable(Rebuild.gather(copy.rebuild(), copy.nextRebuild()))
+                            .ifPresent(rebuild -> tables.put(copy.table(), rebuild)));
+        }
         return tables;
     }
 

@@ -67,6 +67,6 @@ public interface Destination {
     /** Whether a table is copied again after one of its changes has been skipped. */
     boolean recopiesAfterSkip();
 
-    /** The tables that are being rebuilt, and hold their old rows until the new copy is complete. It never blocks. */
-    List<TableId> tablesBeingRebuilt();
+    /** The tables whose rebuild the ledger does not show, because it is still being prepared. It never blocks. */
+    List<TableId> tablesAwaitingRebuild();
 }

@@ -38,7 +38,7 @@ final class OptionChanges {
         List<TableId> refiltered = refiltered(from);
         for (TableId table : refiltered) {
             Checkpoint.Copy begun = copies.get(table);
-            if (copiesAutomatically || (begun != null && !begun.isRefresh())) {
+            if (copiesAutomatically || (begun != null && (!begun.isRefresh() || begun.rebuild() != null))) {
                 LOG.info("Capture {}: the filter on {} has changed, so the table is copied again", name, table);
                 copies.put(table, TableCopy.unstarted(table, false, true));
             } else {

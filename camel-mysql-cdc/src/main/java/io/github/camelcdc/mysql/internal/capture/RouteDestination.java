@@ -37,7 +37,7 @@ public record RouteDestination(CheckpointStore store) implements Destination {
     }
 
     @Override
-    public List<TableId> tablesBeingRebuilt() {
+    public List<TableId> tablesAwaitingRebuild() {
         return List.of();
     }
 }

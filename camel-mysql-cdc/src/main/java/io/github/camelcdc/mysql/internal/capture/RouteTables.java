@@ -33,11 +33,6 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
     }
 
     @Override
-    public boolean defersCopy(TableId table, boolean changesKey) {
-        return false;
-    }
-
-    @Override
     public boolean truncatesBeforeCopy() {
         return true;
     }
@@ -46,9 +41,7 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
     public void beginCopy(TableDefinition table) {}
 
     @Override
-    public boolean endCopy(TableId table) {
-        return true;
-    }
+    public void endCopy(TableId table) {}
 
     @Override
     public void afterCopy() {}

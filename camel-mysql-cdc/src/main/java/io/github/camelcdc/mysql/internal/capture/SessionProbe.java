@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.capture.delivery.LagClock;
 import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.filter.RowSelection;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
@@ -16,6 +17,7 @@ import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -78,6 +80,10 @@ final class SessionProbe {
 
     boolean isCopying() {
         return ledger.snapshotOpen();
+    }
+
+    Map<TableId, Rebuild> rebuilds() {
+        return ledger.rebuilds();
     }
 
     List<CopyStatus> copies() {

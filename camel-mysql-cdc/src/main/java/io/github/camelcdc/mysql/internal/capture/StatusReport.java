@@ -6,11 +6,13 @@ import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.delivery.LagClock;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,7 @@ public final class StatusReport {
     /** The status of a capture that is not running here. */
     public static CaptureStatus standby(String name) {
         return new StatusReport(name, new CaptureCounters(), new CopyReport())
-                .of(new Health(Phase.STANDBY, true, false, false), new Risks(Headroom.UNKNOWN, Set.of()), null, null);
+                .of(new Health(Phase.STANDBY, true, false, false), new Risks(Headroom.UNKNOWN, Map.of()), null, null);
     }
 
     /**
@@ -43,13 +45,20 @@ public final class StatusReport {
     /**
      * What an operator may have to act on: the time until the binlog may be purged, and the tables that need a rebuild.
      */
-    record Risks(long binlogHeadroomMillis, Set<TableId> needsRepair) {}
+    record Risks(long binlogHeadroomMillis, Map<TableId, Rebuild> needsRepair) {}
 
     CaptureStatus of(Health health, Risks risks, @Nullable SessionProbe session, @Nullable Checkpoint stored) {
         Position position = stored == null ? null : stored.position();
         LedgerView.Current current = session != null
                 ? session.current()
                 : position == null ? null : new LedgerView.Current(position.offset(), position.timestamp());
+        List<CaptureStatus.TableBehind> behind = risks.needsRepair().entrySet().stream()
+                .map(table -> new CaptureStatus.TableBehind(
+                        table.getKey().toString(),
+                        table.getValue().cause(),
+                        table.getValue().since()))
+                .sorted(Comparator.comparing(CaptureStatus.TableBehind::table))
+                .toList();
         return new CaptureStatus(
                 name,
                 health.phase(),
@@ -60,7 +69,7 @@ public final class StatusReport {
                 position == null ? null : position.offset().toString(),
                 position == null ? 0 : position.timestamp(),
                 position == null ? null : position.gtidSet(),
-                health.phase() == Phase.STANDBY ? 0 : lagMillis(health, session, current),
+                health.phase() == Phase.STANDBY ? 0 : lagMillis(health, behind, session, current),
                 copies.tables(session == null ? List.of() : session.copies()),
                 counters.events(),
                 counters.retries(),
@@ -69,16 +78,23 @@ public final class StatusReport {
                 counters.lastError(),
                 risks.binlogHeadroomMillis(),
                 counters.failingEvents(),
-                risks.needsRepair().stream().map(TableId::toString).sorted().toList(),
-                counters.adjusted());
+                behind.stream().map(CaptureStatus.TableBehind::table).toList(),
+                counters.adjusted(),
+                behind);
     }
 
     /**
-     * The replication lag: the age of the oldest change that the route has not finished, whether it is queued, failing
-     * or still unread.
+     * The replication lag: the age of the oldest change that the route has not finished, whether it is queued, failing, still unread, or waiting for its table's rebuild.
      */
-    private long lagMillis(Health health, @Nullable SessionProbe session, LedgerView.@Nullable Current current) {
-        long since = counters.lag().oldestWaiting();
+    private long lagMillis(
+            Health health,
+            List<CaptureStatus.TableBehind> behind,
+            @Nullable SessionProbe session,
+            LedgerView.@Nullable Current current) {
+        long since = behind.stream()
+                .mapToLong(CaptureStatus.TableBehind::since)
+                .filter(time -> time > 0)
+                .reduce(counters.lag().oldestWaiting(), Math::min);
         if (!health.atEnd()) {
             since = LongStream.of(
                             since,

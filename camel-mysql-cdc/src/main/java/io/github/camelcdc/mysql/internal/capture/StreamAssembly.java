@@ -84,7 +84,7 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> p
                 new DefinitionLookAhead(informationSchema, new StatementScan(connection.binlog(), stop), tracker);
         UnknownTables unknown = new UnknownTables(
                 name, policy, selection, options.columns(), ledger, informationSchema, lookUps, lookAhead);
-        TableActionRunner actions = new TableActionRunner(name, ledger, parts.control(), unknown);
+        TableActionRunner actions = new TableActionRunner(name, ledger, parts.control(), unknown, parts.upkeep());
         ForeignKeyCorrection correction = new ForeignKeyCorrection(selection, policy, ledger, parts.tables());
         DefinitionAudit audit =
                 new DefinitionAudit(policy, selection, ledger, informationSchema, checks, actions, correction);

@@ -108,6 +108,8 @@ public record Checkpoint(
      * @param refresh null for a copy. For a refresh, which delivers rows that the route already has, the condition that
      *     selects those rows, or an empty text for all rows
      * @param queuedRefreshes the conditions of further refreshes, which run one by one after this work has ended
+     * @param rebuild why this refresh is a pass of a rebuild, or null if it is none
+     * @param nextRebuild why a pass must follow this work, or null if none must
      */
     public record Copy(
             TableId table,
@@ -118,7 +120,10 @@ public record Checkpoint(
             int nextChunk,
             List<Chunk> chunks,
             @Nullable String refresh,
-            List<String> queuedRefreshes) {
+            List<String> queuedRefreshes,
+            @Nullable Rebuild rebuild,
+            @Nullable Rebuild nextRebuild) {
+
         /** Creates an ordinary copy, with no refresh queued behind it. */
         public Copy(
                 TableId table,
@@ -128,11 +133,11 @@ public record Checkpoint(
                 long rows,
                 int nextChunk,
                 List<Chunk> chunks) {
-            this(table, recovering, truncateFirst, planned, rows, nextChunk, chunks, null, List.of());
+            this(table, recovering, truncateFirst, planned, rows, nextChunk, chunks, null, List.of(), null, null);
         }
 
         public static Copy unstartedRefresh(TableId table, String condition) {
-            return new Copy(table, false, false, false, 0, 0, List.of(), condition, List.of());
+            return new Copy(table, false, false, false, 0, 0, List.of(), condition, List.of(), null, null);
         }
 
         public boolean isRefresh() {
@@ -146,12 +151,39 @@ public record Checkpoint(
         public Copy restarted() {
             return refresh == null
                     ? new Copy(table, false, true, false, 0, 0, List.of())
-                    : unstartedRefresh(table, refresh).withRefreshes(refresh, queuedRefreshes);
+                    : unstartedRefresh(table, refresh)
+                            .withRefreshes(refresh, queuedRefreshes)
+                            .withRebuilds(rebuild, nextRebuild);
         }
 
         public Copy withRefreshes(@Nullable String running, List<String> queued) {
             return new Copy(
-                    table, recovering, truncateFirst, planned, rows, nextChunk, chunks, running, List.copyOf(queued));
+                    table,
+                    recovering,
+                    truncateFirst,
+                    planned,
+                    rows,
+                    nextChunk,
+                    chunks,
+                    running,
+                    List.copyOf(queued),
+                    rebuild,
+                    nextRebuild);
+        }
+
+        public Copy withRebuilds(@Nullable Rebuild running, @Nullable Rebuild next) {
+            return new Copy(
+                    table,
+                    recovering,
+                    truncateFirst,
+                    planned,
+                    rows,
+                    nextChunk,
+                    chunks,
+                    refresh,
+                    queuedRefreshes,
+                    running,
+                    next);
         }
 
         public Copy thenRefresh(String condition) {

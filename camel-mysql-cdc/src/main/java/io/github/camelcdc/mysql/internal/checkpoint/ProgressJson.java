@@ -48,6 +48,8 @@ final class ProgressJson {
                 .put("rows", copy.rows())
                 .putIfSet("nextChunk", copy.nextChunk())
                 .put("refresh", copy.refresh())
+                .put("rebuild", Rebuild.write(copy.rebuild()))
+                .put("nextRebuild", Rebuild.write(copy.nextRebuild()))
                 .put("queuedRefreshes", copy.queuedRefreshes().isEmpty() ? null : copy.queuedRefreshes())
                 .put(
                         "chunks",
@@ -64,7 +66,9 @@ final class ProgressJson {
                 json.integer("nextChunk", 0),
                 json.objects("chunks", ProgressJson::readChunk),
                 json.stringOrNull("refresh"),
-                Objects.requireNonNullElse(json.stringsOrNull("queuedRefreshes"), List.of()));
+                Objects.requireNonNullElse(json.stringsOrNull("queuedRefreshes"), List.of()),
+                Rebuild.read(json, "rebuild"),
+                Rebuild.read(json, "nextRebuild"));
     }
 
     private static JsonObject writePartial(Partial partial) {

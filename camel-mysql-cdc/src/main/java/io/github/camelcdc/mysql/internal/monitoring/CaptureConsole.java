@@ -86,6 +86,9 @@ final class CaptureConsole implements DevConsole {
                         .map(CaptureConsole::json)
                         .toList()));
         json.put("needsRepair", new JsonArray(status.needsRepair()));
+        JsonObject behind = new JsonObject();
+        status.behind().forEach(table -> behind.put(table.table(), table.cause()));
+        json.put("behind", behind);
         return json;
     }
 
@@ -128,6 +131,9 @@ final class CaptureConsole implements DevConsole {
                 + (status.needsRepair().isEmpty()
                         ? ""
                         : "    Needs repair: " + String.join(", ", status.needsRepair()) + "\n")
+                + status.behind().stream()
+                        .map(table -> "        " + table.table() + ": " + table.cause() + "\n")
+                        .collect(Collectors.joining())
                 + status.failingEvents().stream().map(CaptureConsole::text).collect(Collectors.joining())
                 + status.tables().stream().map(CaptureConsole::text).collect(Collectors.joining());
     }

@@ -14,6 +14,8 @@ import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.records.TargetStore;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetCheck;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetSchema;
+import io.github.camelcdc.mysql.internal.sync.write.RebuildWriter;
+import io.github.camelcdc.mysql.internal.sync.write.Rebuilds;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +65,8 @@ public final class Target implements Destination {
 
     @Override
     public Commits commits(Progress session) {
-        return new TargetCommits(this::begin, new OversizedBatches(batchLimit, database::dialect), session);
+Rebuilds rebuilds = new Rebuilds(session.ledger(), session.ledger()::rebuildAgain, database.dialect());
+return new TargetCommits(purpose -> begin(purpose, rebuilds), new OversizedBatches(batchLimit, database::dialect), session, writer -> new RebuildPasses(rebuilds, database, this::schema, session, writer));
     }
 
     @Override
@@ -77,9 +80,9 @@ public final class Target implements Destination {
     }
 
     @Override
-    public List<TableId> tablesBeingRebuilt() {
+    public List<TableId> tablesAwaitingRebuild() {
         TargetSchema known = schema;
-        return known == null ? List.of() : known.tablesBeingRebuilt();
+        return known == null ? List.of() : known.tablesAwaitingRebuild();
     }
 
     private synchronized TargetSchema schema() {
@@ -91,10 +94,10 @@ public final class Target implements Destination {
         return known;
     }
 
-    private TargetTransaction begin(TargetTransaction.Purpose purpose) {
+    private TargetTransaction begin(TargetTransaction.Purpose purpose, Rebuilds rebuilds) {
         TargetConnection connection = database.connect();
         try {
-            if (purpose == TargetTransaction.Purpose.CHANGES) {
+            if (purpose == TargetTransaction.Purpose.CHANGES || purpose == TargetTransaction.Purpose.DIFFERENCES) {
                 progress.lockPosition(connection);
             }
             return new TargetTransaction(
@@ -103,7 +106,8 @@ public final class Target implements Destination {
                     schema(),
                     store,
                     new CaptureNotes(progress.capture(), progress.location()),
-                    database.settings().onUnfitValue(),
+                    new RebuildWriter(
+                            connection, database, schema(), rebuilds, purpose != TargetTransaction.Purpose.DIFFERENCES),
                     routeHasSteps);
         } catch (RuntimeException e) {
             connection.close();

@@ -18,6 +18,7 @@ import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
 import io.github.camelcdc.mysql.internal.capture.ledger.CommitSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.Mark;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.read.TableAccess;
 import io.github.camelcdc.mysql.internal.sync.TargetTransaction.Purpose;
@@ -28,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +56,7 @@ final class TargetCommits implements Commits {
     private final Delivery.Signals signals;
     private final Skips skips;
     private final CaptureCounters counters;
+    private final RebuildPasses passes;
     private final AdjustmentLog adjustments = new AdjustmentLog();
 
     /** The last mark up to which the target has every change. */
@@ -69,9 +72,11 @@ final class TargetCommits implements Commits {
 
     TargetCommits(
             Function<Purpose, TargetTransaction> transactions,
-            OversizedBatches oversized,
-            Destination.Progress session) {
-        this.oversized = oversized;
+OversizedBatches oversized,
+            Destination.Progress session,
+            Function<RebuildPasses.Writer, RebuildPasses> passes) {
+        this.passes = passes.apply(this::writeDifferences);
+this.oversized = oversized;
         this.transactions = transactions;
         this.checkpointer = session.checkpointer();
         this.interval = session.interval();
@@ -101,8 +106,8 @@ final class TargetCommits implements Commits {
     @Override
     public Receipt ofTransactionPiece() {
         for (Page page : ledger.releasedPages()) {
-            page.markUrgent();
-            pageChanges.await(() -> ledger.isOver(page));
+            page.markUrgentUnlessOvertaken();
+            pageChanges.await(1, () -> page.admitsChanges() || ledger.isOver(page));
         }
         return new Receipt(events -> writeChanges(events, null), dryRun(Purpose.CHANGES));
     }
@@ -115,6 +120,16 @@ final class TargetCommits implements Commits {
         Purpose purpose = page.chunk().copy().overwritesRows() ? Purpose.REFRESHED_ROWS : Purpose.NEW_ROWS;
         return new Receipt(
                 events -> write(purpose, events, () -> ledger.written(page, lastKey, rows)), dryRun(purpose));
+    }
+
+    @Override
+    public void beforeRebuiltRows(Page page) {
+        passes.beforeRows(page);
+    }
+
+    @Override
+    public void sweep(TableCopy pass) {
+        passes.sweep(pass);
     }
 
     @Override
@@ -177,6 +192,7 @@ final class TargetCommits implements Commits {
     @Override
     public @Nullable Checkpoint close(@Nullable Checkpoint reached, boolean drained) {
         adjustments.logTheRest();
+        passes.close();
         rollBackUnfinished();
         try {
             if (drained && !ended) {
@@ -215,7 +231,23 @@ final class TargetCommits implements Commits {
     }
 
     private void write(Purpose purpose, List<ChangeEvent> events, Runnable progress) {
-        commit(writeIn(null, purpose, events), events, progress);
+        TargetTransaction transaction = writeIn(null, purpose, events);
+        if (purpose == Purpose.REFRESHED_ROWS && transaction.isUnchanged()) {
+            transaction.close();
+        } else {
+            commit(transaction, events, progress);
+        }
+    }
+
+    /** As {@link RebuildPasses.Writer#write}. */
+    private void writeDifferences(Purpose purpose, TableCopy pass, Supplier<List<ChangeEvent>> differences) {
+        try (TargetTransaction transaction = transactions.apply(purpose)) {
+            List<ChangeEvent> events = pass.isCancelled() ? List.of() : differences.get();
+            writeIn(transaction, purpose, events);
+            if (!events.isEmpty() && !pass.isCancelled()) {
+                commit(transaction, events, () -> {});
+            }
+        }
     }
 
     /** Writes in the given transaction, or in a new one if that is null. On a failure the transaction is closed. */
@@ -226,6 +258,7 @@ final class TargetCommits implements Commits {
             transaction = open != null ? open : transactions.apply(purpose);
             TargetTransaction writing = transaction;
             oversized.guard(events, () -> writing.write(events, skips.needingRepair()));
+transaction.keep();
             return transaction;
         } catch (RuntimeException | Error e) {
             if (transaction != null) {

@@ -3,12 +3,12 @@ package io.github.camelcdc.mysql.internal.sync;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.Destination;
-import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
 import io.github.camelcdc.mysql.internal.capture.stream.StreamControl;
 import io.github.camelcdc.mysql.internal.capture.stream.TableUpkeep;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.read.SourceTables;
 import io.github.camelcdc.mysql.internal.schema.ColumnReference;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
@@ -19,29 +19,32 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.sync.tables.SourceStatement;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetSchema;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
  * Makes a target's tables follow the source's definitions. Before a table is altered, its pending rows are written and
  * the checkpoint is stored, so that no row with the old columns can arrive afterwards, not even after a crash.
  *
- * <p>If the target cannot follow a cascade, the table is copied again. That copy might never end if each further
- * cascade restarted it. So it runs to its end and is accepted although some rows are out of date, and then another copy
- * follows.
+ * <p>A table that has rows is never emptied for another copy. It is rebuilt, and its changes keep flowing meanwhile.
  */
 final class TargetTableUpkeep implements TableUpkeep {
+    private static final String OTHER_CAUSE =
+            "Its definition or the options have changed, or the target has rows that the binlog does not account for";
 
     private final TargetSchema target;
     private final SourceTables source;
     private final LedgerView copies;
     private final StreamControl stream;
     private final Offset endAtStart;
-    private final Set<TableId> cascadesExpected = new HashSet<>();
-    private final Set<TableId> outdated = new HashSet<>();
+    /** Why tables wait for a copy that may turn out to be a rebuild. */
+    private final Map<TableId, Rebuild> causes = new HashMap<>();
     /** The definitions to which the target's tables were last adapted. */
     private Definitions followed;
     /**
@@ -68,11 +71,7 @@ final class TargetTableUpkeep implements TableUpkeep {
         if (upkeep.reviewed) {
             session.stream().copyAgain(target.review(), session.copies().position());
         }
-        // Treat these copies as out of date: an earlier session may have let them continue past a cascade.
-        session.copies().copyProgress().stream()
-                .map(CopyStatus::table)
-                .filter(target::toleratesStaleRows)
-                .forEach(upkeep.outdated::add);
+
         return upkeep;
     }
 
@@ -99,9 +98,10 @@ final class TargetTableUpkeep implements TableUpkeep {
 
     @Override
     public void onStatement(
-            LoggedStatement logged, StatementPlanner.Plan plan, Position transactionEnd, StatementSteps steps) {
+            LoggedStatement logged, StatementPlanner.Plan decided, Position transactionEnd, StatementSteps steps) {
         replayed = true;
         Definitions before = copies.definitions();
+        StatementPlanner.Plan plan = decided.withActions(withPassesRestarted(decided, before));
         boolean onlyRows = plan.effects().values().stream()
                 .flatMap(List::stream)
                 .allMatch(effect -> effect instanceof Effect.Unlogged
@@ -110,12 +110,13 @@ final class TargetTableUpkeep implements TableUpkeep {
         if (onlyRows
                 && (plan.effects().isEmpty()
                         || PartitionRemoval.of(logged, source.source().server().dialect()) == null)) {
-            steps.apply(plan);
+            steps.apply(plan.withActions(adaptToStatement(plan.actions())));
             return;
         }
         if (reviewed) {
             beforeRows(transactionEnd);
         }
+
         steps.prepare(plan.actions().stream()
                 .filter(action -> !(action instanceof TableAction.Warn))
                 .toList());
@@ -139,13 +140,8 @@ final class TargetTableUpkeep implements TableUpkeep {
     }
 
     @Override
-    public boolean defersCopy(TableId table, boolean changesKey) {
-        cascadesExpected.add(table);
-        boolean goesOn = !changesKey && target.toleratesStaleRows(table);
-        if (goesOn) {
-            outdated.add(table);
-        }
-        return goesOn;
+    public List<TableAction> adapt(List<TableAction> actions) {
+        return adapt(actions, table -> true);
     }
 
     @Override
@@ -155,21 +151,22 @@ final class TargetTableUpkeep implements TableUpkeep {
 
     @Override
     public void beginCopy(TableDefinition table) {
-        boolean followsOutdated = outdated.remove(table.id());
-        target.beginCopy(table, cascadesExpected.remove(table.id()) || followsOutdated);
+        Rebuild cause = causes.remove(table.id());
+        if (target.beginCopy(table)) {
+            stream.rebuildInstead(
+                    table.id(), cause != null ? cause : new Rebuild(OTHER_CAUSE, System.currentTimeMillis(), false));
+        }
     }
 
     @Override
-    public boolean endCopy(TableId table) {
-        boolean again = outdated.contains(table);
-        if (again) {
-            stream.copyAgain(List.of(table), copies.position());
-        }
-        if (again || target.isStaged(table)) {
+    public void endCopy(TableId table) {
+        boolean again = copies.owesPass(table);
+        if (target.isStaged(table)) {
             stream.storeCheckpoint();
+        } else if (again && copies.isRebuilding(table)) {
+            return;
         }
         target.endCopy(table, again);
-        return !again;
     }
 
     /**
@@ -198,7 +195,64 @@ final class TargetTableUpkeep implements TableUpkeep {
 
     @Override
     public boolean isOutdated(TableId table) {
-        return outdated.contains(table);
+        return copies.isBehind(table);
+    }
+
+    /** Rebuilds in place each table that is to be copied again, if its definition and its table on the target are as they were. */
+    private List<TableAction> adapt(List<TableAction> actions, Predicate<TableId> mayGoOn) {
+        List<TableAction> adapted = new ArrayList<>(actions);
+        for (TableAction action : actions) {
+            TableId table = action.table();
+            if (!(action instanceof TableAction.Recopy)) {
+                continue;
+            }
+            Rebuild rebuild = causeOf(table, actions);
+            boolean inPlace = reviewed
+                    && !copies.awaitsCopy(table)
+                    && !actions.contains(new TableAction.LookUpDefinition(table))
+                    && mayGoOn.test(table)
+                    && target.fitsDefinition(table)
+                    && (rebuild.since() > 0 || target.exists(table));
+            if (!inPlace) {
+                causes.put(table, rebuild);
+                continue;
+            }
+            adapted.set(adapted.indexOf(action), new TableAction.RebuildInPlace(table, rebuild));
+            if (copies.isBehind(table)) {
+                // The log has said so already, and the cause may come many times a second.
+                adapted.removeIf(other ->
+                        other instanceof TableAction.Warn && other.table().equals(table));
+            }
+        }
+        return adapted;
+    }
+
+    /** The policy warns of each copy that it decides on, so a copy without a warning is a request. */
+    private static Rebuild causeOf(TableId table, List<TableAction> actions) {
+        for (TableAction action : actions) {
+            if (action instanceof TableAction.Warn warning && warning.table().equals(table)) {
+                return new Rebuild(
+                        warning.message().replace(". The table is copied again", ""),
+                        System.currentTimeMillis(),
+                        false);
+            }
+        }
+        return new Rebuild("A new copy was requested, by action=snapshot or for a skipped event", 0, false);
+    }
+
+    /** A statement's actions, and a new start for each pass whose table gets another definition. It also notes the causes of new copies. */
+    private List<TableAction> withPassesRestarted(StatementPlanner.Plan plan, Definitions before) {
+        List<TableAction> actions = new ArrayList<>();
+        for (TableId table : plan.effects().keySet()) {
+            if (copies.isRebuilding(table)
+                    && !Objects.equals(before.of(table), plan.definitions().of(table))) {
+                actions.add(new TableAction.RereadPages(table));
+            }
+            Rebuild cause = causeOf(table, plan.actions());
+            causes.compute(table, (unused, earlier) -> cause.since() > 0 ? cause : null);
+        }
+        actions.addAll(plan.actions());
+        return actions;
     }
 
     /**

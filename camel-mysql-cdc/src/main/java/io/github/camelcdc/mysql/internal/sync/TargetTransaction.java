@@ -6,10 +6,9 @@ import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
 import io.github.camelcdc.mysql.internal.sync.records.TargetStore;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetSchema;
 import io.github.camelcdc.mysql.internal.sync.write.Corrections;
-import io.github.camelcdc.mysql.internal.sync.write.RowWriter;
+import io.github.camelcdc.mysql.internal.sync.write.RebuildWriter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.ChangeEvent;
-import io.github.camelcdc.mysql.model.OnUnfitValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +26,8 @@ final class TargetTransaction implements AutoCloseable {
         NEW_ROWS,
         /** Refreshed rows, which overwrite any rows that the target has under their keys. */
         REFRESHED_ROWS,
+        /** Differences that a rebuild has found, and that the stream's changes must not overtake. */
+        DIFFERENCES,
         /** The checkpoint alone. */
         CHECKPOINT
     }
@@ -35,7 +36,7 @@ final class TargetTransaction implements AutoCloseable {
     private final TargetSchema schema;
     private final TargetStore store;
     private final CaptureNotes notes;
-    private final RowWriter rows;
+    private final RebuildWriter rows;
     private final Purpose purpose;
     private final AtomicBoolean routeHasSteps;
     private boolean changedByStep;
@@ -52,14 +53,14 @@ final class TargetTransaction implements AutoCloseable {
             TargetSchema schema,
             TargetStore store,
             CaptureNotes notes,
-            OnUnfitValue onUnfitValue,
+            RebuildWriter rows,
             AtomicBoolean routeHasSteps) {
         this.connection = connection;
         this.purpose = purpose;
         this.schema = schema;
         this.store = store;
         this.notes = notes;
-        this.rows = new RowWriter(connection, schema, onUnfitValue);
+        this.rows = rows;
         this.routeHasSteps = routeHasSteps;
     }
 
@@ -70,7 +71,11 @@ final class TargetTransaction implements AutoCloseable {
     void write(List<ChangeEvent> events, Set<TableId> withSkippedRows) {
         if (events instanceof WatchedEvents watched && watched.wereSeen()) {
             routeHasSteps.set(true);
-            changedByStep |= watched.wereChanged() || schema.hasRowsOfUnknownRoute();
+            boolean changed = watched.wereChanged();
+            changedByStep |= changed || schema.hasRowsOfUnknownRoute();
+            if (changed) {
+                rows.noteChangingStep();
+            }
         }
         rows.write(
                 events instanceof WatchedEvents watched ? watched.unwatched() : events,
@@ -79,6 +84,16 @@ final class TargetTransaction implements AutoCloseable {
                 changedByStep
                         ? Corrections.UNKNOWN
                         : (table, column, row) -> schema.corrections().isCorrected(table, column, row));
+    }
+
+    /** Notes that the last write was no dry run. */
+    void keep() {
+        rows.keep();
+    }
+
+    /** Whether a rebuild has found nothing to write so far, so that there is nothing to commit. */
+    boolean isUnchanged() {
+        return rows.isUnchanged();
     }
 
     /** Runs a save of the checkpoint as the last part of this transaction, and commits. */

@@ -348,7 +348,8 @@ final class Comparison {
         for (TableId table : present) {
             Tally tally = findings.tallies().get(table);
             if (tally != null) {
-                if (state.copying().contains(table)) {
+                // A table that is being rebuilt may be equal. If it is not, the rebuild is about to correct it.
+                if (state.isUnfinished(table, repair || tally.differences() > 0)) {
                     tally.markIncomplete(
                             Verification.Outcome.COPYING,
                             String.valueOf(TableComparisonEnded.copying().getMessage()));

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.verify;
 
 import io.github.camelcdc.mysql.internal.TempFile;
+import io.github.camelcdc.mysql.internal.sync.write.Digest;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.BitSet;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.write.Digest;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.Comparator;

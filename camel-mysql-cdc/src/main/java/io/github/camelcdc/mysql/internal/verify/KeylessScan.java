@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.verify;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.write.Digest;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.HashSet;
 import java.util.Set;

@@ -8,6 +8,8 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.write.Digest;
+import io.github.camelcdc.mysql.internal.sync.write.Values;
 import io.github.camelcdc.mysql.model.OnUnfitValue;
 import java.util.Arrays;
 import java.util.List;

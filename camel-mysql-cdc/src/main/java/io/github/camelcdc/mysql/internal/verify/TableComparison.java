@@ -142,7 +142,7 @@ final class TableComparison {
     void requireCurrent(TablePair used, TargetState state) {
         TableDefinition definition = state.definitions().of(id);
         if (definition == null
-                || state.copying().contains(id)
+                || state.isUnfinished(id, repair)
                 || !RowForm.alike(definition, used.form().definition())) {
             throw new Outdated();
         }
@@ -203,7 +203,7 @@ final class TableComparison {
 
     private TableDefinition definitionIn(TargetState state) {
         TableDefinition definition = state.definitions().of(id);
-        if (state.copying().contains(id)) {
+        if (state.isUnfinished(id, repair)) {
             throw TableComparisonEnded.copying();
         } else if (definition == null
                 && !SelectionSettings.tablesOf(sides.target().selection())

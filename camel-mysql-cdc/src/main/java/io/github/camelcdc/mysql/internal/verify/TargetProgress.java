@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
@@ -200,6 +201,10 @@ public final class TargetProgress {
         return new TargetState(
                 (atStart ? start : stored).offset(),
                 TargetState.definitionsOf(checkpoint),
-                checkpoint.copies().stream().map(Checkpoint.Copy::table).collect(Collectors.toSet()));
+                checkpoint.copies().stream().map(Checkpoint.Copy::table).collect(Collectors.toSet()),
+                checkpoint.copies().stream()
+                        .filter(copy -> copy.isRefresh() && Rebuild.gather(copy.rebuild(), copy.nextRebuild()) != null)
+                        .map(Checkpoint.Copy::table)
+                        .collect(Collectors.toSet()));
     }
 }

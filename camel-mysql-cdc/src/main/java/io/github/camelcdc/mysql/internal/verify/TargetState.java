@@ -10,8 +10,16 @@ import java.util.Set;
  * What the capture had stored in the target at one moment.
  *
  * @param position the checkpoint's position, on the server that is the source now
+ * @param copying the tables that have a copy, a refresh or a rebuild
+ * @param rebuilding those of them that are rebuilt, and so have had all their rows
  */
-public record TargetState(Offset position, Definitions definitions, Set<TableId> copying) {
+public record TargetState(Offset position, Definitions definitions, Set<TableId> copying, Set<TableId> rebuilding) {
+
+    /** Whether a table must not be compared yet. One that is being rebuilt can be compared, but a repair would get in the rebuild's way. */
+    boolean isUnfinished(TableId table, boolean repair) {
+        return copying.contains(table) && (repair || !rebuilding.contains(table));
+    }
+
     static Definitions definitionsOf(Checkpoint checkpoint) {
         return new Definitions(checkpoint.schema(), checkpoint.shadows(), checkpoint.formerNames());
     }

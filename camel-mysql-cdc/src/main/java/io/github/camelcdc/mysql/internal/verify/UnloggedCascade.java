@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.verify;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.sync.write.Digest;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

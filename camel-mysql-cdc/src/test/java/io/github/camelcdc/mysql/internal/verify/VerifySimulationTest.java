@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.sync.write.Digest;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Arrays;

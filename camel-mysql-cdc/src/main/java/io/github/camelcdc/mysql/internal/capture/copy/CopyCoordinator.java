@@ -122,10 +122,11 @@ public final class CopyCoordinator {
         for (CopyAction.Work each : start.work()) {
             String obstacle = obstacleTo(each);
             if (obstacle == null) {
-                work.add(each);
-                if (each.chunks().isEmpty() && !each.copy().isRefresh()) {
-                    skips.copyBegins(each.copy().table());
-                    destination.beginCopy(each.definition());
+                if (each.chunks().isEmpty()) {
+                    begin(each);
+                }
+                if (!each.copy().isCancelled()) {
+                    work.add(each);
                 }
             } else {
                 LOG.warn(
@@ -145,6 +146,16 @@ public final class CopyCoordinator {
         }
     }
 
+    private void begin(CopyAction.Work work) {
+        TableCopy copy = work.copy();
+        if (!copy.isRefresh() || copy.isRebuild()) {
+            skips.copyBegins(copy.table());
+        }
+        if (!copy.isRefresh()) {
+            destination.beginCopy(work.definition());
+        }
+    }
+
     /**
      * Why a refresh is no longer possible, or null. The refresh was checked when it was requested, but DDL may have
      * changed the table since.
@@ -152,7 +163,7 @@ public final class CopyCoordinator {
     private @Nullable String obstacleTo(CopyAction.Work work) {
         String condition = work.copy().refreshCondition();
         try {
-            if (condition != null) {
+            if (condition != null && !work.copy().isRebuild()) {
                 tables.of(work.definition()).requireRefreshable(condition);
             }
             return null;
@@ -170,15 +181,30 @@ public final class CopyCoordinator {
     }
 
     private void announceTable(CopyStatus copy) {
-        if (!end(copy.table())) {
+        TableId table = copy.table();
+        if (ledger.isBehind(table)) {
+            // Writing a change to a table that is behind may call for another pass.
+            delivery.drain();
+        }
+        if (!end(table)) {
             report.finished(copy);
             return;
         }
-        LOG.info("Capture {}: copied {}: {} rows in {} chunks", name, copy.table(), copy.rows(), copy.chunks());
-        mark(Operation.TABLE_COPIED, copy.table());
-        skips.copyEnded(copy.table());
-        report.finished(copy);
-        ledger.announced(copy.table());
+        if (!ledger.isRebuilding(table) || !ledger.owesPass(table)) {
+            LOG.info(
+                    "Capture {}: {} {}: {} rows in {} chunks",
+                    name,
+                    ledger.isRebuilding(table) ? "rebuilt" : "copied",
+                    table,
+                    copy.rows(),
+                    copy.chunks());
+            mark(Operation.TABLE_COPIED, table);
+            report.finished(new CopyStatus(table, copy.rows(), copy.chunksDone(), copy.chunks(), true));
+        }
+        if (!ledger.owesPass(table)) {
+            skips.copyEnded(table);
+        }
+        ledger.announced(table);
         destination.afterCopy();
     }
 
@@ -189,7 +215,8 @@ public final class CopyCoordinator {
      */
     private boolean end(TableId table) {
         try {
-            return destination.endCopy(table);
+            destination.endCopy(table);
+            return true;
         } catch (CaptureException e) {
             if (e instanceof UnavailableException || !skips.noteRebuildRefused(table)) {
                 throw e;

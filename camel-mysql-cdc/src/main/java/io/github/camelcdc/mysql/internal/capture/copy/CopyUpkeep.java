@@ -8,14 +8,11 @@ public interface CopyUpkeep {
     /** Whether a second copy starts with a TRUNCATE event. If not, the old rows stay until the new ones are complete. */
     boolean truncatesBeforeCopy();
 
-    /** Prepares the destination for a copy that starts at the table's first row. */
+    /** Prepares the destination for a copy that starts at the table's first row. It may cancel the copy in favour of a rebuild. */
     void beginCopy(TableDefinition table);
 
-    /**
-     * Completes a table's copy in the destination. Returns false if some copied rows are out of date and another copy
-     * has been scheduled.
-     */
-    boolean endCopy(TableId table);
+    /** Completes a table's copy, or a pass of its rebuild, in the destination. */
+    void endCopy(TableId table);
 
     /** Runs once the end of a table's copy has been announced. */
     void afterCopy();

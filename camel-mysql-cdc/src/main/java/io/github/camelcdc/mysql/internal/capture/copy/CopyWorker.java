@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Read;
 import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Steal;
 import io.github.camelcdc.mysql.internal.capture.copy.WorkQueue.Task;
 import io.github.camelcdc.mysql.internal.capture.ledger.Chunk;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.ledger.WorkerSide;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.Key;
@@ -26,6 +27,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +57,8 @@ final class CopyWorker {
     private final WorkerQueries queries;
     private final StopSignal stop;
 
-    /** The two ways to read a chunk, and the statistics that count the chunks being read. */
-    record Copiers(PageCopier pages, KeylessCopier keyless, CopyStats stats) {}
+    /** The two ways to read a chunk, the sweep that ends a pass of a rebuild, and the statistics that count the chunks being read. */
+    record Copiers(PageCopier pages, KeylessCopier keyless, Consumer<TableCopy> sweep, CopyStats stats) {}
 
     CopyWorker(
             String name,
@@ -90,8 +92,16 @@ final class CopyWorker {
                     perform(
                             task,
                             tables.of(definition).narrowedTo(task.job().copy.refreshCondition()));
+                    sweepIfDue(task.job().copy);
                 }
             }
+        }
+    }
+
+    private void sweepIfDue(TableCopy copy) {
+        if (ledger.claimSweep(copy)) {
+            copiers.sweep().accept(copy);
+            ledger.swept(copy);
         }
     }
 
@@ -102,7 +112,7 @@ final class CopyWorker {
                     "Capture {}: {} the {} of {}, about {} rows",
                     name,
                     task instanceof Plan ? "starting" : "resuming",
-                    job.copy.isRefresh() ? "refresh" : "copy",
+                    job.copy.isRebuild() ? "rebuild" : job.copy.isRefresh() ? "refresh" : "copy",
                     table.id(),
                     job.size.rows());
         }
@@ -134,7 +144,8 @@ final class CopyWorker {
             return;
         }
         // Chunks can be divided by partition only if each row event says which partition its row is in.
-        List<Partition> partitions = job.size.partitioned() && dialect.logsPartitionOfRows()
+        // A rebuild's never are, so that it can go on when partitions are dropped or reorganized.
+        List<Partition> partitions = job.size.partitioned() && !job.copy.isRebuild() && dialect.logsPartitionOfRows()
                 ? queries.run(job.copy, table, connection -> Partition.of(connection, table.id()))
                 : List.of();
         List<KeyRange> ranges = partitions == null

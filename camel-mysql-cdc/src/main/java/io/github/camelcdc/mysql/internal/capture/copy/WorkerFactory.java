@@ -64,6 +64,7 @@ public final class WorkerFactory {
         CopyWorker.Copiers copiers = new CopyWorker.Copiers(
                 new PageCopier(reader, ledger, threading.pageChanges(), tables, delivery, stats),
                 new KeylessCopier(name, scans, scanDelivery, writers, tables, stats, stop),
+                delivery::sweep,
                 stats);
         return new CopyWorker(name, settings, source.server().dialect(), ledger, tables, queue, copiers, queries, stop);
     }

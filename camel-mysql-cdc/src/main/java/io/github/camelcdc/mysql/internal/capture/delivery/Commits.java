@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.delivery;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.read.TableAccess;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,12 @@ public interface Commits {
     default @Nullable Receipt ofRows(Page page, TableAccess table, @Nullable Object[] lastRow, long rows) {
         return null;
     }
+
+    /** Runs before the rows of a rebuild's page are delivered, when the destination has all earlier changes. */
+    default void beforeRebuiltRows(Page page) {}
+
+    /** Ends a pass of a rebuild whose pages are all delivered: it removes the rows that the source lacks. */
+    default void sweep(TableCopy pass) {}
 
     /** The receipt for an event that is not in the binlog. */
     default @Nullable Receipt ofMarker() {

@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.ledger.CommitSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.ledger.TransactionProgress;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Event;
@@ -104,6 +105,9 @@ public final class Delivery {
             drain();
         }
         settle();
+        if (page.chunk().copy().isRebuild()) {
+            commits.beforeRebuiltRows(page);
+        }
         Origin origin = newOrigin(table.id(), page.trueAt(), page.chunk().number());
         // A folded page already fits the memory budget, so only the rows of a streamed table need to be measured.
         boolean weigh = page.rows() == null;
@@ -142,6 +146,11 @@ public final class Delivery {
             }
             change = next;
         }
+    }
+
+    /** As {@link Commits#sweep}, on the calling thread. */
+    public void sweep(TableCopy pass) {
+        commits.sweep(pass);
     }
 
     /** Delivers an event that is not in the binlog, at the stream's position. */

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.ledger;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,9 @@ public interface CommitSide extends LedgerView {
 
     /** The pages of all tables that the route is getting now. */
     List<Page> releasedPages();
+
+    /** Makes a further pass follow the current work of a table that is behind. The parameters are those of {@link Rebuild}. */
+    void rebuildAgain(TableId table, String cause, boolean checkOnly);
 
     /**
      * Notes that a target is about to commit a page's first rows, together with the next checkpoint.

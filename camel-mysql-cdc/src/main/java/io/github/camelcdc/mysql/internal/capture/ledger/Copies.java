@@ -1,4 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
+import java.time.Duration;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,10 +20,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that are being copied, from when each is scheduled until its end is announced. Guarded by the {@link Ledger}. */
 final class Copies {
+    private static final long SHORTEST_REST_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /**
+     * For each table that has had a pass of a rebuild, when the next one may start, as {@link System#nanoTime}. A table rests for as long as
+     * its last pass took, so passes take at most half of the time.
+     */
+    private final Map<TableId, Long> restsUntil = new HashMap<>();
+
     private final Map<TableId, TableCopy> byTable = new LinkedHashMap<>();
 
     /** The copies that the workers have not been given yet. */
@@ -62,7 +72,9 @@ final class Copies {
     }
 
     void finished(TableCopy copy) {
-        unannounced.add(copy);
+        if (!copy.awaitsSweep()) {
+            unannounced.add(copy);
+        }
     }
 
     /** Lets a copy start that has been waiting for its table's definition. */
@@ -84,12 +96,20 @@ final class Copies {
             // After an ALTER the keys may be spelt otherwise than in the patterns.
             old.queueReread(KeyPattern.ALL, false);
         }
-        if (action instanceof TableAction.Refresh refresh) {
+        if (action instanceof TableAction.RebuildInPlace inPlace) {
+            if (old == null) {
+                add(TableCopy.pass(table, inPlace.rebuild()));
+            } else {
+                old.require(inPlace.rebuild(), at);
+            }
+        } else if (action instanceof TableAction.Refresh refresh) {
             if (old == null) {
                 add(TableCopy.refresh(table, refresh.condition(), List.of()));
             } else {
                 old.queuedRefreshes.add(refresh.condition());
             }
+        } else if (old != null && old.isRefresh() && old.behind() != null && !(action instanceof TableAction.Recopy)) {
+            applyToRebuild(action, old);
         } else if (old != null && old.isRefresh() && !(action instanceof TableAction.Recopy)) {
             applyToRefresh(action, old);
         } else if (action instanceof TableAction.Recopy) {
@@ -101,21 +121,45 @@ final class Copies {
             pages.discardAll(old);
             old.raiseBarrier(at);
         } else if (action instanceof TableAction.MarkCopied && old != null) {
-            remove(table);
-            TableCopy whole = new TableCopy(table, false, false);
-            whole.planned = true;
-            whole.started = true;
-            whole.rows = old.rows;
-            add(whole);
+            markCopied(old);
         } else if (action instanceof TableAction.CancelCopy) {
             remove(table);
         }
     }
 
-    /** Removes a copy or a refresh that has ended, and schedules the table's next refresh. */
+    private void markCopied(TableCopy old) {
+        remove(old.table);
+        TableCopy whole = new TableCopy(old.table, false, false);
+        whole.planned = true;
+        whole.started = true;
+        whole.rows = old.rows;
+        add(whole);
+    }
+
+    /** Applies an action to a table that has or awaits a pass. Only a new definition makes the pass start again. */
+    private void applyToRebuild(TableAction action, TableCopy old) {
+        if (action instanceof TableAction.MarkCopied) {
+            markCopied(old);
+        } else if (action instanceof TableAction.RequireCopy || action instanceof TableAction.CancelCopy) {
+            applyToRefresh(action, old);
+        } else if (!(action instanceof TableAction.Warn)) {
+            remove(old.table);
+            add(TableCopy.pass(old.table, requireNonNull(old.behind())));
+        }
+    }
+
+    /** Removes a copy or a refresh that has ended, and schedules the table's next pass or refresh. A pass delivers every row, and so serves the queued refreshes too. */
     void end(TableId table) {
         TableCopy ended = byTable.get(table);
         remove(table);
+        if (ended != null && ended.rebuild != null && ended.handedOut) {
+            long now = System.nanoTime();
+            restsUntil.put(table, now + Math.max(SHORTEST_REST_NANOS, now - ended.handedOutAt));
+        }
+        if (ended != null && ended.nextRebuild != null) {
+            add(TableCopy.pass(table, ended.nextRebuild));
+            return;
+        }
         if (ended != null && !ended.queuedRefreshes.isEmpty()) {
             addRefreshes(ended, RefreshQueue.gathered(ended.queuedRefreshes));
         }
@@ -177,6 +221,7 @@ final class Copies {
         }
         TableCopy copy = byTable.get(cascade.table());
         if (copy != null) {
+            copy.noteInPass(cascade, at);
             pages.note(copy, cascade);
             copy.raiseBarrier(at);
             Cascade.Move move = cascade.move();
@@ -233,7 +278,7 @@ final class Copies {
         }
         for (TableCopy copy = unannounced.poll(); copy != null; copy = unannounced.poll()) {
             if (!copy.cancelled) {
-                return copy.isRefresh()
+                return copy.isRefresh() && !copy.isRebuild()
                         ? new CopyAction.EndRefresh(copy.progress(), copy.isReread())
                         : new CopyAction.AnnounceTable(copy.progress());
             }
@@ -249,8 +294,14 @@ final class Copies {
     private @Nullable CopyAction start(Definitions definitions, Position position) {
         List<TableCopy> truncations = new ArrayList<>();
         List<CopyAction.Work> work = new ArrayList<>();
+        List<TableCopy> resting = new ArrayList<>();
+        long now = System.nanoTime();
+        restsUntil.values().removeIf(until -> until - now <= 0);
         for (TableCopy copy : unstarted) {
             if (copy.handedOut) {
+                continue;
+            } else if (copy.isRebuild() && restsUntil.containsKey(copy.table)) {
+                resting.add(copy);
                 continue;
             }
             if (copy.truncateFirst) {
@@ -268,11 +319,15 @@ final class Copies {
                 // them visible.
                 copy.raiseBarrier(position);
                 copy.handedOut = true;
-                copy.inOneStatement = !copy.planned && !copy.isRefresh() && cascadingWithin.contains(copy.table);
+                copy.handedOutAt = now;
+                copy.inOneStatement = !copy.planned
+                        && (!copy.isRefresh() || copy.isRebuild())
+                        && cascadingWithin.contains(copy.table);
                 work.add(new CopyAction.Work(copy, definition, copy.chunks()));
             }
         }
         unstarted.clear();
+        unstarted.addAll(resting);
         return truncations.isEmpty() && work.isEmpty() ? null : new CopyAction.Start(truncations, work);
     }
 }

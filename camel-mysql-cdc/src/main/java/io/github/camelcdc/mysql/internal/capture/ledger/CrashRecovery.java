@@ -40,6 +40,8 @@ public final class CrashRecovery {
                         copy.nextChunk(),
                         copy.chunks(),
                         null,
-                        copy.queuedRefreshes());
+                        copy.queuedRefreshes(),
+                        copy.rebuild(),
+                        copy.nextRebuild());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
@@ -14,6 +15,7 @@ import io.github.camelcdc.mysql.internal.snapshot.Partition;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -177,6 +179,72 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
         synchronized (lock) {
             TableCopy copy = copies.of(table);
             return copy != null && copy.isRefresh();
+        }
+    }
+
+    @Override
+    public Map<TableId, Rebuild> rebuilds() {
+        synchronized (lock) {
+            Map<TableId, Rebuild> behind = new HashMap<>();
+            for (TableCopy copy : copies.all()) {
+                Rebuild rebuild = copy.behind();
+                if (rebuild != null) {
+                    behind.put(copy.table, rebuild);
+                }
+            }
+            return behind;
+        }
+    }
+
+    @Override
+    public boolean isBehind(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && copy.behind() != null;
+        }
+    }
+
+    @Override
+    public boolean isRebuilding(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && copy.isRebuild();
+        }
+    }
+
+    @Override
+    public boolean owesPass(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && copy.nextRebuild != null;
+        }
+    }
+
+    @Override
+    public void rebuildAgain(TableId table, String cause, boolean checkOnly) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            Rebuild behind = copy == null ? null : copy.behind();
+            if (copy != null && behind != null) {
+                copy.require(new Rebuild(cause, behind.since(), checkOnly), position);
+            }
+        }
+    }
+
+    @Override
+    public boolean claimSweep(TableCopy copy) {
+        synchronized (lock) {
+            boolean due = copy.awaitsSweep() && !copy.sweeping && !copy.cancelled;
+            copy.sweeping |= due;
+            return due;
+        }
+    }
+
+    @Override
+    public void swept(TableCopy copy) {
+        synchronized (lock) {
+            copy.swept = true;
+            copies.finished(copy);
         }
     }
 
@@ -384,13 +452,15 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
                 }
                 if (action instanceof TableAction.MarkCopied) {
                     emptyTables.add(action.table());
-                } else if (action instanceof TableAction.Recopy || action instanceof TableAction.CancelCopy) {
+                } else if (action instanceof TableAction.Recopy
+                        || action instanceof TableAction.RebuildInPlace
+                        || action instanceof TableAction.CancelCopy) {
                     emptyTables.remove(action.table());
                 }
                 copies.apply(action, at);
                 TableCopy copy = copies.of(action.table());
                 snapshotOpen |= copy != null;
-                endMarkerOwed |= copy != null && !copy.isRefresh();
+                endMarkerOwed |= copy != null && (!copy.isRefresh() || copy.behind() != null);
             }
         }
     }

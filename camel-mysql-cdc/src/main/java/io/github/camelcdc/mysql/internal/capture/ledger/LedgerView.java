@@ -2,9 +2,11 @@ package io.github.camelcdc.mysql.internal.capture.ledger;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
+import java.util.Map;
 
 /** Read-only questions to the {@link Ledger}: where the stream is, and how far the copies have got. Any thread may ask. */
 public interface LedgerView {
@@ -32,6 +34,18 @@ public interface LedgerView {
 
     /** Whether some of the table's rows are missing or out of date in the sink until they are read again by key. */
     boolean awaitsRereads(TableId table);
+
+    /** The tables that have or await a pass of a rebuild, and why. */
+    Map<TableId, Rebuild> rebuilds();
+
+    /** Whether the table is among the {@link #rebuilds}. */
+    boolean isBehind(TableId table);
+
+    /** Whether the table's current work is a pass of a rebuild, which may not have started yet. */
+    boolean isRebuilding(TableId table);
+
+    /** Whether a pass must follow the table's current work. */
+    boolean owesPass(TableId table);
 
     List<CopyStatus> copyProgress();
 

@@ -80,6 +80,7 @@ public final class Page {
 
     private volatile @Nullable List<@Nullable Object[]> rows;
     private volatile boolean urgent;
+    private volatile boolean admitsChanges;
     private volatile long delivered;
 
     Page(Chunk chunk, TableDefinition definition, long maxRecordingBytes) {
@@ -90,6 +91,7 @@ public final class Page {
         this.barrier = chunk.carried == null ? chunk.copy.barrier : null;
         this.proven = barrier == null;
         this.maxRecordingBytes = maxRecordingBytes;
+        chunk.copy.scanned = maxRecordingBytes == 0;
     }
 
     public Chunk chunk() {
@@ -117,6 +119,20 @@ public final class Page {
     /** The offset at which a released page's rows equal the source's. */
     public Offset trueAt() {
         return requireNonNull(trueAt);
+    }
+
+    /** A released page's upper bound; null means unbounded. */
+    public @Nullable Key end() {
+        return end;
+    }
+
+    /** Lets the table's changes overtake this page of a rebuild, once its rows can be compared with the target's as of {@link #trueAt()}. */
+    public void admitChanges() {
+        admitsChanges = true;
+    }
+
+    public boolean admitsChanges() {
+        return admitsChanges;
     }
 
     /** Whether it ends where its chunk does. */
@@ -164,6 +180,13 @@ public final class Page {
     /** Notes that the stream waits for this page, which should therefore not be throttled. */
     public void markUrgent() {
         urgent = true;
+    }
+
+    /** As {@link #markUrgent}, for a change, which waits only briefly for a page that will {@linkplain #admitChanges admit it}. */
+    public void markUrgentUnlessOvertaken() {
+        if (!chunk.copy.isRebuild()) {
+            markUrgent();
+        }
     }
 
     public boolean isUrgent() {

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
 
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.table.TableId;
 
 /** One consequence, for one captured table, of a statement or of rows that changed without row events. */
@@ -19,6 +20,12 @@ public sealed interface TableAction {
 
     /** Copy the table from its start, after a TRUNCATE if the sink may hold rows of it. */
     record Recopy(TableId table) implements TableAction {}
+
+    /**
+     * Compare all of the table's rows with the source's, while its changes keep flowing. A copy or a pass that has begun goes on, and one
+     * pass follows it, however often this action comes.
+     */
+    record RebuildInPlace(TableId table, Rebuild rebuild) implements TableAction {}
 
     /** Schedule a first copy. No TRUNCATE is needed, because the sink has no rows yet. */
     record RequireCopy(TableId table) implements TableAction {}

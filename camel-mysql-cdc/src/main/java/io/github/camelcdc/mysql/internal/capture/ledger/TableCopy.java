@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyPattern;
@@ -82,6 +83,28 @@ public final class TableCopy {
     @Nullable
     VisibilityBarrier barrier;
 
+    /** Why this refresh is a pass of a rebuild, or null if it is none. */
+    @Nullable
+    Rebuild rebuild;
+
+    /** Why a pass must follow, or null if none must. */
+    @Nullable
+    Rebuild nextRebuild;
+
+    /** When the workers were given it, as {@link System#nanoTime}. */
+    long handedOutAt;
+
+    volatile boolean scanned;
+
+    /** Whether a worker has taken on the sweep, which ends a pass once its pages are delivered. */
+    boolean sweeping;
+
+    boolean swept;
+
+    private boolean resumed;
+    private volatile boolean metCascade;
+    private volatile boolean keysMoved;
+
     TableCopy(TableId table, boolean recovering, boolean truncateFirst) {
         this(table, recovering, truncateFirst, null);
     }
@@ -89,6 +112,12 @@ public final class TableCopy {
     static TableCopy refresh(TableId table, String condition, Collection<String> queued) {
         TableCopy copy = new TableCopy(table, false, false, condition);
         copy.queuedRefreshes.addAll(queued);
+        return copy;
+    }
+
+    static TableCopy pass(TableId table, Rebuild rebuild) {
+        TableCopy copy = refresh(table, "", List.of());
+        copy.rebuild = rebuild;
         return copy;
     }
 
@@ -114,6 +143,9 @@ public final class TableCopy {
         copy.planned = stored.planned();
         copy.started = stored.planned();
         copy.rows = stored.rows();
+        copy.rebuild = stored.rebuild();
+        copy.nextRebuild = stored.nextRebuild();
+        copy.resumed = stored.planned();
         copy.nextChunk = stored.nextChunk();
         List<List<String>> texts = stored.chunks().stream()
                 .flatMap(chunk -> Stream.of(chunk.after(), chunk.upTo()))
@@ -125,6 +157,7 @@ public final class TableCopy {
             Key upTo = chunk.upTo() == null ? null : bounds.next();
             copy.add(new Chunk(copy, chunk.number(), chunk.partitionId(), chunk.partition(), after, upTo));
         }
+        copy.swept = copy.isCopied();
         return copy;
     }
 
@@ -172,6 +205,66 @@ public final class TableCopy {
                 || (!isCopied() && (ownKeys == null || ownKeys.overlaps(keys)));
     }
 
+    /** Whether it is a pass of a rebuild: a refresh of all rows, which also removes those that the source lacks. */
+    public boolean isRebuild() {
+        return isRefresh() && rebuild != null;
+    }
+
+    /** Whether it has been read as one page. */
+    public boolean isScanned() {
+        return scanned;
+    }
+
+    /** Whether an earlier session has delivered some of its pages. */
+    public boolean isResumed() {
+        return resumed;
+    }
+
+    /** Whether a cascade has reached the table since this pass began. */
+    public boolean metCascade() {
+        return metCascade;
+    }
+
+    /** Whether a cascade has changed keys of the table since this pass began. */
+    public boolean keysMoved() {
+        return keysMoved;
+    }
+
+    /** Why the table is behind, or null if it is not known to be. */
+    @Nullable
+    Rebuild behind() {
+        return Rebuild.gather(rebuild, nextRebuild);
+    }
+
+    /** Notes that rows may be wrong from a position on. Work that has not begun will read them, and any other is followed by a pass. */
+    void require(Rebuild need, Position at) {
+        if (planned || (isRefresh() && !isRebuild())) {
+            nextRebuild = Rebuild.gather(nextRebuild, need);
+        } else {
+            rebuild = rebuild == null ? null : Rebuild.gather(rebuild, need);
+            raiseBarrier(at);
+        }
+    }
+
+    /**
+     * Notes a cascade into the table during a pass. If the cascade changes keys, or goes through the table's own stale rows, it can leave
+     * wrong rows in the ranges that the pass has finished.
+     */
+    void noteInPass(Cascade cascade, Position at) {
+        if (rebuild != null && planned) {
+            metCascade = true;
+            keysMoved |= cascade.move() != null;
+            if (!scanned && (cascade.move() != null || cascade.via().contains(table))) {
+                require(
+                        new Rebuild(
+                                "A cascade moved or passed through rows of " + table + " during its rebuild",
+                                rebuild.since(),
+                                false),
+                        at);
+            }
+        }
+    }
+
     /** The condition of a refresh's rows, which is empty for all rows; null for a copy. */
     public @Nullable String refreshCondition() {
         return refresh;
@@ -186,11 +279,13 @@ public final class TableCopy {
     }
 
     Checkpoint.Copy stored() {
-        return storedProgress().withRefreshes(refresh, List.copyOf(queuedRefreshes));
+        return storedProgress()
+                .withRefreshes(refresh, List.copyOf(queuedRefreshes))
+                .withRebuilds(rebuild, nextRebuild);
     }
 
     private Checkpoint.Copy storedProgress() {
-        if (unresumable && !isCopied()) {
+        if ((unresumable && !isCopied()) || awaitsSweep()) {
             return unstarted(table, false, !isRefresh());
         }
         if (!started || truncateFirst) {
@@ -207,7 +302,7 @@ public final class TableCopy {
         long inPages = left.stream()
                 .mapToLong(chunk -> chunk.page == null ? 0 : chunk.page.delivered())
                 .sum();
-        return new CopyStatus(table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied());
+        return new CopyStatus(table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied() && !isRebuild());
     }
 
     void add(Chunk chunk) {
@@ -252,6 +347,10 @@ public final class TableCopy {
 
     boolean isCopied() {
         return planned && chunks.isEmpty();
+    }
+
+    boolean awaitsSweep() {
+        return isRebuild() && isCopied() && !swept;
     }
 
     boolean sinkMayHoldRows() {

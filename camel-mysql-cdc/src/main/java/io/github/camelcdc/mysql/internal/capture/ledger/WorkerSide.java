@@ -58,6 +58,12 @@ public interface WorkerSide extends LedgerView {
     /** Notes that the route has finished a page, whose keys are thereby copied. */
     void complete(Page page);
 
+    /** Returns true once, when a pass of a rebuild has delivered all its pages. The caller must then sweep the table, and call {@link #swept}. */
+    boolean claimSweep(TableCopy copy);
+
+    /** Ends a pass, now that the rows which the source lacks are gone. */
+    void swept(TableCopy copy);
+
     /**
      * Notes that the session ends when the route has had only some of a page. The page stays released, so that no
      * change to the rest of it gets through.

@@ -235,7 +235,7 @@ public final class CascadeHandler {
         if (obstacle == null && !ledger.awaitsCopy(table)) {
             obstacle = values.known() ? limits.obstacleTo(first, step) : CascadeLimits.spellsOtherwise(first.key());
         }
-        if (obstacle != null && !upkeep.defersCopy(table, changesKey)) {
+        if (obstacle != null) {
             recopy(table, obstacle, transaction.logged());
         }
     }

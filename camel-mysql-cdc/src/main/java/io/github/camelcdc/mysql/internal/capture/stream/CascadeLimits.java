@@ -30,7 +30,7 @@ public record CascadeLimits(CascadeSink sink, FilterSettings filters, TableSelec
             if (selection.isUncapturedParent(via)) {
                 return "reached it through rows of " + via + ", which is not captured";
             } else if (new CascadeGraph(ledger.definitions(), selection).mayLackParentRows(via, filters)
-                    || sink.isOutdated(via)) {
+                    || (sink.isOutdated(via) && !via.equals(table.id()))) {
                 return "reached it through rows of " + via + " that the sink may lack";
             }
         }

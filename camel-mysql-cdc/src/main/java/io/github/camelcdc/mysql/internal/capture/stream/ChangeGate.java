@@ -79,6 +79,10 @@ public final class ChangeGate {
             awaitRead(page, key, table);
             return true;
         }
+        if (page.chunk().copy().isRebuild()) {
+            pageChanges.await(1, () -> page.admitsChanges() || ledger.isOver(page));
+            return true;
+        }
         // Never defer for a refresh. An interruption loses deferred changes, and a refresh starts again without the
         // TRUNCATE that would make up for them.
         if (!page.chunk().copy().isRefresh() && deferred.defer(page, event)) {

@@ -5,8 +5,10 @@ import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.ledger.StreamSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Collection;
+import java.util.List;
 
 /** The few things that a destination may ask of the stream. Only the stream's thread calls them. */
 public final class StreamControl {
@@ -38,6 +40,21 @@ public final class StreamControl {
             page.markUrgent();
             pageChanges.await(() -> ledger.isOver(page));
         }
+    }
+
+    /** Waits until a change to any of the table's rows can follow its released pages. */
+    void awaitPagesBeforeChange(TableId table) {
+        for (Page page : ledger.releasedPages(table)) {
+            page.markUrgentUnlessOvertaken();
+            pageChanges.await(1, () -> page.admitsChanges() || ledger.isOver(page));
+        }
+    }
+
+    /** Replaces a table's copy, which has not begun, with a pass of a rebuild. */
+    public void rebuildInstead(TableId table, Rebuild rebuild) {
+        ledger.apply(
+                List.of(new TableAction.CancelCopy(table), new TableAction.RebuildInPlace(table, rebuild)),
+                ledger.position());
     }
 
     public void storeCheckpoint() {

@@ -21,16 +21,20 @@ public final class TableActionRunner {
     private final StreamSide ledger;
     private final StreamControl control;
     private final UnknownTables unknownTables;
+    private final TableUpkeep upkeep;
     private String lastWarning = "";
 
-    public TableActionRunner(String name, StreamSide ledger, StreamControl control, UnknownTables unknownTables) {
+    public TableActionRunner(
+            String name, StreamSide ledger, StreamControl control, UnknownTables unknownTables, TableUpkeep upkeep) {
+        this.upkeep = upkeep;
         this.name = name;
         this.ledger = ledger;
         this.control = control;
         this.unknownTables = unknownTables;
     }
 
-    void runInTransaction(List<TableAction> actions, Position transactionEnd) {
+    void runInTransaction(List<TableAction> decided, Position transactionEnd) {
+        List<TableAction> actions = upkeep.adapt(decided);
         prepare(actions);
         noteLostDefinitions(actions, ledger.definitions());
         ledger.apply(actions, transactionEnd);
@@ -61,21 +65,23 @@ public final class TableActionRunner {
             if (action instanceof TableAction.Warn warning) {
                 warn(warning.message());
             }
-            // A warning changes no copy, but it does restart a refresh.
+            // A warning changes no copy and no rebuild, but it does restart a refresh.
             if (action instanceof TableAction.Refresh
-                    || (action instanceof TableAction.Warn && !ledger.isRefreshing(action.table()))) {
+                    || action instanceof TableAction.RebuildInPlace
+                    || (action instanceof TableAction.Warn
+                            && (!ledger.isRefreshing(action.table()) || ledger.isBehind(action.table())))) {
                 continue;
             }
             if (action instanceof TableAction.LookUpDefinition) {
                 unknownTables.lookUp(action.table());
             }
-            awaitReleasedPages(action.table());
+            control.awaitPages(action.table());
         }
     }
 
-    /** Waits until none of a table's pages is being delivered. */
+    /** Waits until a cascade into a table can follow the pages that are being delivered. */
     void awaitReleasedPages(TableId table) {
-        control.awaitPages(table);
+        control.awaitPagesBeforeChange(table);
     }
 
     /** Logs a warning unless it repeats the last one, because one transaction may cause the same warning many times. */

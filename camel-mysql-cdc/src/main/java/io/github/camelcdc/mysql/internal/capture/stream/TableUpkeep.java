@@ -4,7 +4,6 @@ import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.copy.CopyUpkeep;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
-import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 
 /** Keeps a destination's tables in step with the source's definitions, for one session. The stream's thread calls it. */
@@ -30,11 +29,8 @@ public interface TableUpkeep extends CopyUpkeep, CascadeSink {
      */
     void onStatement(LoggedStatement logged, StatementPlanner.Plan plan, Position transactionEnd, StatementSteps steps);
 
-    /**
-     * Notes a cascade that the destination cannot follow. Returns true if the copy under way may go on, to be followed
-     * by another, and false if the table's copy must start again at once.
-     *
-     * @param changesKey whether the cascade may have moved rows into a key range that is yet to be copied
-     */
-    boolean defersCopy(TableId table, boolean changesKey);
+    /** The actions to carry out in place of those that the policy has decided on. A target rebuilds a table that others would copy again. */
+    default List<TableAction> adapt(List<TableAction> actions) {
+        return actions;
+    }
 }

@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -150,6 +151,35 @@ public final class TargetConnection implements AutoCloseable {
     public void beginReadView() {
         run("open a read view", connection -> {
             Sql.execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            return true;
+        });
+    }
+
+    /**
+     * Runs writes, and undoes them if a unique index refuses one. The rest of the transaction stays.
+     *
+     * @return that refusal, or null if the writes succeeded
+     */
+    public @Nullable CaptureException undoOnDuplicate(Runnable writes) {
+        execute("SAVEPOINT mysql_cdc");
+        CaptureException refusal = null;
+        try {
+            writes.run();
+        } catch (CaptureException e) {
+            if (!(e.getCause() instanceof SQLException cause) || dialect().classify(cause) != TargetFault.DUPLICATE) {
+                throw e;
+            }
+            refusal = e;
+            execute("ROLLBACK TO SAVEPOINT mysql_cdc");
+            readyForWrites.clear();
+        }
+        execute("RELEASE SAVEPOINT mysql_cdc");
+        return refusal;
+    }
+
+    private void execute(String statement) {
+        run("run " + statement, connection -> {
+            Sql.execute(connection, statement);
             return true;
         });
     }

@@ -86,13 +86,18 @@ final class RecordJson {
     }
 
     private static TableRecord readEntry(JsonObject json) {
-        return new TableRecord(
+        TableRecord entry = new TableRecord(
                 readTable(json.object("table")),
                 json.has("staging") ? readTable(json.object("staging")) : null,
                 TableRecord.Rows.valueOf(json.string("rows")),
                 json.objects("leftovers", SchemaJson::readId),
                 RowScope.of(json.stringOrNull("rowFilter")),
                 new TableRecord.Notes(json.string("changedAt"), json.string("renamedAt"), json.string("awaited")));
+        // A stored staging table that is "relaxed" lacks its unique indexes. It is dropped, and the rebuild starts
+        // again.
+        return json.has("staging") && json.object("staging").flag("relaxed")
+                ? entry.leaving(entry.current().name())
+                : entry;
     }
 
     private static JsonObject writeTable(StoredTable table) {
@@ -111,7 +116,6 @@ final class RecordJson {
                 .put("tag", table.tag())
                 .putIfSet("ours", table.ours())
                 .putIfSet("refused", sorted(table.refused()))
-                .putIfSet("relaxed", table.relaxed())
                 .putIfSet("generated", sorted(table.traits().generated()))
                 .putIfSet("selfUpdating", sorted(table.traits().selfUpdating()))
                 .putIfSet("unique", sorted(table.traits().unique()))
@@ -136,7 +140,6 @@ final class RecordJson {
                 json.string("tag"),
                 json.flag("ours"),
                 names(json, "refused"),
-                json.flag("relaxed"),
                 new Traits(
                         names(json, "generated"),
                         names(json, "selfUpdating"),

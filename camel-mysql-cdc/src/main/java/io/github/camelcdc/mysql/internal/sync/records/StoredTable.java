@@ -15,7 +15,6 @@ import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -28,10 +27,9 @@ import java.util.regex.Pattern;
  * @param tag the suffix of its index names on PostgreSQL
  * @param ours whether this capture created it and shares it with nobody, so that its layout follows from its model
  * @param refused the {@link Features} that the target has rejected
- * @param relaxed whether it is a staging table with no unique index but its key, so that stale rows cannot block others
  */
 public record StoredTable(
-        TableId name, TableModel model, String tag, boolean ours, Set<String> refused, boolean relaxed, Traits traits) {
+        TableId name, TableModel model, String tag, boolean ours, Set<String> refused, Traits traits) {
     private static final Pattern TEXT_TYPE = Pattern.compile("(?i)(\\w*text|\\w*char)\\b[^\\[]*");
 
     public static String newTag() {
@@ -45,14 +43,12 @@ public record StoredTable(
         return new TableId(beside.database(), TargetTable.SPARE_PREFIX + tag);
     }
 
-    public static StoredTable ours(
-            DdlDialect ddl, TableId name, TableModel model, String tag, Set<String> refused, boolean relaxed) {
-        return new StoredTable(
-                name, model, tag, true, refused, relaxed, Traits.of(model, layout(ddl, model, tag, refused, relaxed)));
+    public static StoredTable ours(DdlDialect ddl, TableId name, TableModel model, String tag, Set<String> refused) {
+        return new StoredTable(name, model, tag, true, refused, Traits.of(model, ddl.layout(model, tag, refused)));
     }
 
     public TableLayout layout(DdlDialect ddl) {
-        return layout(ddl, model, tag, refused, relaxed);
+        return ddl.layout(model, tag, refused);
     }
 
     public TableFit fit(DdlDialect ddl) {
@@ -60,28 +56,18 @@ public record StoredTable(
     }
 
     public StoredTable named(TableId other) {
-        return new StoredTable(other, model, tag, ours, refused, relaxed, traits);
-    }
-
-    public StoredTable withRelaxed(boolean other) {
-        return new StoredTable(name, model, tag, ours, refused, other, traits);
+        return new StoredTable(other, model, tag, ours, refused, traits);
     }
 
     public StoredTable withModel(TableModel other) {
-        return new StoredTable(name, other, tag, ours, refused, relaxed, traits);
+        return new StoredTable(name, other, tag, ours, refused, traits);
     }
 
     /** The same table, as one whose columns and indexes are whatever the target's information_schema shows. */
     public StoredTable asFound(DdlDialect ddl, ExistingTable found) {
         StoredTable mapped = withModel(model.withMapping(TableFit.mappingOf(ddl, model, found)));
         return new StoredTable(
-                name,
-                mapped.model,
-                tag,
-                false,
-                refused,
-                relaxed,
-                mapped.fit(ddl).traitsOf(found));
+                name, mapped.model, tag, false, refused, mapped.fit(ddl).traitsOf(found));
     }
 
     public TargetTable forWriting(DdlDialect ddl) {
@@ -131,14 +117,5 @@ public record StoredTable(
                         .limit(1))
                 .distinct()
                 .toList();
-    }
-
-    private static TableLayout layout(
-            DdlDialect ddl, TableModel model, String tag, Set<String> refused, boolean relaxed) {
-        Set<String> without = new HashSet<>(refused);
-        model.source().indexes().stream()
-                .filter(index -> relaxed && (index.unique() || index.functional() != null))
-                .forEach(index -> without.addAll(List.of(Features.of(index), Features.uniquenessOf(index))));
-        return ddl.layout(model, tag, without);
     }
 }

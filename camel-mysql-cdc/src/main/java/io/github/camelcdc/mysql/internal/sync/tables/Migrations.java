@@ -87,16 +87,11 @@ public final class Migrations {
             TableId name = Objects.requireNonNull(names.get(table.id()));
             TableModel model = Objects.requireNonNull(models.get(table.id()));
             ExistingTable found = existing.get(name);
-            StoredTable stored =
-                    record != null && hasColumnsOf(record.table().model().source(), table)
-                            ? record.table()
-                            : StoredTable.ours(
-                                    ddl,
-                                    name,
-                                    model,
-                                    record != null ? record.table().tag() : StoredTable.newTag(),
-                                    Set.of(),
-                                    false);
+            StoredTable stored = record != null
+                            && hasColumnsOf(record.table().model().source(), table)
+                    ? record.table()
+                    : StoredTable.ours(
+                            ddl, name, model, record != null ? record.table().tag() : StoredTable.newTag(), Set.of());
             boolean ours = found == null
                     || shared.contains(name)
                     || (record != null && (record.table().ours() || isChangedOnWayBack(record, settings)));

@@ -158,11 +158,7 @@ final class TableAdmission {
             return;
         }
         TableMaker maker = new TableMaker(runner);
-        maker.create(
-                finding.name(),
-                plans.liveModelOf(finding.source(), null, false),
-                false,
-                table -> recordOf(table, rows));
+        maker.create(finding.name(), plans.liveModelOf(finding.source(), null, false), table -> recordOf(table, rows));
         LOG.info("Capture {}: created the target's table {}", runner.records().capture(), finding.name());
         maker.logLeftOut(known.require(source).table(), List.of());
     }

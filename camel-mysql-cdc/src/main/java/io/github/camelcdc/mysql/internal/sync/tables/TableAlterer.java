@@ -126,9 +126,8 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
      * then be {@linkplain #noteTraits read} from the target.
      */
     StoredTable altered(StoredTable before, TableModel model, Set<String> refused) {
-        StoredTable ours =
-                StoredTable.ours(runner.ddl(), before.name(), model, before.tag(), refused, before.relaxed());
-        return new StoredTable(ours.name(), model, ours.tag(), before.ours(), refused, ours.relaxed(), ours.traits());
+        StoredTable ours = StoredTable.ours(runner.ddl(), before.name(), model, before.tag(), refused);
+        return new StoredTable(ours.name(), model, ours.tag(), before.ours(), refused, ours.traits());
     }
 
     void noteTraits(TableId source) {

@@ -228,8 +228,7 @@ record TableInspector(
                 name,
                 plans.modelOf(table, entry),
                 entry != null ? entry.table().tag() : tagOf(name, filter),
-                Set.of(),
-                false);
+                Set.of());
         StoredTable found = entry != null ? entry.table() : wanted;
         List<String> misfits = List.of();
         if (definition != null) {

@@ -75,8 +75,7 @@ record TableKeeper(
         indexForCascades(table.id());
     }
 
-    /** @param relaxed whether cascades that the target cannot follow are to be expected during the copy */
-    void beginCopy(TableDefinition table, boolean relaxed) {
+    void beginCopy(TableDefinition table) {
         TableId source = table.id();
         TableRecord known = runner.entries().of(source);
         if (known == null || !runner.exists(steps.dropStaging(known).table().name())) {
@@ -86,7 +85,7 @@ record TableKeeper(
         // Until the copy ends, the capture owns the rows of both its former filter and its current one.
         TableRecord record = stored.withScope(stored.scope().or(plans.scopeOf(source)));
         boolean hasRows = rows.hasAny(record.table(), TableSteps.scopeOf(record));
-        steps.run(plans.needs().onCopyStart(record.rows(), hasRows, relaxed), record, table, null);
+        steps.run(plans.needs().onCopyStart(record.rows(), hasRows), record, table, null);
         indexForCascades(source);
     }
 

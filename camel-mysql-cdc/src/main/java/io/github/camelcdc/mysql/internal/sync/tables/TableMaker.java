@@ -23,15 +23,15 @@ record TableMaker(DdlRunner runner) {
     /**
      * @param entryOf gives the record to store once the table exists
      */
-    void create(TableId name, TableModel model, boolean relaxed, Function<StoredTable, TableRecord> entryOf) {
+    void create(TableId name, TableModel model, Function<StoredTable, TableRecord> entryOf) {
         runner.requireDatabase(name, model.source().collation());
         runner.prepareTypes(model, null);
         String tag = StoredTable.newTag();
-        StoredTable table = StoredTable.ours(runner.ddl(), name, model, tag, Set.of(), relaxed);
+        StoredTable table = StoredTable.ours(runner.ddl(), name, model, tag, Set.of());
         try {
             create(table, entryOf);
         } catch (RefusedException e) {
-            create(StoredTable.ours(runner.ddl(), name, model, tag, refusedFeatures(name, model), relaxed), entryOf);
+            create(StoredTable.ours(runner.ddl(), name, model, tag, refusedFeatures(name, model)), entryOf);
         }
     }
 

@@ -15,8 +15,7 @@ import java.util.function.Supplier;
  * if the answer matters.
  *
  * <p>A table's rows are {@code FOREIGN} until its first copy begins, {@code PARTIAL} during that copy, and {@code
- * COMPLETE} from its end on. A complete table is never emptied for another copy. That copy is a rebuild, which goes to
- * a staging table.
+ * COMPLETE} from its end on. A complete table is never emptied for another copy. It is rebuilt instead.
  *
  * @param copiesAutomatically false with {@code snapshotMode=noData}, where a table is expected to have rows already
  */
@@ -99,18 +98,17 @@ record TableNeeds(OnExistingRows onExistingRows, boolean copiesAutomatically) {
      * The steps before a copy reads the table from its first row.
      *
      * @param hasRows whether the table has rows that would be the capture's
-     * @param relaxed whether cascades that the target cannot follow are to be expected during the copy
      */
-    List<TableStep> onCopyStart(TableRecord.Rows rows, boolean hasRows, boolean relaxed) {
+    List<TableStep> onCopyStart(TableRecord.Rows rows, boolean hasRows) {
         if (hasRows && rows == FOREIGN && refusesForeignRows()) {
             return List.of(new TableStep.RefuseRows());
         } else if (hasRows && (rows == COMPLETE || (rows == FOREIGN && onExistingRows != OnExistingRows.REPLACE))) {
-            return List.of(new TableStep.Stage(true, relaxed));
+            return List.of(new TableStep.BeginRebuild());
         }
         return List.of(
                 new TableStep.Empty(rows == FOREIGN ? TableStep.Cause.REPLACED : TableStep.Cause.COPY_RESTARTED),
                 new TableStep.Reshape(),
-                relaxed ? new TableStep.Stage(false, true) : new TableStep.Note(PARTIAL));
+                new TableStep.Note(PARTIAL));
     }
 
     /**

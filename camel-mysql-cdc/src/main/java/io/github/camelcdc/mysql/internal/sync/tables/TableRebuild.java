@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.RowScope;
+import io.github.camelcdc.mysql.internal.sync.layout.TableChange;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.records.RecordUpdate;
@@ -15,22 +16,65 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Rebuilds a table without readers ever seeing it empty. The rows are copied into a staging table, which is then merged
- * into the real table, or replaces it if their definitions differ.
+ * Gives a table that is being rebuilt its new definition, without readers ever seeing it empty. The table is altered in place, and the
+ * passes then correct its rows. If that is not possible, they fill a staging table, which takes its place.
  */
 record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, TableRows rows) {
-    /**
-     * @param relaxed whether to leave out the unique indexes, so that outdated rows cannot block others
-     */
-    void createStaging(TableRecord entry, TableModel model, boolean relaxed) {
+
+    /** Stores the record, with its table altered for a model. Returns false, with nothing changed, if that takes a staging table. */
+    boolean alterInPlace(TableRecord entry, TableModel model) {
+        StoredTable before = entry.table();
+        if (model.equals(before.model())) {
+            runner.save(entry);
+            return true;
+        }
+        runner.prepareTypes(model, before.model());
+        StoredTable after = alterer.altered(
+                before, model, before.refused().isEmpty() ? Set.of() : maker.refusedFeatures(before.name(), model));
+        TableChange change = alterer.change(before, after, Map.of(), false);
+        if (!keepsRowsUsable(before.model(), model, change)) {
+            return false;
+        }
+        try {
+            runner.change(
+                    "alter the table " + before.name(),
+                    runner.ddl().alter(before.name(), change),
+                    before.name(),
+                    RecordUpdate.of(entry.withTables(after, null)));
+        } catch (RefusedException e) {
+            return false;
+        }
+        alterer.noteTraits(entry.source());
+        if (after.ours()) {
+            maker.logLeftOut(after, change.before().leftOut());
+        }
+        return true;
+    }
+
+    /** Whether the old rows have the values of the new key, and lose no column that may only have been renamed. */
+    private static boolean keepsRowsUsable(TableModel before, TableModel after, TableChange change) {
+        boolean addsColumn = change.columns().stream().anyMatch(step -> step.before() == null);
+        return change.before().surrogateKey() == change.after().surrogateKey()
+                && (before.live() == null) == (after.live() == null)
+                && !(addsColumn && !change.droppedColumns().isEmpty())
+                && after.key().stream()
+                        .allMatch(column -> before.sees(column)
+                                && Objects.equals(
+                                        before.masks().get(column),
+                                        after.masks().get(column)));
+    }
+
+    void createStaging(TableRecord entry, TableModel model) {
         StoredTable real = entry.table();
         String tag = StoredTable.newTag();
         TableId name = StoredTable.spareName(real.name(), tag);
         if (real.ours()) {
-            maker.create(name, model, relaxed, staging -> entry.withTables(real, staging));
+            maker.create(name, model, staging -> entry.withTables(real, staging));
             return;
         }
         // For a table that someone else made, create the staging table LIKE it, so that their types and extra columns
@@ -39,14 +83,13 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
         runner.save(entry.leaving(name));
         runner.execute("create the staging table " + name, List.of(runner.ddl().createLike(name, real.name())));
         runner.connection().commit();
-        StoredTable like = new StoredTable(name, real.model(), tag, false, real.refused(), false, real.traits());
+        StoredTable like = new StoredTable(name, real.model(), tag, false, real.refused(), real.traits());
         StoredTable staging =
                 model.equals(real.model()) ? like : alterer.altered(like, model, maker.refusedFeatures(name, model));
         runner.execute(
                 "alter a copy of " + real.name(),
                 runner.ddl().alter(name, alterer.change(like, staging, Map.of(), true)));
-        runner.save(entry.withTables(
-                real, staging.withRelaxed(relaxed && real.traits().unique().isEmpty())));
+        runner.save(entry.withTables(real, staging));
         alterer.noteTraits(entry.source());
     }
 
@@ -169,24 +212,8 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
         DdlDialect ddl = runner.ddl();
         TableId real = entry.table().name();
         StoredTable staging = requireNonNull(entry.staging());
-        if (staging.relaxed() && staging.ours()) {
-            StoredTable strict = StoredTable.ours(
-                    ddl,
-                    staging.name(),
-                    staging.model(),
-                    staging.tag(),
-                    maker.refusedFeatures(real, staging.model()),
-                    false);
-            List<String> addIndexes = ddl.alter(staging.name(), alterer.change(staging, strict, Map.of(), false));
-            runner.change(
-                    "add the unique indexes of " + real,
-                    addIndexes,
-                    staging.name(),
-                    RecordUpdate.of(entry.withCurrent(strict)));
-            staging = strict;
-        }
-        TableRecord done =
-                entry.withTables(staging.named(real).withRelaxed(false), null).withRows(TableRecord.Rows.COMPLETE);
+
+        TableRecord done = entry.withTables(staging.named(real), null).withRows(TableRecord.Rows.COMPLETE);
         List<Map.Entry<TableId, TableId>> moves = new ArrayList<>();
         if (exists && runner.hasDependents(real)) {
             // Drop instead of renaming: foreign keys would follow a rename to the old table, but after a drop they find

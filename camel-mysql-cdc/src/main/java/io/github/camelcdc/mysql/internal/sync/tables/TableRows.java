@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -72,6 +73,14 @@ final class TableRows {
     boolean hasAny(StoredTable table, RowScope scope, String condition) {
         return !scan(
                 connection, table, scope, scope.isFiltered() ? condition : condition + " LIMIT 1", identity -> false);
+    }
+
+    /** Passes on some columns of each row in a scope. */
+    void read(StoredTable table, RowScope scope, List<TargetColumn> wanted, Consumer<@Nullable Object[]> receiver) {
+        scan(connection, table, scope, "TRUE", wanted, row -> {
+            receiver.accept(row);
+            return true;
+        });
     }
 
     /** Counts rows, up to one more than a limit. */
@@ -228,15 +237,26 @@ final class TableRows {
             RowScope scope,
             String condition,
             Predicate<@Nullable Object[]> receiver) {
+        return scan(reader, table, scope, condition, null, receiver);
+    }
+
+    /** @param wanted null for the identifying columns */
+    private boolean scan(
+            TargetConnection reader,
+            StoredTable table,
+            RowScope scope,
+            String condition,
+            @Nullable List<TargetColumn> wanted,
+            Predicate<@Nullable Object[]> receiver) {
         String obstacle = scope.obstacleIn(table.model());
         if (obstacle != null) {
             throw new CaptureException(
                     "The target's table " + table.name() + " may hold rows of others, and " + obstacle);
         }
         List<TargetColumn> tested = columnsOf(scope, table.forWriting(ddl));
-        List<TargetColumn> identity = identityOf(table, scope);
-        RowFilter matcher = bind(scope, table, tested, source.source());
-        if (matcher.matchesNothing()) {
+        List<TargetColumn> identity = wanted != null ? wanted : identityOf(table, scope);
+        RowFilter matcher = scope.isFiltered() ? bind(scope, table, tested, source.source()) : null;
+        if (matcher != null && matcher.matchesNothing()) {
             return true;
         }
         // The constant keeps the query valid for a filter that names no column, on a table without a key.
@@ -250,7 +270,7 @@ final class TableRows {
                 ResultSet rows =
                         statement.executeQuery("SELECT " + columns + " FROM " + quoted(table) + " WHERE " + condition);
                 while (rows.next()) {
-                    if (matcher.matches(read(rows, 1, tested))
+                    if ((matcher == null || matcher.matches(read(rows, 1, tested)))
                             && !receiver.test(read(rows, 1 + tested.size(), identity))) {
                         return false;
                     }

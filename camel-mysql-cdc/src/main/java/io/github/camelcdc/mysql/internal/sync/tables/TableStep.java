@@ -36,13 +36,8 @@ sealed interface TableStep {
     /** Records how complete the table's copy is, and that its rows are those of the current row filter. */
     record Note(TableRecord.Rows rows) implements TableStep {}
 
-    /**
-     * Starts a rebuild: the copy goes to a staging table.
-     *
-     * @param keepsRows whether the real table keeps its rows for readers meanwhile
-     * @param relaxed whether the staging table has no unique indexes, so that stale rows cannot block others
-     */
-    record Stage(boolean keepsRows, boolean relaxed) implements TableStep {}
+    /** Gives a table that keeps its rows the source's definition or, where that is not possible, a staging table. */
+    record BeginRebuild() implements TableStep {}
 
     record Drop() implements TableStep {}
 

@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.sync.layout.RowScope;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
+import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.records.RecordUpdate;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
@@ -14,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,8 +70,8 @@ final class TableSteps {
                 reshape(requireNonNull(table));
             } else if (step instanceof TableStep.Note note) {
                 runner.save(withPresentScope(record).withRows(note.rows()));
-            } else if (step instanceof TableStep.Stage stage) {
-                stage(record, requireNonNull(table), stage);
+            } else if (step instanceof TableStep.BeginRebuild) {
+                beginRebuild(record.withRows(TableRecord.Rows.COMPLETE), requireNonNull(table));
             } else if (step instanceof TableStep.Drop) {
                 drop(record);
             } else if (step instanceof TableStep.Forget) {
@@ -118,6 +120,15 @@ final class TableSteps {
             rows.deleteAll(staging, RowScope.ALL);
         }
         deleteRows(record, TableStep.Cause.TRUNCATED);
+    }
+
+    /** As {@link TargetSchema#readOwnRows}. */
+    void readOwnRows(TableRecord record, List<TargetColumn> columns, Consumer<@Nullable Object[]> receiver) {
+        rows.read(
+                record.current(),
+                record.staging() != null ? RowScope.ALL : scopeOfRebuild(noteSharing(record)),
+                columns,
+                receiver);
     }
 
     void forget(TableRecord record) {
@@ -191,23 +202,23 @@ final class TableSteps {
         if (!model.equals(record.table().model()) && !rows.hasAny(record.table(), scopeOf(record))) {
             exclusively(table.id(), record.table().name(), () -> {
                 new CascadeIndexes(runner, plans).dropOutdated(record.table(), model);
-                rebuild.createStaging(record.withoutStaging(), model, false);
+                rebuild.createStaging(record.withoutStaging(), model);
                 rebuild.finish(known.require(table.id()), scopeOf(record));
             });
         }
     }
 
-    private void stage(TableRecord record, TableDefinition table, TableStep.Stage stage) {
-        LOG.info(
-                "Capture {}: rebuilding the target's table {}, which keeps its rows until the new copy is complete",
-                capture(),
-                record.table().name());
-        rebuild.createStaging(
-                stage.keepsRows()
-                        ? record.withRows(TableRecord.Rows.COMPLETE)
-                        : withPresentScope(record).withRows(TableRecord.Rows.PARTIAL),
-                plans.liveModelOf(table, record, true),
-                stage.relaxed());
+    private void beginRebuild(TableRecord record, TableDefinition table) {
+        TableModel model = plans.liveModelOf(table, record, true);
+        exclusively(table.id(), record.table().name(), () -> {
+            if (!rebuild.alterInPlace(record, model)) {
+                LOG.info(
+                        "Capture {}: the target's table {} is replaced by way of a staging table",
+                        capture(),
+                        record.table().name());
+                rebuild.createStaging(record, model);
+            }
+        });
     }
 
     private void drop(TableRecord record) {

@@ -165,7 +165,7 @@ public final class TargetCheck {
                     existence.put(
                             found != null && !found.ours()
                                     ? found
-                                    : StoredTable.ours(ddl, finding.name(), model, "", Set.of(), false),
+                                    : StoredTable.ours(ddl, finding.name(), model, "", Set.of()),
                             found != null && !found.ours());
                 }
                 if (finding.found() == null && finding.refusals().isEmpty()) {

@@ -13,7 +13,9 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
+import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
@@ -30,6 +32,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -80,7 +83,7 @@ public final class TargetSchema implements TargetTables {
         return now.entries().forWriting(source, entry -> {
             TableDefinition definition = now.ledger().definitions().of(source);
             boolean stale = definition != null
-                    && isOutOfDate(source)
+                    && now.ledger().hasUnplannedCopy(source)
                     && !now.plans()
                             .modelOf(definition, entry)
                             .equals(entry.current().model());
@@ -139,7 +142,53 @@ public final class TargetSchema implements TargetTables {
 
     @Override
     public boolean isOutOfDate(TableId source) {
-        return session().ledger().hasUnplannedCopy(source);
+        return session().ledger().hasUnplannedCopy(source) || session().ledger().isBehind(source);
+    }
+
+    @Override
+    public @Nullable TargetTable replacedTableOf(TableId source) {
+        Session now = session();
+        TableRecord entry = now.entries().of(source);
+        if (entry == null || entry.staging() == null || entry.scope().isFiltered()) {
+            return null;
+        }
+        TableModel old = entry.table().model();
+        boolean findsRows = old.key().stream()
+                .allMatch(column -> Objects.equals(
+                        old.masks().get(column), entry.current().model().masks().get(column)));
+        return findsRows ? entry.table().forWriting(now.plans().ddl()) : null;
+    }
+
+    /** Passes on some columns of each row that a rebuild of the table may delete. The receiver must not use the connection. */
+    public void readOwnRows(
+            TargetConnection connection,
+            TableId source,
+            List<TargetColumn> columns,
+            Consumer<@Nullable Object[]> receiver) {
+        keeperOn(connection).steps().readOwnRows(session().entries().require(source), columns, receiver);
+    }
+
+    /** Whether a pass may take the target's rows in a range of keys for those of the source's range: they are all ours, and no step has changed any. */
+    public boolean holdsPlainCopy(TargetConnection connection, TableId source) {
+        return !session().entries().require(source).scope().isFiltered() && !notes().hasChangingStep(connection);
+    }
+
+    /** Whether the capture has written to a table for the source's current definition, so that the table can be rebuilt as it is. */
+    public boolean fitsDefinition(TableId source) {
+        Session now = session();
+        TableRecord entry = now.entries().of(source);
+        TableDefinition definition = now.ledger().definitions().of(source);
+        return entry != null
+                && definition != null
+                && entry.rows() != TableRecord.Rows.FOREIGN
+                && now.plans().modelOf(definition, entry).equals(entry.current().model());
+    }
+
+    public boolean exists(TableId source) {
+        TableId name = session().entries().require(source).current().name();
+        try (TargetConnection connection = database.connect()) {
+            return keeperOn(connection).runner().exists(name);
+        }
     }
 
     @Override
@@ -161,10 +210,8 @@ public final class TargetSchema implements TargetTables {
         }
     }
 
-    /**
-     * The tables that are being rebuilt, and hold their old rows until the new copy is complete. Any thread may ask.
-     */
-    public List<TableId> tablesBeingRebuilt() {
+    /** The tables that have all their rows, and wait for a copy that will be a rebuild. Any thread may ask. */
+    public List<TableId> tablesAwaitingRebuild() {
         Session now = session;
         return now == null
                 ? List.of()
@@ -172,7 +219,7 @@ public final class TargetSchema implements TargetTables {
                         .flatMap(copy -> Stream.ofNullable(now.entries().of(copy.table())))
                         .filter(entry -> entry.staging() != null
                                 || (entry.rows() == TableRecord.Rows.COMPLETE
-                                        && now.ledger().awaitsCopy(entry.source())))
+                                        && now.ledger().hasUnplannedCopy(entry.source())))
                         .map(TableRecord::source)
                         .toList();
     }
@@ -287,14 +334,11 @@ public final class TargetSchema implements TargetTables {
         return needingCopy;
     }
 
-    /**
-     * Prepares for a copy that starts at the table's first row.
-     *
-     * @param cascadesExpected whether the copy should {@linkplain #toleratesStaleRows tolerate stale rows}, if it can
-     */
-    public void beginCopy(TableDefinition table, boolean cascadesExpected) {
-        run(keeper -> keeper.beginCopy(table, cascadesExpected));
+    /** Prepares for a copy that starts at the table's first row. Returns true if the table keeps its rows, and must be rebuilt instead. */
+    public boolean beginCopy(TableDefinition table) {
+        run(keeper -> keeper.beginCopy(table));
         session().entries().forget(table.id());
+        return session().entries().require(table.id()).rows() == TableRecord.Rows.COMPLETE;
     }
 
     /** Whether the rows of a copy go to a staging table, so that {@link #endCopy} needs all changes so far. */
@@ -306,7 +350,7 @@ public final class TargetSchema implements TargetTables {
     /**
      * Completes a copy, and finishes any rebuild.
      *
-     * @param outdated whether some copied rows are known to be stale, so that another copy follows
+     * @param outdated whether some copied rows are known to be stale, so that a pass of a rebuild follows
      */
     public void endCopy(TableId table, boolean outdated) {
         run(keeper -> keeper.endCopy(table, outdated));
@@ -341,12 +385,6 @@ public final class TargetSchema implements TargetTables {
                                 .contains(stored.model().stored(column).name())
                         ? ColumnPresence.COMPUTED
                         : ColumnPresence.WRITTEN;
-    }
-
-    /** Whether the copy under way can go on although some of its rows are out of date. */
-    public boolean toleratesStaleRows(TableId table) {
-        StoredTable stored = currentOf(table);
-        return stored != null && stored.relaxed();
     }
 
     /**

@@ -14,7 +14,12 @@ public interface TargetTables {
     @Nullable
     TargetTable tableOf(TableId source);
 
-    /** Whether a table waits for a new copy, so that it may still hold rows which the source no longer has. */
+    /** The table that readers see while a staging table is filled, if it can take changes; else null. */
+    default @Nullable TargetTable replacedTableOf(TableId source) {
+        return null;
+    }
+
+    /** Whether a table has or awaits a rebuild or a new copy, so that it may still hold rows which the source no longer has. */
     default boolean isOutOfDate(TableId source) {
         return false;
     }

@@ -66,25 +66,20 @@ class TableNeedsTest {
     @ParameterizedTest
     @EnumSource
     void completeTableIsNeverEmptiedForAnotherCopy(OnExistingRows option) {
-        assertThat(new TableNeeds(option, true).onCopyStart(COMPLETE, true, false))
-                .containsExactly(new TableStep.Stage(true, false));
+        assertThat(new TableNeeds(option, true).onCopyStart(COMPLETE, true))
+                .containsExactly(new TableStep.BeginRebuild());
     }
 
     @Test
     void rowsOfOthersAreDeletedOnlyIfTheUserAsksForIt() {
-        assertThat(USUAL.onCopyStart(FOREIGN, true, false)).containsExactly(new TableStep.RefuseRows());
-        assertThat(new TableNeeds(OnExistingRows.REPAIR, true).onCopyStart(FOREIGN, true, false))
-                .containsExactly(new TableStep.Stage(true, false));
-        assertThat(new TableNeeds(OnExistingRows.REPLACE, true).onCopyStart(FOREIGN, true, false))
+        assertThat(USUAL.onCopyStart(FOREIGN, true)).containsExactly(new TableStep.RefuseRows());
+        assertThat(new TableNeeds(OnExistingRows.REPAIR, true).onCopyStart(FOREIGN, true))
+                .containsExactly(new TableStep.BeginRebuild());
+        assertThat(new TableNeeds(OnExistingRows.REPLACE, true).onCopyStart(FOREIGN, true))
                 .containsExactly(
                         new TableStep.Empty(TableStep.Cause.REPLACED),
                         new TableStep.Reshape(),
                         new TableStep.Note(PARTIAL));
-    }
-
-    @Test
-    void copyThatExpectsCascadesGoesToARelaxedStagingTable() {
-        assertThat(USUAL.onCopyStart(PARTIAL, true, true)).endsWith(new TableStep.Stage(false, true));
     }
 
     @Test

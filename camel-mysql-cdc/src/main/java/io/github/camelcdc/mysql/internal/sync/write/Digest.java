@@ -1,4 +1,4 @@
-package io.github.camelcdc.mysql.internal.verify;
+package io.github.camelcdc.mysql.internal.sync.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,10 +8,10 @@ import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
 
 /** The first 128 bits of the SHA-256 of some values. It stands for a row without a key, or for a value too large to keep. */
-record Digest(long high, long low) {
+public record Digest(long high, long low) {
 
     /** The values must be in the form of {@link Values#canonical}. */
-    static Digest of(@Nullable Object... values) {
+    public static Digest of(@Nullable Object... values) {
         MessageDigest sha = sha256();
         for (Object value : values) {
             byte[] bytes = value instanceof byte[] plain

@@ -1,4 +1,4 @@
-package io.github.camelcdc.mysql.internal.verify;
+package io.github.camelcdc.mysql.internal.sync.write;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
  * Compares a target's value with the source's. They must be equal bit for bit, except where the target prints the same
  * value differently.
  */
-final class Values {
+public final class Values {
     private static final Pattern IPV6 = Pattern.compile("[0-9a-f]*:[0-9a-f:.]+");
     private static final int LONGEST_KEPT = 256;
 
     private final boolean hidesNegativeZero;
 
-    Values(boolean hidesNegativeZero) {
+    public Values(boolean hidesNegativeZero) {
         this.hidesNegativeZero = hidesNegativeZero;
     }
 
     /** Whether two values are the same. {@code found} may have been {@linkplain #shortened shortened}. */
-    boolean same(TargetColumn column, @Nullable Object expected, @Nullable Object found) {
+    public boolean same(TargetColumn column, @Nullable Object expected, @Nullable Object found) {
         if (found instanceof Digest digest) {
             return digest.equals(Digest.of(canonical(column, expected)));
         }
@@ -36,8 +36,7 @@ final class Values {
     }
 
     /** The value, or its digest if it is long. */
-    @Nullable
-    Object shortened(TargetColumn column, @Nullable Object value) {
+    public @Nullable Object shortened(TargetColumn column, @Nullable Object value) {
         boolean isLong = value instanceof String text
                 ? text.length() > LONGEST_KEPT
                 : value instanceof byte[] bytes ? bytes.length > LONGEST_KEPT : value instanceof float[];
@@ -48,8 +47,7 @@ final class Values {
      * A value's canonical form, which all representations of that value share. It is a byte array, or an object whose
      * {@code toString} is unique to the value.
      */
-    @Nullable
-    Object canonical(TargetColumn target, @Nullable Object given) {
+    public @Nullable Object canonical(TargetColumn target, @Nullable Object given) {
         Column column = target.source();
         Conversion conversion = target.conversion();
         Object value = conversion == null || given == null ? given : conversion.canonical(given);

@@ -1,0 +1,226 @@
+package io.github.camelcdc.mysql.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.ChangeEvent;
+import io.github.camelcdc.mysql.model.Verification;
+import io.github.camelcdc.mysql.testing.Gate;
+import io.github.camelcdc.mysql.testing.SteadyWriter;
+import io.github.camelcdc.mysql.testing.TestCapture;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import io.github.camelcdc.mysql.testing.VerifyTestBase;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Rebuilds of a table {@code leaf}, which cascades reach through a table that is not captured. */
+class RebuildTest extends VerifyTestBase {
+
+    private static final int ROWS = 1000;
+
+    /** One key for each way of finding the rows that only the target has. */
+    enum Keys {
+        INTEGER("id INT PRIMARY KEY, code INT UNIQUE"),
+        TEXT("id VARCHAR(9) PRIMARY KEY, code INT UNIQUE"),
+        NONE("id INT, code INT");
+
+        final String columns;
+
+        Keys(String columns) {
+            this.columns = columns;
+        }
+    }
+
+    private final AtomicBoolean holding = new AtomicBoolean();
+    private Gate gate;
+
+    static Stream<Object[]> targetsAndKeys() {
+        return Stream.of(TestTarget.Kind.MYSQL, TestTarget.Kind.POSTGRESQL)
+                .flatMap(kind -> Stream.of(Keys.values()).map(keys -> new Object[] {kind, keys}));
+    }
+
+    @ParameterizedTest
+    @MethodSource("targetsAndKeys")
+    void changesFlowDuringAPassAndCausesAreGatheredAndOnlyDifferencesAreWritten(TestTarget.Kind kind, Keys keys)
+            throws Exception {
+        createTables(kind, keys.columns);
+        capture.start().catchUp();
+        long before = writeCounter();
+        holdAPassFor("DELETE FROM root WHERE id = 1");
+
+        sql("INSERT INTO leaf VALUES (9999, 9999, 50, 0)");
+        TestCapture.await(() -> leafs("code = 9999") == 1);
+        for (int root = 2; root < 10; root++) {
+            sql("DELETE FROM root WHERE id = " + root);
+        }
+        CaptureStatus status = capture.status();
+        assertThat(status.caughtUp()).isFalse();
+        assertThat(status.needsRepair()).containsExactly(database + ".leaf");
+        assertThat(status.behind().get(0).cause()).contains("middle, which is not captured");
+        assertThat(status.lagMillis()).isPositive();
+        assertThat(target.tables(database)).containsExactlyInAnyOrder("leaf", "root");
+
+        gate.open();
+        assertLeafEndsEqual();
+        assertThat(capture.status().behind()).isEmpty();
+        assertThat(capture.events("READ").size())
+                .as("the copy and at most three passes")
+                .isLessThan(4 * ROWS + 100);
+        assertThat(rowsWrittenSince(before)).isLessThan(ROWS / 2);
+    }
+
+    @ParameterizedTest
+    @MethodSource("targetsAndKeys")
+    @Tag("matrix")
+    void tableEndsEqualAfterAStopInAPassAndUnderWrites(TestTarget.Kind kind, Keys keys) throws Exception {
+        createTables(kind, keys.columns);
+        capture.start().catchUp();
+        damage("UPDATE $.leaf SET v = 9 WHERE code % 7 = 0", "DELETE FROM $.leaf WHERE code % 11 = 0");
+        try (SteadyWriter unused = new SteadyWriter(
+                server, database, 30, count -> "UPDATE leaf SET v = v + 1 WHERE code = " + count * 11 % ROWS)) {
+            holdAPassFor("DELETE FROM root WHERE id < 20");
+            stopWhileHeld(gate);
+            capture.start();
+            capture.awaitStatus(status -> status.needsRepair().isEmpty());
+        }
+        assertLeafEndsEqual();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL,code", "MYSQL,(code + 1)"})
+    void newRowTakesAUniqueValueFromAStaleRow(TestTarget.Kind kind, String unique) throws Exception {
+        assumeTrue(unique.equals("code") || !server.value("SELECT VERSION()").matches("5.*|.*MariaDB.*"));
+        createTables(kind, "id INT PRIMARY KEY, code INT, UNIQUE (" + unique + ")");
+        capture.start().catchUp();
+        holdAPassFor("DELETE FROM root WHERE id = 99");
+
+        sql("INSERT INTO leaf VALUES (5000, 999, 50, 0)", "INSERT INTO leaf VALUES (5001, 5001, 50, 0)");
+        TestCapture.await(() -> leafs("id = 5001") == 1);
+        assertThat(leafs("id = 5000")).isEqualTo(unique.equals("code") ? 1 : 0);
+        gate.open();
+        assertLeafEndsEqual();
+    }
+
+    @Test
+    void verifyPassesDuringARebuildThatHasNothingToCorrectButRepairWaits() throws Exception {
+        createTables(TestTarget.Kind.POSTGRESQL, Keys.INTEGER.columns);
+        sql("INSERT INTO root VALUES (500)");
+        capture.with("checkpointInterval=100").start().catchUp();
+        holdAPassFor("DELETE FROM root WHERE id = 500");
+
+        assertThat(verify().equal()).isTrue();
+        assertThat(tableOf(repair(), "leaf").outcome()).isEqualTo(Verification.Outcome.COPYING);
+    }
+
+    @Test
+    void rowsWhoseKeysAStepChangesAreNotTakenForExtraRows() throws Exception {
+        createTables(TestTarget.Kind.POSTGRESQL, Keys.INTEGER.columns);
+        capture.start(route -> route.from(capture.uri())
+                .process(exchange -> TestCapture.eventsOf(exchange.getIn()).stream()
+                        .filter(event -> "leaf".equals(event.table()) && event.after() != null)
+                        .map(ChangeEvent::after)
+                        .forEach(row -> row.put("id", -1 - ((Number) row.get("id")).intValue())))
+                .to(TestCapture.APPLY));
+        capture.catchUp();
+        long before = writeCounter();
+
+        sql("DELETE FROM root WHERE id = 1");
+        capture.catchUp();
+
+        assertThat(leafs("id = -1 - code")).isEqualTo(ROWS - 10).isEqualTo(leafs("TRUE"));
+        assertThat(rowsWrittenSince(before)).isZero();
+    }
+
+    @OnBothDialects
+    void changesReachReadersWhileTheDefinitionChanges(TestTarget.Kind kind) throws Exception {
+        createTables(kind, "id INT PRIMARY KEY, code INT");
+        capture.with("onUnloggedChange=resnapshot").start().catchUp();
+        holdAPassFor("ALTER TABLE leaf DROP PRIMARY KEY, ADD n INT AUTO_INCREMENT PRIMARY KEY");
+
+        sql("INSERT INTO leaf (id, code, middle, v) VALUES (5000, 5000, 50, 0)");
+        TestCapture.await(() -> leafs("id = 5000") == 1);
+        assertThat(leafs("TRUE")).isEqualTo(ROWS + 1);
+        gate.open();
+        assertLeafEndsEqual();
+
+        long before = writeCounter();
+        sql("UPDATE leaf SET v = 1 WHERE id = 7", "ALTER TABLE leaf DROP PRIMARY KEY, ADD PRIMARY KEY (n, id)");
+        assertLeafEndsEqual();
+        assertThat(rowsWrittenSince(before)).isLessThan(ROWS / 2);
+    }
+
+    @Test
+    @Tag("matrix")
+    void rebuildOfATableThatCascadesIntoItselfEndsWhileItsCascadesGoOn() throws Exception {
+        createTables(TestTarget.Kind.POSTGRESQL, "id INT PRIMARY KEY, code INT");
+        sql(
+                "UPDATE leaf SET code = IF(id % 4 = 0, NULL, id - 1)",
+                "ALTER TABLE leaf ADD FOREIGN KEY (code) REFERENCES leaf (id) ON DELETE CASCADE");
+        capture.start().catchUp();
+        try (SteadyWriter writer =
+                new SteadyWriter(server, database, 5, count -> "DELETE FROM leaf WHERE id = " + count * 4)) {
+            holdAPassFor("DELETE FROM root WHERE id = 70");
+            long commits = writer.commits();
+            TestCapture.await(() -> writer.commits() > commits + 2);
+            gate.open();
+            capture.awaitStatus(status -> status.needsRepair().isEmpty());
+            assertThat(writer.commits()).isLessThan(ROWS / 4);
+        }
+        assertLeafEndsEqual();
+    }
+
+    private void createTables(TestTarget.Kind kind, String columns) {
+        into(kind);
+        sql(
+                "CREATE TABLE root (id INT PRIMARY KEY)",
+                "CREATE TABLE middle (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES root (id) ON DELETE CASCADE)",
+                "CREATE TABLE leaf (" + columns
+                        + ", middle INT, v INT, FOREIGN KEY (middle) REFERENCES middle (id) ON DELETE CASCADE)",
+                "INSERT INTO root VALUES "
+                        + IntStream.range(0, 100).mapToObj(id -> "(" + id + ")").collect(Collectors.joining(",")),
+                "INSERT INTO middle SELECT id FROM root",
+                "INSERT INTO leaf SELECT 100 * a.id + b.id, 100 * a.id + b.id, b.id, 0 FROM root a, root b WHERE a.id < 10");
+        capture.with("excludeTables=" + database + ".middle&pageSize=200&snapshotWorkers=1");
+        gate = hold(new Gate(event -> holding.get()
+                && event.operation().equals("READ")
+                && event.after() != null
+                && Objects.equals(event.after().get("middle"), 30)));
+    }
+
+    private void holdAPassFor(String cause) {
+        holding.set(true);
+        sql(cause);
+        gate.awaitArrival();
+    }
+
+    private void assertLeafEndsEqual() {
+        capture.catchUp();
+        target.assertEquals(server, database, "leaf");
+    }
+
+    private int leafs(String condition) {
+        return Integer.parseInt(target.value("SELECT COUNT(*) FROM " + database + ".leaf WHERE " + condition));
+    }
+
+    /** PostgreSQL's transaction number, or how many rows MySQL has written in all its tables. */
+    private long writeCounter() {
+        return Long.parseLong(
+                target.value(
+                        target.isPostgres()
+                                ? "SELECT txid_current()"
+                                : "SELECT CAST(SUM(VARIABLE_VALUE) AS SIGNED) FROM performance_schema.global_status WHERE VARIABLE_NAME IN ('Innodb_rows_inserted', 'Innodb_rows_updated', 'Innodb_rows_deleted')"));
+    }
+
+    private long rowsWrittenSince(long counter) {
+        return target.isPostgres() ? leafs("xmin::text::bigint > " + counter) : writeCounter() - counter;
+    }
+}
