@@ -132,9 +132,8 @@ final class TargetTableUpkeep implements TableUpkeep {
                         .map(TableAction::table)
                         .collect(Collectors.toSet()));
         Set<TableId> renamed = target.beginStatement(statement);
-        steps.apply(plan.withActions(plan.actions().stream()
-                .filter(action -> isNeeded(action, plan, statement, renamed))
-                .toList()));
+        List<TableAction> needed = plan.actions().stream().filter(action -> isNeeded(action, plan, statement, renamed)).toList();
+        steps.apply(plan.withActions(onlyRows ? adaptToStatement(needed) : needed));
         stream.copyAgain(target.endStatement(statement, renamed), transactionEnd);
         followed = copies.definitions();
     }
@@ -198,7 +197,13 @@ final class TargetTableUpkeep implements TableUpkeep {
         return copies.isBehind(table);
     }
 
-    /** Rebuilds in place each table that is to be copied again, if its definition and its table on the target are as they were. */
+    /** A statement may renumber the partitions, and a first copy whose chunks go by them must then start again. */
+    private List<TableAction> adaptToStatement(List<TableAction> actions) {
+        return adapt(actions, table -> !copies.stateOf(table).byPartition());
+    }
+
+    /**
+     * Rebuilds in place each table that is to be copied again, if its definition and its table on the target are as they were. */
     private List<TableAction> adapt(List<TableAction> actions, Predicate<TableId> mayGoOn) {
         List<TableAction> adapted = new ArrayList<>(actions);
         for (TableAction action : actions) {

@@ -211,6 +211,7 @@ final class TableSteps {
     private void beginRebuild(TableRecord record, TableDefinition table) {
         TableModel model = plans.liveModelOf(table, record, true);
         exclusively(table.id(), record.table().name(), () -> {
+            new CascadeIndexes(runner, plans).dropOutdated(record.table(), model);
             if (!rebuild.alterInPlace(record, model)) {
                 LOG.info(
                         "Capture {}: the target's table {} is replaced by way of a staging table",

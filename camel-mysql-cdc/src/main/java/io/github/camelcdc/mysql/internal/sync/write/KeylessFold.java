@@ -27,12 +27,14 @@ final class KeylessFold extends Fold {
     private final Map<Map<String, @Nullable Object>, Count> byRow = new LinkedHashMap<>();
 
     private final @Nullable SharedRows shared;
+    private final boolean outOfDate;
 
     /**
      * @param shared null if all of the table's rows are this capture's
+     * @param outOfDate whether a rebuild is about to correct the table, so that a missing row is no news
      */
-    KeylessFold(TargetTable table, RowShaper shaper, @Nullable SharedRows shared) {
-        super(table, shaper);
+    KeylessFold(TargetTable table, RowShaper shaper, @Nullable SharedRows shared, boolean outOfDate) { super(table, shaper);
+    this.outOfDate = outOfDate;
         this.shared = shared;
     }
 
@@ -68,7 +70,7 @@ final class KeylessFold extends Fold {
         }
         long notFound = deletes.values().stream().mapToLong(KeylessDeletes::run).sum();
         statements.load(inserted);
-        if (notFound > 0) {
+        if (notFound > 0 && !outOfDate) {
             LOG.warn(
                     "The target lacks {} rows of {} that the source has changed or deleted. The table has no key, so it may now differ. A step"
                             + " that changes its rows must change those before an event as it does those after; otherwise use action=repair",

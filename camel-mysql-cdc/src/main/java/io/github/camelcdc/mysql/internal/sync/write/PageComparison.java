@@ -45,7 +45,7 @@ record PageComparison(
         List<TargetColumn> selected = List.copyOf(columns);
         List<ChangeEvent> changes = new ArrayList<>();
         String position = reads.get(0).position();
-        withKeys(statements, table, selected, keys, found -> {
+        statements.readByKey(selected, keys, found -> {
             @Nullable Object[] key = Arrays.copyOf(found, table.key().size());
             keyFound.accept(key);
             Map<String, Object> before = Rebuilds.imageOf(selected, found);
@@ -70,19 +70,7 @@ record PageComparison(
                 .toList();
     }
 
-    /** Reads some columns of the rows that have these keys. */
-    static void withKeys(
-            RowStatements statements,
-            TargetTable table,
-            List<TargetColumn> columns,
-            List<@Nullable Object[]> keys,
-            Consumer<@Nullable Object[]> receiver) {
-        RowStatements.inPieces(
-                RowStatements.storable(table.key(), keys),
-                piece -> statements
-                        .select(columns, table.key(), piece, Long.MAX_VALUE)
-                        .forEach(receiver));
-    }
+    
 
     private boolean isSame(Map<String, Object> image, Map<String, Object> found) {
         Row wanted = shaper.toFind(image);

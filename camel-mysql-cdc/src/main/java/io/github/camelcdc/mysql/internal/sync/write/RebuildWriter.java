@@ -172,7 +172,7 @@ public final class RebuildWriter {
             List<@Nullable Object[]> keys = ofRows.flatMap(event -> Stream.ofNullable(event.after()))
                     .<@Nullable Object[]>map(image -> shaper.toFind(table.key(), image))
                     .toList();
-            PageComparison.withKeys(new RowStatements(connection, table), table, table.key(), keys, pass::noteKey);
+            new RowStatements(connection, table).readByKey(table.key(), keys, pass::noteKey);
         } else if (pass != null && pass.method() == Pass.Method.ROWS) {
             ofRows.flatMap(event -> Stream.of(event.before(), table.key().isEmpty() ? null : event.after()))
                     .filter(Objects::nonNull)

@@ -169,14 +169,17 @@ final class RowStatements {
     /** Reads some columns of the rows with these keys, and locks those rows. */
     List<@Nullable Object[]> lock(List<TargetColumn> wanted, List<@Nullable Object[]> keys) {
         List<@Nullable Object[]> rows = new ArrayList<>();
-        inPieces(keys, piece -> {
-            SqlBuilder sql = SqlBuilder.of("SELECT " + selectList(wanted) + " FROM " + dialect.quote(table.name()));
-            rows.addAll(connection.list(
-                    doing,
-                    where(sql, table.key(), piece).append(" FOR UPDATE" + version),
-                    found -> read(found, wanted)));
-        });
+        readByKey(wanted, keys, " FOR UPDATE", rows::add);
         return rows;
+    }
+
+    /** Reads some columns of the rows with these keys. */
+    void readByKey(List<TargetColumn> wanted, List<@Nullable Object[]> keys, Consumer<@Nullable Object[]> receiver) {
+        readByKey(wanted, storable(table.key(), keys), "", receiver);
+    }
+
+    private void readByKey(List<TargetColumn> wanted, List<@Nullable Object[]> keys, String ending, Consumer<@Nullable Object[]> receiver) {
+        inPieces(keys, piece -> connection.list(doing, where(TargetQueries.select(dialect, table, wanted), table.key(), piece).append(ending), found -> read(found, wanted)).forEach(receiver));
     }
 
     TargetDialect dialect() {
@@ -189,12 +192,7 @@ final class RowStatements {
 
     /** The values of a result's row that begins with a {@link #selectList}. */
     @Nullable
-    Object[] read(ResultSet found, List<TargetColumn> columns) throws SQLException {
-        @Nullable Object[] row = new Object[columns.size()];
-        for (int i = 0; i < row.length; i++) {
-            row[i] = dialect.read(found, i + 1, columns.get(i));
-        }
-        return row;
+    Object[] read(ResultSet found, List<TargetColumn> columns) throws SQLException { return TargetQueries.read(dialect, found, columns);
     }
 
     /** Passes on the rows of a query that may read the whole table, and so has no time limit. */

@@ -120,7 +120,7 @@ public final class RowWriter {
         SharedRows shared = sharing == null ? null : new SharedRows(connection, table, sharing, lastPosition);
         RowShaper shaper = new RowShaper(table, unfit);
         return table.key().isEmpty()
-                ? new KeylessFold(table, shaper, shared)
+                ? new KeylessFold(table, shaper, shared, tables.isOutOfDate(id))
                 : new KeyedFold(
                         table,
                         shaper,
