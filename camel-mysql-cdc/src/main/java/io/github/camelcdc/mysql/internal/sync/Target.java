@@ -65,8 +65,12 @@ public final class Target implements Destination {
 
     @Override
     public Commits commits(Progress session) {
-Rebuilds rebuilds = new Rebuilds(session.ledger(), session.ledger()::rebuildAgain, database.dialect());
-return new TargetCommits(purpose -> begin(purpose, rebuilds), new OversizedBatches(batchLimit, database::dialect), session, writer -> new RebuildPasses(rebuilds, database, this::schema, session, writer));
+        Rebuilds rebuilds = new Rebuilds(session.ledger(), session.ledger()::rebuildAgain, database.dialect());
+        return new TargetCommits(
+                purpose -> begin(purpose, rebuilds),
+                new OversizedBatches(batchLimit, database::dialect),
+                session,
+                writer -> new RebuildPasses(rebuilds, database, this::schema, session, writer));
     }
 
     @Override

@@ -72,11 +72,11 @@ final class TargetCommits implements Commits {
 
     TargetCommits(
             Function<Purpose, TargetTransaction> transactions,
-OversizedBatches oversized,
+            OversizedBatches oversized,
             Destination.Progress session,
             Function<RebuildPasses.Writer, RebuildPasses> passes) {
         this.passes = passes.apply(this::writeDifferences);
-this.oversized = oversized;
+        this.oversized = oversized;
         this.transactions = transactions;
         this.checkpointer = session.checkpointer();
         this.interval = session.interval();
@@ -258,7 +258,7 @@ this.oversized = oversized;
             transaction = open != null ? open : transactions.apply(purpose);
             TargetTransaction writing = transaction;
             oversized.guard(events, () -> writing.write(events, skips.needingRepair()));
-transaction.keep();
+            transaction.keep();
             return transaction;
         } catch (RuntimeException | Error e) {
             if (transaction != null) {

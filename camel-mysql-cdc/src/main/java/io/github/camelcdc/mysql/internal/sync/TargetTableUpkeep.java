@@ -132,7 +132,9 @@ final class TargetTableUpkeep implements TableUpkeep {
                         .map(TableAction::table)
                         .collect(Collectors.toSet()));
         Set<TableId> renamed = target.beginStatement(statement);
-        List<TableAction> needed = plan.actions().stream().filter(action -> isNeeded(action, plan, statement, renamed)).toList();
+        List<TableAction> needed = plan.actions().stream()
+                .filter(action -> isNeeded(action, plan, statement, renamed))
+                .toList();
         steps.apply(plan.withActions(onlyRows ? adaptToStatement(needed) : needed));
         stream.copyAgain(target.endStatement(statement, renamed), transactionEnd);
         followed = copies.definitions();

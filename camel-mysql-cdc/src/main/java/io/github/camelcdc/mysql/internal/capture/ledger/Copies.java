@@ -1,5 +1,4 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
-import java.time.Duration;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that are being copied, from when each is scheduled until its end is announced. Guarded by the {@link Ledger}. */

@@ -33,8 +33,9 @@ final class KeylessFold extends Fold {
      * @param shared null if all of the table's rows are this capture's
      * @param outOfDate whether a rebuild is about to correct the table, so that a missing row is no news
      */
-    KeylessFold(TargetTable table, RowShaper shaper, @Nullable SharedRows shared, boolean outOfDate) { super(table, shaper);
-    this.outOfDate = outOfDate;
+    KeylessFold(TargetTable table, RowShaper shaper, @Nullable SharedRows shared, boolean outOfDate) {
+        super(table, shaper);
+        this.outOfDate = outOfDate;
         this.shared = shared;
     }
 

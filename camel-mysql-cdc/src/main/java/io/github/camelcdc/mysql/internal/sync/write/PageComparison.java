@@ -70,8 +70,6 @@ record PageComparison(
                 .toList();
     }
 
-    
-
     private boolean isSame(Map<String, Object> image, Map<String, Object> found) {
         Row wanted = shaper.toFind(image);
         for (int place = 0; place < wanted.values().length; place++) {

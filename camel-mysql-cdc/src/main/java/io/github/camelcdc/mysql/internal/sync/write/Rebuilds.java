@@ -1,9 +1,8 @@
 package io.github.camelcdc.mysql.internal.sync.write;
-import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.camelcdc.mysql.internal.capture.ledger.CommitSide;
+import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.schema.Index;
@@ -35,7 +34,7 @@ public final class Rebuilds implements AutoCloseable {
     private volatile boolean stepChangesRows;
 
     public Rebuilds(LedgerView ledger, Scheduler scheduler, TargetDialect dialect) {
- this.scheduler = scheduler;
+        this.scheduler = scheduler;
         this.ledger = ledger;
         this.values = new Values(dialect.hidesNegativeZero());
     }
@@ -145,7 +144,8 @@ public final class Rebuilds implements AutoCloseable {
     void check(TableId table) {
         Rebuild behind = behind().get(table);
         if (behind != null && !behind.checkOnly()) {
-            scheduler.rebuildAgain(table, "Its rebuild has deleted stale rows that were in the way, and checks the result", true);
+            scheduler.rebuildAgain(
+                    table, "Its rebuild has deleted stale rows that were in the way, and checks the result", true);
         }
     }
 

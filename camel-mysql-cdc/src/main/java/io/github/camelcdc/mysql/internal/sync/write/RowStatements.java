@@ -178,8 +178,20 @@ final class RowStatements {
         readByKey(wanted, storable(table.key(), keys), "", receiver);
     }
 
-    private void readByKey(List<TargetColumn> wanted, List<@Nullable Object[]> keys, String ending, Consumer<@Nullable Object[]> receiver) {
-        inPieces(keys, piece -> connection.list(doing, where(TargetQueries.select(dialect, table, wanted), table.key(), piece).append(ending), found -> read(found, wanted)).forEach(receiver));
+    private void readByKey(
+            List<TargetColumn> wanted,
+            List<@Nullable Object[]> keys,
+            String ending,
+            Consumer<@Nullable Object[]> receiver) {
+        inPieces(
+                keys,
+                piece -> connection
+                        .list(
+                                doing,
+                                where(TargetQueries.select(dialect, table, wanted), table.key(), piece)
+                                        .append(ending),
+                                found -> read(found, wanted))
+                        .forEach(receiver));
     }
 
     TargetDialect dialect() {
@@ -192,7 +204,8 @@ final class RowStatements {
 
     /** The values of a result's row that begins with a {@link #selectList}. */
     @Nullable
-    Object[] read(ResultSet found, List<TargetColumn> columns) throws SQLException { return TargetQueries.read(dialect, found, columns);
+    Object[] read(ResultSet found, List<TargetColumn> columns) throws SQLException {
+        return TargetQueries.read(dialect, found, columns);
     }
 
     /** Passes on the rows of a query that may read the whole table, and so has no time limit. */
