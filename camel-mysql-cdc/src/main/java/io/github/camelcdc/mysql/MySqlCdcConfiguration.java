@@ -669,8 +669,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
     }
 
     /**
-     * What to do with a target table that has rows at the first start: refuse it, empty it, or rebuild it through a
-     * staging table (repair).
+     * What to do with a target table that has rows at the first start: refuse it, empty it, or rebuild it in place (repair).
      */
     public void setOnExistingRows(OnExistingRows onExistingRows) {
         this.onExistingRows = onExistingRows;

@@ -6,6 +6,6 @@ public enum OnExistingRows {
     FAIL,
     /** Delete the rows, and copy the table. */
     REPLACE,
-    /** Rebuild the table: copy it through a staging table, keep the rows that are right, and correct the others. */
+    /** Rebuild the table: keep the rows that are right, and correct the others. */
     REPAIR
 }

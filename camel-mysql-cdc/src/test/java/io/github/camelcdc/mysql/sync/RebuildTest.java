@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import io.github.camelcdc.mysql.testing.VerifyTestBase;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -176,6 +177,40 @@ class RebuildTest extends VerifyTestBase {
             assertThat(writer.commits()).isLessThan(ROWS / 4);
         }
         assertLeafEndsEqual();
+    }
+
+    @Test
+    @Tag("matrix")
+    void existingRowsAreRepairedInALockedWindow() throws Exception {
+        into(TestTarget.Kind.POSTGRESQL);
+        sql(
+                "CREATE TABLE a (id INT PRIMARY KEY)",
+                "CREATE TABLE b (id INT) ENGINE = MyISAM",
+                "INSERT INTO a VALUES (1)",
+                "INSERT INTO b VALUES (1), (1), (2)");
+        damage("CREATE SCHEMA " + database, "CREATE TABLE $.b (id integer)", "INSERT INTO $.b VALUES (1), (3)");
+        capture.with("snapshotLocking=tables&onExistingRows=repair").start();
+        assertTargetEqualsSource();
+    }
+
+    /** Release 25e8a01 marked a staging table that lacked its unique indexes as relaxed. */
+    @OnBothDialects
+    @Tag("matrix")
+    void storedStagingTableWithoutUniqueIndexesIsDroppedAndItsRebuildStartsAgain(TestTarget.Kind kind)
+            throws Exception {
+        createTables(kind, "id INT PRIMARY KEY, code INT UNIQUE");
+        capture.start().catchUp();
+        holdAPassFor("ALTER TABLE leaf DROP PRIMARY KEY, ADD n INT AUTO_INCREMENT PRIMARY KEY");
+        stopWhileHeld(gate);
+        List<String> before = target.tables(database);
+        target.execute("UPDATE cdc_" + database
+                + ".progress_tables SET content = REPLACE(content, '\"staging\":{', '\"staging\":{\"relaxed\":true,')");
+        holding.set(false);
+
+        capture.start();
+        assertLeafEndsEqual();
+        assertThat(before).hasSize(3);
+        assertThat(target.tables(database)).containsExactlyInAnyOrder("leaf", "root");
     }
 
     private void createTables(TestTarget.Kind kind, String columns) {

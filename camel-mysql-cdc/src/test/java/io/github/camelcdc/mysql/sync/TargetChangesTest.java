@@ -178,7 +178,7 @@ class TargetChangesTest extends TargetTestBase {
         Proxy proxy = proxyTheTarget();
         capture.start().catchUp();
         proxy.loseReplyTo("RENAME TABLE");
-        sql("ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (a)");
+        sql("ALTER TABLE t DROP PRIMARY KEY, ADD n INT AUTO_INCREMENT PRIMARY KEY");
 
         TestCapture.await(proxy::hasLostReply);
         assertTargetEqualsSource();

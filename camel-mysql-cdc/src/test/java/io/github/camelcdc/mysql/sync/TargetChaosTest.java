@@ -197,7 +197,7 @@ class TargetChaosTest extends VerifyTestBase {
                 "INSERT INTO swipe SELECT * FROM visit",
                 """
             CREATE PROCEDURE shop(r INT) BEGIN
-              DECLARE EXIT HANDLER FOR 1213 ROLLBACK;
+              DECLARE EXIT HANDLER FOR 1213, 1761 ROLLBACK;
               START TRANSACTION;
               INSERT INTO debit (n) VALUES (r);
               UPDATE changing SET a = r WHERE id = r % 300;

@@ -15,12 +15,9 @@ import io.github.camelcdc.mysql.internal.read.FilterSettings;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.snapshot.TableSize;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,10 +69,8 @@ public final class CopyCoordinator {
      */
     public void startAndAnnounce(boolean definitionsPending) {
         while (ledger.snapshotOpen()) {
-            CopyAction action = ledger.nextCopyAction(definitionsPending);
-            if (action instanceof CopyAction.Start start) {
-                start(start);
-            } else if (action instanceof CopyAction.AnnounceTable table) {
+            CopyAction action = startAll(definitionsPending);
+            if (action instanceof CopyAction.AnnounceTable table) {
                 announceTable(table.progress());
             } else if (action instanceof CopyAction.EndRefresh refresh && refresh.reread()) {
                 ledger.announced(refresh.progress().table());
@@ -100,7 +95,24 @@ public final class CopyCoordinator {
         storeCheckpoint.run();
     }
 
-    private void start(CopyAction.Start start) {
+    /**
+     * Starts the copies that are due, and returns the ledger's next action. A copy may turn into a rebuild as it starts. The workers get
+     * them all at once, because a locked window can take only one lot.
+     */
+    private @Nullable CopyAction startAll(boolean definitionsPending) {
+        List<CopyAction.Work> work = new ArrayList<>();
+        CopyAction action = ledger.nextCopyAction(definitionsPending);
+        while (action instanceof CopyAction.Start start) {
+            work.addAll(start(start));
+            action = ledger.nextCopyAction(definitionsPending);
+        }
+        if (!work.isEmpty()) {
+            workers.add(work).forEach((table, size) -> report.started(table, size.rows()));
+        }
+        return action;
+    }
+
+    private List<CopyAction.Work> start(CopyAction.Start start) {
         delivery.drain();
         // Store the checkpoint first: after a crash, a table must not count as copied when the sink has had its
         // TRUNCATE.
@@ -137,13 +149,7 @@ public final class CopyCoordinator {
                 ledger.announced(each.copy().table());
             }
         }
-        if (!work.isEmpty()) {
-            Map<TableId, TableSize> sizes = new HashMap<>(workers.add(work));
-            work.stream()
-                    .filter(each -> each.copy().isReread())
-                    .forEach(each -> sizes.remove(each.copy().table()));
-            sizes.forEach((table, size) -> report.started(table, size.rows()));
-        }
+        return work;
     }
 
     private void begin(CopyAction.Work work) {

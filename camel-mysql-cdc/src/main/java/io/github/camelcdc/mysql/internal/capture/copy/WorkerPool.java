@@ -63,7 +63,10 @@ public final class WorkerPool {
         WorkQueue underLock = new WorkQueue();
         for (CopyAction.Work each : work) {
             TableSize size = sizes.getOrDefault(each.copy().table(), new TableSize(0, 0, false));
-            enqueue(each, size, window == null || each.definition().transactional() ? current.queue() : underLock);
+            enqueue(
+                    each,
+                    size,
+                    window == null || !idle || each.definition().transactional() ? current.queue() : underLock);
         }
         run = current;
         if (idle) {

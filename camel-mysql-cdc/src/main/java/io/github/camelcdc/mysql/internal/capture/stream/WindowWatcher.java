@@ -74,7 +74,7 @@ public final class WindowWatcher {
             Outcome outcome = tracker.apply(schema, statement);
             schema = outcome.schema();
             for (Effect effect : outcome.effects()) {
-                if (ledger.stateOf(effect.table()).copying()) {
+                if (ledger.stateOf(effect.table()).copying() || ledger.isRebuilding(effect.table())) {
                     LOG.warn("Capture {}: a statement on {} ends the locked window", name, effect.table());
                     return true;
                 }

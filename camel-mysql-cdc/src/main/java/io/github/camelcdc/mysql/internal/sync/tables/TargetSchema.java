@@ -170,7 +170,9 @@ public final class TargetSchema implements TargetTables {
 
     /** Whether a pass may take the target's rows in a range of keys for those of the source's range: they are all ours, and no step has changed any. */
     public boolean holdsPlainCopy(TargetConnection connection, TableId source) {
-        return !session().entries().require(source).scope().isFiltered() && !notes().hasChangingStep(connection);
+        return !session().entries().require(source).scope().isFiltered()
+                && !hasRowsOfUnknownRoute
+                && !notes().hasChangingStep(connection);
     }
 
     /** Whether the capture has written to a table for the source's current definition, so that the table can be rebuilt as it is. */
