@@ -1,6 +1,4 @@
 package io.github.camelcdc.cli;
-import java.util.List;
-import io.github.camelcdc.mysql.model.CutoverMilestone;
 
 import io.github.camelcdc.mysql.MySqlCdcComponent;
 import io.github.camelcdc.mysql.MySqlCdcConfiguration;
@@ -9,8 +7,10 @@ import io.github.camelcdc.mysql.MySqlCdcEndpoint;
 import io.github.camelcdc.mysql.MySqlCdcInspector;
 import io.github.camelcdc.mysql.MySqlCdcSplitter;
 import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CutoverMilestone;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
@@ -89,8 +89,11 @@ final class Capture implements AutoCloseable {
                 Messages.showPanel(List.of());
                 milestones.accept(milestone);
             };
-            return template.requestBodyAndHeaders(uriOf(action), null,
-                    Map.of(MySqlCdcConstants.PROGRESS, display, MySqlCdcConstants.MILESTONES, belowPanel), answer);
+            return template.requestBodyAndHeaders(
+                    uriOf(action),
+                    null,
+                    Map.of(MySqlCdcConstants.PROGRESS, display, MySqlCdcConstants.MILESTONES, belowPanel),
+                    answer);
         }
     }
 

@@ -1,15 +1,15 @@
 package io.github.camelcdc.cli;
-import java.util.Locale;
-import java.io.UncheckedIOException;
-import io.github.camelcdc.mysql.model.CutoverMilestone;
 
 import io.github.camelcdc.mysql.model.Cutover;
+import io.github.camelcdc.mysql.model.CutoverMilestone;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
 import io.github.camelcdc.mysql.model.Verification;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -50,16 +50,17 @@ final class CutoverCommand implements Callable<Integer> {
 
     @Option(
             names = "--wait",
-            description = "Start while the application runs. Verify and prepare everything, print 'Ready to cut over', and hand over"
-                    + " within seconds once the source is read-only.")
+            description =
+                    "Start while the application runs. Verify and prepare everything, print 'Ready to cut over', and hand over"
+                            + " within seconds once the source is read-only.")
     private boolean waits;
 
     @Override
     public Integer call() throws Exception {
         try (Capture capture = new Capture(options, target.address(), direction.with(configuration -> {
-                    configuration.setAcceptLosses(String.join(",", accepted));
-                    configuration.setWaitForReadOnly(waits);
-                }))) {
+            configuration.setAcceptLosses(String.join(",", accepted));
+            configuration.setWaitForReadOnly(waits);
+        }))) {
             waits = capture.configuration().isWaitForReadOnly();
             Shutdown.onSignal(capture::endActions);
             Output.report(report(capture.compare("cutover", this::announce, Cutover.class)));
@@ -78,7 +79,8 @@ final class CutoverCommand implements Callable<Integer> {
 
     /** Without {@code --wait} the report ends with the hand-over, so it is only noted here. */
     private void announce(CutoverMilestone milestone) {
-        String pause = String.format(Locale.ROOT, "%.1f s", Math.max(100, milestone.pause().toMillis()) / 1000.0);
+        String pause = String.format(
+                Locale.ROOT, "%.1f s", Math.max(100, milestone.pause().toMillis()) / 1000.0);
         List<String> lines = new ArrayList<>();
         if (milestone.stage() == CutoverMilestone.Stage.READY) {
             lines.add("Ready to cut over. Stop the application, and make " + direction.from(options, target.address())
@@ -137,7 +139,10 @@ final class CutoverCommand implements Callable<Integer> {
         Grid losses = grouped("Accepted loss", cutover.losses());
         List.of(counters, keys, differences, losses).forEach(grid -> lines.addAll(grid.paragraph()));
         lines.addAll(Direction.wayBack(cutover, options, target.address()));
-        lines.add(waits ? "The cut-over is complete." : (cutover.repeated() ? "Cut over before: " : "Cut over: ") + handedOver());
+        lines.add(
+                waits
+                        ? "The cut-over is complete."
+                        : (cutover.repeated() ? "Cut over before: " : "Cut over: ") + handedOver());
         return lines;
     }
 }

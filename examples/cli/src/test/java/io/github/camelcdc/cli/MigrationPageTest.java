@@ -55,7 +55,9 @@ class MigrationPageTest {
                     } else if (block.group(1).equals("sql")) {
                         cutover.awaitText("Cut over: ");
                         answer = runApplication(target, statements);
-                        assertThat(cutover.endsWith(0).out()).contains("The pause took").doesNotContain("LOSS", "refuses it");
+                        assertThat(cutover.endsWith(0).out())
+                                .contains("The pause took")
+                                .doesNotContain("LOSS", "refuses it");
                     } else {
                         String[] words = text.replace("scripts/mysql-cdc ", "")
                                 .replace("'", "")
@@ -70,7 +72,7 @@ class MigrationPageTest {
                         if (words[0].equals("sync")) {
                             sync = run;
                             sync.awaitText("Caught up");
-                            } else if (words[0].equals("cutover")) {
+                        } else if (words[0].equals("cutover")) {
                             cutover = interruptedAndRunAgain(run, words);
                             source.execute("INSERT INTO shop.people (name) VALUES ('CY')");
                         } else {
@@ -93,7 +95,8 @@ class MigrationPageTest {
             first.interrupt();
             assertThat(first.endsWith(2).err()).contains("Interrupted");
         }
-        Run second = new Run(directory, Map.of("SOURCE_PASSWORD", "secret", "TARGET_PASSWORD", "secret"), Run.command(words));
+        Run second = new Run(
+                directory, Map.of("SOURCE_PASSWORD", "secret", "TARGET_PASSWORD", "secret"), Run.command(words));
         second.awaitText("Ready to cut over");
         assertThat(second.out()).contains("The expected pause is").doesNotContain("in full");
         return second;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,7 +67,7 @@ class WayBackChaosTest {
         }
         old.execute("SET GLOBAL event_scheduler = OFF", "SET GLOBAL super_read_only = ON");
         run("sync", "--until-caught-up").endsWith(0);
-        killAtDdl(current, "cutover");
+        killAtDdl(current, () -> run("cutover"));
         return run("cutover").endsWith(0).out();
     }
 
@@ -79,23 +80,30 @@ class WayBackChaosTest {
                     "CREATE TABLE fresh (id INT PRIMARY KEY)",
                     "INSERT INTO fresh VALUES (1)");
             old.execute("SET GLOBAL super_read_only = OFF");
-            killAtDdl(old, "sync", "--reverse");
+            killAtDdl(old, () -> run("sync", "--reverse"));
             try (Run killed = run("sync", "--reverse")) {
                 killed.awaitText("Caught up");
                 old.execute("SET GLOBAL event_scheduler = ON");
                 current.executeIn("shop", "RENAME TABLE fresh TO renamed");
             }
         }
-        try (Run sync = run("sync", "--reverse")) {
-            sync.awaitText("Caught up");
+        try (Run sync = run("sync", "--reverse");
+                Run cutover = run("cutover", "--reverse", "--wait")) {
+            try (Writers unused = new Writers(current, "shop", SHAPES, ROWS, 3, 20);
+                    SteadyWriter unusedToo = sales(current)) {
+                sync.awaitText("Caught up");
+                cutover.awaitText("Ready to cut over");
+            }
             current.executeIn(
                     "shop",
                     "INSERT INTO sale (id) VALUES (900000)",
                     "DELETE FROM sale WHERE id = 900000",
                     "DELETE FROM audit WHERE sale = 900000");
-            current.execute("SET GLOBAL event_scheduler = OFF", "SET GLOBAL super_read_only = ON");
             old.execute("SET GLOBAL event_scheduler = OFF");
-            killAtDdl(old, "cutover", "--reverse");
+            killAtDdl(old, () -> {
+                current.execute("SET GLOBAL event_scheduler = OFF", "SET GLOBAL super_read_only = ON");
+                return cutover;
+            });
         }
         assertThat(run("cutover", "--reverse").endsWith(0).out())
                 .contains(
@@ -105,13 +113,13 @@ class WayBackChaosTest {
     }
 
     /** Kills a command while its first DDL on the table with the trigger waits for a lock. The server then finishes that statement. */
-    private void killAtDdl(TestServer server, String command, String... more) throws Exception {
+    private void killAtDdl(TestServer server, Callable<Run> command) throws Exception {
         String waiting =
                 "SELECT COUNT(*) FROM information_schema.processlist WHERE info REGEXP '^(ALTER|CREATE|DROP) '";
         try (Connection reader = server.connect("shop")) {
             reader.setAutoCommit(false);
             Sql.execute(reader, "SELECT 1 FROM sale LIMIT 1");
-            try (Run unused = run(command, more)) {
+            try (Run unused = command.call()) {
                 TestCapture.await(() -> !server.value(waiting + " AND state LIKE '%metadata lock'")
                         .equals("0"));
             }
