@@ -63,6 +63,10 @@ class ChaosTest extends CaptureTestBase {
         return IntStream.range(0, (Integer.getInteger("chaos.faults", 24) + FAULTS_PER_ROUND - 1) / FAULTS_PER_ROUND);
     }
 
+    static IntStream quarterOfTheRounds() {
+        return rounds().limit((rounds().count() + 3) / 4);
+    }
+
     static IntStream halfTheRounds() {
         return rounds().limit((rounds().count() + 1) / 2);
     }
@@ -138,6 +142,49 @@ class ChaosTest extends CaptureTestBase {
                                 || !inserted(batch, "credit").isEmpty()))
                 .isNotEmpty()
                 .allSatisfy(batch -> assertThat(inserted(batch, "debit")).isEqualTo(inserted(batch, "credit")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("quarterOfTheRounds")
+    void copiesEndUnderPartialImagesAndCascadesIntoKeys(int round) throws Exception {
+        Random random = startRound(round);
+        create(Shape.INTEGER, 600);
+        String cascades = " ON DELETE CASCADE ON UPDATE CASCADE)";
+        sql(
+                "CREATE TABLE shop (id INT PRIMARY KEY) SELECT DISTINCT id % 100 AS id FROM by_integer",
+                "CREATE TABLE shelf (shop INT, no INT, n INT, PRIMARY KEY (shop, no), FOREIGN KEY (shop) REFERENCES shop (id)"
+                        + cascades,
+                "CREATE TABLE tree (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES tree (id) ON DELETE CASCADE)",
+                "CREATE TABLE account (id INT PRIMARY KEY, n INT DEFAULT 7, mail INT UNIQUE) SELECT id, id AS mail FROM by_integer",
+                "INSERT INTO shelf SELECT id % 100, id, 0 FROM by_integer",
+                "INSERT INTO tree SELECT a.id, IF(p.id < a.id, p.id, NULL) FROM by_integer a LEFT JOIN by_integer p ON p.id = a.id DIV 3 ORDER BY a.id",
+                "DROP TABLE by_integer",
+                """
+                CREATE PROCEDURE churn(r INT) BEGIN
+                  SET binlog_row_image = IF(r % 2, 'MINIMAL', 'FULL');
+                  CASE r DIV 1000 % 8
+                    WHEN 0 THEN UPDATE IGNORE shop SET id = r DIV 7 % 200 WHERE id = r DIV 2 % 200;
+                    WHEN 1 THEN UPDATE shelf SET n = r WHERE no = r DIV 2 % 600;
+                    WHEN 2 THEN DELETE FROM tree WHERE id = 100 + r DIV 2 % 500;
+                    WHEN 3 THEN DELETE FROM account WHERE id = r DIV 2 % 700;
+                    WHEN 4 THEN INSERT IGNORE INTO account (id) VALUES (r DIV 2 % 700);
+                    WHEN 5 THEN UPDATE IGNORE account SET mail = r DIV 7 % 900 WHERE id = r DIV 2 % 700;
+                    ELSE UPDATE account SET n = r WHERE id = r DIV 2 % 700;
+                  END CASE;
+                END""");
+        Proxy proxy = closeLater(new Proxy(server.port()));
+        capture.with("pageSize=20&maxRowsPerSecond=600&checkpointInterval=300&onUnloggedChange=resnapshot&port="
+                + proxy.port());
+        ChildCapture child = closeLater(new ChildCapture(capture.uri(), directory).keepingBatches());
+        Random writes = new Random(random.nextLong());
+        try (SteadyWriter unused =
+                new SteadyWriter(server, database, 20, count -> "CALL churn(" + writes.nextInt(1_000_000) + ")")) {
+            inflictFaults(child, proxy, random, i -> {});
+        }
+        child.finish();
+        CascadingSink sink = new CascadingSink();
+        child.batches().forEach(batch -> batch.forEach(sink::apply));
+        sink.assertEquals(server, database, "shop", "shelf", "tree", "account");
     }
 
     private static List<Object> inserted(List<ChangeEvent> batch, String table) {
