@@ -210,6 +210,41 @@ class RecurringCausesTest extends TargetTestBase {
         assertThat(sink.rows("account")).hasSize(300);
     }
 
+    @ParameterizedTest
+    @CsvSource({"route, statement", "route, cascade", "POSTGRESQL, statement"})
+    void causesThatKeepComingAreGatheredAndLetEveryCopyEnd(String destination, String cause) throws Exception {
+        assumeFalse(cause.equals("cascade") && server.flavour().equals("9"));
+        sql(
+                "CREATE TABLE shop (id INT PRIMARY KEY) SELECT id FROM numbers",
+                "CREATE TABLE shelf (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES shop (id)" + CASCADES,
+                "CREATE TABLE item (id INT PRIMARY KEY, n INT, FOREIGN KEY (id) REFERENCES shelf (id)" + CASCADES,
+                "CREATE TABLE tag (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES item (id)" + CASCADES,
+                "INSERT INTO shelf SELECT id FROM shop",
+                "INSERT INTO item SELECT id, 0 FROM shop",
+                "INSERT INTO tag SELECT id FROM shop WHERE id > 550");
+        deliverTo(destination);
+        capture.with("pageSize=20&maxRowsPerSecond=800&tables=" + database + ".item, " + database + ".tag");
+        try (SteadyWriter unused = new SteadyWriter(server, database, 10, count -> cause.equals("cascade")
+                ? "DELETE FROM shop WHERE id = " + count % 500
+                : count == 0 ? "SET binlog_format = STATEMENT" : "UPDATE item SET n = n + 1 WHERE id = " + count % 500)) {
+            capture.start();
+            TestCapture.await(() -> sink.rows("tag").size() == 49 && sink.rows("item").stream().anyMatch(row -> row.contains("599")));
+            CaptureStatus status = capture.awaitStatus(now -> now.needsRepair().contains(database + ".item"));
+            assertThat(status.caughtUp()).isFalse();
+            assertThat(status.toString()).contains(cause.equals("cascade") ? "which is not captured" : "without full row events");
+            capture.restart();
+        }
+        capture.catchUp();
+        if (target == null) {
+            sink.assertEquals(server, database, "item", "tag");
+            assertThat(capture.events("TRUNCATE")).filteredOn(event -> "item".equals(event.table())).hasSizeLessThan(6);
+        } else {
+            sql("SET foreign_key_checks = 0", "DROP TABLE numbers, shelf, shop");
+            assertTargetEqualsSource();
+        }
+        assertThat(capture.status().needsRepair()).isEmpty();
+    }
+
     private void createTree() {
         sql(
                 "CREATE TABLE tree (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES tree (id) ON DELETE CASCADE)",
