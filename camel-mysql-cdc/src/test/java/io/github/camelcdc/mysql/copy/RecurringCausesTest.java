@@ -14,6 +14,7 @@ import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -116,6 +117,30 @@ class RecurringCausesTest extends TargetTestBase {
         assertThat(capture.events("READ")).hasSizeLessThanOrEqualTo(812);
     }
 
+    @Test
+    void copyEndsAndItsMarkerWaitsAlthoughOneParentWithManyRowsKeepsMoving() throws Exception {
+        assumeFalse(server.flavour().equals("9"));
+        sql(
+                "CREATE TABLE shop (id INT PRIMARY KEY) SELECT 0 AS id",
+                "CREATE TABLE shelf (shop INT, no INT, PRIMARY KEY (shop, no), FOREIGN KEY (shop) REFERENCES shop (id)"
+                        + CASCADES,
+                "INSERT INTO shelf SELECT 0, id FROM numbers");
+        AtomicInteger rowsAtMarker = new AtomicInteger();
+        capture.onEvent(event -> {
+            sink.apply(event);
+            if (event.operation().equals("TABLE_COPIED")) {
+                rowsAtMarker.compareAndSet(0, sink.rows("shelf").size());
+            }
+        });
+        try (SteadyWriter unused = new SteadyWriter(server, database, 5, count -> "UPDATE shop SET id = id - 1")) {
+            capture.with("includeMarkers=true&pageSize=20&maxRowsPerSecond=400&tables=" + database + ".shelf")
+                    .start();
+            TestCapture.await(() -> !capture.events("SNAPSHOT_COMPLETED").isEmpty());
+        }
+        assertThat(rowsAtMarker).hasValue(600);
+        assertExact("shelf");
+    }
+
     private void createAccounts() {
         sql(
                 "CREATE TABLE account (id INT PRIMARY KEY, n INT DEFAULT 7, mail VARCHAR(20) UNIQUE, tenant INT DEFAULT 0, notes TEXT, doc JSON)",
@@ -167,7 +192,7 @@ class RecurringCausesTest extends TargetTestBase {
         try (SteadyWriter unused = new SteadyWriter(
                 server,
                 database,
-                10,
+                100,
                 count -> count == 0
                         ? MINIMAL
                         : "UPDATE account SET " + (count % 3 == 0 ? "mail = 'x" + count + "'" : "n = " + count)
@@ -224,20 +249,30 @@ class RecurringCausesTest extends TargetTestBase {
                 "INSERT INTO tag SELECT id FROM shop WHERE id > 550");
         deliverTo(destination);
         capture.with("pageSize=20&maxRowsPerSecond=800&tables=" + database + ".item, " + database + ".tag");
-        try (SteadyWriter unused = new SteadyWriter(server, database, 10, count -> cause.equals("cascade")
-                ? "DELETE FROM shop WHERE id = " + count % 500
-                : count == 0 ? "SET binlog_format = STATEMENT" : "UPDATE item SET n = n + 1 WHERE id = " + count % 500)) {
+        try (SteadyWriter unused = new SteadyWriter(
+                server,
+                database,
+                10,
+                count -> cause.equals("cascade")
+                        ? "DELETE FROM shop WHERE id = " + count % 500
+                        : count == 0
+                                ? "SET binlog_format = STATEMENT"
+                                : "UPDATE item SET n = n + 1 WHERE id = " + count % 500)) {
             capture.start();
-            TestCapture.await(() -> sink.rows("tag").size() == 49 && sink.rows("item").stream().anyMatch(row -> row.contains("599")));
+            TestCapture.await(() ->
+                    sink.rows("tag").size() == 49 && sink.rows("item").stream().anyMatch(row -> row.contains("599")));
             CaptureStatus status = capture.awaitStatus(now -> now.needsRepair().contains(database + ".item"));
             assertThat(status.caughtUp()).isFalse();
-            assertThat(status.toString()).contains(cause.equals("cascade") ? "which is not captured" : "without full row events");
+            assertThat(status.toString())
+                    .contains(cause.equals("cascade") ? "which is not captured" : "without full row events");
             capture.restart();
         }
         capture.catchUp();
         if (target == null) {
             sink.assertEquals(server, database, "item", "tag");
-            assertThat(capture.events("TRUNCATE")).filteredOn(event -> "item".equals(event.table())).hasSizeLessThan(6);
+            assertThat(capture.events("TRUNCATE"))
+                    .filteredOn(event -> "item".equals(event.table()))
+                    .hasSizeLessThan(6);
         } else {
             sql("SET foreign_key_checks = 0", "DROP TABLE numbers, shelf, shop");
             assertTargetEqualsSource();

@@ -139,7 +139,7 @@ public final class Capture {
         Offset end = session != null && supervisor.phaseBetweenSessions() == null ? session.binlogEnd() : null;
         // Check the requests last: a skip requests its table's rebuild while the route is still busy.
         boolean atEnd = session != null && end != null && session.reaches(end) && requests.isEmpty();
-        boolean settled = session != null && atEnd && !session.isCopying() && session.areDefinitionsSettled();
+        boolean settled = session != null && atEnd && !session.hasRowsToRead() && session.areDefinitionsSettled();
         Phase phase = phase();
         return statusReport.of(
                 new StatusReport.Health(phase, isReady(phase), atEnd, settled),

@@ -2,15 +2,22 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
 import io.github.camelcdc.mysql.internal.capture.stream.TableUpkeep;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.event.Projection;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnReference;
+import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
 
 /**
  * The {@link TableUpkeep} of a capture without a target, which has no tables to create or alter. For cascades, the
@@ -29,7 +36,43 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
     @Override
     public void onStatement(
             LoggedStatement logged, StatementPlanner.Plan plan, Position transactionEnd, StatementSteps steps) {
-        steps.apply(plan);
+        steps.apply(plan.withActions(adapt(plan.actions(), table -> keepsItsRanges(table, plan))));
+    }
+
+    @Override
+    public List<TableAction> adapt(List<TableAction> actions) {
+        return adapt(actions, table -> true);
+    }
+
+    /** Gathers the copies that the policy has decided on, and warned of. A copy that a user asks for starts at once. */
+    private List<TableAction> adapt(List<TableAction> actions, Predicate<TableId> mayGoOn) {
+        List<TableAction> adapted = new ArrayList<>(actions);
+        for (TableAction action : actions) {
+            TableId table = action.table();
+            int place = adapted.indexOf(new TableAction.Recopy(table));
+            if (action instanceof TableAction.Warn warning
+                    && place >= 0
+                    && !actions.contains(new TableAction.LookUpDefinition(table))
+                    && mayGoOn.test(table)) {
+                String cause = warning.message().replace(". The table is copied again", "");
+                adapted.set(
+                        place,
+                        new TableAction.RecopyWhenDue(table, new Rebuild(cause, System.currentTimeMillis(), false)));
+                if (ledger.isBehind(table)) {
+                    adapted.remove(warning);
+                }
+            }
+        }
+        return adapted;
+    }
+
+    /** Whether a statement changes only rows, so that the chunks of a copy still fit the table afterwards. */
+    private boolean keepsItsRanges(TableId table, StatementPlanner.Plan plan) {
+        return Objects.equals(ledger.definitions().of(table), plan.definitions().of(table))
+                && plan.effects().getOrDefault(table, List.of()).stream()
+                        .allMatch(effect -> effect instanceof Effect.Unlogged
+                                && (plan.written().contains(table)
+                                        || !ledger.stateOf(table).byPartition()));
     }
 
     @Override
@@ -77,6 +120,6 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
 
     @Override
     public boolean isOutdated(TableId table) {
-        return false;
+        return ledger.owesPass(table) || ledger.isRebuilding(table);
     }
 }

@@ -79,6 +79,10 @@ final class SessionProbe {
     }
 
     boolean isCopying() {
+        return ledger.isCopying();
+    }
+
+    boolean hasRowsToRead() {
         return ledger.snapshotOpen();
     }
 

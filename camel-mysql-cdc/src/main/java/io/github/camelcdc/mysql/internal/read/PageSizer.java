@@ -22,6 +22,7 @@ public final class PageSizer {
     private static final int FIRST = 2048;
     private static final int FIRST_WITH_LARGE_VALUES = 128;
     private static final int LEAST_FOR_TIME = 16;
+    private static final int LEAST_ROW_BYTES = 48;
     private static final double TARGET_NANOS = 1e9;
     private static final double CACHE_BYTES = 2 << 20;
     private static final double ROUND_TRIPS_PER_PAGE = 40;
@@ -40,6 +41,17 @@ public final class PageSizer {
         this.maxBytes = maxBytes;
         boolean large = table.columns().stream().anyMatch(PageSizer::isLarge);
         this.rows = Math.min(maxRows, large ? FIRST_WITH_LARGE_VALUES : FIRST);
+    }
+
+    private PageSizer(int rows, long maxBytes) {
+        this.maxRows = rows;
+        this.maxBytes = maxBytes;
+        this.rows = rows;
+    }
+
+    /** A sizer whose first page is limited by memory alone. */
+    public static PageSizer largest(long maxBytes) {
+        return new PageSizer((int) Math.max(1, maxBytes / LEAST_ROW_BYTES), maxBytes);
     }
 
     /** Whether the column's values can have any size. */

@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.StreamSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.read.FilterSettings;
@@ -18,6 +19,7 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,13 +74,10 @@ public final class CopyCoordinator {
             CopyAction action = startAll(definitionsPending);
             if (action instanceof CopyAction.AnnounceTable table) {
                 announceTable(table.progress());
-            } else if (action instanceof CopyAction.EndRefresh refresh && refresh.reread()) {
-                ledger.announced(refresh.progress().table());
-                destination.afterCopy();
             } else if (action instanceof CopyAction.EndRefresh refresh) {
-                endRefresh(refresh.progress());
+                endRefresh(refresh);
             } else if (action instanceof CopyAction.AnnounceEnd end) {
-                workers.finish(end.afterCopies());
+                workers.finish(end);
                 if (end.afterCopies()) {
                     mark(Operation.SNAPSHOT_COMPLETED, null);
                 }
@@ -154,6 +153,11 @@ public final class CopyCoordinator {
 
     private void begin(CopyAction.Work work) {
         TableCopy copy = work.copy();
+        if (copy.isRebuild() && destination.truncatesBeforeCopy()) {
+            Rebuild cause = Objects.requireNonNull(ledger.rebuilds().get(copy.table()));
+            ledger.apply(List.of(new TableAction.RecopyWhenDue(copy.table(), cause)), ledger.position());
+            return;
+        }
         if (!copy.isRefresh() || copy.isRebuild()) {
             skips.copyBegins(copy.table());
         }
@@ -180,10 +184,19 @@ public final class CopyCoordinator {
         }
     }
 
-    private void endRefresh(CopyStatus refresh) {
-        LOG.info("Capture {}: refreshed {} rows of {}", name, refresh.rows(), refresh.table());
-        report.finished(refresh);
+    private void endRefresh(CopyAction.EndRefresh end) {
+        CopyStatus refresh = end.progress();
+        if (end.completesCopy()) {
+            mark(Operation.TABLE_COPIED, refresh.table());
+        }
+        if (!end.reread()) {
+            LOG.info("Capture {}: refreshed {} rows of {}", name, refresh.rows(), refresh.table());
+            report.finished(refresh);
+        }
         ledger.announced(refresh.table());
+        if (end.reread()) {
+            destination.afterCopy();
+        }
     }
 
     private void announceTable(CopyStatus copy) {
@@ -204,7 +217,9 @@ public final class CopyCoordinator {
                     table,
                     copy.rows(),
                     copy.chunks());
-            mark(Operation.TABLE_COPIED, table);
+            if (!ledger.defersMarker(table)) {
+                mark(Operation.TABLE_COPIED, table);
+            }
             report.finished(new CopyStatus(table, copy.rows(), copy.chunksDone(), copy.chunks(), true));
         }
         if (!ledger.owesPass(table)) {

@@ -73,6 +73,10 @@ public final class WorkerFactory {
         return new PageSizer(table, throttle.pageLimit(), memory.pageBytes());
     }
 
+    PageSizer largestPages() {
+        return PageSizer.largest(memory.pageBytes());
+    }
+
     long memoryLimit() {
         return memory.limit();
     }

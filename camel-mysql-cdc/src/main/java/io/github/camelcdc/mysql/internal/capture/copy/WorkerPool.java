@@ -75,15 +75,17 @@ public final class WorkerPool {
         return sizes;
     }
 
-    /** Lets the workers end, now that no table is left. */
-    void finish(boolean afterCopies) {
+    /** Logs that no table is left to copy, and lets the workers end unless they still have rereads. */
+    void finish(CopyAction.AnnounceEnd end) {
         if (run != null) {
-            run.queue().close();
-            LOG.atLevel(afterCopies ? Level.INFO : Level.DEBUG)
+            LOG.atLevel(end.afterCopies() ? Level.INFO : Level.DEBUG)
                     .log(
                             "Capture {}: the copy is complete: {}",
                             name,
                             run.stats().describe(settings.workers(), factory.memoryLimit()));
+        }
+        if (run != null && !end.rereadsGoOn()) {
+            run.queue().close();
             run = null;
         }
     }
@@ -96,7 +98,10 @@ public final class WorkerPool {
     private void enqueue(CopyAction.Work work, TableSize size, WorkQueue queue) {
         boolean planned = !work.chunks().isEmpty();
         WorkQueue.Job job = new WorkQueue.Job(
-                work.copy(), size, factory.sizer(work.definition()), settings.chunksPerTable() == 0 || planned);
+                work.copy(),
+                size,
+                work.copy().isOutrun() ? factory.largestPages() : factory.sizer(work.definition()),
+                settings.chunksPerTable() == 0 || planned);
         if (planned) {
             work.chunks().forEach(chunk -> queue.add(new WorkQueue.Read(job, chunk)));
         } else {

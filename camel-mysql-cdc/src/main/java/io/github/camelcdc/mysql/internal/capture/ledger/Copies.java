@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.capture.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
@@ -95,7 +96,9 @@ final class Copies {
             // After an ALTER the keys may be spelt otherwise than in the patterns.
             old.queueReread(KeyPattern.ALL, false);
         }
-        if (action instanceof TableAction.RebuildInPlace inPlace) {
+        if (action instanceof TableAction.RecopyWhenDue recopy) {
+            recopyWhenDue(table, recopy.rebuild(), at);
+        } else if (action instanceof TableAction.RebuildInPlace inPlace) {
             if (old == null) {
                 add(TableCopy.pass(table, inPlace.rebuild()));
             } else {
@@ -123,6 +126,20 @@ final class Copies {
             markCopied(old);
         } else if (action instanceof TableAction.CancelCopy) {
             remove(table);
+        }
+    }
+
+    /** A copy that is not due yet waits as a pass of a rebuild. When that pass is handed out, the action comes again. */
+    private void recopyWhenDue(TableId table, Rebuild cause, Position at) {
+        TableCopy old = byTable.get(table);
+        long now = System.nanoTime();
+        if (old == null ? restsUntil.getOrDefault(table, now) - now <= 0 : old.isRebuild() && old.handedOut) {
+            remove(table);
+            TableCopy copy = new TableCopy(table, false, true);
+            copy.rebuild = cause;
+            add(copy);
+        } else {
+            apply(new TableAction.RebuildInPlace(table, cause), at);
         }
     }
 
@@ -167,6 +184,8 @@ final class Copies {
     private void addRefreshes(TableCopy former, List<String> conditions) {
         TableCopy next = TableCopy.refresh(former.table, conditions.get(0), conditions.subList(1, conditions.size()));
         next.lacksRows = former.lacksRows && next.awaitsRereads();
+        next.completesCopy = former.isCopied() ? former.defersMarker() : former.completesCopy;
+        next.roundsAfterMoves = former.rowsMoved ? former.roundsAfterMoves + 1 : 0;
         add(next);
     }
 
@@ -226,6 +245,7 @@ final class Copies {
             Cascade.Move move = cascade.move();
             if (move != null && !copy.inOneStatement && copy.mayHaveToRead(move.from())) {
                 reread(copy.table, move.to(), !copy.isRefresh());
+                copy.rowsMoved = true;
             }
         }
         if (copy != null && !copy.isRefresh() && (copy.truncateFirst || !(copy.started || copy.recovering))) {
@@ -278,11 +298,18 @@ final class Copies {
         for (TableCopy copy = unannounced.poll(); copy != null; copy = unannounced.poll()) {
             if (!copy.cancelled) {
                 return copy.isRefresh() && !copy.isRebuild()
-                        ? new CopyAction.EndRefresh(copy.progress(), copy.isReread())
+                        ? new CopyAction.EndRefresh(
+                                copy.progress(), copy.isReread(), copy.completesCopy && !copy.defersMarker())
                         : new CopyAction.AnnounceTable(copy.progress());
             }
         }
         return null;
+    }
+
+    /** Whether all that is left is rereads after partial row images, which may keep coming like any change. */
+    boolean onlyFollowsChanges() {
+        return byTable.values().stream()
+                .allMatch(copy -> copy.isReread() && !copy.completesCopy && copy.behind() == null);
     }
 
     /** Whether a table is left to copy, other than those that wait for their definitions. */

@@ -18,9 +18,9 @@ public sealed interface CopyAction {
     /** Tell the route that a table is copied, and then call {@link Ledger#announced}. */
     record AnnounceTable(CopyStatus progress) implements CopyAction {}
 
-    /** Call {@link Ledger#announced}. The route is not told, because a refresh has no marker. */
-    record EndRefresh(CopyStatus progress, boolean reread) implements CopyAction {}
+    /** Call {@link Ledger#announced}. A refresh has no marker, unless it has read the last rows that a copy missed. */
+    record EndRefresh(CopyStatus progress, boolean reread, boolean completesCopy) implements CopyAction {}
 
     /** Tell the route that no table is left to copy, unless there were only refreshes, and then call {@link Ledger#closeSnapshot}. */
-    record AnnounceEnd(boolean afterCopies) implements CopyAction {}
+    record AnnounceEnd(boolean afterCopies, boolean rereadsGoOn) implements CopyAction {}
 }

@@ -111,6 +111,8 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
         snapshotOpen = endMarkerOwed || !start.copies().isEmpty();
         resumed = start.partial() == null ? null : TransactionProgress.restore(start.partial());
         start.copies().forEach(stored -> copies.add(TableCopy.restore(stored, keys)));
+        // A checkpoint does not say which rereads belong to a copy, and a marker may come twice.
+        copies.all().forEach(copy -> copy.completesCopy = endMarkerOwed && copy.isRefresh() && copy.awaitsRereads());
     }
 
     @Override
@@ -385,6 +387,21 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
     }
 
     @Override
+    public boolean isCopying() {
+        synchronized (lock) {
+            return snapshotOpen && (endMarkerOwed || !copies.onlyFollowsChanges());
+        }
+    }
+
+    @Override
+    public boolean defersMarker(TableId table) {
+        synchronized (lock) {
+            TableCopy copy = copies.of(table);
+            return copy != null && copy.defersMarker();
+        }
+    }
+
+    @Override
     public boolean awaitsRereads(TableId table) {
         synchronized (lock) {
             TableCopy copy = copies.of(table);
@@ -453,6 +470,7 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
                 if (action instanceof TableAction.MarkCopied) {
                     emptyTables.add(action.table());
                 } else if (action instanceof TableAction.Recopy
+                        || action instanceof TableAction.RecopyWhenDue
                         || action instanceof TableAction.RebuildInPlace
                         || action instanceof TableAction.CancelCopy) {
                     emptyTables.remove(action.table());
@@ -484,9 +502,13 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
     public @Nullable CopyAction nextCopyAction(boolean definitionsPending) {
         synchronized (lock) {
             CopyAction action = copies.nextAction(definitions, position);
-            boolean ended =
-                    action == null && snapshotOpen && !definitionsPending && !copies.anyDefined(definitions.schema());
-            return ended ? new CopyAction.AnnounceEnd(endMarkerOwed) : action;
+            if (action != null || !snapshotOpen || definitionsPending) {
+                return action;
+            }
+            boolean workLeft = copies.anyDefined(definitions.schema());
+            return !workLeft || (endMarkerOwed && copies.onlyFollowsChanges())
+                    ? new CopyAction.AnnounceEnd(endMarkerOwed, workLeft)
+                    : null;
         }
     }
 
@@ -516,8 +538,10 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
 
     @Override
     public void closeSnapshot() {
-        endMarkerOwed = false;
-        snapshotOpen = false;
+        synchronized (lock) {
+            endMarkerOwed = false;
+            snapshotOpen = copies.anyDefined(definitions.schema());
+        }
     }
 
     // The workers' side.

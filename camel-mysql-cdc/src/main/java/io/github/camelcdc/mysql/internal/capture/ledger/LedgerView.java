@@ -21,6 +21,9 @@ public interface LedgerView {
     /** Whether the end of a copy or of a refresh has yet to be announced. */
     boolean snapshotOpen();
 
+    /** As {@link #snapshotOpen}, but false if rows are only being read again after partial row images. */
+    boolean isCopying();
+
     Current current();
 
     /** How many of the binlog's transactions the session has finished, whichever tables they concern. */

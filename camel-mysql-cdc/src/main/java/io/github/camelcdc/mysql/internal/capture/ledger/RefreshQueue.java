@@ -19,7 +19,7 @@ final class RefreshQueue extends AbstractCollection<String> {
     /** Beyond this many patterns all rows are read again, so that the checkpoint stays small. */
     private static final int MAX_PATTERNS = 10_000;
 
-    private static final int PATTERNS_PER_REFRESH = 500;
+    static final int PATTERNS_PER_REFRESH = 500;
 
     private final Set<String> conditions = new LinkedHashSet<>();
     private KeyPatterns patterns = new KeyPatterns(List.of());

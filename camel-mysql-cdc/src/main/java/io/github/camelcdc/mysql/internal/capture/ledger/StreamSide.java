@@ -85,6 +85,9 @@ public interface StreamSide extends LedgerView {
     /** Notes that the route has had the TRUNCATE with which a copy starts. */
     void truncated(TableCopy copy);
 
+    /** Whether the marker of a copy that has ended must wait for rereads. */
+    boolean defersMarker(TableId table);
+
     /** Notes that the end of a table's copy has been announced, and drops the copy from the checkpoint. */
     void announced(TableId table);
 

@@ -27,6 +27,12 @@ public sealed interface TableAction {
      */
     record RebuildInPlace(TableId table, Rebuild rebuild) implements TableAction {}
 
+    /**
+     * As {@link Recopy}, but for a cause that may keep coming. A copy that has begun goes on, and one more follows it,
+     * however often this action comes. The table rests between two such copies, and its changes flow meanwhile.
+     */
+    record RecopyWhenDue(TableId table, Rebuild rebuild) implements TableAction {}
+
     /** Schedule a first copy. No TRUNCATE is needed, because the sink has no rows yet. */
     record RequireCopy(TableId table) implements TableAction {}
 

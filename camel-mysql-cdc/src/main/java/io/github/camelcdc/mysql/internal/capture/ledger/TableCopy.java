@@ -48,6 +48,15 @@ public final class TableCopy {
     /** Whether a table with a key is read like one without, because cascades pass through its own rows. */
     volatile boolean inOneStatement;
 
+    /** Whether this refresh reads rows that the table's copy has missed, so that TABLE_COPIED must wait for it. */
+    boolean completesCopy;
+
+    /** Whether a cascade has moved rows that were left to read. */
+    boolean rowsMoved;
+
+    /** In how many of the copies and rereads right before this one that happened. */
+    int roundsAfterMoves;
+
     private volatile boolean hasRereads;
 
     private final @Nullable String refresh;
@@ -188,6 +197,22 @@ public final class TableCopy {
         return isRefresh() || hasRereads;
     }
 
+    /**
+     * Whether cascades keep moving its rows faster than it reads them. Its pages should then be as large as memory
+     * allows, because a cascade waits for a page that is being delivered.
+     */
+    public boolean isOutrun() {
+        return isReread() && roundsAfterMoves >= 3;
+    }
+
+    /** Whether the queued rereads still belong to the table's copy, and not to the changes after it. */
+    boolean defersMarker() {
+        boolean hadRoomForAll = ownKeys != null && ownKeys.size() < RefreshQueue.PATTERNS_PER_REFRESH;
+        return queuedRefreshes.patterns().size() > 0
+                && nextRebuild == null
+                && (!isRefresh() || isRebuild() || (completesCopy && (rowsMoved || !hadRoomForAll)));
+    }
+
     boolean awaitsRereads() {
         return isReread() || queuedRefreshes.patterns().size() > 0;
     }
@@ -251,7 +276,7 @@ public final class TableCopy {
      * wrong rows in the ranges that the pass has finished.
      */
     void noteInPass(Cascade cascade, Position at) {
-        if (rebuild != null && planned) {
+        if (isRebuild() && planned) {
             metCascade = true;
             keysMoved |= cascade.move() != null;
             if (!scanned && (cascade.move() != null || cascade.via().contains(table))) {

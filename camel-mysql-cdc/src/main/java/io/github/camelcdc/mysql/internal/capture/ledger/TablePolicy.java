@@ -197,6 +197,11 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesAutom
         } else if (effect instanceof Effect.Unlogged && state.empty() && statement.ddl()) {
             // The table was empty, so the DDL rewrote no row. Copy it in case the statement added rows.
             return List.of(new Recopy(table));
+        } else if (effect instanceof Effect.Unlogged change && !statement.ddl() && !state.awaitsFirstRead()) {
+            return onUnloggedRows(
+                    table,
+                    statement.at(),
+                    change.reason() + " (" + statement.quotation().get() + ')');
         } else if (effect instanceof Effect.Unlogged change) {
             return unlogged(
                     table,

@@ -68,6 +68,7 @@ public final class TableActionRunner {
             // A warning changes no copy and no rebuild, but it does restart a refresh.
             if (action instanceof TableAction.Refresh
                     || action instanceof TableAction.RebuildInPlace
+                    || action instanceof TableAction.RecopyWhenDue
                     || (action instanceof TableAction.Warn
                             && (!ledger.isRefreshing(action.table()) || ledger.isBehind(action.table())))) {
                 continue;
