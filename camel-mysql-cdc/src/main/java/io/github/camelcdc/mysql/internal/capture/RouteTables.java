@@ -70,7 +70,7 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
     private boolean keepsItsRanges(TableId table, StatementPlanner.Plan plan) {
         return Objects.equals(ledger.definitions().of(table), plan.definitions().of(table))
                 && plan.effects().getOrDefault(table, List.of()).stream()
-                        .allMatch(effect -> effect instanceof Effect.Unlogged
+                        .allMatch(effect -> (effect instanceof Effect.Unlogged || effect instanceof Effect.RowsInDoubt)
                                 && (plan.written().contains(table)
                                         || !ledger.stateOf(table).byPartition()));
     }

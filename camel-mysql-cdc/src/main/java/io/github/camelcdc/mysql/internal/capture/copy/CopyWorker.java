@@ -144,10 +144,11 @@ final class CopyWorker {
             return;
         }
         // Chunks can be divided by partition only if each row event says which partition its row is in.
-        // A rebuild's never are, so that it can go on when partitions are dropped or reorganized.
-        List<Partition> partitions = job.size.partitioned() && !job.copy.isRebuild() && dialect.logsPartitionOfRows()
-                ? queries.run(job.copy, table, connection -> Partition.of(connection, table.id()))
-                : List.of();
+
+        List<Partition> partitions =
+                job.size.partitioned() && !job.copy.ignoresPartitions() && dialect.logsPartitionOfRows()
+                        ? queries.run(job.copy, table, connection -> Partition.of(connection, table.id()))
+                        : List.of();
         List<KeyRange> ranges = partitions == null
                 ? null
                 : queries.run(job.copy, table, connection -> rangesOf(connection, table, partitions));

@@ -49,6 +49,9 @@ final class Copies {
     /** The tables in which a cascade has passed from row to row during this session. */
     private final Set<TableId> cascadingWithin = new HashSet<>();
 
+    /** The tables whose copy by partition has had to start again. Their next copies survive changes of partitions. */
+    private final Set<TableId> repartitioned = new HashSet<>();
+
     private final Pages pages;
     private final Ledger.CopyOrder order;
 
@@ -115,6 +118,9 @@ final class Copies {
         } else if (old != null && old.isRefresh() && !(action instanceof TableAction.Recopy)) {
             applyToRefresh(action, old);
         } else if (action instanceof TableAction.Recopy) {
+            if (old != null && old.byPartition && isCopying(table)) {
+                repartitioned.add(table);
+            }
             remove(table);
             add(new TableCopy(table, false, old == null || old.sinkMayHoldRows()));
         } else if (action instanceof TableAction.RequireCopy && old == null) {
@@ -345,6 +351,7 @@ final class Copies {
                 // them visible.
                 copy.raiseBarrier(position);
                 copy.handedOut = true;
+                copy.ignoresPartitions = copy.isRebuild() || repartitioned.contains(copy.table);
                 copy.handedOutAt = now;
                 copy.inOneStatement = !copy.planned
                         && (!copy.isRefresh() || copy.isRebuild())

@@ -57,6 +57,8 @@ public final class TableCopy {
     /** In how many of the copies and rereads right before this one that happened. */
     int roundsAfterMoves;
 
+    volatile boolean ignoresPartitions;
+
     private volatile boolean hasRereads;
 
     private final @Nullable String refresh;
@@ -186,6 +188,11 @@ public final class TableCopy {
     /** Whether it is a refresh by key, which the capture itself has asked for. */
     public boolean isReread() {
         return ownKeys != null;
+    }
+
+    /** Whether its chunks span all partitions, so that it can go on when partitions are dropped or reorganized. */
+    public boolean ignoresPartitions() {
+        return ignoresPartitions;
     }
 
     public boolean isInOneStatement() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyOrder;
@@ -82,6 +83,8 @@ final class Simulation {
         FULL,
         /** An insert, or an update that keeps the row's parent and whether it passes the filter. */
         PARTIAL,
+        /** A change without a row event, after which the table must be copied again. */
+        UNLOGGED,
         /** A CASCADE that gives the row with this key the key {@code after}. */
         MOVE
     }
@@ -93,6 +96,7 @@ final class Simulation {
     private final boolean wholeTransactions;
     private final boolean moves;
     private final boolean partialImages;
+    private final boolean unlogged;
 
     /** The events that the sink has had. It drops repeats if rows move, as the rule for cascades asks. */
     private final Set<List<Integer>> seen = new HashSet<>();
@@ -125,6 +129,7 @@ final class Simulation {
         this.wholeTransactions = random.nextInt(3) == 0;
         this.moves = random.nextInt(4) == 0;
         this.partialImages = random.nextInt(4) == 0;
+        this.unlogged = random.nextInt(6) == 0;
         NavigableMap<Long, Long> rows = new TreeMap<>();
         random.longs(KEYS, 0, KEYS).forEach(key -> rows.put(key, ++version));
         states.add(rows);
@@ -176,6 +181,10 @@ final class Simulation {
         visible = binlog.size();
         for (int step = 0; ledger.hasCopy(TABLE) || streamed() < binlog.size(); step++) {
             assertThat(step).as("steps to the end").isLessThan(10_000);
+            if (transaction == null && ledger.isRebuilding(TABLE)) {
+                // A new session ends the table's rest.
+                start(ledger.checkpoint(true));
+            }
             stream();
             if (transaction == null) {
                 startCopy();
@@ -230,6 +239,11 @@ final class Simulation {
             if (moves && random.nextInt(4) == 0 && !rows.containsKey(other)) {
                 Optional.ofNullable(rows.remove(key)).ifPresent(value -> rows.put(other, value));
                 changes.add(new Logged(Operation.CASCADE, key, null, other, Form.MOVE));
+                continue;
+            }
+            if (unlogged && random.nextInt(4) == 0) {
+                rows.compute(key, (unused, value) -> value == null ? Long.valueOf(++version) : null);
+                changes.add(new Logged(Operation.UPDATE, key, null, null, Form.UNLOGGED));
                 continue;
             }
             if (partialImages && random.nextInt(3) == 0) {
@@ -288,6 +302,11 @@ final class Simulation {
                 ledger.truncated(each);
             });
             CopyAction.Work work = start.work().get(0);
+            if (work.copy().isRebuild()) {
+                recopyWhenDue(ledger.position());
+                startCopy();
+                return;
+            }
             copy = work.copy();
             queue.addAll(
                     work.chunks().isEmpty()
@@ -322,9 +341,15 @@ final class Simulation {
             ledger.commit(position(at + 1));
             transaction = null;
             startCopy();
-            if (!crashed && !ledger.stateOf(TABLE).copying() && !ledger.awaitsRereads(TABLE)) {
+            if (!crashed
+                    && !ledger.stateOf(TABLE).copying()
+                    && !ledger.awaitsRereads(TABLE)
+                    && !ledger.isBehind(TABLE)) {
                 assertSinkIsAt(at + 1);
             }
+        } else if (binlog.get(at).get(nextChange).form() == Form.UNLOGGED) {
+            recopyWhenDue(position(at + 1));
+            submit(false, null);
         } else if (binlog.get(at).get(nextChange).form() == Form.MOVE) {
             move(binlog.get(at).get(nextChange), position(at + 1));
         } else if (binlog.get(at).get(nextChange).form() == Form.PARTIAL) {
@@ -346,6 +371,10 @@ final class Simulation {
             ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
         }
         submit(true, () -> sink.values().removeIf(value -> value % PARENTS == parent));
+    }
+
+    private void recopyWhenDue(Position at) {
+        ledger.apply(List.of(new TableAction.RecopyWhenDue(TABLE, new Rebuild("A statement", 1, false))), at);
     }
 
     private void move(Logged logged, Position end) {
@@ -427,7 +456,7 @@ final class Simulation {
 
     private void receive(long key, Long before, Long after) {
         Long held = after == null ? sink.remove(key) : sink.put(key, after);
-        if (!crashed && !moves && !partialImages) {
+        if (!crashed && !moves && !partialImages && !unlogged) {
             assertThat(held).as("the row with key %s", key).isEqualTo(before);
         }
     }
@@ -505,8 +534,11 @@ final class Simulation {
             } else if (page.delivered() < page.rows().size()) {
                 int index = (int) page.delivered();
                 Object[] row = page.rows().get(index);
-                assertThat(row[1])
-                        .as("a READ at its position")
+                assertThat(
+                                ledger.owesPass(TABLE)
+                                        ? states.get((int) page.trueAt.offset()).get(row[0])
+                                        : row[1])
+                        .as("a READ at its position, unless another copy follows")
                         .isEqualTo(states.get((int) page.trueAt.offset()).get(row[0]));
                 // The route has had every change to a refreshed row, so that READ must find the row as it is.
                 receive((Long) row[0], page.chunk().copy().isRefresh() ? (Long) row[1] : null, (Long) row[1]);
