@@ -283,7 +283,7 @@ public final class TableCopy {
      * wrong rows in the ranges that the pass has finished.
      */
     void noteInPass(Cascade cascade, Position at) {
-        if (isRebuild() && planned) {
+        if (rebuild != null && isRefresh() && planned) {
             metCascade = true;
             keysMoved |= cascade.move() != null;
             if (!scanned && (cascade.move() != null || cascade.via().contains(table))) {
