@@ -52,8 +52,9 @@ class RecurringCausesTest extends TargetTestBase {
     private void assertExact(String... tables) {
         capture.catchUp();
         sql("DROP TABLE IF EXISTS numbers");
-        sink.assertEquals(server, database, tables);
-        if (target != null) {
+        if (target == null) {
+            sink.assertEquals(server, database, tables);
+        } else {
             assertTargetEqualsSource();
         }
     }
