@@ -61,6 +61,7 @@ class RecurringCausesTest extends TargetTestBase {
 
     @ParameterizedTest
     @CsvSource({"route, INT", "POSTGRESQL, INT", "MYSQL, VARCHAR(9) CHARSET latin1"})
+    @Tag("matrix")
     void cascadesIntoAKeyCostOnlyTheRowsThatTheyMove(String destination, String type) throws Exception {
         assumeFalse(server.flavour().equals("9"));
         sql(
@@ -119,6 +120,7 @@ class RecurringCausesTest extends TargetTestBase {
     }
 
     @Test
+    @Tag("matrix")
     void copyEndsAndItsMarkerWaitsAlthoughOneParentWithManyRowsKeepsMoving() throws Exception {
         assumeFalse(server.flavour().equals("9"));
         sql(
@@ -186,6 +188,7 @@ class RecurringCausesTest extends TargetTestBase {
 
     @ParameterizedTest
     @ValueSource(strings = {"route", "POSTGRESQL"})
+    @Tag("matrix")
     void copyEndsWhileASessionLogsPartialImages(String destination) throws Exception {
         createAccounts();
         deliverTo(destination);
@@ -238,6 +241,7 @@ class RecurringCausesTest extends TargetTestBase {
 
     @ParameterizedTest
     @CsvSource({"route, statement", "route, cascade", "POSTGRESQL, statement"})
+    @Tag("matrix")
     void causesThatKeepComingAreGatheredAndLetEveryCopyEnd(String destination, String cause) throws Exception {
         assumeFalse(cause.equals("cascade") && server.flavour().equals("9"));
         sql(
@@ -299,6 +303,7 @@ class RecurringCausesTest extends TargetTestBase {
 
     @ParameterizedTest
     @ValueSource(strings = {"route", "POSTGRESQL"})
+    @Tag("matrix")
     void treeStartsAgainOnceIfCascadesPassThroughRowsThatAreNotCopiedYet(String destination) throws Exception {
         createTree();
         deliverTo(destination);
