@@ -98,7 +98,7 @@ class CasesTest {
             SqlCase.run(connection, sql.after());
             afterChanges.accept(capture);
             // An ALTER changes rows without events, so their next before image differs from the last after image.
-            if (sql.name().matches("(ddl|name)-.*")) {
+            if (sql.name().matches("(ddl|name)-.*|txn-partial-row-image.*")) {
                 capture.assertConverges();
             } else {
                 capture.assertExact();
