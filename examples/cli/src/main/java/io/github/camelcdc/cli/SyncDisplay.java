@@ -39,8 +39,12 @@ final class SyncDisplay {
 
     void show(CaptureStatus status, long nowMillis) {
         List<String> current = copies(status.tables(), nowMillis);
-        if (current.isEmpty() || !status.ready() || !status.behind().isEmpty()) { current.add(state(status)); }
-        status.behind().stream().limit(MOST_BARS).forEach(table -> current.add(table.table() + " is behind: " + table.cause()));
+        if (current.isEmpty() || !status.ready() || !status.behind().isEmpty()) {
+            current.add(state(status));
+        }
+        status.behind().stream()
+                .limit(MOST_BARS)
+                .forEach(table -> current.add(table.table() + " is behind: " + table.cause()));
         boolean catchesUp = status.caughtUp() && !hasCaughtUp;
         hasCaughtUp |= catchesUp;
         long interval = status.phase() == Phase.SNAPSHOT || !hasCaughtUp ? PLAIN_COPY_MILLIS : PLAIN_LAG_MILLIS;

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * finishes them, provided that the source has not been written since.
  */
 public final class CutoverRun {
-    /** @param waits whether to prepare while the source is written, and to hand over once it is read-only */
+    /** What is asked for. With {@code waits} it prepares while the source is written, and hands over once that is read-only. */
     public record Request(
             Set<LossKind> accepted,
             boolean waits,

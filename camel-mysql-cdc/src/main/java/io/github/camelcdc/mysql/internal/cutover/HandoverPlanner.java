@@ -69,9 +69,7 @@ public final class HandoverPlanner {
             plan.add(new HandoverPlan.Step(
                     HandoverPlan.Stage.TABLES,
                     "removal of the sync's indexes",
-                    table.id().toString(),
-                    null,
-                    drops));
+                    table.id().toString(), null, drops).on(table.name()));
         }
     }
 

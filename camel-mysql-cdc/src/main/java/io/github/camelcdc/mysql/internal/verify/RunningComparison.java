@@ -139,7 +139,7 @@ public final class RunningComparison implements AutoCloseable {
         return backlog.schemaChanges();
     }
 
-    /** @param onlyUnchecked whether to count only the writes with {@code foreign_key_checks} off */
+    /** Whether a table was written after an offset; with {@code onlyUnchecked}, only with {@code foreign_key_checks} off. */
     public boolean hasChangedAfter(TableId table, Offset offset, boolean onlyUnchecked) {
         return backlog.hasChangedAfter(table, offset, onlyUnchecked);
     }

@@ -84,7 +84,7 @@ public final class VerifySession implements AutoCloseable {
                         observer),
                 stop);
         this.sides = new SourceAndTarget(endpoints.database(), progress, binlog, log, stop, pausePoints);
-        run(binlog::follow);
+        CompletableFuture<Void> unused = run(binlog::follow);
     }
 
     public ComparisonConnections endpoints() {

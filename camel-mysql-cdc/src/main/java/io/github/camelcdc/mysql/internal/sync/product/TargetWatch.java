@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Tables have their names on the target.
  */
 public interface TargetWatch {
-    /** @param stop ends the watch, and is failed by a fault on one of the watch's threads */
+    /** What a watch needs. The stop signal ends it, and is failed by a fault on one of its threads. */
     record Context(
             TargetSettings settings, TableId checkpointTable, String capture, Executor threads, StopSignal stop) {}
 
-    /** @param redefined whether a definition has changed, or may have */
+    /** The tables that were written or altered, and whether a definition may have changed. */
     record Seen(Set<TableId> tables, boolean redefined) {}
 
     /** The steps that the target needs before it can show the writes to these tables. */
