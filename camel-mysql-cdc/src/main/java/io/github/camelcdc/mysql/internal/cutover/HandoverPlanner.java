@@ -67,9 +67,12 @@ public final class HandoverPlanner {
         List<String> drops = existing == null ? List.of() : dialect.dropFoldedIndexes(table.name(), existing);
         if (!drops.isEmpty()) {
             plan.add(new HandoverPlan.Step(
-                    HandoverPlan.Stage.TABLES,
-                    "removal of the sync's indexes",
-                    table.id().toString(), null, drops).on(table.name()));
+                            HandoverPlan.Stage.TABLES,
+                            "removal of the sync's indexes",
+                            table.id().toString(),
+                            null,
+                            drops)
+                    .on(table.name()));
         }
     }
 
