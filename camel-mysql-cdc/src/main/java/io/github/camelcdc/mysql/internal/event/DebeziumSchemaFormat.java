@@ -9,6 +9,15 @@ import org.jspecify.annotations.Nullable;
  * only once for each event, straight into the resulting string.
  */
 final class DebeziumSchemaFormat implements TextFormat {
+    /**
+     * The cached text before the payloads of one projection. There are two, because a DELETE of which only the key is
+     * known uses the same projection for its key and its body.
+     */
+    static final class Heads {
+        private volatile @Nullable String ofKey;
+        private volatile @Nullable String ofBody;
+    }
+
     private final JsonWriter writer = new JsonWriter(DebeziumValues::writeForSchema);
     private final DebeziumFormat envelope;
     private final DebeziumSchemas schemas;
@@ -30,10 +39,10 @@ final class DebeziumSchemaFormat implements TextFormat {
         if (view == null || payload == null) {
             return null;
         }
-        String head = view.key().schemaHead();
+        String head = view.key().schemaHeads().ofKey;
         if (head == null) {
             head = head(schemas.key(event.origin().table(), view.key()));
-            view.key().keepSchemaHead(head);
+            view.key().schemaHeads().ofKey = head;
         }
         return head + payload + '}';
     }
@@ -43,10 +52,10 @@ final class DebeziumSchemaFormat implements TextFormat {
         if (view == null) {
             return head(event.operation() == Operation.DDL ? DebeziumSchemas.SCHEMA_CHANGE : envelopeOf(event));
         }
-        String head = view.body().schemaHead();
+        String head = view.body().schemaHeads().ofBody;
         if (head == null) {
             head = head(envelopeOf(event));
-            view.body().keepSchemaHead(head);
+            view.body().schemaHeads().ofBody = head;
         }
         return head;
     }

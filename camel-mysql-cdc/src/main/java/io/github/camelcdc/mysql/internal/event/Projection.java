@@ -25,7 +25,7 @@ public final class Projection {
     private final @Nullable Mask[] masks;
     private final Map<String, Integer> places = new HashMap<>();
     private final RowColumns shared;
-    private volatile @Nullable String schemaHead;
+    private final DebeziumSchemaFormat.Heads schemaHeads = new DebeziumSchemaFormat.Heads();
 
     Projection(TableDefinition table, int[] slots, InvalidDates invalidDates, Function<String, @Nullable Mask> maskOf) {
         this.slots = slots;
@@ -80,14 +80,8 @@ public final class Projection {
         return shown[place].nullable() || textIsNull[place];
     }
 
-    /** What {@link DebeziumSchemaFormat} puts before each payload of these columns, once it has written one. */
-    @Nullable
-    String schemaHead() {
-        return schemaHead;
-    }
-
-    void keepSchemaHead(String json) {
-        schemaHead = json;
+    DebeziumSchemaFormat.Heads schemaHeads() {
+        return schemaHeads;
     }
 
     /** What comes before the column's value in a JSON object: a comma unless it is the first, its name and a colon. */
