@@ -55,6 +55,7 @@ final class Connector implements AutoCloseable {
             throw new CaptureException("host is '" + settings.host().replaceFirst("(?s).*@|\\?.*", "...")
                     + "'; it must be one host name or IP address, with the port in the option port");
         }
+        DriverSockets.requireVisibleTo(NonRegisteringDriver.class.getClassLoader());
         this.settings = settings;
         this.properties = DriverProperties.of(settings);
         this.tls = Tls.context(settings);

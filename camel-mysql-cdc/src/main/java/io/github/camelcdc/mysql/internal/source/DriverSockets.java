@@ -5,6 +5,7 @@ import com.mysql.cj.log.Log;
 import com.mysql.cj.protocol.ServerSession;
 import com.mysql.cj.protocol.SocketConnection;
 import com.mysql.cj.protocol.StandardSocketFactory;
+import io.github.camelcdc.mysql.internal.CaptureException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Socket;
@@ -20,6 +21,19 @@ public final class DriverSockets extends StandardSocketFactory {
     private @Nullable Connector connector;
     private @Nullable WatchedSocket socket;
     private @Nullable Socket secured;
+
+    /** The driver looks for this class only in its own class loader, and offers no other way to pass a factory. */
+    static void requireVisibleTo(@Nullable ClassLoader driversLoader) {
+        try {
+            if (Class.forName(DriverSockets.class.getName(), false, driversLoader) == DriverSockets.class) {
+                return;
+            }
+        } catch (ClassNotFoundException expected) {
+            // Reported below, as is another copy of this class.
+        }
+        throw new CaptureException("MySQL Connector/J was loaded by a class loader that cannot see camel-mysql-cdc."
+                + " Put mysql-connector-j beside the component's jar, and not only in a container's shared libraries");
+    }
 
     @Override
     public <T extends Closeable> T connect(String hostname, int portNumber, PropertySet properties, int loginTimeout)
