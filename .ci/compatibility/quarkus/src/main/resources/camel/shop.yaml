@@ -7,7 +7,6 @@
         port: "{{env:MYSQL_PORT}}"
         username: cdc
         tables: shop.*
-        outputFormat: map
       steps:
         - process:
             ref: receiver

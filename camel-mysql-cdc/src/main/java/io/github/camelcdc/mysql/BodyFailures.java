@@ -4,17 +4,24 @@ import io.github.camelcdc.mysql.internal.capture.delivery.UnsuitableBodyExceptio
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.JsonBodies;
 import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.event.TableView;
 import io.github.camelcdc.mysql.internal.mapping.MappingException;
 import io.github.camelcdc.mysql.internal.mapping.RowMapper;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.camel.CamelExchangeException;
 import org.apache.camel.Exchange;
+import org.apache.camel.Expression;
 import org.apache.camel.ExpressionEvaluationException;
 import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.NoTypeConversionAvailableException;
 import org.apache.camel.RuntimeExchangeException;
+import org.apache.camel.spi.BeanIntrospection;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * recognized, or is about a body that a step has made, is an ordinary failure.
  */
 final class BodyFailures {
+    private static final String SQL_MISSES = "Cannot find key [";
     private static final String SPLIT = "put .split(body()) before that step, or leave batchSize and batchBy unset";
 
     private final Exchange exchange;
@@ -37,13 +45,20 @@ final class BodyFailures {
     /** Returns an {@link UnsuitableBodyException}, or else the failure as it is. */
     static Throwable explain(Throwable failure, Exchange exchange, List<Event> events) {
         BodyFailures failures = new BodyFailures(exchange, events);
-        for (Throwable cause : causesOf(failure)) {
-            String explanation = failures.explanationOf(cause);
-            if (explanation != null) {
-                return new UnsuitableBodyException(explanation, failure);
-            }
-        }
-        return failure;
+        String explanation = failures.firstExplanationOf(failure);
+        // If a step of onException fails, Camel attaches the failure that it was handling, which a retry may get past.
+        boolean permanent = causesOf(failure).stream()
+                .flatMap(cause -> Stream.of(cause.getSuppressed()))
+                .allMatch(earlier -> failures.firstExplanationOf(earlier) != null);
+        return explanation != null && permanent ? new UnsuitableBodyException(explanation, failure) : failure;
+    }
+
+    private @Nullable String firstExplanationOf(Throwable failure) {
+        return causesOf(failure).stream()
+                .map(this::explanationOf)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private static List<Throwable> causesOf(Throwable failure) {
@@ -57,6 +72,10 @@ final class BodyFailures {
     private @Nullable String explanationOf(Throwable cause) {
         String text = String.valueOf(cause.getMessage());
         if (cause instanceof MappingException) {
+            if (events.stream().anyMatch(BodyFailures::hasOnlyItsKey)) {
+                return text + ". A DELETE that the server logged without its row has only the key: set"
+                        + " binlog_row_image=FULL, and handle such a DELETE by its key";
+            }
             return withoutWholeRow() == null ? text : text + ". " + filterAdvice();
         }
         if (cause instanceof NoTypeConversionAvailableException missing && isAsSent(missing.getValue())) {
@@ -79,9 +98,9 @@ final class BodyFailures {
     /** Explains why camel-sql or camel-jsonpath has not found a value in the body. */
     private @Nullable String explanationOfLookUp(Throwable cause, String text) {
         Object body = bodyAt(cause);
-        boolean sql = text.startsWith("Cannot find key [");
-        boolean jsonPath = cause instanceof ExpressionEvaluationException failed
-                && String.valueOf(failed.getExpression()).startsWith("jsonpath[");
+        boolean sql = text.startsWith(SQL_MISSES) && canBeColumn(StringHelper.between(text, SQL_MISSES, "]"));
+        boolean jsonPath =
+                cause instanceof ExpressionEvaluationException failed && isJsonPathOnBody(failed.getExpression());
         if (!sql && !jsonPath) {
             return null;
         }
@@ -102,16 +121,42 @@ final class BodyFailures {
         return (sql ? text : "jsonpath cannot evaluate its path on the body") + ". " + advice;
     }
 
+    /** Any other parameter may be a header that an earlier step sets once its own sink answers. */
+    private boolean canBeColumn(@Nullable String parameter) {
+        return parameter != null
+                && events.stream()
+                        .map(Event::definition)
+                        .anyMatch(table -> table == null
+                                || table.columns().stream()
+                                        .anyMatch(column -> RowMapper.namesMatch(column.name(), parameter)));
+    }
+
+    /** A path that reads a header or a variable, or is made from one, can fail because of a service's reply. */
+    private boolean isJsonPathOnBody(@Nullable Expression expression) {
+        String text = String.valueOf(expression);
+        if (!text.startsWith("jsonpath[") || text.contains("${")) {
+            return false;
+        }
+        BeanIntrospection beans = PluginHelper.getBeanIntrospection(exchange.getContext());
+        return String.valueOf(beans.getOrElseProperty(expression, "source", "body", false))
+                .equals("body");
+    }
+
+    private static boolean hasOnlyItsKey(Event event) {
+        TableView view = event.view();
+        return view != null && view.body().equals(view.key());
+    }
+
     private String conversionAdvice(@Nullable Object body, Class<?> type) {
         if (body instanceof List) {
             return "It is a batch: ask for ChangeEvent[], " + SPLIT;
         } else if (withoutWholeRow() != null) {
             return filterAdvice();
         } else if (body instanceof String) {
-            return "It is JSON text: set outputFormat=map to get rows";
+            return "It is JSON text: ask for a ChangeEvent, or set outputFormat=map to get rows";
         }
         return RowMapper.canMake(type)
-                ? "Turn off Jackson's type converter, or let it convert to POJOs"
+                ? "Turn off Jackson's type converter, or add camel-jackson"
                 : "Ask for a record, or a class with setters and a constructor without parameters, or set outputFormat=json";
     }
 

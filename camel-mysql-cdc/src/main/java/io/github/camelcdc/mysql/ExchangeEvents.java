@@ -20,11 +20,14 @@ final class ExchangeEvents {
             return event;
         }
         Exchange exchange = message.getExchange();
+        return SentTexts.of(exchange) == null ? fromHeaders(message, body) : ofText(exchange, body);
+    }
+
+    /** The event that a capture wrote as this text. Null for any other value. */
+    static @Nullable ChangeEvent ofText(Exchange exchange, @Nullable Object text) {
         SentTexts sent = SentTexts.of(exchange);
-        if (sent == null) {
-            return fromHeaders(message, body);
-        }
-        Event event = sent.eventOf(body, exchange.getProperty(Exchange.SPLIT_INDEX, 0, Integer.class));
+        Event event =
+                sent == null ? null : sent.eventOf(text, exchange.getProperty(Exchange.SPLIT_INDEX, 0, Integer.class));
         return event == null ? null : event.toChangeEvent();
     }
 

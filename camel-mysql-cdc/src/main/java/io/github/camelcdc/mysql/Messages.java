@@ -55,7 +55,7 @@ final class Messages {
         if (forTarget && batches) {
             message.setBody(new WatchedEvents(events));
         } else if (format != null) {
-            message.setBody(textBody(message, events, format));
+            message.setBody(batches ? textsBody(message, events, format) : textBody(message, lastEvent, format));
         } else {
             message.setBody(batches ? batchBody(events) : mapBody(lastEvent));
         }
@@ -73,13 +73,19 @@ final class Messages {
         }
     }
 
-    private Object textBody(Message message, List<Event> events, TextFormat text) {
+    private static String textBody(Message message, Event event, TextFormat text) {
+        String body = text.body(event);
+        message.getExchange().setProperty(SentTexts.PROPERTY, new SentTexts.Single(body, event));
+        return body;
+    }
+
+    private static List<String> textsBody(Message message, List<Event> events, TextFormat text) {
         List<String> texts = new ArrayList<>(events.size());
         for (Event event : events) {
             texts.add(text.body(event));
         }
-        message.getExchange().setProperty(SentTexts.PROPERTY, new SentTexts(texts, List.copyOf(events)));
-        return batches ? new BatchBody.Texts(texts) : texts.get(0);
+        message.getExchange().setProperty(SentTexts.PROPERTY, new SentTexts.Batch(texts, List.copyOf(events)));
+        return new BatchBody.Texts(texts);
     }
 
     private static List<ChangeEvent> batchBody(List<Event> events) {

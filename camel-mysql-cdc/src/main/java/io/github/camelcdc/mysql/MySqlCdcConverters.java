@@ -12,12 +12,15 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
 import org.apache.camel.Converter;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
 import org.apache.camel.TypeConverter;
 import org.apache.camel.spi.TypeConverterRegistry;
+import org.apache.camel.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +71,7 @@ public final class MySqlCdcConverters {
             return toEvents(type, exchange, value);
         }
         if (!JsonBodies.isBody(value)) {
-            return null;
+            return exchange == null ? null : textToObject(type, exchange, value);
         }
         if (type == Map.class && value instanceof ChangeEvent event) {
             return orMiss(event.after() != null ? event.after() : event.before());
@@ -76,13 +79,34 @@ public final class MySqlCdcConverters {
         if (!RowMapper.canMake(type)) {
             return toJson(type, value);
         }
-        if (exchange != null && Boolean.parseBoolean(exchange.getContext().getGlobalOption(JACKSON_CONVERTS))) {
+        if (jacksonConverts(exchange)) {
             return null;
         }
         if (value instanceof ChangeEvent event) {
-            return orMiss(event.after() != null ? event.afterAs(type) : event.beforeAs(type));
+            return rowAs(type, event);
         }
         return value instanceof RowMap row ? RowMapper.map(row, type) : null;
+    }
+
+    /**
+     * Converts the row behind a body in a JSON format. Once Camel has failed to convert some other String to the class,
+     * it offers only the message.
+     */
+    private static @Nullable Object textToObject(Class<?> type, Exchange exchange, Object value) {
+        if (SentTexts.of(exchange) == null || !RowMapper.canMake(type) || jacksonConverts(exchange)) {
+            return null;
+        }
+        Object text = value instanceof Message message ? message.getBody() : value;
+        ChangeEvent event = text instanceof String ? ExchangeEvents.ofText(exchange, text) : null;
+        return event == null ? null : rowAs(type, event);
+    }
+
+    private static Object rowAs(Class<?> type, ChangeEvent event) {
+        return orMiss(event.after() != null ? event.afterAs(type) : event.beforeAs(type));
+    }
+
+    private static boolean jacksonConverts(@Nullable Exchange exchange) {
+        return exchange != null && Boolean.parseBoolean(exchange.getContext().getGlobalOption(JACKSON_CONVERTS));
     }
 
     /** If the body is null, Camel offers the message as the value. */
@@ -93,7 +117,10 @@ public final class MySqlCdcConverters {
         if (message != null && message.getExchange() != null && (value == message || value == message.getBody())) {
             events = type.isArray() ? ExchangeEvents.all(message) : ExchangeEvents.single(message);
         }
-        return events == null && type.isArray() && value instanceof Iterable ? null : orMiss(events);
+        // Camel converts a list element by element, and Jackson reads events from JSON that came from elsewhere.
+        boolean othersCan = (type.isArray() && value instanceof Iterable)
+                || (value != message && !JsonBodies.isBody(value) && jacksonConverts(exchange));
+        return events == null && othersCan ? null : orMiss(events);
     }
 
     /**
@@ -103,8 +130,14 @@ public final class MySqlCdcConverters {
     private static String toText(Object body, @Nullable Exchange exchange) {
         boolean forKafka = exchange != null
                 && exchange.getProperty(ExchangePropertyKey.TO_ENDPOINT) instanceof String uri
-                && uri.startsWith("kafka");
+                && (uri.startsWith("kafka:") || isRenamedKafka(exchange.getContext(), uri));
         return forKafka ? JsonBodies.text(body) : body.toString();
+    }
+
+    /** An application with several clusters registers the component under names of its own. */
+    private static boolean isRenamedKafka(CamelContext context, String uri) {
+        Component component = context.hasComponent(StringHelper.before(uri, ":", uri));
+        return component != null && component.getClass().getSimpleName().startsWith("KafkaComponent");
     }
 
     private static @Nullable Object toJson(Class<?> type, Object body) {

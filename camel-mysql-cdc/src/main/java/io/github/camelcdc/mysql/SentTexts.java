@@ -10,29 +10,47 @@ import org.jspecify.annotations.Nullable;
  * which Java types the values have.
  */
 @SuppressWarnings("ReferenceEquality") // Only the very String that the capture made stands for an event.
-record SentTexts(List<String> texts, List<Event> events) {
-    static final String PROPERTY = "CamelMySqlCdcTexts";
+sealed interface SentTexts {
+    String PROPERTY = "CamelMySqlCdcTexts";
 
     /** Null in the map format. */
     static @Nullable SentTexts of(Exchange exchange) {
         return exchange.getProperty(PROPERTY) instanceof SentTexts sent ? sent : null;
     }
 
-    /** @param likelyIndex where to look first */
+    /** @param likelyIndex where in a batch to look first */
     @Nullable
-    Event eventOf(@Nullable Object text, int likelyIndex) {
-        for (int i = 0; i < texts.size(); i++) {
-            int index = (likelyIndex + i) % texts.size();
-            if (texts.get(index) == text) {
-                return events.get(index);
-            }
+    Event eventOf(@Nullable Object body, int likelyIndex);
+
+    /** Without lists, because one is made for each event. */
+    record Single(String text, Event event) implements SentTexts {
+        @Override
+        public @Nullable Event eventOf(@Nullable Object body, int likelyIndex) {
+            return body == text ? event : null;
         }
-        return null;
+
+        /** Leaves the row out of logs that show an exchange's properties. */
+        @Override
+        public String toString() {
+            return "1 event";
+        }
     }
 
-    /** Leaves the rows out of logs that show an exchange's properties. */
-    @Override
-    public String toString() {
-        return texts.size() + " events";
+    record Batch(List<String> texts, List<Event> events) implements SentTexts {
+        @Override
+        public @Nullable Event eventOf(@Nullable Object body, int likelyIndex) {
+            for (int i = 0; i < texts.size(); i++) {
+                int index = (likelyIndex + i) % texts.size();
+                if (texts.get(index) == body) {
+                    return events.get(index);
+                }
+            }
+            return null;
+        }
+
+        @Override
+        public String toString() {
+            return texts.size() + " events";
+        }
     }
 }

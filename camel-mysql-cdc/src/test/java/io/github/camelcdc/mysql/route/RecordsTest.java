@@ -33,6 +33,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.log.LogComponent;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.DefaultExchange;
 import org.junit.jupiter.api.Test;
@@ -133,6 +134,68 @@ class RecordsTest extends CaptureTestBase {
                         .bean(listener));
         capture.catchUp();
         assertThat(listener.items).containsExactly(new Item(1, "kettle"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JSON", "DEBEZIUM_WITH_SCHEMA"})
+    void textBodiesBecomeRecordsToo(OutputFormat format) throws Exception {
+        try (CamelContext context = new DefaultCamelContext()) {
+            Listener listener = new Listener();
+            RouteBuilder.addRoutes(context, routes -> {
+                routes.from("direct:batch").split(routes.body()).to("direct:one");
+                routes.from("direct:one").bean(listener);
+            });
+            context.start();
+            ChangeEvent insert =
+                    event("INSERT").after(Map.of("id", 1, "name", "kettle")).build();
+            ChangeEvent delete =
+                    event("DELETE").before(Map.of("id", 2, "name", "pot")).build();
+            context.createProducerTemplate().send("direct:batch", MySqlCdcMessages.batch(format, insert, delete));
+            Exchange exchange =
+                    context.createProducerTemplate().send("direct:one", MySqlCdcMessages.single(format, insert));
+            assertThat(listener.items)
+                    .containsExactly(new Item(1, "kettle"), new Item(2, "pot"), new Item(1, "kettle"));
+
+            exchange.getMessage().setBody("a reply");
+            assertThat(exchange.getMessage().getBody(Item.class)).isNull();
+            MySqlCdcMessages.single(format, delete).process(exchange);
+            assertThat(exchange.getMessage().getBody(Item.class)).isEqualTo(new Item(2, "pot"));
+        }
+    }
+
+    @Test
+    void jacksonsConverterStillReadsEventsFromElsewhere() throws Exception {
+        try (CamelContext context = new DefaultCamelContext()) {
+            context.getGlobalOptions().put("CamelJacksonEnableTypeConverter", "true");
+            context.start();
+            Message message = new DefaultExchange(context).getMessage();
+            message.setBody("{\"operation\":\"TRUNCATE\",\"position\":\"p\",\"eventId\":\"e\",\"timestamp\":1}");
+            assertThat(message.getMandatoryBody(ChangeEvent.class).operation()).isEqualTo("TRUNCATE");
+        }
+    }
+
+    /** Has the name by which camel-kafka's component is recognized. */
+    private static final class KafkaComponent extends LogComponent {}
+
+    @Test
+    void rowIsJsonForAKafkaComponentOfAnyName() throws Exception {
+        try (CamelContext context = new DefaultCamelContext()) {
+            context.addComponent("cluster", new KafkaComponent());
+            context.addComponent("kafkaesque", new LogComponent());
+            RouteBuilder.addRoutes(context, routes -> {
+                routes.from("direct:cluster").to("cluster:t").convertBodyTo(String.class);
+                routes.from("direct:other").to("kafkaesque:t").convertBodyTo(String.class);
+            });
+            context.start();
+            Processor insert = MySqlCdcMessages.single(
+                    event("INSERT").after(Map.of("id", 1)).build());
+            assertThat(Stream.of("direct:cluster", "direct:other")
+                            .map(uri -> context.createProducerTemplate()
+                                    .send(uri, insert)
+                                    .getMessage()
+                                    .getBody()))
+                    .containsExactly("{\"id\":1}", "{id=1}");
+        }
     }
 
     @Test
@@ -319,6 +382,8 @@ class RecordsTest extends CaptureTestBase {
 
     record ATime(LocalTime itemCount) {}
 
+    record AList(List<String> itemCount) {}
+
     record AnInstant(Instant itemCount) {}
 
     static Stream<Arguments> fitting() {
@@ -355,6 +420,7 @@ class RecordsTest extends CaptureTestBase {
                 arguments((1L << 53) + 1, ADouble.class),
                 arguments(new BigDecimal("0.12345678901234567891"), ADouble.class),
                 arguments("secret", AStatus.class),
+                arguments("[\"secret\", \"b\"]", AList.class),
                 arguments("0000-00-00", ADate.class),
                 arguments(LocalDateTime.parse("2025-01-31T12:30"), ADate.class),
                 arguments(LocalDateTime.parse("2025-01-31T12:30"), AnInstant.class),

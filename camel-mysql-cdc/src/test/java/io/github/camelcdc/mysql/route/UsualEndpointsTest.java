@@ -176,7 +176,7 @@ class UsualEndpointsTest extends CaptureTestBase {
                 step("", "TRUNCATE t", route -> route.to(sql), "A TRUNCATE event has no whole row"),
                 step("batchSize=9", "DO 0", route -> route.setBody().jsonpath("$.after.id"), "split(body())"),
                 step("", "TRUNCATE t", route -> route.setBody().jsonpath("$.id"), "A TRUNCATE event has no whole row"),
-                step("outputFormat=json", "DO 0", route -> route.convertBodyTo(Whole.class), "set outputFormat=map"),
+                step("outputFormat=json", "DO 0", route -> route.convertBodyTo(Narrow.class), "does not fit"),
                 step("batchSize=9", "DO 0", route -> route.convertBodyTo(Whole.class), "ask for ChangeEvent[]"),
                 step(
                         "",
@@ -217,6 +217,34 @@ class UsualEndpointsTest extends CaptureTestBase {
         capture.start(routes -> routes.from(capture.uri())
                 .setBody(exchange -> attempts.incrementAndGet() == 1 ? "a reply" : new Whole(1))
                 .convertBodyTo(Whole.class));
+        capture.catchUp();
+        assertThat(attempts).hasValue(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"onException", "jsonpath", "sql"})
+    void failureThatFollowsFromASinkBeingDownIsRetried(String where) throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        capture.start(routes -> {
+            routes.onException(IOException.class).convertBodyTo(Narrow.class);
+            RouteDefinition route = routes.from(capture.uri()).process(exchange -> {
+                if (attempts.incrementAndGet() > 1) {
+                    exchange.getMessage().setHeader("reply", "{\"id\":1}");
+                } else if (where.equals("onException")) {
+                    throw new IOException("Connection refused");
+                } else if (where.equals("jsonpath")) {
+                    exchange.getMessage().setHeader("reply", "{}");
+                }
+            });
+            if (where.equals("sql")) {
+                route.to("sql:DELETE FROM sink WHERE txt = :#reply?dataSource=#sink");
+            } else {
+                route.setBody(routes.expression()
+                        .jsonpath("$.id")
+                        .source("header:reply")
+                        .end());
+            }
+        });
         capture.catchUp();
         assertThat(attempts).hasValue(3);
     }

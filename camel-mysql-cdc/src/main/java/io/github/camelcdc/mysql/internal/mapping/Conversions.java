@@ -44,6 +44,7 @@ final class Conversions {
     }
 
     private static final Pattern SEPARATORS = Pattern.compile("[_\\s-]");
+    private static final Pattern JSON = Pattern.compile("(?s)\\s*(\\[.*]|\\{.*}|\".*\")\\s*");
     private static final int UUID_BYTES = 16;
     private static final int UUID_LENGTH = 36;
 
@@ -215,9 +216,9 @@ final class Conversions {
                 : null;
     }
 
-    /** Splits the value of a SET column. */
+    /** Splits the value of a SET column. JSON does not fit, because splitting it at commas would give fragments. */
     private static @Nullable Object toMembers(Object value, Conversion member, Collection<Object> members) {
-        if (!(value instanceof String labels)) {
+        if (!(value instanceof String labels) || JSON.matcher(labels).matches()) {
             return null;
         }
         for (String label : labels.isEmpty() ? new String[0] : labels.split(",", -1)) {

@@ -30,6 +30,11 @@ public final class RowMapper {
         return RowClass.of(type) != null;
     }
 
+    /** Whether two names are equal apart from case and underscores. */
+    public static boolean namesMatch(String one, String other) {
+        return Conversions.plainName(one).equals(Conversions.plainName(other));
+    }
+
     /** Throws a {@link MappingException} if the row does not fit the class. */
     public static <T> T map(Map<String, ?> row, Class<T> type) {
         if (row instanceof PositionalRow positional) {
@@ -88,9 +93,8 @@ public final class RowMapper {
         if (columns.contains(property.name())) {
             return columns.indexOf(property.name());
         }
-        String wanted = Conversions.plainName(property.name());
         List<String> matches = columns.stream()
-                .filter(column -> Conversions.plainName(column).equals(wanted))
+                .filter(column -> namesMatch(column, property.name()))
                 .toList();
         if (matches.isEmpty()) {
             throw new MappingException(failure("there is no column for " + property + ". The columns are " + columns
