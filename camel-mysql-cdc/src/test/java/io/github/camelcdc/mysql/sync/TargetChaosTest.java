@@ -186,18 +186,18 @@ class TargetChaosTest extends VerifyTestBase {
                 "INSERT INTO line SELECT id, id FROM orders",
                 // Cascades through a table that is not captured keep these three tables being rebuilt.
                 "CREATE DATABASE hidden",
-                "CREATE TABLE hidden.card (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES " + database
-                        + ".customer (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+                "CREATE TABLE hidden.card (id INT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES "
+                        + database + ".customer (id) ON DELETE CASCADE ON UPDATE CASCADE)",
                 "CREATE TABLE visit (id INT PRIMARY KEY, code INT UNIQUE, card INT" + TO_CARD,
                 "CREATE TABLE coupon (id VARCHAR(9) PRIMARY KEY, code INT UNIQUE, card INT" + TO_CARD,
                 "CREATE TABLE swipe (id INT, code INT, card INT" + TO_CARD,
-                "INSERT INTO hidden.card SELECT id FROM customer",
+                "INSERT INTO hidden.card SELECT id, id FROM customer",
                 "INSERT INTO visit SELECT id, id, id FROM customer",
                 "INSERT INTO coupon SELECT * FROM visit",
                 "INSERT INTO swipe SELECT * FROM visit",
                 """
             CREATE PROCEDURE shop(r INT) BEGIN
-              DECLARE EXIT HANDLER FOR 1213, 1761 ROLLBACK;
+              DECLARE EXIT HANDLER FOR 1213 ROLLBACK;
               START TRANSACTION;
               INSERT INTO debit (n) VALUES (r);
               UPDATE changing SET a = r WHERE id = r % 300;
@@ -209,7 +209,7 @@ class TargetChaosTest extends VerifyTestBase {
                 ELSE
                   INSERT IGNORE INTO orders VALUES (r % 600, r DIV 7 % 200);
                   UPDATE IGNORE line SET order_id = r % 600 WHERE id = r DIV 11 % 600;
-                        INSERT IGNORE INTO hidden.card VALUES (r % 200);
+                        INSERT IGNORE INTO hidden.card VALUES (r % 200, r DIV 7 % 200);
                         INSERT IGNORE INTO visit VALUES (r DIV 3 % 300, r DIV 5 % 300, r % 200);
                         INSERT IGNORE INTO coupon VALUES (r DIV 3 % 300, r DIV 5 % 300, r % 200);
                         INSERT IGNORE INTO swipe VALUES (r % 3, r % 5, r % 200);

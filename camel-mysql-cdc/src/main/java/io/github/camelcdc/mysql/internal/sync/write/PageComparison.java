@@ -71,7 +71,8 @@ record PageComparison(
     }
 
     private boolean isSame(Map<String, Object> image, Map<String, Object> found) {
-        Row wanted = shaper.toFind(image);
+        // A value that does not fit must fail here too, and not pass for the stand-in that the target holds for it.
+        Row wanted = shaper.toWrite(image);
         for (int place = 0; place < wanted.values().length; place++) {
             TargetColumn column = wanted.columns().get(place);
             if (!rebuilds.values()
