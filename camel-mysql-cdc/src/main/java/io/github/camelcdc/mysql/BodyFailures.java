@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.mapping.MappingException;
 import io.github.camelcdc.mysql.internal.mapping.RowMapper;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -92,7 +93,25 @@ final class BodyFailures {
         if (text.startsWith("Can't convert value of class " + ChangeEvent.class.getName())) {
             return "Kafka's serializer cannot write the ChangeEvents of a batch. Set outputFormat=json, or " + SPLIT;
         }
-        return isAsSent(bodyAt(cause)) ? explanationOfLookUp(cause, text) : null;
+        if (!isAsSent(bodyAt(cause))) {
+            return null;
+        }
+        if (bodyAt(cause) instanceof List<?> batch && !batch.isEmpty() && isMiscast(batch.get(0), cause, text)) {
+            return "A step takes the batch as a list or an array of another class. Ask for ChangeEvent[] and call"
+                    + " afterAs() on each, or " + SPLIT;
+        }
+        if (text.startsWith("Can't infer the SQL type to use for an instance of java.time.")) {
+            return "PostgreSQL's driver cannot bind the Instant of a TIMESTAMP or the Duration of a TIME. Convert the row to a"
+                    + " record with an OffsetDateTime or a LocalTime, and write the parameter as :#${body.name}";
+        }
+        return explanationOfLookUp(cause, text);
+    }
+
+    /** Camel gives a batch to a {@code List<Order>} or an {@code Order[]} without converting its elements. */
+    private static boolean isMiscast(@Nullable Object element, Throwable cause, String text) {
+        String name = element == null ? "" : element.getClass().getName();
+        return (cause instanceof ArrayStoreException && text.equals(name))
+                || (cause instanceof ClassCastException && text.startsWith("class " + name + " cannot be cast"));
     }
 
     /** Explains why camel-sql or camel-jsonpath has not found a value in the body. */
@@ -112,7 +131,7 @@ final class BodyFailures {
         } else if (body instanceof List) {
             advice = "The body is a batch: " + (sql ? "set batch=true on sql:, or " : "") + SPLIT;
         } else if (sql) {
-            advice = "Name each parameter exactly as its column";
+            advice = "Name each parameter exactly as its column, and set batch=true only if the capture sends batches";
         } else {
             advice =
                     "Check the path, or set suppressExceptions on jsonpath. To filter by a date, set outputFormat=json";
@@ -150,6 +169,8 @@ final class BodyFailures {
     private String conversionAdvice(@Nullable Object body, Class<?> type) {
         if (body instanceof List) {
             return "It is a batch: ask for ChangeEvent[], " + SPLIT;
+        } else if (type.isArray() || Collection.class.isAssignableFrom(type)) {
+            return "It is a single event: ask for ChangeEvent[], which works with and without batches";
         } else if (withoutWholeRow() != null) {
             return filterAdvice();
         } else if (body instanceof String) {

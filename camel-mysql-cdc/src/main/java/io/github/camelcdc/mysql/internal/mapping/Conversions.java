@@ -3,8 +3,10 @@ package io.github.camelcdc.mysql.internal.mapping;
 import static java.lang.invoke.MethodType.methodType;
 import static java.util.Map.entry;
 
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -26,9 +28,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -68,7 +74,18 @@ final class Conversions {
             entry(OffsetDateTime.class, value -> value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : null),
             entry(ZonedDateTime.class, value -> value instanceof Instant time ? time.atZone(ZoneOffset.UTC) : null));
 
+    private static final Map<Class<?>, Object> EMPTY = Map.of(
+            Optional.class, Optional.empty(),
+            OptionalInt.class, OptionalInt.empty(),
+            OptionalLong.class, OptionalLong.empty(),
+            OptionalDouble.class, OptionalDouble.empty());
+
     private Conversions() {}
+
+    /** What NULL becomes in a type that is not primitive. */
+    static @Nullable Object nullAs(Class<?> type) {
+        return EMPTY.get(type);
+    }
 
     /** A date, a time or a duration in ISO 8601, always with seconds. Null for any other value. */
     static @Nullable String isoText(@Nullable Object value) {
@@ -82,11 +99,13 @@ final class Conversions {
         Class<?> type = boxed(rawClassOf(generic));
         Type element = generic instanceof ParameterizedType typed ? typed.getActualTypeArguments()[0] : Object.class;
         if (type == Optional.class) {
-            Conversion content = to(element);
-            return value -> {
-                Object fitting = content.apply(value);
-                return fitting == null ? null : Optional.of(fitting);
-            };
+            return wrapped(element, Optional::of);
+        } else if (type == OptionalInt.class) {
+            return wrapped(Integer.class, number -> OptionalInt.of((Integer) number));
+        } else if (type == OptionalLong.class) {
+            return wrapped(Long.class, number -> OptionalLong.of((Long) number));
+        } else if (type == OptionalDouble.class) {
+            return wrapped(Double.class, number -> OptionalDouble.of((Double) number));
         }
         if (type == Set.class || type == List.class) {
             Conversion member = to(element);
@@ -115,11 +134,25 @@ final class Conversions {
         return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
-    private static Class<?> rawClassOf(Type type) {
+    static Class<?> rawClassOf(Type type) {
+        if (type instanceof TypeVariable<?> variable) {
+            return rawClassOf(variable.getBounds()[0]);
+        }
+        if (type instanceof GenericArrayType array) {
+            return rawClassOf(array.getGenericComponentType()).arrayType();
+        }
         if (type instanceof ParameterizedType typed) {
             return rawClassOf(typed.getRawType());
         }
         return type instanceof Class<?> plain ? plain : Object.class;
+    }
+
+    private static Conversion wrapped(Type content, Function<Object, Object> wrap) {
+        Conversion inner = to(content);
+        return value -> {
+            Object fitting = inner.apply(value);
+            return fitting == null ? null : wrap.apply(fitting);
+        };
     }
 
     private static Conversion whole(long least, long most, LongFunction<Object> box) {

@@ -11,8 +11,10 @@ import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class RowClass {
     /** A record's component, or a bean's setter or field. */
     record Property(String name, Class<?> type, Class<?> boxed, Conversions.Conversion conversion) {
-        Property(String name, Class<?> type, Type generic) {
-            this(name, type, Conversions.boxed(type), Conversions.to(generic));
+        static Property of(String name, Type generic) {
+            Class<?> type = Conversions.rawClassOf(generic);
+            return new Property(name, type, Conversions.boxed(type), Conversions.to(generic));
         }
 
         @Override
@@ -105,9 +109,11 @@ final class RowClass {
     private static RowClass ofRecord(Class<?> type) throws ReflectiveOperationException {
         List<Property> properties = new ArrayList<>();
         for (RecordComponent component : type.getRecordComponents()) {
-            properties.add(new Property(component.getName(), component.getType(), component.getGenericType()));
+            properties.add(Property.of(component.getName(), component.getGenericType()));
         }
-        Class<?>[] types = properties.stream().map(Property::type).toArray(Class<?>[]::new);
+        Class<?>[] types = Stream.of(type.getRecordComponents())
+                .map(RecordComponent::getType)
+                .toArray(Class<?>[]::new);
         MethodHandle constructor = LOOKUP.unreflectConstructor(opened(type.getDeclaredConstructor(types)));
         return new RowClass(type, properties, constructor.asFixedArity().asSpreader(Object[].class, types.length));
     }
@@ -131,12 +137,11 @@ final class RowClass {
         for (Map.Entry<String, Member> writer : writersOf(type).entrySet()) {
             MethodHandle set;
             if (writer.getValue() instanceof Method setter) {
-                properties.add(new Property(
-                        writer.getKey(), setter.getParameterTypes()[0], setter.getGenericParameterTypes()[0]));
+                properties.add(Property.of(writer.getKey(), asSeenFrom(type, setter.getGenericParameterTypes()[0])));
                 set = LOOKUP.unreflect(opened(setter)).asFixedArity();
             } else {
                 Field field = (Field) writer.getValue();
-                properties.add(new Property(writer.getKey(), field.getType(), field.getGenericType()));
+                properties.add(Property.of(writer.getKey(), asSeenFrom(type, field.getGenericType())));
                 set = LOOKUP.unreflectSetter(opened(field));
             }
             MethodHandle value = MethodHandles.insertArguments(
@@ -148,16 +153,33 @@ final class RowClass {
         return properties.isEmpty() ? null : new RowClass(type, properties, MethodHandles.foldArguments(steps, create));
     }
 
-    /** By property, its setter or else its field. A property whose field is transient is left out. */
+    /** Replaces a superclass's type variable with its argument, such as the Long in {@code extends Entity<Long>}. */
+    private static Type asSeenFrom(Class<?> bean, Type type) {
+        for (Class<?> owner = bean; owner != null && type instanceof TypeVariable; owner = owner.getSuperclass()) {
+            if (owner.getGenericSuperclass() instanceof ParameterizedType parent) {
+                int place = List.of(Conversions.rawClassOf(parent).getTypeParameters())
+                        .indexOf(type);
+                if (place >= 0) {
+                    return asSeenFrom(bean, parent.getActualTypeArguments()[place]);
+                }
+            }
+        }
+        return type;
+    }
+
+    /** By property, its setter or else its field. A private field counts if it has a getter, and a transient one never. */
     private static Map<String, Member> writersOf(Class<?> type) {
         Map<String, Field> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         Map<String, Member> writers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Set<String> readable = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Class<?> owner = type; owner != null && !isOfTheJdk(owner); owner = owner.getSuperclass()) {
             Stream.of(owner.getDeclaredFields())
                     .filter(field -> !Modifier.isStatic(field.getModifiers()))
                     .forEach(field -> fields.putIfAbsent(field.getName(), field));
             for (Method method : owner.getDeclaredMethods()) {
-                if (isWritable(method)
+                if (isExposed(method) && method.getParameterCount() == 0) {
+                    readable.add(method.getName().replaceFirst("^(get|is)(?=[^a-z])", ""));
+                } else if (isExposed(method)
                         && method.getParameterCount() == 1
                         && method.getName().matches("set[^a-z].*")) {
                     String property = method.getName().substring(3, 4).toLowerCase(Locale.ROOT)
@@ -169,7 +191,8 @@ final class RowClass {
         for (Field field : fields.values()) {
             if (Modifier.isTransient(field.getModifiers())) {
                 writers.remove(field.getName());
-            } else if (isWritable(field) && !Modifier.isFinal(field.getModifiers())) {
+            } else if ((isExposed(field) || readable.contains(field.getName()))
+                    && !Modifier.isFinal(field.getModifiers())) {
                 writers.putIfAbsent(field.getName(), field);
             }
         }
@@ -181,7 +204,7 @@ final class RowClass {
         return field != null && other.getParameterTypes()[0] == field.getType() ? other : one;
     }
 
-    private static boolean isWritable(Member member) {
+    private static boolean isExposed(Member member) {
         return !member.isSynthetic()
                 && !Modifier.isStatic(member.getModifiers())
                 && !Modifier.isPrivate(member.getModifiers());

@@ -3,7 +3,6 @@ package io.github.camelcdc.mysql.internal.mapping;
 import io.github.camelcdc.mysql.internal.mapping.RowClass.Property;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,7 @@ public final class RowMapper {
     private @Nullable Object convert(int index, @Nullable Object value) {
         Property property = properties[index];
         if (value == null && !property.type().isPrimitive()) {
-            return property.type() == Optional.class ? Optional.empty() : null;
+            return Conversions.nullAs(property.type());
         }
         Object converted = value == null ? null : property.conversion().apply(value);
         if (converted == null) {
