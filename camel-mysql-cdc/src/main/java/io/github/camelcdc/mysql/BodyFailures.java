@@ -100,6 +100,9 @@ final class BodyFailures {
             return "A step takes the batch as a list or an array of another class. Ask for ChangeEvent[] and call"
                     + " afterAs() on each, or " + SPLIT;
         }
+        if (bodyAt(cause) == null && text.startsWith("Cannot invoke \"" + ChangeEvent.class.getName() + '.')) {
+            return "Camel gives a bean null for an event without a body. Put .setBody(bodyAs(ChangeEvent.class)) before the bean";
+        }
         if (text.startsWith("Can't infer the SQL type to use for an instance of java.time.")) {
             return "PostgreSQL's driver cannot bind the Instant of a TIMESTAMP or the Duration of a TIME. Convert the row to a"
                     + " record with an OffsetDateTime or a LocalTime, and write the parameter as :#${body.name}";

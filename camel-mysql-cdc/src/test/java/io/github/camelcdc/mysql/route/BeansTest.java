@@ -60,6 +60,10 @@ class BeansTest extends CaptureTestBase {
             return visits.get(0).id();
         }
 
+        public void event(ChangeEvent event) {
+            assertThat(event.table()).isEqualTo("t");
+        }
+
         public int array(Visit[] visits) {
             return visits[0].id();
         }
@@ -97,6 +101,16 @@ class BeansTest extends CaptureTestBase {
         capture.with(options).start(routes -> routes.from(capture.uri()).bean(new Listener(), method));
 
         assertThat(capture.awaitFailure()).contains("for ChangeEvent[]", "no retry can succeed");
+    }
+
+    @Test
+    void methodThatGetsNullForAnEventStopsTheCaptureAndNamesTheFix() throws Exception {
+        createVisits();
+        capture.start(routes -> routes.from(capture.uri()).bean(new Listener(), "event"));
+        capture.catchUp();
+        sql("TRUNCATE t");
+
+        assertThat(capture.awaitFailure()).contains("setBody(bodyAs(ChangeEvent.class))", "no retry can succeed");
     }
 
     @Test
