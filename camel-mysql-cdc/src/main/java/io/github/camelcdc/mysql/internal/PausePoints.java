@@ -25,6 +25,10 @@ public interface PausePoints {
         DRAINING,
         /** A stop or a suspension has been signalled to the session. */
         STOP_REQUESTED,
+        /** A build has found which indexes a target's table lacks, and has not begun any. */
+        INDEXES_MISSING,
+        /** A target's table has its indexes and statistics, and its record does not say so yet. */
+        INDEXES_BUILT,
         /** A comparison has read a page of the source, and not yet the target's rows for it. */
         SOURCE_READ,
         /** A comparison takes a second look at some rows, and has the target's position but has not read the source. */

@@ -130,10 +130,32 @@ public record CaptureStatus(
      * @param rows the rows delivered, including those before a restart
      * @param estimatedRows the server's estimate of the table's rows
      * @param chunks how many chunks the table has been cut into so far
+     * @param indexesBuilt how many of {@code indexes} the target's table has
+     * @param indexes while a target builds the table's indexes after its last row, how many it needs beside its key; otherwise 0
      */
     public record TableProgress(
-            String database, String table, long rows, long estimatedRows, int chunksDone, int chunks, boolean done)
-            implements Serializable {}
+            String database,
+            String table,
+            long rows,
+            long estimatedRows,
+            int chunksDone,
+            int chunks,
+            boolean done,
+            int indexesBuilt,
+            int indexes)
+            implements Serializable {
+        /** The progress of a table that waits for no index. */
+        public TableProgress(
+                String database,
+                String table,
+                long rows,
+                long estimatedRows,
+                int chunksDone,
+                int chunks,
+                boolean done) {
+            this(database, table, rows, estimatedRows, chunksDone, chunks, done, 0, 0);
+        }
+    }
 
     /**
      * An event that the route has failed, or that is in an exchange which it has failed.

@@ -133,6 +133,14 @@ class TargetChaosTest extends VerifyTestBase {
         }
         child.finish();
         target.assertEquals(server, database);
+        assertThat(target.value(
+                        target.isPostgres()
+                                ? "SELECT COUNT(*) FROM pg_index JOIN pg_class c ON c.oid = indrelid WHERE indisvalid AND relnamespace = ?::regnamespace AND relname IN ('changing', 'customer', 'visit')"
+                                : "SELECT COUNT(*) FROM information_schema.STATISTICS WHERE SEQ_IN_INDEX = 1 AND TABLE_SCHEMA = ? AND TABLE_NAME IN ('changing', 'customer', 'visit')",
+                        database))
+                .isEqualTo(server.value(
+                        "SELECT COUNT(*) FROM information_schema.STATISTICS WHERE SEQ_IN_INDEX = 1 AND TABLE_SCHEMA = '"
+                                + database + "' AND TABLE_NAME IN ('changing', 'customer', 'visit')"));
     }
 
     private void inflict(Fault fault) throws Exception {
@@ -174,7 +182,7 @@ class TargetChaosTest extends VerifyTestBase {
     private void createTables() {
         SHAPES.forEach(shape -> create(shape, ROWS));
         sql(
-                "CREATE TABLE changing (id INT PRIMARY KEY, a INT, b INT)",
+                "CREATE TABLE changing (id INT PRIMARY KEY, a INT, b INT, KEY (a), KEY (b, a))",
                 "INSERT INTO changing SELECT id, id, -id FROM by_integer WHERE id < 300",
                 "CREATE TABLE customer (id INT PRIMARY KEY, code INT UNIQUE)",
                 "INSERT INTO customer SELECT id, id FROM by_integer WHERE id < 200",
@@ -218,5 +226,7 @@ class TargetChaosTest extends VerifyTestBase {
               INSERT INTO credit (n) VALUES (r);
               COMMIT;
             END""");
+        // These get their indexes after their rows.
+        List.of("changing", "customer", "visit").forEach(table -> server.overstateRows(database, table));
     }
 }

@@ -125,6 +125,19 @@ public final class TestServer implements AutoCloseable {
         return DriverManager.getConnection(jdbcUrl(database));
     }
 
+    /** Has the server estimate a table at a million rows, whatever it holds. */
+    public void overstateRows(String database, String table) {
+        executeIn(
+                database,
+                "SET sql_log_bin = 0",
+                "ALTER TABLE " + table + " STATS_AUTO_RECALC = 0",
+                "ANALYZE TABLE " + table,
+                "UPDATE mysql.innodb_table_stats SET n_rows = 1000000 WHERE database_name = DATABASE() AND table_name = '"
+                        + table + "'",
+                "FLUSH TABLE " + table,
+                "SET sql_log_bin = 1");
+    }
+
     /** Makes an empty utf8mb4 database and returns its name. */
     public String newDatabase() {
         String name = "db" + DATABASES.incrementAndGet();

@@ -85,6 +85,11 @@ final class SyncDisplay {
                 shown.stream().mapToInt(table -> nameOf(table).length()).max().orElse(0);
         List<String> current = new ArrayList<>();
         for (TableProgress table : shown) {
+            if (table.indexes() > 0) {
+                current.add(nameOf(table) + ": " + Text.count(table.rows(), "row") + " copied, building indexes: "
+                        + table.indexesBuilt() + " of " + table.indexes());
+                continue;
+            }
             Pace pace = paces.computeIfAbsent(nameOf(table), name -> new Pace());
             pace.add(nowMillis, table.rows());
             current.add(pace.describe(nameOf(table), terminal ? width : 0, table.estimatedRows(), terminal));

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.capture;
 
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.Wakeup;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
@@ -45,7 +47,10 @@ public interface Destination {
             LedgerView copies,
             StreamControl stream,
             boolean firstStart,
-            Offset binlogEnd) {}
+            Offset binlogEnd,
+            StopSignal stop,
+            CaptureCounters counters,
+            PausePoints pausePoints) {}
 
     CheckpointStore store();
 

@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.capture.ledger.CopyStatus;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import java.time.Instant;
 import java.util.List;
@@ -71,6 +72,16 @@ final class ProgressLog implements Runnable {
     }
 
     static String describe(List<TableProgress> tables, long rowsPerSecond) {
+        List<String> indexing = tables.stream()
+                .filter(table -> table.indexes() > 0)
+                .map(table -> table.database() + '.' + table.table() + " (" + table.indexesBuilt() + " of "
+                        + table.indexes() + " built)")
+                .toList();
+        return describeRows(tables, rowsPerSecond)
+                + (indexing.isEmpty() ? "" : "; building the indexes of " + Names.some(indexing));
+    }
+
+    private static String describeRows(List<TableProgress> tables, long rowsPerSecond) {
         long rows = tables.stream().mapToLong(TableProgress::rows).sum();
         long estimate = tables.stream().mapToLong(TableProgress::estimatedRows).sum();
         return "copied %s of %s tables, %s of %s chunks, %s rows, about %s%%, at %s rows/s; time left %s"

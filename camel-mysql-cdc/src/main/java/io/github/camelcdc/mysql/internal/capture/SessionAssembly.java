@@ -1,4 +1,5 @@
 package io.github.camelcdc.mysql.internal.capture;
+import io.github.camelcdc.mysql.model.SnapshotMode;
 
 import static java.util.Objects.requireNonNull;
 
@@ -88,7 +89,10 @@ final class SessionAssembly {
                         ledger,
                         control,
                         plan.firstStart(),
-                        start.binlogEnd()));
+                        start.binlogEnd(),
+                        stop,
+                        shared.counters(),
+                        shared.pausePoints()));
         // Store a checkpoint before any event is delivered, so that the next start can tell a crash from a clean stop.
         storeCheckpoint();
 
@@ -189,7 +193,7 @@ final class SessionAssembly {
     private boolean watch(StreamOpener opener, LockedWindow window, CopyCoordinator copies) {
         try (BinlogStream stream = opener.open(table -> false)) {
             new WindowWatcher(settings.name(), connection.source(), connection.tracker(), ledger, copies, stop)
-                    .watch(window, stream);
+                    .watch(window, stream, settings.stream().snapshotMode() != SnapshotMode.INITIAL_ONLY);
             return false;
         }
     }

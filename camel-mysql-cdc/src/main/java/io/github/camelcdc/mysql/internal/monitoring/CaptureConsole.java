@@ -101,6 +101,8 @@ final class CaptureConsole implements DevConsole {
         json.put("chunksDone", table.chunksDone());
         json.put("chunks", table.chunks());
         json.put("done", table.done());
+        json.put("indexesBuilt", table.indexesBuilt());
+        json.put("indexes", table.indexes());
         return json;
     }
 
@@ -141,8 +143,10 @@ final class CaptureConsole implements DevConsole {
     private static String text(TableProgress table) {
         String progress = table.done()
                 ? " rows, copied"
-                : " of about " + table.estimatedRows() + " rows, " + table.chunksDone() + " of " + table.chunks()
-                        + " chunks";
+                : table.indexes() > 0
+                        ? " rows, " + table.indexesBuilt() + " of " + table.indexes() + " indexes built"
+                        : " of about " + table.estimatedRows() + " rows, " + table.chunksDone() + " of "
+                                + table.chunks() + " chunks";
         return "    Table " + table.database() + "." + table.table() + ": " + table.rows() + progress + "\n";
     }
 

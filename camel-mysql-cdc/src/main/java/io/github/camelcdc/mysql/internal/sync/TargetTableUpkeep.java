@@ -16,6 +16,7 @@ import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.PartitionRemoval;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.sync.tables.IndexBuilds;
 import io.github.camelcdc.mysql.internal.sync.tables.SourceStatement;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetSchema;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -27,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a target's tables follow the source's definitions. Before a table is altered, its pending rows are written and
@@ -43,6 +45,7 @@ final class TargetTableUpkeep implements TableUpkeep {
     private final LedgerView copies;
     private final StreamControl stream;
     private final Offset endAtStart;
+    private final IndexBuilds indexes;
     /** Why tables wait for a copy that may turn out to be a rebuild. */
     private final Map<TableId, Rebuild> causes = new HashMap<>();
     /** The definitions to which the target's tables were last adapted. */
@@ -62,12 +65,14 @@ final class TargetTableUpkeep implements TableUpkeep {
         this.stream = session.stream();
         this.endAtStart = session.binlogEnd();
         this.followed = copies.definitions();
+        this.reviewed = target.open(source, copies, session.firstStart());
+        this.indexes = new IndexBuilds(target, session);
     }
 
     /** Gives every captured table its table on the target, unless a statement must be replayed first. */
     static TableUpkeep open(TargetSchema target, Destination.Tables session) {
         TargetTableUpkeep upkeep = new TargetTableUpkeep(target, session);
-        upkeep.reviewed = target.open(session.source(), session.copies(), session.firstStart());
+
         if (upkeep.reviewed) {
             session.stream().copyAgain(target.review(), session.copies().position());
         }
@@ -77,6 +82,7 @@ final class TargetTableUpkeep implements TableUpkeep {
 
     @Override
     public boolean betweenTransactions(boolean definitionsPending) {
+        indexes.cancelAbandoned();
         if (!reviewed && !replayed && !copies.hasReached(endAtStart)) {
             return false;
         }
@@ -117,6 +123,7 @@ final class TargetTableUpkeep implements TableUpkeep {
             beforeRows(transactionEnd);
         }
 
+        indexes.cancel(plan.effects().keySet());
         steps.prepare(plan.actions().stream()
                 .filter(action -> !(action instanceof TableAction.Warn))
                 .toList());
@@ -152,11 +159,23 @@ final class TargetTableUpkeep implements TableUpkeep {
 
     @Override
     public void beginCopy(TableDefinition table) {
+        indexes.cancel(List.of(table.id()));
         Rebuild cause = causes.remove(table.id());
         if (target.beginCopy(table)) {
             stream.rebuildInstead(
                     table.id(), cause != null ? cause : new Rebuild(OTHER_CAUSE, System.currentTimeMillis(), false));
         }
+    }
+
+    @Override
+    public void beforeFirstPage(TableId table, long estimatedRows) {
+        indexes.cancel(List.of(table));
+        target.prepareIndexes(table, estimatedRows);
+    }
+
+    @Override
+    public @Nullable Indexing buildIndexes(TableId table) {
+        return indexes.advance(table);
     }
 
     @Override
@@ -292,6 +311,7 @@ final class TargetTableUpkeep implements TableUpkeep {
                 .filter(source::isCaptured)
                 .toList();
         if (!reviewed || !changed.isEmpty()) {
+            indexes.cancel(changed);
             changed.forEach(stream::awaitPages);
             stream.storeCheckpoint();
             stream.copyAgain(reviewed ? target.follow(changed) : target.review(), at);

@@ -16,10 +16,12 @@ import io.github.camelcdc.mysql.internal.read.FilterSettings;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.snapshot.TableSize;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +29,9 @@ import org.slf4j.LoggerFactory;
 /** Starts copies and announces their ends, as the ledger asks. It runs on the stream's thread, between transactions. */
 public final class CopyCoordinator {
     private static final Logger LOG = LoggerFactory.getLogger(CopyCoordinator.class);
+
+    /** How often to ask after the tables whose indexes are being built. */
+    private static final long INDEX_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final String name;
     private final boolean includeMarkers;
@@ -39,6 +44,7 @@ public final class CopyCoordinator {
     private final CopyReport report;
     private final Runnable storeCheckpoint;
     private final CopyUpkeep destination;
+    private long indexesPolledAt = System.nanoTime();
 
     public CopyCoordinator(
             String name,
@@ -70,6 +76,10 @@ public final class CopyCoordinator {
      * is being looked up.
      */
     public void startAndAnnounce(boolean definitionsPending) {
+        if (ledger.snapshotOpen() && System.nanoTime() - indexesPolledAt >= INDEX_POLL_NANOS) {
+            indexesPolledAt = System.nanoTime();
+            ledger.resumePostponed();
+        }
         while (ledger.snapshotOpen()) {
             CopyAction action = startAll(definitionsPending);
             if (action instanceof CopyAction.AnnounceTable table) {
@@ -86,6 +96,11 @@ public final class CopyCoordinator {
                 return;
             }
         }
+    }
+
+    /** Whether every copy that is left has its rows, and waits for its indexes. */
+    public boolean awaitsOnlyIndexes() {
+        return ledger.copyProgress().stream().allMatch(copy -> report.isIndexing(copy.table()));
     }
 
     /** Waits until the route has finished all changes, and stores a checkpoint. Call it between two transactions. */
@@ -106,7 +121,7 @@ public final class CopyCoordinator {
             action = ledger.nextCopyAction(definitionsPending);
         }
         if (!work.isEmpty()) {
-            workers.add(work).forEach((table, size) -> report.started(table, size.rows()));
+            workers.add(work, this::prepare).forEach((table, size) -> report.started(table, size.rows()));
         }
         return action;
     }
@@ -149,6 +164,12 @@ public final class CopyCoordinator {
             }
         }
         return work;
+    }
+
+    private void prepare(CopyAction.Work work, TableSize size) {
+        if (work.chunks().isEmpty() && (!work.copy().isRefresh() || work.copy().isRebuild())) {
+            destination.beforeFirstPage(work.copy().table(), size.rows());
+        }
     }
 
     private void begin(CopyAction.Work work) {
@@ -201,6 +222,12 @@ public final class CopyCoordinator {
 
     private void announceTable(CopyStatus copy) {
         TableId table = copy.table();
+        CopyUpkeep.Indexing indexing = destination.buildIndexes(table);
+        report.indexing(table, indexing);
+        if (indexing != null) {
+            ledger.postpone(table);
+            return;
+        }
         if (ledger.isBehind(table)) {
             // Writing a change to a table that is behind may call for another pass.
             delivery.drain();

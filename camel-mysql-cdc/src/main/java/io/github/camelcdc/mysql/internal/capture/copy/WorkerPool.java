@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,8 +51,11 @@ public final class WorkerPool {
         this.stop = stop;
     }
 
-    /** Queues tables, and starts the workers if they are not running. Returns about how large each table is. */
-    Map<TableId, TableSize> add(List<CopyAction.Work> work) {
+    /** Queues tables, and starts the workers if they are not running. Returns about how large each table is.
+     *
+     * @param prepare gets each table with its size, before a worker does
+     */
+    Map<TableId, TableSize> add(List<CopyAction.Work> work, BiConsumer<CopyAction.Work, TableSize> prepare) {
         // Do not ask for the size of a table that is still locked. The query could queue behind a writer, which is
         // waiting for this copy.
         List<TableId> asked = window != null
@@ -63,6 +67,7 @@ public final class WorkerPool {
         WorkQueue underLock = new WorkQueue();
         for (CopyAction.Work each : work) {
             TableSize size = sizes.getOrDefault(each.copy().table(), new TableSize(0, 0, false));
+            prepare.accept(each, size);
             enqueue(
                     each,
                     size,

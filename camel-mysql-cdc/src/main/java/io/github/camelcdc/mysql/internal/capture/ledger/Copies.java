@@ -43,6 +43,9 @@ final class Copies {
      */
     private final Queue<TableCopy> unannounced = new ArrayDeque<>();
 
+    /** The copies that have all their rows, and whose end waits for the destination. */
+    private final List<TableCopy> postponed = new ArrayList<>();
+
     /** For each table, the copies that must wait until that table's copy has ended. */
     private final Map<TableId, Set<TableCopy>> heldBack = new HashMap<>();
 
@@ -230,11 +233,28 @@ final class Copies {
             copy.cancelled = true;
             unstarted.remove(copy);
             pages.discardAll(copy);
-            heldBack.getOrDefault(table, Set.of()).stream()
-                    .filter(held -> !held.cancelled)
-                    .forEach(unstarted::add);
-            heldBack.remove(table);
+            releaseCopiesAfter(table);
         }
+    }
+
+    void postpone(TableId table) {
+        TableCopy copy = byTable.get(table);
+        if (copy != null && copy.isCopied()) {
+            postponed.add(copy);
+            releaseCopiesAfter(table);
+        }
+    }
+
+    void resumePostponed() {
+        unannounced.addAll(postponed);
+        postponed.clear();
+    }
+
+    private void releaseCopiesAfter(TableId table) {
+        heldBack.getOrDefault(table, Set.of()).stream()
+                .filter(held -> !held.cancelled)
+                .forEach(unstarted::add);
+        heldBack.remove(table);
     }
 
     /** Applies a cascade to the copies. Returns why a sink cannot follow the cascade, or null if it can. */

@@ -520,6 +520,20 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
     }
 
     @Override
+    public void postpone(TableId table) {
+        synchronized (lock) {
+            copies.postpone(table);
+        }
+    }
+
+    @Override
+    public void resumePostponed() {
+        synchronized (lock) {
+            copies.resumePostponed();
+        }
+    }
+
+    @Override
     public void announced(TableId table) {
         synchronized (lock) {
             copies.end(table);

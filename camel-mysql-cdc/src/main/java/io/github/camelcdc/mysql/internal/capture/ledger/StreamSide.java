@@ -91,6 +91,11 @@ public interface StreamSide extends LedgerView {
     /** Notes that the end of a table's copy has been announced, and drops the copy from the checkpoint. */
     void announced(TableId table);
 
+    /** Puts off the announcement of a copy's end until {@link #resumePostponed}. The copies that wait for its rows may start. */
+    void postpone(TableId table);
+
+    void resumePostponed();
+
     /** The text of the row filters under which the route got the rows that it has. */
     String rowFilters();
 

@@ -48,12 +48,17 @@ public final class WindowWatcher {
         this.schema = ledger.definitions().schema();
     }
 
-    /** Returns when the copy is complete, or the window must end before that. */
-    public void watch(LockedWindow window, BinlogStream stream) {
+    /** Returns when the copy is complete, or the window must end before that.
+     *
+     * @param changesFollow whether the capture goes on after the copy. The window then does not wait for a target's indexes
+     */
+    public void watch(LockedWindow window, BinlogStream stream, boolean changesFollow) {
         long probedAt = System.nanoTime();
         for (copies.startAndAnnounce(false); ledger.snapshotOpen(); copies.startAndAnnounce(false)) {
             if (System.nanoTime() - probedAt > PROBE_INTERVAL_NANOS) {
-                if (window.holdsUpDdl(source)) {
+                if (changesFollow && copies.awaitsOnlyIndexes()) {
+                    return;
+                } else if (window.holdsUpDdl(source)) {
                     LOG.warn("Capture {}: a statement waits for the locked window, which therefore ends", name);
                     return;
                 }

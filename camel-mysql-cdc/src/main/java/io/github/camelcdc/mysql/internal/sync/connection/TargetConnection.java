@@ -97,6 +97,7 @@ public final class TargetConnection implements AutoCloseable {
                 .distinct()
                 .toList();
         if (!unprepared.isEmpty()) {
+            database.gate().pass(unprepared);
             Map<TableId, String> refusals =
                     run("write to " + Names.some(unprepared), jdbc -> dialect().suspendLogic(jdbc, unprepared, true));
             if (!refusals.isEmpty()) {
@@ -145,6 +146,16 @@ public final class TargetConnection implements AutoCloseable {
             sql.stream(connection, dialect().fetchSize(rowsInMemory), each);
             return true;
         });
+    }
+
+    /** Has the session closed afterwards, instead of being lent again. */
+    public void retire() {
+        outdated = true;
+    }
+
+    /** Breaks the connection. Any thread may call this while the connection is lent. */
+    public void abort() {
+        TargetSession.abort(session.connection());
     }
 
     /** Starts a transaction whose reads all see one moment. */

@@ -66,6 +66,7 @@ public final class TargetDatabase implements AutoCloseable {
     private final Set<TargetSession> sessions = ConcurrentHashMap.newKeySet();
     private final Deque<TargetSession> idle = new ConcurrentLinkedDeque<>();
     private final BitSet slots = new BitSet();
+    private final WriteGate gate = new WriteGate();
     private final AtomicInteger definitionChanges = new AtomicInteger();
     private volatile @Nullable TargetDialect dialect;
     private volatile boolean closed;
@@ -85,6 +86,11 @@ public final class TargetDatabase implements AutoCloseable {
     /** The unique token that marks this object's sessions, and its ownership of the checkpoint. */
     public String owner() {
         return owner;
+    }
+
+    /** The gate that each transaction passes before its first write to a table. */
+    public WriteGate gate() {
+        return gate;
     }
 
     /** The target's dialect. The first call connects. */

@@ -81,6 +81,10 @@ public record ExistingTable(List<Field> columns, List<Key> indexes, List<String>
         return similar.size() == 1 ? similar.get(0) : column(name);
     }
 
+    public boolean hasIndexNamed(String name) {
+        return indexes.stream().anyMatch(index -> isSame(index.name(), name));
+    }
+
     public boolean hasUniqueIndexNamed(String name) {
         return indexes.stream().anyMatch(index -> index.unique() && isSame(index.name(), name));
     }

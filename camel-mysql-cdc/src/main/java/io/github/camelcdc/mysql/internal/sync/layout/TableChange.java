@@ -100,6 +100,23 @@ public record TableChange(
                 true);
     }
 
+    /** The same change for a table whose indexes may be deferred. Those that it lacks are neither dropped nor redefined. */
+    public TableChange withIndexesOf(ExistingTable table) {
+        return new TableChange(
+                before,
+                after.withoutIndexes(
+                        index -> !index.key() && !table.hasIndexNamed(index.name()) && !addedIndexes.contains(index)),
+                columns,
+                droppedColumns,
+                droppedIndexes.stream()
+                        .filter(index -> index.primary() || table.hasIndexNamed(index.name()))
+                        .toList(),
+                addedIndexes,
+                emptied,
+                reordered,
+                ours);
+    }
+
     /** The same change for a table that someone else made: what is there and fits stays as it is. */
     public TableChange limitedTo(ExistingTable table, TableFit fit) {
         List<Step> steps = columns.stream()

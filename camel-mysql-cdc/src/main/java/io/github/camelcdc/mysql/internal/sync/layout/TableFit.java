@@ -148,7 +148,7 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
     }
 
     /** Whether a unique index has all of the key's columns. That of a partitioned table also has those of its partition key. */
-    boolean coversKey(ExistingTable.Key index, ExistingTable table) {
+    public boolean coversKey(ExistingTable.Key index, ExistingTable table) {
         return index.unique()
                 && index.parts().stream()
                         .flatMap(part -> Stream.ofNullable(wantedAs(part.column(), table)))

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.layout;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,17 @@ public record TableLayout(
         boolean surrogateKey,
         List<String> optional,
         List<String> leftOut) {
+
+    public TableLayout withoutIndexes(Predicate<IndexSpec> absent) {
+        return new TableLayout(
+                tag,
+                columns,
+                indexes.stream().filter(absent.negate()).toList(),
+                options,
+                surrogateKey,
+                optional,
+                leftOut);
+    }
 
     /** The column of a source name in any letter case, or null. */
     @Nullable

@@ -24,6 +24,7 @@ import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
+import io.github.camelcdc.mysql.internal.sync.product.IndexDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -154,6 +155,11 @@ public final class MySqlDdl extends DdlDialect {
     @Override
     public String addCascadeIndex(TableId name, ExistingTable table, CascadeIndex index, String tag) {
         return FoldedColumns.addIndex(name, table, index);
+    }
+
+    @Override
+    public IndexDialect indexBuilds() {
+        return new MySqlIndexBuilds(layouts.server());
     }
 
     @Override

@@ -325,10 +325,12 @@ public final class MySqlDialect extends TargetDialect {
                                         + " WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE IN ",
                                 piece.get(0).database())
                         .bindList(piece.stream().map(TableId::table).toList());
-                // Naming a table takes its metadata lock, for which a CREATE TRIGGER has to wait.
+                // Naming a table takes its metadata lock, for which a CREATE TRIGGER has to wait. It is a writer's lock
+                // at
+                // once, because a reader that turns writer deadlocks with an online ALTER that has come between.
                 (writing ? piece : List.<TableId>of())
-                        .forEach(table -> query.append(
-                                " UNION ALL SELECT NULL, NULL, NULL FROM " + quote(table) + " WHERE FALSE"));
+                        .forEach(table -> query.append(" UNION ALL (SELECT NULL, NULL, NULL FROM " + quote(table)
+                                + " WHERE FALSE FOR UPDATE)"));
                 query.list(
                         connection,
                         row -> triggers.computeIfAbsent(
@@ -509,7 +511,7 @@ public final class MySqlDialect extends TargetDialect {
             case 1205, 1213, 1020, 1412, 1615, 1461, 3101 -> TargetFault.CONTENTION;
             case 1040, 1053, 1203, 1226, 1317, 1927, 3169, 4031, 1047, 1180, 1181 -> TargetFault.CONNECTION;
             case 1290, 1792, 1836, 1874, 1036, 3989 -> TargetFault.READ_ONLY;
-            case 1021, 1114, 1030, 1026, 3 -> TargetFault.FULL;
+            case 1021, 1114, 1030, 1026, 1878, 3 -> TargetFault.FULL;
             case 1041, 1206 -> TargetFault.MEMORY;
             case 1197, 3100 -> TargetFault.TRANSACTION_SIZE;
             case 1045, 1049, 1524 -> TargetFault.LOGIN;

@@ -17,6 +17,7 @@ import io.github.camelcdc.mysql.internal.sync.postgres.types.TypeName;
 import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
+import io.github.camelcdc.mysql.internal.sync.product.IndexDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
@@ -365,6 +366,11 @@ public final class PostgresDdl extends DdlDialect {
             statements.add("ALTER TABLE " + sql.quote(from) + " RENAME TO " + sql.quote(to.table()));
         }
         return statements;
+    }
+
+    @Override
+    public IndexDialect indexBuilds() {
+        return new PostgresIndexBuilds(this);
     }
 
     @Override

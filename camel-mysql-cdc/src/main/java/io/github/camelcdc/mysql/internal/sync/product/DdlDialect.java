@@ -158,6 +158,8 @@ public abstract class DdlDialect implements TableFit.Types {
     /** The statement that adds an index for cascades to a table that lacks it. */
     public abstract String addCascadeIndex(TableId name, ExistingTable table, CascadeIndex index, String tag);
 
+    public abstract IndexDialect indexBuilds();
+
     /** Renames tables in order, as one step. */
     public abstract List<String> rename(List<Map.Entry<TableId, TableId>> moves);
 

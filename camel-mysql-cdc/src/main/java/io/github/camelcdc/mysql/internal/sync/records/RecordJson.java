@@ -115,6 +115,7 @@ final class RecordJson {
                 .putIfSet("deletesFirst", !table.traits().upserts())
                 .put("tag", table.tag())
                 .putIfSet("ours", table.ours())
+                .putIfSet("indexesDeferred", table.indexesDeferred())
                 .putIfSet("refused", sorted(table.refused()))
                 .putIfSet("generated", sorted(table.traits().generated()))
                 .putIfSet("selfUpdating", sorted(table.traits().selfUpdating()))
@@ -145,7 +146,8 @@ final class RecordJson {
                         names(json, "selfUpdating"),
                         names(json, "unique"),
                         names(json, "comparingOtherwise"),
-                        !json.flag("deletesFirst")));
+                        !json.flag("deletesFirst")),
+                json.flag("indexesDeferred"));
     }
 
     private static JsonObject writeMapping(ColumnMapping mapping) {

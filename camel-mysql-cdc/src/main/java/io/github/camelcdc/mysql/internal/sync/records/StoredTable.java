@@ -27,9 +27,16 @@ import java.util.regex.Pattern;
  * @param tag the suffix of its index names on PostgreSQL
  * @param ours whether this capture created it and shares it with nobody, so that its layout follows from its model
  * @param refused the {@link Features} that the target has rejected
+ * @param indexesDeferred whether it may lack indexes, which are built when its copy has all rows
  */
 public record StoredTable(
-        TableId name, TableModel model, String tag, boolean ours, Set<String> refused, Traits traits) {
+        TableId name,
+        TableModel model,
+        String tag,
+        boolean ours,
+        Set<String> refused,
+        Traits traits,
+        boolean indexesDeferred) {
     private static final Pattern TEXT_TYPE = Pattern.compile("(?i)(\\w*text|\\w*char)\\b[^\\[]*");
 
     public static String newTag() {
@@ -44,7 +51,8 @@ public record StoredTable(
     }
 
     public static StoredTable ours(DdlDialect ddl, TableId name, TableModel model, String tag, Set<String> refused) {
-        return new StoredTable(name, model, tag, true, refused, Traits.of(model, ddl.layout(model, tag, refused)));
+        return new StoredTable(
+                name, model, tag, true, refused, Traits.of(model, ddl.layout(model, tag, refused)), false);
     }
 
     public TableLayout layout(DdlDialect ddl) {
@@ -56,18 +64,22 @@ public record StoredTable(
     }
 
     public StoredTable named(TableId other) {
-        return new StoredTable(other, model, tag, ours, refused, traits);
+        return new StoredTable(other, model, tag, ours, refused, traits, indexesDeferred);
     }
 
     public StoredTable withModel(TableModel other) {
-        return new StoredTable(name, other, tag, ours, refused, traits);
+        return new StoredTable(name, other, tag, ours, refused, traits, indexesDeferred);
+    }
+
+    public StoredTable withIndexesDeferred(boolean deferred) {
+        return new StoredTable(name, model, tag, ours, refused, traits, deferred);
     }
 
     /** The same table, as one whose columns and indexes are whatever the target's information_schema shows. */
     public StoredTable asFound(DdlDialect ddl, ExistingTable found) {
         StoredTable mapped = withModel(model.withMapping(TableFit.mappingOf(ddl, model, found)));
         return new StoredTable(
-                name, mapped.model, tag, false, refused, mapped.fit(ddl).traitsOf(found));
+                name, mapped.model, tag, false, refused, mapped.fit(ddl).traitsOf(found), indexesDeferred);
     }
 
     public TargetTable forWriting(DdlDialect ddl) {

@@ -118,7 +118,10 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
         DdlDialect ddl = runner.ddl();
         TableChange change =
                 TableChange.between(before.layout(ddl), after.layout(ddl), newNames, emptied, ddl.sql::quote);
-        return before.ours() ? change : change.limitedTo(runner.inspect(before.name()), after.fit(ddl));
+        if (!before.ours()) {
+            return change.limitedTo(runner.inspect(before.name()), after.fit(ddl));
+        }
+        return before.indexesDeferred() ? change.withIndexesOf(runner.inspect(before.name())) : change;
     }
 
     /**
@@ -127,7 +130,8 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
      */
     StoredTable altered(StoredTable before, TableModel model, Set<String> refused) {
         StoredTable ours = StoredTable.ours(runner.ddl(), before.name(), model, before.tag(), refused);
-        return new StoredTable(ours.name(), model, ours.tag(), before.ours(), refused, ours.traits());
+        return new StoredTable(
+                ours.name(), model, ours.tag(), before.ours(), refused, ours.traits(), before.indexesDeferred());
     }
 
     void noteTraits(TableId source) {
@@ -146,7 +150,7 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
         Map<String, String> newNames = lineage == null ? Map.of() : lineage.newNames();
         TableLayout old = before.layout(ddl);
         TableChange whole = TableChange.between(old, after.layout(ddl), newNames, false, ddl.sql::quote);
-        TableChange change = before.ours() ? whole : change(before, after, newNames, false);
+        TableChange change = change(before, after, newNames, false);
         String obstacle = old.surrogateKey() != whole.after().surrogateKey()
                 ? "its key changes"
                 : convertsOtherwise(before, model, whole)

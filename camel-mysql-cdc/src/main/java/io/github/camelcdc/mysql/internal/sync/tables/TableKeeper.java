@@ -65,7 +65,8 @@ record TableKeeper(
         if (!needsCopy && !copies.awaitsCopy(source)) {
             indexForCascades(source);
         }
-        return needsCopy;
+        // Indexes are built at the end of a copy, so a table that has lost its copy needs another.
+        return needsCopy || (runner.entries().require(source).current().indexesDeferred() && !copies.hasCopy(source));
     }
 
     /** Sets up a table that the source has just created, and that is therefore empty. */

@@ -83,7 +83,8 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
         runner.save(entry.leaving(name));
         runner.execute("create the staging table " + name, List.of(runner.ddl().createLike(name, real.name())));
         runner.connection().commit();
-        StoredTable like = new StoredTable(name, real.model(), tag, false, real.refused(), real.traits());
+        StoredTable like =
+                new StoredTable(name, real.model(), tag, false, real.refused(), real.traits(), real.indexesDeferred());
         StoredTable staging =
                 model.equals(real.model()) ? like : alterer.altered(like, model, maker.refusedFeatures(name, model));
         runner.execute(

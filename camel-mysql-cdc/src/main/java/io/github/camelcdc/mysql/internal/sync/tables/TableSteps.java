@@ -131,6 +131,10 @@ final class TableSteps {
                 receiver);
     }
 
+    TableRows rows() {
+        return rows;
+    }
+
     void forget(TableRecord record) {
         runner.dropLeftovers(record.withoutStaging());
         runner.save(RecordUpdate.removing(record.source()));

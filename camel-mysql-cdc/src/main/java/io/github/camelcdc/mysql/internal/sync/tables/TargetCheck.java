@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -184,6 +185,15 @@ public final class TargetCheck {
                 new ConversionCheck(plans, connection)
                         .run(existence)
                         .forEach(text -> problems.add(new Problem(beforeCopy, text)));
+                new IndexCosts(plans, connection)
+                        .of(existence.keySet().stream()
+                                .filter(table -> beforeCopy && !table.ours())
+                                .filter(table -> Optional.ofNullable(entries.of(
+                                                table.model().source().id()))
+                                        .filter(entry -> entry.rows() == TableRecord.Rows.COMPLETE)
+                                        .isEmpty())
+                                .toList())
+                        .forEach(text -> problems.add(new Problem(false, text)));
             }
             return problems;
         }

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.stream.CascadeSink.ColumnPresence;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -65,6 +67,9 @@ public final class TargetSchema implements TargetTables {
     private final ProgressTable progress;
     private final Map<String, String> rowOptions;
     private final TargetNames names;
+    /** The tables whose rows did not suit a deferred index. */
+    private final Set<TableId> keepingIndexes = ConcurrentHashMap.newKeySet();
+
     private volatile @Nullable Session session;
     private volatile boolean hasRowsOfUnknownRoute;
 
@@ -341,6 +346,43 @@ public final class TargetSchema implements TargetTables {
         run(keeper -> keeper.beginCopy(table));
         session().entries().forget(table.id());
         return session().entries().require(table.id()).rows() == TableRecord.Rows.COMPLETE;
+    }
+
+    /** Defers the indexes of a large table whose copy has begun, and has no rows yet. */
+    public void prepareIndexes(TableId table, long estimatedRows) {
+        TableRecord record = recordOf(table);
+        if (record != null && keepingIndexes.contains(table)) {
+            if (record.current().indexesDeferred() && record.rows() == TableRecord.Rows.PARTIAL) {
+                run(keeper -> new DeferredIndexes(keeper.runner(), keeper.steps()).restore(record));
+            }
+        } else if (record != null
+                && estimatedRows >= DeferredIndexes.LARGE_TABLE_ROWS
+                && DeferredIndexes.isFilling(record)) {
+            run(keeper -> new DeferredIndexes(keeper.runner(), keeper.steps()).drop(record));
+        }
+    }
+
+    /** Has the table's next copy start from an empty table with all its indexes. */
+    void keepIndexes(TableId table) {
+        keepingIndexes.add(table);
+        TableRecord record = session().entries().require(table);
+        run(keeper ->
+                keeper.runner().save(record.staging() != null ? record : record.withRows(TableRecord.Rows.PARTIAL)));
+    }
+
+    void noteIndexed(TableId table) {
+        TableRecord record = session().entries().require(table);
+        run(keeper -> keeper.runner().save(record.withCurrent(record.current().withIndexesDeferred(false))));
+    }
+
+    @Nullable
+    TableRecord recordOf(TableId table) {
+        return session().entries().of(table);
+    }
+
+    IndexBuild.Context indexContext(PausePoints pausePoints) {
+        return new IndexBuild.Context(
+                records.capture(), database, session().plans().ddl(), pausePoints);
     }
 
     /** Whether the rows of a copy go to a staging table, so that {@link #endCopy} needs all changes so far. */
