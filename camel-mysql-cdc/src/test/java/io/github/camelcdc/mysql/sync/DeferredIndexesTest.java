@@ -2,6 +2,8 @@ package io.github.camelcdc.mysql.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.MySqlCdcEndpoint;
+import io.github.camelcdc.mysql.MySqlCdcInspector;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.model.CaptureStatus;
@@ -18,9 +20,12 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -229,7 +234,11 @@ class DeferredIndexesTest extends VerifyTestBase {
                 "CREATE TABLE $.big (" + COLUMNS + ")",
                 "CREATE INDEX by_n ON $.big (n)",
                 "CREATE INDEX by_parent ON $.big (parent)");
-        assertThat(askElsewhere("check", Object.class).toString()).contains("one by one, to its indexes by_n.");
+        try (CamelContext context = new DefaultCamelContext()) {
+            context.start();
+            assertThat(new MySqlCdcInspector(context.getEndpoint(capture.uri(), MySqlCdcEndpoint.class)).check())
+                    .anyMatch(finding -> finding.message().contains("one by one, to its indexes by_n."));
+        }
         Pauses.Watch build = capture.pauses.watch(PausePoints.Point.INDEXES_MISSING);
         capture.start();
         assertComplete("by_n", "by_parent");
@@ -248,6 +257,63 @@ class DeferredIndexesTest extends VerifyTestBase {
         build.release();
         assertComplete("by_code", "by_n", "by_parent");
         assertThat(capture.events("READ")).hasSize(ROWS + 10);
+    }
+
+    @OnBothDialects
+    @Tag("matrix")
+    void uniqueIndexWaitsForThePassThatRemovesAStaleDuplicate(TestTarget.Kind kind) throws Exception {
+        createTables(kind, COLUMNS + ", UNIQUE by_code (code), KEY by_n (n), KEY by_parent (parent)");
+        sql(
+                "CREATE TABLE middle (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES small (id) ON DELETE CASCADE)",
+                "INSERT INTO middle SELECT id FROM small",
+                "ALTER TABLE big ADD FOREIGN KEY (parent) REFERENCES middle (id) ON DELETE CASCADE");
+        server.overstateRows(database, "big");
+        Pauses.Watch build = capture.pauses.hold(PausePoints.Point.INDEXES_MISSING);
+        capture.with("excludeTables", database + ".middle").start();
+        build.awaitArrival();
+        sql("DELETE FROM small WHERE id = 2", "INSERT INTO big VALUES (5000, 2, 0, 1)");
+        TestCapture.await(() -> count("big") == ROWS + 1);
+        build.release();
+
+        capture.catchUp();
+        target.assertEquals(server, database, "big");
+        assertThat(indexes("big")).containsExactly("by_code", "by_n", "by_parent");
+        assertThat(logs.text()).doesNotContain("with its indexes in place");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MYSQL,true", "MARIADB,true", "POSTGRESQL,true", "MYSQL,false"})
+    @Tag("matrix")
+    void documentedGrantsSufficeAndTheIndexForCascadesIsNotBuiltTwice(TestTarget.Kind kind, boolean mayAlter)
+            throws Exception {
+        createTables(kind, COLUMNS + ", " + INDEXES);
+        String account = "etl_" + database;
+        target.execute("CREATE USER " + account);
+        if (target.isPostgres()) {
+            target.execute("GRANT CREATE ON DATABASE postgres TO " + account);
+        } else {
+            String rows = "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE";
+            target.execute(
+                    rows + (mayAlter ? ", ALTER, DROP, INDEX, REFERENCES, TRIGGER" : "") + " ON " + database + ".* TO "
+                            + account,
+                    rows + " ON cdc_" + database + ".* TO " + account);
+        }
+        Pauses.Watch build = capture.pauses.hold(PausePoints.Point.INDEXES_MISSING);
+        capture.with("targetUsername", account).start();
+        build.awaitArrival();
+        assertThat(indexes("big")).hasSize(mayAlter ? 1 : 3);
+        String system = "information_schema.INNODB_" + (kind == TestTarget.Kind.MARIADB ? "SYS_" : "");
+        String identity = target.isPostgres()
+                ? "SELECT oid FROM pg_class WHERE relname LIKE 'by_parent%' AND relnamespace = '" + database
+                        + "'::regnamespace"
+                : "SELECT INDEX_ID FROM " + system + "INDEXES i JOIN " + system
+                        + "TABLES t USING (TABLE_ID) WHERE i.NAME = 'by_parent' AND t.NAME = '" + database + "/big'";
+        String before = target.value(identity);
+        build.release();
+
+        assertComplete("by_code", "by_n", "by_parent");
+        assertThat(target.value(identity)).isEqualTo(before);
+        assertThat(capture.status().lastError()).isNull();
     }
 
     private void createTables(TestTarget.Kind kind, String definition) {

@@ -1,5 +1,4 @@
 package io.github.camelcdc.mysql.internal.capture;
-import io.github.camelcdc.mysql.model.SnapshotMode;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,6 +24,7 @@ import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
+import io.github.camelcdc.mysql.model.SnapshotMode;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;

@@ -1,6 +1,4 @@
 package io.github.camelcdc.mysql.internal.sync.mysql;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -12,12 +10,12 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Builds indexes on MySQL and MariaDB. One ALTER makes all ordinary indexes from a single scan of the table. A

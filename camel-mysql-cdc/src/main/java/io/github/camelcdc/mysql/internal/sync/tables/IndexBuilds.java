@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.sync.layout.IndexSpec;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -198,17 +199,22 @@ public final class IndexBuilds {
                 && !context.ddl().indexBuilds().blockingIsFaster()) {
             // An online ALTER also fails if its log of changes overflows, or shows a duplicate that was rolled back.
             LOG.info(
-                    "Capture {}: the indexes of {} cannot be built online. {}",
+                    "Capture {}: {}. The build is tried again with the table's writes blocked",
                     context.capture(),
-                    table,
-                    fault.getMessage());
+                    causeOf(fault));
             job.mode = IndexBuild.Mode.BLOCKING;
         } else {
-            report(fault.getMessage() + ". " + table + " is copied again with its indexes in place");
+            report(causeOf(fault) + ". " + table + " is copied again with its indexes in place");
             jobs.remove(table);
             schema.keepIndexes(table);
             session.stream().copyAgain(List.of(table), session.copies().position());
         }
+    }
+
+    /** A refusal's message without its fix, which the capture has no need of. */
+    private String causeOf(RuntimeException refusal) {
+        String fix = context.ddl().sql.classify((SQLException) requireNonNull(refusal.getCause())).remedy;
+        return String.valueOf(refusal.getMessage()).replace(". " + fix, "");
     }
 
     private void report(String message) {
