@@ -81,7 +81,7 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
     }
 
     @Override
-    public void beginCopy(TableDefinition table) {}
+    public void beginCopies(List<TableDefinition> begun) {}
 
     @Override
     public void endCopy(TableId table) {}

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,6 +165,23 @@ public record CheckpointTable(String quoted, String capture, int timeoutSeconds)
                         key,
                         seen == null ? 0 : seen.revision())
                 > 0;
+    }
+
+    /** Like {@link #savePart}, in fewer statements, for a transaction that has locked the root and found it its own. */
+    public void overwriteParts(Connection connection, List<Integer> numbers, String text, String owner)
+            throws SQLException {
+        List<String> keys = numbers.stream().map(this::keyOfPart).toList();
+        String sql = "UPDATE " + quoted
+                + " SET checkpoint = ?, owner = ?, revision = revision + 1, saved_at = CURRENT_TIMESTAMP WHERE capture IN (?"
+                + ", ?".repeat(keys.size() - 1) + ')';
+        Object[] values = Stream.concat(Stream.of(text, text.isEmpty() ? "" : owner), keys.stream())
+                .toArray();
+        if (update(connection, sql, values) < keys.size() && !text.isEmpty()) {
+            for (String key : keys) {
+                addIfAbsent(connection, key);
+            }
+            update(connection, sql, values);
+        }
     }
 
     /** The numbers of the parts that hold a text. */

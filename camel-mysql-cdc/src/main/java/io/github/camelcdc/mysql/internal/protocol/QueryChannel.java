@@ -1,11 +1,13 @@
 package io.github.camelcdc.mysql.internal.protocol;
 
 import io.github.camelcdc.mysql.internal.protocol.Replies.Prepared;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueryChannel {
 
+    private static final int BURST_BYTES = 32 << 10;
     private static final String CONNECTION_LOST = "08S01";
 
     private final OutputStream out;
@@ -61,6 +64,70 @@ public final class QueryChannel {
     /** Runs a statement that changes rows, and returns how many. The statement and its values must be under 16 MB. */
     public long update(String sql, List<? extends @Nullable Object> values) throws SQLException {
         return execute(sql, values, statement -> replies.outcome().rows());
+    }
+
+    /** One of the queries of {@link #queryAll}. */
+    public record Query(String sql, List<? extends @Nullable Object> values, ResultReader reader) {}
+
+    /** Reads a query's rows. */
+    public interface ResultReader {
+        void read(RawRows rows) throws SQLException;
+    }
+
+    /**
+     * Runs queries without waiting for each reply before sending the next command, so that many take two round trips. The server still
+     * runs one at a time. Any failure closes the connection, because further replies are on their way.
+     */
+    public void queryAll(List<Query> queries) throws SQLException {
+        boolean answered = false;
+        try {
+            List<Prepared> prepared = new ArrayList<>();
+            sendAll(
+                    queries.stream().map(query -> Command.prepare(query.sql())).toList(),
+                    place -> prepared.add(replies.prepared()));
+            List<byte[]> executions = new ArrayList<>();
+            for (int place = 0; place < queries.size(); place++) {
+                executions.add(Command.execute(
+                        prepared.get(place).id(), queries.get(place).values(), capabilities));
+            }
+            sendAll(executions, place -> {
+                try (RawRows rows = new BinaryRows(
+                        replies, replies.columnWidths(prepared.get(place).columnCount()), abort)) {
+                    queries.get(place).reader().read(rows);
+                }
+            });
+            ByteArrayOutputStream closes = new ByteArrayOutputStream();
+            prepared.forEach(statement -> closes.writeBytes(Command.close(statement.id())));
+            closes.writeTo(out);
+            answered = true;
+        } catch (IOException e) {
+            throw lost(e);
+        } finally {
+            if (!answered) {
+                abort.run();
+            }
+        }
+    }
+
+    private interface NumberedReply {
+        void read(int place) throws IOException, SQLException;
+    }
+
+    /** Sends commands in bursts that fit a socket's buffers. A longer burst could block while the server blocks on its replies. */
+    private void sendAll(List<byte[]> commands, NumberedReply reader) throws IOException, SQLException {
+        for (int sent = 0; sent < commands.size(); ) {
+            int first = sent;
+            ByteArrayOutputStream burst = new ByteArrayOutputStream();
+            do {
+                burst.writeBytes(commands.get(sent++));
+            } while (sent < commands.size() && burst.size() + commands.get(sent).length <= BURST_BYTES);
+            burst.writeTo(out);
+            out.flush();
+            for (int place = first; place < sent; place++) {
+                replies.expectOneOfMany(place == sent - 1);
+                reader.read(place);
+            }
+        }
     }
 
     /** What a statement without a result set has done. */

@@ -40,6 +40,7 @@ final class Replies {
     private final Packets packets;
     private final Capabilities capabilities;
     private boolean pending;
+    private boolean moreReplies;
 
     /** A statement that the server has prepared. */
     record Prepared(int id, int columnCount, int parameterCount) {}
@@ -61,7 +62,14 @@ final class Replies {
     /** Like {@link #expect}, after sending several packets, of which the last had this number. */
     void expectAfter(int lastSent) {
         packets.expectReply(lastSent);
+        moreReplies = false;
         pending = true;
+    }
+
+    /** Like {@link #expect}, for one of several commands that were sent at once. */
+    void expectOneOfMany(boolean last) {
+        expect();
+        moreReplies = !last;
     }
 
     /** Whether part of the last reply may still be unread. If so, the connection cannot be used for another command. */
@@ -276,7 +284,7 @@ final class Replies {
     }
 
     private void finish() throws ProtocolException {
-        if (packets.hasBufferedBytes()) {
+        if (!moreReplies && packets.hasBufferedBytes()) {
             throw damaged("more follows its end");
         }
         pending = false;
@@ -294,7 +302,7 @@ final class Replies {
         if (!text.matches("(?s)#[0-9A-Z]{5}.*")) {
             throw damaged("an error is malformed");
         }
-        pending = packets.hasBufferedBytes();
+        pending = !moreReplies && packets.hasBufferedBytes();
         return new SQLException(
                 text.substring(6), text.substring(1, 6), packet.getShort(packet.position() + 1) & 0xffff);
     }

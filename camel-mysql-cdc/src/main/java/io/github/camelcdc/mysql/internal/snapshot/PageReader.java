@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,16 @@ final class PageReader {
         return readByForecast(connection, request, forecast, beforeLargeRow);
     }
 
+    /** The query for a range that is expected to fit one page. The receiver gets that page. */
+    QueryChannel.Query wholeRange(Request request, Consumer<Rows> receiver) {
+        long[] caps = largeColumns.caps(Math.min(SMALL_VALUE, budget(request) / Math.max(1, largeColumns.count()) / 2));
+        Fragment query = queryOf(request, request.maxRows, caps);
+        return new QueryChannel.Query(
+                query.sql(),
+                query.values(),
+                results -> receiver.accept(collect(results, request.maxBytes, request.maxRows, caps).page));
+    }
+
     private Result readWithoutForecast(Connection connection, Request request) throws SQLException {
         long budget = budget(request);
         long known = rowBytes;
@@ -167,14 +178,17 @@ final class PageReader {
     }
 
     private Result query(Connection connection, Request request, int limit, long[] caps) throws SQLException {
-        Fragment query = Fragment.join(
+        try (RawRows results = start(connection, queryOf(request, limit, caps))) {
+            return collect(results, request.maxBytes, limit, caps);
+        }
+    }
+
+    private Fragment queryOf(Request request, int limit, long[] caps) {
+        return Fragment.join(
                 " ",
                 List.of(
                         queries.range(largeColumns.selectList(caps), request.range, request.after(), request.walk),
                         Fragment.of("LIMIT ?" + (request.locking ? KeyQueries.LOCKING : ""), (long) limit)));
-        try (RawRows results = start(connection, query)) {
-            return collect(results, request.maxBytes, limit, caps);
-        }
     }
 
     /**

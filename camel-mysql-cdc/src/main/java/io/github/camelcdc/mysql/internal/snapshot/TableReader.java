@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
+import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.DriverRows;
@@ -18,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +104,17 @@ public final class TableReader {
             queries().stopWalking();
             return page(connection, range, maxRows, maxBytes, locking, beforeLargeRow);
         });
+    }
+
+    /** Whether {@link #wholeRange} can read the table: it has a key, and the order of its rows needs no check. */
+    public boolean readsWholeRanges() {
+        return keys != null && !keys.isOrderInDoubt() && !queries().hasPrefix();
+    }
+
+    /** The query for a range that is expected to fit one page. The receiver gets that page, which is not exhausted if the range was larger. */
+    public QueryChannel.Query wholeRange(KeyRange range, int maxRows, long maxBytes, Consumer<Rows> receiver) {
+        return requireNonNull(pages, "key")
+                .wholeRange(new PageReader.Request(range, maxRows, maxBytes, false, false), receiver);
     }
 
     /**

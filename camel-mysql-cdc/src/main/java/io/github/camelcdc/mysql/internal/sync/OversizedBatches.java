@@ -49,7 +49,7 @@ record OversizedBatches(BatchLimit limit, Supplier<TargetDialect> dialect) {
                             + " is too much for the target, and cannot be split. " + fault.getMessage(),
                     cause);
         }
-        boolean tooWide = !copied && dialect.get().classify(cause) == TargetFault.LOCK_SLOTS;
+        boolean tooWide = (!copied || tables > 1) && dialect.get().classify(cause) == TargetFault.LOCK_SLOTS;
         if (tooWide) {
             limit.halveTables(tables);
         } else {

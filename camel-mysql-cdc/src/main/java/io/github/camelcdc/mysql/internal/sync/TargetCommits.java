@@ -123,6 +123,27 @@ final class TargetCommits implements Commits {
     }
 
     @Override
+    public boolean joinsTables() {
+        return true;
+    }
+
+    @Override
+    public Receipt ofPages(List<Delivery.WholePage> pages) {
+        List<Runnable> progress = pages.stream()
+                .<Runnable>map(each -> {
+                    List<String> lastKey = each.table()
+                            .keys()
+                            .partsOf(each.rows().get(each.rows().size() - 1));
+                    return () ->
+                            ledger.written(each.page(), lastKey, each.rows().size());
+                })
+                .toList();
+        return new Receipt(
+                events -> write(Purpose.NEW_ROWS, events, () -> progress.forEach(Runnable::run)),
+                dryRun(Purpose.NEW_ROWS));
+    }
+
+    @Override
     public void beforeRebuiltRows(Page page) {
         passes.beforeRows(page);
     }

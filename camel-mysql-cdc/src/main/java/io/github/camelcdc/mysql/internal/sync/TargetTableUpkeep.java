@@ -158,12 +158,25 @@ final class TargetTableUpkeep implements TableUpkeep {
     }
 
     @Override
-    public void beginCopy(TableDefinition table) {
-        indexes.cancel(List.of(table.id()));
-        Rebuild cause = causes.remove(table.id());
-        if (target.beginCopy(table)) {
-            stream.rebuildInstead(
-                    table.id(), cause != null ? cause : new Rebuild(OTHER_CAUSE, System.currentTimeMillis(), false));
+    public void beginCopies(List<TableDefinition> tables) {
+        indexes.cancel(tables.stream().map(TableDefinition::id).toList());
+        Set<TableId> begun = target.beginCopies(tables);
+        for (TableDefinition table : tables) {
+            Rebuild cause = causes.remove(table.id());
+            if (!begun.contains(table.id()) && target.beginCopy(table)) {
+                stream.rebuildInstead(
+                        table.id(),
+                        cause != null ? cause : new Rebuild(OTHER_CAUSE, System.currentTimeMillis(), false));
+            }
+        }
+    }
+
+    @Override
+    public void beforeEnds(List<TableId> tables) {
+        List<TableId> current =
+                tables.stream().filter(table -> !copies.isBehind(table)).toList();
+        if (current.size() > 1) {
+            target.endCopies(current);
         }
     }
 

@@ -82,9 +82,13 @@ public final class CopyCoordinator {
         }
         while (ledger.snapshotOpen()) {
             CopyAction action = startAll(definitionsPending);
-            if (action instanceof CopyAction.AnnounceTable table) {
-                announceTable(table.progress());
-            } else if (action instanceof CopyAction.EndRefresh refresh) {
+            List<CopyStatus> copied = new ArrayList<>();
+            while (action instanceof CopyAction.AnnounceTable table) {
+                copied.add(table.progress());
+                action = startAll(definitionsPending);
+            }
+            announceTables(copied);
+            if (action instanceof CopyAction.EndRefresh refresh) {
                 endRefresh(refresh);
             } else if (action instanceof CopyAction.AnnounceEnd end) {
                 workers.finish(end);
@@ -92,7 +96,7 @@ public final class CopyCoordinator {
                     mark(Operation.SNAPSHOT_COMPLETED, null);
                 }
                 ledger.closeSnapshot();
-            } else {
+            } else if (copied.isEmpty()) {
                 return;
             }
         }
@@ -148,12 +152,7 @@ public final class CopyCoordinator {
         for (CopyAction.Work each : start.work()) {
             String obstacle = obstacleTo(each);
             if (obstacle == null) {
-                if (each.chunks().isEmpty()) {
-                    begin(each);
-                }
-                if (!each.copy().isCancelled()) {
-                    work.add(each);
-                }
+                work.add(each);
             } else {
                 LOG.warn(
                         "Capture {}: the refresh of {} is given up, because the table has changed. {}",
@@ -163,6 +162,8 @@ public final class CopyCoordinator {
                 ledger.announced(each.copy().table());
             }
         }
+        begin(work.stream().filter(each -> each.chunks().isEmpty()).toList());
+        work.removeIf(each -> each.copy().isCancelled());
         return work;
     }
 
@@ -172,19 +173,21 @@ public final class CopyCoordinator {
         }
     }
 
-    private void begin(CopyAction.Work work) {
-        TableCopy copy = work.copy();
-        if (copy.isRebuild() && destination.truncatesBeforeCopy()) {
-            Rebuild cause = Objects.requireNonNull(ledger.rebuilds().get(copy.table()));
-            ledger.apply(List.of(new TableAction.RecopyWhenDue(copy.table(), cause)), ledger.position());
-            return;
+    private void begin(List<CopyAction.Work> all) {
+        List<TableDefinition> tables = new ArrayList<>();
+        for (CopyAction.Work work : all) {
+            TableCopy copy = work.copy();
+            if (copy.isRebuild() && destination.truncatesBeforeCopy()) {
+                Rebuild cause = Objects.requireNonNull(ledger.rebuilds().get(copy.table()));
+                ledger.apply(List.of(new TableAction.RecopyWhenDue(copy.table(), cause)), ledger.position());
+            } else if (!copy.isRefresh() || copy.isRebuild()) {
+                skips.copyBegins(copy.table());
+            }
+            if (!copy.isRefresh()) {
+                tables.add(work.definition());
+            }
         }
-        if (!copy.isRefresh() || copy.isRebuild()) {
-            skips.copyBegins(copy.table());
-        }
-        if (!copy.isRefresh()) {
-            destination.beginCopy(work.definition());
-        }
+        destination.beginCopies(tables);
     }
 
     /**
@@ -220,13 +223,25 @@ public final class CopyCoordinator {
         }
     }
 
-    private void announceTable(CopyStatus copy) {
+    private void announceTables(List<CopyStatus> copies) {
+        destination.beforeEnds(copies.stream().map(CopyStatus::table).toList());
+        boolean ended = false;
+        for (CopyStatus copy : copies) {
+            ended |= announceTable(copy);
+        }
+        if (ended) {
+            destination.afterCopy();
+        }
+    }
+
+    /** Returns whether the table's copy has ended. */
+    private boolean announceTable(CopyStatus copy) {
         TableId table = copy.table();
         CopyUpkeep.Indexing indexing = destination.buildIndexes(table);
         report.indexing(table, indexing);
         if (indexing != null) {
             ledger.postpone(table);
-            return;
+            return false;
         }
         if (ledger.isBehind(table)) {
             // Writing a change to a table that is behind may call for another pass.
@@ -234,7 +249,7 @@ public final class CopyCoordinator {
         }
         if (!end(table)) {
             report.finished(copy);
-            return;
+            return false;
         }
         if (!ledger.isRebuilding(table) || !ledger.owesPass(table)) {
             LOG.info(
@@ -253,7 +268,7 @@ public final class CopyCoordinator {
             skips.copyEnded(table);
         }
         ledger.announced(table);
-        destination.afterCopy();
+        return true;
     }
 
     /**

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.copy;
 
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a destination does when a table's copy begins and ends. The stream's thread calls it. */
@@ -11,8 +12,11 @@ public interface CopyUpkeep {
     /** Whether a second copy starts with a TRUNCATE event. If not, the old rows stay until the new ones are complete. */
     boolean truncatesBeforeCopy();
 
-    /** Prepares the destination for a copy that starts at the table's first row. It may cancel the copy in favour of a rebuild. */
-    void beginCopy(TableDefinition table);
+    /** Prepares the destination for copies that start at their tables' first rows. It may cancel a copy in favour of a rebuild. */
+    void beginCopies(List<TableDefinition> tables);
+
+    /** Runs before {@link #endCopy} of these tables, so that they can share its work. */
+    default void beforeEnds(List<TableId> tables) {}
 
     /** Runs before the workers begin a copy, or a pass of a rebuild, at the table's first row. */
     default void beforeFirstPage(TableId table, long estimatedRows) {}
@@ -25,6 +29,6 @@ public interface CopyUpkeep {
     /** Completes a table's copy, or a pass of its rebuild, in the destination. */
     void endCopy(TableId table);
 
-    /** Runs once the end of a table's copy has been announced. */
+    /** Runs once the ends of some tables' copies have been announced. */
     void afterCopy();
 }

@@ -57,8 +57,9 @@ final class CopyWorker {
     private final WorkerQueries queries;
     private final StopSignal stop;
 
-    /** The two ways to read a chunk, the sweep that ends a pass of a rebuild, and the statistics that count the chunks being read. */
-    record Copiers(PageCopier pages, KeylessCopier keyless, Consumer<TableCopy> sweep, CopyStats stats) {}
+    /** The three ways to read a chunk, the sweep that ends a pass of a rebuild, and the statistics that count the chunks being read. */
+    record Copiers(
+            PageCopier pages, KeylessCopier keyless, SmallTables small, Consumer<TableCopy> sweep, CopyStats stats) {}
 
     CopyWorker(
             String name,
@@ -88,7 +89,9 @@ final class CopyWorker {
                 stop.check();
                 TableDefinition definition =
                         ledger.definitions().of(task.job().copy.table());
-                if (definition != null && !task.job().copy.isCancelled()) {
+                if (definition != null
+                        && !task.job().copy.isCancelled()
+                        && !copiers.small().copy(task, queue, queries, copiers.stats())) {
                     perform(
                             task,
                             tables.of(definition).narrowedTo(task.job().copy.refreshCondition()));

@@ -6,12 +6,15 @@ import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.read.PageSizer;
 import io.github.camelcdc.mysql.internal.snapshot.Splitter;
 import io.github.camelcdc.mysql.internal.snapshot.TableSize;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The one queue of all tables' work, largest table first. Thread-safe. */
@@ -80,6 +83,22 @@ final class WorkQueue {
     /** The next queued task, or null. */
     synchronized @Nullable Task poll() {
         return queue.isEmpty() ? null : queue.remove().task();
+    }
+
+    /** Takes those among the next tasks that are accepted, but none unless at least {@code least} are queued. */
+    synchronized List<Task> pollAmong(int least, int next, Predicate<Task> accepts) {
+        List<Task> taken = new ArrayList<>();
+        List<Queued> left = new ArrayList<>();
+        for (int count = queue.size() < least ? 0 : Math.min(next, queue.size()); count > 0; count--) {
+            Queued queued = queue.remove();
+            if (accepts.test(queued.task())) {
+                taken.add(queued.task());
+            } else {
+                left.add(queued);
+            }
+        }
+        queue.addAll(left);
+        return taken;
     }
 
     /** Waits for work; null once the queue is closed. */

@@ -30,6 +30,7 @@ public final class WorkerFactory {
     private final MemoryBudget memory;
     private final VisibilityProver visibility;
     private final ScanDelivery scanDelivery;
+    private final SmallTables smallTables;
 
     public WorkerFactory(
             String name,
@@ -51,6 +52,10 @@ public final class WorkerFactory {
         this.memory = new MemoryBudget(settings.workers(), threading.stop());
         this.visibility = new VisibilityProver(source, ledger, threading.stop(), threading.pausePoints());
         this.scanDelivery = new ScanDelivery(ledger, threading.pageChanges(), delivery, deferred, throttle, memory);
+        this.smallTables = new SmallTables(
+                settings,
+                new SmallTables.Parts(source, ledger, tables, delivery, visibility, throttle, memory),
+                threading);
     }
 
     CopyWorker worker(WorkerConnection connection, WorkQueue queue, CopyStats stats) {
@@ -64,6 +69,7 @@ public final class WorkerFactory {
         CopyWorker.Copiers copiers = new CopyWorker.Copiers(
                 new PageCopier(reader, ledger, threading.pageChanges(), tables, delivery, stats),
                 new KeylessCopier(name, scans, scanDelivery, writers, tables, stats, stop),
+                smallTables,
                 delivery::sweep,
                 stats);
         return new CopyWorker(name, settings, source.server().dialect(), ledger, tables, queue, copiers, queries, stop);

@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.internal.capture.ledger.Page;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.read.TableAccess;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,16 @@ public interface Commits {
      * that one.
      */
     default @Nullable Receipt ofRows(Page page, TableAccess table, @Nullable Object[] lastRow, long rows) {
+        return null;
+    }
+
+    /** Whether an exchange is costly enough for small tables to share one. */
+    default boolean joinsTables() {
+        return false;
+    }
+
+    /** The receipt for one batch with all rows of some pages of first copies. */
+    default @Nullable Receipt ofPages(List<Delivery.WholePage> pages) {
         return null;
     }
 

@@ -14,7 +14,9 @@ import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.read.TableAccess;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -128,6 +130,64 @@ public final class Delivery {
                 throw e;
             }
         }
+    }
+
+    /** A released page of a first copy, with its folded rows. */
+    public record WholePage(Page page, TableAccess table, List<@Nullable Object[]> rows) {}
+
+    /** As {@link Commits#joinsTables}. */
+    public boolean joinsTables() {
+        return commits.joinsTables();
+    }
+
+    /** Like {@link #deliverRows} for pages of different tables, which share as few exchanges as the limits allow. */
+    public void deliverPages(List<WholePage> pages) {
+        settle();
+        BatchLimit limit = commits.batchLimit();
+        int most = Math.min(batchSize, limit.events());
+        Batch batch = new Batch();
+        List<WholePage> joined = new ArrayList<>();
+        for (WholePage each : pages) {
+            if (each.rows().isEmpty() || each.rows().size() > most) {
+                deliverRows(each.page(), each.table(), each.rows().iterator(), Long.MAX_VALUE);
+                continue;
+            }
+            Batch reads = readsOf(each);
+            if (!joined.isEmpty() && (batch.size() + reads.size() > most || !limit.allowsTablesOf(batch, reads))) {
+                sendPages(batch, joined);
+                batch = new Batch();
+                joined = new ArrayList<>();
+            }
+            batch.append(reads);
+            joined.add(each);
+        }
+        if (!joined.isEmpty()) {
+            sendPages(batch, joined);
+        }
+    }
+
+    private Batch readsOf(WholePage whole) {
+        Origin origin = newOrigin(
+                whole.table().id(), whole.page().trueAt(), whole.page().chunk().number());
+        Batch batch = new Batch();
+        whole.rows()
+                .forEach(row -> batch.add(
+                        new Event(
+                                Operation.READ,
+                                origin,
+                                batch.size(),
+                                whole.table().view(),
+                                null,
+                                row,
+                                null),
+                        0));
+        return batch;
+    }
+
+    private void sendPages(Batch batch, List<WholePage> pages) {
+        batch.setReceipt(commits.ofPages(pages));
+        send(batch);
+        pages.forEach(each -> each.page().setDelivered(each.rows().size()));
     }
 
     /** Runs the route, on the calling thread, over changes to one table that had to wait for the end of its rows. */

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.connection;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
@@ -17,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,6 +188,50 @@ public final class TargetConnection implements AutoCloseable {
         }
         execute("RELEASE SAVEPOINT mysql_cdc");
         return refusal;
+    }
+
+    /**
+     * Sends messages of several statements each, all or none. After a refusal it undoes them and returns false, so that the caller can
+     * run the statements one at a time and name the one at fault.
+     */
+    public boolean trySendTogether(String doing, List<SqlBuilder> messages) {
+        execute("SAVEPOINT mysql_cdc_together");
+        boolean sent = run(doing, connection -> {
+            try {
+                for (SqlBuilder message : messages) {
+                    if (!dialect().sendTogether(connection, message)) {
+                        return false;
+                    }
+                }
+                return true;
+            } catch (SQLException e) {
+                if (dialect().classify(e).passing || connection.isClosed()) {
+                    throw e;
+                }
+                return false;
+            }
+        });
+        if (!sent) {
+            execute("ROLLBACK TO SAVEPOINT mysql_cdc_together");
+        }
+        return sent;
+    }
+
+    /** Runs a probe and rolls the transaction back. Returns the probe's result, or false if the target has refused it. */
+    public boolean tryAndRollBack(BooleanSupplier probe) {
+        boolean passed;
+        try {
+            passed = probe.getAsBoolean();
+        } catch (UnavailableException e) {
+            if (!Refusals.isTooLarge(dialect(), e)) {
+                throw e;
+            }
+            passed = false;
+        } catch (CaptureException e) {
+            passed = false;
+        }
+        rollback();
+        return passed;
     }
 
     private void execute(String statement) {

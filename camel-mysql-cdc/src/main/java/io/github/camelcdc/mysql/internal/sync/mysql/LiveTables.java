@@ -25,10 +25,15 @@ final class LiveTables {
 
     /** A table that captures share gets its options only at the cut-over, because none of them could follow its partitions. */
     static LiveTable read(
-            Source source, TableModel model, @Nullable TableModel before, boolean shared, boolean copying) {
+            Source source,
+            TableModel model,
+            @Nullable TableModel before,
+            boolean shared,
+            boolean copying,
+            @Nullable String readBefore) {
         LiveTable known = before == null ? null : before.live();
         TableId id = model.source().id();
-        String text = shared ? "" : source.query(jdbc -> TableText.read(jdbc, id));
+        String text = shared ? "" : readBefore != null ? readBefore : source.query(jdbc -> TableText.read(jdbc, id));
         Partitions present = Partitions.of(known == null ? "" : known.partitions());
         Partitions now = Partitions.of(TableText.parse(text).partitions())
                 .asOf(model.source().partitioning(), present);

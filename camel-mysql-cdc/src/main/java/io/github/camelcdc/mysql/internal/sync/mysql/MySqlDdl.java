@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.schema.InformationSchema;
 import io.github.camelcdc.mysql.internal.schema.SqlTypes;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.MultiStatements;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.CollationTraits;
@@ -27,6 +28,7 @@ import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.IndexDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -95,8 +97,41 @@ public final class MySqlDdl extends DdlDialect {
 
     @Override
     public LiveTable readLive(
-            Source source, TableModel model, @Nullable TableModel before, boolean shared, boolean copying) {
-        return LiveTables.read(source, model, before, shared, copying);
+            Source source,
+            TableModel model,
+            @Nullable TableModel before,
+            boolean shared,
+            boolean copying,
+            @Nullable String text) {
+        return LiveTables.read(source, model, before, shared, copying, text);
+    }
+
+    @Override
+    public Map<TableId, String> readTexts(Source source, List<TableId> tables) {
+        return tables.size() < 4 ? Map.of() : source.query(jdbc -> TableText.readMany(jdbc, tables));
+    }
+
+    /** The driver does not say which statement of a message failed, so the session counts the tables. */
+    @Override
+    public int createMany(Connection connection, List<List<String>> tables) throws SQLException {
+        StringBuilder script = new StringBuilder();
+        for (int i = 0; i < tables.size(); i++) {
+            script.append(i == 0 ? "" : ";")
+                    .append(String.join(";", tables.get(i)))
+                    .append(";SET @mysql_cdc_created = ")
+                    .append(i + 1);
+        }
+        Sql.execute(connection, "SET @mysql_cdc_created = 0");
+        try {
+            return MultiStatements.run(connection, driver -> Sql.execute(driver, script.toString()))
+                    ? tables.size()
+                    : 0;
+        } catch (SQLException e) {
+            if (sql.classify(e) == TargetFault.CONNECTION) {
+                throw e;
+            }
+            return Sql.one(connection, "SELECT @mysql_cdc_created", row -> row.getInt(1));
+        }
     }
 
     @Override
@@ -302,12 +337,17 @@ public final class MySqlDdl extends DdlDialect {
 
     @Override
     public String fingerprint(Connection connection, TableId table) throws SQLException {
-        return !exists(connection, table)
-                ? "none"
-                : Digests.sha256(
-                        Sql.one(connection, "SHOW CREATE TABLE " + sql.quote(table), row -> row.getString(2))
-                                .replaceAll(" AUTO_INCREMENT=\\d+", ""),
-                        16);
+        try {
+            return Digests.sha256(
+                    Sql.one(connection, "SHOW CREATE TABLE " + sql.quote(table), row -> row.getString(2))
+                            .replaceAll(" AUTO_INCREMENT=\\d+", ""),
+                    16);
+        } catch (SQLException e) {
+            if (sql.classify(e).passing || exists(connection, table)) {
+                throw e;
+            }
+            return "none";
+        }
     }
 
     @Override

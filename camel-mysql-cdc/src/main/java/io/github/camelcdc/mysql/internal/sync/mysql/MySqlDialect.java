@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.source.MultiStatements;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.Tls;
@@ -77,6 +78,17 @@ public final class MySqlDialect extends TargetDialect {
     public String checkpointColumns() {
         return "(capture VARCHAR(191) PRIMARY KEY, owner VARCHAR(36) NOT NULL, revision BIGINT NOT NULL,"
                 + " saved_at TIMESTAMP NULL, checkpoint LONGTEXT) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
+    }
+
+    @Override
+    public String overwriteRecordClause() {
+        return " ON DUPLICATE KEY UPDATE target_table = VALUES(target_table), content = VALUES(content)";
+    }
+
+    /** The server prepares only single statements, so the driver binds the values. */
+    @Override
+    public boolean sendTogether(Connection connection, SqlBuilder statements) throws SQLException {
+        return MultiStatements.run(connection, driver -> statements.updateBy(driver::clientPrepareStatement));
     }
 
     @Override

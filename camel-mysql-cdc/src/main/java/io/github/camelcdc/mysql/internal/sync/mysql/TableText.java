@@ -1,11 +1,15 @@
 package io.github.camelcdc.mysql.internal.sync.mysql;
 
 import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.source.MultiStatements;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +18,7 @@ import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -34,6 +39,7 @@ record TableText(
         List<String> others,
         Map<String, String> options,
         List<String> partitions) {
+    private static final int TABLES_PER_MESSAGE = 500;
     private static final Pattern COMMENT_MARK = Pattern.compile("/\\*M?!\\d*|\\*/");
     private static final Set<String> BEFORE_INDEXES =
             Set.of("PRIMARY", "UNIQUE", "FULLTEXT", "SPATIAL", "VECTOR", "KEY", "INDEX");
@@ -52,14 +58,51 @@ record TableText(
     /** Returns an empty text if there is no such table. */
     static String read(Connection connection, TableId table) throws SQLException {
         try {
-            return Sql.one(connection, "SHOW CREATE TABLE " + table.quoted(), row -> row.getString(2))
-                    .replaceFirst("(?m)^(\\).*? ENGINE=\\w+) AUTO_INCREMENT=\\d+", "$1");
+            return Sql.one(connection, "SHOW CREATE TABLE " + table.quoted(), TableText::withoutCounter);
         } catch (SQLException e) {
             if (e.getErrorCode() == 1146 || e.getErrorCode() == 1049) {
                 return "";
             }
             throw e;
         }
+    }
+
+    /** The texts of many tables, in few round trips. Some may be left out, as when a table is gone, and must be read singly. */
+    static Map<TableId, String> readMany(Connection connection, List<TableId> tables) throws SQLException {
+        Map<TableId, String> texts = new HashMap<>();
+        try {
+            MultiStatements.run(connection, driver -> {
+                for (int from = 0; from < tables.size(); from += TABLES_PER_MESSAGE) {
+                    readPiece(driver, tables.subList(from, Math.min(tables.size(), from + TABLES_PER_MESSAGE)), texts);
+                }
+            });
+        } catch (SQLException e) {
+            if (connection.isClosed()) {
+                throw e;
+            }
+        }
+        return texts;
+    }
+
+    private static void readPiece(Connection connection, List<TableId> tables, Map<TableId, String> texts)
+            throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(tables.stream()
+                    .map(table -> "SHOW CREATE TABLE " + table.quoted())
+                    .collect(Collectors.joining(";")));
+            for (TableId table : tables) {
+                ResultSet row = statement.getResultSet();
+                if (row != null && row.next()) {
+                    texts.put(table, withoutCounter(row));
+                }
+                statement.getMoreResults();
+            }
+        }
+    }
+
+    private static String withoutCounter(ResultSet row) throws SQLException {
+        return row.getString(2).replaceFirst("(?m)^(\\).*? ENGINE=\\w+) AUTO_INCREMENT=\\d+", "$1");
     }
 
     static TableText parse(String sql) {

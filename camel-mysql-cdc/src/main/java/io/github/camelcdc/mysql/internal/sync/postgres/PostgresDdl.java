@@ -20,6 +20,7 @@ import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.IndexDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.table.TargetTypes;
@@ -148,6 +149,20 @@ public final class PostgresDdl extends DdlDialect {
             statements.add(replicaIdentity(name, layout, UnaryOperator.identity()));
         }
         return statements;
+    }
+
+    @Override
+    public int createMany(Connection connection, List<List<String>> tables) throws SQLException {
+        try {
+            Sql.execute(connection, tables.stream().flatMap(List::stream).collect(Collectors.joining(";")));
+            return tables.size();
+        } catch (SQLException e) {
+            if (sql.classify(e) == TargetFault.CONNECTION) {
+                throw e;
+            }
+            connection.rollback();
+            return 0;
+        }
     }
 
     /** A publication refuses updates and deletes in a table that has neither a primary key nor a replica identity. */

@@ -72,6 +72,17 @@ public final class PostgresDialect extends TargetDialect {
     }
 
     @Override
+    public String overwriteRecordClause() {
+        return " ON CONFLICT (capture, id) DO UPDATE SET target_table = EXCLUDED.target_table, content = EXCLUDED.content";
+    }
+
+    @Override
+    public boolean sendTogether(Connection connection, SqlBuilder statements) throws SQLException {
+        statements.update(connection);
+        return true;
+    }
+
+    @Override
     public Optional<String> relationTo(Connection connection, Source source) {
         return Optional.empty();
     }
@@ -491,8 +502,7 @@ public final class PostgresDialect extends TargetDialect {
     /** The driver notices this statement, and prepares its own anew. */
     @Override
     public void forgetStatements(Connection connection) throws SQLException {
-        Sql.execute(connection, "DEALLOCATE ALL");
-        connection.commit();
+        Sql.execute(connection, "DEALLOCATE ALL; COMMIT");
     }
 
     @Override

@@ -122,10 +122,21 @@ public abstract class DdlDialect implements TableFit.Types {
      * @param before what the target's table was made for, or null if it is new
      * @param shared whether other captures may write to the target's table
      * @param copying whether all rows are about to be read, so that one more scan of the table is affordable
+     * @param text what {@link #readTexts} has given for the table, if anything
      */
     public @Nullable LiveTable readLive(
-            Source source, TableModel model, @Nullable TableModel before, boolean shared, boolean copying) {
+            Source source,
+            TableModel model,
+            @Nullable TableModel before,
+            boolean shared,
+            boolean copying,
+            @Nullable String text) {
         return null;
+    }
+
+    /** Reads ahead, in few round trips, the texts that {@link #readLive} would ask the source for. It may leave tables out. */
+    public Map<TableId, String> readTexts(Source source, List<TableId> tables) {
+        return Map.of();
     }
 
     /** What is known of a table once some of its partitions have been dropped. */
@@ -150,6 +161,12 @@ public abstract class DdlDialect implements TableFit.Types {
     public abstract String createRecordsTable(TableId name);
 
     public abstract List<String> create(TableId name, TableLayout layout);
+
+    /**
+     * Runs the statements of {@link #create} for many tables in one message, and returns how many of the first tables it has created. A
+     * refusal is not thrown: creating the remaining tables one at a time finds its cause. It may roll the transaction back.
+     */
+    public abstract int createMany(Connection connection, List<List<String>> tables) throws SQLException;
 
     public abstract String createLike(TableId name, TableId model);
 

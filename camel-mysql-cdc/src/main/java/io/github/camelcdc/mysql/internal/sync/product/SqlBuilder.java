@@ -22,6 +22,11 @@ public final class SqlBuilder {
         void read(ResultSet row) throws SQLException;
     }
 
+    /** Prepares a statement. */
+    public interface Preparer {
+        PreparedStatement prepare(String sql) throws SQLException;
+    }
+
     private final StringBuilder text = new StringBuilder();
     private final List<@Nullable Object> values = new ArrayList<>();
 
@@ -41,6 +46,17 @@ public final class SqlBuilder {
         return this;
     }
 
+    /** Appends a further statement, for {@link TargetDialect#sendTogether}. */
+    public SqlBuilder then(SqlBuilder next) {
+        text.append(text.isEmpty() ? "" : ";").append(next.text);
+        values.addAll(next.values);
+        return this;
+    }
+
+    public int valueCount() {
+        return values.size();
+    }
+
     /** Appends a question mark and its value. */
     public SqlBuilder bind(@Nullable Object value) {
         text.append('?');
@@ -55,7 +71,12 @@ public final class SqlBuilder {
 
     /** Returns the number of rows that it found or changed. */
     public long update(Connection connection) throws SQLException {
-        try (PreparedStatement statement = prepare(connection)) {
+        return updateBy(connection::prepareStatement);
+    }
+
+    /** As {@link #update}, with a statement that is prepared in another way. */
+    public long updateBy(Preparer preparer) throws SQLException {
+        try (PreparedStatement statement = prepareBy(preparer)) {
             return statement.execute() ? 0 : statement.getLargeUpdateCount();
         }
     }
@@ -88,7 +109,11 @@ public final class SqlBuilder {
     }
 
     private PreparedStatement prepare(Connection connection) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(text.toString());
+        return prepareBy(connection::prepareStatement);
+    }
+
+    private PreparedStatement prepareBy(Preparer preparer) throws SQLException {
+        PreparedStatement statement = preparer.prepare(text.toString());
         int place = 1;
         for (Object value : values) {
             set(statement, place++, value);

@@ -37,6 +37,12 @@ public abstract class TargetDialect {
     /** What follows the name in the CREATE TABLE of a checkpoint table. */
     public abstract String checkpointColumns();
 
+    /** The end of an INSERT into the records table that overwrites the rows with the same keys. */
+    public abstract String overwriteRecordClause();
+
+    /** Runs a text of several statements, which have no results, in one message. Returns false, with none run, if the connection cannot. */
+    public abstract boolean sendTogether(Connection connection, SqlBuilder statements) throws SQLException;
+
     /**
      * How the target is related to the source, if writes to one reach the other's tables. The text completes "The
      * target is".

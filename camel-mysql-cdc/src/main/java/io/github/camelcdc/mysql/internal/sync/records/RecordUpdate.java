@@ -9,6 +9,10 @@ public record RecordUpdate(List<TableId> removed, List<TableRecord> stored) {
         return new RecordUpdate(List.of(), List.of(entry));
     }
 
+    public static RecordUpdate of(List<TableRecord> entries) {
+        return new RecordUpdate(List.of(), entries);
+    }
+
     public static RecordUpdate removing(TableId source) {
         return new RecordUpdate(List.of(source), List.of());
     }

@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,10 +102,14 @@ public record TableRecords(String capture, TableId name) {
     }
 
     public void write(TargetConnection connection, RecordUpdate update) {
-        update.removed().forEach(source -> write(connection, idOf(source), "", null));
+        Map<TableId, RecordRows.Row> rows = new LinkedHashMap<>();
+        update.removed().forEach(source -> rows.put(source, new RecordRows.Row(idOf(source), "", null)));
         update.stored()
-                .forEach(entry -> write(
-                        connection, idOf(entry.source()), labelOf(entry.table().name()), RecordJson.textOf(entry)));
+                .forEach(entry -> rows.put(
+                        entry.source(),
+                        new RecordRows.Row(
+                                idOf(entry.source()), labelOf(entry.table().name()), RecordJson.textOf(entry))));
+        new RecordRows(capture, name).write(connection, rows.values());
     }
 
     public void writeIntent(TargetConnection connection, @Nullable PendingDdl intent) {

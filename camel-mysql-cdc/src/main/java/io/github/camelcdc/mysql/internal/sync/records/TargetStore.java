@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.checkpoint.CheckpointTable;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,8 @@ public final class TargetStore implements CheckpointStore {
     private @Nullable TargetConnection joined;
     private boolean claimed;
     private long revision;
+    /** The parts that may hold a text. */
+    private Set<Integer> filledParts = new HashSet<>();
 
     public TargetStore(ProgressTable table, TargetDatabase database) {
         this.table = table;
@@ -56,6 +59,7 @@ public final class TargetStore implements CheckpointStore {
                 claim(connection);
             }
             revision = table.lockRoot(connection);
+            filledParts = new HashSet<>(table.reading(connection, CheckpointTable::filledParts));
             claimed = true;
             return table.text(connection, table.capture()).orElse(null);
         }
@@ -96,19 +100,18 @@ public final class TargetStore implements CheckpointStore {
 
     @Override
     public void savePart(int number, String text) {
+        filledParts.add(number);
         inTransaction(connection -> writeParts(connection, List.of(number), text), joined == null);
     }
 
     @Override
     public void clearPartsExcept(Set<Integer> kept) {
-        inTransaction(
-                connection -> writeParts(
-                        connection,
-                        table.reading(connection, CheckpointTable::filledParts).stream()
-                                .filter(part -> !kept.contains(part))
-                                .toList(),
-                        ""),
-                true);
+        List<Integer> unused =
+                filledParts.stream().filter(part -> !kept.contains(part)).toList();
+        if (!unused.isEmpty()) {
+            inTransaction(connection -> writeParts(connection, unused, ""), true);
+            filledParts.retainAll(kept);
+        }
     }
 
     @Override
@@ -170,12 +173,10 @@ public final class TargetStore implements CheckpointStore {
      */
     private void writeParts(TargetConnection connection, List<Integer> numbers, String text) {
         table.lockRoot(connection);
-        for (int number : numbers) {
-            if (!table.writing(
-                    connection, (rows, jdbc) -> rows.savePart(jdbc, number, text, database.owner(), () -> {}))) {
-                throw table.lostCommits();
-            }
-        }
+        table.writing(connection, (rows, jdbc) -> {
+            rows.overwriteParts(jdbc, numbers, text, database.owner());
+            return true;
+        });
     }
 
     private void inTransaction(Consumer<TargetConnection> work, boolean commit) {

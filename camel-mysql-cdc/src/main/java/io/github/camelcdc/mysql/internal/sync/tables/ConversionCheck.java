@@ -53,6 +53,7 @@ final class ConversionCheck {
     private final Source source;
     private final TableAccessCache tables;
     private final List<String> problems = new ArrayList<>();
+    private @Nullable Connection reader;
 
     ConversionCheck(TablePlans plans, TargetConnection target) {
         this.plans = plans;
@@ -79,33 +80,44 @@ final class ConversionCheck {
                 .filter(probe -> !probe.open.isEmpty())
                 .toList();
         long deadline = System.nanoTime() + TIME.toNanos();
-        for (int place = 0; place < probes.size() && System.nanoTime() - deadline < 0; place++) {
-            long now = System.nanoTime();
-            read(probes.get(place), now + (deadline - now) / Math.min(4, probes.size() - place));
+        try {
+            for (int place = 0; place < probes.size() && System.nanoTime() - deadline < 0; place++) {
+                long now = System.nanoTime();
+                read(probes.get(place), now + (deadline - now) / Math.min(4, probes.size() - place));
+            }
+        } finally {
+            disconnect();
         }
         return problems;
     }
 
     private void read(Probe probe, long deadline) {
         try {
-            Connection connection = source.connect();
-            try {
-                Cursor cursor = probe.access.reader().scan(connection);
-                for (@Nullable Object[] row = cursor.next();
-                        row != null && !probe.open.isEmpty() && System.nanoTime() - deadline < 0;
-                        row = cursor.next()) {
-                    if (probe.access.passesFilter(row)) {
-                        probe.look(row);
-                    }
+            reader = reader != null ? reader : source.connect();
+            Cursor cursor = probe.access.reader().scan(reader);
+            @Nullable Object[] row = cursor.next();
+            for (; row != null && !probe.open.isEmpty() && System.nanoTime() - deadline < 0; row = cursor.next()) {
+                if (probe.access.passesFilter(row)) {
+                    probe.look(row);
                 }
-            } finally {
+            }
+            if (row == null) {
+                cursor.close();
+            } else {
                 // Closing the cursor would read the rest of the table.
-                source.abort(connection);
+                disconnect();
             }
         } catch (SQLException e) {
             throw source.explain(e);
         }
         List.copyOf(probe.unasked.keySet()).forEach(probe::askTarget);
+    }
+
+    private void disconnect() {
+        if (reader != null) {
+            source.abort(reader);
+            reader = null;
+        }
     }
 
     /** What is looked for in one table. */

@@ -15,6 +15,7 @@ import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -74,13 +75,57 @@ final class DdlRunner {
             entries.apply(new RecordUpdate(List.of(), records.entries(connection)));
             PendingDdl intent = records.intent(connection);
             if (intent != null) {
-                boolean happened = !fingerprint(intent.witness()).equals(intent.fingerprint());
+                RecordUpdate happened = outcomeOf(intent);
                 records.writeIntent(connection, null);
-                save(happened ? intent.update() : new RecordUpdate(List.of(), List.of()));
+                save(happened);
             }
         });
         entries.all().forEach(this::dropLeftovers);
         connection.commit();
+    }
+
+    private RecordUpdate outcomeOf(PendingDdl intent) {
+        if (intent.isOfCreations()) {
+            Set<TableId> created = existing(intent.update().stored());
+            return RecordUpdate.of(intent.update().stored().stream()
+                    .filter(entry -> created.contains(entry.table().name()))
+                    .toList());
+        }
+        return fingerprint(intent.witness()).equals(intent.fingerprint())
+                ? RecordUpdate.of(List.of())
+                : intent.update();
+    }
+
+    /** The names of those records' tables that exist. */
+    Set<TableId> existing(List<TableRecord> tables) {
+        return connection.run(
+                "list the tables",
+                jdbc -> ddl.existing(
+                        jdbc, tables.stream().map(entry -> entry.table().name()).toList()));
+    }
+
+    /** Creates tables and stores their records, as {@link #change} does for one. Any that the target refuses, and those after it, get no record. */
+    void createMany(List<TableRecord> tables) {
+        Runnable creation = () -> {
+            if (!ddl.isTransactional()) {
+                requireOwner.accept(connection);
+                records.writeIntent(connection, PendingDdl.ofCreations(tables));
+                connection.commit();
+            }
+            List<List<String>> statements = tables.stream()
+                    .map(entry -> ddl.create(entry.table().name(), entry.table().layout(ddl)))
+                    .toList();
+            int created = connection.runWithoutTimeLimit("create tables", jdbc -> ddl.createMany(jdbc, statements));
+            if (!ddl.isTransactional()) {
+                records.writeIntent(connection, null);
+            }
+            save(RecordUpdate.of(tables.subList(0, created)));
+        };
+        if (ddl.isTransactional()) {
+            creation.run();
+        } else {
+            holding(ownLock(), creation);
+        }
     }
 
     boolean exists(TableId table) {
@@ -133,7 +178,6 @@ final class DdlRunner {
      */
     void change(String doing, List<String> statements, TableId witness, RecordUpdate update) {
         if (ddl.isTransactional() || statements.isEmpty()) {
-            requireOwner.accept(connection);
             execute(doing, statements);
             save(update);
         } else {
@@ -158,7 +202,9 @@ final class DdlRunner {
     void execute(String doing, List<String> statements) {
         try {
             connection.runWithoutTimeLimit(doing, jdbc -> {
-                for (String statement : statements) {
+                for (String statement : ddl.isTransactional() && statements.size() > 1
+                        ? List.of(String.join(";", statements))
+                        : statements) {
                     Sql.execute(jdbc, statement);
                 }
                 return true;

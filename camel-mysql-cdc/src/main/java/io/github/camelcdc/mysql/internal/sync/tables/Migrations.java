@@ -25,16 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /** Pairs each captured table with the table that it has, or would get, on the target. It changes nothing. */
 public final class Migrations {
-    private static final int MOST_READERS = 6;
-    private static final int TABLES_PER_READER = 20;
 
     private Migrations() {}
 
@@ -124,24 +118,19 @@ public final class Migrations {
         return settings.reverse() && !record.notes().changedAt().isEmpty();
     }
 
-    /** Asks about several tables at a time, because SHOW CREATE TABLE takes a round trip for each. */
     private static Map<TableId, TableModel> withLive(List<TableModel> models, DdlDialect ddl, SourceTables source) {
-        ExecutorService readers = Executors.newFixedThreadPool(
-                Math.min(MOST_READERS, 1 + models.size() / TABLES_PER_READER),
-                work -> new Thread(work, "mysql-cdc-definitions"));
-        try {
-            List<CompletableFuture<TableModel>> reads = models.stream()
-                    .map(model -> CompletableFuture.supplyAsync(
-                            () -> model.withLive(ddl.readLive(source.source(), model, null, false, false)), readers))
-                    .toList();
-            return reads.stream()
-                    .map(CompletableFuture::join)
-                    .collect(Collectors.toMap(model -> model.source().id(), model -> model));
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        } finally {
-            readers.shutdownNow();
-        }
+        Map<TableId, String> texts = ddl.readTexts(
+                source.source(),
+                models.stream().map(model -> model.source().id()).toList());
+        return models.stream()
+                .map(model -> model.withLive(ddl.readLive(
+                        source.source(),
+                        model,
+                        null,
+                        false,
+                        false,
+                        texts.get(model.source().id()))))
+                .collect(Collectors.toMap(model -> model.source().id(), model -> model));
     }
 
     /** False if the capture has yet to follow a change of the table's columns. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.sync.records.RecordUpdate;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -64,13 +66,10 @@ final class TableAdmission {
         List<TableInspector.Finding> joining = findings.stream()
                 .filter(finding -> firstStart || known.of(finding.source().id()) == null)
                 .toList();
-        joining.stream().flatMap(finding -> Stream.ofNullable(finding.found())).forEach(inspector::requireGrants);
-        Set<String> provenDatabases = new HashSet<>();
-        for (TableInspector.Finding finding : findings) {
-            inspector.owners().release(finding.abandoned());
-            Optional.ofNullable(formerUsers.get(finding.name())).map(known::of).ifPresent(steps::forget);
-            run(decide(finding, firstStart), finding, provenDatabases);
-        }
+        inspector.requireGrants(joining.stream()
+                .flatMap(finding -> Stream.ofNullable(finding.found()))
+                .toList());
+        runAll(findings, formerUsers, firstStart);
         requireNoRival(joining);
         // A table without a key comes first, since a second writer would double its rows.
         runner.connection()
@@ -93,6 +92,42 @@ final class TableAdmission {
         return (names.stream().noneMatch(plans.source().options().tables()::matches)
                         || inspector.relationToSource() == null)
                 && inspector.owners().claimsOn(List.copyOf(names)).isEmpty();
+    }
+
+    /** Takes each table's steps. Plain creations and adoptions are gathered, so that they share their round trips. */
+    private void runAll(List<TableInspector.Finding> findings, Map<TableId, TableId> formerUsers, boolean firstStart) {
+        Set<String> provenDatabases = new HashSet<>();
+        Map<TableId, TableRecord.Rows> created = new HashMap<>();
+        List<TableRecord> adopted = new ArrayList<>();
+        for (TableInspector.Finding finding : findings) {
+            TableId source = finding.source().id();
+            inspector.owners().release(finding.abandoned());
+            Optional.ofNullable(formerUsers.get(finding.name())).map(known::of).ifPresent(steps::forget);
+            List<TableStep> needed = decide(finding, firstStart);
+            TableRecord old = known.of(source);
+            // A new record replaces the old one, so only a table that is left over needs the step that forgets it.
+            boolean plain = !needed.isEmpty()
+                    && (old == null || old.withoutStaging().leftovers().isEmpty())
+                    && !plans.scopeOf(source).isFiltered();
+            TableStep last = plain ? needed.get(needed.size() - 1) : null;
+            if (last instanceof TableStep.Adopt adopt) {
+                adopted.add(recordOf(requireNonNull(finding.found()), adopt.rows()));
+            } else if (last instanceof TableStep.Create create
+                    && old == null
+                    && provenDatabases.contains(finding.name().database())) {
+                created.put(source, create.rows());
+            } else {
+                run(needed, finding, provenDatabases);
+            }
+        }
+        if (!adopted.isEmpty()) {
+            runner.save(RecordUpdate.of(adopted));
+        }
+        createAll(
+                findings.stream()
+                        .filter(finding -> created.containsKey(finding.source().id()))
+                        .toList(),
+                source -> requireNonNull(created.get(source)));
     }
 
     private List<TableStep> decide(TableInspector.Finding finding, boolean firstStart) {
@@ -150,6 +185,23 @@ final class TableAdmission {
         }
     }
 
+    private void createAll(List<TableInspector.Finding> findings, Function<TableId, TableRecord.Rows> rows) {
+        if (findings.size() > 1) {
+            new TableBatches(runner, plans)
+                    .create(
+                            findings,
+                            table -> recordOf(
+                                    table, rows.apply(table.model().source().id())));
+        }
+        for (TableInspector.Finding finding : findings) {
+            if (known.of(finding.source().id()) == null) {
+                create(finding, rows.apply(finding.source().id()));
+            } else {
+                logCreation(finding);
+            }
+        }
+    }
+
     private void create(TableInspector.Finding finding, TableRecord.Rows rows) {
         TableId source = finding.source().id();
         if (plans.scopeOf(source).isFiltered() && runner.exists(finding.name())) {
@@ -157,10 +209,17 @@ final class TableAdmission {
             admit(List.of(finding.source()), false);
             return;
         }
-        TableMaker maker = new TableMaker(runner);
-        maker.create(finding.name(), plans.liveModelOf(finding.source(), null, false), table -> recordOf(table, rows));
+        new TableMaker(runner)
+                .create(
+                        finding.name(),
+                        plans.liveModelOf(finding.source(), null, false),
+                        table -> recordOf(table, rows));
+        logCreation(finding);
+    }
+
+    private void logCreation(TableInspector.Finding finding) {
         LOG.info("Capture {}: created the target's table {}", runner.records().capture(), finding.name());
-        maker.logLeftOut(known.require(source).table(), List.of());
+        new TableMaker(runner).logLeftOut(known.require(finding.source().id()).table(), List.of());
     }
 
     private boolean rename(TableRecord record, TableId name) {

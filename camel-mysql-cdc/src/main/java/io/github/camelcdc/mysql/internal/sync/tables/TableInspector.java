@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.RowScope;
 import io.github.camelcdc.mysql.internal.sync.layout.TableFit;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
+import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
@@ -116,6 +117,13 @@ record TableInspector(
                 .map(names::get)
                 .filter(name -> existing.contains(name) && !claims.containsKey(name))
                 .toList()));
+        Set<TableId> empty = rows.emptyAmong(names.keySet().stream()
+                .filter(source -> Optional.ofNullable(inPlace.apply(source))
+                        .map(isNew::test)
+                        .orElse(true))
+                .map(names::get)
+                .filter(name -> existing.contains(name) && !owned.containsKey(name))
+                .toList());
         Map<TableId, TableId> taken = new HashMap<>(others);
         List<Finding> findings = new ArrayList<>();
         for (TableDefinition table : tables) {
@@ -126,7 +134,13 @@ record TableInspector(
             TableRecord entry = inPlace.apply(table.id());
             StoredTable found = null;
             if (refusals.isEmpty() && existing.contains(name)) {
-                found = judge(table, name, entry, definitions.get(name), entry == null || isNew.test(entry), refusals);
+                found = judge(
+                        table,
+                        name,
+                        entry,
+                        definitions.get(name),
+                        (entry == null || isNew.test(entry)) && !empty.contains(name),
+                        refusals);
             }
             // The triggers and foreign keys of another owner's table are not this capture's to have dropped.
             if (!owned.containsKey(name)) {
@@ -173,8 +187,35 @@ record TableInspector(
                 + ", and onExistingRows=repair deletes or overwrites each row that differs from the source";
     }
 
-    /** Proves, by statements that touch no row, that the account may read and write a table. */
+    /** Proves, by statements that touch no row, that the account may read and write tables. */
+    void requireGrants(List<StoredTable> tables) {
+        for (int from = 0; from < tables.size(); from += TableRows.TABLES_PER_QUERY) {
+            List<StoredTable> piece = tables.subList(from, Math.min(tables.size(), from + TableRows.TABLES_PER_QUERY));
+            SqlBuilder all = new SqlBuilder();
+            piece.forEach(table -> probesOf(table).forEach(probe -> all.then(SqlBuilder.of(probe))));
+            boolean proven = connection.tryAndRollBack(() -> {
+                connection.prepareWrites(piece.stream().map(StoredTable::name).toList());
+                return connection.run(
+                        "read and write tables", jdbc -> connection.dialect().sendTogether(jdbc, all));
+            });
+            if (!proven) {
+                piece.forEach(this::requireGrants);
+            }
+        }
+    }
+
     void requireGrants(StoredTable table) {
+        connection.prepareWrites(List.of(table.name()));
+        connection.run("read and write " + table.name(), jdbc -> {
+            for (String probe : probesOf(table)) {
+                Sql.execute(jdbc, probe);
+            }
+            return true;
+        });
+        connection.rollback();
+    }
+
+    private List<String> probesOf(StoredTable table) {
         DdlDialect ddl = plans.ddl();
         String name = ddl.sql.quote(table.name());
         List<TargetColumn> written = table.forWriting(ddl).columns().stream()
@@ -182,19 +223,10 @@ record TableInspector(
                 .toList();
         String columns = ddl.sql.quote(written);
         String first = ddl.sql.quote(written.subList(0, Math.min(1, written.size())));
-        connection.prepareWrites(List.of(table.name()));
-        connection.run("read and write " + table.name(), jdbc -> {
-            Sql.execute(
-                    jdbc,
-                    ddl.sql.insertInto(table.name(), written) + "SELECT " + columns + " FROM " + name + " WHERE FALSE");
-            Sql.execute(
-                    jdbc,
-                    "UPDATE " + name + " SET " + first + " = " + (ddl.mapsColumns() ? "DEFAULT" : first)
-                            + " WHERE FALSE");
-            Sql.execute(jdbc, "DELETE FROM " + name + " WHERE FALSE");
-            return true;
-        });
-        connection.rollback();
+        return List.of(
+                ddl.sql.insertInto(table.name(), written) + "SELECT " + columns + " FROM " + name + " WHERE FALSE",
+                "UPDATE " + name + " SET " + first + " = " + (ddl.mapsColumns() ? "DEFAULT" : first) + " WHERE FALSE",
+                "DELETE FROM " + name + " WHERE FALSE");
     }
 
     private List<String> refusalsOfName(
@@ -219,7 +251,7 @@ record TableInspector(
             TableId name,
             @Nullable TableRecord entry,
             @Nullable ExistingTable definition,
-            boolean isNew,
+            boolean mayHaveForeignRows,
             List<String> refusals) {
         DdlDialect ddl = plans.ddl();
         RowScope filter = plans.scopeOf(table.id());
@@ -249,7 +281,7 @@ record TableInspector(
         String obstacle = scope.obstacleIn(wanted.model());
         if (obstacle != null) {
             refusals.add("The target's table " + name + " may hold rows of others, and " + obstacle);
-        } else if (isNew && (!scope.isFiltered() || misfits.isEmpty())) {
+        } else if (mayHaveForeignRows && (!scope.isFiltered() || misfits.isEmpty())) {
             if (plans.needs().refusesForeignRows() && rows.hasAny(found, scope)) {
                 refusals.add(hasRows(found, scope));
             } else if (plans.settings().onExistingRows() != OnExistingRows.FAIL && rows.hasAny(found, scope)) {

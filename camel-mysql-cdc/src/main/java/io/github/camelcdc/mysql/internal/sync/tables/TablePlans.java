@@ -133,6 +133,11 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
      * @param copying whether a copy of the table is about to begin
      */
     TableModel liveModelOf(TableDefinition table, @Nullable TableRecord entry, boolean copying) {
+        return liveModelOf(table, entry, copying, null);
+    }
+
+    /** @param text what {@link DdlDialect#readTexts} has given for the table, if anything */
+    TableModel liveModelOf(TableDefinition table, @Nullable TableRecord entry, boolean copying, @Nullable String text) {
         TableModel model = modelOf(table, entry);
         TableInspector.requireNoRefusal(mappings.refusalsOf(model));
         // Only a table that is made anew can change to other rules of layout.
@@ -144,7 +149,8 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
                 model,
                 entry == null ? null : entry.current().model(),
                 scopeOf(table.id()).isFiltered(),
-                copying));
+                copying,
+                text));
     }
 
     RowScope scopeOf(TableId table) {

@@ -17,17 +17,22 @@ import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  * differently.
  */
 final class TableRows {
+    /** Each holds a few of PostgreSQL's few thousand locks until the transaction ends. */
+    static final int TABLES_PER_QUERY = 128;
+
     private static final int ROWS_PER_DELETE = 200;
     private static final long MOST_ROWS_COUNTED = 1_000_000;
 
@@ -67,6 +75,25 @@ final class TableRows {
                     .isEmpty();
         }
         return hasAny(table, RowScope.ALL) && !scan(connection, table, scope, "TRUE", identity -> false);
+    }
+
+    /** Those of the tables that are known to have no rows, many to a query. A refused query is left to {@link #hasAny}. It ends the transaction. */
+    Set<TableId> emptyAmong(List<TableId> tables) {
+        Set<TableId> empty = new HashSet<>();
+        for (int from = 0; from < tables.size(); from += TABLES_PER_QUERY) {
+            List<TableId> piece = tables.subList(from, Math.min(tables.size(), from + TABLES_PER_QUERY));
+            String query = IntStream.range(0, piece.size())
+                    .mapToObj(place -> "SELECT " + place + " FROM (SELECT 1 AS one FROM "
+                            + ddl.sql.quote(piece.get(place)) + " LIMIT 1) t")
+                    .collect(Collectors.joining(" UNION ALL "));
+            connection.tryAndRollBack(() -> {
+                List<TableId> filled = connection.run(
+                        "read " + Names.some(piece), jdbc -> Sql.list(jdbc, query, row -> piece.get(row.getInt(1))));
+                piece.stream().filter(table -> !filled.contains(table)).forEach(empty::add);
+                return true;
+            });
+        }
+        return empty;
     }
 
     /** Whether a row in a scope meets a condition in the target's SQL. */

@@ -385,6 +385,20 @@ public final class TargetSchema implements TargetTables {
                 records.capture(), database, session().plans().ddl(), pausePoints);
     }
 
+    /** Begins many copies at once where that is simple. Returns their tables, and the others need {@link #beginCopy}. */
+    public Set<TableId> beginCopies(List<TableDefinition> tables) {
+        return tables.size() < 2
+                ? Set.of()
+                : with(keeper -> new TableBatches(keeper.runner(), keeper.plans()).beginCopies(tables, keeper.rows()));
+    }
+
+    /** Completes many copies at once where that is simple, which leaves nothing to do for their {@link #endCopy}. */
+    public void endCopies(List<TableId> tables) {
+        try (TargetConnection connection = database.connect()) {
+            new TableBatches(keeperOn(connection).runner(), session().plans()).endCopies(tables);
+        }
+    }
+
     /** Whether the rows of a copy go to a staging table, so that {@link #endCopy} needs all changes so far. */
     public boolean isStaged(TableId table) {
         TableRecord entry = session().entries().of(table);
@@ -397,7 +411,13 @@ public final class TargetSchema implements TargetTables {
      * @param outdated whether some copied rows are known to be stale, so that a pass of a rebuild follows
      */
     public void endCopy(TableId table, boolean outdated) {
-        run(keeper -> keeper.endCopy(table, outdated));
+        TableRecord record = session().entries().of(table);
+        if (record != null
+                && (record.staging() != null
+                        || record.rows() != TableRecord.Rows.COMPLETE
+                        || !record.scope().equals(session().plans().scopeOf(table)))) {
+            run(keeper -> keeper.endCopy(table, outdated));
+        }
     }
 
     /** Whether a cascade finds the same values of a column equal as on the source. */

@@ -25,6 +25,11 @@ abstract sealed class Fold permits KeyedFold, KeylessFold {
         loaded.add(shaper.toWrite(row));
     }
 
+    /** The rows of {@link #load} that are not written yet. */
+    final List<Row> loaded() {
+        return loaded;
+    }
+
     /** Adds a change. {@code before} is null for an insert, and {@code after} for a delete. */
     abstract void change(@Nullable Map<String, Object> before, @Nullable Map<String, Object> after);
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,21 @@ final class RowStatements {
                 insert(columns, values, "");
             }
         });
+    }
+
+    /** Passes on the statements that would insert rows, each with the size of its values. Returns false if the rows need {@link #load}. */
+    boolean offerInserts(List<Row> rows, ObjLongConsumer<SqlBuilder> receiver) {
+        if (rows.stream().anyMatch(row -> countNeedingLenience(row.columns(), row.values()) > 0)) {
+            return false;
+        }
+        byColumns(
+                rows,
+                (columns, values) -> inPieces(
+                        values,
+                        piece -> receiver.accept(
+                                insertOf(columns, piece).append(version),
+                                piece.stream().mapToLong(RowCodec::sizeOf).sum())));
+        return true;
     }
 
     /** Adds rows, or overwrites those with the same keys. */

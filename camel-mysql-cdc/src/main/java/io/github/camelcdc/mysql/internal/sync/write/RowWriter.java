@@ -72,6 +72,7 @@ public final class RowWriter {
         cascades.drain();
         connection.prepareWrites(
                 folds.values().stream().map(fold -> fold.table.name()).toList());
+        SmallLoads.write(connection, folds.values());
         List.copyOf(folds.keySet()).forEach(this::flush);
     }
 

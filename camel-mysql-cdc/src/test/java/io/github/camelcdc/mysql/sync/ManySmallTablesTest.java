@@ -1,0 +1,152 @@
+package io.github.camelcdc.mysql.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.testing.Pauses;
+import io.github.camelcdc.mysql.testing.Proxy;
+import io.github.camelcdc.mysql.testing.TargetTestBase;
+import io.github.camelcdc.mysql.testing.TestTarget;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
+
+/** Small tables share their round trips to both servers, and lose no guarantee by that. */
+@Tag("matrix")
+class ManySmallTablesTest extends TargetTestBase {
+
+    private static final int TABLES = Integer.getInteger("many.tables", 200);
+
+    @ParameterizedTest
+    @EnumSource
+    void firstCopyRestartAndDdlTakeFewRoundTrips(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(TABLES);
+        Proxy toSource = closeLater(new Proxy(server.port()));
+        Proxy toTarget = proxyTheTarget();
+        capture.with("port=" + toSource.port());
+
+        capture.start().catchUp();
+        long copySource = toSource.roundTrips();
+        long copyTarget = toTarget.roundTrips();
+        capture.stop();
+        long stopped = toSource.roundTrips() + toTarget.roundTrips();
+        capture.start().catchUp();
+        long restart = toSource.roundTrips() + toTarget.roundTrips() - stopped;
+        long started = toTarget.roundTrips();
+        each(10, i -> "ALTER TABLE t" + i + " ADD extra INT");
+        capture.catchUp();
+        long ddl = (toTarget.roundTrips() - started) / 10;
+
+        LoggerFactory.getLogger(getClass())
+                .warn(
+                        "Round trips into {}: copy {} to the source and {} to the target, restart {}, ALTER {}",
+                        kind,
+                        copySource,
+                        copyTarget,
+                        restart,
+                        ddl);
+        assertThat(copySource).isLessThan(300 + TABLES / 10);
+        assertThat(copyTarget).isLessThan(300 + TABLES / 3);
+        assertThat(restart).isLessThan(260);
+        assertThat(ddl).isLessThan(21);
+        assertThat(capture.events("READ")).hasSize(3 * TABLES);
+        assertTargetEqualsSource();
+    }
+
+    @OnBothDialects
+    void tablesThatExistTakeFewRoundTripsAndOneWithRowsIsRefused(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(TABLES);
+        target.execute("CREATE SCHEMA IF NOT EXISTS " + database);
+        target.execute(IntStream.range(0, TABLES)
+                .mapToObj(i -> "CREATE TABLE " + database + ".t" + i + " (id INT PRIMARY KEY, name VARCHAR(20), note "
+                        + (target.isPostgres() ? "TEXT)" : "MEDIUMTEXT)"))
+                .toArray(String[]::new));
+        target.execute("INSERT INTO " + database + ".t77 (id) VALUES (1)");
+        Proxy proxy = proxyTheTarget();
+        assertThatThrownBy(capture::start).hasStackTraceContaining(".t77 already has rows");
+        target.execute("DELETE FROM " + database + ".t77");
+        long before = proxy.roundTrips();
+
+        capture.start().catchUp();
+
+        assertThat(proxy.roundTrips() - before).isLessThan(300 + TABLES / 3);
+        assertTargetEqualsSource();
+    }
+
+    @OnBothDialects
+    void changesAndOddTablesAmongThemArrive(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(40);
+        sql(
+                "CREATE TABLE `odd;?'` (k VARCHAR(9) PRIMARY KEY, d DOUBLE, f FLOAT, b BLOB, j JSON, e ENUM('a'), z BIT(9))",
+                "INSERT INTO `odd;?'` VALUES ('\\\\'';?', -0e0, 0.1, x'00275cff', '[1.50, \"\\\\n\"]', 'a', 257), ('é', 1e-300, 3e38, '', NULL, NULL, 0)",
+                "CREATE TABLE keyless (n INT)",
+                "INSERT INTO keyless VALUES (1), (1)",
+                "CREATE TABLE empty_one (id INT PRIMARY KEY)",
+                "UPDATE t7 SET note = REPEAT('x', 500000)");
+        Pauses.Watch opened = capture.pauses.hold(PausePoints.Point.PAGE_OPENED);
+        Pauses.Watch read = capture.pauses.hold(PausePoints.Point.PAGE_READ);
+        capture.with("snapshotWorkers=1").start();
+        opened.awaitArrival();
+        sql("DROP TABLE t39");
+        opened.release();
+        read.awaitArrival();
+        each(39, i -> "UPDATE t" + i + " SET id = id + 10 WHERE id = 2");
+        read.release();
+
+        assertTargetEqualsSource();
+    }
+
+    @OnBothDialects
+    void tablesAreFoundAgainAfterALostReply(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(20);
+        Proxy proxy = proxyTheTarget();
+        proxy.loseReplyTo(target.isPostgres() ? "\"T15\" (" : "@MYSQL_CDC_CREATED = 5");
+
+        assertThatThrownBy(capture::start).hasStackTraceContaining("Cannot create tables");
+        capture.start();
+
+        assertTargetEqualsSource();
+        assertThat(proxy.hasLostReply()).isTrue();
+        sql("DROP TABLE t15");
+        capture.catchUp();
+        assertThat(target.tables(database))
+                .as("the table is known as the capture's own")
+                .hasSize(19);
+    }
+
+    @OnBothDialects
+    void refusedRowIsNamedAndAllArriveOnceItFits(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(20);
+        Pauses.Watch opened = capture.pauses.hold(PausePoints.Point.PAGE_OPENED);
+        capture.with("snapshotWorkers=1").start();
+        opened.awaitArrival();
+        target.execute("INSERT INTO " + database + ".t9 (id) VALUES (2)");
+        opened.release();
+
+        awaitError(".t9 on the target");
+        target.execute("DELETE FROM " + database + ".t9");
+
+        assertTargetEqualsSource();
+    }
+
+    private void createTables(int count) {
+        each(
+                count,
+                i -> "CREATE TABLE t" + i
+                        + " (id INT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(20), note MEDIUMTEXT, KEY (name))");
+        each(count, i -> "INSERT INTO t" + i + " (name) VALUES ('a'), ('b'), ('" + i + "')");
+    }
+
+    private void each(int count, IntFunction<String> statement) {
+        sql(IntStream.range(0, count).mapToObj(statement).toArray(String[]::new));
+    }
+}
