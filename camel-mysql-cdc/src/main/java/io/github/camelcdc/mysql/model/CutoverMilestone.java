@@ -16,7 +16,7 @@ public record CutoverMilestone(Stage stage, Duration pause, List<String> notes) 
     public enum Stage {
         /**
          * With {@code waitForReadOnly}, all is prepared: stop the application, and make the source read-only. It is reported
-         * again if the expected pause changes much.
+         * again if the expected pause changes much, and once a capture that had stopped has caught up.
          */
         READY,
         /** The application may use the target. Foreign keys may still be validated. */

@@ -82,9 +82,11 @@ final class CaptureOptions {
         endpointOptions.stream()
                 .filter(option -> !Address.isSecret(option))
                 .forEach(option -> words.addAll(List.of("-o", option)));
-        return words.stream()
-                .map(word -> word.matches("[\\w@:/.,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
-                .collect(Collectors.joining(" "));
+        return words.stream().map(CaptureOptions::quoted).collect(Collectors.joining(" "));
+    }
+
+    static String quoted(String word) {
+        return word.matches("[\\w@:/.,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     /** Sets the addresses and the tables. They go into no URI, so no character in them has a meaning to Camel. */

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelExecutionException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -55,6 +56,8 @@ final class CutoverCommand implements Callable<Integer> {
                             + " within seconds once the source is read-only.")
     private boolean waits;
 
+    private volatile CutoverMilestone.@Nullable Stage reached;
+
     @Override
     public Integer call() throws Exception {
         try (Capture capture = new Capture(options, target.address(), direction.with(configuration -> {
@@ -68,9 +71,13 @@ final class CutoverCommand implements Callable<Integer> {
         } catch (CamelExecutionException e) {
             if (e.getCause() instanceof CutoverRefusedException refusal) {
                 explain(refusal);
+                direction.remind(refusal, target.address());
                 return Shutdown.NOT_READY;
             } else if (Shutdown.isRequestedWithin(0)) {
-                Messages.error("Interrupted. Run the cut-over again. The sync goes on, unless the hand-over had begun");
+                Messages.error(
+                        reached == CutoverMilestone.Stage.CUT_OVER
+                                ? "Interrupted after the hand-over, so the application may use the target. Run the cut-over again to finish it"
+                                : "Interrupted. Run the cut-over again. The sync goes on, unless the hand-over had begun");
                 return Shutdown.FAILED;
             }
             throw e;
@@ -87,10 +94,16 @@ final class CutoverCommand implements Callable<Integer> {
                     + " read-only. The expected pause is " + pause + '.');
             milestone.notes().forEach(note -> lines.add("  " + Faults.inCommandTerms(note)));
         } else if (waits) {
-            lines.addAll(List.of("Cut over: " + handedOver() + " The pause took " + pause + '.', ""));
+            // A run that only finishes an earlier one is never ready, and has seen no pause.
+            lines.add(
+                    reached == null
+                            ? "Cut over before: " + handedOver()
+                            : "Cut over: " + handedOver() + " The pause took " + pause + '.');
+            lines.add("");
         } else {
             Messages.line("The application may use the target from here on. The pause took " + pause + '.');
         }
+        reached = milestone.stage();
         try {
             Output.report(lines);
         } catch (IOException e) {

@@ -2,7 +2,9 @@ package io.github.camelcdc.cli;
 
 import io.github.camelcdc.mysql.MySqlCdcConfiguration;
 import io.github.camelcdc.mysql.model.Cutover;
+import java.io.File;
 import java.util.List;
+import java.util.Properties;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
@@ -27,6 +29,27 @@ final class Direction {
         return reverse ? options.source() : target;
     }
 
+    /** Adds a hint to the refusal of a command that may only lack this argument. */
+    void remind(Throwable refusal, Address target) {
+        if (!reverse
+                && target.kind() == Address.Kind.MYSQL
+                && Faults.describe(refusal).contains("migrate anew")) {
+            Messages.line("If you meant to go back from " + target + ", add --reverse.");
+        }
+    }
+
+    /** The words that start this program again. */
+    static String program(Properties system) {
+        String script = system.getProperty("mysql-cdc.script");
+        String classPath = system.getProperty("java.class.path", "");
+        if (script != null) {
+            return CaptureOptions.quoted(script);
+        }
+        return classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)
+                ? "java -jar " + CaptureOptions.quoted(classPath)
+                : "mysql-cdc";
+    }
+
     /** What a cut-over's report says about going the other way. */
     static List<String> wayBack(Cutover cutover, CaptureOptions options, Address target) {
         Cutover.WayBack wayBack = cutover.wayBack();
@@ -40,7 +63,7 @@ final class Direction {
                 : List.of(
                         "The way back starts at " + wayBack.position()
                                 + " on the target, and is open while that binlog is kept:",
-                        "  mysql-cdc sync --reverse " + options.inShell(target),
+                        "  " + program(System.getProperties()) + " sync --reverse " + options.inShell(target),
                         "");
     }
 }

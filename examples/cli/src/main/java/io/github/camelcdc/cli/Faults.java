@@ -37,7 +37,7 @@ final class Faults {
                 .replace("targetUrl", "--target")
                 .replace(
                         "No capture is running; start it, let it catch up, and ask again",
-                        "No sync is running. Run sync --until-caught-up with these arguments, and then cutover again")
+                        "No sync is running. Start one, let it catch up, and run cutover again")
                 .replace("Start that capture first, or give the name,", "Run sync first, or give the --name,")
                 .replace("Start the capture with reverse=true first", "Run sync --reverse first")
                 .replace("writes up with action=repair", "writes up with verify --reverse --repair")

@@ -104,7 +104,7 @@ public final class Main {
                 .orElseGet(() -> known.stream().collect(Collectors.joining(", ", "The choices are ", ".")));
     }
 
-    private static int fail(Throwable fault) {
+    static int fail(Throwable fault) {
         Messages.error(Faults.describe(fault));
         Messages.trace(fault);
         return Shutdown.FAILED;

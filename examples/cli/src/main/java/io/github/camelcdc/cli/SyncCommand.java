@@ -50,6 +50,10 @@ final class SyncCommand implements Callable<Integer> {
             Messages.line("Syncing " + options.tables() + " from " + direction.from(options, target.address()) + " to "
                     + direction.to(options, target.address()));
             caughtUp = follow(capture, display);
+        } catch (Exception e) {
+            Main.fail(e);
+            direction.remind(e, target.address());
+            return Shutdown.FAILED;
         } finally {
             display.clear();
         }

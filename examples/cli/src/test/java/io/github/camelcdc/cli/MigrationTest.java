@@ -95,7 +95,12 @@ class MigrationTest {
             target.assertEquals(source, database);
         }
         assertThat(run("cutover").endsWith(0).out()).contains("Cut over before");
-        assertThat(run("sync").endsWith(2).err()).contains("cut over").doesNotContain("\tat ");
+        assertThat(run("cutover", "--wait").endsWith(0).out())
+                .contains("Cut over before")
+                .doesNotContain("The pause");
+        String refusal = run("sync").endsWith(2).err();
+        assertThat(refusal).contains("cut over").doesNotContain("\tat ");
+        assertThat(refusal.contains("add --reverse")).isEqualTo(!target.isPostgres());
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcdc.mysql.model.Verification;
 import io.github.camelcdc.mysql.model.Verification.Outcome;
 import java.util.List;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +42,19 @@ class WordingTest {
             """)
     void quotedArgumentsLoseTheirPasswords(String message, String shown) {
         assertThat(Faults.withoutSecrets(message)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            mysql-cdc.script | scripts/mysql-cdc      | scripts/mysql-cdc
+            java.class.path  | my tools/mysql-cdc.jar | java -jar 'my tools/mysql-cdc.jar'
+            java.class.path  | classes                | mysql-cdc
+            """)
+    void printedCommandStartsTheProgramAsItWasStarted(String property, String value, String words) {
+        Properties system = new Properties();
+        system.setProperty(property, value);
+
+        assertThat(Direction.program(system)).isEqualTo(words);
     }
 
     @Test

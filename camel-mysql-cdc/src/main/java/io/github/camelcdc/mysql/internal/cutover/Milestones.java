@@ -41,6 +41,11 @@ final class Milestones {
         }
     }
 
+    /** After a warning not to go ahead, the next {@link #ready} is told whatever its pause. */
+    void withdrawReady() {
+        announced = null;
+    }
+
     void cutOver(Duration pause) {
         LOG.info(
                 "Capture {}: Cut over. The application may use the target. The pause took {} ms",

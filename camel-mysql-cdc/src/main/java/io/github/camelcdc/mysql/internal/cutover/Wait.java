@@ -112,6 +112,8 @@ final class Wait {
                     pause.session().settings().name());
         }
         stalled = true;
+        announcementDue = true;
+        milestones.withdrawReady();
     }
 
     /** Each round compares what changed during the one before, so they get shorter until they reach a floor. */
