@@ -316,6 +316,16 @@ class DeferredIndexesTest extends VerifyTestBase {
         assertThat(capture.status().lastError()).isNull();
     }
 
+    @Test
+    @Tag("matrix")
+    void oldestMySqlBuildsIndexesToo() throws Exception {
+        createTables(TestTarget.Kind.MYSQL, COLUMNS + ", " + INDEXES);
+        into(closeLater(TestTarget.of("5.7")));
+        capture.start();
+        assertComplete("by_code", "by_n", "by_parent");
+        assertThat(logs.text()).contains("built by_code").doesNotContain("tried again");
+    }
+
     private void createTables(TestTarget.Kind kind, String definition) {
         into(kind);
         sql(
