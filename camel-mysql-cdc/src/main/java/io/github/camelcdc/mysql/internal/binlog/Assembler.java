@@ -55,6 +55,12 @@ final class Assembler implements AutoCloseable {
         this.tables = new TableMaps(wanted);
     }
 
+    /** As {@link TableMaps#lastOf}. Any thread may call it. */
+    @Nullable
+    TableMap lastMapOf(Event rows) {
+        return tables.lastOf(rows);
+    }
+
     /** Takes the next event, or the next piece of a large event. Returns the group that it completes, or null. */
     @Nullable
     Group accept(Event piece) {

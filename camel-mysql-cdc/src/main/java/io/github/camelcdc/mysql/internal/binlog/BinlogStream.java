@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,7 @@ public final class BinlogStream implements AutoCloseable {
      */
     private final ReentrantLock polling = new ReentrantLock();
 
+    private volatile @Nullable Consumer<Entry.Rows> preview;
     private volatile boolean closed;
     private volatile @Nullable BackgroundReader reader;
     private Iterator<Event> batch = Collections.emptyIterator();
@@ -158,6 +160,32 @@ public final class BinlogStream implements AutoCloseable {
         }
     }
 
+    /**
+     * Has the reader's thread show row events as they arrive. They may never be committed, and are read by a table map that
+     * may be outdated. So a preview may fail, which is ignored.
+     */
+    public void previewRows(Consumer<Entry.Rows> consumer) {
+        preview = consumer;
+    }
+
+    private void showPreview(Event event) {
+        Consumer<Entry.Rows> consumer = preview;
+        if (consumer == null
+                || !event.isWhole()
+                || event.type() >= Event.COMPRESSED_WRITE_ROWS_V1
+                || RowEvents.kindOf(event.type()) == null) {
+            return;
+        }
+        try {
+            TableMap table = assembler.lastMapOf(event);
+            if (table != null) {
+                consumer.accept(RowEvents.read(event, table, event.startOffset()));
+            }
+        } catch (RuntimeException ignored) {
+            // If the event is really damaged, the polling thread says so.
+        }
+    }
+
     boolean isClosed() {
         return closed;
     }
@@ -178,7 +206,7 @@ public final class BinlogStream implements AutoCloseable {
             } else {
                 dump.scan(tracker.position().offset());
             }
-            BackgroundReader started = new BackgroundReader(dump);
+            BackgroundReader started = new BackgroundReader(dump, this::showPreview);
             readerThreads.execute(started);
             reader = started;
             return started;

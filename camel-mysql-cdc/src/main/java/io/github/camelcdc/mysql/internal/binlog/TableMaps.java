@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.value.RowLayout;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ final class TableMaps {
     /** In order of use, with the least recently used table map first. */
     private final Map<Long, Known> byId = new LinkedHashMap<>(16, 0.75f, true);
 
+    private final Map<Long, TableMap> wantedById = new ConcurrentHashMap<>();
+
     private long bytes;
 
     private record Known(Event event, @Nullable TableMap table) {}
@@ -42,7 +45,9 @@ final class TableMaps {
         }
         in.skip(2); // flags
         TableId table = new TableId(name(in), name(in));
-        byId.put(id, new Known(event, wanted.test(table) ? new TableMap(table, RowLayout.read(in)) : null));
+        TableMap map = wanted.test(table) ? new TableMap(table, RowLayout.read(in)) : null;
+        byId.put(id, new Known(event, map));
+        wantedById.compute(id, (unused, old) -> map);
         bytes += event.weight() - (known == null ? 0 : known.event().weight());
     }
 
@@ -57,14 +62,20 @@ final class TableMaps {
         return known == null ? null : known.table();
     }
 
-    /**
-     * Forgets the least recently used table maps once they take too much memory, since a server keeps assigning new
+    /** The captured table that a row event's id has stood for so far, if any. Unlike the other methods, this is thread-safe. */
+    @Nullable
+    TableMap lastOf(Event rows) {
+        return wantedById.get(rows.body().unsigned(ID_LENGTH));
+    }
+
+    /** Forgets the least recently used table maps once they take too much memory, since a server keeps assigning new
      * table ids. Call this only between transactions.
      */
     void trim() {
         while (bytes > MAX_BYTES) {
             Map.Entry<Long, Known> oldest = byId.entrySet().iterator().next();
             bytes -= oldest.getValue().event().weight();
+            wantedById.remove(oldest.getKey());
             byId.remove(oldest.getKey());
         }
     }

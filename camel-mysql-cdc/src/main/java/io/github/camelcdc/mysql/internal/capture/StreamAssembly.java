@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.internal.capture.stream.CascadeCheck;
 import io.github.camelcdc.mysql.internal.capture.stream.CascadeHandler;
 import io.github.camelcdc.mysql.internal.capture.stream.CascadeLimits;
 import io.github.camelcdc.mysql.internal.capture.stream.ChangeGate;
+import io.github.camelcdc.mysql.internal.capture.stream.DecodedAhead;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionAudit;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionLookAhead;
 import io.github.camelcdc.mysql.internal.capture.stream.DefinitionReads;
@@ -123,10 +124,12 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> p
                 unknown,
                 audit,
                 unlogged);
+        DecodedAhead decoded = new DecodedAhead();
         RowHandler rows = new RowHandler(
                 selection,
                 ledger,
                 decoders,
+                decoded,
                 new PartialRows(name, policy, connection, ledger, unlogged),
                 new ChangeGate(ledger, parts.pageChanges(), parts.deferred(), parts.delivery(), stop),
                 cascades,
@@ -145,6 +148,7 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> p
                 settings.stream().snapshotMode(),
                 source.settings().address(),
                 ledger,
+                decoded,
                 new TransactionHandler(ledger, rows, statements, unlogged, parts.delivery()),
                 new BetweenTransactions(
                         ledger, shared.requests(), actions, parts.copies(), unknown, audit, sweep, cascades, upkeep),

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +16,11 @@ import org.jspecify.annotations.Nullable;
  * for a batch to fill.
  */
 public final class BackgroundReader implements Runnable, AutoCloseable {
-    private static final long BATCH_BYTES = 256 * 1024;
-    private static final long QUEUE_BYTES = 2 * 1024 * 1024;
+    private static final long BATCH_BYTES = 128 * 1024;
+    private static final long QUEUE_BYTES = 512 * 1024;
 
     private final Dump dump;
+    private final Consumer<Event> onArrival;
     private final Deque<Batch> queue = new ArrayDeque<>();
     private long queuedBytes;
     private @Nullable CaptureException failure;
@@ -27,7 +29,9 @@ public final class BackgroundReader implements Runnable, AutoCloseable {
 
     private record Batch(List<Event> events, long bytes) {}
 
-    public BackgroundReader(Dump dump) {
+    /** @param onArrival sees each event on the reading thread, before it is queued */
+    public BackgroundReader(Dump dump, Consumer<Event> onArrival) {
+        this.onArrival = onArrival;
         this.dump = dump;
     }
 
@@ -94,6 +98,7 @@ public final class BackgroundReader implements Runnable, AutoCloseable {
                     if (event == null) {
                         return;
                     }
+                    onArrival.accept(event);
                     events.add(event);
                     bytes += event.weight();
                 } while (bytes < BATCH_BYTES && dump.ready());

@@ -17,6 +17,7 @@ public final class BinlogFollower {
     private final boolean endsWithCopy;
     private final String address;
     private final StreamSide ledger;
+    private final DecodedAhead decoded;
     private final TransactionHandler transactions;
     private final BetweenTransactions between;
     private final DefinitionWatch definitions;
@@ -27,6 +28,7 @@ public final class BinlogFollower {
             SnapshotMode mode,
             String address,
             StreamSide ledger,
+            DecodedAhead decoded,
             TransactionHandler transactions,
             BetweenTransactions between,
             DefinitionWatch definitions,
@@ -35,6 +37,7 @@ public final class BinlogFollower {
         this.endsWithCopy = mode == SnapshotMode.INITIAL_ONLY;
         this.address = address;
         this.ledger = ledger;
+        this.decoded = decoded;
         this.transactions = transactions;
         this.between = between;
         this.definitions = definitions;
@@ -49,6 +52,7 @@ public final class BinlogFollower {
      * @param endAtStart where the binlog ended when the session began
      */
     public boolean follow(BinlogStream stream, Offset endAtStart) {
+        stream.previewRows(decoded::decode);
         boolean reachedEnd = false;
         while (true) {
             if (!reachedEnd && ledger.hasReached(endAtStart)) {

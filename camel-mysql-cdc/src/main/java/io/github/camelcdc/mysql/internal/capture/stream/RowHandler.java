@@ -10,8 +10,8 @@ import io.github.camelcdc.mysql.internal.read.RowChange;
 import io.github.camelcdc.mysql.internal.read.TableAccess;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +21,7 @@ public final class RowHandler {
     private final TableSelection selection;
     private final StreamSide ledger;
     private final RowDecoders decoders;
+    private final DecodedAhead decoded;
     private final PartialRows partialRows;
     private final ChangeGate gate;
     private final CascadeHandler cascades;
@@ -30,10 +31,12 @@ public final class RowHandler {
             TableSelection selection,
             StreamSide ledger,
             RowDecoders decoders,
+            DecodedAhead decoded,
             PartialRows partialRows,
             ChangeGate gate,
             CascadeHandler cascades,
             TableUpkeep upkeep) {
+        this.decoded = decoded;
         this.partialRows = partialRows;
         this.selection = selection;
         this.ledger = ledger;
@@ -63,12 +66,12 @@ public final class RowHandler {
         if (image != null && !triggers.isEmpty()) {
             triggers = cascades.followable(triggers, image, transaction.logged());
         }
-        RowDecoder decoder = table.decoder(rows.layout());
+        Iterator<RowChange> changes = decoded.changesOf(rows, table.decoder(rows.layout()));
         Origin origin = Origin.inBinlog(id, rows.offset(), transaction.commit(), table.name());
         TransactionProgress.Counter counter = ledger.counter(id);
         List<Event> events = new ArrayList<>();
-        while (rows.images().hasMore()) {
-            RowChange change = RowChange.read(rows, decoder);
+        while (changes.hasNext()) {
+            RowChange change = changes.next();
             if (delivered && image != null && !image.isWhole()) {
                 Optional.ofNullable(partialRows.follow(
                                 change, image, rows, table, origin, counter.next(), transaction.logged()))
