@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The binlog does not show those rows, and afterwards neither server does. So the tracer keeps a read view of the
  * target from before the cascades, and follows the foreign keys there. A row that came later than the view is in the
- * backlog through its own event. Where the rows cannot be found, their tables are compared in full.
+ * backlog through its own event, so the view must be renewed before such a row is compared. Where the rows cannot be
+ * found, their tables are compared in full.
  */
 final class CascadeTracer implements AutoCloseable {
     /** An old read view keeps the target from purging row versions. */
@@ -50,9 +51,15 @@ final class CascadeTracer implements AutoCloseable {
 
     /** Traces the cascades that the target has applied by now. */
     void advance() {
+        if (view == null || backlog.hasCascades() || System.nanoTime() - view.openedAt() > LONGEST_VIEW_NANOS) {
+            renewView();
+        }
+    }
+
+    /** As {@link #advance}, and makes sure that later cascades are traced to all the rows that the target has now. */
+    void renewView() {
         View before = view;
-        boolean due = before == null ? hasCascadingKeys() : System.nanoTime() - before.openedAt() > LONGEST_VIEW_NANOS;
-        if (!due && !backlog.hasCascades()) {
+        if (before == null && !backlog.hasCascades() && !hasCascadingKeys()) {
             return;
         }
         TargetConnection connection = session.sides().database().connect();

@@ -91,6 +91,13 @@ record History(
                         .noneMatch(cascade -> cascade.mayHaveSetValueIn(either));
     }
 
+    /** Whether {@link #rowAt} may show a row as it was before a cascade that the target should have applied. */
+    boolean mayMissCascade(Offset position, Object key, Reading<@Nullable Object[]> reading) {
+        @Nullable Object[] row = rowAt(position, key, reading);
+        return row != null
+                && cascadesIn(reading.visible(), position).stream().anyMatch(cascade -> cascade.mayConcern(row));
+    }
+
     /**
      * Bounds on how many copies of a row a table without a key had at a position, going by the logged changes. A count
      * does not show which changes the reading has seen, so every moment at which it may have been made is tried.

@@ -112,6 +112,8 @@ final class KeyedRecheck {
                     } else {
                         doubtful.add(key);
                     }
+                } else if (history.mayMissCascade(position, key, reading)) {
+                    doubtful.add(key);
                 }
             }
             if (repair) {

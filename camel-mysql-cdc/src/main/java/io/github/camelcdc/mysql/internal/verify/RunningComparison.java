@@ -180,6 +180,9 @@ public final class RunningComparison implements AutoCloseable {
                 return null;
             }
             sides.visibleNow();
+            if (!taken.tables().isEmpty() || !taken.rows().isEmpty()) {
+                tracer.renewView();
+            }
             return taken;
         } catch (TableComparisonEnded e) {
             throw new UnavailableException(String.valueOf(e.getMessage()), null);
