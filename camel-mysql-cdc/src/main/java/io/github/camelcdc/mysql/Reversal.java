@@ -78,6 +78,10 @@ final class Reversal {
         return answer;
     }
 
+    void requireNoStrayWrite() {
+        wayBack(recorded(), PausePoints.NONE).requireNoStrayWrite();
+    }
+
     SourceSettings newServer() {
         return settingsOf(exchanged(recorded())).source();
     }

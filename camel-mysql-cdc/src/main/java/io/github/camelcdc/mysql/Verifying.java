@@ -83,7 +83,11 @@ final class Verifying implements TargetActions {
     Cutover cutOver(Consumer<Verification.Progress> listener, Consumer<CutoverMilestone> milestones) throws Exception {
         MySqlCdcConfiguration options = options();
         CutoverRun.Request request = new CutoverRun.Request(
-                LossKind.parse(options.getAcceptLosses()), options.isWaitForReadOnly(), listener, milestones);
+                LossKind.parse(options.getAcceptLosses()), options.isWaitForReadOnly(), listener, milestones, () -> {
+                    if (options.isReverse()) {
+                        new Reversal(name, options, component.getCamelContext()).requireNoStrayWrite();
+                    }
+                });
         return run(Action.CUTOVER, options, verifier -> CutoverRun.cutOver(verifier, request));
     }
 

@@ -39,6 +39,8 @@ public interface PausePoints {
         SET_ASIDE,
         /** A waiting cut-over has compared the rows that changed, and has not looked at the source's {@code read_only} since. */
         ROWS_RECHECKED,
+        /** A waiting cut-over is about to add something to a table that the sync still writes. */
+        EARLY_STEP,
         /** A cut-over has found the sides equal with the source at rest, and has not marked the target. */
         PROVEN_EQUAL,
         /** A cut-over has handed the target over, and has not validated its constraints. */

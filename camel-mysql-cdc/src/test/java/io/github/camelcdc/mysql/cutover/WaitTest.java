@@ -112,6 +112,58 @@ class WaitTest extends WaitTestBase {
 
     @Tag("matrix")
     @Test
+    void rowThatCameDuringTheWaitIsComparedAgainAfterACascade() throws Exception {
+        Waiting cutover = ready(TestTarget.Kind.MYSQL);
+        sql("INSERT INTO line VALUES (50, 2)");
+        capture.catchUp();
+        cutover.awaitRounds();
+        Pauses.Watch round = cutover.heldAt(capture.pauses.hold(PausePoints.Point.ROWS_RECHECKED));
+        sql("DELETE FROM orders WHERE id = 2");
+        capture.catchUp();
+        damageUnseen("INSERT INTO $.line VALUES (50, 2)");
+        makeSourceReadOnly();
+        round.release();
+
+        assertThat(cutover.refusal()).hasMessageContaining("line (0 missing, 1 extra");
+    }
+
+    @Tag("matrix")
+    @Test
+    void checkThatTheSourceHasJustDroppedIsNotAdded() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        sql("CREATE TABLE stock (id INT PRIMARY KEY, n INT, CONSTRAINT held CHECK (n >= 0))");
+        capture.start().catchUp();
+        Pauses.Watch first = capture.pauses.hold(PausePoints.Point.EARLY_STEP);
+        Waiting cutover = new Waiting();
+        cutover.heldAt(first);
+        sql("ALTER TABLE customer DROP CONSTRAINT adult", "ALTER TABLE stock DROP CONSTRAINT held");
+        capture.catchUp();
+        first.release();
+        cutover.awaitReady();
+
+        sql("UPDATE customer SET age = -1", "INSERT INTO stock VALUES (1, -1)");
+        assertTargetEqualsSource();
+    }
+
+    @Tag("matrix")
+    @ParameterizedTest
+    @CsvSource({"--skip-log-bin, log_bin", "--binlog-do-db=other, binlog-do-db"})
+    void targetThatLogsNoWritesIsComparedInThePause(String option, String fix) throws Exception {
+        TestTarget own = closeLater(TestTarget.of("mariadb"));
+        own.server().restart(option);
+        into(own);
+        capture.start().catchUp();
+        Waiting cutover = new Waiting().awaitReady();
+        assertThat(cutover.milestones.get(0).notes()).singleElement().asString().contains(fix);
+
+        damage("DELETE FROM $.line WHERE id = 1");
+        makeSourceReadOnly();
+
+        assertThat(cutover.refusal()).hasMessageContaining("line (1 missing");
+    }
+
+    @Tag("matrix")
+    @Test
     void lossIsRefusedBeforeReadyOrAsSoonAsItArises() throws Exception {
         Waiting cutover = ready(TestTarget.Kind.POSTGRESQL);
         sql("CREATE TRIGGER shout BEFORE INSERT ON customer FOR EACH ROW SET NEW.name = UPPER(NEW.name)");

@@ -33,12 +33,18 @@ import org.jspecify.annotations.Nullable;
  * finishes them, provided that the source has not been written since.
  */
 public final class CutoverRun {
-    /** What is asked for. With {@code waits} it prepares while the source is written, and hands over once that is read-only. */
+    /**
+     * What is asked for.
+     *
+     * @param waits whether to prepare while the source is written, and hand over once that is read-only
+     * @param onForeignWrite runs when another client may have written to the target, and may throw a refusal
+     */
     public record Request(
             Set<LossKind> accepted,
             boolean waits,
             Consumer<Verification.Progress> progress,
-            Consumer<CutoverMilestone> milestones) {}
+            Consumer<CutoverMilestone> milestones,
+            Runnable onForeignWrite) {}
 
     private final Verifier verifier;
     private final VerifySession session;
@@ -101,7 +107,7 @@ public final class CutoverRun {
         preparation.checkWritable(Set.of());
         preparation.plan(rows.schemaChanges(), 0);
         source.requireNothingToCome();
-        return finish(null, List.of(), this::elapsed);
+        return finish(null, this::elapsed);
     }
 
     private Cutover runAtRest() {
@@ -113,11 +119,11 @@ public final class CutoverRun {
         }
         preparation.plan(rows.schemaChanges(), 0);
         Verification result;
-        try (TargetWrites others = new TargetWrites(session)) {
+        try (TargetWrites others = new TargetWrites(session, request.onForeignWrite())) {
             result = new Pause(verifier, session, rows, others, source, preparation)
                     .run(openAtStart, source::requireNoWriteSoFar);
         }
-        return finish(result, List.of(), this::elapsed);
+        return finish(result, this::elapsed);
     }
 
     private Cutover runWaiting() {
@@ -135,23 +141,19 @@ public final class CutoverRun {
             awaitTarget(() -> {});
         } while (!preparation.plan(schemaChanges, 0));
         Verification result;
-        List<HandoverPlan.Difference> differences;
-        try (TargetWrites others = new TargetWrites(session)) {
-            Wait wait = new Wait(new Pause(verifier, session, rows, others, source, preparation), readOnly, milestones);
-            result = wait.run();
-            differences = wait.differences();
+        try (TargetWrites others = new TargetWrites(session, request.onForeignWrite())) {
+            result = new Wait(new Pause(verifier, session, rows, others, source, preparation), readOnly, milestones)
+                    .run();
         }
-        return finish(result, differences, readOnly::onFor);
+        return finish(result, readOnly::onFor);
     }
 
-    private Cutover finish(
-            @Nullable Verification result, List<HandoverPlan.Difference> differences, Supplier<Duration> pause) {
+    private Cutover finish(@Nullable Verification result, Supplier<Duration> pause) {
         if (result != null) {
             sides.pausePoints().reached(PausePoints.Point.CUT_OVER);
         }
         Handover handover = preparation.handover();
-        List<HandoverPlan.Difference> all = Stream.concat(differences.stream(), source.differences().stream())
-                .toList();
+        List<HandoverPlan.Difference> differences = source.differences();
         handover.handOver();
         List<Loss> unforeseen = Losses.blocking(handover.losses(), request.accepted());
         if (!unforeseen.isEmpty()) {
@@ -164,7 +166,7 @@ public final class CutoverRun {
         requireNoLostWrite();
         milestones.cutOver(pause.get());
         sides.pausePoints().reached(PausePoints.Point.HANDED_OVER);
-        Cutover done = handover.finish(result, preparation.ofSource(), all);
+        Cutover done = handover.finish(result, preparation.ofSource(), differences);
         requireNoLostWrite();
         return done;
     }

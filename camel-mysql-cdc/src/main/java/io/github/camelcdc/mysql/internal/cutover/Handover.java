@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.cutover;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.read.DefinitionReader;
 import io.github.camelcdc.mysql.internal.read.SourceConnection;
 import io.github.camelcdc.mysql.internal.read.SourceTables;
@@ -39,6 +40,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -159,14 +161,22 @@ final class Handover {
         rehearsal = Duration.ofNanos(System.nanoTime() - began);
     }
 
-    /** Takes the plan's early steps, and returns whether it has any. If so, the plan is outdated afterwards. */
-    boolean takeEarlySteps() {
+    /**
+     * Takes the plan's early steps, and returns whether it has any. If so, the plan is outdated afterwards.
+     *
+     * @param sourceChanged whether the source's schema has changed since the plan, so that a step may add what it has dropped
+     */
+    boolean takeEarlySteps(BooleanSupplier sourceChanged) {
         List<HandoverPlan.EarlyStep> early = plan.earlySteps();
         ProgressTable progress = endpoints.progressTable();
         EarlyAdditions notes = new EarlyAdditions(TableRecords.beside(progress.location(), progress.capture()));
         try (TargetConnection connection = endpoints.database().connect()) {
             for (HandoverPlan.EarlyStep step : early) {
                 notes.note(connection, step.table(), step.undo());
+                session.sides().pausePoints().reached(PausePoints.Point.EARLY_STEP);
+                if (sourceChanged.getAsBoolean()) {
+                    break;
+                }
                 runner.take(List.of(step.step()));
                 // The sync may have followed a schema change, and cleared the note, just before the step began.
                 if (!notes.isNoted(connection, step.table())) {

@@ -94,7 +94,7 @@ final class Preparation {
         redefinitions = targetRedefinitions;
         try {
             planOnce();
-            if (ahead && !hasSourceChanged() && handover().takeEarlySteps()) {
+            if (ahead && !hasSourceChanged() && handover().takeEarlySteps(this::hasSourceChanged)) {
                 requireAccepted();
                 planOnce();
             }

@@ -26,12 +26,14 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
     private final VerifySession session;
     private final TargetConnection connection;
     private final TargetWatch watch;
+    private final Runnable onWrite;
     private final Set<TableId> written = new LinkedHashSet<>();
     private Map<TableId, List<TableId>> sources = Map.of();
     private long redefinitions;
     private boolean leftTraces;
 
-    TargetWrites(VerifySession session) {
+    TargetWrites(VerifySession session, Runnable onWrite) {
+        this.onWrite = onWrite;
         this.session = session;
         TargetDatabase database = session.sides().database();
         TargetWatch.Context context = new TargetWatch.Context(
@@ -81,6 +83,9 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
         TargetWatch.Seen seen = connection.run("watch for other writers", watch::take);
         redefinitions += seen.redefined() ? 1 : 0;
         written.addAll(seen.tables());
+        if (!seen.tables().isEmpty()) {
+            onWrite.run();
+        }
         return Set.copyOf(sourcesOf(seen.tables()));
     }
 

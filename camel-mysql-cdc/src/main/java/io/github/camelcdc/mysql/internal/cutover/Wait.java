@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.cutover;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
-import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -72,17 +71,6 @@ final class Wait {
         }
     }
 
-    /** What the cut-over could not rule out. */
-    List<HandoverPlan.Difference> differences() {
-        String blindSpot = others.blindSpot();
-        return blindSpot == null || !others.unwatched().isEmpty()
-                ? List.of()
-                : List.of(new HandoverPlan.Difference(
-                        "other writers",
-                        "target",
-                        "A write by another client during the wait would have passed unnoticed. " + blindSpot));
-    }
-
     private void round() {
         long schemaChanges = rows.schemaChanges();
         if (!rows.round(false, others, () -> {})) {
@@ -151,10 +139,7 @@ final class Wait {
         List<String> notes = new ArrayList<>();
         String blindSpot = others.blindSpot();
         if (blindSpot != null) {
-            notes.add((others.unwatched().isEmpty()
-                            ? "A write to the target by another client would pass unnoticed. "
-                            : "The pause compares the tables that cannot be watched for other writers in full. ")
-                    + blindSpot);
+            notes.add("The pause compares the tables that cannot be watched for other writers in full. " + blindSpot);
         }
         List<TableId> changing = postponed.stream()
                 .filter(Predicate.not(Set.copyOf(others.unwatched())::contains))

@@ -16,6 +16,7 @@ import io.github.camelcdc.mysql.internal.source.PropertyNames;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.sync.product.TargetUrl;
 import io.github.camelcdc.mysql.internal.sync.product.TargetWatch;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -32,18 +33,20 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds others' writes in the target's own binlog. A capture stores its checkpoint in each of its transactions, so a
- * transaction that does not write the checkpoint table is someone else's.
+ * transaction that does not write the checkpoint table is someone else's. The server's counters and a table's update time
+ * cannot tell the two apart, so a table that the binlog does not show is unwatched.
  */
 final class BinlogWatch implements TargetWatch {
     private static final long POLL_MILLIS = 50;
     private static final String IDENTITY = "SELECT CONCAT_WS(' ', @@server_id, @@hostname, @@port)";
 
     private final Context context;
-    private final boolean hasBinlog;
+
     private @Nullable Source server;
 
     // These are guarded by this object's lock. Tables are in lower case, since a server may store their names so.
@@ -57,8 +60,7 @@ final class BinlogWatch implements TargetWatch {
         this.context = context;
         String url = context.settings().url();
         GrantList grants = GrantList.read(connection);
-        this.hasBinlog = Sql.one(connection, "SELECT @@log_bin", row -> row.getBoolean(1));
-        if (!hasBinlog) {
+        if (!Sql.<Boolean>one(connection, "SELECT @@log_bin", row -> row.getBoolean(1))) {
             blindSpot = "The target writes no binlog. Start it with log_bin";
         } else if (url == null) {
             blindSpot = "The target's binlog cannot be read through targetDataSource. Give the cut-over targetUrl";
@@ -72,8 +74,24 @@ final class BinlogWatch implements TargetWatch {
     }
 
     @Override
-    public synchronized void cover(Connection connection, List<TableId> tables) {
-        covered = tables.stream().collect(Collectors.groupingBy(BinlogWatch::folded));
+    public void cover(Connection connection, List<TableId> tables) {
+        if (server != null && blindSpot() == null) {
+            try {
+                StartupChecks.logged(
+                        server,
+                        Stream.concat(tables.stream(), Stream.of(context.checkpointTable()))
+                                .toList(),
+                        false);
+            } catch (UnavailableException e) {
+                throw e;
+            } catch (CaptureException e) {
+                goBlind(
+                        "The target's binlog leaves some of its databases out. Start it without binlog-do-db and binlog-ignore-db");
+            }
+        }
+        synchronized (this) {
+            covered = tables.stream().collect(Collectors.groupingBy(BinlogWatch::folded));
+        }
     }
 
     @Override
@@ -95,7 +113,7 @@ final class BinlogWatch implements TargetWatch {
 
     @Override
     public synchronized List<TableId> unwatched() {
-        return blindSpot == null || !hasBinlog
+        return blindSpot == null
                 ? List.of()
                 : covered.values().stream().flatMap(List::stream).toList();
     }
@@ -144,9 +162,14 @@ final class BinlogWatch implements TargetWatch {
         }
     }
 
-    private synchronized void goBlind(CaptureException cause) {
-        blindSpot = "The target's binlog cannot be read: " + cause.getMessage();
+    private void goBlind(CaptureException cause) {
+        goBlind("The target's binlog cannot be read: " + cause.getMessage());
+    }
+
+    private synchronized void goBlind(String why) {
+        blindSpot = why;
         written.addAll(covered.keySet());
+        notifyAll();
     }
 
     private void record(Transaction transaction) {

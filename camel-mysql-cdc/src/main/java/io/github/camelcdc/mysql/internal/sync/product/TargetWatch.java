@@ -32,10 +32,10 @@ public interface TargetWatch {
     /** All that has been committed since the last call. It leaves no transaction open. */
     Seen take(Connection connection) throws SQLException;
 
-    /** The tables whose writes the server could show, but not to this account or over this connection. */
+    /** The tables whose writes cannot be seen. */
     List<TableId> unwatched();
 
-    /** Why some writes cannot be seen, with the fix, or null if all can. */
+    /** Why some tables are unwatched, with the fix, or null if none is. */
     @Nullable
     String blindSpot();
 }
