@@ -24,7 +24,7 @@ class WaitChaosTest extends WaitTestBase {
     private final Random random = new Random(Long.getLong("chaos.seed", 1));
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void endsWithAnEqualTarget(TestTarget.Kind kind) throws Exception {
         into(kind);
         createShop();

@@ -81,7 +81,11 @@ class WayBackAcrossVersionsTest extends WayBackTestBase {
         use(closeLater(TestServer.startOfKind("5.7")));
         into(closeLater(TestTarget.of("8.4")));
         capture.with("checkpointInterval=50");
-        sql("CREATE TABLE item (id INT PRIMARY KEY, name VARCHAR(5))", "CREATE TABLE other (id INT PRIMARY KEY)");
+        sql(
+                "CREATE TABLE item (id INT PRIMARY KEY, name VARCHAR(5))",
+                "CREATE TABLE other (id INT PRIMARY KEY)",
+                "CREATE TABLE part (id INT PRIMARY KEY, item INT, CONSTRAINT whole FOREIGN KEY (item) REFERENCES item (id))",
+                "CREATE TABLE tag (id INT PRIMARY KEY, part INT, CONSTRAINT tagged FOREIGN KEY (part) REFERENCES part (id))");
         migrate();
         onNew(
                 "ALTER TABLE other ADD n INT DEFAULT (id + 1), ADD CONSTRAINT small CHECK (id < 9)",
@@ -100,6 +104,23 @@ class WayBackAcrossVersionsTest extends WayBackTestBase {
         sql("ALTER TABLE item MODIFY name VARCHAR(5)");
         startBack();
         assertTargetEqualsSource();
+
+        // The old server still has the foreign key, and so refuses to drop its column.
+        onNew(
+                "INSERT INTO part VALUES (1, 1)",
+                "INSERT INTO tag VALUES (1, 1)",
+                "ALTER TABLE part DROP FOREIGN KEY whole",
+                "ALTER TABLE part DROP item",
+                "INSERT INTO part VALUES (2)");
+        assertTargetEqualsSource();
+        capture.with("acceptLosses=checks,defaults").restart();
+        cutBack();
+        assertThat(
+                        onOld(
+                                "SELECT referenced_table_name FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE()"))
+                .containsExactly("part");
+        sql("INSERT INTO tag VALUES (2, 2)");
+        assertThatThrownBy(() -> sql("INSERT INTO tag VALUES (3, 404)")).hasMessageContaining("tagged");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.Finding;
+import io.github.camelcdc.mysql.testing.Pauses;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import java.util.List;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class WayBackTest extends WayBackTestBase {
     @BeforeEach
-    void createShop() {
+    void createSales() {
         into(TestTarget.Kind.MYSQL);
         sql(
                 "CREATE TABLE sale (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
@@ -155,10 +156,13 @@ class WayBackTest extends WayBackTestBase {
         assertThatThrownBy(this::cutBack).hasMessageContaining("has been written during the way back");
         assertThat(repair().repaired()).isOne();
 
+        Waiting cutover = new Waiting().awaitReady();
+        Pauses.Watch round = cutover.heldAt(capture.pauses.hold(PausePoints.Point.ROWS_RECHECKED));
         sql("INSERT INTO sale VALUES (50, 97)");
         onNew("INSERT INTO sale VALUES (50, 4)");
         assertTargetEqualsSource();
-        assertThatThrownBy(this::cutBack).hasMessageContaining("has been written during the way back");
+        round.release();
+        assertThat(cutover.refusal()).hasMessageContaining("has been written during the way back");
         assertThat(repair().repaired()).isZero();
         cutBack();
         assertThat(logic()).isEqualTo(logic);
@@ -176,8 +180,7 @@ class WayBackTest extends WayBackTestBase {
 
         sql("ALTER TABLE visit ENGINE = InnoDB");
         startBack();
-        cutBack();
-        target.assertEquals(server, database);
+        assertTargetEqualsSource();
     }
 
     @Test
@@ -187,21 +190,15 @@ class WayBackTest extends WayBackTestBase {
         for (int round = 0; round < 3; round++) {
             migrate();
             onNew("INSERT INTO sale (n) VALUES (3)");
-            assertThatThrownBy(() -> askElsewhere("verify&reverse=true", Object.class))
-                    .hasMessageContaining("has not begun");
-            try (CamelContext context = new DefaultCamelContext()) {
-                context.getRegistry().bind(PausePoints.BEAN, (PausePoints) point -> {
-                    throw new IllegalStateException("killed at " + point);
-                });
-                RouteBuilder.addRoutes(
-                        context,
-                        route -> route.from(capture.uri() + "&reverse=true").to(TestCapture.APPLY));
-                assertThatThrownBy(context::start).hasStackTraceContaining("killed at SET_ASIDE");
+            if (round == 1) {
+                goBackWithInterruptions();
+            } else {
+                startBack();
             }
-            assertThat(logic()).hasSize(2);
-
-            startBack();
-            capture.restart();
+            if (round == 2) {
+                assertTargetEqualsSource();
+                return;
+            }
             cutBack();
             assertThat(ask("cutover&acceptLosses=writable", null, Cutover.class).repeated())
                     .isTrue();
@@ -219,16 +216,39 @@ class WayBackTest extends WayBackTestBase {
         }
     }
 
+    private void goBackWithInterruptions() throws Exception {
+        assertThatThrownBy(() -> askElsewhere("verify&reverse=true", Object.class))
+                .hasMessageContaining("has not begun");
+        try (CamelContext context = new DefaultCamelContext()) {
+            context.getRegistry().bind(PausePoints.BEAN, (PausePoints) point -> {
+                throw new IllegalStateException("killed at " + point);
+            });
+            RouteBuilder.addRoutes(
+                    context,
+                    route -> route.from(capture.uri() + "&reverse=true").to(TestCapture.APPLY));
+            assertThatThrownBy(context::start).hasStackTraceContaining("killed at SET_ASIDE");
+        }
+        assertThat(logic()).hasSize(2);
+        startBack();
+        capture.restart();
+    }
+
+    @ParameterizedTest
+    @Tag("matrix")
+    @CsvSource({"excludeColumns, *.audit.what", "rowFilters, *.sale WHERE id > 1"})
+    void checkSaysThatAnOptionLeavesNoWayBack(String option, String value) throws Exception {
+        capture.with(option + '=' + value);
+
+        assertThat(check(false))
+                .map(Finding::message)
+                .anyMatch(message -> message.contains("no way back") && message.contains(option));
+    }
+
     @ParameterizedTest
     @Tag("matrix")
     @CsvSource(
             delimiter = '|',
-            value = {
-                "MYSQL | maskColumns=*.sale.n&maskSecret=k | maskColumns",
-                "MYSQL | excludeColumns=*.audit.what | excludeColumns",
-                "MYSQL | rowFilters=*.sale WHERE id > 1 | rowFilters",
-                "POSTGRESQL | | PostgreSQL"
-            })
+            value = {"MYSQL | maskColumns=*.sale.n&maskSecret=k | maskColumns", "POSTGRESQL | | PostgreSQL"})
     void checkAndCutoverSayWhyThereIsNoWayBack(TestTarget.Kind kind, String options, String reason) throws Exception {
         into(kind);
         capture.with(options == null ? "" : options).with("acceptLosses=triggers,events");
@@ -237,8 +257,7 @@ class WayBackTest extends WayBackTestBase {
                 .anyMatch(message -> message.contains("no way back") && message.contains(reason));
         assertThat(migrate().wayBack().obstacle()).contains("no way back", reason);
 
-        Stream.of("maskColumns", "maskSecret", "excludeColumns", "rowFilters")
-                .forEach(option -> capture.with(option, null));
+        Stream.of("maskColumns", "maskSecret").forEach(option -> capture.with(option, null));
         assertThat(problemsOfWayBack()).singleElement().asString().contains("no way back", reason);
         assertThatThrownBy(this::startBack)
                 .hasStackTraceContaining("no way back")

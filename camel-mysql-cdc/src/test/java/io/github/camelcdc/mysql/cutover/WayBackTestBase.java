@@ -5,7 +5,6 @@ import io.github.camelcdc.mysql.MySqlCdcInspector;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.Finding;
-import io.github.camelcdc.mysql.testing.VerifyTestBase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
 
 /** A migration from {@code server}, the old one, to {@code target}, the new one, and back. */
-abstract class WayBackTestBase extends VerifyTestBase {
+abstract class WayBackTestBase extends WaitTestBase {
     /** Copies, cuts over and stops. The old server stays read-only. */
     protected Cutover migrate() throws Exception {
         capture.start().catchUp();

@@ -178,7 +178,9 @@ public final class RebuildWriter {
                     .filter(Objects::nonNull)
                     .forEach(image -> pass.noteChange(image, shaper));
         }
-        TargetTable replaced = page ? null : tables.replacedTableOf(table.source());
+        // Nobody reads the old server on the way back, and a write without the checkpoint would look like another
+        // client's.
+        TargetTable replaced = page || database.settings().reverse() ? null : tables.replacedTableOf(table.source());
         List<ChangeEvent> ofSource = replaced == null
                 ? List.of()
                 : events.stream().filter(event -> !event.position().isEmpty()).toList();
