@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.testing.Pauses;
 import io.github.camelcdc.mysql.testing.Proxy;
+import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TargetTestBase;
 import io.github.camelcdc.mysql.testing.TestTarget;
+import java.time.Duration;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -134,6 +138,43 @@ class ManySmallTablesTest extends TargetTestBase {
 
         awaitError(".t9 on the target");
         target.execute("DELETE FROM " + database + ".t9");
+
+        assertTargetEqualsSource();
+    }
+
+    @OnBothDialects
+    void lostRepliesUnderWritesLoseAndRepeatNothing(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(TABLES);
+        Proxy proxy = proxyTheTarget();
+        capture.with("batchSize=30");
+        Pauses.Watch opened = capture.pauses.hold(PausePoints.Point.PAGE_OPENED);
+        capture.start();
+        opened.awaitArrival();
+        try (SteadyWriter unused = new SteadyWriter(
+                server, database, 300, count -> "INSERT INTO t" + count * 7 % TABLES + " (name) VALUES ('w')")) {
+            opened.release();
+            for (String statement : List.of("\"CHECKSUM\"", "SAVEPOINT", "\"CHECKSUM\"")) {
+                proxy.loseReplyTo(statement);
+                Awaitility.await()
+                        .atMost(Duration.ofMinutes(1))
+                        .pollInterval(Duration.ofMillis(5))
+                        .until(proxy::hasLostReply);
+            }
+        }
+
+        assertTargetEqualsSource();
+    }
+
+    @OnBothDialects
+    void tableWithARefusedFeatureIsCreatedWithoutIt(TestTarget.Kind kind) throws Exception {
+        into(kind == TestTarget.Kind.MYSQL ? TestTarget.Kind.MARIADB : kind);
+        createTables(6);
+        sql(
+                "CREATE TABLE t3a (id INT PRIMARY KEY, body TEXT, FULLTEXT KEY (body) WITH PARSER ngram)",
+                "INSERT INTO t3a VALUES (1, 'x')");
+
+        capture.start();
 
         assertTargetEqualsSource();
     }
