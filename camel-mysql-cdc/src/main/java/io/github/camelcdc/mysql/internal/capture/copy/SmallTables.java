@@ -25,7 +25,7 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -156,7 +156,7 @@ final class SmallTables {
     /** Leaves each page either fenced with all rows of its table, or discarded. */
     private void readAndFence(List<Member> members, WorkerQueries queries) {
         try {
-            Map<Member, Rows> read = read(members, queries.connection().jdbc());
+            Map<Page, Rows> read = read(members, queries.connection().jdbc());
             parts.throttle()
                     .charge(read.values().stream()
                             .mapToInt(rows -> rows.rows().size())
@@ -164,7 +164,7 @@ final class SmallTables {
             threading.pausePoints().reached(PausePoints.Point.PAGE_READ);
             Offset fence = queries.binlogEnd();
             for (Member member : members) {
-                Rows rows = read.get(member);
+                Rows rows = read.get(member.page());
                 if (rows != null && rows.exhausted()) {
                     ledger.fence(member.page(), rows.rows(), null, fence, false);
                 } else {
@@ -181,8 +181,8 @@ final class SmallTables {
         }
     }
 
-    private Map<Member, Rows> read(List<Member> members, Connection connection) throws SQLException {
-        Map<Member, Rows> read = new IdentityHashMap<>();
+    private Map<Page, Rows> read(List<Member> members, Connection connection) throws SQLException {
+        Map<Page, Rows> read = new HashMap<>();
         QueryChannel channel = parts.source().channelOf(connection);
         if (channel == null) {
             failuresLeft.set(0);
@@ -201,7 +201,7 @@ final class SmallTables {
                                 member.page().range(),
                                 (int) Math.min(parts.throttle().pageLimit(), Math.max(LEAST_LIMIT, 2 * size.rows())),
                                 parts.memory().pageBytes() * size.bytes() / estimated,
-                                rows -> read.put(member, rows)));
+                                rows -> read.put(member.page(), rows)));
             }
         }
         channel.queryAll(all);
