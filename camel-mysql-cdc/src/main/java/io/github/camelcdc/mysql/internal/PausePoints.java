@@ -17,6 +17,8 @@ public interface PausePoints {
         PAGE_READ,
         /** A page is about to wait for the stream to reach its fence. */
         PAGE_FENCED,
+        /** The one statement that reads a whole table has begun without a lock, and its fence has not been asked for yet. */
+        SCAN_BEGUN,
         /** A worker has found that readers cannot see a withheld change yet. */
         COMMIT_INVISIBLE,
         /** A worker's query has failed for no reason that the stream knows, and will be tried again. */

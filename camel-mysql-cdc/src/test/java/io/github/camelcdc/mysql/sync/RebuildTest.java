@@ -3,6 +3,8 @@ package io.github.camelcdc.mysql.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import io.github.camelcdc.mysql.model.Verification;
@@ -11,9 +13,11 @@ import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import io.github.camelcdc.mysql.testing.VerifyTestBase;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -108,6 +112,104 @@ class RebuildTest extends VerifyTestBase {
         TestCapture.await(() -> leafs("id = 5001") == 1);
         assertThat(leafs("id = 5000")).isEqualTo(unique.equals("code") ? 1 : 0);
         gate.open();
+        assertLeafEndsEqual();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL,INTEGER", "MYSQL,TEXT"})
+    void passGoesOnAfterDdlThatKeepsTheKey(TestTarget.Kind kind, Keys keys) throws Exception {
+        createTables(kind, keys.columns);
+        AtomicInteger reads = new AtomicInteger();
+        capture.start(route -> route.from(capture.uri())
+                .process(exchange -> {
+                    for (ChangeEvent event : TestCapture.eventsOf(exchange.getIn())) {
+                        if (holding.get()
+                                && event.operation().equals("READ")
+                                && reads.incrementAndGet() % 300 == 0
+                                && reads.get() < 3 * ROWS) {
+                            sql("ALTER TABLE leaf ADD c" + reads.get() + " INT FIRST");
+                        }
+                    }
+                })
+                .to(TestCapture.APPLY));
+        capture.catchUp();
+        holding.set(true);
+        sql("DELETE FROM root WHERE id = 1");
+
+        TestCapture.await(() -> reads.get() >= ROWS - 10);
+        assertLeafEndsEqual();
+        assertThat(reads.get()).isEqualTo(ROWS - 10);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL,INT", "MYSQL,VARCHAR(9)"})
+    @Tag("matrix")
+    void rebuildEndsWhileCascadesKeepChangingKeys(TestTarget.Kind kind, String type) throws Exception {
+        createTables(kind, "id " + type + ", code INT, PRIMARY KEY (code, id)");
+        sql(
+                "CREATE TABLE codes (id INT PRIMARY KEY)",
+                "INSERT INTO codes SELECT code FROM leaf",
+                "ALTER TABLE leaf ADD FOREIGN KEY (code) REFERENCES codes (id) ON UPDATE CASCADE");
+        AtomicInteger moves = new AtomicInteger();
+        capture.start(route -> route.from(capture.uri())
+                .process(exchange -> {
+                    ChangeEvent first = TestCapture.eventsOf(exchange.getIn()).get(0);
+                    if (holding.get() && first.operation().equals("READ")) {
+                        // Each page of each pass meets a cascade.
+                        sql("UPDATE codes SET id = -id WHERE id = " + (ROWS - moves.incrementAndGet()));
+                    }
+                })
+                .to(TestCapture.APPLY));
+        capture.catchUp();
+        holding.set(true);
+        sql("DELETE FROM root WHERE id IN (1, 95)");
+
+        TestCapture.await(() -> moves.get() > 0);
+        capture.awaitStatus(status -> status.needsRepair().isEmpty());
+        holding.set(false);
+        assertLeafEndsEqual();
+    }
+
+    @Test
+    @Tag("matrix")
+    void busyTableWithoutAKeyKeepsFlowingUntilItCanBeRebuiltWithoutALock() throws Exception {
+        createTables(TestTarget.Kind.POSTGRESQL, Keys.NONE.columns);
+        capture.with("snapshotLocking=none").start().catchUp();
+        capture.pauses.onEach(PausePoints.Point.SCAN_BEGUN, () -> sql("UPDATE leaf SET v = v + 1 WHERE code = 7"));
+        sql("DELETE FROM root WHERE id = 1");
+
+        capture.awaitStatus(status ->
+                status.behind().stream().anyMatch(table -> table.cause().contains("GRANT LOCK TABLES")));
+        sql("INSERT INTO leaf VALUES (9999, 9999, 50, 0)");
+        TestCapture.await(() -> leafs("code = 9999") == 1);
+        capture.pauses.onEach(PausePoints.Point.SCAN_BEGUN, () -> {});
+
+        assertLeafEndsEqual();
+    }
+
+    @Test
+    void deleteOfAStaleRowSparesANewRowWhoseKeyDiffersOnlyInCase() throws Exception {
+        createTables(TestTarget.Kind.MYSQL, "id VARCHAR(9) PRIMARY KEY, code INT");
+        sql("INSERT INTO leaf VALUES ('0A', 2000, 1, 0)");
+        Gate lastRow = hold(new Gate(event -> holding.get()
+                && event.operation().equals("READ")
+                && "999".equals(event.after().get("id"))));
+        capture.with("checkpointInterval=600000").start().catchUp();
+        holding.set(true);
+        sql("DELETE FROM root WHERE id = 1");
+        lastRow.awaitArrival();
+
+        // The insert and then the pass's deletes queue for the position's lock, so the pass has seen the stale row.
+        try (Connection lock = target.connect()) {
+            lock.setAutoCommit(false);
+            Sql.execute(lock, "SELECT 1 FROM cdc_" + database + ".progress FOR UPDATE");
+            sql("INSERT INTO leaf VALUES ('0a', 2001, 50, 0)");
+            awaitLockWaits(1);
+            lastRow.open();
+            awaitLockWaits(2);
+            lock.rollback();
+        }
+
         assertLeafEndsEqual();
     }
 
@@ -235,6 +337,13 @@ class RebuildTest extends VerifyTestBase {
         holding.set(true);
         sql(cause);
         gate.awaitArrival();
+    }
+
+    private void awaitLockWaits(int count) {
+        TestCapture.await(() -> Integer.parseInt(
+                        target.value(
+                                "SELECT VARIABLE_VALUE FROM performance_schema.global_status WHERE VARIABLE_NAME = 'Innodb_row_lock_current_waits'"))
+                >= count);
     }
 
     private void assertLeafEndsEqual() {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -12,6 +14,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Watches a capture's named pause points, and holds its threads there. Thread-safe. */
 public final class Pauses implements PausePoints, AutoCloseable {
     private final List<Watch> watches = new CopyOnWriteArrayList<>();
+
+    private final Map<Point, Runnable> actions = new ConcurrentHashMap<>();
 
     /** The first arrival at one point. */
     public static final class Watch {
@@ -50,8 +54,14 @@ public final class Pauses implements PausePoints, AutoCloseable {
         return watch;
     }
 
+    /** Has each thread that comes to a point run an action, in place of any earlier one. */
+    public void onEach(Point point, Runnable action) {
+        actions.put(point, action);
+    }
+
     @Override
     public void reached(Point point) {
+        actions.getOrDefault(point, () -> {}).run();
         for (Watch watch : watches) {
             if (watch.point == point && !watch.arrived.getAndSet(true)) {
                 try {

@@ -113,6 +113,11 @@ final class RebuildPasses {
             if (copy.isCancelled()) {
                 // The table has been altered or dropped meanwhile.
                 return;
+            } else if (copy.wasAltered()) {
+                rebuilds.again(
+                        copy.table(),
+                        "The table was altered while its rebuild was deleting the rows that only the target has");
+                return;
             } else if (e instanceof UnavailableException || !skips.noteRebuildRefused(copy.table())) {
                 throw e;
             }
@@ -137,7 +142,6 @@ final class RebuildPasses {
             return;
         }
         if (pass.method() == Pass.Method.KEYS || !copy.isScanned()) {
-            pass.watchChanges();
 
             try (TargetConnection connection = database.connect()) {
                 readTarget(connection, copy, pass);

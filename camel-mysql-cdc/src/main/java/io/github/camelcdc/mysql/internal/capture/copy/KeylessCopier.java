@@ -54,7 +54,11 @@ final class KeylessCopier {
             // no writes.
             locking = !locking && scans.mayLock(table);
             if (tries >= MAX_TRIES_WITHOUT_LOCK && !scans.mayLock(table)) {
-                throw scans.neverStandsStill(table);
+                if (!chunk.copy().isRebuild()) {
+                    throw scans.neverStandsStill(table);
+                }
+                scans.postpone(chunk.copy());
+                return;
             }
             stop.sleep(locking ? 0 : Math.min(10L * tries, 1000));
         }

@@ -1,8 +1,10 @@
 package io.github.camelcdc.mysql.internal.capture.copy;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.ledger.Page;
+import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.ledger.WorkerSide;
 import io.github.camelcdc.mysql.internal.read.CascadeGraph;
 import io.github.camelcdc.mysql.internal.read.TableAccess;
@@ -35,6 +37,7 @@ final class ScanOpener {
     private final WorkerQueries queries;
     private final VisibilityProver visibility;
     private final WorkerSide ledger;
+    private final PausePoints pausePoints;
 
     private @Nullable ReadLock lock;
 
@@ -44,7 +47,9 @@ final class ScanOpener {
             Source source,
             WorkerQueries queries,
             VisibilityProver visibility,
-            WorkerSide ledger) {
+            WorkerSide ledger,
+            PausePoints pausePoints) {
+        this.pausePoints = pausePoints;
         this.name = name;
         this.locks = locks;
         this.source = source;
@@ -61,9 +66,24 @@ final class ScanOpener {
         return locks.mayLock(table);
     }
 
+    /** Gives up a pass of a rebuild for now. Stopping the capture instead would hold up the changes of every table. */
+    void postpone(TableCopy pass) {
+        String obstacle = "The rebuild of " + pass.table()
+                + " waits for a moment without writes. To let it take a short lock instead, use"
+                + " snapshotLocking=auto and run, also for the databases of the table's parents: "
+                + grantFor(pass.table());
+        if (ledger.postpone(pass, obstacle)) {
+            LOG.warn("Capture {}: {}", name, obstacle);
+        }
+    }
+
+    private String grantFor(TableId table) {
+        return StartupChecks.grant(source, "LOCK TABLES", Names.quote(table.database()) + ".*");
+    }
+
     CaptureException neverStandsStill(TableId table) {
         TableDefinition definition = ledger.definitions().of(table);
-        String grant = StartupChecks.grant(source, "LOCK TABLES", Names.quote(table.database()) + ".*");
+        String grant = grantFor(table);
         if (definition != null && definition.key() != null && CascadeGraph.cascadesThroughItself(definition)) {
             return new CaptureException(
                     table + " has a foreign key that cascades among its own rows and keeps changing, so it cannot"
@@ -123,6 +143,7 @@ final class ScanOpener {
             return null;
         }
         Cursor cursor = table.reader().scan(jdbc);
+        pausePoints.reached(PausePoints.Point.SCAN_BEGUN);
         ledger.fence(page, List.of(), null, Binlog.end(source), false);
         return cursor;
     }

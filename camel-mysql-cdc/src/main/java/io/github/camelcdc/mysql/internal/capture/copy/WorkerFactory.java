@@ -64,7 +64,7 @@ public final class WorkerFactory {
         TableLocks locks = new TableLocks(name, settings.locking(), source, tables, stop);
         PageFetcher reader =
                 new PageFetcher(queries, locks, visibility, throttle, memory, ledger, threading.pausePoints());
-        ScanOpener scans = new ScanOpener(name, locks, source, queries, visibility, ledger);
+        ScanOpener scans = new ScanOpener(name, locks, source, queries, visibility, ledger, threading.pausePoints());
         WriterWatch writers = new WriterWatch(source, threading.service(), stop);
         CopyWorker.Copiers copiers = new CopyWorker.Copiers(
                 new PageCopier(reader, ledger, threading.pageChanges(), tables, delivery, stats),

@@ -21,11 +21,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that are being copied, from when each is scheduled until its end is announced. Guarded by the {@link Ledger}. */
 final class Copies {
     private static final long SHORTEST_REST_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** After this many passes in a row in which cascades moved keys, the table is read in one statement, which they cannot outrun. */
+    private static final int PAGED_PASSES_UNDER_MOVES = 2;
 
     /**
      * For each table that has had a pass of a rebuild, when the next one may start, as {@link System#nanoTime}. A table rests for as long as
@@ -58,7 +62,10 @@ final class Copies {
     private final Pages pages;
     private final Ledger.CopyOrder order;
 
-    Copies(Pages pages, Ledger.CopyOrder order) {
+    private final LongSupplier nanoTime;
+
+    Copies(Pages pages, Ledger.CopyOrder order, LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
         this.pages = pages;
         this.order = order;
     }
@@ -95,7 +102,7 @@ final class Copies {
      * Applies an action to a table's copy. The caller must first wait until none of the table's pages is being
      * delivered.
      */
-    void apply(TableAction action, Position at) {
+    void apply(TableAction action, Definitions definitions, Position at) {
         TableId table = action.table();
         TableCopy old = byTable.get(table);
         if (action instanceof TableAction.RereadPages && old != null && old.awaitsRereads()) {
@@ -105,11 +112,13 @@ final class Copies {
         if (action instanceof TableAction.RecopyWhenDue recopy) {
             recopyWhenDue(table, recopy.rebuild(), at);
         } else if (action instanceof TableAction.RebuildInPlace inPlace) {
-            if (old == null) {
-                add(TableCopy.pass(table, inPlace.rebuild()));
-            } else {
-                old.require(inPlace.rebuild(), at);
-            }
+            requirePass(table, inPlace.rebuild(), at);
+        } else if (action instanceof TableAction.RereadPages
+                && old != null
+                && (!old.isRefresh() || old.canGoOnWith(definitions.of(table)))) {
+            pages.discardAll(old);
+            old.raiseBarrier(at);
+            old.altered = true;
         } else if (action instanceof TableAction.Refresh refresh) {
             if (old == null) {
                 add(TableCopy.refresh(table, refresh.condition(), List.of()));
@@ -128,9 +137,6 @@ final class Copies {
             add(new TableCopy(table, false, old == null || old.sinkMayHoldRows()));
         } else if (action instanceof TableAction.RequireCopy && old == null) {
             add(new TableCopy(table, false, false));
-        } else if (action instanceof TableAction.RereadPages && old != null) {
-            pages.discardAll(old);
-            old.raiseBarrier(at);
         } else if (action instanceof TableAction.MarkCopied && old != null) {
             markCopied(old);
         } else if (action instanceof TableAction.CancelCopy) {
@@ -141,15 +147,38 @@ final class Copies {
     /** A copy that is not due yet waits as a pass of a rebuild. When that pass is handed out, the action comes again. */
     private void recopyWhenDue(TableId table, Rebuild cause, Position at) {
         TableCopy old = byTable.get(table);
-        long now = System.nanoTime();
+        long now = nanoTime.getAsLong();
         if (old == null ? restsUntil.getOrDefault(table, now) - now <= 0 : old.isRebuild() && old.handedOut) {
             remove(table);
             TableCopy copy = new TableCopy(table, false, true);
             copy.rebuild = cause;
             add(copy);
         } else {
-            apply(new TableAction.RebuildInPlace(table, cause), at);
+            requirePass(table, cause, at);
         }
+    }
+
+    private void requirePass(TableId table, Rebuild cause, Position at) {
+        TableCopy old = byTable.get(table);
+        if (old == null) {
+            add(TableCopy.pass(table, cause));
+        } else {
+            old.require(cause, at);
+        }
+    }
+
+    /** As {@link WorkerSide#postpone}. */
+    boolean postpone(TableCopy pass, String obstacle) {
+        if (pass.cancelled) {
+            return false;
+        }
+        Rebuild behind = requireNonNull(pass.behind());
+        boolean news = !behind.cause().endsWith(obstacle);
+        pass.nextRebuild =
+                news ? new Rebuild(behind.cause() + ". " + obstacle, behind.since(), behind.checkOnly()) : behind;
+        end(pass.table);
+        requireNonNull(byTable.get(pass.table)).needsPages = true;
+        return news;
     }
 
     private void markCopied(TableCopy old) {
@@ -161,7 +190,7 @@ final class Copies {
         add(whole);
     }
 
-    /** Applies an action to a table that has or awaits a pass. Only a new definition makes the pass start again. */
+    /** Applies an action to a table that has or awaits a pass. A pass that {@linkplain TableCopy#canGoOnWith cannot go on} starts again. */
     private void applyToRebuild(TableAction action, TableCopy old) {
         if (action instanceof TableAction.MarkCopied) {
             markCopied(old);
@@ -178,11 +207,13 @@ final class Copies {
         TableCopy ended = byTable.get(table);
         remove(table);
         if (ended != null && ended.rebuild != null && ended.handedOut) {
-            long now = System.nanoTime();
+            long now = nanoTime.getAsLong();
             restsUntil.put(table, now + Math.max(SHORTEST_REST_NANOS, now - ended.handedOutAt));
         }
         if (ended != null && ended.nextRebuild != null) {
-            add(TableCopy.pass(table, ended.nextRebuild));
+            TableCopy next = TableCopy.pass(table, ended.nextRebuild);
+            next.roundsAfterMoves = ended.keysMoved() ? ended.roundsAfterMoves + 1 : 0;
+            add(next);
             return;
         }
         if (ended != null && !ended.queuedRefreshes.isEmpty()) {
@@ -269,7 +300,7 @@ final class Copies {
             pages.note(copy, cascade);
             copy.raiseBarrier(at);
             Cascade.Move move = cascade.move();
-            if (move != null && !copy.inOneStatement && copy.mayHaveToRead(move.from())) {
+            if (move != null && copy.mayHaveToRead(move.from())) {
                 reread(copy.table, move.to(), !copy.isRefresh());
                 copy.rowsMoved = true;
             }
@@ -302,6 +333,13 @@ final class Copies {
             remove(table);
             add(new TableCopy(table, false, copy.sinkMayHoldRows()));
         }
+    }
+
+    private boolean needsOneStatement(TableCopy copy) {
+        if (copy.planned || copy.needsPages || (copy.isRefresh() && !copy.isRebuild())) {
+            return false;
+        }
+        return cascadingWithin.contains(copy.table) || copy.roundsAfterMoves >= PAGED_PASSES_UNDER_MOVES;
     }
 
     private boolean lacksRows(TableId table) {
@@ -347,7 +385,7 @@ final class Copies {
         List<TableCopy> truncations = new ArrayList<>();
         List<CopyAction.Work> work = new ArrayList<>();
         List<TableCopy> resting = new ArrayList<>();
-        long now = System.nanoTime();
+        long now = nanoTime.getAsLong();
         restsUntil.values().removeIf(until -> until - now <= 0);
         for (TableCopy copy : unstarted) {
             if (copy.handedOut) {
@@ -373,9 +411,8 @@ final class Copies {
                 copy.handedOut = true;
                 copy.ignoresPartitions = copy.isRebuild() || repartitioned.contains(copy.table);
                 copy.handedOutAt = now;
-                copy.inOneStatement = !copy.planned
-                        && (!copy.isRefresh() || copy.isRebuild())
-                        && cascadingWithin.contains(copy.table);
+                copy.startedWith = definition;
+                copy.inOneStatement = needsOneStatement(copy);
                 work.add(new CopyAction.Work(copy, definition, copy.chunks()));
             }
         }

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,8 +100,12 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
 
     /** The listener is called, under the ledger's lock, whenever a page is released, completed or discarded. */
     public Ledger(Checkpoint start, KeyParser keys, CopyOrder order, Runnable onPageChange) {
+        this(start, keys, order, onPageChange, System::nanoTime);
+    }
+
+    Ledger(Checkpoint start, KeyParser keys, CopyOrder order, Runnable onPageChange, LongSupplier nanoTime) {
         pages = new Pages(onPageChange);
-        copies = new Copies(pages, order);
+        copies = new Copies(pages, order, nanoTime);
         rowFilters = start.rowFilters();
         selection = start.selection();
         position = start.position();
@@ -239,6 +244,13 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
             boolean due = copy.awaitsSweep() && !copy.sweeping && !copy.cancelled;
             copy.sweeping |= due;
             return due;
+        }
+    }
+
+    @Override
+    public boolean postpone(TableCopy pass, String obstacle) {
+        synchronized (lock) {
+            return copies.postpone(pass, obstacle);
         }
     }
 
@@ -475,7 +487,7 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
                         || action instanceof TableAction.CancelCopy) {
                     emptyTables.remove(action.table());
                 }
-                copies.apply(action, at);
+                copies.apply(action, definitions, at);
                 TableCopy copy = copies.of(action.table());
                 snapshotOpen |= copy != null;
                 endMarkerOwed |= copy != null && (!copy.isRefresh() || copy.behind() != null);
@@ -655,6 +667,7 @@ public final class Ledger implements StreamSide, WorkerSide, CommitSide {
                 TableCopy copy = page.chunk.copy;
                 copies.apply(
                         copy.isRefresh() ? new TableAction.RereadPages(copy.table) : new TableAction.Recopy(copy.table),
+                        definitions,
                         position);
             }
         }

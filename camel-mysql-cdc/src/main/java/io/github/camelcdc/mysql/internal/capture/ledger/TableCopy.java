@@ -9,6 +9,8 @@ import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.key.KeyPatterns;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +48,7 @@ public final class TableCopy {
     /** Whether the sink may lack rows until this copy and the rereads behind it have ended. */
     boolean lacksRows;
 
-    /** Whether a table with a key is read like one without, because cascades pass through its own rows. */
+    /** Whether a table with a key is read like one without, because cascades pass through its own rows or keep moving them. */
     volatile boolean inOneStatement;
 
     /** Whether this refresh reads rows that the table's copy has missed, so that TABLE_COPIED must wait for it. */
@@ -54,8 +57,15 @@ public final class TableCopy {
     /** Whether a cascade has moved rows that were left to read. */
     boolean rowsMoved;
 
-    /** In how many of the copies and rereads right before this one that happened. */
+    /** In how many of the copies, passes and rereads right before this one that happened. */
     int roundsAfterMoves;
+
+    /** Whether this pass is read in pages in spite of cascades, because the one before could not begin its single statement. */
+    boolean needsPages;
+
+    /** The table's definition when the workers were given this copy. */
+    @Nullable
+    TableDefinition startedWith;
 
     volatile boolean ignoresPartitions;
 
@@ -115,6 +125,7 @@ public final class TableCopy {
     private boolean resumed;
     private volatile boolean metCascade;
     private volatile boolean keysMoved;
+    volatile boolean altered;
 
     TableCopy(TableId table, boolean recovering, boolean truncateFirst) {
         this(table, recovering, truncateFirst, null);
@@ -231,10 +242,10 @@ public final class TableCopy {
         lacksRows |= missing;
     }
 
-    /** Whether any row with such a key may be left to read. */
+    /** Whether any row with such a key may be left to read by its key. A single statement reads all rows as of one position instead. */
     boolean mayHaveToRead(KeyPattern keys) {
         return queuedRefreshes.patterns().overlaps(keys)
-                || (!isCopied() && (ownKeys == null || ownKeys.overlaps(keys)));
+                || (!isCopied() && !inOneStatement && (ownKeys == null || ownKeys.overlaps(keys)));
     }
 
     /** Whether it is a pass of a rebuild: a refresh of all rows, which also removes those that the source lacks. */
@@ -257,9 +268,29 @@ public final class TableCopy {
         return metCascade;
     }
 
+    /** Whether the table has been altered since this pass began. */
+    public boolean wasAltered() {
+        return altered;
+    }
+
     /** Whether a cascade has changed keys of the table since this pass began. */
     public boolean keysMoved() {
         return keysMoved;
+    }
+
+    /** Whether this pass can go on under a new definition. Its chunks and the keys that it has noted need the same key. */
+    boolean canGoOnWith(@Nullable TableDefinition definition) {
+        return isRebuild()
+                && !scanned
+                && startedWith != null
+                && definition != null
+                && Objects.equals(startedWith.key(), definition.key())
+                && definition.key() != null
+                && keyColumnsOf(startedWith).equals(keyColumnsOf(definition));
+    }
+
+    private static List<Column> keyColumnsOf(TableDefinition table) {
+        return IntStream.of(table.keyColumns()).mapToObj(table.columns()::get).toList();
     }
 
     /** Why the table is behind, or null if it is not known to be. */

@@ -65,6 +65,12 @@ public interface WorkerSide extends LedgerView {
     void swept(TableCopy copy);
 
     /**
+     * Gives up a pass that could not begin to read. The table rests, and then gets another pass. The obstacle is added to the cause in
+     * the status. Returns false if the cause had it already.
+     */
+    boolean postpone(TableCopy pass, String obstacle);
+
+    /**
      * Notes that the session ends when the route has had only some of a page. The page stays released, so that no
      * change to the rest of it gets through.
      *

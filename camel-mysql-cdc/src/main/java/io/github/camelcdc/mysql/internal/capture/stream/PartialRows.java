@@ -120,10 +120,8 @@ public final class PartialRows {
                 : new Change(Operation.DELETE, rows.partition(), key, row);
         Verdict verdict = ledger.judge(table.id(), change, transaction.end(), transaction.xa());
         if (!foldable || !(verdict instanceof Verdict.Withhold)) {
-            ledger.reread(
-                    table.id(),
-                    KeyPattern.of(key.parts()),
-                    !foldable && ledger.stateOf(table.id()).copying());
+            boolean mayBeLeftOut = ledger.stateOf(table.id()).copying() || ledger.isRebuilding(table.id());
+            ledger.reread(table.id(), KeyPattern.of(key.parts()), !foldable && mayBeLeftOut);
         }
     }
 

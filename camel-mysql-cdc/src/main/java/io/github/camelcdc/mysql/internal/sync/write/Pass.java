@@ -53,7 +53,7 @@ public final class Pass implements AutoCloseable {
     private final BitSet changed = new BitSet();
 
     private final long multiplier = ThreadLocalRandom.current().nextLong() | 1;
-    private boolean watchesChanges;
+
     private boolean closed;
     private boolean draining;
 
@@ -64,7 +64,6 @@ public final class Pass implements AutoCloseable {
         this.rebuilds = rebuilds;
         this.compared =
                 table.columns().stream().filter(column -> !column.generated()).toList();
-        this.watchesChanges = method == Method.ROWS;
     }
 
     public Method method() {
@@ -78,11 +77,6 @@ public final class Pass implements AutoCloseable {
     /** The columns that {@link #addTargetRow} needs. */
     public List<TargetColumn> columnsToRead() {
         return method == Method.ROWS ? table.columns() : table.key();
-    }
-
-    /** Call it before the target's rows are read. */
-    public synchronized void watchChanges() {
-        watchesChanges = true;
     }
 
     public void addTargetRow(@Nullable Object[] values) {
@@ -141,10 +135,13 @@ public final class Pass implements AutoCloseable {
         return copy;
     }
 
-    /** Notes a key that belongs to the source, as the target spells it. */
+    /**
+     * Notes a key that belongs to the source, as the target spells it. Keys are counted for as long as the target's are read, so that a
+     * row which is inserted meanwhile does not look like a difference.
+     */
     synchronized void noteKey(@Nullable Object[] key) {
         Digest digest = rebuilds.digestOf(table.key(), key);
-        if (watchesChanges) {
+        if (draining) {
             changed.set(bitOf(digest.high()));
         } else if (!closed) {
             counts.add(digest.high(), digest, 1, null);
@@ -201,7 +198,7 @@ public final class Pass implements AutoCloseable {
         }
         if (overtaken) {
             rebuilds.again(table.source(), "Rows changed while the rebuild was correcting them");
-        } else if (method == Method.ROWS && keyed && !deletes.isEmpty()) {
+        } else if (method == Method.ROWS && Rebuilds.hasTextKey(table) && !deletes.isEmpty()) {
             // The target may take a deleted key for a wanted one that is spelled differently.
             rebuilds.check(table.source());
         }

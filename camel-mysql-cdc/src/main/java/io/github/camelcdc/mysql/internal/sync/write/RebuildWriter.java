@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.ChangeEvent;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,8 +75,9 @@ public final class RebuildWriter {
         boolean page = byTable.size() == 1
                 && byTable.values().iterator().next().size() == events.size()
                 && events.stream().allMatch(event -> event.operation().equals("READ") && event.after() != null);
+        TargetTable first = byTable.keySet().iterator().next();
         List<ChangeEvent> written =
-                page ? differences(byTable.keySet().iterator().next(), events, corrections) : events;
+                page ? differences(first, events, corrections) : ofRoute ? events : withExactDeletes(first, events);
         if (written.isEmpty()) {
             return;
         }
@@ -159,6 +162,33 @@ public final class RebuildWriter {
                         rebuilds,
                         tables.sharingOf(table.source()) != null)
                 .differences(reads, pass != null && pass.method() == Pass.Method.KEYS ? pass::noteKey : key -> {});
+    }
+
+    /**
+     * Leaves out a pass's deletes of keys that the target has in another spelling by now. The stream has then written a new row over the
+     * stale one, and the delete would hit that new row.
+     */
+    private List<ChangeEvent> withExactDeletes(TargetTable table, List<ChangeEvent> differences) {
+        if (!Rebuilds.hasTextKey(table)) {
+            return differences;
+        }
+        RowShaper shaper = new RowShaper(table, newUnfit());
+        Function<ChangeEvent, @Nullable Object[]> keyOf =
+                delete -> shaper.toFind(table.key(), requireNonNull(delete.before()));
+        Set<Digest> present = new HashSet<>();
+        new RowStatements(connection, table)
+                .readByKey(
+                        table.key(),
+                        differences.stream()
+                                .filter(event -> event.after() == null)
+                                .<@Nullable Object[]>map(keyOf)
+                                .toList(),
+                        key -> present.add(rebuilds.digestOf(
+                                table.key(), shaper.toFind(table.key(), Rebuilds.imageOf(table.key(), key)))));
+        return differences.stream()
+                .filter(event ->
+                        event.after() != null || present.contains(rebuilds.digestOf(table.key(), keyOf.apply(event))))
+                .toList();
     }
 
     /** Tells the table's pass of events that have been written, and passes changes on to the table that readers see. */

@@ -119,6 +119,11 @@ public final class Rebuilds implements AutoCloseable {
                 null);
     }
 
+    /** Whether the target may take two spellings of a key, such as 'a' and 'A', for the same key. */
+    static boolean hasTextKey(TargetTable table) {
+        return table.key().stream().anyMatch(column -> column.source().collation() != null);
+    }
+
     static TableId tableOf(ChangeEvent event) {
         return new TableId(String.valueOf(event.database()), String.valueOf(event.table()));
     }

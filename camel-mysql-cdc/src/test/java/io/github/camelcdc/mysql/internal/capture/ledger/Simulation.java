@@ -52,7 +52,8 @@ final class Simulation {
         FILTER_PAGES,
         REREAD_MOVED_ROWS,
         REREAD_PARTIAL_ROWS,
-        RECORD_PARTIAL_UPDATES
+        RECORD_PARTIAL_UPDATES,
+        DELETE_EXTRA_ROWS
     }
 
     private static final int KEYS = 24;
@@ -98,6 +99,14 @@ final class Simulation {
     private final boolean partialImages;
     private final boolean unlogged;
 
+    /** Whether the sink is a target, which is rebuilt in place after an unlogged change. */
+    private final boolean inPlace;
+
+    /** Whether the unlogged changes have stopped, and every transaction moves a row instead, if rows move at all. */
+    private boolean causesStopped;
+
+    private long nanos;
+
     /** The events that the sink has had. It drops repeats if rows move, as the rule for cascades asks. */
     private final Set<List<Integer>> seen = new HashSet<>();
 
@@ -129,7 +138,8 @@ final class Simulation {
         this.wholeTransactions = random.nextInt(3) == 0;
         this.moves = random.nextInt(4) == 0;
         this.partialImages = random.nextInt(4) == 0;
-        this.unlogged = random.nextInt(6) == 0;
+        this.unlogged = random.nextInt(4) == 0;
+        this.inPlace = unlogged && random.nextBoolean();
         NavigableMap<Long, Long> rows = new TreeMap<>();
         random.longs(KEYS, 0, KEYS).forEach(key -> rows.put(key, ++version));
         states.add(rows);
@@ -137,7 +147,8 @@ final class Simulation {
 
     /** @throws AssertionError if a key's history breaks or the sink ends unequal to the source */
     void run() {
-        boolean crashes = random.nextBoolean();
+        // A target commits its checkpoint with its rows, so for it a crash is the same as a stop.
+        boolean crashes = random.nextBoolean() && !inPlace;
         refreshes = random.nextBoolean();
         commit();
         start(new Checkpoint(
@@ -178,13 +189,10 @@ final class Simulation {
             }
         }
         finishCopyUnderLoad();
+        finishRebuildUnderLoad();
         visible = binlog.size();
         for (int step = 0; ledger.hasCopy(TABLE) || streamed() < binlog.size(); step++) {
             assertThat(step).as("steps to the end").isLessThan(10_000);
-            if (transaction == null && ledger.isRebuilding(TABLE)) {
-                // A new session ends the table's rest.
-                start(ledger.checkpoint(true));
-            }
             stream();
             if (transaction == null) {
                 startCopy();
@@ -202,6 +210,23 @@ final class Simulation {
             }
             visible = binlog.size();
             stream();
+            workers.forEach(ModelWorker::step);
+        }
+    }
+
+    /** Once its causes stop, a rebuild ends, whatever else goes on. */
+    private void finishRebuildUnderLoad() {
+        causesStopped = true;
+        for (int step = 1; inPlace && ledger.isBehind(TABLE); step++) {
+            assertThat(step).as("steps to the rebuild's end").isLessThan(10_000);
+            if (step % 12 == 0) {
+                commit();
+            }
+            visible = binlog.size();
+            stream();
+            if (transaction == null) {
+                startCopy();
+            }
             workers.forEach(ModelWorker::step);
         }
     }
@@ -236,12 +261,12 @@ final class Simulation {
                 changes.add(new Logged(Operation.CASCADE, parent, null, null));
                 continue;
             }
-            if (moves && random.nextInt(4) == 0 && !rows.containsKey(other)) {
+            if (moves && (causesStopped || random.nextInt(4) == 0) && !rows.containsKey(other)) {
                 Optional.ofNullable(rows.remove(key)).ifPresent(value -> rows.put(other, value));
                 changes.add(new Logged(Operation.CASCADE, key, null, other, Form.MOVE));
                 continue;
             }
-            if (unlogged && random.nextInt(4) == 0) {
+            if (unlogged && !causesStopped && random.nextInt(4) == 0) {
                 rows.compute(key, (unused, value) -> value == null ? Long.valueOf(++version) : null);
                 changes.add(new Logged(Operation.UPDATE, key, null, null, Form.UNLOGGED));
                 continue;
@@ -278,7 +303,8 @@ final class Simulation {
                         .map(parts -> Key.of(Long.parseLong(parts.get(0))))
                         .toList(),
                 Ledger.CopyOrder.ANY,
-                () -> {});
+                () -> {},
+                () -> nanos += 100_000_000);
         stored = ledger.checkpoint(false);
         queue.clear();
         heldBack.clear();
@@ -302,7 +328,7 @@ final class Simulation {
                 ledger.truncated(each);
             });
             CopyAction.Work work = start.work().get(0);
-            if (work.copy().isRebuild()) {
+            if (work.copy().isRebuild() && !inPlace) {
                 recopyWhenDue(ledger.position());
                 startCopy();
                 return;
@@ -316,7 +342,7 @@ final class Simulation {
     }
 
     private void split() {
-        List<Chunk> chunks = copy == null ? List.of() : copy.chunks();
+        List<Chunk> chunks = copy == null || copy.isInOneStatement() ? List.of() : copy.chunks();
         if (!chunks.isEmpty()) {
             Optional.ofNullable(ledger.split(chunks.get(random.nextInt(chunks.size())), Key.of(random.nextInt(KEYS))))
                     .ifPresent(queue::add);
@@ -374,7 +400,13 @@ final class Simulation {
     }
 
     private void recopyWhenDue(Position at) {
-        ledger.apply(List.of(new TableAction.RecopyWhenDue(TABLE, new Rebuild("A statement", 1, false))), at);
+        Rebuild cause = new Rebuild("A statement", 1, false);
+        ledger.apply(
+                List.of(
+                        inPlace
+                                ? new TableAction.RebuildInPlace(TABLE, cause)
+                                : new TableAction.RecopyWhenDue(TABLE, cause)),
+                at);
     }
 
     private void move(Logged logged, Position end) {
@@ -480,7 +512,11 @@ final class Simulation {
                 chunk = chunk == null ? queue.poll() : chunk;
                 page = chunk == null
                         ? null
-                        : ledger.open(chunk, RECORDING_BYTES[random.nextInt(RECORDING_BYTES.length)]);
+                        : ledger.open(
+                                chunk,
+                                chunk.copy().isInOneStatement()
+                                        ? 0
+                                        : RECORDING_BYTES[random.nextInt(RECORDING_BYTES.length)]);
                 chunk = page == null ? null : chunk;
                 read = null;
             } else if (page.state == Page.State.DISCARDED) {
@@ -506,7 +542,7 @@ final class Simulation {
                 }
                 ledger.proven(page);
             }
-            int limit = 1 + random.nextInt(5);
+            int limit = chunk.copy().isInOneStatement() ? KEYS + 1 : 1 + random.nextInt(5);
             KeyRange range = page.range();
             read = states.get(visible).entrySet().stream()
                     .map(entry -> row(entry.getKey(), entry.getValue()))
@@ -531,6 +567,9 @@ final class Simulation {
                     page.recording.changes.clear();
                 }
                 page.fold(ORDER, row -> !has(Guard.FILTER_PAGES) || passes((Long) row[1]));
+                if (chunk.copy().isRebuild() && has(Guard.DELETE_EXTRA_ROWS)) {
+                    deleteExtraRows();
+                }
             } else if (page.delivered() < page.rows().size()) {
                 int index = (int) page.delivered();
                 Object[] row = page.rows().get(index);
@@ -551,8 +590,19 @@ final class Simulation {
             }
         }
 
+        private void deleteExtraRows() {
+            Key after = page.range().after();
+            sink.keySet()
+                    .removeIf(key -> (after == null || Key.of(key).compareTo(after) > 0)
+                            && (page.end() == null || Key.of(key).compareTo(page.end()) <= 0)
+                            && page.rows().stream().noneMatch(row -> row[0].equals(key)));
+        }
+
         private void complete() {
             ledger.complete(page);
+            if (ledger.claimSweep(chunk.copy())) {
+                ledger.swept(chunk.copy());
+            }
             page = null;
         }
 
