@@ -142,6 +142,10 @@ final class CutoverCommand implements Callable<Integer> {
         Verification verification = cutover.verification();
         if (verification != null) {
             lines.addAll(VerificationReport.of(verification));
+            if (waits) {
+                lines.add(
+                        "Rows were counted when each table was compared in full. Later changes were compared, but not counted.");
+            }
             lines.add("");
         }
         Grid counters = new Grid("Table", "Next id");

@@ -56,7 +56,7 @@ class MigrationPageTest {
                         cutover.awaitText("Cut over: ");
                         answer = runApplication(target, statements);
                         assertThat(cutover.endsWith(0).out())
-                                .contains("The pause took")
+                                .contains("The pause took", "compared, but not counted")
                                 .doesNotContain("LOSS", "refuses it");
                     } else {
                         String[] words = text.replace("scripts/mysql-cdc ", "")
