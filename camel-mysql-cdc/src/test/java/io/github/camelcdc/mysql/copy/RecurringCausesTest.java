@@ -211,6 +211,29 @@ class RecurringCausesTest extends TargetTestBase {
     }
 
     @Test
+    void rowThatIsReadAgainIsNoCopyInTheStatus() throws Exception {
+        createAccounts();
+        deliverTo("route");
+        Gate gate = hold(Gate.atRead(1));
+        capture.onEvent(event -> {
+            if (!capture.events("INSERT").isEmpty()) {
+                gate.accept(event);
+            }
+        });
+        capture.start().catchUp();
+        List<CaptureStatus.TableProgress> copied = capture.status().tables();
+        sql("INSERT INTO tally VALUES (9, 9)");
+        capture.catchUp();
+        sql(MINIMAL, "UPDATE account SET n = 1 WHERE id = 1");
+
+        gate.awaitArrival();
+        assertThat(capture.status().tables()).hasSize(3).isEqualTo(copied);
+        gate.open();
+        capture.catchUp();
+        assertThat(capture.status().tables()).isEqualTo(copied);
+    }
+
+    @Test
     void partialImagesMoveRowsAcrossAFilterAndShowNoHiddenValue() throws Exception {
         createAccounts();
         deliverTo("route");

@@ -129,12 +129,17 @@ class PostgresViewsTest extends VerifyTestBase {
                 "GRANT ALL ON SCHEMA " + database + " TO " + analyst,
                 "GRANT SELECT ON $.t TO " + analyst,
                 "SET ROLE " + analyst,
-                "CREATE VIEW $.v AS SELECT a FROM $.t");
+                "CREATE VIEW $.v AS SELECT a FROM $.t",
+                "RESET ROLE",
+                "REVOKE CREATE ON SCHEMA " + database + " FROM " + analyst);
         List<String> before = target.values(VIEWS, database);
         sql("ALTER TABLE t MODIFY a BIGINT");
 
         awaitError("GRANT " + analyst + " TO " + account);
         damage("GRANT " + analyst + " TO " + account);
+        String creating = "GRANT USAGE, CREATE ON SCHEMA " + database + " TO " + analyst;
+        awaitError(creating);
+        damage(creating);
         assertTargetEqualsSource();
         assertThat(target.values(VIEWS, database)).isEqualTo(before);
     }

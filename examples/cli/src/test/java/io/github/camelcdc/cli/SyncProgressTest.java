@@ -59,6 +59,44 @@ class SyncProgressTest {
     }
 
     @Test
+    void tableThatIsBehindIsNamedWithItsCauseUntilItHasCaughtUp() {
+        CaptureStatus rebuilding = new CaptureStatus(
+                "c",
+                Phase.SNAPSHOT,
+                true,
+                false,
+                "b.1:4",
+                0,
+                "b.1:4",
+                0,
+                null,
+                7000,
+                List.of(table("t", 0, false)),
+                Map.of(),
+                0,
+                0,
+                0,
+                null,
+                -1,
+                List.of(),
+                List.of("shop.t"),
+                0,
+                List.of(new CaptureStatus.TableBehind("shop.t", "A cascade reached it", 1)));
+        SyncDisplay plain = new SyncDisplay(false, lines::add, shown -> {});
+        SyncDisplay terminal = new SyncDisplay(true, line -> {}, shown -> panel = shown);
+
+        plain.show(rebuilding, 0);
+        terminal.show(rebuilding, 0);
+
+        String state = "Following: lag 7 s, 0 changes applied, at b.1:4, 1 table to repair";
+        assertThat(lines).endsWith(state, "shop.t is behind: A cascade reached it");
+        assertThat(panel).endsWith(state, "shop.t is behind: A cascade reached it");
+
+        terminal.show(status(Phase.STREAMING, true, "b.1:4", table("t", 10, true)), 1000);
+        assertThat(panel).containsExactly("Caught up: lag 0 s, 3 changes applied, at b.1:4");
+    }
+
+    @Test
     void busySourceIsCaughtUpWithOnceTheTargetHasStoredTheEndOfThatMoment() {
         CatchUp catchUp = new CatchUp(() -> "b.999999:900");
 

@@ -53,7 +53,7 @@ final class ProgressLog implements Runnable {
             long readsBefore = reads;
             reads = counters.events(Operation.READ);
             List<CopyStatus> running = ledger.copyProgress();
-            if (!running.isEmpty()) {
+            if (!running.stream().allMatch(CopyStatus::reread)) {
                 LOG.info(
                         "Capture {}: {}",
                         name,

@@ -21,7 +21,9 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -125,7 +127,16 @@ public final class CopyCoordinator {
             action = ledger.nextCopyAction(definitionsPending);
         }
         if (!work.isEmpty()) {
-            workers.add(work, this::prepare).forEach((table, size) -> report.started(table, size.rows()));
+            Set<TableId> rereads = work.stream()
+                    .map(CopyAction.Work::copy)
+                    .filter(TableCopy::isReread)
+                    .map(TableCopy::table)
+                    .collect(Collectors.toSet());
+            workers.add(work, this::prepare).forEach((table, size) -> {
+                if (!rereads.contains(table)) {
+                    report.started(table, size.rows());
+                }
+            });
         }
         return action;
     }
@@ -213,12 +224,12 @@ public final class CopyCoordinator {
         if (end.completesCopy()) {
             mark(Operation.TABLE_COPIED, refresh.table());
         }
-        if (!end.reread()) {
+        if (!refresh.reread()) {
             LOG.info("Capture {}: refreshed {} rows of {}", name, refresh.rows(), refresh.table());
             report.finished(refresh);
         }
         ledger.announced(refresh.table());
-        if (end.reread()) {
+        if (refresh.reread()) {
             destination.afterCopy();
         }
     }
@@ -262,7 +273,7 @@ public final class CopyCoordinator {
             if (!ledger.defersMarker(table)) {
                 mark(Operation.TABLE_COPIED, table);
             }
-            report.finished(new CopyStatus(table, copy.rows(), copy.chunksDone(), copy.chunks(), true));
+            report.finished(new CopyStatus(table, copy.rows(), copy.chunksDone(), copy.chunks(), true, false));
         }
         if (!ledger.owesPass(table)) {
             skips.copyEnded(table);

@@ -23,7 +23,9 @@ public final class CopyReport {
                 new TreeMap<>(Comparator.comparing(TableId::database).thenComparing(TableId::table));
         tables.putAll(finished);
         // A copy is done when its end has been announced, since its table may need indexes after its last row.
-        running.forEach(copy -> tables.put(copy.table(), describe(copy, false, indexing.get(copy.table()))));
+        running.stream()
+                .filter(copy -> !copy.reread())
+                .forEach(copy -> tables.put(copy.table(), describe(copy, false, indexing.get(copy.table()))));
         return List.copyOf(tables.values());
     }
 

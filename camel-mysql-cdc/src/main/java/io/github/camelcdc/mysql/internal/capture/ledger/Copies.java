@@ -362,8 +362,7 @@ final class Copies {
         for (TableCopy copy = unannounced.poll(); copy != null; copy = unannounced.poll()) {
             if (!copy.cancelled) {
                 return copy.isRefresh() && !copy.isRebuild()
-                        ? new CopyAction.EndRefresh(
-                                copy.progress(), copy.isReread(), copy.completesCopy && !copy.defersMarker())
+                        ? new CopyAction.EndRefresh(copy.progress(), copy.completesCopy && !copy.defersMarker())
                         : new CopyAction.AnnounceTable(copy.progress());
             }
         }

@@ -19,7 +19,7 @@ public sealed interface CopyAction {
     record AnnounceTable(CopyStatus progress) implements CopyAction {}
 
     /** Call {@link Ledger#announced}. A refresh has no marker, unless it has read the last rows that a copy missed. */
-    record EndRefresh(CopyStatus progress, boolean reread, boolean completesCopy) implements CopyAction {}
+    record EndRefresh(CopyStatus progress, boolean completesCopy) implements CopyAction {}
 
     /** Tell the route that no table is left to copy, unless there were only refreshes, and then call {@link Ledger#closeSnapshot}. */
     record AnnounceEnd(boolean afterCopies, boolean rereadsGoOn) implements CopyAction {}

@@ -365,7 +365,8 @@ public final class TableCopy {
         long inPages = left.stream()
                 .mapToLong(chunk -> chunk.page == null ? 0 : chunk.page.delivered())
                 .sum();
-        return new CopyStatus(table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied() && !isRebuild());
+        return new CopyStatus(
+                table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied() && !isRebuild(), isReread());
     }
 
     void add(Chunk chunk) {

@@ -102,10 +102,11 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesAutom
         String found = "Rows of " + table + " changed at " + at + " without full row events: " + reason;
         return switch (onUnloggedChange) {
             case FAIL ->
-                List.of(new Stop(
-                        table,
-                        found + ". Start again with onUnloggedChange=resnapshot to copy the table anew,"
-                                + " or with onUnloggedChange=warn to go on without these rows"));
+                List.of(
+                        new Stop(
+                                table,
+                                found + ". Start again with onUnloggedChange=resnapshot to read them from the table,"
+                                        + " which may take a new copy, or with onUnloggedChange=warn to go on without these rows"));
             case RESNAPSHOT -> List.of(new Warn(table, found + ". The table is copied again"), new Recopy(table));
             case WARN ->
                 List.of(new Warn(table, found + ". The sink may now differ from the source (onUnloggedChange=warn)"));

@@ -41,6 +41,9 @@ final class PostgresViews {
                 WHEN EXISTS (SELECT FROM pg_seclabel WHERE classoid = 'pg_class'::regclass AND objoid = v.oid) THEN 'it has a security label'
                 WHEN NOT pg_has_role(v.relowner, 'USAGE')
                     THEN format('it belongs to %1$s, which takes GRANT %1$s TO %2$I', v.relowner::regrole, current_user)
+                WHEN NOT (has_schema_privilege(v.relnamespace, 'USAGE') AND has_schema_privilege(v.relowner, v.relnamespace, 'CREATE'))
+                        AND NOT (SELECT rolsuper FROM pg_roles WHERE rolname = current_user)
+                    THEN format('that takes GRANT USAGE, CREATE ON SCHEMA %s TO %s', v.relnamespace::regnamespace, v.relowner::regrole)
             END""";
 
     /**
