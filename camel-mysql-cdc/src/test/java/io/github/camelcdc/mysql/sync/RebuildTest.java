@@ -214,6 +214,31 @@ class RebuildTest extends VerifyTestBase {
     }
 
     @Test
+    @Tag("matrix")
+    void passLooksItsPagesUpByIndex() throws Exception {
+        createTables(TestTarget.Kind.POSTGRESQL, Keys.TEXT.columns);
+        capture.start().catchUp();
+        damage("ANALYZE $.leaf");
+        long before = leafsScanned();
+
+        sql("DELETE FROM root WHERE id = 1");
+        capture.catchUp();
+
+        assertThat(leafsScanned() - before)
+                .as("less than a scan for each of five pages")
+                .isLessThan(4 * ROWS);
+        assertLeafEndsEqual();
+    }
+
+    /** PostgreSQL counts a session's scans when it ends. */
+    private long leafsScanned() throws Exception {
+        capture.restart();
+        capture.catchUp();
+        return Long.parseLong(target.value(
+                "SELECT seq_tup_read FROM pg_stat_user_tables WHERE schemaname = ? AND relname = 'leaf'", database));
+    }
+
+    @Test
     void verifyPassesDuringARebuildThatHasNothingToCorrectButRepairWaits() throws Exception {
         createTables(TestTarget.Kind.POSTGRESQL, Keys.INTEGER.columns);
         sql("INSERT INTO root VALUES (500)");

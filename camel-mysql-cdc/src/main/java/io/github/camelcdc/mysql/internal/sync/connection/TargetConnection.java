@@ -74,6 +74,20 @@ public final class TargetConnection implements AutoCloseable {
         }
     }
 
+    /** Runs statements of the open transaction so that they use an index wherever there is one. */
+    public void byIndexes(String doing, Runnable statements) {
+        insistOnIndexes(doing, true);
+        statements.run();
+        insistOnIndexes(doing, false);
+    }
+
+    private void insistOnIndexes(String doing, boolean insist) {
+        run(doing, jdbc -> {
+            dialect().insistOnIndexes(jdbc, insist);
+            return true;
+        });
+    }
+
     /** As {@link #run}, for a statement that may rightly take hours, such as an ALTER. */
     public <T> T runWithoutTimeLimit(String doing, Work<T> work) {
         return run(doing, connection -> {

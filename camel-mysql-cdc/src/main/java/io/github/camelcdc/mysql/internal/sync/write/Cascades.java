@@ -51,12 +51,12 @@ final class Cascades {
                 groups.keySet().stream().flatMap(CascadeReach::tables).toList();
         connection.prepareWrites(reached.stream().map(TargetTable::name).toList());
         reached.forEach(table -> flush.accept(table.source()));
-        insistOnIndexes(true);
-        groups.forEach((reach, moves) -> {
-            CascadeReach.Step first = reach.first();
-            carryOut(first.table(), first.columns(), first.assigned(), moves);
-        });
-        insistOnIndexes(false);
+        connection.byIndexes(
+                "carry out a cascade",
+                () -> groups.forEach((reach, moves) -> {
+                    CascadeReach.Step first = reach.first();
+                    carryOut(first.table(), first.columns(), first.assigned(), moves);
+                }));
     }
 
     /** @param assigned the columns that get new values; empty if the rows are deleted */
@@ -128,13 +128,6 @@ final class Cascades {
             fitting.add(move);
         }
         return fitting;
-    }
-
-    private void insistOnIndexes(boolean insist) {
-        connection.run("carry out a cascade", jdbc -> {
-            connection.dialect().insistOnIndexes(jdbc, insist);
-            return true;
-        });
     }
 
     private static @Nullable Object[] pick(@Nullable Object[] row, List<TargetColumn> all, List<TargetColumn> some) {

@@ -191,7 +191,9 @@ final class RowStatements {
 
     /** Reads some columns of the rows with these keys. */
     void readByKey(List<TargetColumn> wanted, List<@Nullable Object[]> keys, Consumer<@Nullable Object[]> receiver) {
-        readByKey(wanted, storable(table.key(), keys), "", receiver);
+        if (!keys.isEmpty()) {
+            connection.byIndexes(doing, () -> readByKey(wanted, storable(table.key(), keys), "", receiver));
+        }
     }
 
     private void readByKey(
