@@ -254,7 +254,7 @@ final class Simulation {
         List<Logged> changes = new ArrayList<>();
         for (int left = 1 + random.nextInt(3); left > 0; left--) {
             long key = random.nextInt(KEYS);
-            long other = random.nextInt(KEYS);
+            long other = causesStopped && moves ? freeKey(rows) : random.nextInt(KEYS);
             if (cascades && random.nextInt(8) == 0) {
                 long parent = key % PARENTS;
                 rows.values().removeIf(value -> value % PARENTS == parent);
@@ -294,6 +294,13 @@ final class Simulation {
         }
         binlog.add(changes);
         states.add(rows);
+    }
+
+    private long freeKey(Map<Long, Long> rows) {
+        return random.longs(10 * KEYS, 0, KEYS)
+                .filter(key -> !rows.containsKey(key))
+                .findFirst()
+                .orElse(0);
     }
 
     private void start(Checkpoint from) {
