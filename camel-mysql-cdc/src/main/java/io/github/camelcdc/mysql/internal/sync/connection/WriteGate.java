@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class WriteGate {
     private final Map<TableId, Runnable> closed = new ConcurrentHashMap<>();
 
-    /** @param onWriter runs on each writer's thread, and returns when the writer may go on */
+    /** Closes a table. {@code onWriter} runs on each writer's thread, and returns when that writer may go on. */
     public void close(TableId table, Runnable onWriter) {
         closed.put(table, onWriter);
     }
