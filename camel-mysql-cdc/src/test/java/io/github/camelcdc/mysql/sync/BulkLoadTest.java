@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.testing.Pauses;
 import io.github.camelcdc.mysql.testing.SqlCase;
 import io.github.camelcdc.mysql.testing.TargetTestBase;
+import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import java.sql.Connection;
@@ -84,21 +85,82 @@ class BulkLoadTest extends TargetTestBase {
     }
 
     @Test
+    @Tag("every-server")
     void rowThatLoadDataWouldDropWithAWarningIsAnError() throws Exception {
         into(TestTarget.Kind.MYSQL);
         fill();
-        target.execute(
-                "CREATE DATABASE " + database,
-                "CREATE TABLE " + database
-                        + ".t (id INT PRIMARY KEY, s VARCHAR(20) CHARACTER SET utf8mb4, b VARBINARY(4), y YEAR,"
-                        + " n DECIMAL(30, 20), at DATETIME(6), own INT NOT NULL DEFAULT 7, CHECK (id <> 1000))");
-
+        long loadsBefore = loads();
+        Pauses.Watch read = capture.pauses.hold(PausePoints.Point.PAGE_READ);
         capture.start();
+        read.awaitArrival();
 
-        assertThat(awaitError("")).containsIgnoringCase("constraint");
-        target.execute("ALTER TABLE " + database + ".t DROP CHECK t_chk_1");
-        capture.catchUp();
-        assertThat(target.value("SELECT COUNT(*) FROM " + database + ".t")).isEqualTo(String.valueOf(ROWS));
+        target.execute("INSERT INTO " + database + ".t (id) VALUES (1000)");
+        read.release();
+
+        awaitError("Duplicate entry");
+        assertThat(loads()).isGreaterThan(loadsBefore);
+        target.execute("DELETE FROM " + database + ".t WHERE id = 1000");
+        assertTargetEqualsSource();
+    }
+
+    @Test
+    void textForAJsonColumnKeepsItsNumbers() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        fill();
+        sql("ALTER TABLE t DROP b, DROP y, DROP n, DROP at", "UPDATE t SET s = '[1.50]'");
+        target.execute("CREATE DATABASE " + database, "CREATE TABLE " + database + ".t (id INT PRIMARY KEY, s JSON)");
+
+        capture.start().catchUp();
+
+        assertThat(target.values("SELECT DISTINCT CONCAT(s) FROM " + database + ".t"))
+                .containsExactly("[1.50]");
+    }
+
+    @Test
+    @Tag("matrix")
+    void nullFromAStepDoesNotBecomeThePresentTime() throws Exception {
+        into(closeLater(TestTarget.of("8.4")));
+        fill();
+        sql("ALTER TABLE t ADD seen TIMESTAMP NOT NULL DEFAULT '2020-01-01 00:00:00'");
+
+        capture.start(route -> route.from(capture.uri())
+                .process(exchange -> TestCapture.eventsOf(exchange.getIn()).stream()
+                        .filter(event -> event.after().get("id").equals(1000))
+                        .forEach(event -> event.after().put("seen", null)))
+                .to(TestCapture.APPLY));
+
+        assertThat(awaitError("seen")).contains("cannot be null");
+    }
+
+    /** The server gives up the transaction that has written less. */
+    @Test
+    @Tag("matrix")
+    void deadlockInALoadIsTriedAgain() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        fill();
+        Pauses.Watch read = capture.pauses.hold(PausePoints.Point.PAGE_READ);
+        capture.with("onRouteFailure=stop").start();
+        read.awaitArrival();
+
+        try (Connection rival = target.connect()) {
+            rival.setAutoCommit(false);
+            String insert = "INSERT INTO " + database + ".t (id) VALUES ";
+            Sql.execute(
+                    rival,
+                    IntStream.range(ROWS, 5 * ROWS)
+                            .mapToObj(id -> "(" + id + ')')
+                            .collect(Collectors.joining(",", insert + "(1001),", "")));
+            read.release();
+            TestCapture.await(
+                    () -> !target.values("SELECT 1 FROM information_schema.PROCESSLIST WHERE info LIKE 'LOAD DATA%"
+                                    + database + "%' AND time > 1")
+                            .isEmpty());
+            Sql.execute(rival, insert + "(1000)");
+            rival.rollback();
+        }
+
+        assertTargetEqualsSource();
+        assertThat(logs.text()).contains("Deadlock found").doesNotContain("before_load");
     }
 
     @Test

@@ -12,7 +12,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,22 +145,16 @@ public final class QueryChannel {
         });
     }
 
-    /**
-     * Runs a LOAD DATA LOCAL statement. Whatever file the server asks for, it gets this one. Returns null if the server,
-     * or a proxy before it, refuses the statement without asking for a file.
-     */
-    public @Nullable Outcome upload(String sql, Upload content) throws SQLException {
+    /** Runs a LOAD DATA LOCAL statement. Whatever file the server asks for, it gets this one. */
+    public Outcome upload(String sql, Upload content) throws SQLException {
         return converse(() -> {
-                    send(Command.query(sql, capabilities));
-                    if (!replies.asksForFile()) {
-                        return Optional.<Outcome>empty();
-                    }
-                    UploadedFile file = new UploadedFile(out);
-                    content.writeTo(file);
-                    replies.expectAfter(file.end());
-                    return Optional.of(replies.outcome());
-                })
-                .orElse(null);
+            send(Command.query(sql, capabilities));
+            return replies.outcomeOfLoad(() -> {
+                UploadedFile file = new UploadedFile(out);
+                content.writeTo(file);
+                return file.end();
+            });
+        });
     }
 
     /**
@@ -179,7 +172,7 @@ public final class QueryChannel {
         T read(Prepared statement) throws IOException, SQLException;
     }
 
-    private interface Conversation<T> {
+    interface Conversation<T> {
         T run() throws IOException, SQLException;
     }
 

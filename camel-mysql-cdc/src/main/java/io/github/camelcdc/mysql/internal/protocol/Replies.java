@@ -60,7 +60,7 @@ final class Replies {
     }
 
     /** Like {@link #expect}, after sending several packets, of which the last had this number. */
-    void expectAfter(int lastSent) {
+    private void expectAfter(int lastSent) {
         packets.expectReply(lastSent);
         moreReplies = false;
         pending = true;
@@ -143,24 +143,26 @@ final class Replies {
         }
     }
 
-    /** Reads the first reply to LOAD DATA LOCAL. Returns false if that is an error after which the connection still works. */
-    boolean asksForFile() throws IOException, SQLException {
-        try {
-            if ((next().get() & 0xff) != NULL_MARK) {
-                throw damaged("it does not ask for the file");
-            }
-            return true;
-        } catch (SQLException e) {
-            if (pending) {
-                throw e;
-            }
-            return false;
+    /**
+     * Reads the replies to LOAD DATA LOCAL. A proxy may answer by itself, without asking for the file.
+     *
+     * @param upload sends the file, and returns the number of its last packet
+     */
+    QueryChannel.Outcome outcomeOfLoad(QueryChannel.Conversation<Integer> upload) throws IOException, SQLException {
+        ByteBuffer first = next();
+        if (first.get(first.position()) != (byte) NULL_MARK) {
+            return outcomeIn(first);
         }
+        expectAfter(upload.run());
+        return outcome();
     }
 
     /** Reads the whole reply to a statement without a result set. Its rows are those that it matched or changed. */
     QueryChannel.Outcome outcome() throws IOException, SQLException {
-        ByteBuffer packet = next();
+        return outcomeIn(next());
+    }
+
+    private QueryChannel.Outcome outcomeIn(ByteBuffer packet) throws IOException {
         if (packet.remaining() < OK_LENGTH || packet.get() != OK) {
             throw damaged("it does not confirm the statement");
         }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads rows with LOAD DATA LOCAL, which costs the server less than INSERT. That statement turns errors into warnings,
- * and goes on. So after any warning the rows are rolled back, and left to INSERT, which names the fault or takes them.
+ * and goes on. So after any warning or error the rows are rolled back, and left to INSERT, which names the fault or takes them.
  * For one thread at a time.
  */
 final class LoadData {
@@ -38,9 +38,12 @@ final class LoadData {
     private static final Set<ColumnType> FOR_INSERT =
             EnumSet.of(ColumnType.BLOB, ColumnType.BIT, ColumnType.GEOMETRY, ColumnType.VECTOR);
 
+    /** The errors of ProxySQL, MySQL 5.7, MySQL 8 and MariaDB that forbid the statement for all tables. */
+    private static final Set<Integer> REFUSALS = Set.of(1047, 1148, 3948, 4166);
+
     private final QueryChannel channel;
 
-    /** The tables whose rows have raised a warning, and would probably do so again. */
+    /** The tables whose rows have raised a warning or an error, and would probably do so again. */
     private final Set<TableId> warned = new HashSet<>();
 
     private boolean refused;
@@ -60,6 +63,27 @@ final class LoadData {
             return false;
         }
         channel.run("SAVEPOINT before_load");
+        SQLException fault = null;
+        try {
+            if (loadsCleanly(table, columns, rows)) {
+                return true;
+            }
+        } catch (SQLException e) {
+            fault = e;
+            refused = REFUSALS.contains(e.getErrorCode());
+        }
+        try {
+            channel.run("ROLLBACK TO SAVEPOINT before_load");
+        } catch (SQLException e) {
+            // A deadlock or a lost connection has ended the whole transaction.
+            throw fault != null ? fault : e;
+        }
+        warned.add(table);
+        return false;
+    }
+
+    private boolean loadsCleanly(TableId table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
+            throws SQLException {
         for (int from = 0; from < rows.size(); from += MOST_ROWS) {
             List<@Nullable Object[]> piece = rows.subList(from, Math.min(rows.size(), from + MOST_ROWS));
             QueryChannel.Outcome outcome = channel.upload(statement(table, columns), file -> {
@@ -69,10 +93,7 @@ final class LoadData {
                 }
                 out.flush();
             });
-            if (outcome == null || outcome.rows() != piece.size() || outcome.warnings() > 0) {
-                refused = outcome == null;
-                warned.add(table);
-                channel.run("ROLLBACK TO SAVEPOINT before_load");
+            if (outcome.rows() != piece.size() || outcome.warnings() > 0) {
                 return false;
             }
         }
@@ -99,15 +120,17 @@ final class LoadData {
     private static boolean isPrintable(List<TargetColumn> columns, @Nullable Object[] row) {
         for (int i = 0; i < row.length; i++) {
             Object value = row[i];
-            if (value != null && !isPrintable(columns.get(i).source(), value)) {
+            TargetColumn column = columns.get(i);
+            // In a TIMESTAMP that takes no NULL, LOAD DATA stores the present time without a warning.
+            if (value == null ? !column.source().nullable() : !isPrintable(column, value)) {
                 return false;
             }
         }
         return true;
     }
 
-    private static boolean isPrintable(Column column, Object value) {
-        return switch (column.type()) {
+    private static boolean isPrintable(TargetColumn column, Object value) {
+        return switch (ParsedText.typeOf(column)) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, YEAR ->
                 value instanceof Integer || value instanceof Long || value instanceof BigInteger;
             case DECIMAL -> value instanceof BigDecimal;
@@ -115,12 +138,12 @@ final class LoadData {
             case DATE, DATETIME, TIMESTAMP, TIME ->
                 value instanceof String || value instanceof Temporal || value instanceof Duration;
             case JSON -> value instanceof String document && JsonNumbers.areReadExactly(document);
-            default -> holdsBytes(column) ? value instanceof byte[] : value instanceof String;
+            default -> holdsBytes(column.source()) ? value instanceof byte[] : value instanceof String;
         };
     }
 
     private static String print(TargetColumn column, Object value) {
-        ColumnType type = column.source().type();
+        ColumnType type = ParsedText.typeOf(column);
         Object bound = MySqlValues.bindable(column.source(), value);
         if (bound instanceof String text) {
             return type == ColumnType.JSON ? JsonEscapes.valid(text) : text;
