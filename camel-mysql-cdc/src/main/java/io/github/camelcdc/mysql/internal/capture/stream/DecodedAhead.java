@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.binlog.Entry;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.read.RowChange;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.internal.value.RowDecoder;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -13,6 +14,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes row events on the binlog reader's thread, while the stream's thread is still running the route over earlier
@@ -23,7 +25,8 @@ public final class DecodedAhead {
     /** Rows wait here until their transaction has arrived whole. The rest of a large one is left to the stream. */
     private static final long MOST_BYTES = 6 << 20;
 
-    private static final int BYTES_PER_SLOT = 64;
+    /** Keeps the decoders of dropped tables from piling up. */
+    private static final int MOST_TABLES = 4096;
 
     @SuppressWarnings("ArrayRecordComponent") // The array's identity stands for its event.
     private record Decoded(Offset offset, byte[] event, RowDecoder decoder, List<RowChange> changes, long bytes) {}
@@ -40,16 +43,23 @@ public final class DecodedAhead {
         }
         byte[] event = rows.images().data();
         long room = MOST_BYTES - waitingBytes.get();
-        long bytes = 3L * event.length;
+        long bytes = event.length;
         List<RowChange> changes = new ArrayList<>();
-        for (; bytes < room; bytes += (long) BYTES_PER_SLOT * rows.layout().types().length) {
+        while (bytes < room) {
             if (!rows.images().hasMore()) {
                 waitingBytes.addAndGet(bytes);
                 waiting.add(new Decoded(rows.offset(), event, decoder, changes, bytes));
                 return;
             }
-            changes.add(RowChange.read(rows, decoder));
+            RowChange change = RowChange.read(rows, decoder);
+            changes.add(change);
+            // The event's length says little, since labels and compressed columns grow as they are decoded.
+            bytes += sizeOf(change.before()) + sizeOf(change.after());
         }
+    }
+
+    private static long sizeOf(@Nullable Object @Nullable [] row) {
+        return row == null ? 0 : RowCodec.sizeOf(row);
     }
 
     /** The changes of a row event. Called by the stream's thread, in the binlog's order. */
@@ -63,6 +73,9 @@ public final class DecodedAhead {
             if (next.event() == rows.images().data() && next.decoder() == decoder) {
                 return next.changes().iterator();
             }
+        }
+        if (lastDecoders.size() > MOST_TABLES) {
+            lastDecoders.clear();
         }
         lastDecoders.put(rows.table(), decoder);
         return new Iterator<>() {
