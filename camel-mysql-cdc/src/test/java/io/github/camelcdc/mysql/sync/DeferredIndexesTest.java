@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcdc.mysql.MySqlCdcEndpoint;
 import io.github.camelcdc.mysql.MySqlCdcInspector;
 import io.github.camelcdc.mysql.internal.PausePoints;
@@ -10,6 +11,7 @@ import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.Verification;
 import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Pauses;
+import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
@@ -324,6 +326,80 @@ class DeferredIndexesTest extends VerifyTestBase {
         capture.start();
         assertComplete("by_code", "by_n", "by_parent");
         assertThat(logs.text()).contains("built by_code").doesNotContain("tried again");
+    }
+
+    @OnBothDialects
+    @Tag("matrix")
+    void sharedTableKeepsItsUniqueIndexAndGetsTheOthers(TestTarget.Kind kind) throws Exception {
+        createTables(kind, COLUMNS + ", UNIQUE by_code (code), KEY by_n (n, code)");
+        Pauses.Watch build = capture.pauses.hold(PausePoints.Point.INDEXES_MISSING);
+        capture.with("tables=" + database + ".big&rowFilters=*.big WHERE id < 500")
+                .start();
+        build.awaitArrival();
+        assertThat(indexes("big")).containsExactly("by_code");
+
+        TestCapture other = closeLater(new TestCapture(server, database, directory))
+                .named("b")
+                .into(target);
+        other.with("tables=" + database + ".big&rowFilters=*.big WHERE id >= 500")
+                .start()
+                .catchUp();
+        sql("ALTER TABLE big ADD extra INT", "UPDATE big SET n = id");
+        build.release();
+
+        other.catchUp();
+
+        capture.catchUp();
+        target.assertEquals(server, database, "big");
+        assertThat(indexes("big")).containsExactly("by_code", "by_n");
+    }
+
+    @OnBothDialects
+    @Tag("matrix")
+    void smallPoolCarriesChangesBesideABuildAndGetsItsSettingsBack(TestTarget.Kind kind) throws Exception {
+        createTables(kind, COLUMNS + ", " + INDEXES);
+        HikariDataSource pool = closeLater(new HikariDataSource());
+        pool.setJdbcUrl(target.url(target.port()));
+        pool.setUsername(target.superuser());
+        pool.setMaximumPoolSize(2);
+        Pauses.Watch build = capture.pauses.hold(PausePoints.Point.INDEXES_MISSING);
+        capture.with("targetUrl", null)
+                .with("targetUsername", null)
+                .with("targetDataSource=#pool")
+                .bean("pool", pool)
+                .start();
+        build.awaitArrival();
+
+        sql("ALTER TABLE small ADD w INT", "DELETE FROM big WHERE id = 1");
+        TestCapture.await(() -> count("big") == ROWS - 1);
+        build.release();
+
+        assertComplete("by_code", "by_n", "by_parent");
+        capture.stop();
+        String setting = target.isPostgres() ? "SHOW maintenance_work_mem" : "SELECT @@lock_wait_timeout";
+        try (Connection one = pool.getConnection();
+                Connection other = pool.getConnection()) {
+            for (Connection connection : List.of(one, other)) {
+                assertThat(Sql.<String>one(connection, setting, row -> row.getString(1)))
+                        .isEqualTo(target.value(setting));
+            }
+        }
+    }
+
+    @Test
+    @Tag("matrix")
+    void idleConnectionsOfBuildsDoNotEachCostAnAttemptAfterAnOutage() throws Exception {
+        createTables(TestTarget.Kind.POSTGRESQL, COLUMNS + ", " + INDEXES + ", KEY by_x (n)");
+        Proxy toTarget = proxyTheTarget();
+        Proxy toSource = closeLater(new Proxy(server.port()));
+        capture.with("port=" + toSource.port()).start().catchUp();
+
+        toTarget.cut();
+        toSource.cut();
+        capture.awaitStatus(status -> status.reconnects() > 0);
+
+        assertTargetEqualsSource();
+        assertThat(capture.status().reconnects()).isLessThanOrEqualTo(2);
     }
 
     private void createTables(TestTarget.Kind kind, String definition) {

@@ -200,7 +200,7 @@ final class SmallTables {
                         .wholeRange(
                                 member.page().range(),
                                 (int) Math.min(parts.throttle().pageLimit(), Math.max(LEAST_LIMIT, 2 * size.rows())),
-                                parts.memory().pageBytes() * size.bytes() / estimated,
+                                parts.memory().pageBytes() * size.bytes() / Math.max(1, estimated),
                                 rows -> read.put(member.page(), rows)));
             }
         }

@@ -76,13 +76,14 @@ record DeferredIndexes(DdlRunner runner, TableSteps steps) {
         }
     }
 
-    /** Gives a table that is still empty all its indexes, so that the target refuses a row that does not suit one when that row comes. */
+    /** Builds all of a table's indexes at once, on this thread. A unique index that other captures may rely on stays in place meanwhile. */
     void restore(TableRecord record) {
         StoredTable table = record.current();
         alter(
                 table,
                 secondaryOf(table, runner.ddl()).stream()
                         .filter(index -> runner.ddl().indexBuilds().canDefer(table.layout(runner.ddl()), index))
+                        .filter(index -> !(index.unique() && record.scope().isFiltered()))
                         .toList(),
                 List.of());
         StoredTable whole = table;

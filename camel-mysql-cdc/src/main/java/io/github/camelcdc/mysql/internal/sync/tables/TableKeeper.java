@@ -101,6 +101,11 @@ record TableKeeper(
             }
             runner.connection().rollback();
         }
+        TableRecord record = runner.entries().of(source);
+        if (!outdated && record != null && record.table().indexesDeferred()) {
+            // Its unique indexes were left to a later pass, and that pass has filled a staging table instead.
+            new DeferredIndexes(runner, steps).restore(record);
+        }
     }
 
     private void indexForCascades(TableId source) {

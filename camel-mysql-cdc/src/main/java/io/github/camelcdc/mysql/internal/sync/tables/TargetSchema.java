@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.tables;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.stream.CascadeSink.ColumnPresence;
@@ -267,6 +268,10 @@ public final class TargetSchema implements TargetTables {
             database.noteChangeOfDefinition();
             session = new Session(plans, ledger, entries, new LinkedHashSet<>(), firstStart);
             return firstStart || !records.lastStatement(connection).equals(TableRecords.textOf(ledger.position()));
+        } catch (UnavailableException e) {
+            // Otherwise each idle connection that an outage has broken would cost an attempt of its own.
+            database.closeIdle();
+            throw e;
         }
     }
 
@@ -415,6 +420,7 @@ public final class TargetSchema implements TargetTables {
         if (record != null
                 && (record.staging() != null
                         || record.rows() != TableRecord.Rows.COMPLETE
+                        || record.table().indexesDeferred()
                         || !record.scope().equals(session().plans().scopeOf(table)))) {
             run(keeper -> keeper.endCopy(table, outdated));
         }
