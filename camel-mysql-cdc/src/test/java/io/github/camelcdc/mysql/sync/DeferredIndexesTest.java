@@ -203,6 +203,8 @@ class DeferredIndexesTest extends VerifyTestBase {
             capture.awaitStatus(status -> status.phase() == CaptureStatus.Phase.STREAMING);
         }
         assertComplete("by_n", "by_p", "by_code", "by_a", "by_b");
+        assertThat(count("big WHERE MATCH (a) AGAINST ('words' IN BOOLEAN MODE) AND NOT MATCH (b) AGAINST ('words')"))
+                .isEqualTo(ROWS);
         assertThat(capture.status().lastError()).isNull();
     }
 
@@ -261,9 +263,10 @@ class DeferredIndexesTest extends VerifyTestBase {
         assertThat(capture.events("READ")).hasSize(ROWS + 10);
     }
 
-    @OnBothDialects
+    @ParameterizedTest
+    @CsvSource({"MYSQL,false", "POSTGRESQL,false", "MYSQL,true", "POSTGRESQL,true"})
     @Tag("matrix")
-    void uniqueIndexWaitsForThePassThatRemovesAStaleDuplicate(TestTarget.Kind kind) throws Exception {
+    void uniqueIndexWaitsForThePassThatRemovesAStaleDuplicate(TestTarget.Kind kind, boolean staged) throws Exception {
         createTables(kind, COLUMNS + ", UNIQUE by_code (code), KEY by_n (n), KEY by_parent (parent)");
         sql(
                 "CREATE TABLE middle (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES small (id) ON DELETE CASCADE)",
@@ -275,7 +278,13 @@ class DeferredIndexesTest extends VerifyTestBase {
         build.awaitArrival();
         sql("DELETE FROM small WHERE id = 2", "INSERT INTO big VALUES (5000, 2, 0, 1)");
         TestCapture.await(() -> count("big") == ROWS + 1);
+        Pauses.Watch pass = capture.pauses.hold(PausePoints.Point.PAGE_OPENED);
         build.release();
+        pass.awaitArrival();
+        if (staged) {
+            sql("ALTER TABLE big DROP PRIMARY KEY, ADD k INT AUTO_INCREMENT PRIMARY KEY");
+        }
+        pass.release();
 
         capture.catchUp();
         target.assertEquals(server, database, "big");
@@ -289,6 +298,10 @@ class DeferredIndexesTest extends VerifyTestBase {
     void documentedGrantsSufficeAndTheIndexForCascadesIsNotBuiltTwice(TestTarget.Kind kind, boolean mayAlter)
             throws Exception {
         createTables(kind, COLUMNS + ", " + INDEXES);
+        if (kind == TestTarget.Kind.MYSQL) {
+            // INNODB_INDEXES can fail on the fulltext indexes of other tests.
+            into(closeLater(new TestTarget(kind)));
+        }
         String account = "etl_" + database;
         target.execute("CREATE USER " + account);
         if (target.isPostgres()) {
