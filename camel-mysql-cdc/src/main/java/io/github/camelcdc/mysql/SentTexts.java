@@ -18,7 +18,7 @@ sealed interface SentTexts {
         return exchange.getProperty(PROPERTY) instanceof SentTexts sent ? sent : null;
     }
 
-    /** @param likelyIndex where in a batch to look first */
+    /** The event that a body was made from, or null. In a batch it looks at {@code likelyIndex} first. */
     @Nullable
     Event eventOf(@Nullable Object body, int likelyIndex);
 
