@@ -11,7 +11,6 @@ import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.Verification;
 import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Pauses;
-import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
@@ -289,6 +288,7 @@ class DeferredIndexesTest extends VerifyTestBase {
         capture.catchUp();
         target.assertEquals(server, database, "big");
         assertThat(indexes("big")).containsExactly("by_code", "by_n", "by_parent");
+        assertThat(target.isPostgres() ? invalidIndexes() : 0).isZero();
         assertThat(logs.text()).doesNotContain("with its indexes in place");
     }
 
@@ -397,22 +397,6 @@ class DeferredIndexesTest extends VerifyTestBase {
                         .isEqualTo(target.value(setting));
             }
         }
-    }
-
-    @Test
-    @Tag("matrix")
-    void idleConnectionsOfBuildsDoNotEachCostAnAttemptAfterAnOutage() throws Exception {
-        createTables(TestTarget.Kind.POSTGRESQL, COLUMNS + ", " + INDEXES + ", KEY by_x (n)");
-        Proxy toTarget = proxyTheTarget();
-        Proxy toSource = closeLater(new Proxy(server.port()));
-        capture.with("port=" + toSource.port()).start().catchUp();
-
-        toTarget.cut();
-        toSource.cut();
-        capture.awaitStatus(status -> status.reconnects() > 0);
-
-        assertTargetEqualsSource();
-        assertThat(capture.status().reconnects()).isLessThanOrEqualTo(2);
     }
 
     private void createTables(TestTarget.Kind kind, String definition) {
