@@ -25,9 +25,17 @@ import org.junit.jupiter.api.Test;
 class ReleasedNamesTest extends CaptureTestBase {
     /** Lines of the fixture, and what replaces them. CHANGELOG.md has an upgrade step for each. */
     private static final Map<String, String> CHANGED = Map.of(
-            "option maskKey", "option maskSecret",
-            "kamelet property maskKey", "kamelet property maskSecret",
-            "option includeCascades default false", "option includeCascades default true");
+            "option maskKey",
+            "option maskSecret",
+            "kamelet property maskKey",
+            "kamelet property maskSecret",
+            // The default is still json, but for a capture with a target, which the released Kamelet could not have.
+            "kamelet property outputFormat default json",
+            "kamelet property outputFormat default ",
+            "kamelet requires host name password tables username",
+            "kamelet requires host name tables username",
+            "option includeCascades default false",
+            "option includeCascades default true");
 
     private static final String COMPONENT_JSON = "/META-INF/io/github/camelcdc/mysql/mysql-cdc.json";
 

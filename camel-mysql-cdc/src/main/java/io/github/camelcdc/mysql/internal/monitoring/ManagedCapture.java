@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.monitoring;
 
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
+import io.github.camelcdc.mysql.model.CaptureStatus.TableBehind;
 import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.Verification;
@@ -72,6 +73,8 @@ final class ManagedCapture {
         List<FailingEvent> getFailingEvents();
 
         List<String> getNeedsRepair();
+
+        List<TableBehind> getBehind();
     }
 
     private ManagedCapture() {}
@@ -260,6 +263,11 @@ final class ManagedCapture {
         @Override
         public List<String> getNeedsRepair() {
             return recent.get().needsRepair();
+        }
+
+        @Override
+        public List<TableBehind> getBehind() {
+            return recent.get().behind();
         }
     }
 }

@@ -70,7 +70,7 @@ final class KeyedFold extends Fold {
             Map<String, Object> last = images.last;
             if (last == null || (first != null && movesUniqueValue(first, last))) {
                 deleted.add(shaper.toFind(table.key(), images.any));
-            } else if (updates != null && first != null && updates.take(first, last)) {
+            } else if (updates != null && first != null && first.size() == last.size() && updates.take(first, last)) {
                 continue;
             }
             if (last != null) {
@@ -118,12 +118,10 @@ final class KeyedFold extends Fold {
     }
 
     private boolean movesUniqueValue(Map<String, Object> first, Map<String, Object> last) {
-        if (first.size() < last.size()) {
-            // The row was deleted by its key alone, so its old values are unknown.
-            return true;
-        }
         for (String column : table.uniqueColumns()) {
-            if (!Objects.deepEquals(first.get(column), last.get(column))) {
+            // The old value is unknown if the row was deleted by its key alone.
+            if (first.containsKey(column) != last.containsKey(column)
+                    || !Objects.deepEquals(first.get(column), last.get(column))) {
                 return true;
             }
         }
