@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.cutover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -146,23 +147,6 @@ class WaitTest extends WaitTestBase {
     }
 
     @Tag("matrix")
-    @ParameterizedTest
-    @CsvSource({"--skip-log-bin, log_bin", "--binlog-do-db=other, binlog-do-db"})
-    void targetThatLogsNoWritesIsComparedInThePause(String option, String fix) throws Exception {
-        TestTarget own = closeLater(TestTarget.of("mariadb"));
-        own.server().restart(option);
-        into(own);
-        capture.start().catchUp();
-        Waiting cutover = new Waiting().awaitReady();
-        assertThat(cutover.milestones.get(0).notes()).singleElement().asString().contains(fix);
-
-        damage("DELETE FROM $.line WHERE id = 1");
-        makeSourceReadOnly();
-
-        assertThat(cutover.refusal()).hasMessageContaining("line (1 missing");
-    }
-
-    @Tag("matrix")
     @Test
     void lossIsRefusedBeforeReadyOrAsSoonAsItArises() throws Exception {
         Waiting cutover = ready(TestTarget.Kind.POSTGRESQL);
@@ -194,6 +178,45 @@ class WaitTest extends WaitTestBase {
 
     @Tag("matrix")
     @Test
+    void collationOutsideTheKeyIsChangedBeforeThePause() throws Exception {
+        assumeTrue(List.of("8.0", "8.4", "9").contains(server.flavour()));
+        String text = " VARCHAR(20) COLLATE utf8mb4_0900_ai_ci";
+        sql(
+                "CREATE TABLE member (id INT PRIMARY KEY, mail" + text + " UNIQUE)",
+                "CREATE TABLE post (id INT PRIMARY KEY, mail" + text
+                        + ", FOREIGN KEY (mail) REFERENCES member (mail) ON DELETE CASCADE ON UPDATE CASCADE)",
+                "CREATE TABLE nick (id INT PRIMARY KEY, name" + text + " UNIQUE)",
+                "CREATE TABLE tag (name" + text + " PRIMARY KEY)",
+                "INSERT INTO member VALUES (1, 'jose'), (2, 'ann'), (3, 'ann ')",
+                "INSERT INTO post VALUES (1, 'JOSÉ'), (2, 'jose'), (3, 'Ann'), (4, 'ann ')",
+                "INSERT INTO nick VALUES (1, 'a')");
+        Waiting abandoned = ready(TestTarget.Kind.MARIADB);
+        assertThat(abandoned.milestones.get(0).notes())
+                .singleElement()
+                .asString()
+                .contains("rewrites " + database + ".tag in full");
+        abandoned.close();
+
+        sql(
+                "UPDATE member SET mail = 'Joe' WHERE id = 1",
+                "DELETE FROM member WHERE id = 2",
+                "ALTER TABLE nick MODIFY name VARCHAR(30) COLLATE utf8mb4_0900_bin",
+                "INSERT INTO nick VALUES (2, 'A')",
+                "DROP TABLE tag");
+        assertTargetEqualsSource();
+        capture.restart();
+        capture.catchUp();
+
+        Waiting cutover = new Waiting().awaitReady();
+        assertThat(cutover.milestones.get(0).notes()).isEmpty();
+        makeSourceReadOnly();
+        assertThat(cutover.result().foreignKeys()).hasSize(4);
+        assertThatThrownBy(() -> damage("INSERT INTO $.member VALUES (9, 'JOE')"))
+                .hasMessageContaining("Duplicate");
+    }
+
+    @Tag("matrix")
+    @Test
     void validationBlocksNoWriterAndIsResumed() throws Exception {
         Waiting cutover = ready(TestTarget.Kind.POSTGRESQL);
         Pauses.Watch handedOver = capture.pauses.hold(PausePoints.Point.HANDED_OVER);
@@ -215,7 +238,7 @@ class WaitTest extends WaitTestBase {
 
     @Tag("matrix")
     @Test
-    void accountThatMayNotReadTheTargetsBinlogComparesInThePause() throws Exception {
+    void accountThatMayUseNeitherBinlogNorTriggersComparesInThePause() throws Exception {
         into(TestTarget.Kind.MYSQL);
         String account = "w" + database;
         damage(
@@ -250,11 +273,5 @@ class WaitTest extends WaitTestBase {
         into(kind);
         capture.start().catchUp();
         return new Waiting().awaitReady();
-    }
-
-    private List<String> watchTriggers() {
-        return target.values(
-                "SELECT trigger_name FROM information_schema.triggers WHERE trigger_name LIKE 'mysql_cdc_watch%' AND trigger_schema = ?",
-                database);
     }
 }

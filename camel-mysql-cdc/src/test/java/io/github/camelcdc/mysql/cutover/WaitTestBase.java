@@ -108,6 +108,12 @@ abstract class WaitTestBase extends VerifyTestBase {
                 "INSERT INTO visit VALUES (1), (1)");
     }
 
+    protected List<String> watchTriggers() {
+        return target.values(
+                "SELECT trigger_name FROM information_schema.triggers WHERE trigger_name LIKE 'mysql_cdc_watch%' AND trigger_schema = ?",
+                database);
+    }
+
     /** Writes to the target in a way that the server does not show. */
     protected void damageUnseen(String statement) {
         damage(target.isPostgres() ? "SET mysql_cdc.session = 'on'" : "SET sql_log_bin = 0", statement);

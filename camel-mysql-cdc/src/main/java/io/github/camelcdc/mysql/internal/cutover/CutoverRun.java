@@ -119,7 +119,7 @@ public final class CutoverRun {
         }
         preparation.plan(rows.schemaChanges(), 0);
         Verification result;
-        try (TargetWrites others = new TargetWrites(session, request.onForeignWrite())) {
+        try (TargetWrites others = new TargetWrites(session, request.waits(), request.onForeignWrite())) {
             result = new Pause(verifier, session, rows, others, source, preparation)
                     .run(openAtStart, source::requireNoWriteSoFar);
         }
@@ -141,7 +141,7 @@ public final class CutoverRun {
             awaitTarget(() -> {});
         } while (!preparation.plan(schemaChanges, 0));
         Verification result;
-        try (TargetWrites others = new TargetWrites(session, request.onForeignWrite())) {
+        try (TargetWrites others = new TargetWrites(session, request.waits(), request.onForeignWrite())) {
             result = new Wait(new Pause(verifier, session, rows, others, source, preparation), readOnly, milestones)
                     .run();
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.read.DefinitionReader;
 import io.github.camelcdc.mysql.internal.read.SourceConnection;
 import io.github.camelcdc.mysql.internal.read.SourceTables;
@@ -22,6 +23,7 @@ import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
+import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
 import io.github.camelcdc.mysql.internal.sync.records.EarlyAdditions;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
@@ -34,6 +36,7 @@ import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
 import io.github.camelcdc.mysql.model.Verification;
 import java.math.BigInteger;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -45,9 +48,14 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes a target fit for the application, by one {@link HandoverPlan}. Doing it again does no harm, whatever has been written since. */
 final class Handover {
+    private static final Logger LOG = LoggerFactory.getLogger(CutoverRun.class);
+    private static final Duration BETWEEN_TRIES = Duration.ofSeconds(5);
+
     /** About what the server takes for an ALTER that changes only the catalog. */
     private static final Duration PER_STATEMENT = Duration.ofMillis(15);
 
@@ -62,6 +70,7 @@ final class Handover {
     private final WayBackRecorder recorder;
     private final Map<String, BigInteger> counters = new LinkedHashMap<>();
     private List<HandoverPlan.Step> validation = List.of();
+    private List<HandoverPlan.Step> leftOfWatch = List.of();
     private Duration rehearsal = Duration.ZERO;
 
     private Handover(VerifySession session, Migration migration, List<StoredObject> objects, HandoverPlan plan) {
@@ -172,16 +181,14 @@ final class Handover {
         EarlyAdditions notes = new EarlyAdditions(TableRecords.beside(progress.location(), progress.capture()));
         try (TargetConnection connection = endpoints.database().connect()) {
             for (HandoverPlan.EarlyStep step : early) {
-                notes.note(connection, step.table(), step.undo());
                 session.sides().pausePoints().reached(PausePoints.Point.EARLY_STEP);
-                if (sourceChanged.getAsBoolean()) {
+                if (!notes.add(
+                        connection,
+                        step.table(),
+                        step.undo(),
+                        sourceChanged,
+                        () -> runner.take(List.of(step.step())))) {
                     break;
-                }
-                runner.take(List.of(step.step()));
-                // The sync may have followed a schema change, and cleared the note, just before the step began.
-                if (!notes.isNoted(connection, step.table())) {
-                    notes.note(connection, step.table(), step.undo());
-                    notes.undo(connection, step.table());
                 }
             }
         }
@@ -221,7 +228,14 @@ final class Handover {
 
     /** Sets the counters, and takes the steps that the application needs. */
     void handOver() {
-        TargetWrites.unwatch(endpoints.database(), session);
+        List<HandoverPlan.Step> removal = TargetWrites.removal(
+                endpoints.database(), session, migration.tables().stream().map(Migration.Table::name));
+        leftOfWatch = removal.stream()
+                .filter(step -> step.stage() == HandoverPlan.Stage.VALIDATION)
+                .toList();
+        runner.takeAside(removal.stream()
+                .filter(step -> step.stage() != HandoverPlan.Stage.VALIDATION)
+                .toList());
         raiseCounters();
         List<HandoverPlan.Step> steps = plan.steps();
         runner.take(steps.stream()
@@ -246,6 +260,7 @@ final class Handover {
             wayBack = recorder.finish(connection);
         }
         runner.takeSlow(validation);
+        removeRestOfWatch();
         differences.forEach(plan::add);
         Set<String> lostKeys = plan.losses().stream()
                 .filter(loss -> loss.kind() == LossKind.FOREIGN_KEYS)
@@ -265,6 +280,25 @@ final class Handover {
                         .map(each -> new Cutover.Omission(each.kind(), each.name(), each.advice()))
                         .toList(),
                 wayBack);
+    }
+
+    /** A trigger cannot be dropped while a transaction uses its table. One that stayed would fail once its definer is gone. */
+    private void removeRestOfWatch() {
+        while (true) {
+            try {
+                runner.takeAside(leftOfWatch);
+                return;
+            } catch (UnavailableException e) {
+                if (!(e.getCause() instanceof SQLException cause)
+                        || endpoints.database().dialect().classify(cause) != TargetFault.CONTENTION) {
+                    throw e;
+                }
+                LOG.info(
+                        "Capture {}: an open transaction on the target keeps the triggers named mysql_cdc_watch_... from being dropped. Trying again",
+                        session.settings().name());
+                session.sides().stop().sleep(BETWEEN_TRIES.toMillis());
+            }
+        }
     }
 
     private List<Migration.Table> countedTables() {

@@ -70,6 +70,13 @@ final class StepRunner {
         }
     }
 
+    /** As {@link #take}, for steps whose refusal does not belong in the plan. */
+    void takeAside(List<HandoverPlan.Step> steps) {
+        if (!steps.isEmpty()) {
+            new StepRunner(database, threads, new HandoverPlan()).take(steps);
+        }
+    }
+
     /** Takes steps that read whole tables, each in a transaction of its own. */
     void takeSlow(List<HandoverPlan.Step> steps) {
         inLanes(steps, FEW_LANES);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,8 +32,9 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
     private Map<TableId, List<TableId>> sources = Map.of();
     private long redefinitions;
     private boolean leftTraces;
+    private @Nullable TargetConnection second;
 
-    TargetWrites(VerifySession session, Runnable onWrite) {
+    TargetWrites(VerifySession session, boolean waits, Runnable onWrite) {
         this.onWrite = onWrite;
         this.session = session;
         TargetDatabase database = session.sides().database();
@@ -41,7 +43,12 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
                 session.progressTable().location(),
                 session.settings().name(),
                 session.threads(),
-                session.sides().stop());
+                session.sides().stop(),
+                waits,
+                () -> {
+                    second = database.connect();
+                    return second.run("watch for other writers", jdbc -> jdbc);
+                });
         this.connection = database.connect();
         this.watch = connection.run(
                 "watch for other writers",
@@ -49,18 +56,21 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
         connection.rollback();
     }
 
-    /** Removes from the target what a watch has added to it. */
-    static void unwatch(TargetDatabase database, VerifySession session) {
-        List<HandoverPlan.Step> steps;
+    /** The steps that remove what a watch has added to some of the target's databases. */
+    static List<HandoverPlan.Step> removal(TargetDatabase database, VerifySession session, Stream<TableId> tables) {
+        Set<String> databases = tables.map(TableId::database).collect(Collectors.toSet());
         try (TargetConnection connection = database.connect()) {
-            steps = connection.run(
+            return connection.run(
                     "look for the cut-over's triggers",
                     jdbc -> connection
                             .dialect()
                             .handover()
-                            .unwatch(jdbc, session.settings().name()));
+                            .unwatch(
+                                    jdbc,
+                                    session.progressTable().location(),
+                                    session.settings().name(),
+                                    databases));
         }
-        take(database, session, steps);
     }
 
     @Override
@@ -118,10 +128,13 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
     @Override
     public void close() {
         connection.close();
+        if (second != null) {
+            second.close();
+        }
         if (leftTraces) {
             try (TargetDatabase database =
                     Products.database(session.sides().database().settings())) {
-                unwatch(database, session);
+                take(database, session, removal(database, session, sources.keySet().stream()));
             } catch (CaptureException e) {
                 LOG.warn(
                         "Capture {}: the triggers named mysql_cdc_watch_... stay on the target until the cut-over, and do no harm: {}",

@@ -26,6 +26,9 @@ import java.util.stream.Collectors;
 /** Reads the views, routines, triggers, events and sequences of a MySQL or MariaDB server. */
 public final class StoredObjects {
 
+    /** Begins the names of the triggers by which a cut-over watches a target. They are not the application's. */
+    public static final String WATCH_PREFIX = "mysql_cdc_watch_";
+
     /** The errors for an object that the account may not read, or that is gone. */
     private static final Set<Integer> OUT_OF_REACH = Set.of(1044, 1142, 1143, 1146, 1227, 1305, 1345, 1360, 1370, 1539);
 
@@ -90,6 +93,8 @@ public final class StoredObjects {
         // information_schema may compare names without regard to case.
         return objects.stream()
                 .filter(object -> databases.contains(object.id().database()))
+                .filter(object -> object.kind() != StoredObject.Kind.TRIGGER
+                        || !object.id().table().startsWith(WATCH_PREFIX))
                 .sorted(Comparator.comparing(StoredObject::kind))
                 .toList();
     }

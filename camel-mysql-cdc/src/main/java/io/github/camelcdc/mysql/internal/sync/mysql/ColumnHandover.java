@@ -156,8 +156,13 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
                         requireNonNull(target.columns().get(column.name())).get(0))) {
             additions.add(new Addition("type", name, LossKind.CHECKS, true, modify));
         } else if (!Objects.equals(collationOf(column), presentCollation(column))) {
-            additions.add(new Addition(
-                    "collation", name, isUnique(column.source()) ? LossKind.UNIQUE_KEYS : null, true, modify));
+            Addition collation = new Addition(
+                    "collation", name, isUnique(column.source()) ? LossKind.UNIQUE_KEYS : null, true, modify);
+            if (mergesNoRows(column)) {
+                additions.addEarly(collation, "MODIFY " + definitionOf(made(column), table.layout()));
+            } else {
+                additions.add(collation);
+            }
         } else if (!hasDefaultOf(column)) {
             additions.add(new Addition("default", name, LossKind.DEFAULTS, true, modify));
         } else if (TableText.words(column.attributes()).contains("CHECK")
@@ -166,6 +171,18 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
         } else if (!source.attribute(column.name(), "COMMENT").equals(target.attribute(column.name(), "COMMENT"))) {
             additions.add(new Addition("comment", name, null, false, modify));
         }
+    }
+
+    /**
+     * Whether a sync can live with the column's final collation. It finds rows by the table's key, and else by exact
+     * text, so two values that the collation takes for equal are at worst a duplicate, which the target refuses.
+     */
+    private boolean mergesNoRows(ColumnSpec column) {
+        return column.generation() == null
+                && column.source().members().isEmpty()
+                && !table.model().isMasked(column.name())
+                && !table.model().comparesExactly(column.name())
+                && !table.model().key().contains(column.name());
     }
 
     /** A plain column cannot be changed into a virtual one. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.StoredObjects;
 import io.github.camelcdc.mysql.internal.source.MultiStatements;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -322,7 +323,7 @@ public final class MySqlDialect extends TargetDialect {
         return List.of();
     }
 
-    /** Our sessions have foreign keys off. Nothing turns a trigger off, so a table that has one is refused. */
+    /** Our sessions have foreign keys off. Nothing turns a trigger off, so a table that has one is refused, except for {@link WatchTriggers}. */
     @Override
     public Map<TableId, String> suspendLogic(Connection connection, List<TableId> tables, boolean writing)
             throws SQLException {
@@ -334,7 +335,8 @@ public final class MySqlDialect extends TargetDialect {
                 List<TableId> piece = ofDatabase.subList(from, Math.min(ofDatabase.size(), from + TABLES_PER_QUERY));
                 SqlBuilder query = SqlBuilder.of(
                                 "SELECT EVENT_OBJECT_SCHEMA, EVENT_OBJECT_TABLE, TRIGGER_NAME FROM information_schema.TRIGGERS"
-                                        + " WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE IN ",
+                                        + " WHERE INSTR(TRIGGER_NAME, ?) <> 1 AND EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE IN ",
+                                StoredObjects.WATCH_PREFIX,
                                 piece.get(0).database())
                         .bindList(piece.stream().map(TableId::table).toList());
                 // Naming a table takes its metadata lock, for which a CREATE TRIGGER has to wait. It is a writer's lock
@@ -399,6 +401,8 @@ public final class MySqlDialect extends TargetDialect {
             set.add(name + " = " + value);
             restore.add(name + " = @mysql_cdc_" + name);
         });
+        set.add(WatchTriggers.OWN_SESSION + " = 1");
+        restore.add(WatchTriggers.OWN_SESSION + " = NULL");
         Sql.execute(connection, save.toString());
         Sql.execute(connection, set.toString());
         requireExactText(connection);

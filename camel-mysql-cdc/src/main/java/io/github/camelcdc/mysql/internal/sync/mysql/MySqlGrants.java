@@ -89,7 +89,7 @@ final class MySqlGrants implements TargetGrants {
                 .toList();
     }
 
-    /** Looks for hidden triggers with a {@link TriggerProbe}. That fails on MariaDB, where foreign keys take the same locks as triggers. */
+    /** Looks for hidden triggers with a {@link TriggerProbe}. That fails on MariaDB, where foreign keys take the same locks as triggers, and among {@link WatchTriggers}. */
     @Override
     public Map<TableId, String> unseenTriggers(Map<TableId, ExistingTable> tables) throws SQLException {
         List<TableId> blind = tables.keySet().stream()
@@ -98,6 +98,9 @@ final class MySqlGrants implements TargetGrants {
                         && FOR_ROWS.stream()
                                 .allMatch(privilege -> grants.allows(privilege, table.database(), table.table())))
                 .toList();
+        if (blind.isEmpty() || WatchTriggers.areInUse(connection)) {
+            return Map.of();
+        }
         return new TriggerProbe(connection, tables)
                 .withTriggers(blind).stream()
                         .collect(Collectors.toMap(

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The cut-over on MySQL and MariaDB. */
 final class MySqlHandover implements HandoverDialect {
@@ -56,7 +57,19 @@ final class MySqlHandover implements HandoverDialect {
 
     @Override
     public TargetWatch watch(Connection connection, TargetWatch.Context context) throws SQLException {
-        return new BinlogWatch(connection, context);
+        return context.waits() ? new MySqlWatch(connection, context) : new BinlogWatch(connection, context);
+    }
+
+    @Override
+    public List<HandoverPlan.Step> unwatch(
+            Connection connection, TableId checkpointTable, String capture, Set<String> databases) throws SQLException {
+        return new WatchTriggers(checkpointTable, capture).removal(connection, databases);
+    }
+
+    /** The server moves no table with a trigger into another database. */
+    @Override
+    public List<String> unwatchToMove(Connection connection, TableId table) throws SQLException {
+        return WatchTriggers.dropFrom(connection, table);
     }
 
     @Override

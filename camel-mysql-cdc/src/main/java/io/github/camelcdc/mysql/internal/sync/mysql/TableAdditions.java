@@ -70,7 +70,7 @@ final class TableAdditions {
     }
 
     /**
-     * Adds something that a waiting cut-over may add beforehand, because no row of the source can violate it.
+     * Adds something that a waiting cut-over may add beforehand, because it cannot make a sync lose or change a row.
      *
      * @param undo the clause of ALTER TABLE that removes it
      */

@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** The cut-over on PostgreSQL. */
 record PostgresHandover(TargetDialect dialect) implements HandoverDialect {
@@ -43,7 +44,8 @@ record PostgresHandover(TargetDialect dialect) implements HandoverDialect {
     }
 
     @Override
-    public List<HandoverPlan.Step> unwatch(Connection connection, String capture) throws SQLException {
+    public List<HandoverPlan.Step> unwatch(
+            Connection connection, TableId checkpointTable, String capture, Set<String> databases) throws SQLException {
         return TriggerWatch.removal(connection, capture);
     }
 

@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** How a product gets what a target lacks until its cut-over. Nothing here commits, unless DDL does. */
 public interface HandoverDialect {
@@ -28,8 +29,15 @@ public interface HandoverDialect {
     /** Starts to watch for writes that are not a capture's. */
     TargetWatch watch(Connection connection, TargetWatch.Context context) throws SQLException;
 
-    /** The steps that remove what a {@link #watch} of this or an earlier cut-over has added to the target. */
-    default List<HandoverPlan.Step> unwatch(Connection connection, String capture) throws SQLException {
+    /**
+     * The steps that remove what a {@link #watch} of this or an earlier cut-over has added to the target. Those of the
+     * stage VALIDATION can wait until the application runs.
+     */
+    List<HandoverPlan.Step> unwatch(
+            Connection connection, TableId checkpointTable, String capture, Set<String> databases) throws SQLException;
+
+    /** The statements without which a watched table cannot move into another database or schema. */
+    default List<String> unwatchToMove(Connection connection, TableId table) throws SQLException {
         return List.of();
     }
 

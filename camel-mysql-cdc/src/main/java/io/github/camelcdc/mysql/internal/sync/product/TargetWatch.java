@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +15,20 @@ import org.jspecify.annotations.Nullable;
  * Tables have their names on the target.
  */
 public interface TargetWatch {
-    /** What a watch needs. The stop signal ends it, and is failed by a fault on one of its threads. */
+    /**
+     * What a watch needs. The stop signal ends it, and is failed by a fault on one of its threads.
+     *
+     * @param waits whether the application still runs, so that there is time to prepare the target
+     * @param secondConnection opens a connection that lasts as long as the watch. Call it at most once
+     */
     record Context(
-            TargetSettings settings, TableId checkpointTable, String capture, Executor threads, StopSignal stop) {}
+            TargetSettings settings,
+            TableId checkpointTable,
+            String capture,
+            Executor threads,
+            StopSignal stop,
+            boolean waits,
+            Supplier<Connection> secondConnection) {}
 
     /** The tables that were written or altered, and whether a definition may have changed. */
     record Seen(Set<TableId> tables, boolean redefined) {}
@@ -29,7 +41,7 @@ public interface TargetWatch {
     /** Watches these tables from now on. */
     void cover(Connection connection, List<TableId> tables) throws SQLException;
 
-    /** All that has been committed since the last call. It leaves no transaction open. */
+    /** All that has been committed since the last call. It leaves no lock behind. */
     Seen take(Connection connection) throws SQLException;
 
     /** The tables whose writes cannot be seen. */

@@ -5,37 +5,64 @@ import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.Refusals;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Notes what a waiting cut-over has added to tables that a sync still writes, with the statements that remove it. The sync
- * runs those before it follows a schema change of such a table, which the additions could get in the way of.
+ * runs those before it alters, renames or rebuilds such a table, which the additions could get in the way of.
  */
 public record EarlyAdditions(TableRecords records) {
+    private static final Logger LOG = LoggerFactory.getLogger(EarlyAdditions.class);
+
     /** No statement holds this character, and every product's text column can. */
     private static final String SEPARATOR = "\n\u001e\n";
 
-    /** Adds to a table's note, and commits. */
-    public void note(TargetConnection connection, TableId table, List<String> undo) {
-        Set<String> all = new LinkedHashSet<>(read(connection, table));
-        all.addAll(undo);
-        rows().write(connection, idOf(table), "", String.join(SEPARATOR, all));
-        connection.commit();
-    }
-
-    public boolean isNoted(TargetConnection connection, TableId table) {
-        return !read(connection, table).isEmpty();
+    /**
+     * Notes an addition and makes it, unless it is outdated. Returns whether it did. A sync that finds the note waits for
+     * the addition, and one that has not found it is following a change that makes the addition outdated.
+     */
+    public boolean add(
+            TargetConnection connection,
+            TableId table,
+            List<String> undo,
+            BooleanSupplier outdated,
+            Runnable addition) {
+        return locked(connection, table, () -> {
+            List<String> before = read(connection, table);
+            write(
+                    connection,
+                    table,
+                    Stream.concat(before.stream(), undo.stream()).distinct().toList());
+            if (outdated.getAsBoolean()) {
+                write(connection, table, before);
+                return false;
+            }
+            addition.run();
+            return true;
+        });
     }
 
     /** Removes a table's additions, if it has any, and then commits. Some may never have been made. */
     public void undo(TargetConnection connection, TableId table) {
-        List<String> statements = read(connection, table);
+        if (!read(connection, table).isEmpty()) {
+            locked(connection, table, () -> {
+                run(connection, table, read(connection, table));
+                write(connection, table, List.of());
+                return true;
+            });
+        }
+    }
+
+    private static void run(TargetConnection connection, TableId table, List<String> statements) {
         for (String statement : statements) {
             try {
-                connection.runWithoutTimeLimit("remove a check of " + table, jdbc -> {
+                connection.runWithoutTimeLimit("remove what a cut-over has added to " + table, jdbc -> {
                     Sql.execute(jdbc, statement);
                     return true;
                 });
@@ -45,10 +72,31 @@ public record EarlyAdditions(TableRecords records) {
                 }
             }
         }
-        if (!statements.isEmpty()) {
-            rows().write(connection, idOf(table), "", null);
-            connection.commit();
+    }
+
+    /** After a failure the lock ends with the session. */
+    private static boolean locked(TargetConnection connection, TableId table, BooleanSupplier work) {
+        DdlDialect ddl = connection.ddl();
+        String lock = "mysql-cdc-" + idOf(table);
+        while (!connection.run("wait for the cut-over's change of " + table, jdbc -> ddl.lock(jdbc, lock))) {
+            LOG.debug("Waiting for a change of the target's table {}", table);
         }
+        try {
+            boolean result = work.getAsBoolean();
+            return connection.run("release a lock", jdbc -> {
+                ddl.unlock(jdbc, lock);
+                return result;
+            });
+        } catch (RuntimeException e) {
+            connection.abort();
+            connection.retire();
+            throw e;
+        }
+    }
+
+    private void write(TargetConnection connection, TableId table, List<String> undo) {
+        rows().write(connection, idOf(table), "", undo.isEmpty() ? null : String.join(SEPARATOR, undo));
+        connection.commit();
     }
 
     private List<String> read(TargetConnection connection, TableId table) {

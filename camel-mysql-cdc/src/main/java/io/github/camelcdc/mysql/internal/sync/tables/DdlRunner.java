@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
+import io.github.camelcdc.mysql.internal.sync.records.EarlyAdditions;
 import io.github.camelcdc.mysql.internal.sync.records.PendingDdl;
 import io.github.camelcdc.mysql.internal.sync.records.RecordUpdate;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
@@ -139,6 +140,11 @@ final class DdlRunner {
             execute("prepare the column types for " + model.source().id(), statements);
             connection.commit();
         }
+    }
+
+    /** Makes a table what its record says again, if a waiting cut-over has {@linkplain EarlyAdditions added} to it. */
+    void undoEarlyAdditions(TableRecord entry) {
+        new EarlyAdditions(records).undo(connection, entry.table().name());
     }
 
     boolean hasDependents(TableId table) {

@@ -8,7 +8,6 @@ import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.Move;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.sync.records.EarlyAdditions;
 import io.github.camelcdc.mysql.internal.sync.records.RecordUpdate;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
@@ -50,8 +49,7 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
                 .toList();
         touched.stream()
                 .filter(entry -> !statement.did(entry.source(), Effect.Emptied.class))
-                .forEach(entry -> new EarlyAdditions(runner.records())
-                        .undo(runner.connection(), entry.table().name()));
+                .forEach(runner::undoEarlyAdditions);
         runner.records().writeLastStatement(runner.connection(), position);
         runner.save(new RecordUpdate(List.of(), touched));
         touched.forEach(this::awaitSharers);

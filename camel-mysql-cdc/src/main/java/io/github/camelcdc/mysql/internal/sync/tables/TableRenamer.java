@@ -67,6 +67,9 @@ record TableRenamer(DdlRunner runner) {
                 .map(TableRecord::source)
                 .toList();
         try {
+            moves.keySet().forEach(runner::undoEarlyAdditions);
+            moves.forEach((before, after) ->
+                    freeToMove(before.table().name(), after.table().name()));
             runner.change(
                     "rename the table " + first.table().name(),
                     Stream.concat(runner.ddl().rename(away).stream(), grants.stream())
@@ -84,6 +87,16 @@ record TableRenamer(DdlRunner runner) {
                 entry.table().name(),
                 entry.source()));
         return true;
+    }
+
+    private void freeToMove(TableId from, TableId to) {
+        if (!from.database().equals(to.database())) {
+            String doing = "remove the cut-over's triggers from " + from;
+            runner.execute(
+                    doing,
+                    runner.connection()
+                            .run(doing, jdbc -> runner.ddl().sql.handover().unwatchToMove(jdbc, from)));
+        }
     }
 
     private TableId createWitness(TableRecord beside) {

@@ -58,6 +58,11 @@ final class TableSteps {
             TableAlterer.@Nullable Lineage lineage) {
         TableRecord record = start;
         for (TableStep step : steps) {
+            if (step instanceof TableStep.Alter
+                    || step instanceof TableStep.Reshape
+                    || step instanceof TableStep.BeginRebuild) {
+                runner.undoEarlyAdditions(record);
+            }
             if (step instanceof TableStep.CopyAgain) {
                 return true;
             } else if (step instanceof TableStep.Alter) {
