@@ -50,12 +50,14 @@ class WaitWithoutBinlogTest extends WaitTestBase {
             repair();
         }
 
-        sql("CREATE TRIGGER noted AFTER INSERT ON customer FOR EACH ROW INSERT INTO visit VALUES (NEW.id)");
+        sql(
+                "ALTER TABLE line ADD size ENUM('small')",
+                "CREATE TRIGGER noted AFTER INSERT ON customer FOR EACH ROW INSERT INTO visit VALUES (NEW.id)");
         damage("GRANT ALL ON *.* TO w" + database, "REVOKE REPLICATION SLAVE ON *.* FROM w" + database);
         Waiting cutover = new Waiting().awaitReady();
         assertThat(cutover.milestones.get(0).notes()).isEmpty();
         Pauses.Watch round = cutover.heldAt(capture.pauses.hold(PausePoints.Point.ROWS_RECHECKED));
-        sql("DELETE FROM customer WHERE id = 1", "UPDATE line SET orders = 3 WHERE id = 2");
+        sql("DELETE FROM customer WHERE id = 1", "UPDATE IGNORE line SET size = 'no such label' WHERE id IN (2, 3)");
         capture.catchUp();
         Pauses.Watch pageRead = capture.pauses.watch(PausePoints.Point.SOURCE_READ);
         Pauses.Watch handedOver = capture.pauses.hold(PausePoints.Point.HANDED_OVER);
@@ -104,18 +106,22 @@ class WaitWithoutBinlogTest extends WaitTestBase {
     @Test
     void watchedTableMovesIntoAnotherDatabaseWithItsRows() throws Exception {
         String other = database + "_moved";
-        sql("CREATE DATABASE " + other, "CREATE TABLE item (id INT PRIMARY KEY)");
+        sql(
+                "CREATE DATABASE " + other,
+                "CREATE TABLE " + other + ".first (id INT PRIMARY KEY)",
+                "CREATE TABLE item (id INT PRIMARY KEY)");
         capture.with("tables", database + ".*," + other + ".*");
         start("mariadb");
-        damage("GRANT ALL ON *.* TO w" + database);
-        capture.restart();
+        
         new Waiting().awaitReady().heldAt(capture.pauses.hold(PausePoints.Point.ROWS_RECHECKED));
         damage("INSERT INTO $.item VALUES (1)");
 
         sql("RENAME TABLE item TO " + other + ".item");
         capture.catchUp();
 
-        assertThat(target.values("SELECT id FROM " + other + ".item")).as("a new copy would lack the row").containsExactly("1");
+        assertThat(target.values("SELECT id FROM " + other + ".item"))
+                .as("a new copy would lack the row")
+                .containsExactly("1");
         sql("DROP DATABASE " + other);
     }
 
@@ -137,7 +143,7 @@ class WaitWithoutBinlogTest extends WaitTestBase {
         String account = "w" + database;
         damage(
                 "CREATE USER " + account + " IDENTIFIED BY 'secret'",
-                "GRANT ALL ON $.* TO " + account,
+                "GRANT ALL ON $.* TO " + account, "GRANT ALL ON " + database + "_moved.* TO " + account,
                 "GRANT ALL ON cdc_" + database + ".* TO " + account);
         if (version.equals("5.7")) {
             damage("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + account);
