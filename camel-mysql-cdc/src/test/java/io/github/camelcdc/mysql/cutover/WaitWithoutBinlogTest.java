@@ -112,7 +112,7 @@ class WaitWithoutBinlogTest extends WaitTestBase {
                 "CREATE TABLE item (id INT PRIMARY KEY)");
         capture.with("tables", database + ".*," + other + ".*");
         start("mariadb");
-        
+
         new Waiting().awaitReady().heldAt(capture.pauses.hold(PausePoints.Point.ROWS_RECHECKED));
         damage("INSERT INTO $.item VALUES (1)");
 
@@ -143,7 +143,8 @@ class WaitWithoutBinlogTest extends WaitTestBase {
         String account = "w" + database;
         damage(
                 "CREATE USER " + account + " IDENTIFIED BY 'secret'",
-                "GRANT ALL ON $.* TO " + account, "GRANT ALL ON " + database + "_moved.* TO " + account,
+                "GRANT ALL ON $.* TO " + account,
+                "GRANT ALL ON " + database + "_moved.* TO " + account,
                 "GRANT ALL ON cdc_" + database + ".* TO " + account);
         if (version.equals("5.7")) {
             damage("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + account);
