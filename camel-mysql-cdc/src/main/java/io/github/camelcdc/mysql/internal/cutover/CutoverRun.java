@@ -25,6 +25,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One attempt to cut over. It plans the hand-over, refuses what would be lost, and has a {@link Pause} prove the target equal
@@ -46,6 +48,9 @@ public final class CutoverRun {
             Consumer<CutoverMilestone> milestones,
             Runnable onForeignWrite) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(CutoverRun.class);
+    private static final Duration SILENT_WAIT = Duration.ofSeconds(3);
+
     private final Verifier verifier;
     private final VerifySession session;
     private final SourceAndTarget sides;
@@ -55,6 +60,7 @@ public final class CutoverRun {
     private final Preparation preparation;
     private final Milestones milestones;
     private final long began = System.nanoTime();
+    private boolean mentionedCopies;
 
     private CutoverRun(Verifier verifier, VerifySession session, RunningComparison rows, Request request) {
         this.verifier = verifier;
@@ -136,6 +142,7 @@ public final class CutoverRun {
         long schemaChanges;
         do {
             session.awaitStart(() -> {});
+            awaitCopies(readOnly);
             sides.binlog().fence();
             schemaChanges = rows.schemaChanges();
             awaitTarget(() -> {});
@@ -192,6 +199,25 @@ public final class CutoverRun {
         if (!others.isEmpty()) {
             throw new CaptureException("Cannot cut over, because the capture also copies " + Names.some(others)
                     + ". Give tables and excludeTables as the capture has them");
+        }
+    }
+
+    /** A capture may store no progress for hours while it builds indexes. That is no fault as long as the application runs. */
+    private void awaitCopies(ReadOnlySwitch readOnly) {
+        while (!sides.target().await(state -> state.copying().isEmpty(), this::mentionCopies)) {
+            if (readOnly.isOn() || !sides.target().hasCapture()) {
+                throw Pause.targetBehind(sides);
+            }
+        }
+    }
+
+    private void mentionCopies() {
+        if (!mentionedCopies && elapsed().compareTo(SILENT_WAIT) > 0) {
+            mentionedCopies = true;
+            LOG.warn(
+                    "Capture {}: the cut-over waits until the sync has copied and indexed {}. Do not make the source read-only yet",
+                    session.settings().name(),
+                    Names.some(sides.target().latest().copying()));
         }
     }
 

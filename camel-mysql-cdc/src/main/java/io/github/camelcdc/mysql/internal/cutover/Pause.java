@@ -135,7 +135,8 @@ record Pause(
                         + (state.copying().isEmpty() && last != null
                                 ? "it is at " + state.position() + " and lacks a change of " + last.table() + " at "
                                         + last.at()
-                                : "the copy of " + Names.some(state.copying()) + " has not ended")
+                                : "the copy of " + Names.some(state.copying())
+                                        + ", which includes building the indexes, has not ended")
                         + (sides.target().hasCapture()
                                 ? ". Its capture is running and gets no further; its status says why"
                                 : ". No capture is running; start it, let it catch up, and ask again"),
