@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcdc.mysql.internal.PausePoints;
+import io.github.camelcdc.mysql.testing.Logs;
 import io.github.camelcdc.mysql.testing.Pauses;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.SteadyWriter;
 import io.github.camelcdc.mysql.testing.TargetTestBase;
+import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import java.time.Duration;
 import java.util.List;
@@ -134,9 +136,11 @@ class ManySmallTablesTest extends TargetTestBase {
         capture.with("snapshotWorkers=1").start();
         opened.awaitArrival();
         target.execute("INSERT INTO " + database + ".t9 (id) VALUES (2)");
+        Logs logs = closeLater(new Logs());
         opened.release();
 
         awaitError(".t9 on the target");
+        TestCapture.await(() -> logs.text().contains("events of 20 tables at"));
         target.execute("DELETE FROM " + database + ".t9");
 
         assertTargetEqualsSource();

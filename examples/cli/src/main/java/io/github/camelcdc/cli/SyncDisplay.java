@@ -95,7 +95,8 @@ final class SyncDisplay {
             current.add(pace.describe(nameOf(table), terminal ? width : 0, table.estimatedRows(), terminal));
         }
         if (running.size() > shown.size()) {
-            current.add(Text.count(running.size() - shown.size(), "more table") + " to copy");
+            current.add(
+                    Text.count(running.size() - shown.size(), shown.isEmpty() ? "table" : "more table") + " to copy");
         }
         return current;
     }

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -250,11 +251,15 @@ public final class RetryingSink {
 
     private String describe(List<Event> events, List<Event> suspects, Throwable failure) {
         Event first = events.get(0);
-        TableId table = first.origin().table();
+        List<TableId> tables = events.stream()
+                .flatMap(event -> Stream.ofNullable(event.origin().table()))
+                .distinct()
+                .toList();
+        String of = tables.isEmpty() ? "" : " of " + (tables.size() == 1 ? tables.get(0) : tables.size() + " tables");
         return "Capture " + name + ": the route failed "
                 + (suspects.size() == 1
                         ? describe(suspects.get(0))
-                        : "a batch of " + events.size() + " events" + (table == null ? "" : " of " + table) + " at "
+                        : "a batch of " + events.size() + " events" + of + " at "
                                 + first.origin().position())
                 + (failure instanceof UnsuitableBodyException ? ". " + failure.getMessage() : " with " + failure);
     }
