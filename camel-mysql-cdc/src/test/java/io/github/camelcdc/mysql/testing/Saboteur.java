@@ -44,9 +44,10 @@ public final class Saboteur implements AutoCloseable {
     private void run() {
         while (!closed || repaired == 0) {
             Optional<Verification> before = ask("verify");
-            before.ifPresent(result -> assertThat(result.missing() + result.extra() + result.different())
-                    .as("%s", result)
-                    .isZero());
+            // A table that waits for a rebuild really differs.
+            before.ifPresent(result -> assertThat(result.tables())
+                    .filteredOn(each -> each.outcome() != Verification.Outcome.COPYING)
+                    .allMatch(each -> each.missing() + each.extra() + each.different() == 0));
             String table = List.of("by_integer", "by_text", "without_key").get(random.nextInt(3));
             if (before.stream()
                     .flatMap(result -> result.tables().stream())
