@@ -311,9 +311,14 @@
                   <pattern>com.github.shyiko.mysql</pattern>
                   <shadedPattern>io.github.camelcdc.mysql.internal.shaded</shadedPattern>
                 </relocation>
+                <!-- Not all of io.debezium, because the plugin would also rewrite the names of Debezium's types in our JSON schemas. -->
                 <relocation>
-                  <pattern>io.debezium</pattern>
-                  <shadedPattern>io.github.camelcdc.mysql.internal.shaded.debezium</shadedPattern>
+                  <pattern>io.debezium.antlr</pattern>
+                  <shadedPattern>io.github.camelcdc.mysql.internal.shaded.debezium.antlr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.debezium.ddl</pattern>
+                  <shadedPattern>io.github.camelcdc.mysql.internal.shaded.debezium.ddl</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>
