@@ -139,7 +139,7 @@ class MigrationTest {
         source.execute("SET GLOBAL read_only = ON");
 
         assertThat(run("verify").endsWith(1).out()).contains("Not equal: the target is behind");
-        assertThat(run("cutover").endsWith(1).err()).contains("behind", "sync --until-caught-up");
+        assertThat(run("cutover").endsWith(1).err()).contains("behind", "No sync is running. Start one");
 
         run("sync", "--until-caught-up").endsWith(0);
         try (Run cutover = Run.onTerminal(directory, NO_PASSWORDS, arguments("cutover"))) {

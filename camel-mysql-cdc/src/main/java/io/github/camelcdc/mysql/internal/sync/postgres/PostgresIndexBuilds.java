@@ -9,9 +9,11 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Builds indexes on PostgreSQL. Plain builds block the table's writes, and can run side by side. Concurrent builds scan
@@ -55,7 +57,10 @@ record PostgresIndexBuilds(PostgresDdl ddl) implements IndexDialect {
     public List<Build> builds(
             TableId table, TableLayout layout, Set<String> present, List<IndexSpec> missing, boolean blocking) {
         List<Build> builds = new ArrayList<>();
-        for (IndexSpec index : missing) {
+        // The widest go first, so that no long build is left to run alone at the end.
+        List<IndexSpec> ordered = new ArrayList<>(missing);
+        ordered.sort(Comparator.comparingLong(index -> -widthOf(index, layout)));
+        for (IndexSpec index : ordered) {
             String create = ddl.addIndex(table, index, index.name());
             String drop =
                     "DROP INDEX CONCURRENTLY IF EXISTS " + ddl.sql.quote(new TableId(table.database(), index.name()));
@@ -64,6 +69,13 @@ record PostgresIndexBuilds(PostgresDdl ddl) implements IndexDialect {
                     List.of(index.name()), blocking ? create : create.replaceFirst("INDEX", "INDEX CONCURRENTLY")));
         }
         return builds;
+    }
+
+    private static long widthOf(IndexSpec index, TableLayout layout) {
+        return index.columns().stream()
+                .flatMap(name -> Stream.ofNullable(layout.column(name)))
+                .mapToLong(column -> column.source().length())
+                .sum();
     }
 
     @Override
