@@ -47,7 +47,7 @@ record Scenario(
                     Run.BULK,
                     Run.BULK_DEBEZIUM,
                     Ratio.RATE,
-                    7,
+                    6,
                     Run.BULK_BARE),
             of(
                     "single",
