@@ -39,7 +39,6 @@ class DeferredIndexesTest extends VerifyTestBase {
 
     @ParameterizedTest
     @EnumSource
-    @Tag("every-server")
     void tableIsNotCaughtUpBeforeItsIndexesAndChangesFlowMeanwhile(TestTarget.Kind kind) throws Exception {
         createTables(kind, COLUMNS + ", " + INDEXES);
         Pauses.Watch build = capture.pauses.hold(PausePoints.Point.INDEXES_MISSING);

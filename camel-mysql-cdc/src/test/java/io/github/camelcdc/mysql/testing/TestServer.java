@@ -125,7 +125,7 @@ public final class TestServer implements AutoCloseable {
         return DriverManager.getConnection(jdbcUrl(database));
     }
 
-    /** Has the server estimate a table at a million rows, whatever it holds. */
+    /** Has the server estimate a table at a million rows, whatever it holds. MariaDB ignores this. */
     public void overstateRows(String database, String table) {
         executeIn(
                 database,
