@@ -100,6 +100,20 @@ public record CaptureStatus(
                 List.of());
     }
 
+    /** This status as one line of JSON in ASCII, with the names of its fields. */
+    public String toJson() {
+        return StatusJson.write(this);
+    }
+
+    /**
+     * Reads what {@link #toJson} has written.
+     *
+     * @throws IllegalArgumentException if the text is no status
+     */
+    public static CaptureStatus fromJson(String json) {
+        return StatusJson.read(json);
+    }
+
     /**
      * A table whose rows in the target may differ from the source's.
      *

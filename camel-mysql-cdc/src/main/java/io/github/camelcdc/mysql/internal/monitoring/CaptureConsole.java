@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.camel.console.DevConsole;
 import org.apache.camel.util.json.JsonArray;
 import org.apache.camel.util.json.JsonObject;
+import org.apache.camel.util.json.Jsoner;
 import org.jspecify.annotations.Nullable;
 
 /** The page of Camel's dev console that shows all captures of a Camel context, whatever their components are named. */
@@ -59,61 +60,7 @@ final class CaptureConsole implements DevConsole {
     }
 
     private static JsonObject json(CaptureStatus status) {
-        JsonObject json = new JsonObject();
-        json.put("name", status.name());
-        json.put("phase", status.phase().name());
-        json.put("ready", status.ready());
-        json.put("caughtUp", status.caughtUp());
-        json.put("currentPosition", status.currentPosition());
-        json.put("currentTime", status.currentTime());
-        json.put("checkpointPosition", status.checkpointPosition());
-        json.put("checkpointTime", status.checkpointTime());
-        json.put("gtidSet", status.gtidSet());
-        json.put("lagMillis", status.lagMillis());
-        json.put(
-                "tables",
-                new JsonArray(status.tables().stream().map(CaptureConsole::json).toList()));
-        json.put("counts", new JsonObject(status.counts()));
-        json.put("retries", status.retries());
-        json.put("skipped", status.skipped());
-        json.put("adjusted", status.adjusted());
-        json.put("reconnects", status.reconnects());
-        json.put("lastError", status.lastError());
-        json.put("binlogHeadroomMillis", status.binlogHeadroomMillis());
-        json.put(
-                "failingEvents",
-                new JsonArray(status.failingEvents().stream()
-                        .map(CaptureConsole::json)
-                        .toList()));
-        json.put("needsRepair", new JsonArray(status.needsRepair()));
-        JsonObject behind = new JsonObject();
-        status.behind().forEach(table -> behind.put(table.table(), table.cause()));
-        json.put("behind", behind);
-        return json;
-    }
-
-    private static JsonObject json(TableProgress table) {
-        JsonObject json = new JsonObject();
-        json.put("database", table.database());
-        json.put("table", table.table());
-        json.put("rows", table.rows());
-        json.put("estimatedRows", table.estimatedRows());
-        json.put("chunksDone", table.chunksDone());
-        json.put("chunks", table.chunks());
-        json.put("done", table.done());
-        json.put("indexesBuilt", table.indexesBuilt());
-        json.put("indexes", table.indexes());
-        return json;
-    }
-
-    private static JsonObject json(FailingEvent event) {
-        JsonObject json = new JsonObject();
-        json.put("id", event.id());
-        json.put("operation", event.operation());
-        json.put("database", event.database());
-        json.put("table", event.table());
-        json.put("key", event.key());
-        return json;
+        return Jsoner.deserialize(status.toJson(), new JsonObject());
     }
 
     private static String text(CaptureStatus status) {
