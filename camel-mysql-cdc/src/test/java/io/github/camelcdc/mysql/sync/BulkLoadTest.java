@@ -73,6 +73,26 @@ class BulkLoadTest extends TargetTestBase {
     }
 
     @Test
+    void decimalsOfEverySizeAndScaleArriveInPostgres() throws Exception {
+        into(TestTarget.Kind.POSTGRESQL);
+        fill();
+        for (int[] type :
+                new int[][] {{1, 0}, {4, 4}, {9, 2}, {15, 0}, {15, 1}, {15, 15}, {16, 5}, {19, 3}, {30, 17}}) {
+            String column = "d" + type[0] + '_' + type[1];
+            sql(
+                    "ALTER TABLE t ADD %s DECIMAL(%d, %d)".formatted(column, type[0], type[1]),
+                    "UPDATE t SET %s = CAST(CONCAT(IF(id %% 2, '-', ''), LEFT(REPEAT(IF(id %% 3, CRC32(id), 99), 15), id %% %d), '.',"
+                                    .formatted(column, type[0] - type[1] + 1)
+                            + " LEFT(CONCAT(REPEAT('0', id %% 7), REPEAT(CRC32(-id), 5)), %d), '0') AS DECIMAL(65, 30))"
+                                    .formatted(type[1]));
+        }
+
+        capture.start();
+
+        assertTargetEqualsSource();
+    }
+
+    @Test
     void usualTypesGoToMySqlByLoadData() throws Exception {
         into(TestTarget.Kind.MYSQL);
         fill();

@@ -19,15 +19,13 @@ public final class WatchedEvents extends AbstractList<ChangeEvent> implements Ra
     private static final long serialVersionUID = 1L;
 
     private final transient List<Event> made;
-    private final transient List<ChangeEvent> events;
+    /** Made at first need, because a page that no step reads is written without them. */
+    private transient @Nullable List<ChangeEvent> events;
+
     private transient volatile boolean seen;
 
     public WatchedEvents(List<Event> made) {
         this.made = made;
-        this.events = new ArrayList<>(made.size());
-        for (Event event : made) {
-            events.add(event.toChangeEvent());
-        }
     }
 
     private WatchedEvents(List<Event> made, List<ChangeEvent> events) {
@@ -55,14 +53,14 @@ public final class WatchedEvents extends AbstractList<ChangeEvent> implements Ra
                 .filter(WatchedEvents::writesRows)
                 .toList();
         List<ChangeEvent> left =
-                events.stream().filter(WatchedEvents::writesRows).toList();
+                unwatched().stream().filter(WatchedEvents::writesRows).toList();
         return original.size() != left.size()
                 || IntStream.range(0, left.size()).anyMatch(i -> !writeTheSame(original.get(i), left.get(i)));
     }
 
     @Override
-    public int size() {
-        return events.size();
+    public synchronized int size() {
+        return events == null ? made.size() : events.size();
     }
 
     @Override
@@ -88,8 +86,19 @@ public final class WatchedEvents extends AbstractList<ChangeEvent> implements Ra
     }
 
     /** The events, for the target's own use. This does not mark them as seen by a step. */
-    public List<ChangeEvent> unwatched() {
+    public synchronized List<ChangeEvent> unwatched() {
+        if (events == null) {
+            events = new ArrayList<>(made.size());
+            for (Event event : made) {
+                events.add(event.toChangeEvent());
+            }
+        }
         return events;
+    }
+
+    /** The capture's own events, if they are copied rows that no step has read. Otherwise null. */
+    public @Nullable List<Event> unseenReads() {
+        return !seen && made.stream().allMatch(event -> event.operation() == Operation.READ) ? made : null;
     }
 
     private static boolean writesRows(ChangeEvent event) {
@@ -119,7 +128,7 @@ public final class WatchedEvents extends AbstractList<ChangeEvent> implements Ra
         if (!seen) {
             seen = true;
         }
-        return events;
+        return unwatched();
     }
 
     private Object writeReplace() {

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync;
 
+import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.WatchedEvents;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
@@ -77,13 +78,18 @@ final class TargetTransaction implements AutoCloseable {
                 rows.noteChangingStep();
             }
         }
-        rows.write(
-                events instanceof WatchedEvents watched ? watched.unwatched() : events,
-                purpose == Purpose.NEW_ROWS,
-                table -> !routeHasSteps.get() && !withSkippedRows.contains(table),
-                changedByStep
-                        ? Corrections.UNKNOWN
-                        : (table, column, row) -> schema.corrections().isCorrected(table, column, row));
+        Corrections corrections = changedByStep
+                ? Corrections.UNKNOWN
+                : (table, column, row) -> schema.corrections().isCorrected(table, column, row);
+        List<Event> reads =
+                purpose == Purpose.NEW_ROWS && events instanceof WatchedEvents watched ? watched.unseenReads() : null;
+        if (reads == null || !rows.tryLoad(reads, corrections)) {
+            rows.write(
+                    events instanceof WatchedEvents watched ? watched.unwatched() : events,
+                    purpose == Purpose.NEW_ROWS,
+                    table -> !routeHasSteps.get() && !withSkippedRows.contains(table),
+                    corrections);
+        }
     }
 
     /** Notes that the last write was no dry run. */

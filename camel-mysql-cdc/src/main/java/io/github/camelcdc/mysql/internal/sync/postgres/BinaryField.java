@@ -47,6 +47,12 @@ enum BinaryField {
 
     private static final byte JSONB_VERSION = 1;
 
+    /** With the three zeros that may complete its last digit in base 10,000, such a number fits a long. */
+    private static final int MOST_DECIMALS_IN_LONG = 15;
+
+    private static final int DIGITS_IN_LONG = 5;
+    private static final short NEGATIVE = 0x4000;
+
     /** The type that the server reads with this function, or null if its values must be sent as text. */
     static @Nullable BinaryField readBy(String function) {
         return switch (function) {
@@ -95,10 +101,7 @@ enum BinaryField {
             case INTEGER -> sized(out, 4).putInt((Integer) value);
             case BIGINT -> sized(out, 8).putLong(((Number) value).longValue());
             case NUMERIC ->
-                put(
-                        out,
-                        ByteConverter.numeric(
-                                value instanceof BigInteger whole ? new BigDecimal(whole) : (BigDecimal) value));
+                putNumeric(out, value instanceof BigInteger whole ? new BigDecimal(whole) : (BigDecimal) value);
             case REAL -> sized(out, 4).putFloat((Float) value);
             case DOUBLE -> sized(out, 8).putDouble((Double) value);
             case BOOLEAN -> sized(out, 1).put((byte) (value.equals(true) || value.equals(1) ? 1 : 0));
@@ -122,6 +125,28 @@ enum BinaryField {
                         .putLong(0);
             }
         }
+    }
+
+    /**
+     * The format has digits in base 10,000, and the server drops leading zeros. The driver finds the digits with BigInteger
+     * divisions, which take longer than the rest of a usual row.
+     */
+    private static void putNumeric(BulkOutput out, BigDecimal number) throws SQLException {
+        if (Math.max(number.precision(), number.scale()) > MOST_DECIMALS_IN_LONG) {
+            put(out, ByteConverter.numeric(number));
+            return;
+        }
+        int digitsAfterPoint = (number.scale() + 3) / 4;
+        long rest = Math.abs(number.scaleByPowerOfTen(4 * digitsAfterPoint).longValueExact());
+        ByteBuffer field = sized(out, (4 + DIGITS_IN_LONG) * Short.BYTES)
+                .putShort((short) DIGITS_IN_LONG)
+                .putShort((short) (DIGITS_IN_LONG - 1 - digitsAfterPoint))
+                .putShort(number.signum() < 0 ? NEGATIVE : 0)
+                .putShort((short) number.scale());
+        for (int place = DIGITS_IN_LONG - 1; place >= 0; place--, rest /= 10_000) {
+            field.putShort(field.position() + place * Short.BYTES, (short) (rest % 10_000));
+        }
+        field.position(field.position() + DIGITS_IN_LONG * Short.BYTES);
     }
 
     private static boolean isNear(long seconds) {

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.write;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
+import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
@@ -57,6 +58,19 @@ public final class RebuildWriter {
         this.rebuilds = rebuilds;
         this.ofRoute = ofRoute;
         this.rows = newWriter();
+    }
+
+    /** As {@link RowWriter#load}. Writes nothing, and returns false, if one of the tables has or awaits a rebuild. */
+    public boolean tryLoad(List<Event> reads, Corrections corrections) {
+        Map<TableId, Rebuild> behind = rebuilds.behind();
+        if (!behind.isEmpty()
+                && reads.stream()
+                        .anyMatch(read -> behind.containsKey(read.origin().table()))) {
+            return false;
+        }
+        unchanged = false;
+        rows.load(reads, corrections);
+        return true;
     }
 
     /** As {@link RowWriter#write}. */

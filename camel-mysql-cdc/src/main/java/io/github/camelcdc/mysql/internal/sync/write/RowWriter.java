@@ -1,6 +1,10 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.event.Event;
+import io.github.camelcdc.mysql.internal.event.Origin;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -70,10 +74,24 @@ public final class RowWriter {
             }
         }
         cascades.drain();
-        connection.prepareWrites(
-                folds.values().stream().map(fold -> fold.table.name()).toList());
-        SmallLoads.write(connection, folds.values());
-        List.copyOf(folds.keySet()).forEach(this::flush);
+        flushAll();
+    }
+
+    /** Writes copied rows that the target does not have, straight from the pages' arrays. */
+    @SuppressWarnings("ReferenceEquality") // The rows of a page share one origin.
+    void load(List<Event> reads, Corrections corrections) {
+        unfit.expect(corrections, true);
+        Origin page = null;
+        Fold fold = null;
+        for (Event read : reads) {
+            if (fold == null || read.origin() != page) {
+                page = read.origin();
+                lastPosition = page.position();
+                fold = folds.computeIfAbsent(requireNonNull(page.table()), this::newFold);
+            }
+            fold.load(requireNonNull(read.after()));
+        }
+        flushAll();
     }
 
     /** How many values {@code onUnfitValue=adjust} has changed so far, by the source's name for their column. */
@@ -102,6 +120,13 @@ public final class RowWriter {
         cascades.drain();
         folds.remove(idOf(event));
         tables.truncate(connection, idOf(event));
+    }
+
+    private void flushAll() {
+        connection.prepareWrites(
+                folds.values().stream().map(fold -> fold.table.name()).toList());
+        SmallLoads.write(connection, folds.values());
+        List.copyOf(folds.keySet()).forEach(this::flush);
     }
 
     private void flush(TableId table) {
