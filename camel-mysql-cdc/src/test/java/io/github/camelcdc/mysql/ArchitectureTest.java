@@ -37,7 +37,14 @@ class ArchitectureTest {
                     ".internal.verify",
                     ".internal.sync",
                     ".internal.sync.mysql",
+                    ".internal.sync.mysql.handover",
+                    ".internal.sync.mysql.objects",
+                    ".internal.sync.mysql.watch",
+                    ".internal.sync.mysql.ddl",
+                    ".internal.sync.mysql.types",
                     ".internal.sync.postgres",
+                    ".internal.sync.postgres.handover",
+                    ".internal.sync.postgres.ddl",
                     ".internal.sync.postgres.expression",
                     ".internal.sync.postgres.types",
                     ".internal.sync.tables",
@@ -135,7 +142,7 @@ class ArchitectureTest {
 
     @Test
     void productIsChosenInOnePlace() {
-        for (String product : List.of(BASE + ".internal.sync.mysql", BASE + ".internal.sync.postgres")) {
+        for (String product : List.of(BASE + ".internal.sync.mysql..", BASE + ".internal.sync.postgres..")) {
             noClasses()
                     .that()
                     .resideOutsideOfPackage(product)

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.sync.postgres.TextFolding;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.TextFolding;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import io.github.camelcdc.mysql.testing.VerifyTestBase;

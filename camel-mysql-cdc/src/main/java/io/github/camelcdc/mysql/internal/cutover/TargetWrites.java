@@ -40,6 +40,7 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
         TargetDatabase database = session.sides().database();
         TargetWatch.Context context = new TargetWatch.Context(
                 database.settings(),
+                database::sslMode,
                 session.progressTable().location(),
                 session.settings().name(),
                 session.threads(),

@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDriver;
 import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
+import io.github.camelcdc.mysql.model.SslMode;
 import java.net.SocketTimeoutException;
 import java.security.GeneralSecurityException;
 import java.sql.Connection;
@@ -81,6 +82,11 @@ public final class TargetDatabase implements AutoCloseable {
 
     public TargetSettings settings() {
         return settings;
+    }
+
+    /** The TLS that {@code targetUrl} asks for. The target must have a URL. */
+    public SslMode sslMode() {
+        return products.driverFor(requireNonNull(settings.url())).tls().mode();
     }
 
     /** The unique token that marks this object's sessions, and its ownership of the checkpoint. */

@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.checkpoint.CheckpointTable;
 import io.github.camelcdc.mysql.internal.source.GrantList;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
+import io.github.camelcdc.mysql.internal.sync.mysql.watch.WatchTriggers;
 import io.github.camelcdc.mysql.internal.sync.product.Problem;
 import io.github.camelcdc.mysql.internal.sync.product.TargetGrants;
 import io.github.camelcdc.mysql.internal.table.Names;
@@ -122,20 +123,24 @@ final class MySqlGrants implements TargetGrants {
     }
 
     @Override
-    public List<String> missingForCounter(TableId table, String column) {
+    public List<String> missingToAlter(TableId table) {
         return missing("ALTER", table);
+    }
+
+    @Override
+    public List<String> missingForCounter(TableId table, String column) {
+        return missingToAlter(table);
     }
 
     /** MariaDB does not ask for REFERENCES. */
     @Override
     public List<String> missingForForeignKey(TableId child, TableId parent) {
         return Stream.concat(
-                        missing("ALTER", child).stream(),
-                        mariaDb ? Stream.of() : missing("REFERENCES", parent).stream())
+                        missingToAlter(child).stream(), mariaDb ? Stream.of() : missing("REFERENCES", parent).stream())
                 .toList();
     }
 
-    List<String> missing(String privilege, TableId table) {
+    private List<String> missing(String privilege, TableId table) {
         return grants.allows(privilege, table.database(), table.table())
                 ? List.of()
                 : List.of(grant(privilege, table.database()));

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresValues;
 import io.github.camelcdc.mysql.internal.sync.product.BulkOutput;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetSession;
+import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresValues;
 import io.github.camelcdc.mysql.internal.sync.product.BulkOutput;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.value.RowCodec;

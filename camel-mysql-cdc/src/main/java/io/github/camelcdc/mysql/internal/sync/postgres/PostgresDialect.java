@@ -9,7 +9,14 @@ import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.TypeCapacity;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresDdl;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresHazards;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresIndexes;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresViews;
+import io.github.camelcdc.mysql.internal.sync.postgres.handover.PostgresHandover;
+import io.github.camelcdc.mysql.internal.sync.postgres.handover.TriggerWatch;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresConversion;
+import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresValues;
 import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
@@ -174,12 +181,7 @@ public final class PostgresDialect extends TargetDialect {
 
     @Override
     public String foldedText(Connection connection, TableId table, TargetColumn column) {
-        return folded(exactText(column));
-    }
-
-    static String folded(String exactText) {
-        return "(CASE WHEN " + exactText + " ~ '[^ -~]' THEN '" + CascadeIndex.NOT_PLAIN + "' ELSE left(lower(rtrim("
-                + exactText + ")), " + CascadeIndex.FOLDED_LENGTH + ") END)";
+        return PostgresIndexes.folded(exactText(column));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.postgres;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.postgres.handover.Sequences;
 import io.github.camelcdc.mysql.internal.sync.product.Counter;
 import io.github.camelcdc.mysql.internal.sync.product.Problem;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
@@ -167,7 +168,8 @@ final class PostgresGrants implements TargetGrants {
         return own.contains(table);
     }
 
-    private List<String> missingToAlter(TableId table) throws SQLException {
+    @Override
+    public List<String> missingToAlter(TableId table) throws SQLException {
         List<String> missing = new ArrayList<>();
         if (!holds("pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = ?::regclass", dialect.quote(table))) {
             missing.add(giveOwnership(table));

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.postgres;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.postgres.handover.TriggerWatch;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;

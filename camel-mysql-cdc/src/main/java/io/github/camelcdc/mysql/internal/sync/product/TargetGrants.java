@@ -35,6 +35,9 @@ public interface TargetGrants {
      */
     List<String> missingForRecords(boolean everywhere) throws SQLException;
 
+    /** The statements that would let the account alter a table; none if it may. */
+    List<String> missingToAlter(TableId table) throws SQLException;
+
     /** The statements that would let the account set a column's counter; none if it may. */
     List<String> missingForCounter(TableId table, String column) throws SQLException;
 

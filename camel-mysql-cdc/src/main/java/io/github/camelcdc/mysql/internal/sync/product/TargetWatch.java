@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.product;
 
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.model.SslMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,11 +19,13 @@ public interface TargetWatch {
     /**
      * What a watch needs. The stop signal ends it, and is failed by a fault on one of its threads.
      *
+     * @param sslMode gives the TLS that the target's URL asks for, if there is a URL
      * @param waits whether the application still runs, so that there is time to prepare the target
      * @param secondConnection opens a connection that lasts as long as the watch. Call it at most once
      */
     record Context(
             TargetSettings settings,
+            Supplier<SslMode> sslMode,
             TableId checkpointTable,
             String capture,
             Executor threads,

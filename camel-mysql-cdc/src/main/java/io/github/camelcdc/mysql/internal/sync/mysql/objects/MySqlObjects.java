@@ -1,0 +1,558 @@
+package io.github.camelcdc.mysql.internal.sync.mysql.objects;
+
+import io.github.camelcdc.mysql.internal.schema.InformationSchema;
+import io.github.camelcdc.mysql.internal.schema.StoredObject;
+import io.github.camelcdc.mysql.internal.schema.StoredObject.Kind;
+import io.github.camelcdc.mysql.internal.schema.StoredObjects;
+import io.github.camelcdc.mysql.internal.schema.StoredObjects.Definition;
+import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
+import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.GrantList;
+import io.github.camelcdc.mysql.internal.source.Source;
+import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.source.StartupChecks;
+import io.github.camelcdc.mysql.internal.sync.mysql.ddl.MySqlExpressions;
+import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
+import io.github.camelcdc.mysql.internal.sync.product.Loss;
+import io.github.camelcdc.mysql.internal.sync.product.LossKind;
+import io.github.camelcdc.mysql.internal.sync.product.Migration;
+import io.github.camelcdc.mysql.internal.sync.product.SetAside;
+import io.github.camelcdc.mysql.internal.table.Names;
+import io.github.camelcdc.mysql.internal.table.TableId;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans the views, routines, triggers, events and sequences that a MySQL or MariaDB target lacks. An object that the
+ * target has under the same name is never replaced. One that cannot be created as it is on the source is left out:
+ * for a trigger or an event that is a loss, and for the others a difference.
+ */
+public final class MySqlObjects {
+
+    /** What makes an object's name unique on a server. */
+    private record Key(Kind kind, String database, String name) {
+
+        Key(Kind kind, TableId id) {
+            this(
+                    kind,
+                    id.database(),
+                    kind.isRoutine() || kind == Kind.EVENT ? id.table().toLowerCase(Locale.ROOT) : id.table());
+        }
+    }
+
+    private final Connection connection;
+    private final Migration migration;
+    private final HandoverPlan plan;
+    private final List<StoredObject> objects;
+    private final ObjectNames names;
+    private final ObjectRights rights;
+    private final ObjectSession session;
+    private final MySqlSequences sequences;
+    private final ObjectNeeds needs;
+    private final Map<String, String> sourceCollations;
+    private final Map<StoredObject, Definition> definitions;
+    private final Set<String> targetDatabases = new HashSet<>();
+
+    /** Whether a trigger may refer to one that is restored first, or change its database's collation for a moment. */
+    private final boolean oneTriggerAtATime;
+    /** The target's databases that hold only objects, and that the cut-over creates. */
+    private final Set<String> newDatabases = new HashSet<>();
+
+    /** By a function's name in lower case, whether only the source has it built in. */
+    private final Map<String, Boolean> onlyOnSource = new HashMap<>();
+
+    private final Map<Key, StoredObject> present = new HashMap<>();
+
+    /** The statement for each name that is planned. targetNames may give the objects of two databases one name. */
+    private final Map<Key, String> planned = new HashMap<>();
+
+    private MySqlObjects(Connection connection, Migration migration, List<StoredObject> objects, HandoverPlan plan)
+            throws SQLException {
+        Source source = migration.source();
+        Dialect target = Dialect.of(Sql.one(connection, "SELECT VERSION()", row -> row.getString(1)));
+        Set<String> databases = Set.copyOf(migration.databases());
+        this.connection = connection;
+        this.migration = migration;
+        this.plan = plan;
+        this.objects = objects;
+        this.names = new ObjectNames(
+                migration, source.query(jdbc -> InformationSchema.tables(jdbc, databases::contains)), objects);
+        this.rights = new ObjectRights(connection, target, migration.mayTry(), plan);
+        this.session = new ObjectSession(connection, source.server().dialect(), target);
+        this.sequences = new MySqlSequences(connection, target, migration, rights, plan);
+        this.sourceCollations = source.query(jdbc -> InformationSchema.databaseCollations(jdbc, database -> true));
+        this.definitions = source.query(jdbc -> StoredObjects.definitions(jdbc, objects));
+        this.oneTriggerAtATime = !migration.setAside().objects().isEmpty()
+                || definitions.entrySet().stream()
+                        .anyMatch(each -> each.getKey().kind() == Kind.TRIGGER
+                                && !each.getValue()
+                                        .databaseCollation()
+                                        .equals(sourceCollations.get(
+                                                each.getKey().id().database())));
+        migration.tables().forEach(table -> targetDatabases.add(table.name().database()));
+        targetDatabases.addAll(InformationSchema.databaseCollations(connection, database -> true)
+                .keySet());
+        this.needs = new ObjectNeeds(
+                objects,
+                this::textOf,
+                database -> sourceCollations.containsKey(database)
+                        && !databases.contains(database)
+                        && !targetDatabases.contains(database),
+                this::lacksFunction);
+        Set<String> homes = Stream.concat(
+                        objects.stream().map(this::nameOf),
+                        migration.setAside().objects().keySet().stream().map(StoredObject::id))
+                .map(TableId::database)
+                .collect(Collectors.toSet());
+        StoredObjects.list(connection, homes)
+                .forEach(object -> present.put(new Key(object.kind(), object.id()), object));
+    }
+
+    public static void plan(Connection connection, Migration migration, HandoverPlan plan) throws SQLException {
+        Source source = migration.source();
+        GrantList grants = source.query(GrantList::read);
+        // The grant that only lists routines is asked for elsewhere. Naming this one too saves the user a second round.
+        migration.databases().stream()
+                .filter(database -> !grants.listsRoutines(database))
+                .forEach(database -> plan.add(unreadable(source, Kind.PROCEDURE, database)));
+        List<StoredObject> objects = source.query(jdbc -> StoredObjects.list(jdbc, migration.databases()));
+        if (!objects.isEmpty()
+                || !migration.setAside().objects().isEmpty()
+                || migration.tables().stream()
+                        .flatMap(table -> table.model().source().columns().stream())
+                        .anyMatch(MySqlExpressions::defaultsToSequence)) {
+            new MySqlObjects(connection, migration, objects, plan).planAll();
+        }
+    }
+
+    private void planAll() throws SQLException {
+        planDatabasesWithoutTables();
+        planSetAside();
+        Map<TableId, StoredObject> views = new HashMap<>();
+        objects.stream().filter(object -> object.kind() == Kind.VIEW).forEach(view -> views.put(view.id(), view));
+        for (StoredObject object : objects) {
+            if (object.kind() == Kind.VIEW) {
+                planView(object.id(), views);
+            } else {
+                planObject(object);
+            }
+        }
+        migration.tables().forEach(table -> sequences.planDefaults(table, names));
+    }
+
+    /**
+     * On the way back, an object returns as it was unless the new server has created, changed or dropped its counterpart
+     * since the cut-over. In that case the new server's version counts, like any other object of a source.
+     */
+    private void planSetAside() throws SQLException {
+        Set<StoredObject> then = Set.copyOf(migration.setAside().carried());
+        Set<StoredObject> now = definitions.entrySet().stream()
+                .filter(each -> SetAside.concerns(each.getKey()))
+                .map(each -> SetAside.fingerprint(each.getKey(), each.getValue()))
+                .collect(Collectors.toSet());
+        Set<Key> changed = Stream.concat(then.stream(), now.stream())
+                .filter(object -> then.contains(object) != now.contains(object))
+                .map(object -> new Key(object.kind(), nameOf(object)))
+                .collect(Collectors.toSet());
+        Map<StoredObject, Definition> returning =
+                new LinkedHashMap<>(migration.setAside().objects());
+        returning.keySet().removeIf(object -> {
+            Key key = new Key(object.kind(), object.id());
+            return changed.contains(key) || present.containsKey(key);
+        });
+        if (!returning.isEmpty()) {
+            new RestoredObjects(connection, plan)
+                    .plan(returning, migration)
+                    .forEach(object -> present.put(new Key(object.kind(), object.id()), object));
+        }
+    }
+
+    private void planDatabasesWithoutTables() {
+        Set<String> withTables =
+                migration.tables().stream().map(table -> table.id().database()).collect(Collectors.toSet());
+        for (StoredObject object : objects) {
+            String origin = object.id().database();
+            String name = nameOf(object).database();
+            String collation = sourceCollations.get(origin);
+            if (!withTables.contains(origin) && collation != null && targetDatabases.add(name)) {
+                newDatabases.add(name);
+                rights.require(name, "CREATE");
+                plan.add(new HandoverPlan.Step(
+                        HandoverPlan.Stage.TABLES,
+                        "database",
+                        origin,
+                        null,
+                        List.of("CREATE DATABASE IF NOT EXISTS " + Names.quote(name) + " COLLATE "
+                                + Names.quote(session.collation(collation)))));
+            }
+        }
+    }
+
+    /** Plans a view after the views that it reads. Each is taken from the map when it is planned. */
+    private void planView(TableId name, Map<TableId, StoredObject> views) throws SQLException {
+        StoredObject view = views.remove(name);
+        if (view != null) {
+            for (TableId used : textOf(view).qualifiedNames()) {
+                planView(used, views);
+            }
+            planObject(view);
+        }
+    }
+
+    private void planObject(StoredObject object) throws SQLException {
+        TableId name = nameOf(object);
+        StoredObject there = present.get(new Key(object.kind(), name));
+        Migration.Table table = object.kind() == Kind.TRIGGER ? migration.table(object.tableId()) : null;
+        Definition definition = definitions.get(object);
+        if (object.kind() == Kind.FUNCTION) {
+            checkName(object);
+        } else if (object.kind() == Kind.SEQUENCE && !sequences.target().mariaDb()) {
+            needs.addUnusable(object);
+        }
+        if (there != null && object.kind() != Kind.SEQUENCE) {
+            compare(object, there);
+        } else if (object.kind() == Kind.TRIGGER && table == null) {
+            differs(object, "Its table is not captured");
+        } else if (!targetDatabases.contains(name.database())) {
+            leaveOut(
+                    object,
+                    "targetNames spreads its tables over several databases, and the target lacks its own. Run: CREATE DATABASE "
+                            + Names.quote(name.database()));
+        } else if (definition == null) {
+            plan.add(unreadable(migration.source(), object.kind(), object.id().database()));
+        } else if (object.kind() == Kind.SEQUENCE) {
+            sequences.plan(
+                    object,
+                    name,
+                    there != null,
+                    statement(object, definition, true).qualified());
+        } else {
+            planCreation(object, name, definition, table);
+        }
+    }
+
+    /** A later version may have a function of the same name, as MySQL 8 has UUID_TO_BIN, and calls then go to that one. */
+    private void checkName(StoredObject function) throws SQLException {
+        String name = function.id().table();
+        if (ObjectSession.isBuiltIn(connection, name)
+                && !migration.source().query(jdbc -> ObjectSession.isBuiltIn(jdbc, name))) {
+            plan.add(new Loss(
+                    LossKind.NAMES,
+                    function.id().toString(),
+                    "The target has a built-in function or a keyword " + name
+                            + ", so a call without the database's name would not reach the " + function
+                            + ". Rename it on the source, or call it as " + function.id()));
+        }
+    }
+
+    /** A stored function of that name on the target can stand in for a built-in one. */
+    private boolean lacksFunction(String name, StoredObject caller) throws SQLException {
+        String word = name.toLowerCase(Locale.ROOT);
+        Boolean lacks = onlyOnSource.get(word);
+        if (lacks == null) {
+            lacks = !ObjectSession.isBuiltIn(connection, word)
+                    && migration.source().query(jdbc -> ObjectSession.isBuiltIn(jdbc, word));
+            onlyOnSource.put(word, lacks);
+        }
+        return lacks
+                && !present.containsKey(
+                        new Key(Kind.FUNCTION, new TableId(nameOf(caller).database(), word)));
+    }
+
+    private void planCreation(StoredObject object, TableId name, Definition definition, Migration.@Nullable Table table)
+            throws SQLException {
+        // The definer may be tried out, which takes a database that is there already.
+        String ofNaming = rights.obstacleToNaming(
+                object,
+                newDatabases.contains(name.database()) && !migration.tables().isEmpty()
+                        ? migration.tables().get(0).name().database()
+                        : name.database());
+        String ofRunning = rights.obstacleToRunning(object, name, table == null ? null : table.name());
+        ObjectStatement statement = statement(object, definition, ofNaming == null);
+        String ofText = obstacleInText(object, definition, statement, table);
+        String earlier = planned.putIfAbsent(new Key(object.kind(), name), statement.qualified());
+        if (earlier != null) {
+            if (!earlier.equals(statement.qualified())) {
+                leaveOut(
+                        object,
+                        "targetNames gives its name to another " + object.kind() + " too. Rename one on the source");
+            }
+            return;
+        }
+        String ofNeeds = needs.obstacleFor(object);
+        // A view or routine starts to work when its definer is created. A trigger would fail every write until then.
+        List<String> obstacles = Stream.of(
+                        ofText,
+                        lossOf(object) == null ? null : ofNeeds,
+                        rights.obstacleOfBinlog(object),
+                        object.usesDefinersRights() ? ofNaming : null,
+                        lossOf(object) != null && ofNaming == null ? ofRunning : null)
+                .flatMap(Stream::ofNullable)
+                .toList();
+        if (ofText == null) {
+            requireGrants(object, name.database());
+        }
+        if (!obstacles.isEmpty()) {
+            obstacles.forEach(obstacle -> leaveOut(object, obstacle));
+            return;
+        }
+        if (ofNaming != null) {
+            differs(
+                    object,
+                    "It runs with its caller's rights, and gets the target's account as its definer. " + ofNaming);
+        } else if (ofRunning != null) {
+            needs.addUnusable(object);
+            differs(object, ofRunning);
+        }
+        if (ofNeeds != null) {
+            differs(object, "It may fail on the target. " + ofNeeds);
+        }
+        if (statement.hasOtherCollation()) {
+            differs(object, "It names a collation that the target lacks, and gets the nearest one");
+        }
+        if (object.kind() == Kind.EVENT) {
+            checkSchedule(object, definition);
+        }
+        plan.add(step(object, name.database(), definition, statement)
+                .on(table == null || oneTriggerAtATime ? null : table.name()));
+    }
+
+    private @Nullable String obstacleInText(
+            StoredObject object, Definition definition, ObjectStatement statement, Migration.@Nullable Table table)
+            throws SQLException {
+        if (statement.unmovable() != null) {
+            return "It mentions " + statement.unmovable()
+                    + ", which has another name on the target. Write that name with"
+                    + " its database and outside any string on the source, or create the " + object.kind()
+                    + " on the target yourself";
+        } else if (definition.sql().contains("\uFFFD")) {
+            return "Its text has bytes that are not valid in its character set. Write them in hex on the source";
+        }
+        List<TableId> used = textOf(object).qualifiedNames();
+        for (TableId field : used) {
+            if (table != null
+                    && field.database().matches("(?i)NEW|OLD")
+                    && table.model().source().indexOf(field.table()) >= 0
+                    && !table.model().sees(field.table())) {
+                return "It uses the column " + field.table() + ", which the options leave out";
+            }
+        }
+        String refusal = session.refusalOf(object, definition, statement.qualified());
+        if (refusal != null) {
+            return "The target refuses it: " + refusal
+                    + ". Change it on the source, or create it on the target yourself";
+        }
+        return object.kind() != Kind.VIEW
+                ? null
+                : rights.obstacleToReading(used.stream()
+                        .filter(name -> sourceCollations.containsKey(name.database())
+                                || name.database().matches("mysql|sys|performance_schema"))
+                        .filter(name -> !migration.databases().contains(name.database()))
+                        .toList());
+    }
+
+    private void requireGrants(StoredObject object, String database) {
+        if (object.kind() == Kind.VIEW) {
+            rights.require(database, "CREATE VIEW");
+            // Creating a view takes the right to call its functions.
+            ObjectText text = textOf(object);
+            objects.stream()
+                    .filter(function -> function.kind() == Kind.FUNCTION || function.kind() == Kind.PACKAGE)
+                    .filter(function -> IntStream.range(0, text.size())
+                            .anyMatch(place -> text.at(place)
+                                    .text()
+                                    .equalsIgnoreCase(function.id().table())))
+                    .forEach(function -> rights.require(nameOf(function).database(), "EXECUTE"));
+        } else {
+            rights.require(
+                    database,
+                    object.kind().isRoutine() ? "CREATE ROUTINE" : object.kind().sql());
+        }
+    }
+
+    /** An object's variables take the collation that its database had when it was created. */
+    private HandoverPlan.Step step(
+            StoredObject object, String database, Definition definition, ObjectStatement statement) {
+        List<String> statements = new ArrayList<>(session.enter(database, definition));
+        List<String> afterwards = new ArrayList<>(session.leave());
+        String now = sourceCollations.getOrDefault(object.id().database(), "");
+        String then = definition.databaseCollation();
+        if (!then.isEmpty() && !now.isEmpty() && !then.equals(now)) {
+            if (migration.tables().stream().allMatch(Migration.Table::ours)) {
+                String alter = "ALTER DATABASE " + Names.quote(database) + " COLLATE ";
+                rights.require(database, "ALTER");
+                statements.add(1, alter + Names.quote(session.collation(then)));
+                afterwards.add(alter + Names.quote(session.collation(now)));
+            } else {
+                differs(object, "Its variables get the collation of your database on the target");
+            }
+        }
+        statements.add(statement.sql());
+        return new HandoverPlan.Step(
+                lossOf(object) == null ? HandoverPlan.Stage.OBJECTS : HandoverPlan.Stage.LOGIC,
+                object.kind().toString(),
+                object.id().toString(),
+                lossOf(object),
+                statements,
+                afterwards);
+    }
+
+    private ObjectStatement statement(StoredObject object, Definition definition, boolean keepsDefiner) {
+        boolean trigger = object.kind() == Kind.TRIGGER;
+        String precedes = !trigger
+                ? null
+                : objects.stream()
+                        .dropWhile(other -> !other.equals(object))
+                        .filter(other -> other.tableId().equals(object.tableId())
+                                && other.mode().equals(object.mode()))
+                        .flatMap(other -> Stream.ofNullable(present.get(new Key(Kind.TRIGGER, nameOf(other)))))
+                        .filter(there -> firesAlike(object, there))
+                        .map(there -> there.id().table())
+                        .findFirst()
+                        .orElse(null);
+        TableId table = trigger ? migration.names().apply(object.tableId()) : null;
+        return ObjectStatement.of(
+                object,
+                definition,
+                new ObjectStatement.Placement(nameOf(object), table, precedes, keepsDefiner),
+                names,
+                session);
+    }
+
+    /** An object that is there is the user's port, or the work of an earlier cut-over. */
+    private void compare(StoredObject object, StoredObject there) throws SQLException {
+        if (object.kind() == Kind.TRIGGER && !firesAlike(object, there)) {
+            leaveOut(object, "The target has another trigger of that name. Rename one of the two");
+        } else if (object.kind() == Kind.EVENT && object.isEnabled() && !there.isEnabled()) {
+            leaveOut(
+                    object,
+                    "It is disabled on the target. Run: ALTER EVENT "
+                            + there.id().quoted() + " ENABLE");
+        } else if (!object.body().isEmpty() && !there.body().isEmpty()) {
+            ObjectText body = new ObjectText(object.body(), "");
+            names.rewrite(object, body, 0);
+            session.replaceCollations(body);
+            if (!essenceOf(body.sql()).equals(essenceOf(there.body()))) {
+                differs(object, "The target has one of that name with another text, which is left as it is");
+            }
+        }
+        if (object.kind() == Kind.EVENT && there.isEnabled()) {
+            checkScheduler(object);
+        }
+    }
+
+    /** Servers print a view with different parentheses and character set prefixes, and garble text outside ASCII. */
+    private static String essenceOf(String body) {
+        return body.replaceAll("_\\w+(?=')|[\\s()`?[^\\x00-\\x7F]]", "").toLowerCase(Locale.ROOT);
+    }
+
+    private boolean firesAlike(StoredObject trigger, StoredObject there) {
+        return there.tableId().equals(migration.names().apply(trigger.tableId()))
+                && there.mode().equals(trigger.mode());
+    }
+
+    private void checkSchedule(StoredObject event, Definition definition) throws SQLException {
+        if (event.isEnabled()) {
+            checkScheduler(event);
+        } else if (!event.isDisabled()) {
+            plan.add(new Loss(
+                    LossKind.EVENTS,
+                    event.id().toString(),
+                    "The " + event
+                            + " is disabled because the source is a replica, and stays so on the target. If it runs"
+                            + " on the primary, accept this and enable it after the cut-over"));
+        }
+        if (definition.timeZone().equals("SYSTEM")
+                && !onSource("system_time_zone").equals(variable(connection, "system_time_zone"))) {
+            differs(event, "Its schedule is in the time zone SYSTEM, which is another one on the target");
+        }
+    }
+
+    private void checkScheduler(StoredObject event) throws SQLException {
+        if (!variable(connection, "event_scheduler").equals("ON")) {
+            differs(
+                    event,
+                    "No event runs while the target's event scheduler is off. Run: SET GLOBAL event_scheduler = ON");
+        } else if (!onSource("event_scheduler").equals("ON")) {
+            differs(event, "It starts to run at the cut-over, although the source's event scheduler is off");
+        }
+    }
+
+    private String onSource(String variable) {
+        return migration.source().query(jdbc -> variable(jdbc, variable));
+    }
+
+    private static String variable(Connection connection, String name) throws SQLException {
+        return Sql.one(connection, "SELECT @@global." + name, row -> String.valueOf(row.getString(1)));
+    }
+
+    private TableId nameOf(StoredObject object) {
+        return object.kind() == Kind.TRIGGER
+                ? new TableId(
+                        migration.names().apply(object.tableId()).database(),
+                        object.id().table())
+                : names.of(object);
+    }
+
+    private ObjectText textOf(StoredObject object) {
+        Definition definition = definitions.get(object);
+        return definition == null ? new ObjectText("", "") : new ObjectText(definition.sql(), definition.sqlMode());
+    }
+
+    private void leaveOut(StoredObject object, String why) {
+        LossKind kind = lossOf(object);
+        if (kind != null) {
+            plan.add(new Loss(kind, object.id().toString(), "The " + object + " would not run on the target. " + why));
+        } else {
+            needs.addUnusable(object);
+            differs(object, "It is left out. " + why);
+        }
+    }
+
+    private void differs(StoredObject object, String advice) {
+        plan.add(new HandoverPlan.Difference(
+                object.kind().toString(), object.id().toString(), advice));
+    }
+
+    /** Null for an object that acts only when it is used, and so fails loudly if it is missing. */
+    private static @Nullable LossKind lossOf(StoredObject object) {
+        return switch (object.kind()) {
+            case TRIGGER -> LossKind.TRIGGERS;
+            case EVENT -> object.isDisabled() ? null : LossKind.EVENTS;
+            default -> null;
+        };
+    }
+
+    private static Loss unreadable(Source source, Kind kind, String database) {
+        String all = Names.quote(database) + ".*";
+        String grant;
+        if (!kind.isRoutine()) {
+            grant = StartupChecks.grant(
+                    source,
+                    kind == Kind.VIEW ? "SELECT, SHOW VIEW" : kind == Kind.SEQUENCE ? "SELECT" : kind.sql(),
+                    all);
+        } else {
+            DefinitionDialect dialect = new DefinitionDialect(source.server().dialect());
+            grant = dialect.hasShowRoutinePrivilege()
+                    ? StartupChecks.grant(source, "SHOW_ROUTINE", "*.*")
+                    : StartupChecks.grant(source, "SELECT", dialect.storesRoutinesInTable() ? "mysql.proc" : "*.*");
+        }
+        return new Loss(
+                LossKind.UNSEEN,
+                database,
+                "The source's account may not read the " + (kind.isRoutine() ? "routine" : kind) + "s of " + database
+                        + ", so a cut-over cannot create them on the target. Run: " + grant);
+    }
+}
