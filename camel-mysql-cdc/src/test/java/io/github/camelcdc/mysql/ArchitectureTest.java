@@ -18,7 +18,7 @@ import io.github.camelcdc.mysql.internal.capture.ledger.StreamSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.WorkerSide;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Schema;
-import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.schema.tracker.SchemaTracker;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -68,6 +68,7 @@ class ArchitectureTest {
                     ".internal.binlog.position",
                     ".internal.key",
                     ".internal.value",
+                    ".internal.schema.tracker",
                     ".internal.schema",
                     ".internal.schema.ddl",
                     ".internal.source",

@@ -41,7 +41,7 @@ import io.github.camelcdc.mysql.internal.read.SourceConnection;
 import io.github.camelcdc.mysql.internal.read.StatementInterpreter;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
-import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.schema.tracker.SchemaTracker;
 import io.github.camelcdc.mysql.internal.source.Source;
 import java.util.List;
 import java.util.function.BooleanSupplier;

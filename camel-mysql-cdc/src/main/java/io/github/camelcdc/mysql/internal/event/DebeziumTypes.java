@@ -11,7 +11,6 @@ import static io.github.camelcdc.mysql.internal.event.ConnectSchema.INT8;
 import static io.github.camelcdc.mysql.internal.event.ConnectSchema.STRING;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
@@ -44,11 +43,6 @@ final class DebeziumTypes {
                 .field(column.name());
     }
 
-    static boolean isPoint(Column column) {
-        ColumnDetails details = column.details();
-        return details != null && details.typeName().equals("point");
-    }
-
     private static ConnectSchema of(Column column) {
         return switch (column.type()) {
             case TINYINT -> column.unsigned() ? INT16 : INT8;
@@ -63,7 +57,7 @@ final class DebeziumTypes {
                                 Integer.toString(column.scale()),
                                 "connect.decimal.precision",
                                 Integer.toString(column.length()));
-            case FLOAT -> hasDigits(column) ? DOUBLE : FLOAT;
+            case FLOAT -> column.precision() > 0 ? DOUBLE : FLOAT;
             case DOUBLE -> DOUBLE;
             case BIT ->
                 column.length() == 1
@@ -81,15 +75,9 @@ final class DebeziumTypes {
             case ENUM -> labels("io.debezium.data.Enum", column);
             case SET -> labels("io.debezium.data.EnumSet", column);
             case JSON -> STRING.named("io.debezium.data.Json", 1);
-            case GEOMETRY -> isPoint(column) ? POINT : GEOMETRY;
+            case GEOMETRY -> column.isPoint() ? POINT : GEOMETRY;
             case VECTOR -> ConnectSchema.array(FLOAT).named("io.debezium.data.FloatVector", 1);
         };
-    }
-
-    /** Whether the type is FLOAT(m,d). */
-    private static boolean hasDigits(Column column) {
-        ColumnDetails details = column.details();
-        return details != null && details.precision() > 0;
     }
 
     private static ConnectSchema labels(String name, Column column) {

@@ -38,7 +38,7 @@ final class DebeziumValues {
     /** As {@link #write}, but a geometry has exactly the fields of its column's schema, and is never null. */
     static void writeForSchema(JsonBuilder json, Column column, Object value) {
         if (column.type() == ColumnType.GEOMETRY) {
-            boolean point = DebeziumTypes.isPoint(column);
+            boolean point = column.isPoint();
             byte[] stored = (byte[]) value;
             writeGeometry(json, stored.length > 0 ? stored : point ? ORIGIN : NO_SHAPES, point);
         } else {

@@ -120,7 +120,7 @@ public final class HiddenColumns {
             return names;
         }
         // An older checkpoint has only the normal form of the expression, in which names are not quoted.
-        String normal = column.details() == null ? null : column.details().generation();
+        String normal = column.generation();
         return table.columns().stream()
                 .map(Column::name)
                 .filter(name -> normal != null && normal.contains(name.toLowerCase(Locale.ROOT)))

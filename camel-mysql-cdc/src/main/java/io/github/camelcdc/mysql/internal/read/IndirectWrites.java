@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.read;
 
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
-import io.github.camelcdc.mysql.internal.schema.SchemaTracker;
+import io.github.camelcdc.mysql.internal.schema.tracker.SchemaTracker;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.HashMap;
 import java.util.List;

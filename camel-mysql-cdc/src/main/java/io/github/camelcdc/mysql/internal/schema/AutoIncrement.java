@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -34,8 +35,7 @@ public final class AutoIncrement {
         }
         List<String> databases =
                 tables.stream().map(TableId::database).distinct().toList();
-        for (int from = 0; from < databases.size(); from += DATABASES_PER_QUERY) {
-            List<String> some = databases.subList(from, Math.min(databases.size(), from + DATABASES_PER_QUERY));
+        for (List<String> some : Batches.of(databases, DATABASES_PER_QUERY)) {
             Sql.list(
                             connection,
                             String.join(" UNION ALL ", Collections.nCopies(some.size(), COUNTERS)),
@@ -57,8 +57,7 @@ public final class AutoIncrement {
 
     /** The table's counter. It comes from SHOW CREATE TABLE, because information_schema may give a cached value. */
     public static BigInteger of(Connection connection, TableId table) throws SQLException {
-        Matcher counter = CLAUSE.matcher(
-                Sql.<String>one(connection, "SHOW CREATE TABLE " + table.quoted(), row -> row.getString(2)));
+        Matcher counter = CLAUSE.matcher(ShowCreate.table(connection, table));
         return counter.find() ? new BigInteger(counter.group(1)) : BigInteger.ONE;
     }
 }

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Collations(
         Map<Integer, String> byId, Map<String, String> defaults, Map<String, Integer> widths, String utf8) {
-    static final String BINARY = "binary";
+    public static final String BINARY = "binary";
 
-    static Collations read(Connection connection, Dialect dialect) throws SQLException {
+    public static Collations read(Connection connection, Dialect dialect) throws SQLException {
         Map<Integer, String> byId = new HashMap<>();
         Map<String, String> defaults = new HashMap<>();
         Map<String, Integer> widths = new HashMap<>();
@@ -45,13 +45,13 @@ public record Collations(
         return lower.equals("utf8") || lower.startsWith("utf8_") ? "utf8mb3" + lower.substring(4) : lower;
     }
 
-    static String charsetOf(String collation) {
+    public static String charsetOf(String collation) {
         int end = collation.indexOf('_');
         return end < 0 ? collation : collation.substring(0, end);
     }
 
     /** The collations as they are in a session with this default_collation_for_utf8mb4. */
-    Collations withUtf8mb4Default(int id) {
+    public Collations withUtf8mb4Default(int id) {
         String collation = byId.get(id);
         if (collation == null || collation.equals(defaults.get("utf8mb4"))) {
             return this;
@@ -62,15 +62,15 @@ public record Collations(
     }
 
     /** The collations as they are in a session in which the name utf8 means utf8mb4, or does not. */
-    Collations withUtf8AsUtf8mb4(boolean utf8mb4) {
+    public Collations withUtf8AsUtf8mb4(boolean utf8mb4) {
         return new Collations(byId, defaults, widths, utf8mb4 ? "utf8mb4" : "utf8mb3");
     }
 
-    static boolean holdsAllOfUnicode(String charset) {
+    public static boolean holdsAllOfUnicode(String charset) {
         return List.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030").contains(charset);
     }
 
-    static boolean holdsBasicPlane(String charset) {
+    public static boolean holdsBasicPlane(String charset) {
         return charset.equals("utf8mb3") || charset.equals("ucs2") || holdsAllOfUnicode(charset);
     }
 
@@ -88,7 +88,7 @@ public record Collations(
      * @param current what holds if the clause says nothing
      * @param inherited what CHARACTER SET DEFAULT stands for
      */
-    String resolve(CharsetClause clause, Supplier<String> current, Supplier<String> inherited) {
+    public String resolve(CharsetClause clause, Supplier<String> current, Supplier<String> inherited) {
         String charset = clause.charset();
         String collation = clause.collation();
         boolean partial =
@@ -106,7 +106,7 @@ public record Collations(
         return collation.equals(CharsetClause.DEFAULT) ? defaultOf(charsetOf(base)) : charsetOf(base) + '_' + collation;
     }
 
-    int width(@Nullable String charset) {
+    public int width(@Nullable String charset) {
         return charset == null ? 1 : widths.getOrDefault(charset, 1);
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param charset of CHAR, VARCHAR, TEXT, ENUM and SET, with utf8 spelt utf8mb3; else null
  * @param collation present where the charset is
  * @param members the labels of ENUM and SET
- * @param details null in a definition that was stored without them, or derived from such a one
+ * @param details null if the definition comes from a checkpoint that lacks them
  */
 public record Column(
         String name,
@@ -46,6 +46,31 @@ public record Column(
         return details != null && details.autoIncrement();
     }
 
+    /** As {@link ColumnDetails#generation}; null also if the details are not known. */
+    public @Nullable String generation() {
+        return details == null ? null : details.generation();
+    }
+
+    /** As {@link ColumnDetails#precision}; 0 also if the details are not known. */
+    public int precision() {
+        return details == null ? 0 : details.precision();
+    }
+
+    /** Whether the column is known to be an UNSIGNED DECIMAL, FLOAT or DOUBLE. */
+    public boolean nonNegative() {
+        return details != null && details.nonNegative();
+    }
+
+    /** Whether the column is known to be a POINT. */
+    public boolean isPoint() {
+        return details != null && details.typeName().equals("point");
+    }
+
+    /** The bytes that a DECIMAL needs for the digits on one side of its point: four for nine, and one for two of the rest. */
+    public static int bytesOfDigits(int digits) {
+        return digits / 9 * 4 + (digits % 9 + 1) / 2;
+    }
+
     /** Whether it is text in a PAD SPACE collation. */
     public boolean ignoresTrailingSpaces() {
         return collation != null && !collation.contains("_0900_") && !collation.contains("_nopad_");
@@ -67,12 +92,12 @@ public record Column(
         return details == null ? ColumnExtras.NONE : details.extras();
     }
 
-    /** A column whose details are not known stays as it is. */
-    Column withExtras(ColumnExtras extras) {
+    /** The column with other extras. It stays as it is if its details are not known. */
+    public Column withExtras(ColumnExtras extras) {
         return details == null ? this : withDetails(details.withExtras(extras));
     }
 
-    Column withDefault(@Nullable DefaultValue value) {
+    public Column withDefault(@Nullable DefaultValue value) {
         return withExtras(extras().withDefault(value));
     }
 
@@ -85,7 +110,7 @@ public record Column(
                 name, type, length, scale, unsigned, nullable, charset, collation, List.copyOf(labels), details);
     }
 
-    Column notNull() {
+    public Column notNull() {
         return new Column(name, type, length, scale, unsigned, false, charset, collation, members, details);
     }
 }

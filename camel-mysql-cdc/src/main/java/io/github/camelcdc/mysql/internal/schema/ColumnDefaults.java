@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Normalizes a default, whether it comes from a statement or from information_schema, to the value that the column
  * stores. A literal in an unknown format is kept as written, so that a server accepts it again.
  */
-final class ColumnDefaults {
+public final class ColumnDefaults {
 
     private static final int LAST_YEAR_OF_THIS_CENTURY = 69;
 
@@ -35,7 +35,7 @@ final class ColumnDefaults {
     private ColumnDefaults() {}
 
     /** The default that the clause gives the column, or null for none or NULL. */
-    static @Nullable DefaultValue of(@Nullable DefaultClause clause, Column column, DefinitionDialect dialect) {
+    public static @Nullable DefaultValue of(@Nullable DefaultClause clause, Column column, DefinitionDialect dialect) {
         if (clause == null || clause.kind() == DefaultClause.Kind.NULL) {
             return null;
         }
@@ -50,16 +50,16 @@ final class ColumnDefaults {
                 : stored(clause, column, dialect);
     }
 
-    static String currentTimestamp(Column column) {
+    public static String currentTimestamp(Column column) {
         return column.scale() == 0 ? "CURRENT_TIMESTAMP" : "CURRENT_TIMESTAMP(" + column.scale() + ')';
     }
 
-    static boolean isDateAndTime(Column column) {
+    public static boolean isDateAndTime(Column column) {
         return column.type() == ColumnType.DATETIME || column.type() == ColumnType.TIMESTAMP;
     }
 
     /** What the column stores for a literal. */
-    static DefaultValue stored(DefaultClause literal, Column column, DefinitionDialect dialect) {
+    public static DefaultValue stored(DefaultClause literal, Column column, DefinitionDialect dialect) {
         try {
             return switch (column.type()) {
                 case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL ->
@@ -79,7 +79,7 @@ final class ColumnDefaults {
                     literal(TemporalLiterals.stored(text(literal, column), column, dialect.roundingOfSeconds()));
                 case BINARY -> hexadecimal(Arrays.copyOf(bytes(literal), column.length()));
                 case VARBINARY, BLOB, GEOMETRY, VECTOR -> hexadecimal(bytes(literal));
-                case CHAR -> literal(LabelRules.withoutTrailingSpaces(text(literal, column)));
+                case CHAR -> literal(StoredText.withoutTrailingSpaces(text(literal, column)));
                 case VARCHAR, TEXT, JSON, INET4 -> literal(text(literal, column));
                 case UUID, INET6 ->
                     literal.kind() == DefaultClause.Kind.BYTES
@@ -119,7 +119,7 @@ final class ColumnDefaults {
 
     private static String text(DefaultClause literal, Column column) {
         return literal.kind() == DefaultClause.Kind.BYTES
-                ? LabelRules.decode(bytes(literal), Objects.requireNonNullElse(column.charset(), Collations.BINARY))
+                ? StoredText.decode(bytes(literal), Objects.requireNonNullElse(column.charset(), Collations.BINARY))
                 : printed(literal);
     }
 
@@ -128,29 +128,29 @@ final class ColumnDefaults {
     }
 
     static String floating(double value, Column column) {
-        ColumnDetails details = column.details();
         boolean single = column.type() == ColumnType.FLOAT;
-        boolean rounds = details != null && details.precision() > 0;
+        boolean rounds = column.precision() > 0;
+        int decimals = rounds ? requireNonNull(column.details()).decimals() : 0;
         double stored = value;
         if (rounds && Double.isFinite(value)) {
             // The server's own arithmetic, which decides on which side a tie falls.
-            double unit = Math.pow(10, requireNonNull(details).decimals());
+            double unit = Math.pow(10, decimals);
             stored = Math.floor(value) + Math.rint((value - Math.floor(value)) * unit) / unit;
         }
         BigDecimal number = single ? new BigDecimal((float) stored) : BigDecimal.valueOf(stored);
-        if (details != null && rounds) {
-            return number.setScale(details.decimals(), RoundingMode.HALF_EVEN).toPlainString();
+        if (rounds) {
+            return number.setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
         }
         return (single ? shortest(number) : number).stripTrailingZeros().toPlainString();
     }
 
     /** The column after an ALTER TABLE that does not name it. The server copies a FLOAT's default with only six digits. */
-    static Column afterAlter(Column column) {
+    public static Column afterAlter(Column column) {
         DefaultValue value = column.extras().defaultValue();
         if (column.type() != ColumnType.FLOAT
                 || value == null
                 || value.kind() != DefaultValue.Kind.LITERAL
-                || requireNonNull(column.details()).precision() > 0) {
+                || column.precision() > 0) {
             return column;
         }
         try {
@@ -177,7 +177,7 @@ final class ColumnDefaults {
     /** The number 0 is the zero year, but the texts '0' and '00' are 2000. */
     private static String year(DefaultClause literal, Column column) {
         int year = number(literal).setScale(0, RoundingMode.HALF_UP).intValue();
-        if (column.details() != null && column.details().precision() == 2) {
+        if (column.precision() == 2) {
             return String.format(Locale.ROOT, "%02d", year % 100);
         }
         if (year == 0
@@ -220,12 +220,12 @@ final class ColumnDefaults {
 
     private static int placeOf(String written, Column column) {
         List<String> members = column.members();
-        String label = members.contains(written) ? written : LabelRules.withoutTrailingSpaces(written);
+        String label = members.contains(written) ? written : StoredText.withoutTrailingSpaces(written);
         return members.contains(label)
                 ? members.indexOf(label)
                 : members.stream()
-                        .map(member -> ValueRewrites.folded(member, column))
+                        .map(member -> StoredText.folded(member, column))
                         .toList()
-                        .indexOf(ValueRewrites.folded(label, column));
+                        .indexOf(StoredText.folded(label, column));
     }
 }

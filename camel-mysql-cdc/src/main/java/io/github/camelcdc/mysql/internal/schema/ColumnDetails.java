@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,31 @@ public record ColumnDetails(
         @Nullable String generation,
         ColumnExtras extras) {
 
+    /**
+     * Details without extras, and without those sizes and attributes that mean nothing for the type.
+     *
+     * @param sizes the numbers in parentheses after the type
+     */
+    public static ColumnDetails of(
+            String typeName,
+            List<Integer> sizes,
+            boolean unsigned,
+            boolean autoIncrement,
+            boolean invisible,
+            @Nullable String generation) {
+        boolean floating = typeName.equals("float") || typeName.equals("double");
+        boolean rounded = floating && sizes.size() == 2;
+        boolean twoDigitYear = typeName.equals("year") && sizes.equals(List.of(2));
+        return new ColumnDetails(
+                typeName.equals("geomcollection") ? "geometrycollection" : typeName,
+                rounded || twoDigitYear ? sizes.get(0) : 0,
+                rounded ? sizes.get(1) : 0,
+                unsigned && (floating || typeName.equals("decimal")),
+                autoIncrement,
+                invisible,
+                generation);
+    }
+
     /** Details without extras. */
     public ColumnDetails(
             String typeName,
@@ -33,12 +59,12 @@ public record ColumnDetails(
         this(typeName, precision, decimals, nonNegative, autoIncrement, invisible, generation, ColumnExtras.NONE);
     }
 
-    ColumnDetails withTypeName(String newTypeName) {
+    public ColumnDetails withTypeName(String newTypeName) {
         return new ColumnDetails(
                 newTypeName, precision, decimals, nonNegative, autoIncrement, invisible, generation, extras);
     }
 
-    ColumnDetails withInvisible(boolean hidden) {
+    public ColumnDetails withInvisible(boolean hidden) {
         return new ColumnDetails(typeName, precision, decimals, nonNegative, autoIncrement, hidden, generation, extras);
     }
 

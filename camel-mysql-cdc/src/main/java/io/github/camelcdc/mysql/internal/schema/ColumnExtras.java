@@ -25,7 +25,7 @@ public record ColumnExtras(
         return withAutomaticValues(value, onUpdate, generationSql);
     }
 
-    ColumnExtras withAutomaticValues(
+    public ColumnExtras withAutomaticValues(
             @Nullable DefaultValue value, @Nullable String newOnUpdate, @Nullable String newGenerationSql) {
         return new ColumnExtras(printedType, compressed, srid, value, newOnUpdate, newGenerationSql, stored);
     }

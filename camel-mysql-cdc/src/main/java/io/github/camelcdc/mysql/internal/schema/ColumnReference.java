@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import static io.github.camelcdc.mysql.internal.schema.StoredText.withoutTrailingSpaces;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -76,13 +77,15 @@ public record ColumnReference(Column parent, Column child) {
         }
         String text = (String) value;
         if (child.ignoresTrailingSpaces()) {
-            return padsChild() ? text : stripped(text);
+            return padsChild() ? text : withoutTrailingSpaces(text);
         }
         if (!hasKnownPadding()) {
             return null;
         }
         // Under NO PAD the stored padding counts, and a shorter VARCHAR may leave the rows of a CHAR as they are.
-        return padsChild() ? padded(text, parent) : text.equals(padded(stripped(text), child)) ? stripped(text) : null;
+        return padsChild()
+                ? padded(text, parent)
+                : text.equals(padded(withoutTrailingSpaces(text), child)) ? withoutTrailingSpaces(text) : null;
     }
 
     /** What the child's rows get when their parent gets a value, or null if that is not known. */
@@ -94,7 +97,7 @@ public record ColumnReference(Column parent, Column child) {
         } else if (padsChild()) {
             return writesKnownPadding() ? padded((String) value, parent) : null;
         }
-        return differsInPadding() ? stripped((String) value) : null;
+        return differsInPadding() ? withoutTrailingSpaces((String) value) : null;
     }
 
     private boolean hasMembers() {
@@ -169,17 +172,7 @@ public record ColumnReference(Column parent, Column child) {
         return text + " ".repeat(Math.max(0, fixed.length() - bytes));
     }
 
-    private static String stripped(String text) {
-        int end = text.length();
-        while (end > 0 && text.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return text.substring(0, end);
-    }
-
-    /** A DECIMAL takes four bytes for each nine digits, and one for each two that are left. */
     private static int integerBytes(Column decimal) {
-        int digits = decimal.length() - decimal.scale();
-        return digits / 9 * 4 + (digits % 9 + 1) / 2;
+        return Column.bytesOfDigits(decimal.length() - decimal.scale());
     }
 }

@@ -1,5 +1,9 @@
 package io.github.camelcdc.mysql.internal.schema;
 
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The column types, as far as they differ in their values or in the binlog. Checkpoints store these names. */
 public enum ColumnType {
     TINYINT,
@@ -32,5 +36,38 @@ public enum ColumnType {
     VECTOR,
     UUID,
     INET4,
-    INET6
+    INET6;
+
+    public boolean isInteger() {
+        return this == TINYINT || this == SMALLINT || this == MEDIUMINT || this == INT || this == BIGINT;
+    }
+
+    /** Whether it is CHAR, VARCHAR or TEXT, whose values are not limited to a list of labels. */
+    public boolean isFreeText() {
+        return this == CHAR || this == VARCHAR || this == TEXT;
+    }
+
+    public boolean hasCollation() {
+        return isFreeText() || this == ENUM || this == SET;
+    }
+
+    public boolean isLargeObject() {
+        return this == TEXT || this == BLOB;
+    }
+
+    /** The type with this name in information_schema, or null if it is not supported. */
+    public static @Nullable ColumnType named(String name) {
+        String upper = name.toUpperCase(Locale.ROOT);
+        return switch (upper) {
+            case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT" -> TEXT;
+            case "TINYBLOB", "MEDIUMBLOB", "LONGBLOB" -> BLOB;
+            case "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON" -> GEOMETRY;
+            case "GEOMETRYCOLLECTION", "GEOMCOLLECTION" -> GEOMETRY;
+            default ->
+                Stream.of(values())
+                        .filter(type -> type.name().equals(upper))
+                        .findFirst()
+                        .orElse(null);
+        };
+    }
 }

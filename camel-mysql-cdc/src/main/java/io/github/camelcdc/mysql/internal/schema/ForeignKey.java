@@ -24,23 +24,23 @@ public record ForeignKey(
         SET_DEFAULT;
 
         /** @param words as in SQL, in upper case */
-        static Action of(String words) {
+        public static Action of(String words) {
             return words.equals("NO ACTION") ? RESTRICT : valueOf(words.replace(' ', '_'));
         }
     }
 
     /** What the server puts between a table's name and a number to name a foreign key. */
-    static final String GENERATED_INFIX = "_ibfk_";
+    public static final String GENERATED_INFIX = "_ibfk_";
 
     ForeignKey withName(String newName) {
         return new ForeignKey(newName, columns, parent, parentColumns, onDelete, onUpdate);
     }
 
-    ForeignKey withColumns(List<String> newColumns) {
+    public ForeignKey withColumns(List<String> newColumns) {
         return new ForeignKey(name, newColumns, parent, parentColumns, onDelete, onUpdate);
     }
 
-    ForeignKey withParent(TableId newParent, List<String> newParentColumns) {
+    public ForeignKey withParent(TableId newParent, List<String> newParentColumns) {
         return new ForeignKey(name, columns, newParent, newParentColumns, onDelete, onUpdate);
     }
 }

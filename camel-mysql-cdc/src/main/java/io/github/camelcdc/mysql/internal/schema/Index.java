@@ -58,7 +58,7 @@ public record Index(
     /** A part of a functional index, whose text is an SQL expression or else the name of a column. */
     public record FunctionalPart(String text, boolean expression, int prefix, boolean descending) {}
 
-    Index withOrigin(Origin newOrigin) {
+    public Index withOrigin(Origin newOrigin) {
         return new Index(name, unique, hashed, parts, kind, newOrigin, functional);
     }
 }

@@ -18,7 +18,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -207,8 +206,7 @@ public final class InformationSchema {
      */
     public static String fingerprint(Connection connection, TableId table) throws SQLException {
         try {
-            String printed = Sql.one(connection, "SHOW CREATE TABLE " + table.quoted(), row -> row.getString(2));
-            return COUNTER.matcher(printed).replaceAll("");
+            return COUNTER.matcher(ShowCreate.table(connection, table)).replaceAll("");
         } catch (SQLException e) {
             if (OUT_OF_SIGHT.contains(e.getErrorCode())) {
                 return "";
@@ -255,7 +253,7 @@ public final class InformationSchema {
         String column = row.getString(7);
         String text = column != null
                 ? column
-                : SqlText.fromCatalogue(Objects.requireNonNullElse(row.getString(10), ""), dialect);
+                : SqlText.fromInformationSchema(Objects.requireNonNullElse(row.getString(10), ""), dialect);
         int prefix = kind.equals("SPATIAL") ? 0 : row.getInt(8);
         return new PartRow(
                 row.getString(3),
@@ -352,7 +350,7 @@ public final class InformationSchema {
     private static String in(String column, Collection<String> values) {
         // Add a dummy name: MariaDB turns a list of names that differ only in case into a look-up of the first.
         String filler = values.size() > 1 ? ", ''" : "";
-        return column + " IN (" + String.join(", ", Collections.nCopies(values.size(), "?")) + filler + ')';
+        return column + " IN (" + Sql.marks(values.size()) + filler + ')';
     }
 
     private static TableId tableOf(ResultSet row) throws SQLException {

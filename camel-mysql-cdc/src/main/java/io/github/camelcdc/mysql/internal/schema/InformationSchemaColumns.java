@@ -34,7 +34,7 @@ final class InformationSchemaColumns {
             String extra,
             @Nullable String generation) {
         Matcher parts = TYPE.matcher(printed);
-        ColumnType type = parts.lookingAt() ? typeNamed(parts.group(1)) : null;
+        ColumnType type = parts.lookingAt() ? ColumnType.named(parts.group(1)) : null;
         if (type == null) {
             throw new CaptureException("Column " + name + " of " + table + " has the type " + printed
                     + ", which is not supported. Leave the table out with excludeTables");
@@ -50,7 +50,8 @@ final class InformationSchemaColumns {
             case TIME, DATETIME, TIMESTAMP -> first;
             default -> 0;
         };
-        String ownCollation = !isText(type) ? null : collation == null ? "binary" : Collations.canonical(collation);
+        String ownCollation =
+                !type.hasCollation() ? null : collation == null ? "binary" : Collations.canonical(collation);
         boolean hasMembers = type == ColumnType.ENUM || type == ColumnType.SET;
         boolean unsigned = !hasMembers && printed.contains("unsigned");
         String remarks = extra.toLowerCase(Locale.ROOT);
@@ -59,12 +60,12 @@ final class InformationSchemaColumns {
                 type,
                 length,
                 scale,
-                isInteger(type) && unsigned,
+                type.isInteger() && unsigned,
                 nullable,
                 ownCollation == null ? null : Collations.charsetOf(ownCollation),
                 ownCollation,
                 hasMembers ? members(printed) : List.of(),
-                details(
+                ColumnDetails.of(
                         parts.group(1).toLowerCase(Locale.ROOT),
                         parts.group(3) == null ? List.of(first) : List.of(first, second),
                         unsigned,
@@ -97,7 +98,7 @@ final class InformationSchemaColumns {
                 srid,
                 ColumnDefaults.of(defaultClause, column, definitions),
                 remarks.contains("on update") ? ColumnDefaults.currentTimestamp(column) : null,
-                generation == null ? null : SqlText.fromCatalogue(generation, dialect),
+                generation == null ? null : SqlText.fromInformationSchema(generation, dialect),
                 remarks.contains("stored generated")));
     }
 
@@ -105,7 +106,7 @@ final class InformationSchemaColumns {
             Column column, String printed, boolean expression, DefinitionDialect definitions) {
         Dialect dialect = definitions.dialect();
         if (expression) {
-            return DefaultClause.parse('(' + SqlText.fromCatalogue(printed, dialect) + ')', dialect);
+            return DefaultClause.parse('(' + SqlText.fromInformationSchema(printed, dialect) + ')', dialect);
         }
         boolean hexadecimal = definitions.printsBinaryDefaultsInHex() && printed.startsWith("0x");
         boolean sql = definitions.printsDefaultsAsSql()
@@ -120,65 +121,6 @@ final class InformationSchemaColumns {
         return sql
                 ? DefaultClause.parse(printed.equals("0x") ? "0x00" : printed, dialect)
                 : DefaultClause.string(printed);
-    }
-
-    /**
-     * Keeps those of a column's sizes and attributes that mean something for its type.
-     *
-     * @param sizes the numbers in parentheses after the type
-     */
-    static ColumnDetails details(
-            String typeName,
-            List<Integer> sizes,
-            boolean unsigned,
-            boolean autoIncrement,
-            boolean invisible,
-            @Nullable String generation) {
-        boolean floating = typeName.equals("float") || typeName.equals("double");
-        boolean rounded = floating && sizes.size() == 2;
-        boolean twoDigitYear = typeName.equals("year") && sizes.equals(List.of(2));
-        return new ColumnDetails(
-                typeName.equals("geomcollection") ? "geometrycollection" : typeName,
-                rounded || twoDigitYear ? sizes.get(0) : 0,
-                rounded ? sizes.get(1) : 0,
-                unsigned && (floating || typeName.equals("decimal")),
-                autoIncrement,
-                invisible,
-                generation);
-    }
-
-    /** The type with this name in information_schema, or null. */
-    static @Nullable ColumnType typeNamed(String name) {
-        String upper = name.toUpperCase(Locale.ROOT);
-        return switch (upper) {
-            case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT" -> ColumnType.TEXT;
-            case "TINYBLOB", "MEDIUMBLOB", "LONGBLOB" -> ColumnType.BLOB;
-            case "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON" ->
-                ColumnType.GEOMETRY;
-            case "GEOMETRYCOLLECTION", "GEOMCOLLECTION" -> ColumnType.GEOMETRY;
-            default -> {
-                for (ColumnType type : ColumnType.values()) {
-                    if (type.name().equals(upper)) {
-                        yield type;
-                    }
-                }
-                yield null;
-            }
-        };
-    }
-
-    static boolean isText(ColumnType type) {
-        return switch (type) {
-            case CHAR, VARCHAR, TEXT, ENUM, SET -> true;
-            default -> false;
-        };
-    }
-
-    static boolean isInteger(ColumnType type) {
-        return switch (type) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> true;
-            default -> false;
-        };
     }
 
     private static List<String> members(String printed) {

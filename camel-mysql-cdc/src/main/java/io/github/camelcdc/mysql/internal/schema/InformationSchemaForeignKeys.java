@@ -3,7 +3,9 @@ package io.github.camelcdc.mysql.internal.schema;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_BAD_DB_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_SUCH_TABLE;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
 /** The foreign keys of some tables, as information_schema shows them to an account that has only SELECT. */
 final class InformationSchemaForeignKeys {
     private static final Pattern PRINTED_KEY =
-            Pattern.compile("(?m)^ *CONSTRAINT `((?:[^`]|``)+)` FOREIGN KEY (?:`[^`]*`|[^`\n])*?\\)([A-Z ]*),?$");
+            Pattern.compile("(?m)^ *CONSTRAINT (`(?:[^`]|``)+`) FOREIGN KEY (?:`[^`]*`|[^`\n])*?\\)([A-Z ]*),?$");
     private static final int TABLES_PER_QUERY = 200;
 
     private record ColumnRow(String key, int place, String column, TableId parent, String parentColumn) {}
@@ -109,9 +111,8 @@ final class InformationSchemaForeignKeys {
     private static Map<TableId, List<Actions>> printed(Connection connection, List<TableId> tables)
             throws SQLException {
         Map<TableId, List<Actions>> keys = new HashMap<>();
-        for (int from = 0; from < tables.size(); from += TABLES_PER_QUERY) {
-            keys.putAll(
-                    printedAtOnce(connection, tables.subList(from, Math.min(tables.size(), from + TABLES_PER_QUERY))));
+        for (List<TableId> batch : Batches.of(tables, TABLES_PER_QUERY)) {
+            keys.putAll(printedAtOnce(connection, batch));
         }
         return keys;
     }
@@ -146,7 +147,7 @@ final class InformationSchemaForeignKeys {
                                 .matcher(row.getString(2))
                                 .results()
                                 .map(key -> new Actions(
-                                        key.group(1).replace("``", "`"),
+                                        Names.unquote(key.group(1)),
                                         printedAction("DELETE", key.group(2)),
                                         printedAction("UPDATE", key.group(2))))
                                 .toList());

@@ -14,7 +14,7 @@ public final class LargeObjects {
     }
 
     /** The name of the smallest TEXT or BLOB that holds this many bytes. */
-    static String smallest(ColumnType type, long bytes) {
+    public static String smallest(ColumnType type, long bytes) {
         int size = 0;
         while (size < PREFIXES.size() - 1 && capacityAt(size) < bytes) {
             size++;

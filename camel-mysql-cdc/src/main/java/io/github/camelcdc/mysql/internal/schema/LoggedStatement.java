@@ -40,27 +40,5 @@ public record LoggedStatement(
             boolean atomic,
             int errorCode,
             long seconds,
-            @Nullable Integer micros) {
-        public static final Execution ORDINARY = new Execution(0, false, false, 0, 0, null);
-    }
-
-    /** A statement that succeeded, used no temporary table and had its literals taken as they are. */
-    public LoggedStatement(
-            String sql,
-            String database,
-            long sqlMode,
-            int serverCollation,
-            int utf8mb4Collation,
-            boolean explicitTimestampDefaults) {
-        this(
-                sql,
-                database,
-                sqlMode,
-                serverCollation,
-                utf8mb4Collation,
-                0,
-                explicitTimestampDefaults,
-                null,
-                Execution.ORDINARY);
-    }
+            @Nullable Integer micros) {}
 }

@@ -18,7 +18,7 @@ public final class MergeTables {
 
     private MergeTables() {}
 
-    /** For each of the tables that is a member of a MERGE table which the account can see, such a MERGE table. */
+    /** Maps each of the tables to a MERGE table that contains it, if the account can see one. */
     public static Map<TableId, TableId> containing(Connection connection, Collection<TableId> tables)
             throws SQLException {
         Map<TableId, TableId> found = new LinkedHashMap<>();
@@ -27,8 +27,7 @@ public final class MergeTables {
                 ? List.of()
                 : Sql.list(connection, query, row -> new TableId(row.getString(1), row.getString(2)));
         for (TableId merge : merges) {
-            Matcher union =
-                    UNION.matcher(Sql.one(connection, "SHOW CREATE TABLE " + merge.quoted(), row -> row.getString(2)));
+            Matcher union = UNION.matcher(ShowCreate.table(connection, merge));
             String members = union.find() ? ',' + union.group(1) + ',' : "";
             for (TableId table : tables) {
                 String listed = table.database().equals(merge.database()) ? Names.quote(table.table()) : table.quoted();

@@ -34,7 +34,7 @@ public record Partitioning(Method method, List<String> names, String expression,
     }
 
     /** @param method as a statement or information_schema spells it, such as {@code RANGE COLUMNS} or {@code LINEAR KEY} */
-    static Partitioning of(String method, String expression, List<PartitionBound> bounds) {
+    public static Partitioning of(String method, String expression, List<PartitionBound> bounds) {
         if (method.startsWith("RANGE") || method.startsWith("LIST")) {
             return new Partitioning(
                     method.startsWith("RANGE") ? Method.RANGE : Method.LIST,
@@ -48,7 +48,7 @@ public record Partitioning(Method method, List<String> names, String expression,
     /** Reads a PARTITION BY clause as a server prints it. */
     public static Partitioning parse(String clause, Dialect dialect) {
         return StatementReader.read("ALTER TABLE t " + clause, "d", 0, dialect) instanceof Statement.AlterTable alter
-                ? TableEditor.only(Clause.PartitionBy.class, alter.clauses().get()).stream()
+                ? Clause.only(Clause.PartitionBy.class, alter.clauses().get()).stream()
                         .map(by -> of(by.method(), by.expression(), by.partitions()))
                         .findFirst()
                         .orElse(NONE)
@@ -60,7 +60,7 @@ public record Partitioning(Method method, List<String> names, String expression,
     }
 
     /** The added partitions take the place of the removed ones, or else come last. */
-    Partitioning after(List<String> removed, List<PartitionBound> added) {
+    public Partitioning after(List<String> removed, List<PartitionBound> added) {
         if (method != Method.RANGE && method != Method.LIST) {
             return this;
         }
@@ -79,7 +79,7 @@ public record Partitioning(Method method, List<String> names, String expression,
         return new Partitioning(method, normalized(changed), expression, List.copyOf(ordered));
     }
 
-    Partitioning withExpression(String other) {
+    public Partitioning withExpression(String other) {
         return new Partitioning(method, names, other, bounds);
     }
 

@@ -28,9 +28,8 @@ public final class PublicDefinitions {
     private static Column column(io.github.camelcdc.mysql.internal.schema.Column column) {
         ColumnDetails details = column.details();
         ColumnExtras extras = column.extras();
-        // Of a generated column, an older checkpoint has only the normal form of the expression.
-        String generation =
-                extras.generationSql() != null || details == null ? extras.generationSql() : details.generation();
+        // An older checkpoint has only the normal form of a generated column's expression.
+        String generation = extras.generationSql() != null ? extras.generationSql() : column.generation();
         return new Column(
                 column.name(),
                 SqlTypes.print(column),

@@ -70,11 +70,11 @@ public record Schema(
                 triggeredCopies);
     }
 
-    Schema withTemporaryTables(Set<TemporaryTable> replacement) {
+    public Schema withTemporaryTables(Set<TemporaryTable> replacement) {
         return new Schema(tables, databaseCollations, replacement, finishedSwaps, triggeredCopies);
     }
 
-    Schema withFinishedSwaps(Set<TableId> replacement) {
+    public Schema withFinishedSwaps(Set<TableId> replacement) {
         return new Schema(tables, databaseCollations, temporaryTables, replacement, triggeredCopies);
     }
 
@@ -88,8 +88,7 @@ public record Schema(
     }
 
     /** A tracked name that differs from this one at most in letter case, or null. */
-    @Nullable
-    TableId findIgnoringCase(TableId name) {
+    public @Nullable TableId findIgnoringCase(TableId name) {
         return persistentTables(tables).definitions().findKey(name, Schema::compareIgnoringCase);
     }
 
@@ -128,7 +127,7 @@ public record Schema(
         return result;
     }
 
-    static int compareIgnoringCase(TableId one, TableId other) {
+    public static int compareIgnoringCase(TableId one, TableId other) {
         int byDatabase = one.database().compareToIgnoreCase(other.database());
         return byDatabase != 0 ? byDatabase : one.table().compareToIgnoreCase(other.table());
     }

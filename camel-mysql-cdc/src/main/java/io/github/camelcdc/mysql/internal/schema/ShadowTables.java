@@ -31,7 +31,7 @@ public final class ShadowTables {
     }
 
     /** Every table that this one may be a working table of, since an original's name can start with underscores too. */
-    static List<TableId> possibleOriginalsOf(TableId table) {
+    public static List<TableId> possibleOriginalsOf(TableId table) {
         if (originalOf(table) == null) {
             return List.of();
         }
@@ -42,13 +42,13 @@ public final class ShadowTables {
     }
 
     /** Whether the table has the name of the copy that a migration fills and then puts in the original's place. */
-    static boolean replaces(TableId table, TableId original) {
+    public static boolean replaces(TableId table, TableId original) {
         return table.database().equals(original.database())
                 && table.table().matches("_+" + Pattern.quote(original.table()) + "_(?:gho|new)");
     }
 
     /** Every name for which {@link #replaces} holds. */
-    static Stream<TableId> replacementsOf(TableId original) {
+    public static Stream<TableId> replacementsOf(TableId original) {
         return IntStream.range(1, LONGEST_NAME - original.table().length())
                 .mapToObj(count -> "_".repeat(count) + original.table())
                 .flatMap(stem -> Stream.of(stem + "_gho", stem + "_new"))
@@ -56,7 +56,7 @@ public final class ShadowTables {
     }
 
     /** Whether the table has the name that a migration gives to the original when it moves it aside. */
-    static boolean retires(TableId table, TableId original) {
+    public static boolean retires(TableId table, TableId original) {
         return table.database().equals(original.database())
                 && table.table().matches("_+" + Pattern.quote(original.table()) + "_(?:old|(?:\\d{14}_)?del)");
     }

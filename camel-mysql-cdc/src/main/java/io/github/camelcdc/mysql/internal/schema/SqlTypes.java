@@ -21,20 +21,20 @@ public final class SqlTypes {
     }
 
     /** The value of {@link ColumnExtras#printedType} for a column whose type information_schema prints in this way. */
-    static @Nullable String unlessDerived(Column column, String printed) {
+    public static @Nullable String unlessDerived(Column column, String printed) {
         boolean mayDiffer = switch (column.type()) {
             case DECIMAL, FLOAT, DOUBLE, YEAR, VECTOR, GEOMETRY -> true;
-            default -> InformationSchemaColumns.isInteger(column.type());
+            default -> column.type().isInteger();
         };
         return mayDiffer && !printed.equals(derived(column)) ? printed : null;
     }
 
     /** What information_schema will print for a column that a statement has just defined. */
-    static String declared(Column column, ColumnClause clause, DefinitionDialect dialect) {
+    public static String declared(Column column, ColumnClause clause, DefinitionDialect dialect) {
         int size = clause.sizes().isEmpty() ? 0 : clause.sizes().get(0);
         boolean zerofill = clause.attributes().zerofill();
         String derived = derived(column);
-        if (InformationSchemaColumns.isInteger(column.type())) {
+        if (column.type().isInteger()) {
             boolean bool = column.type() == ColumnType.TINYINT && size == 1 && !column.unsigned();
             String width = dialect.printsDisplayWidths() || zerofill || bool
                     ? "(" + (size > 0 ? size : defaultWidth(column)) + ')'
@@ -70,12 +70,12 @@ public final class SqlTypes {
                 details == null || details.precision() == 0
                         ? ""
                         : "(" + details.precision() + ',' + details.decimals() + ')';
-            case YEAR -> details == null || details.precision() == 0 ? "" : "(2)";
+            case YEAR -> column.precision() == 0 ? "" : "(2)";
             case ENUM, SET ->
                 column.members().stream().map(SqlText::literal).collect(Collectors.joining(",", "(", ")"));
             default -> "";
         };
-        boolean unsigned = column.unsigned() || (details != null && details.nonNegative());
+        boolean unsigned = column.unsigned() || column.nonNegative();
         return name(column) + sizes + (unsigned ? " unsigned" : "");
     }
 
@@ -84,7 +84,7 @@ public final class SqlTypes {
         if (column.details() != null) {
             return column.details().typeName();
         }
-        boolean large = column.type() == ColumnType.TEXT || column.type() == ColumnType.BLOB;
-        return (large ? "long" : "") + column.type().name().toLowerCase(Locale.ROOT);
+        return (column.type().isLargeObject() ? "long" : "")
+                + column.type().name().toLowerCase(Locale.ROOT);
     }
 }

@@ -9,7 +9,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,7 +85,7 @@ public final class StoredObjects {
     /** The objects that the account can see, by kind. The triggers of a table are in the order in which they fire. */
     public static List<StoredObject> list(Connection connection, Collection<String> databases) throws SQLException {
         List<StoredObject> objects = new ArrayList<>();
-        String marks = String.join(", ", Collections.nCopies(databases.size(), "?"));
+        String marks = Sql.marks(databases.size());
         for (String query : databases.isEmpty() ? List.<String>of() : QUERIES) {
             objects.addAll(Sql.list(connection, query.formatted(marks), StoredObjects::objectOf, databases.toArray()));
         }
@@ -106,7 +105,7 @@ public final class StoredObjects {
         if (objects.isEmpty()) {
             return found;
         }
-        UnconvertedResults.read(connection, () -> {
+        ShowCreate.withoutConversion(connection, () -> {
             for (StoredObject object : objects) {
                 show(connection, object).ifPresent(definition -> found.put(object, definition));
             }

@@ -49,7 +49,7 @@ public record TableDefinition(
     }
 
     /** The table after a rename. Its parents stay, and the generated names of its foreign keys follow its own. */
-    TableDefinition renamedTo(TableId newId) {
+    public TableDefinition renamedTo(TableId newId) {
         String generated = id.table() + ForeignKey.GENERATED_INFIX;
         return withId(newId)
                 .withForeignKeys(foreignKeys().stream()
@@ -82,7 +82,7 @@ public record TableDefinition(
                 id, columns, serving, collation, engine, partitioning, other.relativeForeignKeys, certain);
     }
 
-    TableDefinition withColumns(List<Column> newColumns) {
+    public TableDefinition withColumns(List<Column> newColumns) {
         return new TableDefinition(
                 id, newColumns, indexes, collation, engine, partitioning, relativeForeignKeys, certain);
     }
@@ -94,7 +94,7 @@ public record TableDefinition(
     }
 
     /** The same definition, marked as incomplete unless the condition holds. */
-    TableDefinition certainOnlyIf(boolean condition) {
+    public TableDefinition certainOnlyIf(boolean condition) {
         return new TableDefinition(
                 id, columns, indexes, collation, engine, partitioning, relativeForeignKeys, certain && condition);
     }

@@ -9,6 +9,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ER
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.ColumnAttributes;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
@@ -76,8 +77,8 @@ final class TrueDefaults {
         List<TableDefinition> doubtful = listed.stream()
                 .filter(table -> table.columns().stream().anyMatch(TrueDefaults::hasDoubtfulLiteral))
                 .toList();
-        for (int from = 0; from < doubtful.size(); from += TABLES_PER_QUERY) {
-            reader.readLiterals(doubtful.subList(from, Math.min(doubtful.size(), from + TABLES_PER_QUERY)));
+        for (List<TableDefinition> batch : Batches.of(doubtful, TABLES_PER_QUERY)) {
+            reader.readLiterals(batch);
         }
         for (TableDefinition table : listed) {
             try {
@@ -97,9 +98,7 @@ final class TrueDefaults {
                 && switch (column.type()) {
                     case BINARY, VARBINARY -> true;
                     case TIMESTAMP -> !value.text().startsWith("0000");
-                    case FLOAT ->
-                        !value.text().equals("0")
-                                && requireNonNull(column.details()).precision() == 0;
+                    case FLOAT -> !value.text().equals("0") && column.precision() == 0;
                     case CHAR, VARCHAR, ENUM, SET -> value.text().contains("?");
                     default -> false;
                 };
@@ -178,13 +177,7 @@ final class TrueDefaults {
         if (table.columns().stream().noneMatch(this::hasDoubtfulExpression)) {
             return;
         }
-        String sql = UnconvertedResults.read(
-                connection,
-                () -> Sql.one(
-                        connection,
-                        "SHOW CREATE TABLE " + table.id().quoted(),
-                        row -> new String(row.getBytes(2), UTF_8)));
-        for (Clause clause : clausesOf(table, sql)) {
+        for (Clause clause : clausesOf(table, ShowCreate.tableAsStored(connection, table.id()))) {
             if (clause instanceof Clause.AddColumn added) {
                 int place = table.indexOf(added.column().name());
                 if (place >= 0 && hasDoubtfulExpression(table.columns().get(place))) {
@@ -226,7 +219,7 @@ final class TrueDefaults {
                         written.generationSql())));
     }
 
-    /** A number that is stored in a recursive query's ENUM or SET column turns into its label. MySQL has no such means. */
+    /** Reads the labels that information_schema shows with a '?'. On MariaDB, a number that is stored in a recursive query's ENUM or SET column turns into its label. MySQL has no way to do that. */
     private void readLabels(TableDefinition table) throws SQLException {
         for (int place = 0; place < table.columns().size(); place++) {
             Column column = table.columns().get(place);

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.schema;
 
 /** A statement was understood, but its result depends on something that is not tracked. */
-final class UnknownDefinitionException extends RuntimeException {
+public final class UnknownDefinitionException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 }

@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Short queries. */
@@ -15,6 +16,11 @@ public final class Sql {
     /** Makes a value from the current row. */
     public interface RowMapper<T> {
         T map(ResultSet row) throws SQLException;
+    }
+
+    /** The question marks for a list of so many values, as in {@code ?, ?, ?}. */
+    public static String marks(int count) {
+        return String.join(", ", Collections.nCopies(count, "?"));
     }
 
     public static void execute(Connection connection, String sql) throws SQLException {

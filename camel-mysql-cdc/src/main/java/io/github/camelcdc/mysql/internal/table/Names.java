@@ -17,6 +17,11 @@ public final class Names {
         return '`' + identifier.replace("`", "``") + '`';
     }
 
+    /** The reverse of {@link #quote}. */
+    public static String unquote(String quoted) {
+        return quoted.substring(1, quoted.length() - 1).replace("``", "`");
+    }
+
     /** Lists the first few names, and says how many more there are. */
     public static String some(Collection<?> names) {
         String shown = names.stream().limit(SHOWN).map(String::valueOf).collect(Collectors.joining(", "));

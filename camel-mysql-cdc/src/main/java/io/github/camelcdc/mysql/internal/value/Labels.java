@@ -1,5 +1,9 @@
 package io.github.camelcdc.mysql.internal.value;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_BAD_FIELD_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_SUCH_TABLE;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_QUERY_TIMEOUT;
+import static io.github.camelcdc.mysql.internal.schema.StoredText.asListed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
@@ -35,8 +39,7 @@ final class Labels {
     private static final Set<String> CHARSETS_BEYOND_BMP =
             Set.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030", "binary");
 
-    /** The server's errors for an unknown column, an unknown table and a query that ran out of time. */
-    private static final Set<Integer> NOT_FOUND = Set.of(1054, 1146, 3024);
+    private static final Set<Integer> NOT_FOUND = Set.of(ER_BAD_FIELD_ERROR, ER_NO_SUCH_TABLE, ER_QUERY_TIMEOUT);
 
     private static final int AMBIGUOUS = -1;
 
@@ -178,11 +181,5 @@ final class Labels {
                 : name;
         return "SELECT /*+ MAX_EXECUTION_TIME(30000) */ " + label + " FROM " + from + " WHERE " + stored
                 + (set ? " & " : " = ") + number + " LIMIT 1";
-    }
-
-    private static String asListed(String label) {
-        StringBuilder printed = new StringBuilder();
-        label.codePoints().forEach(code -> printed.append(Character.isBmpCodePoint(code) ? (char) code : '?'));
-        return printed.toString();
     }
 }

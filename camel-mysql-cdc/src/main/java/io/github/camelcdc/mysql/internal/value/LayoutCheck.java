@@ -101,11 +101,7 @@ record LayoutCheck(TableDefinition table, Dialect dialect, Charsets charsets) {
     private @Nullable Column firstWithOtherSign(Map<Integer, Boolean> unsigned) {
         for (int i = 0; i < table.columns().size(); i++) {
             Column column = table.columns().get(i);
-            boolean integer = switch (column.type()) {
-                case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> true;
-                default -> false;
-            };
-            if (integer && unsigned.getOrDefault(i, column.unsigned()) != column.unsigned()) {
+            if (column.type().isInteger() && unsigned.getOrDefault(i, column.unsigned()) != column.unsigned()) {
                 return column;
             }
         }

@@ -5,6 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One clause of CREATE TABLE or ALTER TABLE. */
 public sealed interface Clause {
+    /** The clauses of one kind, in their order. */
+    static <T extends Clause> List<T> only(Class<T> kind, List<Clause> clauses) {
+        return clauses.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
     /**
      * Adds a column. {@code after} names the column that it follows; it is empty for FIRST, and null to add the column
      * last.

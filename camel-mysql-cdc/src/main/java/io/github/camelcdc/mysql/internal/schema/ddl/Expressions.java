@@ -35,7 +35,7 @@ public final class Expressions {
 
     /** Returns the normal form of an expression that was read from information_schema. */
     public static String normalize(String printed, Dialect dialect) {
-        return normalize(SqlText.tokens(SqlText.fromCatalogue(printed, dialect), dialect));
+        return normalize(SqlText.tokens(SqlText.fromInformationSchema(printed, dialect), dialect));
     }
 
     /**

@@ -45,7 +45,7 @@ public final class SqlText {
      * Fixes an expression that was read from information_schema. MySQL 8 garbles it: it adds a second layer of escapes,
      * and shows each byte of a non-ASCII character as a separate character.
      */
-    public static String fromCatalogue(String printed, Dialect dialect) {
+    public static String fromInformationSchema(String printed, Dialect dialect) {
         if (!dialect.escapesExpressionsTwice()) {
             return printed;
         }

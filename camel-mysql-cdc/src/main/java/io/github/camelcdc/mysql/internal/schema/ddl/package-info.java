@@ -1,6 +1,6 @@
 /**
  * Parses the text of a logged SQL statement into records. This package knows only syntax; what a clause does to a table
- * is decided in the parent package.
+ * is decided in the package {@code tracker}.
  * <ul>
  * <li>The server has already accepted each statement, so nothing here validates one.
  * <li>The kind of a statement, and the tables that it names, are found from its tokens alone. So a statement about a

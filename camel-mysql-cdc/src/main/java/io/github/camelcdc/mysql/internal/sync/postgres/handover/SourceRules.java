@@ -99,7 +99,7 @@ record SourceRules(
                                     new TableId(row.getString(1), row.getString(2)), table -> new ArrayList<>())
                             .add(new Check(
                                     row.getString(3),
-                                    SqlText.fromCatalogue(
+                                    SqlText.fromInformationSchema(
                                             clauses.getOrDefault(List.of(row.getString(1), row.getString(3)), ""),
                                             dialect))),
                     databases);

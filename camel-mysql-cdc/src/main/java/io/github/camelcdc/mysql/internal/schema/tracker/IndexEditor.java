@@ -1,5 +1,10 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.schema.UnknownDefinitionException;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.KeyClause;
 import java.util.ArrayList;
@@ -9,17 +14,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out a table's indexes once its new columns are known.
+ * Works out a table's indexes once its new columns are known. One instance serves one statement.
  *
  * <p>The server silently drops the index that it made for a foreign key when another one can serve, and
- * information_schema does not say which indexes those are. So such a plain index may linger here, which makes the
- * definition incomplete, and shift the names that later ones get. Where that could leave the wrong key in place, the
- * definition is given up as unknown.
+ * information_schema does not say which indexes those are. So we may keep an index that the server has dropped. The definition is then marked as incomplete, and a later index may get another name here than on the server. If that could make us choose the wrong key, the definition is reported as unknown.
  */
 final class IndexEditor {
     private static final long UNBOUNDED = Integer.MAX_VALUE;
@@ -57,7 +61,7 @@ final class IndexEditor {
         }
         kept.values().forEach(index -> carryOver(index, newNames.getOrDefault(index.name(), index.name())));
 
-        List<Clause.AddKey> added = TableEditor.only(Clause.AddKey.class, clauses);
+        List<Clause.AddKey> added = Clause.only(Clause.AddKey.class, clauses);
         added.stream()
                 .filter(add -> !add.ifNotExists() || !isPresent(add.key()))
                 .forEach(add -> dropImplicitIndexesServedBy(add.key()));
@@ -292,9 +296,7 @@ final class IndexEditor {
         if (kind == Index.Kind.FULLTEXT || kind == Index.Kind.SPATIAL) {
             return 0;
         }
-        if (part.prefix() == 0
-                && column.details() != null
-                && column.details().typeName().equals("point")) {
+        if (part.prefix() == 0 && column.isPoint()) {
             return POINT_BYTES;
         }
         return unique || bytes(column, part.prefix()) <= mostKeyBytes()
@@ -344,15 +346,12 @@ final class IndexEditor {
             case BIGINT, DOUBLE -> 8;
             case UUID, INET6 -> 16;
             case BIT -> (column.length() + 7) / 8;
-            case DECIMAL -> digitBytes(column.length() - column.scale()) + digitBytes(column.scale());
+            case DECIMAL ->
+                Column.bytesOfDigits(column.length() - column.scale()) + Column.bytesOfDigits(column.scale());
             case TIME -> 3 + fraction;
             case TIMESTAMP -> 4 + fraction;
             case DATETIME -> 5 + fraction;
         };
-    }
-
-    private static int digitBytes(int digits) {
-        return digits / 9 * 4 + (digits % 9 + 1) / 2;
     }
 
     private Column column(String name) {

@@ -1,8 +1,19 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement.Execution;
+import io.github.camelcdc.mysql.internal.schema.Move;
+import io.github.camelcdc.mysql.internal.schema.PublicDefinitions;
+import io.github.camelcdc.mysql.internal.schema.Schema;
+import io.github.camelcdc.mysql.internal.schema.ShadowTables;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -26,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The effects of statements, without a server. Tables of {@code shop} are tracked, but for {@code shop.ignored}. */
 class SchemaTrackerTest {
+    private static final Execution ORDINARY = new Execution(0, false, false, 0, 0, null);
     private static final long STRICT = 1 << 21;
 
     private Schema schema = new Schema(Map.of(), Map.of("shop", "latin1_swedish_ci"));
@@ -159,8 +171,7 @@ class SchemaTrackerTest {
                 "CHANGE id x INT, CHANGE x id INT, DROP PRIMARY KEY, ADD PRIMARY KEY (id)"
             })
     void otherKeyColumnsOrAnotherSpellingOfTheKeyRekeyTheTable(String clauses) {
-        assertThat(apply(logged("ALTER TABLE a " + clauses, STRICT, Execution.ORDINARY)))
-                .containsExactly("Rekeyed a");
+        assertThat(apply(logged("ALTER TABLE a " + clauses, STRICT, ORDINARY))).containsExactly("Rekeyed a");
     }
 
     @ParameterizedTest
@@ -625,7 +636,7 @@ class SchemaTrackerTest {
     }
 
     private static LoggedStatement logged(String sql) {
-        return logged(sql, 0, Execution.ORDINARY);
+        return logged(sql, 0, ORDINARY);
     }
 
     private static LoggedStatement flagged(String sql, long threadId) {

@@ -1,5 +1,14 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnDefaults;
+import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
+import io.github.camelcdc.mysql.internal.schema.ColumnExtras;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.Partitioning;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.schema.UnknownDefinitionException;
 import io.github.camelcdc.mysql.internal.schema.ddl.CharsetClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
@@ -47,15 +56,11 @@ final class TableEditor {
         this.old = old;
         this.clauses = clauses;
         Supplier<String> current = old.collation().isEmpty() ? databaseCollation : old::collation;
-        this.conversion = only(Clause.ConvertCharset.class, clauses).stream()
+        this.conversion = Clause.only(Clause.ConvertCharset.class, clauses).stream()
                 .map(convert -> rules.collations().resolve(convert.charset(), current, databaseCollation))
                 .reduce("", (first, second) -> second);
         this.collation = rules.collations()
                 .resolve(charsetOption(), conversion.isEmpty() ? current : () -> conversion, databaseCollation);
-    }
-
-    static <T> List<T> only(Class<T> kind, List<Clause> clauses) {
-        return clauses.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     Alteration edit(ForeignKeyEditor foreignKeys) {
@@ -84,7 +89,7 @@ final class TableEditor {
         }
         keepGeneratedKeyInFront();
         String engine = old.engine();
-        for (Clause.Engine clause : only(Clause.Engine.class, clauses)) {
+        for (Clause.Engine clause : Clause.only(Clause.Engine.class, clauses)) {
             engine = server.engine(clause.name(), old.engine());
         }
         IndexEditor indexEditor = new IndexEditor(rules, old, slots, engine);
@@ -92,9 +97,10 @@ final class TableEditor {
         indexes.stream()
                 .filter(index -> index.name().equals(Index.PRIMARY))
                 .forEach(index -> index.parts().forEach(part -> forbidNull(part.column())));
-        only(Clause.AddPeriod.class, clauses).forEach(period -> period.columns().forEach(this::forbidNull));
+        Clause.only(Clause.AddPeriod.class, clauses)
+                .forEach(period -> period.columns().forEach(this::forbidNull));
 
-        only(Clause.SetDefault.class, clauses).forEach(this::setDefault);
+        Clause.only(Clause.SetDefault.class, clauses).forEach(this::setDefault);
         List<Column> columns = finishedColumns();
         boolean certain =
                 old.certain() && indexEditor.isCertain() && columns.stream().noneMatch(this::hasNewDoubtfulDefault);
@@ -125,12 +131,12 @@ final class TableEditor {
                         && !slot.origin().equals(slot.column().name()));
         for (Slot slot : slots) {
             boolean redefined = slot.origin() == null
-                    || only(Clause.ChangeColumn.class, clauses).stream()
+                    || Clause.only(Clause.ChangeColumn.class, clauses).stream()
                             .anyMatch(change -> change.oldName().equalsIgnoreCase(slot.origin()));
             Column column = renames && !redefined ? withNewNamesInExpressions(slot.column()) : slot.column();
             boolean keepsOldDefault = !redefined
                     && !clauses.isEmpty()
-                    && only(Clause.SetDefault.class, clauses).stream()
+                    && Clause.only(Clause.SetDefault.class, clauses).stream()
                             .noneMatch(clause -> newName(clause.column())
                                     .equalsIgnoreCase(slot.column().name()));
             columns.add(rules.withImplicitDefault(
@@ -185,7 +191,7 @@ final class TableEditor {
             return;
         }
         ColumnDetails details = old.columns().get(oldPlace).details();
-        boolean redefined = only(Clause.ChangeColumn.class, clauses).stream()
+        boolean redefined = Clause.only(Clause.ChangeColumn.class, clauses).stream()
                 .anyMatch(change -> change.oldName().equalsIgnoreCase(GENERATED_KEY));
         if (details == null || (details.invisible() && redefined)) {
             throw new UnknownDefinitionException();
@@ -233,10 +239,11 @@ final class TableEditor {
 
     private void carryOver(Column column) {
         String name = column.name();
-        if (only(Clause.DropColumn.class, clauses).stream().anyMatch(drop -> name.equalsIgnoreCase(drop.name()))) {
+        if (Clause.only(Clause.DropColumn.class, clauses).stream()
+                .anyMatch(drop -> name.equalsIgnoreCase(drop.name()))) {
             return;
         }
-        List<Clause.ChangeColumn> changes = only(Clause.ChangeColumn.class, clauses).stream()
+        List<Clause.ChangeColumn> changes = Clause.only(Clause.ChangeColumn.class, clauses).stream()
                 .filter(change -> name.equalsIgnoreCase(change.oldName()))
                 .toList();
         if (changes.size() > 1) {
@@ -248,12 +255,12 @@ final class TableEditor {
             return;
         }
         Column kept = conversion.isEmpty() ? column : rules.convert(column, conversion);
-        for (Clause.RenameColumn rename : only(Clause.RenameColumn.class, clauses)) {
+        for (Clause.RenameColumn rename : Clause.only(Clause.RenameColumn.class, clauses)) {
             if (name.equalsIgnoreCase(rename.oldName())) {
                 kept = kept.withName(rename.newName());
             }
         }
-        for (Clause.SetVisibility visibility : only(Clause.SetVisibility.class, clauses)) {
+        for (Clause.SetVisibility visibility : Clause.only(Clause.SetVisibility.class, clauses)) {
             if (name.equalsIgnoreCase(visibility.column()) && kept.details() != null) {
                 kept = kept.withDetails(kept.details().withInvisible(!visibility.visible()));
             }

@@ -1,5 +1,8 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.ForeignKey;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.KeyClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Reference;
@@ -43,12 +46,12 @@ final class ForeignKeyEditor {
                 .forEach(key -> keys.put(
                         key.name(),
                         key.withColumns(key.columns().stream().map(newNames).toList())));
-        TableEditor.only(Clause.DropForeignKey.class, clauses).forEach(drop -> keys.remove(drop.name()));
-        TableEditor.only(Clause.DropConstraint.class, clauses).forEach(drop -> keys.remove(drop.name()));
+        Clause.only(Clause.DropForeignKey.class, clauses).forEach(drop -> keys.remove(drop.name()));
+        Clause.only(Clause.DropConstraint.class, clauses).forEach(drop -> keys.remove(drop.name()));
 
         String stem = old.id().table() + ForeignKey.GENERATED_INFIX;
         long number = highestNumber(old, stem);
-        for (Clause.AddKey add : TableEditor.only(Clause.AddKey.class, clauses)) {
+        for (Clause.AddKey add : Clause.only(Clause.AddKey.class, clauses)) {
             Reference reference = add.key().reference();
             if (reference == null) {
                 continue;
@@ -67,7 +70,7 @@ final class ForeignKeyEditor {
         // MySQL 5.7 lets a statement drop the index that a foreign key needs, and may then lose the key.
         certain &= keys.values().stream().allMatch(key -> isIndexed(key, table, newNames));
         certain &= !dialect.losesOwnForeignKeysWithIndex()
-                || TableEditor.only(Clause.DropKey.class, clauses).isEmpty()
+                || Clause.only(Clause.DropKey.class, clauses).isEmpty()
                 || keys.values().stream().noneMatch(key -> key.parent().equals(table.id()));
         return table.withForeignKeys(List.copyOf(keys.values())).certainOnlyIf(certain);
     }

@@ -1,5 +1,11 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.Index;
+import io.github.camelcdc.mysql.internal.schema.Partitioning;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
@@ -55,7 +61,7 @@ final class Alteration {
         boolean repartitioned = clauses.stream().anyMatch(this::repartitions);
         // A CHECK on new columns alone may be broken by their defaults, and IGNORE then deletes the rows.
         boolean mayBreakCheck =
-                ignore && !TableEditor.only(Clause.AddCheck.class, clauses).isEmpty();
+                ignore && !Clause.only(Clause.AddCheck.class, clauses).isEmpty();
         return effect(table, values, mayBreakCheck || mayLoseRowsOfPartitions(clauses), repartitioned);
     }
 
@@ -184,11 +190,11 @@ final class Alteration {
     }
 
     private boolean addsConstraint(List<Clause> clauses) {
-        List<String> allNull = TableEditor.only(Clause.AddColumn.class, clauses).stream()
+        List<String> allNull = Clause.only(Clause.AddColumn.class, clauses).stream()
                 .filter(add -> add.column().attributes().startsAsNull())
                 .map(add -> add.column().name())
                 .toList();
-        return TableEditor.only(Clause.AddCheck.class, clauses).stream()
+        return Clause.only(Clause.AddCheck.class, clauses).stream()
                         .flatMap(check -> check.names().stream())
                         .anyMatch(name -> isOldColumn(after.indexOf(name)))
                 || clauses.stream()

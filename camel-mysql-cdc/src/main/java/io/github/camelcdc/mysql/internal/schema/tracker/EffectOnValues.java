@@ -1,4 +1,4 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
 /** What a change of definition does to the stored values, from best to worst. */
 enum EffectOnValues {

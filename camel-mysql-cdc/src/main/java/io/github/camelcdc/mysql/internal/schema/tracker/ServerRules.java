@@ -1,5 +1,6 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
 import io.github.camelcdc.mysql.internal.source.Sql;

@@ -1,5 +1,6 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.ShadowTables;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Locale;
 import java.util.regex.Pattern;

@@ -1,9 +1,9 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
+import io.github.camelcdc.mysql.internal.schema.StoredText;
+import io.github.camelcdc.mysql.internal.schema.UnknownDefinitionException;
 import io.github.camelcdc.mysql.internal.schema.ddl.Label;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,9 +25,10 @@ record LabelRules(ServerLookup lookup, @Nullable String connectionCharset) {
         List<String> converted = convert(literals, charset);
         return IntStream.range(0, labels.size())
                 .mapToObj(i -> labels.get(i).hexadecimal()
-                        ? decode(HexFormat.of().parseHex(labels.get(i).text()), charset)
+                        ? StoredText.decode(
+                                HexFormat.of().parseHex(labels.get(i).text()), charset)
                         : converted.get(i))
-                .map(text -> charset.equals(Collations.BINARY) ? text : withoutTrailingSpaces(text))
+                .map(text -> charset.equals(Collations.BINARY) ? text : StoredText.withoutTrailingSpaces(text))
                 .toList();
     }
 
@@ -62,29 +63,5 @@ record LabelRules(ServerLookup lookup, @Nullable String connectionCharset) {
 
     private static boolean isBasicPlane(String text) {
         return text.codePoints().allMatch(Character::isBmpCodePoint);
-    }
-
-    static String withoutTrailingSpaces(String text) {
-        int end = text.length();
-        while (end > 0 && text.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return text.substring(0, end);
-    }
-
-    static String decode(byte[] bytes, String charset) {
-        Charset encoding = switch (charset) {
-            case "utf8mb3", "utf8mb4", Collations.BINARY -> StandardCharsets.UTF_8;
-            case "latin1" -> Charset.forName("windows-1252");
-            case "ucs2", "utf16" -> StandardCharsets.UTF_16BE;
-            case "utf16le" -> StandardCharsets.UTF_16LE;
-            case "utf32" -> Charset.forName("UTF-32BE");
-            default -> StandardCharsets.US_ASCII;
-        };
-        String text = new String(bytes, encoding);
-        if (!Arrays.equals(text.getBytes(encoding), bytes)) {
-            throw new UnknownDefinitionException();
-        }
-        return text;
     }
 }

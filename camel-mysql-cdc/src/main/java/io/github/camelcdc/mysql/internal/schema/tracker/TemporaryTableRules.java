@@ -1,5 +1,7 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.TemporaryTable;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;

@@ -1,5 +1,8 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.Move;
+import io.github.camelcdc.mysql.internal.schema.Schema;
 import java.util.List;
 
 /**

@@ -1,5 +1,9 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
+import io.github.camelcdc.mysql.internal.schema.Effect;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.schema.ddl.StatementReader;

@@ -1,25 +1,30 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
-import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.KEPT;
-import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.REWRITTEN;
-import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.UNCERTAIN;
-import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.keptIf;
-import static io.github.camelcdc.mysql.internal.schema.EffectOnValues.uncertainIf;
+import static io.github.camelcdc.mysql.internal.schema.StoredText.folded;
+import static io.github.camelcdc.mysql.internal.schema.tracker.EffectOnValues.KEPT;
+import static io.github.camelcdc.mysql.internal.schema.tracker.EffectOnValues.REWRITTEN;
+import static io.github.camelcdc.mysql.internal.schema.tracker.EffectOnValues.UNCERTAIN;
+import static io.github.camelcdc.mysql.internal.schema.tracker.EffectOnValues.keptIf;
+import static io.github.camelcdc.mysql.internal.schema.tracker.EffectOnValues.uncertainIf;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.LargeObjects;
+import io.github.camelcdc.mysql.internal.schema.StoredText;
 import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlMode;
 import java.math.BigDecimal;
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether giving a column another definition can change its stored values. It is pure.
@@ -45,7 +50,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
             return KEPT;
         }
         return conversion(before, after)
-                .worse(uncertainIf(generationOf(after) != null && !hasSameType(before, after)))
+                .worse(uncertainIf(after.generation() != null && !hasSameType(before, after)))
                 .worse(nulls(before, after))
                 .worse(numbering(before, after))
                 .worse(generation(before, after));
@@ -69,8 +74,8 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     private static boolean hasSameType(Column before, Column after) {
         return readsAlike(before, after)
                 && before.length() == after.length()
-                && isNonNegative(before) == isNonNegative(after)
-                && (!isLargeObject(before) || capacity(before) == capacity(after));
+                && before.nonNegative() == after.nonNegative()
+                && (!before.type().isLargeObject() || capacity(before) == capacity(after));
     }
 
     /** The declared type of a number that is printed with a fixed count of digits; else empty. */
@@ -83,22 +88,18 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         return declared.endsWith("zerofill") ? declared : "";
     }
 
-    private static @Nullable String generationOf(Column column) {
-        return column.details() == null ? null : column.details().generation();
-    }
-
     private EffectOnValues conversion(Column before, Column after) {
         return switch (before.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL -> fromExactNumber(before, after);
             case FLOAT, DOUBLE -> before.type() == after.type() ? floating(before, after) : REWRITTEN;
             case BIT -> after.type() == ColumnType.BIT ? bits(before, after) : REWRITTEN;
             case YEAR, DATE, TIME, DATETIME, TIMESTAMP -> fromTime(before, after);
-            case CHAR, VARCHAR, TEXT -> isFreeText(after) ? text(before, after) : REWRITTEN;
+            case CHAR, VARCHAR, TEXT -> after.type().isFreeText() ? text(before, after) : REWRITTEN;
             case BINARY, VARBINARY, BLOB -> fromBytes(before, after);
             case ENUM, SET ->
                 before.type() == after.type()
                         ? members(before, after)
-                        : isFreeText(after) ? text(before, after) : REWRITTEN;
+                        : after.type().isFreeText() ? text(before, after) : REWRITTEN;
             case JSON, UUID, INET4, INET6 -> before.type() == after.type() ? KEPT : printed(before, after);
             case GEOMETRY, VECTOR -> keptIf(before.type() == after.type());
         };
@@ -119,7 +120,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     }
 
     private static EffectOnValues generation(Column before, Column after) {
-        String expression = generationOf(after);
+        String expression = after.generation();
         if (expression == null) {
             return KEPT;
         }
@@ -134,7 +135,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     }
 
     private EffectOnValues fromExactNumber(Column before, Column after) {
-        if (after.type() == ColumnType.DECIMAL || InformationSchemaColumns.isInteger(after.type())) {
+        if (after.type() == ColumnType.DECIMAL || after.type().isInteger()) {
             return after.scale() < before.scale()
                     ? REWRITTEN
                     : fits(before, after, range(after).contains(range(before)));
@@ -143,7 +144,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
             int bits = after.type() == ColumnType.FLOAT ? FLOAT_BITS : DOUBLE_BITS;
             boolean exact =
                     before.scale() == 0 && range(before).most().toBigInteger().bitLength() <= bits;
-            return keptIf(exact && (strict || (precision(after) == 0 && !isNonNegative(after))));
+            return keptIf(exact && (strict || (after.precision() == 0 && !after.nonNegative())));
         }
         return printed(before, after);
     }
@@ -152,7 +153,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         ColumnDetails was = before.details();
         ColumnDetails is = after.details();
         if (is == null || is.precision() == 0) {
-            return fits(before, after, !isNonNegative(after) || isNonNegative(before));
+            return fits(before, after, !after.nonNegative() || before.nonNegative());
         }
         if (was == null) {
             return UNCERTAIN;
@@ -172,7 +173,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
 
     private EffectOnValues fromTime(Column before, Column after) {
         if (before.type() == after.type()) {
-            boolean losesCentury = precision(after) == 2 && precision(before) != 2;
+            boolean losesCentury = after.precision() == 2 && before.precision() != 2;
             // Converting a value checks it again, and outside strict mode an invalid date then becomes the zero date.
             boolean mayZeroDates = before.type() == ColumnType.DATETIME
                     && after.scale() != before.scale()
@@ -189,7 +190,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
 
     /** Judges a value that is not text and gets a type of another family. */
     private EffectOnValues printed(Column before, Column after) {
-        return isFreeText(after) && (strict || isLongEnough(before, after)) ? UNCERTAIN : REWRITTEN;
+        return after.type().isFreeText() && (strict || isLongEnough(before, after)) ? UNCERTAIN : REWRITTEN;
     }
 
     private EffectOnValues text(Column before, Column after) {
@@ -226,8 +227,8 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
 
     private EffectOnValues length(Column before, Column after) {
         boolean shrinksUnchecked = server.dialect().cutsLargeObjectsInStrictMode()
-                && isLargeObject(before)
-                && isLargeObject(after)
+                && before.type().isLargeObject()
+                && after.type().isLargeObject()
                 && capacity(after) < capacity(before);
         if (shrinksUnchecked) {
             return before.details() == null ? UNCERTAIN : REWRITTEN;
@@ -298,23 +299,11 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     private static List<String> spelledAsAfter(List<String> before, List<String> after) {
         List<String> labels = new ArrayList<>(before);
         for (int i = 0; i < Math.min(before.size(), after.size()); i++) {
-            if (before.get(i).equals(after.get(i).replaceAll("[\\x{10000}-\\x{10FFFF}]", "?"))) {
+            if (before.get(i).equals(StoredText.asListed(after.get(i)))) {
                 labels.set(i, after.get(i));
             }
         }
         return labels;
-    }
-
-    /** A label without what the column's collation may ignore: letter case, accents, and which emoji it has. */
-    static String folded(String label, Column column) {
-        String collation = Objects.requireNonNullElse(column.collation(), Collations.BINARY);
-        if (collation.equals(Collations.BINARY) || collation.endsWith("_bin")) {
-            return label;
-        }
-        return Normalizer.normalize(label, Normalizer.Form.NFKD)
-                .replaceAll("\\p{M}", "")
-                .replaceAll("[\\x{10000}-\\x{10FFFF}]", "?")
-                .toUpperCase(Locale.ROOT);
     }
 
     /** Judges a change that can only cut off what does not fit, given whether everything is known to fit. */
@@ -330,7 +319,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
     }
 
     private boolean isLongEnough(Column before, Column after) {
-        if (!isLargeObject(after)) {
+        if (!after.type().isLargeObject()) {
             return after.length() >= mostCharacters(before);
         }
         long capacity = capacity(after);
@@ -339,7 +328,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         }
         boolean sameBytes = charsetOf(before).equals(charsetOf(after))
                 || (charsetOf(after).startsWith("utf8") && charsetOf(before).matches("utf8.*|ascii"));
-        if (isLargeObject(before) && sameBytes) {
+        if (before.type().isLargeObject() && sameBytes) {
             return capacity >= capacity(before);
         }
         return capacity >= mostCharacters(before) * server.collations().width(after.charset());
@@ -379,7 +368,7 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         if (column.type() == ColumnType.DECIMAL) {
             BigDecimal most =
                     BigDecimal.TEN.pow(column.length()).subtract(BigDecimal.ONE).movePointLeft(column.scale());
-            return new Range(isNonNegative(column) ? BigDecimal.ZERO : most.negate(), most);
+            return new Range(column.nonNegative() ? BigDecimal.ZERO : most.negate(), most);
         }
         int bytes = switch (column.type()) {
             case TINYINT -> 1;
@@ -390,24 +379,6 @@ record ValueRewrites(ServerRules server, SqlMode mode, boolean strict) {
         };
         BigDecimal limit = BigDecimal.valueOf(2).pow(8 * bytes - (column.unsigned() ? 0 : 1));
         return new Range(column.unsigned() ? BigDecimal.ZERO : limit.negate(), limit.subtract(BigDecimal.ONE));
-    }
-
-    private static int precision(Column column) {
-        return column.details() == null ? 0 : column.details().precision();
-    }
-
-    private static boolean isNonNegative(Column column) {
-        return column.details() != null && column.details().nonNegative();
-    }
-
-    private static boolean isFreeText(Column column) {
-        return column.type() == ColumnType.CHAR
-                || column.type() == ColumnType.VARCHAR
-                || column.type() == ColumnType.TEXT;
-    }
-
-    private static boolean isLargeObject(Column column) {
-        return column.type() == ColumnType.TEXT || column.type() == ColumnType.BLOB;
     }
 
     private static String charsetOf(Column column) {

@@ -1,7 +1,16 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnDefaults;
+import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
+import io.github.camelcdc.mysql.internal.schema.ColumnExtras;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.LargeObjects;
+import io.github.camelcdc.mysql.internal.schema.SqlTypes;
+import io.github.camelcdc.mysql.internal.schema.UnknownDefinitionException;
 import io.github.camelcdc.mysql.internal.schema.ddl.ColumnAttributes;
 import io.github.camelcdc.mysql.internal.schema.ddl.ColumnClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
@@ -17,7 +26,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Makes columns as the server does in one session. */
+/** Turns a statement's column clauses into the columns that the server stores, given the settings of its session. */
 record ColumnRules(
         Dialect dialect,
         Collations collations,
@@ -31,7 +40,7 @@ record ColumnRules(
 
     /** @param conversion the collation that the statement converts all text to, or empty */
     Column define(ColumnClause clause, String tableCollation, String conversion) {
-        ColumnType type = InformationSchemaColumns.typeNamed(clause.type());
+        ColumnType type = ColumnType.named(clause.type());
         if (type == null) {
             throw new DdlException("the type " + clause.type() + " is not supported");
         }
@@ -39,7 +48,7 @@ record ColumnRules(
         if (type == ColumnType.JSON && dialect.mariaDb()) {
             type = ColumnType.TEXT;
             collation = collations.resolve(clause.charset(), () -> "utf8mb4_bin", () -> tableCollation);
-        } else if (InformationSchemaColumns.isText(type)) {
+        } else if (type.hasCollation()) {
             collation = collations.resolve(clause.charset(), () -> tableCollation, () -> tableCollation);
         }
         if (collation != null && !collation.equals(Collations.BINARY)) {
@@ -66,7 +75,7 @@ record ColumnRules(
                 clause.nullable(), type != ColumnType.TIMESTAMP || explicitTimestampDefaults);
         String charset = collation == null ? Collations.BINARY : Collations.charsetOf(collation);
         List<String> members = labels.stored(clause.members(), charset);
-        boolean unsigned = clause.unsigned() && InformationSchemaColumns.isInteger(type);
+        boolean unsigned = clause.unsigned() && type.isInteger();
         Column column = collated(
                 new Column(
                         clause.name(),
@@ -180,12 +189,12 @@ record ColumnRules(
         String typeName = clause.type().toLowerCase(Locale.ROOT);
         if (type == ColumnType.TEXT && typeName.equals("json")) {
             typeName = "longtext";
-        } else if ((type == ColumnType.TEXT || type == ColumnType.BLOB) && !sizes.isEmpty() && sizes.get(0) > 0) {
+        } else if (type.isLargeObject() && !sizes.isEmpty() && sizes.get(0) > 0) {
             typeName = LargeObjects.smallest(type, (long) sizes.get(0) * collations.width(charset));
         }
         ColumnAttributes attributes = clause.attributes();
         boolean twoDigitYear = type == ColumnType.YEAR && dialect.hasTwoDigitYears();
-        return InformationSchemaColumns.details(
+        return ColumnDetails.of(
                 typeName,
                 type != ColumnType.YEAR || twoDigitYear ? sizes : List.of(),
                 clause.unsigned(),
@@ -227,7 +236,7 @@ record ColumnRules(
                 default -> type;
             };
         }
-        String kept = InformationSchemaColumns.isText(type) ? collation : null;
+        String kept = type.hasCollation() ? collation : null;
         String charset = kept == null ? null : Collations.charsetOf(kept);
         int length = c.length();
         long bytes = (long) length * collations.width(charset);
@@ -238,7 +247,7 @@ record ColumnRules(
         ColumnDetails details = c.details();
         if (details != null && type != c.type()) {
             details = details.withTypeName(
-                    type == ColumnType.TEXT || type == ColumnType.BLOB
+                    type.isLargeObject()
                             ? LargeObjects.smallest(
                                     type,
                                     c.type() == ColumnType.TEXT ? LargeObjects.capacity(details.typeName()) : bytes)

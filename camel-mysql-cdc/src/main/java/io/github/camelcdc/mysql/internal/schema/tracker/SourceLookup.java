@@ -1,7 +1,9 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.schema.InformationSchema;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.Names;

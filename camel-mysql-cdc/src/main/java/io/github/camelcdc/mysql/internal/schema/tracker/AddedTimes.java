@@ -1,7 +1,12 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.schema.Column;
+import io.github.camelcdc.mysql.internal.schema.ColumnDefaults;
+import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
+import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DefaultClause;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
@@ -61,12 +66,12 @@ public record AddedTimes(LoggedStatement logged, Source source) {
     /** Reads the default as it was written, because a definition does not tell NOW(3) from NOW(6). */
     private @Nullable String timeOf(Column column, List<Clause> clauses) {
         Predicate<String> isNamed = column.name()::equalsIgnoreCase;
-        if (TableEditor.only(Clause.SetDefault.class, clauses).stream().anyMatch(set -> isNamed.test(set.column()))
-                || TableEditor.only(Clause.ChangeColumn.class, clauses).stream()
+        if (Clause.only(Clause.SetDefault.class, clauses).stream().anyMatch(set -> isNamed.test(set.column()))
+                || Clause.only(Clause.ChangeColumn.class, clauses).stream()
                         .anyMatch(change -> isNamed.test(change.column().name()))) {
             return null;
         }
-        for (Clause.AddColumn add : TableEditor.only(Clause.AddColumn.class, clauses)) {
+        for (Clause.AddColumn add : Clause.only(Clause.AddColumn.class, clauses)) {
             if (isNamed.test(add.column().name())) {
                 // Without a clause, the default is the one that a table's first TIMESTAMP gets implicitly.
                 DefaultClause written = add.column().attributes().defaultValue();

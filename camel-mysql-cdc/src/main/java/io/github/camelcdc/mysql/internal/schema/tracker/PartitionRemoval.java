@@ -1,5 +1,6 @@
-package io.github.camelcdc.mysql.internal.schema;
+package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.ddl.Clause;
 import io.github.camelcdc.mysql.internal.schema.ddl.DdlException;
 import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
