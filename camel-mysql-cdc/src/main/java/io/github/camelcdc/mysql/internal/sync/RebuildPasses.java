@@ -36,7 +36,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,8 +196,7 @@ final class RebuildPasses {
             }
             while (others.hasNext()) {
                 stop.check();
-                List<ChangeEvent> deletes = Stream.generate(others::next)
-                        .limit(Math.min(KEYS_AT_ONCE, others.size()))
+                List<ChangeEvent> deletes = others.next(KEYS_AT_ONCE).stream()
                         .map(values -> Rebuilds.change(table.source(), Rebuilds.imageOf(key, values), null))
                         .toList();
                 writer.write(Purpose.REFRESHED_ROWS, page.chunk().copy(), () -> deletes);

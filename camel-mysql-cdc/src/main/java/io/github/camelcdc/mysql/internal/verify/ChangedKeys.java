@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.verify;
 
 import io.github.camelcdc.mysql.internal.read.RowSpool;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,7 +46,7 @@ final class ChangedKeys implements AutoCloseable {
 
     /** Moves the keys to a temporary file, and returns how much memory that frees. */
     synchronized long spill() {
-        inMemory.forEach(key -> spilled.add(key.parts(), 1));
+        inMemory.forEach(key -> spilled.add(key.parts(), RowCodec.sizeOf(key.parts())));
         inMemory = new LinkedHashSet<>();
         long freed = bytes;
         bytes = 0;

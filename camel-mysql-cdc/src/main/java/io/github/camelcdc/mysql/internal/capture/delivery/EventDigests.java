@@ -1,12 +1,9 @@
 package io.github.camelcdc.mysql.internal.capture.delivery;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.event.Event;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.event.Origin;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
@@ -57,10 +54,6 @@ final class EventDigests {
     }
 
     private static String digest(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 16);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256", e);
-        }
+        return Digests.sha256(text, 16);
     }
 }

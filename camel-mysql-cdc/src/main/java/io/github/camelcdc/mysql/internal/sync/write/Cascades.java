@@ -1,9 +1,11 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
+import io.github.camelcdc.mysql.internal.read.RowSpool;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * so the work grows with the number of rows. For one transaction.
  */
 final class Cascades {
+    private static final long PARENT_BYTES_IN_MEMORY = 1 << 20;
+    private static final int PARENTS_AT_ONCE = 4096;
+
     private final TargetConnection connection;
     private final TargetTables tables;
     private final UnfitValues unfit;
@@ -68,10 +73,10 @@ final class Cascades {
         List<TargetColumn> read = Link.referredTo(links);
         List<Move> possible = assigned.isEmpty() ? moves : makeWayFor(table, columns, moves, sql);
         for (List<Move> piece : sql.piecesOf(sql.spelled(possible))) {
-            try (RowSpool parents = new RowSpool()) {
+            try (RowSpool parents = new RowSpool(PARENT_BYTES_IN_MEMORY)) {
                 if (!links.isEmpty()) {
-                    sql.select(read, piece, !assigned.isEmpty(), parents::add);
-                    if (parents.isEmpty()) {
+                    sql.select(read, piece, !assigned.isEmpty(), row -> parents.add(row, RowCodec.sizeOf(row)));
+                    if (!parents.hasNext()) {
                         continue;
                     }
                 }
@@ -81,17 +86,19 @@ final class Cascades {
                 } else {
                     sql.update(assigned, piece);
                 }
-                parents.read(rows ->
-                        links.forEach(link -> follow(link, rows.stream().map(row -> {
-                            Move move = piece.get((Integer) Objects.requireNonNull(row[read.size()]));
-                            @Nullable Object[] was = pick(row, read, link.parentColumns());
-                            @Nullable Object[] is = was.clone();
-                            for (int i = 0; i < is.length; i++) {
-                                TargetColumn column = link.parentColumns().get(i);
-                                is[i] = assigned.contains(column) ? move.to()[columns.indexOf(column)] : was[i];
-                            }
-                            return new Move(was, is);
-                        }))));
+                while (parents.hasNext()) {
+                    List<@Nullable Object[]> rows = parents.next(PARENTS_AT_ONCE);
+                    links.forEach(link -> follow(link, rows.stream().map(row -> {
+                        Move move = piece.get((Integer) Objects.requireNonNull(row[read.size()]));
+                        @Nullable Object[] was = pick(row, read, link.parentColumns());
+                        @Nullable Object[] is = was.clone();
+                        for (int i = 0; i < is.length; i++) {
+                            TargetColumn column = link.parentColumns().get(i);
+                            is[i] = assigned.contains(column) ? move.to()[columns.indexOf(column)] : was[i];
+                        }
+                        return new Move(was, is);
+                    })));
+                }
             }
         }
     }

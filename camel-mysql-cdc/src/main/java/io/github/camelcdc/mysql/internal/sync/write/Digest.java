@@ -2,9 +2,9 @@ package io.github.camelcdc.mysql.internal.sync.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
 
 /** The first 128 bits of the SHA-256 of some values. It stands for a row without a key, or for a value too large to keep. */
@@ -12,7 +12,7 @@ public record Digest(long high, long low) {
 
     /** The values must be in the form of {@link Values#canonical}. */
     public static Digest of(@Nullable Object... values) {
-        MessageDigest sha = sha256();
+        MessageDigest sha = Digests.newSha256();
         for (Object value : values) {
             byte[] bytes = value instanceof byte[] plain
                     ? plain
@@ -25,13 +25,5 @@ public record Digest(long high, long low) {
         }
         ByteBuffer hash = ByteBuffer.wrap(sha.digest());
         return new Digest(hash.getLong(), hash.getLong());
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -142,7 +142,7 @@ public final class RebuildWriter {
     private Map<TargetTable, List<ChangeEvent>> eventsOf(Set<TableId> behind, List<ChangeEvent> events) {
         Map<TableId, List<ChangeEvent>> byId = new LinkedHashMap<>();
         for (ChangeEvent event : events) {
-            TableId table = Rebuilds.tableOf(event);
+            TableId table = RowWriter.idOf(event);
             if (event.operation().equals("TRUNCATE")) {
                 Optional.ofNullable(rebuilds.passOf(table)).ifPresent(Pass::close);
             } else if (behind.contains(table)

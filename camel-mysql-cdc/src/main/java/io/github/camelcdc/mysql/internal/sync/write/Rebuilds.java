@@ -124,10 +124,6 @@ public final class Rebuilds implements AutoCloseable {
         return table.key().stream().anyMatch(column -> column.source().collation() != null);
     }
 
-    static TableId tableOf(ChangeEvent event) {
-        return new TableId(String.valueOf(event.database()), String.valueOf(event.table()));
-    }
-
     /** The tables that have or await a pass. */
     Map<TableId, Rebuild> behind() {
         return ledger.snapshotOpen() ? ledger.rebuilds() : Map.of();

@@ -6,7 +6,6 @@ import io.github.camelcdc.mysql.internal.read.RowSpool;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class RowCounts implements AutoCloseable {
 
     private static final long MEMORY_BYTES = 4 << 20;
-    private static final long BLOCK_BYTES = 32 << 10;
+
     private static final long ENTRY_BYTES = 96;
     private static final int BITS = 5;
 
@@ -48,30 +47,13 @@ final class RowCounts implements AutoCloseable {
         }
     }
 
-    /** One file. Counts are written in blocks, which takes far less room and time than writing each alone. */
-    private static final class Bucket {
-        final RowSpool blocks = new RowSpool(0);
-        final List<Count> pending = new ArrayList<>();
-        long pendingBytes;
-
-        void add(Count count) {
-            pending.add(count);
-            pendingBytes += count.bytes();
-            if (pendingBytes > BLOCK_BYTES) {
-                blocks.add(pending.toArray(), pendingBytes);
-                pending.clear();
-                pendingBytes = 0;
-            }
-        }
-    }
-
     private final long memoryBytes;
 
     /** How many of a group's bits the levels above have used to choose a file. */
     private final int usedBits;
 
     private final Map<Digest, Count> counts = new HashMap<>();
-    private final List<Bucket> buckets = new ArrayList<>();
+    private final List<RowSpool> buckets = new ArrayList<>();
     private long bytes;
 
     RowCounts() {
@@ -96,11 +78,9 @@ final class RowCounts implements AutoCloseable {
         if (buckets.isEmpty()) {
             receiver.accept(counts.values());
         }
-        for (Bucket bucket : buckets) {
+        for (RowSpool bucket : buckets) {
             try (RowCounts part = new RowCounts(memoryBytes, usedBits + BITS)) {
-                bucket.blocks.forEachRemaining(
-                        block -> Arrays.stream(block).forEach(count -> part.add((Count) requireNonNull(count))));
-                bucket.pending.forEach(part::add);
+                bucket.forEachRemaining(count -> part.add((Count) requireNonNull(count[0])));
                 part.drain(receiver);
             }
         }
@@ -108,13 +88,13 @@ final class RowCounts implements AutoCloseable {
 
     @Override
     public void close() {
-        buckets.forEach(bucket -> bucket.blocks.close());
+        buckets.forEach(RowSpool::close);
     }
 
     private void add(Count count) {
         if (!buckets.isEmpty()) {
             buckets.get((int) (count.group() >>> usedBits) & (buckets.size() - 1))
-                    .add(count);
+                    .add(new Object[] {count}, count.bytes());
             return;
         }
         Count known = counts.remove(count.digest());
@@ -126,7 +106,7 @@ final class RowCounts implements AutoCloseable {
         }
         // The two versions of one huge row cannot be spread.
         if (bytes > memoryBytes && counts.size() > 2 && usedBits + BITS <= Long.SIZE) {
-            IntStream.range(0, 1 << BITS).forEach(unused -> buckets.add(new Bucket()));
+            IntStream.range(0, 1 << BITS).forEach(unused -> buckets.add(new RowSpool(0)));
             counts.values().forEach(this::add);
             counts.clear();
         }

@@ -166,7 +166,7 @@ public final class RowWriter {
         return table;
     }
 
-    private static TableId idOf(ChangeEvent event) {
+    static TableId idOf(ChangeEvent event) {
         return new TableId(String.valueOf(event.database()), String.valueOf(event.table()));
     }
 

@@ -59,7 +59,7 @@ record UniqueConflicts(
 
     /** The row's old version is deleted, because it may in turn be in another row's way. */
     private void leaveOut(ChangeEvent event, CaptureException refusal) {
-        TableId table = Rebuilds.tableOf(event);
+        TableId table = RowWriter.idOf(event);
         if (!stale.contains(table) || event.operation().equals("CASCADE")) {
             throw refusal;
         }
@@ -98,7 +98,7 @@ record UniqueConflicts(
             List<@Nullable Object[]> needs = events.stream()
                     .filter(event -> event.after() != null
                             && !event.operation().equals("CASCADE")
-                            && Rebuilds.tableOf(event).equals(table.source()))
+                            && RowWriter.idOf(event).equals(table.source()))
                     .<@Nullable Object[]>map(event -> shaper.toFind(both, requireNonNull(event.after())))
                     .filter(values -> !Arrays.asList(values).contains(null))
                     .toList();
