@@ -221,6 +221,10 @@ spec:
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
+      targetPasswordSupplier:
+        title: Target Password Supplier
+        description: "A Supplier, as #bean:name, that gives the password for targetUrl at each connect. It replaces targetPassword."
+        type: string
       targetDataSource:
         title: Target Data Source
         description: "A connection pool, as #bean:name, in place of targetUrl."
@@ -373,6 +377,7 @@ spec:
         onUnloggedChange: "{{?onUnloggedChange}}"
         targetUrl: "RAW({{targetUrl:kamelet-default}})"
         targetUsername: "RAW({{targetUsername:kamelet-default}})"
+        targetPasswordSupplier: "{{?targetPasswordSupplier}}"
         targetDataSource: "{{?targetDataSource}}"
         targetNames: "RAW({{targetNames:kamelet-default}})"
         targetCase: "{{?targetCase}}"

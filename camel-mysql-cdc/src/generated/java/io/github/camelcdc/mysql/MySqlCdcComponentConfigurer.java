@@ -133,6 +133,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "targetNames": getOrCreateConfiguration(target).setTargetNames(property(camelContext, java.lang.String.class, value)); return true;
         case "targetpassword":
         case "targetPassword": getOrCreateConfiguration(target).setTargetPassword(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": getOrCreateConfiguration(target).setTargetPasswordSupplier(property(camelContext, java.util.function.Supplier.class, value)); return true;
         case "targettypes":
         case "targetTypes": getOrCreateConfiguration(target).setTargetTypes(property(camelContext, java.lang.String.class, value)); return true;
         case "targeturl":
@@ -254,6 +256,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "targetNames": return java.lang.String.class;
         case "targetpassword":
         case "targetPassword": return java.lang.String.class;
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": return java.util.function.Supplier.class;
         case "targettypes":
         case "targetTypes": return java.lang.String.class;
         case "targeturl":
@@ -376,6 +380,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "targetNames": return getOrCreateConfiguration(target).getTargetNames();
         case "targetpassword":
         case "targetPassword": return getOrCreateConfiguration(target).getTargetPassword();
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": return getOrCreateConfiguration(target).getTargetPasswordSupplier();
         case "targettypes":
         case "targetTypes": return getOrCreateConfiguration(target).getTargetTypes();
         case "targeturl":
@@ -400,6 +406,8 @@ public class MySqlCdcComponentConfigurer extends PropertyConfigurerSupport imple
         case "jdbcProperties": return java.lang.Object.class;
         case "passwordsupplier":
         case "passwordSupplier": return java.lang.String.class;
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": return java.lang.String.class;
         default: return null;
         }
     }

@@ -127,6 +127,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetNames": target.getConfiguration().setTargetNames(property(camelContext, java.lang.String.class, value)); return true;
         case "targetpassword":
         case "targetPassword": target.getConfiguration().setTargetPassword(property(camelContext, java.lang.String.class, value)); return true;
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": target.getConfiguration().setTargetPasswordSupplier(property(camelContext, java.util.function.Supplier.class, value)); return true;
         case "targettypes":
         case "targetTypes": target.getConfiguration().setTargetTypes(property(camelContext, java.lang.String.class, value)); return true;
         case "targeturl":
@@ -249,6 +251,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetNames": return java.lang.String.class;
         case "targetpassword":
         case "targetPassword": return java.lang.String.class;
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": return java.util.function.Supplier.class;
         case "targettypes":
         case "targetTypes": return java.lang.String.class;
         case "targeturl":
@@ -372,6 +376,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "targetNames": return target.getConfiguration().getTargetNames();
         case "targetpassword":
         case "targetPassword": return target.getConfiguration().getTargetPassword();
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": return target.getConfiguration().getTargetPasswordSupplier();
         case "targettypes":
         case "targetTypes": return target.getConfiguration().getTargetTypes();
         case "targeturl":
@@ -396,6 +402,8 @@ public class MySqlCdcEndpointConfigurer extends PropertyConfigurerSupport implem
         case "jdbcProperties": return java.lang.Object.class;
         case "passwordsupplier":
         case "passwordSupplier": return java.lang.String.class;
+        case "targetpasswordsupplier":
+        case "targetPasswordSupplier": return java.lang.String.class;
         default: return null;
         }
     }

@@ -23,7 +23,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
     private static final Set<String> SECRET_PROPERTY_NAMES;
     private static final Map<String, String> MULTI_VALUE_PREFIXES;
     static {
-        Set<String> props = new HashSet<>(62);
+        Set<String> props = new HashSet<>(63);
         props.add("acceptLosses");
         props.add("action");
         props.add("batchBy");
@@ -80,6 +80,7 @@ public class MySqlCdcEndpointUriFactory extends org.apache.camel.support.compone
         props.add("targetDataSource");
         props.add("targetNames");
         props.add("targetPassword");
+        props.add("targetPasswordSupplier");
         props.add("targetTypes");
         props.add("targetUrl");
         props.add("targetUsername");

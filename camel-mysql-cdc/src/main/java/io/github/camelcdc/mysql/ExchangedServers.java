@@ -63,8 +63,8 @@ final class ExchangedServers {
         back.setHost(Objects.requireNonNullElse(address.group("ipv6"), address.group("host")));
         back.setPort(Integer.parseInt(Objects.requireNonNullElse(address.group("port"), "3306")));
         back.setUsername(target.username() != null ? target.username() : properties.get("user"));
-        back.setPassword(target.password() != null ? target.password() : properties.get("password"));
-        back.setPasswordSupplier(null);
+        back.setPassword(properties.get("password"));
+        back.setPasswordSupplier(target.password());
         back.setSslMode(Products.driverFor(url).tls().mode());
         back.setSslCaFile(null);
         back.setSslContextParameters(contextOf(properties));
@@ -92,7 +92,7 @@ final class ExchangedServers {
                 .map(property -> property.getKey() + '=' + URLEncoder.encode(property.getValue(), UTF_8))
                 .collect(Collectors.joining("&", "jdbc:mysql://" + source.address() + "/?", "")));
         back.setTargetUsername(source.username());
-        back.setTargetPassword(source.password().get());
+        back.setTargetPasswordSupplier(source.password());
     }
 
     private static @Nullable SSLContextParameters contextOf(Map<String, String> url) {

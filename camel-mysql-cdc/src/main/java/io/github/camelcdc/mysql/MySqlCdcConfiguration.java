@@ -153,6 +153,9 @@ public final class MySqlCdcConfiguration implements Cloneable {
     private @Nullable String targetPassword;
 
     @UriParam(label = "consumer,target")
+    private @Nullable Supplier<String> targetPasswordSupplier;
+
+    @UriParam(label = "consumer,target")
     private @Nullable DataSource targetDataSource;
 
     @UriParam(label = "consumer,target")
@@ -393,7 +396,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return waitForSource;
     }
 
-    /** Let the route start while the source is down or a named table is missing. The capture is not ready until they are there. */
+    /** Let the route start while the source or the target is down, or a named table is missing. The capture is not ready until they are there. */
     public void setWaitForSource(boolean waitForSource) {
         this.waitForSource = waitForSource;
     }
@@ -616,6 +619,15 @@ public final class MySqlCdcConfiguration implements Cloneable {
     /** The password for targetUrl. In a URI, wrap it in RAW(...). */
     public void setTargetPassword(@Nullable String targetPassword) {
         this.targetPassword = targetPassword;
+    }
+
+    public @Nullable Supplier<String> getTargetPasswordSupplier() {
+        return targetPasswordSupplier;
+    }
+
+    /** A bean that supplies the password for targetUrl at each connect, for tokens that expire. It replaces targetPassword. */
+    public void setTargetPasswordSupplier(@Nullable Supplier<String> targetPasswordSupplier) {
+        this.targetPasswordSupplier = targetPasswordSupplier;
     }
 
     public @Nullable DataSource getTargetDataSource() {

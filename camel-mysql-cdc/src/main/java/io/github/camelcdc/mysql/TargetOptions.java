@@ -16,6 +16,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -57,10 +58,15 @@ final class TargetOptions {
         TargetNames.parse(options.getTargetNames());
         TargetTypes.parse(options.getTargetTypes());
         String username = options.getTargetUsername();
+        String password = options.getTargetPassword();
+        Supplier<String> supplier = options.getTargetPasswordSupplier();
+        refuse(
+                dataSource != null && supplier != null,
+                "targetPasswordSupplier is for targetUrl, and targetDataSource logs in by itself. Give the pool its password");
         return new TargetSettings(
                 url,
                 username == null || username.isBlank() ? null : username.strip(),
-                options.getTargetPassword(),
+                supplier != null || password == null ? supplier : () -> password,
                 dataSource,
                 options.getTargetNames(),
                 options.getTargetCase(),

@@ -28,20 +28,16 @@ final class Capture implements AutoCloseable {
     private final MySqlCdcEndpoint endpoint;
     private final ProducerTemplate template;
 
-    /** The command's defaults are set first, so that {@code -o} can override them. */
+    /** The command's defaults are set first, so that its settings can override them. */
     Capture(CaptureOptions options, @Nullable Address target, Consumer<MySqlCdcConfiguration> defaults)
             throws Exception {
         MySqlCdcComponent component = new MySqlCdcComponent();
-        options.fill(component.getConfiguration(), target);
+
         defaults.accept(component.getConfiguration());
         context.addComponent("mysql-cdc", component);
         context.getShutdownStrategy().setTimeout(STOP_SECONDS);
         context.start();
-        Map<String, Object> given = options.endpointOptions();
-        // Set rowFilters directly: as a URI option, Camel would treat braces in a condition as a placeholder.
-        component.getConfiguration().setRowFilters((String) given.remove("rowFilters"));
-        endpoint = (MySqlCdcEndpoint) component.createEndpoint("mysql-cdc://" + options.name(), given);
-        options.fillPasswords(endpoint.getConfiguration(), target);
+        endpoint = Endpoints.create(component, options, target);
         // The endpoints of the actions get the same options.
         component.setConfiguration(endpoint.getConfiguration());
         template = context.createProducerTemplate();

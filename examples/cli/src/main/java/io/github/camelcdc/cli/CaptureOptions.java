@@ -1,54 +1,68 @@
 package io.github.camelcdc.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.github.camelcdc.mysql.MySqlCdcConfiguration;
-import java.io.IOException;
-import java.net.URLDecoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-/** The arguments that every command has, and the endpoint options that are derived from them. */
-@SuppressWarnings("NullAway.Init") // Picocli sets the required fields.
+/** The arguments that every command has, merged with the file of {@code --config}. An argument overrides the file. */
+@SuppressWarnings("NullAway.Init") // Picocli sets the command.
 final class CaptureOptions {
-    static final String TARGET_HELP =
-            "The database to keep equal: mysql://user@host:port or postgresql://user@host:port/database."
-                    + " Its password comes from TARGET_PASSWORD, or a prompt.";
+    private static final String DEFAULT_NAME = "default";
+
+    private final Purpose purpose;
+    private final Set<String> overridden = new HashSet<>();
+    private @Nullable ConfigFile file;
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description =
+                    "A YAML file with the keys source, target, tables, name, http and options. Arguments override it.")
+    private @Nullable Path config;
 
     @Option(
             names = "--source",
-            required = true,
             paramLabel = "ADDRESS",
             converter = Address.Converter.class,
-            description =
-                    "The server to read: mysql://user@host:port. Its password comes from SOURCE_PASSWORD, or a prompt.")
-    private Address source;
+            description = "The server to read: mysql://user@host:port. Its password comes from SOURCE_PASSWORD,"
+                    + " SOURCE_PASSWORD_FILE, or a prompt.")
+    private @Nullable Address source;
 
     @Option(
             names = "--tables",
-            required = true,
             paramLabel = "LIST",
             description =
                     "The tables, such as 'shop.*,crm.people'. Quote it, so that the shell leaves the stars alone.")
-    private List<String> tables;
+    private List<String> tables = new ArrayList<>();
 
     @Option(
             names = "--name",
             paramLabel = "NAME",
             description = "The capture's name, under which a target keeps its progress. It is 'default' if not given.")
-    private String name = "default";
+    private @Nullable String name;
 
     @Option(
             names = {"-o", "--option"},
             paramLabel = "OPTION=VALUE",
-            description = "Any option of the endpoint, such as -o excludeTables=shop.logs. It may be repeated.")
+            description = "An option of the endpoint, such as -o excludeTables=shop.logs. It may be repeated.")
     private List<String> endpointOptions = new ArrayList<>();
+
+    CaptureOptions(Purpose purpose) {
+        this.purpose = purpose;
+    }
 
     @Option(
             names = {"-v", "--verbose"},
@@ -57,30 +71,80 @@ final class CaptureOptions {
         Messages.setVerbose(verbose);
     }
 
+    Purpose purpose() {
+        return purpose;
+    }
+
+    /** An argument's value or, if that is null, the value of the file's key. The parser's errors get the file's line. */
+    <T> Optional<T> merged(String key, @Nullable T argument, Function<String, T> parser) {
+        return Optional.ofNullable(argument).or(() -> inFile(key).map(setting -> setting.parsedBy(parser)));
+    }
+
+    /** Says that an argument such as {@code --copy} has set this endpoint option, so that the file's value does not count. */
+    void overrideFile(String option) {
+        overridden.add(Setting.plain(option));
+    }
+
+    IllegalArgumentException missing(String key, String label) {
+        return new IllegalArgumentException("Missing required option: '--" + key + '=' + label
+                + "'. Give it, or the key " + key + " in " + (config == null ? "a file for --config" : config));
+    }
+
     String name() {
-        if (!name.matches("[\\p{L}\\p{N}._-]+")) {
-            throw new IllegalArgumentException("--name takes letters, digits, dots, hyphens and underscores");
-        }
-        return name;
+        return merged("name", name == null ? null : validName(name), CaptureOptions::validName)
+                .orElse(DEFAULT_NAME);
     }
 
     String tables() {
-        return String.join(",", tables);
+        return merged("tables", tables.isEmpty() ? null : String.join(",", tables), text -> text)
+                .orElseThrow(() -> missing("tables", "LIST"));
     }
 
     Address source() {
-        return source;
+        return merged("source", source, Address::parse).orElseThrow(() -> missing("source", "ADDRESS"));
     }
 
-    /** These arguments as they are typed in a shell, without secrets. */
+    /** The endpoint options that this command takes. It refuses those that the command would ignore. */
+    List<Setting> taken(boolean withTarget) {
+        return endpointOptions().takenBy(purpose, command.name(), withTarget);
+    }
+
+    /** All endpoint options, also those that the file holds for other commands. */
+    EndpointOptions endpointOptions() {
+        Stream<Setting> ofFileAddress = inFile("source").filter(unused -> source == null).stream()
+                .flatMap(address -> EndpointOptions.of(source(), address.place()));
+        Stream<Setting> ofFile = Stream.concat(ofFileAddress, file().stream().flatMap(read -> read.options().stream()))
+                .filter(option -> !overridden.contains(option.key()));
+        Stream<Setting> ofArguments = Stream.concat(
+                Stream.ofNullable(source).flatMap(address -> EndpointOptions.of(address, null)),
+                endpointOptions.stream().map(option -> EndpointOptions.parse(option, null)));
+        return new EndpointOptions(ofFile.toList(), ofArguments.toList());
+    }
+
+    /** The arguments that give a sync these settings, as they are typed in a shell, without secrets. */
     String inShell(Address target) {
-        List<String> words = new ArrayList<>(List.of(
-                "--source", source.withoutPassword(), "--tables", tables(), "--target", target.withoutPassword()));
-        if (!name.equals("default")) {
+        List<String> words = new ArrayList<>();
+        if (config != null) {
+            words.addAll(List.of("--config", config.toString()));
+        }
+        if (source != null) {
+            words.addAll(List.of("--source", source.withoutPassword()));
+        }
+        if (!tables.isEmpty()) {
+            words.addAll(List.of("--tables", tables()));
+        }
+        if (command.findOption("--target").getValue() != null) {
+            words.addAll(List.of("--target", target.withoutPassword()));
+        }
+        if (name != null && (config != null || !name.equals(DEFAULT_NAME))) {
             words.addAll(List.of("--name", name));
         }
         endpointOptions.stream()
                 .filter(option -> !Address.isSecret(option))
+                .filter(option -> OptionGroup.of(
+                                EndpointOptions.parse(option, null).name())
+                        .filter(group -> Purpose.SYNC.takes(group, true))
+                        .isPresent())
                 .forEach(option -> words.addAll(List.of("-o", option)));
         return words.stream().map(CaptureOptions::quoted).collect(Collectors.joining(" "));
     }
@@ -89,76 +153,21 @@ final class CaptureOptions {
         return word.matches("[\\w@:/.,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
-    /** Sets the addresses and the tables. They go into no URI, so no character in them has a meaning to Camel. */
-    void fill(MySqlCdcConfiguration configuration, @Nullable Address target) {
-        if (source.kind() != Address.Kind.MYSQL) {
-            throw new IllegalArgumentException(
-                    "--source must be a MySQL or a MariaDB; PostgreSQL can only be the target");
-        }
-        configuration.setHost(source.host());
-        configuration.setPort(source.port());
-        configuration.setUsername(source.user());
-        configuration.setTables(tables());
-        if (target != null) {
-            if (target.kind() == Address.Kind.POSTGRESQL && target.database().isEmpty()) {
-                throw new IllegalArgumentException("--target needs a database, as in postgresql://etl@dw/shop");
-            }
-            configuration.setTargetUrl(target.jdbcUrl());
-            configuration.setTargetUsername(target.user());
-        }
+    Optional<Setting> inFile(String key) {
+        return file().flatMap(read -> read.get(key));
     }
 
-    /** The options from {@code -o}, and from the source's address, such as {@code ?sslMode=REQUIRED}. */
-    Map<String, Object> endpointOptions() {
-        Map<String, Object> options = new LinkedHashMap<>();
-        Stream<String> ofAddress = Stream.of(source.query().split("&", -1))
-                .filter(option -> !option.isEmpty())
-                .map(option -> URLDecoder.decode(option, UTF_8));
-        Stream.concat(ofAddress, endpointOptions.stream()).forEach(option -> {
-            String[] parts = option.split("=", 2);
-            if (parts.length < 2 || parts[0].isBlank()) {
-                throw new IllegalArgumentException("-o takes option=value, as in -o snapshotWorkers=8");
-            }
-            if (options.put(parts[0].strip(), parts[1]) != null) {
-                throw new IllegalArgumentException(
-                        "The option " + parts[0] + " is given more than once; give it once, and a list with commas");
-            }
-        });
-        return options;
+    private Optional<ConfigFile> file() {
+        if (file == null && config != null) {
+            file = new ConfigFile(config);
+        }
+        return Optional.ofNullable(file);
     }
 
-    /**
-     * Sets the passwords that no option has set. Call it last, so that nobody is prompted for a command whose arguments
-     * are then refused.
-     */
-    void fillPasswords(MySqlCdcConfiguration configuration, @Nullable Address target) throws IOException {
-        requireUser(configuration.getUsername(), "--source", "mysql://cdc@db");
-        if (target != null && !target.query().matches("(.*&)?user=.*")) {
-            requireUser(configuration.getTargetUsername(), "--target", "mysql://etl@db2");
+    private static String validName(String name) {
+        if (!name.matches("[\\p{L}\\p{N}._-]+")) {
+            throw new IllegalArgumentException("--name takes letters, digits, dots, hyphens and underscores");
         }
-        if (configuration.getPassword() == null) {
-            configuration.setPassword(passwordOf(source, "SOURCE_PASSWORD"));
-        }
-        if (target != null
-                && configuration.getTargetPassword() == null
-                && !target.query().matches("(.*&)?password=.*")) {
-            configuration.setTargetPassword(passwordOf(target, "TARGET_PASSWORD"));
-        }
-    }
-
-    private static void requireUser(@Nullable String user, String option, String example) {
-        if (user == null) {
-            throw new IllegalArgumentException(option + " needs a user before its host, as in " + example);
-        }
-    }
-
-    private static String passwordOf(Address address, String variable) throws IOException {
-        String given = address.password() != null ? address.password() : System.getenv(variable);
-        if (given != null) {
-            return given;
-        }
-        return Terminal.INPUT.isPresent()
-                ? Terminal.readPassword("Password for " + Text.harmless(address.toString()) + ": ")
-                : "";
+        return name;
     }
 }

@@ -6,10 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
@@ -23,20 +21,17 @@ final class CheckCommand implements Callable<Integer> {
     static final String EXAMPLE = "  mysql-cdc check --source mysql://cdc@db --tables 'shop.*'";
 
     @Mixin
-    private CaptureOptions options = new CaptureOptions();
+    private CaptureOptions options = new CaptureOptions(Purpose.CHECK);
 
-    @Option(
-            names = "--target",
-            paramLabel = "ADDRESS",
-            converter = Address.Converter.class,
-            description = CaptureOptions.TARGET_HELP)
-    private @Nullable Address target;
+    @Mixin
+    private RequiredTarget givenTarget = new RequiredTarget(options);
 
     @Mixin
     private Direction direction = new Direction();
 
     @Override
     public Integer call() throws Exception {
+        Address target = givenTarget.ifGiven().orElse(null);
         List<Finding> findings;
         try (Capture capture = new Capture(options, target, direction.with(configuration -> {}))) {
             useStoredOptions(capture);

@@ -33,10 +33,10 @@ final class CutoverCommand implements Callable<Integer> {
             + "      --target postgresql://etl@dw/shop";
 
     @Mixin
-    private CaptureOptions options = new CaptureOptions();
+    private CaptureOptions options = new CaptureOptions(Purpose.CUTOVER);
 
     @Mixin
-    private RequiredTarget target = new RequiredTarget();
+    private RequiredTarget target = new RequiredTarget(options);
 
     @Mixin
     private Direction direction = new Direction();
@@ -60,6 +60,12 @@ final class CutoverCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        if (!accepted.isEmpty()) {
+            options.overrideFile("acceptLosses");
+        }
+        if (waits) {
+            options.overrideFile("waitForReadOnly");
+        }
         try (Capture capture = new Capture(options, target.address(), direction.with(configuration -> {
             configuration.setAcceptLosses(String.join(",", accepted));
             configuration.setWaitForReadOnly(waits);

@@ -1,19 +1,30 @@
 package io.github.camelcdc.cli;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The argument {@code --target}, for the commands that cannot do without it. */
-@SuppressWarnings("NullAway.Init") // Picocli sets the field.
+/** The argument {@code --target}, or the file's key {@code target}. */
 final class RequiredTarget {
+    private final CaptureOptions options;
+
     @Option(
             names = "--target",
-            required = true,
             paramLabel = "ADDRESS",
             converter = Address.Converter.class,
-            description = CaptureOptions.TARGET_HELP)
-    private Address address;
+            description = "The database to keep equal: mysql://user@host:port or postgresql://user@host:port/database."
+                    + " Its password comes from TARGET_PASSWORD, TARGET_PASSWORD_FILE, or a prompt.")
+    private @Nullable Address argument;
+
+    RequiredTarget(CaptureOptions options) {
+        this.options = options;
+    }
 
     Address address() {
-        return address;
+        return ifGiven().orElseThrow(() -> options.missing("target", "ADDRESS"));
+    }
+
+    Optional<Address> ifGiven() {
+        return options.merged("target", argument, Address::parse);
     }
 }

@@ -19,10 +19,10 @@ final class SchemaCommand implements Callable<Integer> {
             + "      --target postgresql://etl@dw/shop > shop.sql";
 
     @Mixin
-    private CaptureOptions options = new CaptureOptions();
+    private CaptureOptions options = new CaptureOptions(Purpose.SCHEMA);
 
     @Mixin
-    private RequiredTarget target = new RequiredTarget();
+    private RequiredTarget target = new RequiredTarget(options);
 
     @Override
     public Integer call() throws Exception {

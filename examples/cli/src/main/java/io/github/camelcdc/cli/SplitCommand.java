@@ -21,7 +21,7 @@ final class SplitCommand implements Callable<Integer> {
             + "      -o \"rowFilters=$(sed -n 2p parts)\"";
 
     @Mixin
-    private CaptureOptions options = new CaptureOptions();
+    private CaptureOptions options = new CaptureOptions(Purpose.SPLIT);
 
     @Option(names = "--parts", required = true, paramLabel = "N", description = "How many filters to print.")
     private int parts;

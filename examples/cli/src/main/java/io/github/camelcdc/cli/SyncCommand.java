@@ -23,10 +23,10 @@ final class SyncCommand implements Callable<Integer> {
     private static final long POLL_MILLIS = 250;
 
     @Mixin
-    private CaptureOptions options = new CaptureOptions();
+    private CaptureOptions options = new CaptureOptions(Purpose.SYNC);
 
     @Mixin
-    private RequiredTarget target = new RequiredTarget();
+    private RequiredTarget target = new RequiredTarget(options);
 
     @Mixin
     private Direction direction = new Direction();

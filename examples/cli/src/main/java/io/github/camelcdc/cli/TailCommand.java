@@ -33,7 +33,7 @@ final class TailCommand implements Callable<Integer> {
     private static final long POLL_MILLIS = 1000;
 
     @Mixin
-    private CaptureOptions options = new CaptureOptions();
+    private CaptureOptions options = new CaptureOptions(Purpose.TAIL);
 
     @Option(names = "--copy", description = "Start with the rows that the tables have.")
     private boolean copy;
@@ -44,9 +44,19 @@ final class TailCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         boolean terminal = Terminal.OUTPUT.isPresent();
         Function<Object, String> format = formatFor(terminal);
+        if (copy) {
+            options.overrideFile("snapshotMode");
+        }
+        if (options.inFile("target").isPresent()) {
+            // These are the sync's. The source would disconnect the sync if another replica came with its serverId.
+            List.of("serverId", "snapshotMode", "startPosition", "onRouteFailure")
+                    .forEach(options::overrideFile);
+        }
         try (Capture capture = new Capture(options, null, configuration -> setDefaults(configuration, terminal));
                 AutoCloseable watch = Terminal.whenOutputCloses(Shutdown::request)) {
-            keepProgressInMemory(capture.configuration());
+            if (capture.configuration().getCheckpointDirectory() != null) {
+                capture.configuration().setCheckpointRepository(null);
+            }
             // Force batching, because only a batch's body holds ChangeEvents.
             capture.configuration()
                     .setBatchSize(Math.max(2, capture.configuration().getBatchSize()));
@@ -95,15 +105,7 @@ final class TailCommand implements Callable<Integer> {
         configuration.setOnRouteFailure(OnRouteFailure.STOP);
         configuration.setBatchSize(256);
         configuration.setBatchTimeout(Duration.ofMillis(5));
-    }
-
-    private static void keepProgressInMemory(MySqlCdcConfiguration configuration) {
-        if (configuration.getTargetUrl() != null) {
-            throw new IllegalArgumentException("tail writes to no target; sync does");
-        }
-        if (configuration.getCheckpointDirectory() == null) {
-            configuration.setCheckpointRepository(new MemoryStateRepository());
-        }
+        configuration.setCheckpointRepository(new MemoryStateRepository());
     }
 
     private static Function<Object, String> formatFor(boolean terminal) {

@@ -21,10 +21,10 @@ final class VerifyCommand implements Callable<Integer> {
             + "      --target postgresql://etl@dw/shop --repair";
 
     @Mixin
-    private CaptureOptions options = new CaptureOptions();
+    private CaptureOptions options = new CaptureOptions(Purpose.VERIFY);
 
     @Mixin
-    private RequiredTarget target = new RequiredTarget();
+    private RequiredTarget target = new RequiredTarget(options);
 
     @Mixin
     private Direction direction = new Direction();

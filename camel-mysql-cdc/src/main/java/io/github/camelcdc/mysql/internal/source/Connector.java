@@ -137,9 +137,9 @@ final class Connector implements AutoCloseable {
         all.put("socketFactory", DriverSockets.class.getName());
         all.put(ID, id);
         try {
-            all.put("password", Objects.requireNonNullElse(settings.password().get(), ""));
-        } catch (RuntimeException e) {
-            throw new SQLException(new UnavailableException("passwordSupplier gave no password: " + e, e));
+            all.put("password", settings.currentPassword());
+        } catch (UnavailableException e) {
+            throw new SQLException(e);
         }
         // Not through DriverManager, which sees only the drivers of some class loaders.
         return (JdbcConnection) new NonRegisteringDriver().connect("jdbc:mysql://" + settings.address() + '/', all);

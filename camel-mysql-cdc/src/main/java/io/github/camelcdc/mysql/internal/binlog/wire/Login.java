@@ -65,7 +65,7 @@ final class Login {
         this.settings = settings;
         this.channel = channel;
         this.socket = socket;
-        this.password = settings.password().get().getBytes(UTF_8);
+        this.password = settings.currentPassword().getBytes(UTF_8);
     }
 
     /** Returns the socket that the session goes on with, which is a new one under TLS. */

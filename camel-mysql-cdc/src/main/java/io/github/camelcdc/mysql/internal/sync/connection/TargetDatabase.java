@@ -24,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -249,7 +250,16 @@ public final class TargetDatabase implements AutoCloseable {
         DataSource dataSource = settings.dataSource();
         return dataSource != null
                 ? dataSource.getConnection()
-                : products.driverFor(requireNonNull(settings.url())).connect(settings.username(), settings.password());
+                : products.driverFor(requireNonNull(settings.url())).connect(settings.username(), password());
+    }
+
+    private @Nullable String password() {
+        Supplier<String> supplier = settings.password();
+        try {
+            return supplier == null ? null : supplier.get();
+        } catch (RuntimeException e) {
+            throw new UnavailableException("targetPasswordSupplier gave no password: " + e, e);
+        }
     }
 
     private void cutAll() {

@@ -5,12 +5,13 @@ import io.github.camelcdc.mysql.model.OnExistingRows;
 import io.github.camelcdc.mysql.model.OnUnfitValue;
 import io.github.camelcdc.mysql.model.TargetCase;
 import java.time.ZoneId;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a target, checked. It has either a URL or a data source.
- *
+ * @param password asked at each connect; null if there is none, or it is in the URL
  * @param names the text of {@code targetNames}
  * @param types the text of {@code targetTypes}
  * @param zone {@code datetimeZone}, or null if it is not set
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record TargetSettings(
         @Nullable String url,
         @Nullable String username,
-        @Nullable String password,
+        @Nullable Supplier<String> password,
         @Nullable DataSource dataSource,
         @Nullable String names,
         TargetCase letterCase,

@@ -197,14 +197,13 @@ public final class BinlogWatch implements TargetWatch {
         HostInfo host = ConnectionUrl.getConnectionUrlInstance(
                         url.replaceFirst("^jdbc:mariadb:", "jdbc:mysql:"), new Properties())
                 .getMainHost();
-        String password = Objects.requireNonNullElse(
-                context.settings().password(), Objects.requireNonNullElse(host.getPassword(), ""));
+        String inUrl = Objects.requireNonNullElse(host.getPassword(), "");
         return new SourceSettings(
                 host.getHost(),
                 host.getPort(),
                 Objects.requireNonNullElse(
                         context.settings().username(), Objects.requireNonNullElse(host.getUser(), "")),
-                () -> password,
+                Objects.requireNonNullElse(context.settings().password(), () -> inUrl),
                 context.sslMode().get(),
                 null,
                 null,
