@@ -17,6 +17,7 @@ import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.schema.tracker.PartitionRemoval;
 import io.github.camelcdc.mysql.internal.sync.tables.IndexBuilds;
+import io.github.camelcdc.mysql.internal.sync.tables.SchemaChanges;
 import io.github.camelcdc.mysql.internal.sync.tables.SourceStatement;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetSchema;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -40,7 +41,7 @@ final class TargetTableUpkeep implements TableUpkeep {
     private static final String OTHER_CAUSE =
             "Its definition or the options have changed, or the target has rows that the binlog does not account for";
 
-    private final TargetSchema target;
+    private final SchemaChanges target;
     private final SourceTables source;
     private final LedgerView copies;
     private final StreamControl stream;
@@ -58,23 +59,23 @@ final class TargetTableUpkeep implements TableUpkeep {
 
     private boolean replayed;
 
-    private TargetTableUpkeep(TargetSchema target, Destination.Tables session) {
-        this.target = target;
+    private TargetTableUpkeep(TargetSchema schema, Destination.Tables session) {
         this.source = session.source();
         this.copies = session.copies();
         this.stream = session.stream();
         this.endAtStart = session.binlogEnd();
         this.followed = copies.definitions();
-        this.reviewed = target.open(source, copies, session.firstStart());
+        this.target = schema.open(source, copies, session.firstStart());
+        this.reviewed = !target.beganAhead();
         this.indexes = new IndexBuilds(target, session);
     }
 
     /** Gives every captured table its table on the target, unless a statement must be replayed first. */
-    static TableUpkeep open(TargetSchema target, Destination.Tables session) {
-        TargetTableUpkeep upkeep = new TargetTableUpkeep(target, session);
+    static TableUpkeep open(TargetSchema schema, Destination.Tables session) {
+        TargetTableUpkeep upkeep = new TargetTableUpkeep(schema, session);
 
         if (upkeep.reviewed) {
-            session.stream().copyAgain(target.review(), session.copies().position());
+            session.stream().copyAgain(upkeep.target.review(), session.copies().position());
         }
 
         return upkeep;

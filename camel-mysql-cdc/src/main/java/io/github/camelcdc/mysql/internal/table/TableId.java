@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.table;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A table's name as the server stores it. */
@@ -7,6 +8,10 @@ public record TableId(String database, String table) {
     /** Returns the name quoted for use in SQL. */
     public String quoted() {
         return Names.quote(database) + '.' + Names.quote(table);
+    }
+
+    public TableId toLowerCase() {
+        return new TableId(database.toLowerCase(Locale.ROOT), table.toLowerCase(Locale.ROOT));
     }
 
     // equals and hashCode are written out because every change looks up its table, and a record's generated methods are

@@ -148,7 +148,7 @@ public final class TargetDatabase implements AutoCloseable {
     public void endSessionsOf(String other, TargetConnection connection) {
         connection.run("end earlier sessions", jdbc -> {
             try {
-                connection.dialect().endSessions(jdbc, other, SLOTS);
+                connection.dialect().sessions().endSessions(jdbc, other, SLOTS);
             } catch (SQLException e) {
                 if (connection.dialect().classify(e) != TargetFault.GRANT) {
                     throw e;
@@ -162,7 +162,8 @@ public final class TargetDatabase implements AutoCloseable {
 
     public boolean hasSessionsOf(String other, TargetConnection connection) {
         return connection.run(
-                "look for the capture's sessions", jdbc -> connection.dialect().hasSessions(jdbc, other, SLOTS));
+                "look for the capture's sessions",
+                jdbc -> connection.dialect().sessions().hasSessions(jdbc, other, SLOTS));
     }
 
     /**
@@ -230,7 +231,7 @@ public final class TargetDatabase implements AutoCloseable {
             TargetDialect known = dialect;
             if (known == null) {
                 known = products.dialectOf(connection);
-                known.requireOwnSessions(connection, this::openPlain);
+                known.sessions().requireOwnSessions(connection, this::openPlain);
                 dialect = known;
             }
             TargetSession session =

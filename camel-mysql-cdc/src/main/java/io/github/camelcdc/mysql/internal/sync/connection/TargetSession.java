@@ -55,7 +55,8 @@ public final class TargetSession {
         this.usualIsolation = connection.getTransactionIsolation();
         // READ COMMITTED takes no gap locks, on which the writers of neighbouring pages would deadlock.
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        this.undo = List.of(dialect.setUpSession(connection), dialect.markSession(connection, owner, slot));
+        this.undo = List.of(
+                dialect.sessions().setUpSession(connection), dialect.sessions().markSession(connection, owner, slot));
         this.channel = url == null ? null : dialect.senderOn(connection, url);
         connection.setAutoCommit(false);
     }
@@ -86,7 +87,7 @@ public final class TargetSession {
                 .limit(Math.max(0, MOST_MARKED_TABLES - marked.size()))
                 .toList();
         if (!unmarked.isEmpty()) {
-            dialect.markTables(connection, unmarked);
+            dialect.sessions().markTables(connection, unmarked);
             marked.addAll(unmarked);
         }
     }
@@ -101,7 +102,7 @@ public final class TargetSession {
      */
     void keepUpWith(long changes) throws SQLException {
         if (changes != changesSeen) {
-            dialect.forgetStatements(connection);
+            dialect.sessions().forgetStatements(connection);
             changesSeen = changes;
         }
     }

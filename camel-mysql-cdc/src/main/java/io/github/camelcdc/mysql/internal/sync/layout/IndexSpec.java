@@ -21,4 +21,9 @@ public record IndexSpec(
     public String partList() {
         return '(' + String.join(", ", parts) + ')';
     }
+
+    /** The parts without DESC. */
+    public List<String> partsWithoutOrder() {
+        return parts.stream().map(part -> part.replaceFirst(" DESC$", "")).toList();
+    }
 }

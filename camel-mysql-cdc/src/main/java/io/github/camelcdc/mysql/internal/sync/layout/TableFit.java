@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.layout;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.SqlTypes;
@@ -243,17 +242,12 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
 
     /** An expression of another product cannot be compared with the source's, so only a verification shows if it differs. */
     private static boolean isGeneratedAlike(ColumnSpec wanted, ExistingTable.Field found) {
-        ColumnDetails source = wanted.source().details();
-        if (found.definition() == null) {
-            return source != null && source.generation() != null;
+        String source = wanted.source().generation();
+        if (source == null || found.definition() == null) {
+            return source != null;
         }
-        ColumnDetails target = found.definition().details();
-        return source != null
-                && target != null
-                && source.generation() != null
-                && target.generation() != null
-                && wanted.generation() != null
-                && Expressions.areAlike(source.generation(), target.generation());
+        String target = found.definition().generation();
+        return target != null && wanted.generation() != null && Expressions.areAlike(source, target);
     }
 
     private boolean keepsApart(Index.Part source, Index.Part found, ExistingTable table) {

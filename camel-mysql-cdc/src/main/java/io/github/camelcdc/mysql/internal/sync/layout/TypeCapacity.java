@@ -63,11 +63,7 @@ public final class TypeCapacity {
             case INT -> Range.ofBytes(4, column.unsigned());
             case BIGINT -> Range.ofBytes(8, column.unsigned());
             case YEAR -> Range.ofDigits(4, 0, true);
-            case DECIMAL ->
-                Range.ofDigits(
-                        column.length(),
-                        column.scale(),
-                        column.details() != null && column.details().nonNegative());
+            case DECIMAL -> Range.ofDigits(column.length(), column.scale(), column.nonNegative());
             default -> null;
         };
     }

@@ -10,10 +10,15 @@ import org.jspecify.annotations.Nullable;
 public final class UniqueKeys {
     private UniqueKeys() {}
 
-    /** The table is null if it has yet to be made from the layout. */
+    /** Whether an index is unique, be it on plain columns or on expressions. */
+    public static boolean isUnique(Index index) {
+        return index.functional() != null ? index.functional().unique() : index.unique();
+    }
+
+    /** The source's unique indexes that a table lacks. The table is null if it has yet to be made from the layout. */
     public static List<Index> lacking(TableDefinition source, TableLayout layout, @Nullable ExistingTable table) {
         return source.indexes().stream()
-                .filter(index -> index.functional() != null ? index.functional().unique() : index.unique())
+                .filter(UniqueKeys::isUnique)
                 .filter(index -> !isKept(index, layout, table))
                 .toList();
     }

@@ -1,14 +1,8 @@
 package io.github.camelcdc.mysql.internal.sync.mysql;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
-import io.github.camelcdc.mysql.internal.schema.StoredObjects;
 import io.github.camelcdc.mysql.internal.source.MultiStatements;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.Tls;
 import io.github.camelcdc.mysql.internal.source.Topology;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
@@ -19,10 +13,10 @@ import io.github.camelcdc.mysql.internal.sync.mysql.types.JsonNumbers;
 import io.github.camelcdc.mysql.internal.sync.mysql.types.MySqlModes;
 import io.github.camelcdc.mysql.internal.sync.mysql.types.MySqlValues;
 import io.github.camelcdc.mysql.internal.sync.mysql.types.ParsedText;
-import io.github.camelcdc.mysql.internal.sync.mysql.watch.WatchTriggers;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
 import io.github.camelcdc.mysql.internal.sync.product.JsonEscapes;
+import io.github.camelcdc.mysql.internal.sync.product.SessionDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
@@ -31,14 +25,9 @@ import io.github.camelcdc.mysql.internal.sync.product.TargetGrants;
 import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTransientException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,21 +35,10 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL and MariaDB as a target. */
+/** The SQL by which rows are written to MySQL or MariaDB, found there and read back. */
 public final class MySqlDialect extends TargetDialect {
-    private static final int OVERFLOW = 1690;
-    private static final int NO_SUCH_SESSION = 1094;
-    private static final int TABLES_PER_QUERY = 256;
-
-    private static final Pattern NAMED_LOCKS_REFUSED = Pattern.compile("prohibits use of GET_LOCK|support 'GET_LOCK");
-
-    /** As in {@code Duplicate entry 'x' for key 'code'} and {@code Incorrect integer value: 'x' for column 'n'}. */
-    private static final Pattern QUOTED_VALUE =
-            Pattern.compile("(?s)(?<=entry |value: |string: )'(.*'(?= for (key|column|function) )|.*)");
 
     private final boolean mariaDb;
 
@@ -71,6 +49,11 @@ public final class MySqlDialect extends TargetDialect {
     @Override
     public DdlDialect ddl(Connection connection) throws SQLException {
         return MySqlDdl.read(connection, this);
+    }
+
+    @Override
+    public SessionDialect sessions() {
+        return new MySqlSessions(mariaDb);
     }
 
     @Override
@@ -131,7 +114,7 @@ public final class MySqlDialect extends TargetDialect {
 
     @Override
     public Pattern quotedValue() {
-        return QUOTED_VALUE;
+        return MySqlFaults.QUOTED_VALUE;
     }
 
     @Override
@@ -331,173 +314,9 @@ public final class MySqlDialect extends TargetDialect {
         return List.of();
     }
 
-    /** Our sessions have foreign keys off. Nothing turns a trigger off, so a table that has one is refused, except for {@link WatchTriggers}. */
-    @Override
-    public Map<TableId, String> suspendLogic(Connection connection, List<TableId> tables, boolean writing)
-            throws SQLException {
-        Map<TableId, List<String>> triggers = new HashMap<>();
-        for (List<TableId> ofDatabase : tables.stream()
-                .collect(Collectors.groupingBy(TableId::database))
-                .values()) {
-            for (int from = 0; from < ofDatabase.size(); from += TABLES_PER_QUERY) {
-                List<TableId> piece = ofDatabase.subList(from, Math.min(ofDatabase.size(), from + TABLES_PER_QUERY));
-                SqlBuilder query = SqlBuilder.of(
-                                "SELECT EVENT_OBJECT_SCHEMA, EVENT_OBJECT_TABLE, TRIGGER_NAME FROM information_schema.TRIGGERS"
-                                        + " WHERE INSTR(TRIGGER_NAME, ?) <> 1 AND EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE IN ",
-                                StoredObjects.WATCH_PREFIX,
-                                piece.get(0).database())
-                        .bindList(piece.stream().map(TableId::table).toList());
-                // Naming a table takes its metadata lock, for which a CREATE TRIGGER has to wait. It is a writer's lock
-                // at
-                // once, because a reader that turns writer deadlocks with an online ALTER that has come between.
-                (writing ? piece : List.<TableId>of())
-                        .forEach(table -> query.append(" UNION ALL (SELECT NULL, NULL, NULL FROM " + quote(table)
-                                + " WHERE FALSE FOR UPDATE)"));
-                query.list(
-                        connection,
-                        row -> triggers.computeIfAbsent(
-                                        new TableId(row.getString(1), row.getString(2)), unused -> new ArrayList<>())
-                                .add(row.getString(3)));
-            }
-        }
-        return tables.stream()
-                .filter(triggers::containsKey)
-                .collect(Collectors.toMap(
-                        table -> table,
-                        table -> "The target's table " + table + " has the triggers "
-                                + Names.some(requireNonNull(triggers.get(table)))
-                                + ", which would do again what the source's have done. Drop them until the cut-over"));
-    }
-
     @Override
     public boolean mayTruncate(Connection connection, TableId table) {
         return true;
-    }
-
-    @Override
-    public SqlBuilder setUpSession(Connection connection) throws SQLException {
-        Map<String, String> settings = new LinkedHashMap<>();
-        settings.put("sql_mode", "'" + MySqlModes.STRICT + "'");
-        // Warnings are told apart by their text.
-        settings.put("lc_messages", "'en_US'");
-        settings.put("time_zone", "'+00:00'");
-        settings.put("foreign_key_checks", "0");
-        settings.put("unique_checks", "1");
-        settings.put("sql_safe_updates", "0");
-        settings.put("sql_auto_is_null", "0");
-        settings.put("sql_select_limit", "18446744073709551615");
-        settings.put("sql_big_selects", "1");
-        // For a long list of values the server would trust its statistics, which lag behind a copy, and scan the table.
-        settings.put("eq_range_index_dive_limit", "0");
-        settings.put("completion_type", "'NO_CHAIN'");
-        settings.put("innodb_lock_wait_timeout", "20");
-        settings.put("lock_wait_timeout", "20");
-        settings.put("wait_timeout", "2147483");
-        settings.put(mariaDb ? "max_statement_time" : "max_execution_time", "0");
-        if (mariaDb) {
-            settings.put("check_constraint_checks", "0");
-        }
-        if (mariaDb || maySetStrictMode(connection)) {
-            // Strict mode refuses a table whose rows could be too long, although the source's rows fit.
-            settings.put("innodb_strict_mode", "0");
-        }
-        StringJoiner save = new StringJoiner(", ", "SET ", "");
-        StringJoiner set = new StringJoiner(", ", "SET ", "");
-        StringJoiner restore = new StringJoiner(", ", "SET ", "");
-        settings.forEach((name, value) -> {
-            save.add("@mysql_cdc_" + name + " = @@session." + name);
-            set.add(name + " = " + value);
-            restore.add(name + " = @mysql_cdc_" + name);
-        });
-        set.add(WatchTriggers.OWN_SESSION + " = 1");
-        restore.add(WatchTriggers.OWN_SESSION + " = NULL");
-        Sql.execute(connection, save.toString());
-        Sql.execute(connection, set.toString());
-        requireExactText(connection);
-        return SqlBuilder.of(restore.toString());
-    }
-
-    /** From 8.0.26 on, that takes SESSION_VARIABLES_ADMIN. */
-    private boolean maySetStrictMode(Connection connection) throws SQLException {
-        try {
-            Sql.execute(connection, "SET innodb_strict_mode = @@session.innodb_strict_mode");
-            return true;
-        } catch (SQLException e) {
-            if (classify(e) != TargetFault.GRANT) {
-                throw e;
-            }
-            return false;
-        }
-    }
-
-    /** If a session began under NO_BACKSLASH_ESCAPES, Connector/J may send a text as bytes, which the server does not convert. */
-    private static void requireExactText(Connection connection) throws SQLException {
-        record Received(String charset, int length) {}
-        String text = "é\\";
-        Received received = Sql.one(
-                connection,
-                "SELECT @@character_set_client, CHAR_LENGTH(?)",
-                row -> new Received(row.getString(1), row.getInt(2)),
-                text);
-        if (!received.charset().equals("utf8mb4")) {
-            throw new CaptureException("The target's connections use the character set " + received.charset()
-                    + ", which cannot carry every text. Set characterEncoding=UTF-8 in their URL");
-        }
-        if (received.length() != text.length()) {
-            throw new CaptureException(
-                    "The target's connections begin with NO_BACKSLASH_ESCAPES in sql_mode, under which their driver"
-                            + " changes text. Set sessionVariables=sql_mode=STRICT_ALL_TABLES in their URL");
-        }
-    }
-
-    @Override
-    public SqlBuilder markSession(Connection connection, String owner, int slot) throws SQLException {
-        SqlBuilder.of("DO GET_LOCK(?, 0)", lockName(owner, slot)).update(connection);
-        return SqlBuilder.of("DO RELEASE_LOCK(?)", lockName(owner, slot));
-    }
-
-    @Override
-    public void markTables(Connection connection, List<TableId> tables) throws SQLException {
-        SqlBuilder locks = SqlBuilder.of("DO 0");
-        tables.forEach(table -> locks.append(", GET_LOCK(?, 0)", lockName(table)));
-        locks.update(connection);
-    }
-
-    @Override
-    public List<TableId> markedTables(Connection connection, List<TableId> tables) throws SQLException {
-        List<TableId> marked = new ArrayList<>();
-        for (int from = 0; from < tables.size(); from += TABLES_PER_QUERY) {
-            List<TableId> piece = tables.subList(from, Math.min(tables.size(), from + TABLES_PER_QUERY));
-            SqlBuilder query = SqlBuilder.of("SELECT CONCAT(''");
-            piece.forEach(table -> query.append(", IS_FREE_LOCK(?)", lockName(table)));
-            String free =
-                    query.append(")").list(connection, row -> row.getString(1)).get(0);
-            IntStream.range(0, piece.size()).filter(i -> free.charAt(i) == '0').forEach(i -> marked.add(piece.get(i)));
-        }
-        return marked;
-    }
-
-    private static String lockName(TableId table) {
-        return "mysql-cdc-writer:" + Digests.sha256(table.quoted(), 16);
-    }
-
-    @Override
-    public void endSessions(Connection connection, String owner, int slots) throws SQLException {
-        for (long id : sessionsOf(connection, owner, slots)) {
-            try {
-                // ProxySQL takes a KILL of a plain number for one of its own sessions, and passes this form on.
-                Sql.execute(connection, "KILL (" + id + ')');
-            } catch (SQLException e) {
-                if (e.getErrorCode() != NO_SUCH_SESSION) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    @Override
-    public boolean hasSessions(Connection connection, String owner, int slots) throws SQLException {
-        return !sessionsOf(connection, owner, slots).isEmpty();
     }
 
     /** With this size Connector/J holds one row at a time, and with any other all of them. */
@@ -506,53 +325,14 @@ public final class MySqlDialect extends TargetDialect {
         return Integer.MIN_VALUE;
     }
 
-    private static List<Long> sessionsOf(Connection connection, String owner, int slots) throws SQLException {
-        SqlBuilder holders = SqlBuilder.of("SELECT CONCAT_WS(',', 0");
-        IntStream.range(0, slots)
-                .forEach(slot -> holders.append(", NULLIF(IS_USED_LOCK(?), CONNECTION_ID())", lockName(owner, slot)));
-        String ids =
-                holders.append(")").list(connection, row -> row.getString(1)).get(0);
-        return Stream.of(ids.split(",")).skip(1).map(Long::valueOf).toList();
-    }
-
-    private static String lockName(String owner, int slot) {
-        return "mysql-cdc:" + owner + ':' + slot;
+    @Override
+    public Map<TableId, String> suspendLogic(Connection connection, List<TableId> tables, boolean writing)
+            throws SQLException {
+        return MySqlLogic.refusals(connection, tables, writing);
     }
 
     @Override
     public TargetFault classify(SQLException fault) {
-        String state = String.valueOf(fault.getSQLState());
-        if (String.valueOf(fault.getMessage()).contains("max_allowed_packet")) {
-            return TargetFault.PACKET;
-        } else if (NAMED_LOCKS_REFUSED
-                .matcher(String.valueOf(fault.getMessage()))
-                .find()) {
-            return TargetFault.NAMED_LOCKS;
-        } else if (String.valueOf(fault.getMessage()).contains("wsrep_max_ws_")) {
-            return TargetFault.TRANSACTION_SIZE;
-        }
-        return switch (fault.getErrorCode()) {
-            case 1205, 1213, 1020, 1412, 1615, 1461, 3101 -> TargetFault.CONTENTION;
-            case 1040, 1053, 1203, 1226, 1317, 1927, 3169, 4031, 1047, 1180, 1181 -> TargetFault.CONNECTION;
-            case 1290, 1792, 1836, 1874, 1036, 3989 -> TargetFault.READ_ONLY;
-            case 1021, 1114, 1030, 1026, 1878, 3 -> TargetFault.FULL;
-            case 1041, 1206 -> TargetFault.MEMORY;
-            case 1197, 3100 -> TargetFault.TRANSACTION_SIZE;
-            case 1045, 1049, 1524 -> TargetFault.LOGIN;
-            case 1044, 1095, 1142, 1143, 1227 -> TargetFault.GRANT;
-            case 1054, 1146 -> TargetFault.MISSING;
-            case 1062, 1586 -> TargetFault.DUPLICATE;
-            case OVERFLOW ->
-                String.valueOf(fault.getMessage()).contains("~") ? TargetFault.DUPLICATE : TargetFault.VALUE;
-            case 1048, 1265, 1364, 1366, 3140, 3819, 4025, 3643 -> TargetFault.VALUE;
-            default ->
-                state.startsWith("22")
-                        ? TargetFault.VALUE
-                        : state.startsWith("08")
-                                        || fault instanceof SQLTransientException
-                                        || fault.getCause() instanceof IOException
-                                ? TargetFault.CONNECTION
-                                : TargetFault.OTHER;
-        };
+        return MySqlFaults.classify(fault);
     }
 }

@@ -1,8 +1,5 @@
 package io.github.camelcdc.mysql.internal.sync.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Source;
@@ -12,14 +9,14 @@ import io.github.camelcdc.mysql.internal.sync.layout.TypeCapacity;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresDdl;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresHazards;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresIndexes;
-import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresViews;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.handover.PostgresHandover;
-import io.github.camelcdc.mysql.internal.sync.postgres.handover.TriggerWatch;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresConversion;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresValues;
 import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
+import io.github.camelcdc.mysql.internal.sync.product.SessionDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
@@ -32,30 +29,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL as a target. */
+/** The SQL by which rows are written to PostgreSQL, found there and read back. */
 public final class PostgresDialect extends TargetDialect {
-    /** Those that an older server does not know are left out. */
-    private static final Map<String, String> SETTINGS = Map.of(
-            "transaction_timeout", "0",
-            "idle_session_timeout", "0",
-            "statement_timeout", "0",
-            "lock_timeout", "20s",
-            "idle_in_transaction_session_timeout", "0",
-            "standard_conforming_strings", "on",
-            "extra_float_digits", "3");
-
-    /** As in {@code invalid input syntax for type integer: "x"} and {@code value "x" is out of range}. Later lines quote whole rows. */
-    private static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(?<=value |: )\"(.*?\"(?= is out of range)|.*)");
 
     @Override
     public DdlDialect ddl(Connection connection) {
@@ -63,13 +45,18 @@ public final class PostgresDialect extends TargetDialect {
     }
 
     @Override
+    public SessionDialect sessions() {
+        return new PostgresSessions();
+    }
+
+    @Override
     public HandoverDialect handover() {
-        return new PostgresHandover(this);
+        return new PostgresHandover();
     }
 
     @Override
     public TargetGrants grants(Connection connection) throws SQLException {
-        return new PostgresGrants(connection, this);
+        return new PostgresGrants(connection);
     }
 
     @Override
@@ -115,7 +102,7 @@ public final class PostgresDialect extends TargetDialect {
 
     @Override
     public Pattern quotedValue() {
-        return QUOTED_VALUE;
+        return PostgresFaults.QUOTED_VALUE;
     }
 
     @Override
@@ -148,7 +135,7 @@ public final class PostgresDialect extends TargetDialect {
 
     @Override
     public String quote(String identifier) {
-        return '"' + identifier.replace("\"", "\"\"") + '"';
+        return Quoting.name(identifier);
     }
 
     @Override
@@ -318,58 +305,10 @@ public final class PostgresDialect extends TargetDialect {
         return PostgresCopy.load(connection, quote(table.name()), copyInto(table, columns), columns, rows);
     }
 
-    /** Only COPY says in which column a value failed. So after an INSERT the rows go through a COPY that keeps none of them. */
-    @Override
-    public SQLException namingColumn(
-            SQLException fault,
-            Connection connection,
-            TargetTable table,
-            List<TargetColumn> columns,
-            List<@Nullable Object[]> rows) {
-        String state = String.valueOf(fault.getSQLState());
-        String said = String.valueOf(fault.getMessage());
-        for (TargetColumn column : columns) {
-            boolean key = table.key().contains(column);
-            boolean merged = state.equals("23505")
-                    ? said.lines().skip(1).anyMatch(line -> line.split("=", 2)[0].contains(column.name()))
-                    : key
-                            && (state.equals("21000")
-                                    || (state.equals("23502") && said.contains('"' + column.name() + '"')));
-            if (merged && column.merges()) {
-                return new SQLException(
-                        "column " + column.name()
-                                + " is citext, which takes two of the source's values for one, since they differ"
-                                + " only in letter case. Give it the type text, or change one of the two on the source",
-                        "22000");
-            }
-        }
-        // Besides the faults of data, those of a domain's check.
-        if (!state.startsWith("22") && !(state.equals("23514") && said.contains("domain"))) {
-            return fault;
-        }
-        SQLException named = namingColumnOfCopy(fault, columns);
-        if (named == null) {
-            try {
-                connection.rollback();
-                PostgresCopy.loadText(connection, copyInto(table, columns) + " WHERE FALSE", columns, rows);
-            } catch (SQLException again) {
-                named = namingColumnOfCopy(again, columns);
-            }
-        }
-        return named != null ? named : fault;
-    }
-
-    private static @Nullable SQLException namingColumnOfCopy(SQLException fault, List<TargetColumn> columns) {
-        String said = String.valueOf(fault.getMessage());
+    static String copyInto(TargetTable table, List<TargetColumn> columns) {
         return columns.stream()
-                .filter(column -> said.contains(", column " + column.name() + ": "))
-                .findFirst()
-                .map(column -> new SQLException("column " + column.name() + ", " + said, fault.getSQLState()))
-                .orElse(null);
-    }
-
-    private String copyInto(TargetTable table, List<TargetColumn> columns) {
-        return "COPY " + quote(table.name()) + " (" + quote(columns) + ") FROM STDIN";
+                .map(column -> Quoting.name(column.name()))
+                .collect(Collectors.joining(", ", "COPY " + Quoting.table(table.name()) + " (", ") FROM STDIN"));
     }
 
     @Override
@@ -390,7 +329,7 @@ public final class PostgresDialect extends TargetDialect {
     @Override
     public Map<TableId, String> suspendLogic(Connection connection, List<TableId> tables, boolean writing)
             throws SQLException {
-        return PostgresLogic.suspend(connection, this, tables, writing);
+        return PostgresLogic.suspend(connection, tables, writing);
     }
 
     /** The server refuses for a table that a foreign key refers to, whatever the session's role is. */
@@ -403,138 +342,23 @@ public final class PostgresDialect extends TargetDialect {
                 quote(table));
     }
 
-    /**
-     * A pooler in transaction mode lends one server process to several connections in turn. Our settings and locks would
-     * then stay behind in the application's sessions. Two connections that take turns show it.
-     */
-    @Override
-    public void requireOwnSessions(Connection connection, Opener other) throws SQLException {
-        int process = processOf(connection);
-        if (PostgresCopy.isDirectlyConnectedTo(connection, process)) {
-            return;
-        }
-        try (Connection second = other.open()) {
-            if (processOf(connection) != process || processOf(second) == process || processOf(connection) != process) {
-                throw new CaptureException(
-                        "The target is reached through a pooler in transaction mode, which would pass the"
-                                + " capture's settings and locks on to other clients. Connect to PostgreSQL itself, or use a pool with"
-                                + " pool_mode = session");
-            }
-        }
-    }
-
-    private static int processOf(Connection connection) throws SQLException {
-        int process = Sql.one(connection, "SELECT pg_backend_pid()", row -> row.getInt(1));
-        if (!connection.getAutoCommit()) {
-            connection.rollback();
-        }
-        return process;
-    }
-
-    @Override
-    public SqlBuilder setUpSession(Connection connection) throws SQLException {
-        SqlBuilder set = SqlBuilder.of(
-                "SELECT name, current_setting(name), set_config(name, ours, false) FROM (VALUES (NULL, NULL)");
-        SETTINGS.forEach((name, value) -> set.append(", (?, ?)", name, value));
-        SqlBuilder restore = SqlBuilder.of("SELECT 1");
-        set.append(") AS wanted (name, ours) WHERE current_setting(name, true) IS NOT NULL")
-                .list(
-                        connection,
-                        row -> restore.append(", set_config(?, ?, false)", row.getString(1), row.getString(2)));
-        return restore;
-    }
-
-    @Override
-    public SqlBuilder markSession(Connection connection, String owner, int slot) throws SQLException {
-        SqlBuilder.of(
-                        "SELECT pg_advisory_lock_shared(?), set_config(?, 'on', false)",
-                        lockOf(owner),
-                        TriggerWatch.OWN_SESSION)
-                .update(connection);
-        return SqlBuilder.of(
-                "SELECT pg_advisory_unlock_shared(?), set_config(?, '', false)",
-                lockOf(owner),
-                TriggerWatch.OWN_SESSION);
-    }
-
-    @Override
-    public void markTables(Connection connection, List<TableId> tables) throws SQLException {
-        SqlBuilder locks = SqlBuilder.of("SELECT 0");
-        tables.forEach(table -> locks.append(", pg_try_advisory_lock_shared(?)", lockOf(quote(table))));
-        locks.update(connection);
-    }
-
-    @Override
-    public List<TableId> markedTables(Connection connection, List<TableId> tables) throws SQLException {
-        Set<Long> held = Set.copyOf(Sql.list(connection, """
-                SELECT classid::bigint << 32 | objid::bigint FROM pg_locks JOIN pg_database d ON d.oid = database
-                WHERE locktype = 'advisory' AND objsubid = 1 AND datname = current_database()""", row -> row.getLong(1)));
-        return tables.stream()
-                .filter(table -> held.contains(lockOf(quote(table))))
-                .toList();
-    }
-
-    @Override
-    public void endSessions(Connection connection, String owner, int slots) throws SQLException {
-        SqlBuilder.of(
-                        "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1"
-                                + " AND (classid::bigint << 32 | objid::bigint) = ? AND pid <> pg_backend_pid()",
-                        lockOf(owner))
-                .update(connection);
-    }
-
-    @Override
-    public boolean hasSessions(Connection connection, String owner, int slots) throws SQLException {
-        return !SqlBuilder.of(
-                        "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = ?",
-                        lockOf(owner))
-                .list(connection, row -> true)
-                .isEmpty();
-    }
-
     @Override
     public int fetchSize(int rows) {
         return rows;
     }
 
-    private static long lockOf(String owner) {
-        return UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).getMostSignificantBits();
-    }
-
-    /** The driver notices this statement, and prepares its own anew. */
     @Override
-    public void forgetStatements(Connection connection) throws SQLException {
-        Sql.execute(connection, "DEALLOCATE ALL; COMMIT");
+    public SQLException namingColumn(
+            SQLException fault,
+            Connection connection,
+            TargetTable table,
+            List<TargetColumn> columns,
+            List<@Nullable Object[]> rows) {
+        return PostgresFaults.namingColumn(fault, connection, table, columns, rows);
     }
 
     @Override
     public TargetFault classify(SQLException fault) {
-        String state = Objects.requireNonNullElse(fault.getSQLState(), "08000");
-        return switch (state) {
-            case "25006" -> TargetFault.READ_ONLY;
-            case "53100" -> TargetFault.FULL;
-            case "53200" ->
-                String.valueOf(fault.getMessage()).contains("max_locks_per_transaction")
-                        ? TargetFault.LOCK_SLOTS
-                        : TargetFault.MEMORY;
-            case PostgresViews.DEPENDED_ON -> TargetFault.DEPENDED_ON;
-            case "42501" -> TargetFault.GRANT;
-            case "55P03", "55006" -> TargetFault.CONTENTION;
-            case "55000" ->
-                String.valueOf(fault.getMessage()).contains("REPLICA IDENTITY")
-                        ? TargetFault.REPLICA_IDENTITY
-                        : TargetFault.OTHER;
-            case "42P01", "42703", "3F000" -> TargetFault.MISSING;
-            case "23505" -> TargetFault.DUPLICATE;
-            case "23502", "23514", "54000" -> TargetFault.VALUE;
-            default ->
-                switch (state.substring(0, 2)) {
-                    case "08", "53", "57", "58" -> TargetFault.CONNECTION;
-                    case "40" -> TargetFault.CONTENTION;
-                    case "28", "3D" -> TargetFault.LOGIN;
-                    case "22" -> TargetFault.VALUE;
-                    default -> TargetFault.OTHER;
-                };
-        };
+        return PostgresFaults.classify(fault);
     }
 }

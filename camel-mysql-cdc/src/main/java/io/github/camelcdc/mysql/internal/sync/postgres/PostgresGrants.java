@@ -1,10 +1,10 @@
 package io.github.camelcdc.mysql.internal.sync.postgres;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.handover.Sequences;
 import io.github.camelcdc.mysql.internal.sync.product.Counter;
 import io.github.camelcdc.mysql.internal.sync.product.Problem;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetGrants;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.math.BigInteger;
@@ -55,14 +55,12 @@ final class PostgresGrants implements TargetGrants {
     private record SchemaRights(boolean usage, boolean create) {}
 
     private final Connection connection;
-    private final TargetDialect dialect;
     private final String account;
     private @Nullable Set<TableId> own;
 
-    PostgresGrants(Connection connection, TargetDialect dialect) throws SQLException {
+    PostgresGrants(Connection connection) throws SQLException {
         this.connection = connection;
-        this.dialect = dialect;
-        this.account = dialect.quote(text("SELECT current_user"));
+        this.account = Quoting.name(text("SELECT current_user"));
     }
 
     @Override
@@ -88,7 +86,7 @@ final class PostgresGrants implements TargetGrants {
                     : List.of(new Problem(
                             true,
                             "The target's account lacks CREATE on its database, which it needs to make schemas. Run: GRANT CREATE ON DATABASE "
-                                    + dialect.quote(text("SELECT current_database()")) + " TO " + account));
+                                    + Quoting.name(text("SELECT current_database()")) + " TO " + account));
         }
         Map<String, TableRights> existing = new HashMap<>();
         Sql.list(
@@ -117,9 +115,9 @@ final class PostgresGrants implements TargetGrants {
         Set<String> missing = new LinkedHashSet<>();
         Sql.list(connection, UNREADABLE_RECORDS, row -> {
             if (!row.getBoolean(3)) {
-                missing.add("GRANT USAGE ON SCHEMA " + dialect.quote(row.getString(1)) + " TO " + account);
+                missing.add("GRANT USAGE ON SCHEMA " + Quoting.name(row.getString(1)) + " TO " + account);
             }
-            return missing.add("GRANT SELECT ON " + dialect.quote(new TableId(row.getString(1), row.getString(2)))
+            return missing.add("GRANT SELECT ON " + Quoting.table(new TableId(row.getString(1), row.getString(2)))
                     + " TO " + account);
         });
         return List.copyOf(missing);
@@ -130,8 +128,7 @@ final class PostgresGrants implements TargetGrants {
         if (isOwn(table)) {
             return List.of();
         }
-        String sequence = new Sequences(dialect)
-                .namesOf(connection, List.of(new Counter(table, column, BigInteger.ONE)))
+        String sequence = Sequences.namesOf(connection, List.of(new Counter(table, column, BigInteger.ONE)))
                 .get(0);
         if (!sequence.isEmpty()) {
             return holds(
@@ -143,7 +140,7 @@ final class PostgresGrants implements TargetGrants {
         }
         List<String> missing = missingToAlter(table);
         if (!holds("has_schema_privilege(?, 'CREATE')", table.database())) {
-            missing.add("GRANT CREATE ON SCHEMA " + dialect.quote(table.database()) + " TO " + account);
+            missing.add("GRANT CREATE ON SCHEMA " + Quoting.name(table.database()) + " TO " + account);
         }
         return missing;
     }
@@ -154,8 +151,8 @@ final class PostgresGrants implements TargetGrants {
             return List.of();
         }
         List<String> missing = missingToAlter(child);
-        if (!holds("has_table_privilege(?, 'REFERENCES')", dialect.quote(parent))) {
-            missing.add("GRANT REFERENCES ON " + dialect.quote(parent) + " TO " + account);
+        if (!holds("has_table_privilege(?, 'REFERENCES')", Quoting.table(parent))) {
+            missing.add("GRANT REFERENCES ON " + Quoting.table(parent) + " TO " + account);
         }
         return missing;
     }
@@ -171,21 +168,21 @@ final class PostgresGrants implements TargetGrants {
     @Override
     public List<String> missingToAlter(TableId table) throws SQLException {
         List<String> missing = new ArrayList<>();
-        if (!holds("pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = ?::regclass", dialect.quote(table))) {
+        if (!holds("pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = ?::regclass", Quoting.table(table))) {
             missing.add(giveOwnership(table));
         }
         return missing;
     }
 
     private String giveOwnership(TableId table) {
-        return "ALTER TABLE " + dialect.quote(table) + " OWNER TO " + account;
+        return "ALTER TABLE " + Quoting.table(table) + " OWNER TO " + account;
     }
 
     private void checkSchema(
             String schema, SchemaRights rights, boolean allExist, boolean altered, List<Problem> problems) {
         String missing = rights.usage ? "CREATE" : rights.create ? "USAGE" : "USAGE, CREATE";
         String found = "The target's account lacks " + missing + " on the schema " + schema;
-        String cure = ". Run: GRANT " + missing + " ON SCHEMA " + dialect.quote(schema) + " TO " + account;
+        String cure = ". Run: GRANT " + missing + " ON SCHEMA " + Quoting.name(schema) + " TO " + account;
         if (!rights.usage || (!rights.create && !allExist)) {
             problems.add(new Problem(true, found + (altered ? "" : ", where the capture keeps its progress") + cure));
         } else if (!rights.create && altered) {
@@ -198,7 +195,7 @@ final class PostgresGrants implements TargetGrants {
             problems.add(new Problem(
                     true,
                     "The target's account lacks " + rights.missing + " on " + table + ". Run: GRANT " + rights.missing
-                            + " ON " + dialect.quote(table) + " TO " + account));
+                            + " ON " + Quoting.table(table) + " TO " + account));
         }
         if (!rights.owned && altered) {
             problems.add(new Problem(

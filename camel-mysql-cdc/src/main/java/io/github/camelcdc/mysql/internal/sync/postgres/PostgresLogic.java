@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.postgres;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.handover.TriggerWatch;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.table.Names;
@@ -41,13 +42,13 @@ final class PostgresLogic {
     private PostgresLogic() {}
 
     /** As {@link TargetDialect#suspendLogic}. */
-    static Map<TableId, String> suspend(
-            Connection connection, TargetDialect dialect, List<TableId> tables, boolean writing) throws SQLException {
-        List<Found> logic = find(connection, dialect, tables, writing);
+    static Map<TableId, String> suspend(Connection connection, List<TableId> tables, boolean writing)
+            throws SQLException {
+        List<Found> logic = find(connection, tables, writing);
         if (logic.isEmpty()) {
             return Map.of();
         } else if (!actAsReplica(connection)) {
-            String account = dialect.quote(Sql.<String>one(connection, "SELECT current_user", row -> row.getString(1)));
+            String account = Quoting.name(Sql.<String>one(connection, "SELECT current_user", row -> row.getString(1)));
             String fix = connection.getMetaData().getDatabaseMajorVersion() >= 15
                     ? "GRANT SET ON PARAMETER session_replication_role TO " + account
                     : "ALTER ROLE " + account + " SUPERUSER";
@@ -62,9 +63,8 @@ final class PostgresLogic {
     }
 
     /** The lock is the one that a write takes. It goes first, so that nothing can be added after the look. */
-    private static List<Found> find(Connection connection, TargetDialect dialect, List<TableId> tables, boolean lock)
-            throws SQLException {
-        List<String> names = tables.stream().map(table -> dialect.quote(table)).toList();
+    private static List<Found> find(Connection connection, List<TableId> tables, boolean lock) throws SQLException {
+        List<String> names = tables.stream().map(Quoting::table).toList();
         String locking = lock ? "LOCK TABLE " + String.join(", ", names) + " IN ROW EXCLUSIVE MODE; " : "";
         try (PreparedStatement statement = connection.prepareStatement(locking + LOGIC)) {
             statement.setArray(1, connection.createArrayOf("text", names.toArray()));

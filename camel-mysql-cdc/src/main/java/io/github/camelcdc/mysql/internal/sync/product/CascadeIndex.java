@@ -61,7 +61,7 @@ public record CascadeIndex(List<TargetColumn> columns, List<TargetColumn> folded
     /** Whether an index of a layout does its job. */
     public boolean isServedBy(IndexSpec index, TargetDialect dialect) {
         return !index.method().matches("FULLTEXT|SPATIAL|VECTOR")
-                && leads(index.parts().stream().map(part -> part.replaceFirst(" DESC$", "")), dialect::quote);
+                && leads(index.partsWithoutOrder().stream(), dialect::quote);
     }
 
     private boolean leads(Stream<String> parts, UnaryOperator<String> quote) {

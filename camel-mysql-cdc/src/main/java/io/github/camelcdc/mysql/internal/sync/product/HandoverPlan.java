@@ -49,16 +49,6 @@ public final class HandoverPlan {
             List<String> afterwards,
             List<Step> instead,
             @Nullable TableId table) {
-        public Step(
-                Stage stage,
-                String kind,
-                String name,
-                @Nullable LossKind ifRefused,
-                List<String> statements,
-                List<String> afterwards,
-                List<Step> instead) {
-            this(stage, kind, name, ifRefused, statements, afterwards, instead, null);
-        }
 
         public Step(
                 Stage stage,
@@ -67,7 +57,7 @@ public final class HandoverPlan {
                 @Nullable LossKind ifRefused,
                 List<String> statements,
                 List<String> afterwards) {
-            this(stage, kind, name, ifRefused, statements, afterwards, List.of());
+            this(stage, kind, name, ifRefused, statements, afterwards, List.of(), null);
         }
 
         public Step(Stage stage, String kind, String name, @Nullable LossKind ifRefused, List<String> statements) {

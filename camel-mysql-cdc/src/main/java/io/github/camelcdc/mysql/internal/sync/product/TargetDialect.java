@@ -30,6 +30,8 @@ public abstract class TargetDialect {
     /** How the connection's server defines tables. That may depend on its version and settings. */
     public abstract DdlDialect ddl(Connection connection) throws SQLException;
 
+    public abstract SessionDialect sessions();
+
     public abstract HandoverDialect handover();
 
     public abstract TargetGrants grants(Connection connection) throws SQLException;
@@ -250,43 +252,8 @@ public abstract class TargetDialect {
     /** Whether a table that the open transaction is ready to write to can be emptied by TRUNCATE. */
     public abstract boolean mayTruncate(Connection connection, TableId table) throws SQLException;
 
-    /** Throws if a proxy or pooler in front of the server does not give each connection a session of its own. */
-    public void requireOwnSessions(Connection connection, Opener other) throws SQLException {}
-
-    /** Opens a further connection to the target. */
-    public interface Opener {
-        Connection open() throws SQLException;
-    }
-
-    /**
-     * Sets up a session, overriding every server default that could affect a write. Returns the statement that undoes
-     * it.
-     */
-    public abstract SqlBuilder setUpSession(Connection connection) throws SQLException;
-
-    /**
-     * Marks a session, so that {@link #endSessions} finds it, and returns the statement that undoes it. Each live
-     * session has its own slot.
-     */
-    public abstract SqlBuilder markSession(Connection connection, String owner, int slot) throws SQLException;
-
-    /** Takes a lock on each table's name until the session ends, unless it would have to wait. Any account can see these locks. */
-    public abstract void markTables(Connection connection, List<TableId> tables) throws SQLException;
-
-    /** Those of the tables that some session has {@linkplain #markTables marked}. */
-    public abstract List<TableId> markedTables(Connection connection, List<TableId> tables) throws SQLException;
-
-    /** Ends an owner's other sessions, as far as the account may. */
-    public abstract void endSessions(Connection connection, String owner, int slots) throws SQLException;
-
-    /** Whether an owner has a session. */
-    public abstract boolean hasSessions(Connection connection, String owner, int slots) throws SQLException;
-
     /** The fetch size with which the driver holds at most this many rows of a result. */
     public abstract int fetchSize(int rows);
-
-    /** Drops a session's prepared statements, if the server would keep the types that their values had before DDL. */
-    public void forgetStatements(Connection connection) throws SQLException {}
 
     public abstract TargetFault classify(SQLException fault);
 }

@@ -21,7 +21,7 @@ record CascadeIndexes(DdlRunner runner, TablePlans plans) {
 
     /** Adds the missing indexes to the table that gets a source table's rows. It commits. */
     void addMissing(TableId source) {
-        TableRecord record = runner.entries().of(source);
+        TableRecord record = runner.known().of(source);
         if (record == null
                 || record.rows() == TableRecord.Rows.FOREIGN
                 || plans.source().source().server().logsCascades()) {

@@ -58,8 +58,8 @@ public final class ComparedTables {
 
     /** The columns of a source table whose values the target compares otherwise than the source does. */
     public Set<String> comparingOtherwise(TargetConnection connection, TableId source) {
-        TableRecord entry = records.entry(connection, source);
-        return entry == null ? Set.of() : entry.table().traits().comparingOtherwise();
+        TableRecord record = records.entry(connection, source);
+        return record == null ? Set.of() : record.table().traits().comparingOtherwise();
     }
 
     /** By name, the other captures that copy a part of one of this capture's source tables into the same table, with those tables. */
@@ -81,22 +81,22 @@ public final class ComparedTables {
 
     /** Null if the capture has no table for it. */
     public @Nullable Found find(TargetConnection connection, TableId source, TableView.Rules rules) {
-        TableRecord entry = records.entry(connection, source);
-        if (entry == null) {
+        TableRecord record = records.entry(connection, source);
+        if (record == null) {
             return null;
         }
-        ExistingTable existing = inspect(connection, entry.table());
+        ExistingTable existing = inspect(connection, record.table());
         // The user may have given a column another type since the record was stored.
-        StoredTable stored = existing == null || entry.table().ours()
-                ? entry.table()
-                : entry.table().asFound(ddl, existing);
+        StoredTable stored = existing == null || record.table().ours()
+                ? record.table()
+                : record.table().asFound(ddl, existing);
         TargetTable table = stored.forWriting(ddl);
         TableModel made = stored.model();
         TableModel asked = TableModel.of(made.source(), rules, made.fromMariaDb(), false);
         return new Found(
                 table,
-                entry.rows() == TableRecord.Rows.COMPLETE && entry.staging() == null,
-                entry.scope().isFiltered()
+                record.rows() == TableRecord.Rows.COMPLETE && record.staging() == null,
+                record.scope().isFiltered()
                         && (!stored.ours()
                                 || !records.sharers(connection, stored.name()).isEmpty()),
                 made.source().columns().stream()
@@ -116,11 +116,11 @@ public final class ComparedTables {
      * someone else's, or if a column is in an index, which could not be built before the column has its values.
      */
     public boolean restore(TargetConnection connection, TableId source) {
-        TableRecord entry = records.entry(connection, source);
-        if (entry == null || !entry.table().ours()) {
+        TableRecord record = records.entry(connection, source);
+        if (record == null || !record.table().ours()) {
             return false;
         }
-        StoredTable table = entry.table();
+        StoredTable table = record.table();
         TableId name = table.name();
         TableLayout layout = table.layout(ddl);
         ExistingTable existing = inspect(connection, table);
@@ -160,8 +160,6 @@ public final class ComparedTables {
     }
 
     private @Nullable ExistingTable inspect(TargetConnection connection, StoredTable table) {
-        return connection
-                .run("read the definition of " + table.name(), jdbc -> ddl.inspect(jdbc, List.of(table.name())))
-                .get(table.name());
+        return new TableLookup(connection, ddl).definition(table.name());
     }
 }

@@ -66,16 +66,14 @@ final class ConversionCheck {
                 plans.source().definitions());
     }
 
-    /** Takes tables, each with whether a user made it. Returns a sentence or two for each column that has such a value. */
-    List<String> run(Map<StoredTable, Boolean> madeByUser) {
-        List<TableId> names = madeByUser.keySet().stream()
-                .filter(madeByUser::get)
-                .map(StoredTable::name)
-                .toList();
-        Map<TableId, ExistingTable> existing = names.isEmpty()
-                ? Map.of()
-                : target.run("read the tables' definitions", jdbc -> plans.ddl().inspect(jdbc, names));
-        List<Probe> probes = madeByUser.keySet().stream()
+    /** Returns a sentence or two for each column that has such a value. */
+    List<String> run(List<StoredTable> stored) {
+        Map<TableId, ExistingTable> existing = new TableLookup(target, plans.ddl())
+                .definitions(stored.stream()
+                        .filter(table -> !table.ours())
+                        .map(StoredTable::name)
+                        .toList());
+        List<Probe> probes = stored.stream()
                 .map(table -> new Probe(table, existing.get(table.name())))
                 .filter(probe -> !probe.open.isEmpty())
                 .toList();

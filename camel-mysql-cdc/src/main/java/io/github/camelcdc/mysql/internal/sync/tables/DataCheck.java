@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.TimedQuery;
@@ -63,8 +64,8 @@ final class DataCheck {
 
     /** The parameter says whether the rows have yet to be copied, so that a value which is found is sure to be met. */
     List<Problem> run(boolean beforeCopy) {
-        for (int from = 0; from < tables.size(); from += TABLES_PER_QUERY) {
-            read(tables.subList(from, Math.min(tables.size(), from + TABLES_PER_QUERY)), false);
+        for (List<Table> batch : Batches.of(tables, TABLES_PER_QUERY)) {
+            read(batch, false);
         }
         partlySeen().forEach(table -> read(List.of(table), true));
 

@@ -35,19 +35,19 @@ final class DdlRunner {
     private final TargetConnection connection;
     private final DdlDialect ddl;
     private final TableRecords records;
-    private final KnownTables entries;
+    private final KnownTables known;
     private final Consumer<TargetConnection> requireOwner;
 
     DdlRunner(
             TargetConnection connection,
             DdlDialect ddl,
             TableRecords records,
-            KnownTables entries,
+            KnownTables known,
             Consumer<TargetConnection> requireOwner) {
         this.connection = connection;
         this.ddl = ddl;
         this.records = records;
-        this.entries = entries;
+        this.known = known;
         this.requireOwner = requireOwner;
     }
 
@@ -59,8 +59,8 @@ final class DdlRunner {
         return ddl;
     }
 
-    KnownTables entries() {
-        return entries;
+    KnownTables known() {
+        return known;
     }
 
     TableRecords records() {
@@ -73,7 +73,7 @@ final class DdlRunner {
             createRecordsTable();
         }
         holding(ownLock(), () -> {
-            entries.apply(new RecordUpdate(List.of(), records.entries(connection)));
+            known.apply(new RecordUpdate(List.of(), records.entries(connection)));
             PendingDdl intent = records.intent(connection);
             if (intent != null) {
                 RecordUpdate happened = outcomeOf(intent);
@@ -81,7 +81,7 @@ final class DdlRunner {
                 save(happened);
             }
         });
-        entries.all().forEach(this::dropLeftovers);
+        known.all().forEach(this::dropLeftovers);
         connection.commit();
     }
 
@@ -89,7 +89,7 @@ final class DdlRunner {
         if (intent.isOfCreations()) {
             Set<TableId> created = existing(intent.update().stored());
             return RecordUpdate.of(intent.update().stored().stream()
-                    .filter(entry -> created.contains(entry.table().name()))
+                    .filter(record -> created.contains(record.table().name()))
                     .toList());
         }
         return fingerprint(intent.witness()).equals(intent.fingerprint())
@@ -99,10 +99,8 @@ final class DdlRunner {
 
     /** The names of those records' tables that exist. */
     Set<TableId> existing(List<TableRecord> tables) {
-        return connection.run(
-                "list the tables",
-                jdbc -> ddl.existing(
-                        jdbc, tables.stream().map(entry -> entry.table().name()).toList()));
+        return new TableLookup(connection, ddl)
+                .existing(tables.stream().map(record -> record.table().name()).toList());
     }
 
     /** Creates tables and stores their records, as {@link #change} does for one. Any that the target refuses, and those after it, get no record. */
@@ -114,7 +112,8 @@ final class DdlRunner {
                 connection.commit();
             }
             List<List<String>> statements = tables.stream()
-                    .map(entry -> ddl.create(entry.table().name(), entry.table().layout(ddl)))
+                    .map(record ->
+                            ddl.create(record.table().name(), record.table().layout(ddl)))
                     .toList();
             int created = connection.runWithoutTimeLimit("create tables", jdbc -> ddl.createMany(jdbc, statements));
             if (!ddl.isTransactional()) {
@@ -130,7 +129,7 @@ final class DdlRunner {
     }
 
     boolean exists(TableId table) {
-        return connection.run("look for " + table, jdbc -> ddl.exists(jdbc, table));
+        return new TableLookup(connection, ddl).exists(table);
     }
 
     /** As {@link DdlDialect#prepareTypes}. It commits. */
@@ -143,8 +142,8 @@ final class DdlRunner {
     }
 
     /** Makes a table what its record says again, if a waiting cut-over has {@linkplain EarlyAdditions added} to it. */
-    void undoEarlyAdditions(TableRecord entry) {
-        new EarlyAdditions(records).undo(connection, entry.table().name());
+    void undoEarlyAdditions(TableRecord record) {
+        new EarlyAdditions(records).undo(connection, record.table().name());
     }
 
     boolean hasDependents(TableId table) {
@@ -152,9 +151,7 @@ final class DdlRunner {
     }
 
     ExistingTable inspect(TableId table) {
-        ExistingTable found = connection
-                .run("read the definition of " + table, jdbc -> ddl.inspect(jdbc, List.of(table)))
-                .get(table);
+        ExistingTable found = new TableLookup(connection, ddl).definition(table);
         if (found == null) {
             throw new UnavailableException(
                     "The target's table " + table + " has gone. It will be made and copied again", null);
@@ -167,12 +164,12 @@ final class DdlRunner {
         requireOwner.accept(connection);
         records.write(connection, update);
         connection.commit();
-        entries.apply(update);
+        known.apply(update);
     }
 
-    void save(TableRecord entry) {
-        if (!entry.equals(entries.of(entry.source()))) {
-            save(RecordUpdate.of(entry));
+    void save(TableRecord record) {
+        if (!record.equals(known.of(record.source()))) {
+            save(RecordUpdate.of(record));
         }
     }
 
@@ -235,12 +232,12 @@ final class DdlRunner {
         }
     }
 
-    void dropLeftovers(TableRecord entry) {
-        if (!entry.leftovers().isEmpty()) {
-            entry.leftovers()
+    void dropLeftovers(TableRecord record) {
+        if (!record.leftovers().isEmpty()) {
+            record.leftovers()
                     .forEach(
                             table -> execute("drop " + table, List.of("DROP TABLE IF EXISTS " + ddl.sql.quote(table))));
-            save(entry.withLeftovers(List.of()));
+            save(record.withLeftovers(List.of()));
         }
     }
 

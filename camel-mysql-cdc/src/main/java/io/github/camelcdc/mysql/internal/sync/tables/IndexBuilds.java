@@ -62,13 +62,13 @@ public final class IndexBuilds {
         }
     }
 
-    private final TargetSchema schema;
+    private final SchemaChanges schema;
     private final IndexBuild.Context context;
     private final Destination.Tables session;
     private final Map<TableId, Job> jobs = new HashMap<>();
     private final Map<TableId, IndexBuild> attempts = new ConcurrentHashMap<>();
 
-    public IndexBuilds(TargetSchema schema, Destination.Tables session) {
+    public IndexBuilds(SchemaChanges schema, Destination.Tables session) {
         this.schema = schema;
         this.context = schema.indexContext(session.pausePoints());
         this.session = session;

@@ -26,10 +26,8 @@ record IndexCosts(TablePlans plans, TargetConnection connection) {
                 .source()
                 .query(jdbc -> TableSize.estimate(
                         jdbc, tables.stream().map(IndexCosts::sourceOf).toList()));
-        Map<TableId, ExistingTable> found = connection.run(
-                "read the tables' definitions",
-                jdbc -> plans.ddl()
-                        .inspect(jdbc, tables.stream().map(StoredTable::name).toList()));
+        Map<TableId, ExistingTable> found = new TableLookup(connection, plans.ddl())
+                .definitions(tables.stream().map(StoredTable::name).toList());
         List<String> warnings = new ArrayList<>();
         for (StoredTable table : tables) {
             long rows = requireNonNull(sizes.get(sourceOf(table))).rows();

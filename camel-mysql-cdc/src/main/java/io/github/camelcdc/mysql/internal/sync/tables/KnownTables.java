@@ -65,8 +65,8 @@ final class KnownTables {
 
     void apply(RecordUpdate update) {
         update.removed().forEach(bySource::remove);
-        update.stored().forEach(entry -> bySource.put(entry.source(), entry));
+        update.stored().forEach(record -> bySource.put(record.source(), record));
         update.removed().forEach(this::forget);
-        update.stored().forEach(entry -> forget(entry.source()));
+        update.stored().forEach(record -> forget(record.source()));
     }
 }

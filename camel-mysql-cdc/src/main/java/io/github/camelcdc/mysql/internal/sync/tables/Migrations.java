@@ -46,7 +46,7 @@ public final class Migrations {
         DdlDialect ddl = connection.ddl();
         TablePlans plans = TablePlans.of(source, settings, ddl);
         TableRecords records = TableRecords.beside(progress.location(), progress.capture());
-        boolean hasRecords = connection.run("look for " + records.name(), jdbc -> ddl.exists(jdbc, records.name()));
+        boolean hasRecords = new TableLookup(connection, ddl).exists(records.name());
         Map<TableId, TableRecord> recorded = new HashMap<>();
         (hasRecords ? records.entries(connection) : List.<TableRecord>of())
                 .forEach(record -> recorded.put(record.source(), record));
@@ -59,8 +59,7 @@ public final class Migrations {
                 connection, records, captured.stream().map(TableDefinition::id).toList(), recorded::get);
         names.replaceAll((table, name) ->
                 recorded.containsKey(table) ? recorded.get(table).table().name() : name);
-        Map<TableId, ExistingTable> existing =
-                connection.run("read the tables' definitions", jdbc -> ddl.inspect(jdbc, names.values()));
+        Map<TableId, ExistingTable> existing = new TableLookup(connection, ddl).definitions(names.values());
         // No capture has a table alone that several share, whichever of them made it.
         Set<TableId> shared = !hasRecords
                 ? Set.of()

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 record Owners(
         TargetConnection connection, TargetDatabase database, ProgressTable own, TableRows rows, SourceTables origin) {
     /** Another capture's record for a table. */
-    record Claim(ProgressTable progress, TableRecord entry) {
+    record Claim(ProgressTable progress, TableRecord record) {
         TableRecords tableRecords() {
             return TableRecords.beside(progress.location(), progress.capture());
         }
@@ -91,7 +91,7 @@ record Owners(
         List<Claim> abandoned = new ArrayList<>();
         for (Claim claim : claims) {
             boolean cutOver = claim.progress().isCutOver(connection);
-            StoredTable table = claim.entry().table();
+            StoredTable table = claim.record().table();
             // The way back returns to tables that the application has left, whichever capture had once handed them
             // over.
             if (cutOver ? !exists || database.settings().reverse() : !isStillCaptured(claim)) {
@@ -103,7 +103,7 @@ record Owners(
                 }
                 if (exists
                         && !mayOverlap(claim, source, joins)
-                        && rows.hasAny(table, scope.and(claim.entry().scope()))) {
+                        && rows.hasAny(table, scope.and(claim.record().scope()))) {
                     return new Verdict(new Refusal(claim, Conflict.OVERLAPPING_FILTERS, true), List.of());
                 }
             } else if (!cutOver
@@ -127,7 +127,7 @@ record Owners(
                 claim.progress().dismissOwner(connection);
             }
             claim.tableRecords()
-                    .write(connection, RecordUpdate.removing(claim.entry().source()));
+                    .write(connection, RecordUpdate.removing(claim.record().source()));
             connection.commit();
         }
     }
@@ -137,8 +137,8 @@ record Owners(
      * split have the filter FALSE for a table that belongs to another part.
      */
     private boolean canShare(Claim claim, RowScope scope) {
-        RowScope theirs = claim.entry().scope();
-        StoredTable table = claim.entry().table();
+        RowScope theirs = claim.record().scope();
+        StoredTable table = claim.record().table();
         return scope.isFiltered()
                 && theirs.isFiltered()
                 && claim.progress().location().equals(own.location())
@@ -152,7 +152,7 @@ record Owners(
         return stored == null
                 || SelectionSettings.tablesOf(stored.selection())
                         .ignoringCase(true)
-                        .matches(claim.entry().source());
+                        .matches(claim.record().source());
     }
 
     /**
@@ -166,7 +166,7 @@ record Owners(
             return false;
         }
         Checkpoint theirs = claim.progress().read(connection);
-        return claim.entry().source().equals(source)
+        return claim.record().source().equals(source)
                 && (theirs == null
                         || theirs.position()
                                 .server()
@@ -184,7 +184,7 @@ record Owners(
                 .values()
                 .forEach(alike -> {
                     List<TableId> names = alike.stream()
-                            .map(refusal -> refusal.claim().entry().table().name())
+                            .map(refusal -> refusal.claim().record().table().name())
                             .toList();
                     String text = explain(alike.get(0), names.subList(1, names.size()));
                     names.forEach(name -> texts.put(name, text));
@@ -203,7 +203,7 @@ record Owners(
                         ? List.<TableId>of()
                         : connection.run(
                                 "look for other captures",
-                                jdbc -> connection.dialect().markedTables(jdbc, unclaimed)));
+                                jdbc -> connection.dialect().sessions().markedTables(jdbc, unclaimed)));
         List<String> missing = marked.isEmpty() ? List.of() : missingForRecords(true);
         if (missing.isEmpty()) {
             return Map.of();
@@ -241,7 +241,7 @@ record Owners(
 
     private String explain(Refusal refusal, List<TableId> further) {
         Claim claim = refusal.claim();
-        StoredTable table = claim.entry().table();
+        StoredTable table = claim.record().table();
         String owner = "the capture " + claim.progress().capture() + ", whose records are in "
                 + claim.progress().location() + (further.isEmpty() ? "" : ". The same goes for " + Names.some(further));
         if (refusal.conflict() == Conflict.OVERLAPPING_FILTERS) {

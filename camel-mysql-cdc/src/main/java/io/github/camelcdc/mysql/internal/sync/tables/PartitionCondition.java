@@ -78,7 +78,7 @@ record PartitionCondition(PartitionRows rows, Function<Column, String> quote, St
                 && DATE_PART_OR_COLUMN.matcher(shape).results().allMatch(part -> {
                     ColumnType type = columns.next().type();
                     return part.group(1) == null
-                            ? type.compareTo(ColumnType.BIGINT) <= 0
+                            ? type.isInteger()
                             : type == ColumnType.DATE || type == ColumnType.DATETIME;
                 });
     }

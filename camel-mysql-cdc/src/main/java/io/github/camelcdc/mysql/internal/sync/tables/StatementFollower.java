@@ -41,14 +41,14 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         DdlRunner runner = keeper.runner();
         String position = TableRecords.textOf(ledger.position());
         List<TableRecord> touched = statement.effects().keySet().stream()
-                .flatMap(table -> Stream.ofNullable(runner.entries().of(table)))
-                .map(entry -> entry.withNotes(new TableRecord.Notes(
+                .flatMap(table -> Stream.ofNullable(runner.known().of(table)))
+                .map(record -> record.withNotes(new TableRecord.Notes(
                         position,
-                        entry.notes().renamedAt(),
-                        columnsOf(statement.after().of(entry.source())))))
+                        record.notes().renamedAt(),
+                        columnsOf(statement.after().of(record.source())))))
                 .toList();
         touched.stream()
-                .filter(entry -> !statement.did(entry.source(), Effect.Emptied.class))
+                .filter(record -> !statement.did(record.source(), Effect.Emptied.class))
                 .forEach(runner::undoEarlyAdditions);
         runner.records().writeLastStatement(runner.connection(), position);
         runner.save(new RecordUpdate(List.of(), touched));
@@ -56,14 +56,14 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         Set<TableId> kept = new HashSet<>(rename(position));
         PartitionRemover partitions = new PartitionRemover(keeper, statement);
         touched.stream()
-                .filter(entry -> onlyRenamesColumns(entry) || partitions.remove(entry))
-                .forEach(entry -> kept.add(entry.source()));
+                .filter(record -> onlyRenamesColumns(record) || partitions.remove(record))
+                .forEach(record -> kept.add(record.source()));
         return kept;
     }
 
     /** Creates, alters and drops the tables. Returns those that must be copied again. */
     Set<TableId> end(Set<TableId> renamed) {
-        KnownTables entries = keeper.runner().entries();
+        KnownTables known = keeper.runner().known();
         for (TableId table : statement.effects().keySet()) {
             boolean gone = statement.did(table, Effect.Dropped.class) || statement.did(table, Effect.Created.class);
             if (gone && !renamed.contains(table) && !ledger.awaitsCopy(table)) {
@@ -78,19 +78,19 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
             }
             if (statement.did(table, Effect.Created.class) && !ledger.awaitsCopy(table)) {
                 keeper.startEmpty(definition);
-            } else if (entries.of(table) == null) {
+            } else if (known.of(table) == null) {
                 keeper.admission().admit(List.of(definition), false);
             }
             boolean redefined = statement.did(table, Effect.Altered.class) || renamed.contains(table);
-            if (keeper.follow(definition, lineageOf(entries.require(table), renamed), redefined)) {
+            if (keeper.follow(definition, lineageOf(known.require(table), renamed), redefined)) {
                 needingCopy.add(table);
             }
         }
         return needingCopy;
     }
 
-    private TableAlterer.@Nullable Lineage lineageOf(TableRecord entry, Set<TableId> renamed) {
-        TableId table = entry.source();
+    private TableAlterer.@Nullable Lineage lineageOf(TableRecord record, Set<TableId> renamed) {
+        TableId table = record.source();
         TableDefinition before = statement.before().of(table);
         boolean sameRows = statement.did(table, Effect.Altered.class)
                 || (renamed.contains(table) && !statement.did(table, Effect.Renamed.class));
@@ -100,7 +100,7 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         }
         TableDefinition filled =
                 new AddedTimes(statement.logged(), plans.source().source()).asDefaultsIn(before, after);
-        List<Column> present = entry.current().model().source().columns();
+        List<Column> present = record.current().model().source().columns();
         if (!before.columns().equals(present)) {
             // A kill may have come between adding the columns and giving them their own defaults.
             return !filled.equals(after) && filled.columns().equals(present)
@@ -120,8 +120,8 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
      * Whether a statement only renames columns. Other sinks need a new copy when a key column is renamed or two columns
      * swap their names, but a target can simply rename them.
      */
-    private boolean onlyRenamesColumns(TableRecord entry) {
-        TableId table = entry.source();
+    private boolean onlyRenamesColumns(TableRecord record) {
+        TableId table = record.source();
         TableDefinition before = statement.before().of(table);
         TableDefinition after = statement.after().of(table);
         Move move = statement.moves().size() == 1 ? statement.moves().get(0) : null;
@@ -137,7 +137,7 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         return (statement.did(table, Effect.Rekeyed.class) || statement.did(table, Effect.RowsInDoubt.class))
                 && !statement.mayDropRows()
                 && !ledger.hasCopy(table)
-                && entry.scope().columns().stream().noneMatch(newNames::containsKey)
+                && record.scope().columns().stream().noneMatch(newNames::containsKey)
                 && before.columns().stream()
                         .map(column -> column.withName(newNames.getOrDefault(column.name(), column.name())))
                         .toList()
@@ -148,24 +148,24 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
      * Throws a temporary failure until every capture that shares the table has reached this statement. A capture that
      * is behind would write rows with the old columns.
      */
-    private void awaitSharers(TableRecord entry) {
+    private void awaitSharers(TableRecord record) {
         DdlRunner runner = keeper.runner();
-        String awaited = entry.notes().awaited();
-        if (!entry.scope().isFiltered()
-                || awaited.equals(columnsOf(entry.current().model().source()))) {
+        String awaited = record.notes().awaited();
+        if (!record.scope().isFiltered()
+                || awaited.equals(columnsOf(record.current().model().source()))) {
             return;
         }
         List<String> behind = runner
                 .records()
-                .sharers(runner.connection(), entry.table().name())
+                .sharers(runner.connection(), record.table().name())
                 .entrySet()
                 .stream()
-                .filter(other -> isBehind(other.getValue(), entry))
+                .filter(other -> isBehind(other.getValue(), record))
                 .map(Map.Entry::getKey)
                 .toList();
         if (!behind.isEmpty()) {
             throw new UnavailableException(
-                    "The target's table " + entry.table().name()
+                    "The target's table " + record.table().name()
                             + " changes once the captures that share it have come to the same statement. These have not: "
                             + Names.some(behind) + ". Start them, or delete their rows in "
                             + runner.records().name() + " if they are no longer used",
@@ -173,9 +173,9 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
         }
     }
 
-    private static boolean isBehind(TableRecord other, TableRecord entry) {
-        String awaited = entry.notes().awaited();
-        return other.source().equals(entry.source())
+    private static boolean isBehind(TableRecord other, TableRecord record) {
+        String awaited = record.notes().awaited();
+        return other.source().equals(record.source())
                 && !other.notes().awaited().equals(awaited)
                 && !columnsOf(other.current().model().source()).equals(awaited);
     }
@@ -204,33 +204,32 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
                         .filter(Effect.Renamed.class::isInstance)
                         .forEach(effect -> origins.put(table, ((Effect.Renamed) effect).from())));
         if (origins.keySet().stream()
-                .map(runner.entries()::of)
-                .allMatch(entry -> entry != null && entry.notes().renamedAt().equals(position))) {
+                .map(runner.known()::of)
+                .allMatch(record -> record != null && record.notes().renamedAt().equals(position))) {
             return origins.keySet();
         }
         Map<TableRecord, TableRecord> moves = new LinkedHashMap<>();
         List<TableRecord> displaced = new ArrayList<>();
         for (Map.Entry<TableId, TableId> origin : origins.entrySet()) {
             TableId table = origin.getKey();
-            TableRecord from = runner.entries().of(origin.getValue());
+            TableRecord from = runner.known().of(origin.getValue());
             TableDefinition after = statement.after().of(table);
             if (from == null || after == null || !keepsRows(from, after)) {
                 return Set.of();
             }
             StoredTable moved = from.table()
                     .named(plans.nameOf(
-                            table,
-                            origins.containsValue(table) ? runner.entries().of(table) : from));
+                            table, origins.containsValue(table) ? runner.known().of(table) : from));
             moves.put(
                     from,
                     from.withTables(moved.withModel(moved.model().withSource(after)), null)
                             .withNotes(new TableRecord.Notes(position, position, "")));
-            Optional.ofNullable(runner.entries().of(table))
+            Optional.ofNullable(runner.known().of(table))
                     .filter(old -> !origins.containsValue(table))
                     .ifPresent(displaced::add);
         }
         Set<TableId> taken =
-                moves.values().stream().map(entry -> entry.table().name()).collect(Collectors.toSet());
+                moves.values().stream().map(record -> record.table().name()).collect(Collectors.toSet());
         boolean safe = taken.size() == moves.size()
                 && displaced.stream()
                         .allMatch(old -> keeper.steps().isOursAlone(old) && old.rows() != TableRecord.Rows.FOREIGN)

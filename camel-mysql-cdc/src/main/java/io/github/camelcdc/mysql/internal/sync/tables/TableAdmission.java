@@ -38,7 +38,7 @@ final class TableAdmission {
 
     TableAdmission(DdlRunner runner, TablePlans plans, LedgerView copies, TableInspector inspector, TableSteps steps) {
         this.runner = runner;
-        this.known = runner.entries();
+        this.known = runner.known();
         this.plans = plans;
         this.copies = copies;
         this.inspector = inspector;

@@ -43,22 +43,22 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
      *
      * @param lineage null if no statement made the change
      */
-    boolean alter(TableRecord entry, TableModel model, @Nullable Lineage lineage, boolean shared) {
+    boolean alter(TableRecord record, TableModel model, @Nullable Lineage lineage, boolean shared) {
         if (lineage == null || lineage.filled().columns().equals(model.source().columns())) {
-            return alterOnce(entry, model, lineage, shared);
+            return alterOnce(record, model, lineage, shared);
         }
         TableModel filled = model.withSource(lineage.filled());
-        return alterOnce(entry, filled, lineage, shared)
-                && restoreDefaults(runner.entries().require(entry.source()), model, shared);
+        return alterOnce(record, filled, lineage, shared)
+                && restoreDefaults(runner.known().require(record.source()), model, shared);
     }
 
     /**
      * Gives the columns that were added with a statement's time as their default the source's own default. Returns
      * false if a capture of another server has added them to a shared table, with the time of its own statement.
      */
-    private boolean restoreDefaults(TableRecord entry, TableModel model, boolean shared) {
+    private boolean restoreDefaults(TableRecord record, TableModel model, boolean shared) {
         DdlDialect ddl = runner.ddl();
-        StoredTable before = entry.current();
+        StoredTable before = record.current();
         StoredTable after = altered(before, model, before.refused());
         TableLayout layout = after.layout(ddl);
         List<TableChange.Step> steps =
@@ -70,7 +70,7 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
         List<String> statements = ddl.alter(
                 before.name(),
                 new TableChange(layout, layout, steps, List.of(), List.of(), List.of(), false, false, true));
-        if (shared && steps.stream().anyMatch(step -> lacksDefault(entry, requireNonNull(step.before())))) {
+        if (shared && steps.stream().anyMatch(step -> lacksDefault(record, requireNonNull(step.before())))) {
             runner.execute("alter the table " + before.name(), statements);
             runner.connection().commit();
             return refuse(before, "another capture has filled its new column with another time");
@@ -80,32 +80,32 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
                     "alter the table " + before.name(),
                     statements,
                     before.name(),
-                    RecordUpdate.of(entry.withCurrent(after)));
+                    RecordUpdate.of(record.withCurrent(after)));
         } catch (RefusedException e) {
-            return alterOnce(entry, model, null, shared);
+            return alterOnce(record, model, null, shared);
         }
-        noteTraits(entry.source());
+        noteTraits(record.source());
         return true;
     }
 
-    private boolean lacksDefault(TableRecord entry, ColumnSpec column) {
+    private boolean lacksDefault(TableRecord record, ColumnSpec column) {
         String name = runner.ddl().sql.quote(column.name());
         return rows.hasAny(
-                entry.current(), entry.scope(), name + " IS NULL OR " + name + " <> " + column.defaultValue());
+                record.current(), record.scope(), name + " IS NULL OR " + name + " <> " + column.defaultValue());
     }
 
-    private boolean alterOnce(TableRecord entry, TableModel model, @Nullable Lineage lineage, boolean shared) {
-        StoredTable before = entry.current();
+    private boolean alterOnce(TableRecord record, TableModel model, @Nullable Lineage lineage, boolean shared) {
+        StoredTable before = record.current();
         runner.prepareTypes(model, before.model());
         Set<String> refused = before.refused().isEmpty() ? Set.of() : maker.refusedFeatures(before.name(), model);
         try {
-            return attempt(entry, model, refused, lineage, shared);
+            return attempt(record, model, refused, lineage, shared);
         } catch (RefusedException first) {
             Set<String> found = maker.refusedFeatures(before.name(), model);
             try {
                 return found.equals(refused)
                         ? refuse(before, "the target refuses the ALTER")
-                        : attempt(entry, model, found, lineage, shared);
+                        : attempt(record, model, found, lineage, shared);
             } catch (RefusedException second) {
                 // The server's message is not logged, since it may quote a row.
                 return refuse(before, "the target refuses the ALTER");
@@ -135,17 +135,17 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
     }
 
     void noteTraits(TableId source) {
-        TableRecord entry = runner.entries().require(source);
-        StoredTable table = entry.current();
+        TableRecord record = runner.known().require(source);
+        StoredTable table = record.current();
         if (!table.ours()) {
-            runner.save(entry.withCurrent(table.asFound(runner.ddl(), runner.inspect(table.name()))));
+            runner.save(record.withCurrent(table.asFound(runner.ddl(), runner.inspect(table.name()))));
         }
     }
 
     private boolean attempt(
-            TableRecord entry, TableModel model, Set<String> refused, @Nullable Lineage lineage, boolean shared) {
+            TableRecord record, TableModel model, Set<String> refused, @Nullable Lineage lineage, boolean shared) {
         DdlDialect ddl = runner.ddl();
-        StoredTable before = entry.current();
+        StoredTable before = record.current();
         StoredTable after = altered(before, model, refused);
         Map<String, String> newNames = lineage == null ? Map.of() : lineage.newNames();
         TableLayout old = before.layout(ddl);
@@ -172,8 +172,8 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
                 "alter the table " + before.name(),
                 statements,
                 before.name(),
-                RecordUpdate.of(entry.withCurrent(after)));
-        noteTraits(entry.source());
+                RecordUpdate.of(record.withCurrent(after)));
+        noteTraits(record.source());
         if (after.ours()) {
             maker.logLeftOut(after, old.leftOut());
         }

@@ -69,7 +69,7 @@ record TableBatches(DdlRunner runner, TablePlans plans) {
         }
         Map<TableId, String> texts = textsOf(List.copyOf(plain.values()));
         List<TableRecord> records =
-                plain.keySet().stream().map(runner.entries()::require).toList();
+                plain.keySet().stream().map(runner.known()::require).toList();
         Set<TableId> empty = rows.emptyAmong(List.copyOf(runner.existing(records)));
         List<TableRecord> begun = records.stream()
                 .filter(record -> empty.contains(record.table().name()))
@@ -88,7 +88,7 @@ record TableBatches(DdlRunner runner, TablePlans plans) {
     void endCopies(List<TableId> tables) {
         List<TableRecord> ended = tables.stream()
                 .filter(this::isPlain)
-                .map(runner.entries()::require)
+                .map(runner.known()::require)
                 .filter(record -> record.rows() == TableRecord.Rows.PARTIAL)
                 .map(record -> record.withRows(TableRecord.Rows.COMPLETE))
                 .toList();
@@ -98,7 +98,7 @@ record TableBatches(DdlRunner runner, TablePlans plans) {
     }
 
     private boolean isPlain(TableId source) {
-        TableRecord record = runner.entries().of(source);
+        TableRecord record = runner.known().of(source);
         return record != null
                 && record.staging() == null
                 && record.leftovers().isEmpty()

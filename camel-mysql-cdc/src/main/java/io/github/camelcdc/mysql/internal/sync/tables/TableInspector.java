@@ -2,16 +2,19 @@ package io.github.camelcdc.mysql.internal.sync.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
+import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.RowScope;
 import io.github.camelcdc.mysql.internal.sync.layout.TableFit;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
+import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
@@ -50,6 +53,17 @@ record TableInspector(
 
     private static final int MOST_REFUSALS_SHOWN = 20;
 
+    static TableInspector on(
+            TargetConnection connection, TargetDatabase database, ProgressTable progress, TablePlans plans) {
+        TableRows rows = new TableRows(connection, database, plans.ddl(), plans.source());
+        return new TableInspector(
+                connection,
+                plans,
+                rows,
+                TableRecords.beside(progress.location(), progress.capture()),
+                new Owners(connection, database, progress, rows, plans.source()));
+    }
+
     static void requireNoRefusal(List<String> found) {
         List<String> refusals = found.stream().distinct().toList();
         if (!refusals.isEmpty()) {
@@ -62,32 +76,33 @@ record TableInspector(
     }
 
     /**
-     * @param entries gives a source table's record, or null
+     * Checks each table's name, its owner, its definition and its rows.
+     *
+     * @param recordOf gives a source table's record, or null
      * @param others the target names of the other captured tables
      * @param isNew whether, despite its record, a table's rows on the target are not known to be this capture's
      */
     List<Finding> inspect(
             List<TableDefinition> tables,
-            Function<TableId, @Nullable TableRecord> entries,
+            Function<TableId, @Nullable TableRecord> recordOf,
             Map<TableId, TableId> others,
             Predicate<TableRecord> isNew) {
-        DdlDialect ddl = plans.ddl();
         Map<TableId, TableId> names = plans.namesOf(
-                connection, records, tables.stream().map(TableDefinition::id).toList(), entries);
-        Function<TableId, @Nullable TableRecord> inPlace = source -> Optional.ofNullable(entries.apply(source))
-                .filter(entry -> entry.table().name().equals(names.get(source)))
+                connection, records, tables.stream().map(TableDefinition::id).toList(), recordOf);
+        Function<TableId, @Nullable TableRecord> inPlace = source -> Optional.ofNullable(recordOf.apply(source))
+                .filter(record -> record.table().name().equals(names.get(source)))
                 .orElse(null);
-        Set<TableId> existing = connection.run("list the tables", jdbc -> ddl.existing(jdbc, names.values()));
+        Predicate<TableId> joins = source ->
+                Optional.ofNullable(inPlace.apply(source)).map(isNew::test).orElse(true);
+        Set<TableId> existing = lookup().existing(names.values());
         List<TableId> foreign = names.keySet().stream()
                 .filter(source -> Optional.ofNullable(inPlace.apply(source))
-                        .filter(entry -> entry.table().ours())
+                        .filter(record -> record.table().ours())
                         .isEmpty())
                 .map(names::get)
                 .filter(existing::contains)
                 .toList();
-        Map<TableId, ExistingTable> definitions = foreign.isEmpty()
-                ? Map.of()
-                : connection.run("read the tables' definitions", jdbc -> ddl.inspect(jdbc, foreign));
+        Map<TableId, ExistingTable> definitions = lookup().definitions(foreign);
         Map<TableId, String> logic = logicOf(existing, definitions);
         String relation =
                 names.values().stream().anyMatch(plans.source().options().tables()::matches)
@@ -106,9 +121,7 @@ record TableInspector(
                         existing.contains(name),
                         source,
                         plans.scopeOf(source),
-                        Optional.ofNullable(inPlace.apply(source))
-                                .map(isNew::test)
-                                .orElse(true))));
+                        joins.test(source))));
         Map<TableId, String> owned = owners.explain(verdicts.values().stream()
                 .flatMap(verdict -> Stream.ofNullable(verdict.refusal()))
                 .toList());
@@ -118,9 +131,7 @@ record TableInspector(
                 .filter(name -> existing.contains(name) && !claims.containsKey(name))
                 .toList()));
         Set<TableId> empty = rows.emptyAmong(names.keySet().stream()
-                .filter(source -> Optional.ofNullable(inPlace.apply(source))
-                        .map(isNew::test)
-                        .orElse(true))
+                .filter(joins)
                 .map(names::get)
                 .filter(name -> existing.contains(name) && !owned.containsKey(name))
                 .toList());
@@ -131,15 +142,15 @@ record TableInspector(
             List<String> refusals =
                     new ArrayList<>(refusalsOfName(table.id(), name, taken.putIfAbsent(name, table.id()), relation));
             Optional.ofNullable(owned.get(name)).ifPresent(refusals::add);
-            TableRecord entry = inPlace.apply(table.id());
+            TableRecord record = inPlace.apply(table.id());
             StoredTable found = null;
             if (refusals.isEmpty() && existing.contains(name)) {
                 found = judge(
                         table,
                         name,
-                        entry,
+                        record,
                         definitions.get(name),
-                        (entry == null || isNew.test(entry)) && !empty.contains(name),
+                        joins.test(table.id()) && !empty.contains(name),
                         refusals);
             }
             // The triggers and foreign keys of another owner's table are not this capture's to have dropped.
@@ -171,8 +182,8 @@ record TableInspector(
     }
 
     /** Whether the capture would write rows of a table that its record does not yet cover. */
-    private boolean isNewClaim(TableId source, @Nullable TableRecord entry, Predicate<TableRecord> isNew) {
-        return entry == null || isNew.test(entry) || !entry.scope().equals(plans.scopeOf(source));
+    private boolean isNewClaim(TableId source, @Nullable TableRecord record, Predicate<TableRecord> isNew) {
+        return record == null || isNew.test(record) || !record.scope().equals(plans.scopeOf(source));
     }
 
     /** The error for a table that already has rows. It says what each possible fix would do to those rows. */
@@ -189,17 +200,16 @@ record TableInspector(
 
     /** Proves, by statements that touch no row, that the account may read and write tables. */
     void requireGrants(List<StoredTable> tables) {
-        for (int from = 0; from < tables.size(); from += TableRows.TABLES_PER_QUERY) {
-            List<StoredTable> piece = tables.subList(from, Math.min(tables.size(), from + TableRows.TABLES_PER_QUERY));
+        for (List<StoredTable> batch : Batches.of(tables, TableRows.TABLES_PER_QUERY)) {
             SqlBuilder all = new SqlBuilder();
-            piece.forEach(table -> probesOf(table).forEach(probe -> all.then(SqlBuilder.of(probe))));
+            batch.forEach(table -> probesOf(table).forEach(probe -> all.then(SqlBuilder.of(probe))));
             boolean proven = connection.tryAndRollBack(() -> {
-                connection.prepareWrites(piece.stream().map(StoredTable::name).toList());
+                connection.prepareWrites(batch.stream().map(StoredTable::name).toList());
                 return connection.run(
                         "read and write tables", jdbc -> connection.dialect().sendTogether(jdbc, all));
             });
             if (!proven) {
-                piece.forEach(this::requireGrants);
+                batch.forEach(this::requireGrants);
             }
         }
     }
@@ -249,7 +259,7 @@ record TableInspector(
     private StoredTable judge(
             TableDefinition table,
             TableId name,
-            @Nullable TableRecord entry,
+            @Nullable TableRecord record,
             @Nullable ExistingTable definition,
             boolean mayHaveForeignRows,
             List<String> refusals) {
@@ -258,17 +268,17 @@ record TableInspector(
         StoredTable wanted = StoredTable.ours(
                 ddl,
                 name,
-                plans.modelOf(table, entry),
-                entry != null ? entry.table().tag() : tagOf(name, filter),
+                plans.modelOf(table, record),
+                record != null ? record.table().tag() : tagOf(name, filter),
                 Set.of());
-        StoredTable found = entry != null ? entry.table() : wanted;
+        StoredTable found = record != null ? record.table() : wanted;
         List<String> misfits = List.of();
         if (definition != null) {
             found = found.asFound(ddl, definition);
             // A table that fits its recorded model is altered from there. A table that is being rebuilt is replaced
             // anyway.
-            boolean settled = entry != null
-                    && (entry.staging() != null || misfitsOf(found, definition).isEmpty());
+            boolean settled = record != null
+                    && (record.staging() != null || misfitsOf(found, definition).isEmpty());
             wanted = wanted.asFound(ddl, definition);
             misfits = settled ? List.of() : misfitsOf(wanted, definition);
         }
@@ -310,9 +320,7 @@ record TableInspector(
 
     /** The suffix for a table's index names. Captures that share a table must use the same one. */
     private String tagOf(TableId name, RowScope filter) {
-        boolean mayBeShared = filter.isFiltered()
-                && connection.run(
-                        "look for " + records.name(), jdbc -> plans.ddl().exists(jdbc, records.name()));
+        boolean mayBeShared = filter.isFiltered() && lookup().exists(records.name());
         return (mayBeShared ? records.sharers(connection, name).values().stream() : Stream.<TableRecord>of())
                 .map(other -> other.table().tag())
                 .findFirst()
@@ -332,5 +340,9 @@ record TableInspector(
                                 .dialect()
                                 .relationTo(jdbc, plans.source().source()))
                 .orElse(null);
+    }
+
+    private TableLookup lookup() {
+        return new TableLookup(connection, plans.ddl());
     }
 }

@@ -24,8 +24,9 @@ record TableKeeper(
         TableRows rows,
         TableSteps steps,
         TableAdmission admission) {
-    static TableKeeper of(
-            DdlRunner runner, TablePlans plans, LedgerView copies, TableRows rows, TableInspector inspector) {
+    static TableKeeper of(DdlRunner runner, LedgerView copies, TableInspector inspector) {
+        TablePlans plans = inspector.plans();
+        TableRows rows = inspector.rows();
         TableSteps steps = new TableSteps(runner, plans, rows, inspector);
         return new TableKeeper(
                 runner, plans, copies, rows, steps, new TableAdmission(runner, plans, copies, inspector, steps));
@@ -46,7 +47,7 @@ record TableKeeper(
      */
     boolean follow(TableDefinition table, TableAlterer.@Nullable Lineage lineage, boolean redefined) {
         TableId source = table.id();
-        TableRecord record = runner.entries().require(source);
+        TableRecord record = runner.known().require(source);
         TableNeeds.Staging staging = admission.wasInterrupted(source)
                 ? TableNeeds.Staging.LOST
                 : record.staging() == null ? TableNeeds.Staging.NONE : TableNeeds.Staging.PRESENT;
@@ -54,7 +55,7 @@ record TableKeeper(
         boolean sameShape = model.equals(record.current().model()) && !(redefined && model.live() != null);
         if (sameShape) {
             // Share the stream's equal definition, so that the one loaded from the records need not stay in memory.
-            runner.entries()
+            runner.known()
                     .apply(RecordUpdate.of(record.withCurrent(record.current().withModel(model))));
         }
         boolean needsCopy = steps.run(
@@ -66,23 +67,23 @@ record TableKeeper(
             indexForCascades(source);
         }
         // Indexes are built at the end of a copy, so a table that has lost its copy needs another.
-        return needsCopy || (runner.entries().require(source).current().indexesDeferred() && !copies.hasCopy(source));
+        return needsCopy || (runner.known().require(source).current().indexesDeferred() && !copies.hasCopy(source));
     }
 
     /** Sets up a table that the source has just created, and that is therefore empty. */
     void startEmpty(TableDefinition table) {
         admission.admit(List.of(table), false);
-        steps.run(plans.needs().onCreation(), runner.entries().require(table.id()), table, null);
+        steps.run(plans.needs().onCreation(), runner.known().require(table.id()), table, null);
         indexForCascades(table.id());
     }
 
     void beginCopy(TableDefinition table) {
         TableId source = table.id();
-        TableRecord known = runner.entries().of(source);
+        TableRecord known = runner.known().of(source);
         if (known == null || !runner.exists(steps.dropStaging(known).table().name())) {
             admission.admit(List.of(table), false);
         }
-        TableRecord stored = steps.noteSharing(runner.entries().require(source));
+        TableRecord stored = steps.noteSharing(runner.known().require(source));
         // Until the copy ends, the capture owns the rows of both its former filter and its current one.
         TableRecord record = stored.withScope(stored.scope().or(plans.scopeOf(source)));
         boolean hasRows = rows.hasAny(record.table(), TableSteps.scopeOf(record));
@@ -93,7 +94,7 @@ record TableKeeper(
     /** @param outdated whether some of the copy's rows are known to be out of date, so that another copy follows */
     void endCopy(TableId source, boolean outdated) {
         try {
-            Optional.ofNullable(runner.entries().of(source)).ifPresent(steps::complete);
+            Optional.ofNullable(runner.known().of(source)).ifPresent(steps::complete);
         } catch (CaptureException e) {
             // Ignore a refusal if another copy follows: an outdated row may hold a unique value that another row needs.
             if (!outdated || !Refusals.isRefusal(runner.ddl().sql, e)) {
@@ -101,7 +102,7 @@ record TableKeeper(
             }
             runner.connection().rollback();
         }
-        TableRecord record = runner.entries().of(source);
+        TableRecord record = runner.known().of(source);
         if (!outdated && record != null && record.table().indexesDeferred()) {
             // Its unique indexes were left to a later pass, and that pass has filled a staging table instead.
             new DeferredIndexes(runner, steps).restore(record);
@@ -114,7 +115,7 @@ record TableKeeper(
 
     /** Handles a table that no longer exists on the source. */
     void remove(TableId source) {
-        TableRecord known = runner.entries().of(source);
+        TableRecord known = runner.known().of(source);
         if (known == null) {
             return;
         }

@@ -21,17 +21,17 @@ record TableMaker(DdlRunner runner) {
     private static final Logger LOG = LoggerFactory.getLogger(TableMaker.class);
 
     /**
-     * @param entryOf gives the record to store once the table exists
+     * @param recordOf gives the record to store once the table exists
      */
-    void create(TableId name, TableModel model, Function<StoredTable, TableRecord> entryOf) {
+    void create(TableId name, TableModel model, Function<StoredTable, TableRecord> recordOf) {
         runner.requireDatabase(name, model.source().collation());
         runner.prepareTypes(model, null);
         String tag = StoredTable.newTag();
         StoredTable table = StoredTable.ours(runner.ddl(), name, model, tag, Set.of());
         try {
-            create(table, entryOf);
+            create(table, recordOf);
         } catch (RefusedException e) {
-            create(StoredTable.ours(runner.ddl(), name, model, tag, refusedFeatures(name, model)), entryOf);
+            create(StoredTable.ours(runner.ddl(), name, model, tag, refusedFeatures(name, model)), recordOf);
         }
     }
 
@@ -75,13 +75,13 @@ record TableMaker(DdlRunner runner) {
         }
     }
 
-    private void create(StoredTable table, Function<StoredTable, TableRecord> entryOf) {
+    private void create(StoredTable table, Function<StoredTable, TableRecord> recordOf) {
         TableId name = table.name();
         runner.change(
                 "create the table " + name,
                 runner.ddl().create(name, table.layout(runner.ddl())),
                 name,
-                RecordUpdate.of(entryOf.apply(table)));
+                RecordUpdate.of(recordOf.apply(table)));
     }
 
     private @Nullable RefusedException refusalOf(TableId trial, TableModel model, Set<String> without) {

@@ -55,7 +55,7 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
         Set<TableId> taken = source.captured().stream()
                 .map(table -> nameOf(table.id()))
                 .collect(Collectors.toCollection(HashSet::new));
-        if (connection.run("look for " + records.name(), jdbc -> ddl.exists(jdbc, records.name()))) {
+        if (new TableLookup(connection, ddl).exists(records.name())) {
             records.entriesFor(connection, List.copyOf(similar.values())).stream()
                     .map(Map.Entry::getValue)
                     .filter(record -> record.table().ours() || !found.containsKey(record.source()))
@@ -90,20 +90,20 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
     }
 
     /** A table keeps the form of a long name that its record has, whichever tables have come or gone since. */
-    TableId nameOf(TableId table, @Nullable TableRecord entry) {
+    TableId nameOf(TableId table, @Nullable TableRecord record) {
         TableId wanted = wantedName(table);
-        boolean usersSpelling = entry != null
-                && !entry.table().ours()
+        boolean usersSpelling = record != null
+                && !record.table().ours()
                 && ddl.mapsColumns()
-                && entry.table()
+                && record.table()
                         .name()
                         .quoted()
                         .equalsIgnoreCase(ddl.tableName(wanted).quoted());
-        return entry != null
+        return record != null
                         && (usersSpelling
                                 || List.of(ddl.tableName(wanted), ddl.distinctTableName(wanted))
-                                        .contains(entry.table().name()))
-                ? entry.table().name()
+                                        .contains(record.table().name()))
+                ? record.table().name()
                 : nameOf(table);
     }
 
@@ -116,15 +116,16 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
         return source.source().server().lowerCaseTableNames() != 0;
     }
 
-    TableModel modelOf(TableDefinition table, @Nullable TableRecord entry) {
+    TableModel modelOf(TableDefinition table, @Nullable TableRecord record) {
         TableModel model = TableModel.of(
                 table,
                 source.rulesFor(table.id()),
                 source.source().server().dialect().mariaDb(),
                 settings.onUnfitValue() == OnUnfitValue.ADJUST && !ddl.hasInvalidDates());
-        TableModel carried = entry == null ? model : model.after(entry.current().model());
+        TableModel carried =
+                record == null ? model : model.after(record.current().model());
         return carried.withMapping(
-                mappings.of(carried, wantedName(table.id()), entry == null ? null : entry.current()));
+                mappings.of(carried, wantedName(table.id()), record == null ? null : record.current()));
     }
 
     /**
@@ -132,22 +133,23 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
      *
      * @param copying whether a copy of the table is about to begin
      */
-    TableModel liveModelOf(TableDefinition table, @Nullable TableRecord entry, boolean copying) {
-        return liveModelOf(table, entry, copying, null);
+    TableModel liveModelOf(TableDefinition table, @Nullable TableRecord record, boolean copying) {
+        return liveModelOf(table, record, copying, null);
     }
 
     /** @param text what {@link DdlDialect#readTexts} has given for the table, if anything */
-    TableModel liveModelOf(TableDefinition table, @Nullable TableRecord entry, boolean copying, @Nullable String text) {
-        TableModel model = modelOf(table, entry);
+    TableModel liveModelOf(
+            TableDefinition table, @Nullable TableRecord record, boolean copying, @Nullable String text) {
+        TableModel model = modelOf(table, record);
         TableInspector.requireNoRefusal(mappings.refusalsOf(model));
         // Only a table that is made anew can change to other rules of layout.
-        if (entry != null && (!entry.table().ours() || (model.live() == null && !copying))) {
+        if (record != null && (!record.table().ours() || (model.live() == null && !copying))) {
             return model;
         }
         return model.withLive(ddl.readLive(
                 source.source(),
                 model,
-                entry == null ? null : entry.current().model(),
+                record == null ? null : record.current().model(),
                 scopeOf(table.id()).isFiltered(),
                 copying,
                 text));

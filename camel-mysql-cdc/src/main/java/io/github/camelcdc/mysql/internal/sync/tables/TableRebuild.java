@@ -27,10 +27,10 @@ import java.util.stream.Stream;
 record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, TableRows rows) {
 
     /** Stores the record, with its table altered for a model. Returns false, with nothing changed, if that takes a staging table. */
-    boolean alterInPlace(TableRecord entry, TableModel model) {
-        StoredTable before = entry.table();
+    boolean alterInPlace(TableRecord record, TableModel model) {
+        StoredTable before = record.table();
         if (model.equals(before.model())) {
-            runner.save(entry);
+            runner.save(record);
             return true;
         }
         runner.prepareTypes(model, before.model());
@@ -45,11 +45,11 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
                     "alter the table " + before.name(),
                     runner.ddl().alter(before.name(), change),
                     before.name(),
-                    RecordUpdate.of(entry.withTables(after, null)));
+                    RecordUpdate.of(record.withTables(after, null)));
         } catch (RefusedException e) {
             return false;
         }
-        alterer.noteTraits(entry.source());
+        alterer.noteTraits(record.source());
         if (after.ours()) {
             maker.logLeftOut(after, change.before().leftOut());
         }
@@ -69,18 +69,18 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
                                         after.masks().get(column)));
     }
 
-    void createStaging(TableRecord entry, TableModel model) {
-        StoredTable real = entry.table();
+    void createStaging(TableRecord record, TableModel model) {
+        StoredTable real = record.table();
         String tag = StoredTable.newTag();
         TableId name = StoredTable.spareName(real.name(), tag);
         if (real.ours()) {
-            maker.create(name, model, staging -> entry.withTables(real, staging));
+            maker.create(name, model, staging -> record.withTables(real, staging));
             return;
         }
         // For a table that someone else made, create the staging table LIKE it, so that their types and extra columns
         // are kept.
         runner.prepareTypes(model, real.model());
-        runner.save(entry.leaving(name));
+        runner.save(record.leaving(name));
         runner.execute("create the staging table " + name, List.of(runner.ddl().createLike(name, real.name())));
         runner.connection().commit();
         StoredTable like =
@@ -90,8 +90,8 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
         runner.execute(
                 "alter a copy of " + real.name(),
                 runner.ddl().alter(name, alterer.change(like, staging, Map.of(), true)));
-        runner.save(entry.withTables(real, staging));
-        alterer.noteTraits(entry.source());
+        runner.save(record.withTables(real, staging));
+        alterer.noteTraits(record.source());
     }
 
     /**
@@ -99,12 +99,12 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
      *
      * @param scope the real table's rows that are ours
      */
-    void finish(TableRecord entry, RowScope scope) {
+    void finish(TableRecord record, RowScope scope) {
         DdlDialect ddl = runner.ddl();
-        StoredTable real = entry.table();
-        StoredTable staging = requireNonNull(entry.staging());
+        StoredTable real = record.table();
+        StoredTable staging = requireNonNull(record.staging());
         StoredTable after = alterer.altered(real, staging.model(), staging.refused());
-        TableRecord done = entry.withoutStaging().withTables(after, null).withRows(TableRecord.Rows.COMPLETE);
+        TableRecord done = record.withoutStaging().withTables(after, null).withRows(TableRecord.Rows.COMPLETE);
         boolean exists = runner.exists(real.name());
         boolean holdsOthersRows = exists && scope.isFiltered() && rows.hasAny(real, RowScope.ALL);
         List<String> alter =
@@ -115,7 +115,7 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
                                 && real.layout(ddl).surrogateKey()
                                         == after.layout(ddl).surrogateKey()))) {
             if (!alter.isEmpty()) {
-                alterWithItsRows(entry.withTables(after, staging), alter);
+                alterWithItsRows(record.withTables(after, staging), alter);
             }
             requireSameTypes(after, staging);
             runner.execute("analyze " + staging.name(), ddl.analyze(staging.name()));
@@ -131,13 +131,13 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
                     .toList();
             runner.change("alter and refill " + real.name(), statements, real.name(), RecordUpdate.of(done));
         } else {
-            swapIn(entry, exists);
+            swapIn(record, exists);
         }
-        runner.dropLeftovers(runner.entries().require(entry.source()));
-        alterer.noteTraits(entry.source());
+        runner.dropLeftovers(runner.known().require(record.source()));
+        alterer.noteTraits(record.source());
         if (real.ours()) {
             maker.logLeftOut(
-                    runner.entries().require(entry.source()).table(),
+                    runner.known().require(record.source()).table(),
                     real.layout(ddl).leftOut());
         }
     }
@@ -209,12 +209,12 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
         return found != null && found.nullable();
     }
 
-    private void swapIn(TableRecord entry, boolean exists) {
+    private void swapIn(TableRecord record, boolean exists) {
         DdlDialect ddl = runner.ddl();
-        TableId real = entry.table().name();
-        StoredTable staging = requireNonNull(entry.staging());
+        TableId real = record.table().name();
+        StoredTable staging = requireNonNull(record.staging());
 
-        TableRecord done = entry.withTables(staging.named(real), null).withRows(TableRecord.Rows.COMPLETE);
+        TableRecord done = record.withTables(staging.named(real), null).withRows(TableRecord.Rows.COMPLETE);
         List<Map.Entry<TableId, TableId>> moves = new ArrayList<>();
         if (exists && runner.hasDependents(real)) {
             // Drop instead of renaming: foreign keys would follow a rename to the old table, but after a drop they find

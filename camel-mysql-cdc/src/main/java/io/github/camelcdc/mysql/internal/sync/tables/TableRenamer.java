@@ -31,10 +31,10 @@ record TableRenamer(DdlRunner runner) {
             away.add(Map.entry(before.table().name(), spare));
             back.add(Map.entry(spare, after.table().name()));
         });
-        for (TableRecord entry : displaced) {
-            TableId spare = StoredTable.spareName(entry.table().name(), StoredTable.newTag());
-            away.add(Map.entry(entry.table().name(), spare));
-            leftovers.addAll(entry.withoutStaging().leaving(spare).leftovers());
+        for (TableRecord record : displaced) {
+            TableId spare = StoredTable.spareName(record.table().name(), StoredTable.newTag());
+            away.add(Map.entry(record.table().name(), spare));
+            leftovers.addAll(record.withoutStaging().leaving(spare).leftovers());
         }
         TableRecord first = moves.keySet().iterator().next();
         TableId witness = away.stream()
@@ -77,15 +77,15 @@ record TableRenamer(DdlRunner runner) {
                     witness,
                     new RecordUpdate(removed, stored));
         } catch (RefusedException e) {
-            runner.dropLeftovers(runner.entries().require(first.source()));
+            runner.dropLeftovers(runner.known().require(first.source()));
             return false;
         }
         runner.dropLeftovers(stored.get(0));
-        displaced.forEach(entry -> LOG.warn(
+        displaced.forEach(record -> LOG.warn(
                 "Capture {}: dropped the former rows of the target's table {}, because another table has taken the name {} on the source",
                 runner.records().capture(),
-                entry.table().name(),
-                entry.source()));
+                record.table().name(),
+                record.source()));
         return true;
     }
 

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.filter.Condition;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
@@ -80,16 +81,15 @@ final class TableRows {
     /** Those of the tables that are known to have no rows, many to a query. A refused query is left to {@link #hasAny}. It ends the transaction. */
     Set<TableId> emptyAmong(List<TableId> tables) {
         Set<TableId> empty = new HashSet<>();
-        for (int from = 0; from < tables.size(); from += TABLES_PER_QUERY) {
-            List<TableId> piece = tables.subList(from, Math.min(tables.size(), from + TABLES_PER_QUERY));
-            String query = IntStream.range(0, piece.size())
+        for (List<TableId> batch : Batches.of(tables, TABLES_PER_QUERY)) {
+            String query = IntStream.range(0, batch.size())
                     .mapToObj(place -> "SELECT " + place + " FROM (SELECT 1 AS one FROM "
-                            + ddl.sql.quote(piece.get(place)) + " LIMIT 1) t")
+                            + ddl.sql.quote(batch.get(place)) + " LIMIT 1) t")
                     .collect(Collectors.joining(" UNION ALL "));
             connection.tryAndRollBack(() -> {
                 List<TableId> filled = connection.run(
-                        "read " + Names.some(piece), jdbc -> Sql.list(jdbc, query, row -> piece.get(row.getInt(1))));
-                piece.stream().filter(table -> !filled.contains(table)).forEach(empty::add);
+                        "read " + Names.some(batch), jdbc -> Sql.list(jdbc, query, row -> batch.get(row.getInt(1))));
+                batch.stream().filter(table -> !filled.contains(table)).forEach(empty::add);
                 return true;
             });
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Who else has rows in one table, according to the records of the captures that write to it. */
 record TableSharing(
-        TableRecord entry,
+        TableRecord record,
         Filter own,
         TableRecords records,
         ProgressTable progress,
@@ -30,24 +30,24 @@ record TableSharing(
      * target.
      */
     static @Nullable TableSharing of(
-            TableRecord entry,
+            TableRecord record,
             TableRecords records,
             ProgressTable progress,
             TargetDatabase database,
             TablePlans plans) {
-        Filter own = entry.staging() == null ? filterOf(entry, plans) : null;
-        return own == null ? null : new TableSharing(entry, own, records, progress, database, plans);
+        Filter own = record.staging() == null ? filterOf(record, plans) : null;
+        return own == null ? null : new TableSharing(record, own, records, progress, database, plans);
     }
 
     @Override
     public boolean createdTable() {
-        return entry.table().ours();
+        return record.table().ours();
     }
 
     @Override
     public List<Sharer> others(TargetConnection connection) {
         List<Sharer> others = new ArrayList<>();
-        records.sharers(connection, entry.table().name()).forEach((capture, theirs) -> {
+        records.sharers(connection, record.table().name()).forEach((capture, theirs) -> {
             Filter filter = filterOf(theirs, plans);
             others.add(new Sharer(
                     capture,
@@ -63,19 +63,20 @@ record TableSharing(
                         ProgressTable.of(capture, progress.location(), database).read(connection))
                 .map(Checkpoint::position)
                 .filter(position ->
-                        position.server().equals(server) && theirs.source().equals(entry.source()))
+                        position.server().equals(server) && theirs.source().equals(record.source()))
                 .map(Position::offset);
     }
 
-    private static @Nullable Filter filterOf(TableRecord entry, TablePlans plans) {
-        RowScope condition = entry.scope();
-        if (!condition.isFiltered() || condition.obstacleIn(entry.table().model()) != null) {
+    private static @Nullable Filter filterOf(TableRecord record, TablePlans plans) {
+        RowScope condition = record.scope();
+        if (!condition.isFiltered() || condition.obstacleIn(record.table().model()) != null) {
             return null;
         }
         List<TargetColumn> columns =
-                TableRows.columnsOf(condition, entry.table().forWriting(plans.ddl()));
+                TableRows.columnsOf(condition, record.table().forWriting(plans.ddl()));
         return new Filter(
                 columns,
-                TableRows.bind(condition, entry.table(), columns, plans.source().source())::matches);
+                TableRows.bind(
+                        condition, record.table(), columns, plans.source().source())::matches);
     }
 }

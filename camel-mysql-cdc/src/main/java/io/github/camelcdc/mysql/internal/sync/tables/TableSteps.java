@@ -36,7 +36,7 @@ final class TableSteps {
     TableSteps(DdlRunner runner, TablePlans plans, TableRows rows, TableInspector inspector) {
         TableMaker maker = new TableMaker(runner);
         this.runner = runner;
-        this.known = runner.entries();
+        this.known = runner.known();
         this.plans = plans;
         this.rows = rows;
         this.inspector = inspector;

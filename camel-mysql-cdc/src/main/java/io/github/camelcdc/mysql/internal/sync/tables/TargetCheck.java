@@ -88,9 +88,9 @@ public final class TargetCheck {
                         further.stream())
                 .distinct()
                 .collect(Collectors.groupingBy(TableId::database, TreeMap::new, Collectors.toList()));
-        for (TableId entry : source.options().tables().entriesWithNamedDatabase()) {
-            if (captured.stream().noneMatch(table -> table.database().equalsIgnoreCase(entry.database()))) {
-                byDatabase.putIfAbsent(plans.nameOf(entry).database(), List.of());
+        for (TableId named : source.options().tables().entriesWithNamedDatabase()) {
+            if (captured.stream().noneMatch(table -> table.database().equalsIgnoreCase(named.database()))) {
+                byDatabase.putIfAbsent(plans.nameOf(named).database(), List.of());
             }
         }
         return byDatabase;
@@ -136,38 +136,35 @@ public final class TargetCheck {
             DdlDialect ddl = connection.ddl();
             TablePlans plans = TablePlans.of(source, database.settings(), ddl);
             TableRecords records = TableRecords.beside(progress.location(), progress.capture());
-            KnownTables entries = new KnownTables();
-            if (connection.run("look for " + records.name(), jdbc -> ddl.exists(jdbc, records.name()))) {
-                entries.apply(new RecordUpdate(List.of(), records.entries(connection)));
+            KnownTables known = new KnownTables();
+            if (new TableLookup(connection, ddl).exists(records.name())) {
+                known.apply(new RecordUpdate(List.of(), records.entries(connection)));
             }
-            TableRows rows = new TableRows(connection, database, ddl, source);
-            TableInspector inspector = new TableInspector(
-                    connection, plans, rows, records, new Owners(connection, database, progress, rows, source));
+            TableInspector inspector = TableInspector.on(connection, database, progress, plans);
             List<Problem> problems = new ArrayList<>();
             connection
                     .run("read the settings", ddl::faultOfDatabase)
                     .ifPresent(fault -> problems.add(new Problem(firstStart, fault)));
             plans.mappings().unmatchedRules().forEach(text -> problems.add(new Problem(firstStart, text)));
             List<TableModel> models = new ArrayList<>();
-            Map<StoredTable, Boolean> existence = new LinkedHashMap<>();
+            List<StoredTable> accepted = new ArrayList<>();
             Map<TableId, TableModel> toCreate = new LinkedHashMap<>();
             for (TableInspector.Finding finding : inspector.inspect(
                     source.captured().stream()
                             .filter(table -> !table.id().equals(records.name()))
                             .toList(),
-                    entries::of,
+                    known::of,
                     Map.of(),
-                    entry -> firstStart || entry.rows() == TableRecord.Rows.FOREIGN)) {
+                    record -> firstStart || record.rows() == TableRecord.Rows.FOREIGN)) {
                 finding.refusals().forEach(text -> problems.add(new Problem(true, text)));
                 TableModel model = plans.modelOf(finding.source(), null);
                 models.add(model);
                 StoredTable found = finding.found();
                 if (finding.refusals().isEmpty()) {
-                    existence.put(
+                    accepted.add(
                             found != null && !found.ours()
                                     ? found
-                                    : StoredTable.ours(ddl, finding.name(), model, "", Set.of()),
-                            found != null && !found.ours());
+                                    : StoredTable.ours(ddl, finding.name(), model, "", Set.of()));
                 }
                 if (finding.found() == null && finding.refusals().isEmpty()) {
                     toCreate.put(finding.name(), model);
@@ -180,17 +177,17 @@ public final class TargetCheck {
                 connection.rollback();
                 boolean beforeCopy = source.copiesAutomatically()
                         && (firstStart
-                                || entries.all().stream().anyMatch(entry -> entry.rows() != TableRecord.Rows.COMPLETE));
+                                || known.all().stream().anyMatch(record -> record.rows() != TableRecord.Rows.COMPLETE));
                 problems.addAll(new DataCheck(plans, models).run(beforeCopy));
                 new ConversionCheck(plans, connection)
-                        .run(existence)
+                        .run(accepted)
                         .forEach(text -> problems.add(new Problem(beforeCopy, text)));
                 new IndexCosts(plans, connection)
-                        .of(existence.keySet().stream()
+                        .of(accepted.stream()
                                 .filter(table -> beforeCopy && !table.ours())
-                                .filter(table -> Optional.ofNullable(entries.of(
-                                                table.model().source().id()))
-                                        .filter(entry -> entry.rows() == TableRecord.Rows.COMPLETE)
+                                .filter(table -> Optional.ofNullable(
+                                                known.of(table.model().source().id()))
+                                        .filter(record -> record.rows() == TableRecord.Rows.COMPLETE)
                                         .isEmpty())
                                 .toList())
                         .forEach(text -> problems.add(new Problem(false, text)));

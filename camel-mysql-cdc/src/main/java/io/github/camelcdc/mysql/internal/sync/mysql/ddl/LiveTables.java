@@ -57,9 +57,7 @@ public final class LiveTables {
 
     /** Whether the column is a FLOAT(m,d) or a DOUBLE(m,d). */
     public static boolean rounds(Column column) {
-        return (column.type() == ColumnType.FLOAT || column.type() == ColumnType.DOUBLE)
-                && column.details() != null
-                && column.details().precision() > 0;
+        return (column.type() == ColumnType.FLOAT || column.type() == ColumnType.DOUBLE) && column.precision() > 0;
     }
 
     /** MODIFY leaves a column's values as they were. The condition repeats the arithmetic by which an insert rounds. */

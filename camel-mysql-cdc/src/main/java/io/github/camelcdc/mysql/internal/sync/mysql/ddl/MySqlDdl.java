@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.InformationSchema;
+import io.github.camelcdc.mysql.internal.schema.ShowCreate;
 import io.github.camelcdc.mysql.internal.schema.SqlTypes;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.source.Dialect;
@@ -22,6 +22,7 @@ import io.github.camelcdc.mysql.internal.sync.layout.LiveTable;
 import io.github.camelcdc.mysql.internal.sync.layout.TableChange;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
+import io.github.camelcdc.mysql.internal.sync.layout.UniqueKeys;
 import io.github.camelcdc.mysql.internal.sync.mysql.types.MySqlNarrowing;
 import io.github.camelcdc.mysql.internal.sync.mysql.types.MySqlTypes;
 import io.github.camelcdc.mysql.internal.sync.mysql.types.ParsedText;
@@ -39,7 +40,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -82,11 +82,7 @@ public final class MySqlDdl extends DdlDialect {
 
     @Override
     public TableId tableName(TableId wanted) {
-        return lowerCaseNames
-                ? new TableId(
-                        wanted.database().toLowerCase(Locale.ROOT),
-                        wanted.table().toLowerCase(Locale.ROOT))
-                : wanted;
+        return lowerCaseNames ? wanted.toLowerCase() : wanted;
     }
 
     @Override
@@ -164,7 +160,7 @@ public final class MySqlDdl extends DdlDialect {
     @Override
     public String createDatabase(String name, String collation) {
         return "CREATE DATABASE IF NOT EXISTS " + sql.quote(name)
-                + layouts.collations().clause(layouts.collations().choose(collation, false));
+                + layouts.collations().nearestClause(collation);
     }
 
     @Override
@@ -259,7 +255,7 @@ public final class MySqlDdl extends DdlDialect {
     }
 
     private ExistingTable.Field field(Column column) {
-        ColumnDetails details = requireNonNull(column.details());
+
         String type = SqlTypes.print(column)
                 + (column.collation() == null
                         ? ""
@@ -271,7 +267,7 @@ public final class MySqlDdl extends DdlDialect {
                 column,
                 column.nullable(),
                 column.extras().defaultValue() != null,
-                details.generation() != null,
+                column.generation() != null,
                 column.autoIncrement(),
                 false);
     }
@@ -284,7 +280,7 @@ public final class MySqlDdl extends DdlDialect {
         return new ExistingTable.Key(
                 index.name(),
                 index.name().equals(Index.PRIMARY),
-                functional == null ? index.unique() : functional.unique(),
+                UniqueKeys.isUnique(index),
                 index.parts(),
                 expression,
                 false,
@@ -341,10 +337,7 @@ public final class MySqlDdl extends DdlDialect {
     @Override
     public String fingerprint(Connection connection, TableId table) throws SQLException {
         try {
-            return Digests.sha256(
-                    Sql.one(connection, "SHOW CREATE TABLE " + sql.quote(table), row -> row.getString(2))
-                            .replaceAll(" AUTO_INCREMENT=\\d+", ""),
-                    16);
+            return Digests.sha256(ShowCreate.table(connection, table).replaceAll(" AUTO_INCREMENT=\\d+", ""), 16);
         } catch (SQLException e) {
             if (sql.classify(e).passing || exists(connection, table)) {
                 throw e;

@@ -68,9 +68,7 @@ public final class MySqlExpressions {
         for (int at = 0; found.find(at); at = Math.max(done, found.end())) {
             if (found.group(2) != null) {
                 sql.append(expression, done, found.start())
-                        .append(collations
-                                .clause(collations.choose(found.group(2).replaceFirst("^utf8_", "utf8mb3_"), false))
-                                .strip());
+                        .append(collations.nearestClause(found.group(2)).strip());
                 done = found.end();
             } else if (found.group(3) != null && server.mariaDb()) {
                 // MariaDB stores a literal with a character set without escaping its quotes, and then cannot read it.

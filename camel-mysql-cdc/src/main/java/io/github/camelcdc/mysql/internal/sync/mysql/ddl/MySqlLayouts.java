@@ -282,8 +282,7 @@ public record MySqlLayouts(
     }
 
     private @Nullable String generation(TableModel model, Column column, Map<String, Type> types, Features features) {
-        ColumnDetails details = model.stored(column.name()).details();
-        if (details == null || details.generation() == null) {
+        if (model.stored(column.name()).generation() == null) {
             return null;
         }
         String expression = column.extras().generationSql();

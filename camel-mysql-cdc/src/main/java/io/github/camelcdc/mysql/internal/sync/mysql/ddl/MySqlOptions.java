@@ -38,8 +38,7 @@ public record MySqlOptions(MySqlLayouts layouts, TableModel model, TableText tex
     }
 
     TableOptions choose(List<IndexSpec> indexes, List<ColumnSpec> columns, Features features) {
-        String collation = layouts.collations()
-                .clause(layouts.collations().choose(model.source().collation(), false));
+        String collation = layouts.collations().nearestClause(model.source().collation());
         Map<String, String> table = new LinkedHashMap<>();
         table.put("COLLATE", collation.substring(" COLLATE ".length()));
         if (model.live() == null || !layouts.dynamicByDefault()) {

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.mysql.ddl;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.source.MultiStatements;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -72,8 +73,8 @@ public record TableText(
         Map<TableId, String> texts = new HashMap<>();
         try {
             MultiStatements.run(connection, driver -> {
-                for (int from = 0; from < tables.size(); from += TABLES_PER_MESSAGE) {
-                    readPiece(driver, tables.subList(from, Math.min(tables.size(), from + TABLES_PER_MESSAGE)), texts);
+                for (List<TableId> batch : Batches.of(tables, TABLES_PER_MESSAGE)) {
+                    readBatch(driver, batch, texts);
                 }
             });
         } catch (SQLException e) {
@@ -84,7 +85,7 @@ public record TableText(
         return texts;
     }
 
-    private static void readPiece(Connection connection, List<TableId> tables, Map<TableId, String> texts)
+    private static void readBatch(Connection connection, List<TableId> tables, Map<TableId, String> texts)
             throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
@@ -185,7 +186,8 @@ public record TableText(
         return sql.substring(start, at);
     }
 
-    static String unquote(String name) {
+    /** A name without its backticks or double quotes, if it has any. */
+    public static String unquote(String name) {
         String quote = name.substring(0, 1);
         return quote.equals("`") || quote.equals("\"")
                 ? name.substring(1, name.length() - 1).replace(quote + quote, quote)

@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The collations of a MySQL or MariaDB target, and stand-ins for those that it lacks.
+ * The collations of a MySQL or MariaDB target, and the substitutes for those that it lacks.
  *
- * @param spellings by the name that definitions use, the server's own
+ * @param spellings the server's own name for each collation, by its {@linkplain #normalized normalized} name
  */
 public record TargetCollations(Map<String, String> spellings) {
     private static final String UTF8 = "utf8mb4";
@@ -34,9 +34,25 @@ public record TargetCollations(Map<String, String> spellings) {
     public static TargetCollations read(Connection connection, Dialect server) throws SQLException {
         Map<String, String> spellings = new HashMap<>();
         for (String name : Sql.list(connection, server.collationNamesQuery(), row -> row.getString(2))) {
-            spellings.put(name.replaceFirst("^utf8_", "utf8mb3_"), name);
+            spellings.put(normalized(name), name);
         }
         return new TargetCollations(spellings);
+    }
+
+    /** A collation's name as definitions have it, with utf8 spelt utf8mb3. */
+    public static String normalized(String collation) {
+        return collation.replaceFirst("^utf8_", "utf8mb3_");
+    }
+
+    /** The server's own name for a collation, or for the nearest one that it has. */
+    public String nearestName(String collation) {
+        String chosen = choose(normalized(collation), false);
+        return spellings.getOrDefault(chosen, chosen);
+    }
+
+    /** The COLLATE clause for {@link #nearestName}, with a space in front. */
+    public String nearestClause(String collation) {
+        return " COLLATE " + Names.quote(nearestName(collation));
     }
 
     /** Whether values that differ under one collation also differ under another. */
@@ -47,9 +63,9 @@ public record TargetCollations(Map<String, String> spellings) {
     }
 
     /**
-     * The collation itself, or a stand-in. Only MySQL 5.7 has none that tells trailing spaces apart.
+     * The collation itself if the target has it, or else a substitute. On MySQL 5.7 no substitute tells trailing spaces apart.
      *
-     * @param distinct whether values that differ must stay different, which goes before sorting alike
+     * @param distinct whether values that differ must stay different, even if they then sort in another order
      */
     public String choose(String collation, boolean distinct) {
         Stream<String> alike = distinct || CollationTraits.isBinary(collation) ? Stream.of() : nearest(collation);

@@ -60,7 +60,8 @@ public final class WideRows {
             case MEDIUMINT, DATE -> 3;
             case INT, FLOAT -> 4;
             case BIGINT, DOUBLE -> 8;
-            case DECIMAL -> bytesOfDigits(column.length() - column.scale()) + bytesOfDigits(column.scale());
+            case DECIMAL ->
+                Column.bytesOfDigits(column.length() - column.scale()) + Column.bytesOfDigits(column.scale());
             case BIT -> (column.length() + 7) / 8;
             case TIME -> 3 + fraction;
             case TIMESTAMP -> 4 + fraction;
@@ -79,10 +80,6 @@ public final class WideRows {
 
     private static int variable(int mostBytes) {
         return Math.min(mostBytes, MOST_INLINE) + 1;
-    }
-
-    private static int bytesOfDigits(int digits) {
-        return digits / 9 * 4 + (digits % 9 + 1) / 2;
     }
 
     private static int bytesPerCharacter(Column column) {

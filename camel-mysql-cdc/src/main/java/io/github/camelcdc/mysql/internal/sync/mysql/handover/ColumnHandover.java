@@ -409,7 +409,7 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
 
     private static @Nullable String collationOf(ColumnSpec column) {
         Matcher stated = COLLATION.matcher(column.type());
-        return stated.find() ? stated.group(1).replaceFirst("^utf8_", "utf8mb3_") : null;
+        return stated.find() ? TargetCollations.normalized(stated.group(1)) : null;
     }
 
     /** The target's column, or null if a capture has yet to make it. */

@@ -98,9 +98,6 @@ final class MySqlForeignKeys implements TargetForeignKeys {
     }
 
     private TableId stored(TableId table) {
-        return ignoresCase
-                ? new TableId(
-                        table.database().toLowerCase(Locale.ROOT), table.table().toLowerCase(Locale.ROOT))
-                : table;
+        return ignoresCase ? table.toLowerCase() : table;
     }
 }

@@ -144,12 +144,7 @@ final class MySqlTables {
         for (String origin : origins) {
             Map<String, String> defaults = migration.source().query(jdbc -> defaultsOf(jdbc, origin));
             defaults.computeIfPresent(
-                    "COLLATE",
-                    (option, collation) -> layouts.collations()
-                            .spellings()
-                            .getOrDefault(
-                                    layouts.collations().choose(collation.replaceFirst("^utf8_", "utf8mb3_"), false),
-                                    collation));
+                    "COLLATE", (option, collation) -> layouts.collations().nearestName(collation));
             wanted.add(defaults);
         }
         Map<String, String> present = defaultsOf(connection, name);

@@ -188,7 +188,8 @@ final class TableAdditions {
                         .orElse(null),
                 lenient ? List.of("SET sql_mode = '" + MySqlModes.LENIENT + "'", alter) : List.of(alter),
                 lenient ? List.of("SET sql_mode = '" + MySqlModes.STRICT + "'") : List.of(),
-                instead);
+                instead,
+                null);
     }
 
     /** Tries additions on an empty copy of the table, since DDL cannot be rolled back. Returns null unless they are refused. */

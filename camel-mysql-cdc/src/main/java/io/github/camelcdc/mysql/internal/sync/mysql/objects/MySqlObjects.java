@@ -5,23 +5,18 @@ import io.github.camelcdc.mysql.internal.schema.StoredObject;
 import io.github.camelcdc.mysql.internal.schema.StoredObject.Kind;
 import io.github.camelcdc.mysql.internal.schema.StoredObjects;
 import io.github.camelcdc.mysql.internal.schema.StoredObjects.Definition;
-import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.GrantList;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.sync.mysql.ddl.MySqlExpressions;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
-import io.github.camelcdc.mysql.internal.sync.product.Loss;
-import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import io.github.camelcdc.mysql.internal.sync.product.SetAside;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -41,17 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MySqlObjects {
 
-    /** What makes an object's name unique on a server. */
-    private record Key(Kind kind, String database, String name) {
-
-        Key(Kind kind, TableId id) {
-            this(
-                    kind,
-                    id.database(),
-                    kind.isRoutine() || kind == Kind.EVENT ? id.table().toLowerCase(Locale.ROOT) : id.table());
-        }
-    }
-
     private final Connection connection;
     private final Migration migration;
     private final HandoverPlan plan;
@@ -61,6 +45,9 @@ public final class MySqlObjects {
     private final ObjectSession session;
     private final MySqlSequences sequences;
     private final ObjectNeeds needs;
+    private final ObjectReport report;
+    private final EventSchedules schedules;
+    private final BuiltInFunctions builtIns;
     private final Map<String, String> sourceCollations;
     private final Map<StoredObject, Definition> definitions;
     private final Set<String> targetDatabases = new HashSet<>();
@@ -70,13 +57,10 @@ public final class MySqlObjects {
     /** The target's databases that hold only objects, and that the cut-over creates. */
     private final Set<String> newDatabases = new HashSet<>();
 
-    /** By a function's name in lower case, whether only the source has it built in. */
-    private final Map<String, Boolean> onlyOnSource = new HashMap<>();
-
-    private final Map<Key, StoredObject> present = new HashMap<>();
+    private final Map<ObjectKey, StoredObject> present = new HashMap<>();
 
     /** The statement for each name that is planned. targetNames may give the objects of two databases one name. */
-    private final Map<Key, String> planned = new HashMap<>();
+    private final Map<ObjectKey, String> planned = new HashMap<>();
 
     private MySqlObjects(Connection connection, Migration migration, List<StoredObject> objects, HandoverPlan plan)
             throws SQLException {
@@ -111,13 +95,15 @@ public final class MySqlObjects {
                         && !databases.contains(database)
                         && !targetDatabases.contains(database),
                 this::lacksFunction);
+        this.report = new ObjectReport(plan, needs);
+        this.schedules = new EventSchedules(connection, source, report);
+        this.builtIns = new BuiltInFunctions(connection, source);
         Set<String> homes = Stream.concat(
-                        objects.stream().map(this::nameOf),
+                        objects.stream().map(names::of),
                         migration.setAside().objects().keySet().stream().map(StoredObject::id))
                 .map(TableId::database)
                 .collect(Collectors.toSet());
-        StoredObjects.list(connection, homes)
-                .forEach(object -> present.put(new Key(object.kind(), object.id()), object));
+        StoredObjects.list(connection, homes).forEach(object -> present.put(ObjectKey.of(object), object));
     }
 
     public static void plan(Connection connection, Migration migration, HandoverPlan plan) throws SQLException {
@@ -126,7 +112,7 @@ public final class MySqlObjects {
         // The grant that only lists routines is asked for elsewhere. Naming this one too saves the user a second round.
         migration.databases().stream()
                 .filter(database -> !grants.listsRoutines(database))
-                .forEach(database -> plan.add(unreadable(source, Kind.PROCEDURE, database)));
+                .forEach(database -> plan.add(ObjectReport.unreadable(source, Kind.PROCEDURE, database)));
         List<StoredObject> objects = source.query(jdbc -> StoredObjects.list(jdbc, migration.databases()));
         if (!objects.isEmpty()
                 || !migration.setAside().objects().isEmpty()
@@ -162,20 +148,20 @@ public final class MySqlObjects {
                 .filter(each -> SetAside.concerns(each.getKey()))
                 .map(each -> SetAside.fingerprint(each.getKey(), each.getValue()))
                 .collect(Collectors.toSet());
-        Set<Key> changed = Stream.concat(then.stream(), now.stream())
+        Set<ObjectKey> changed = Stream.concat(then.stream(), now.stream())
                 .filter(object -> then.contains(object) != now.contains(object))
-                .map(object -> new Key(object.kind(), nameOf(object)))
+                .map(object -> ObjectKey.of(object.kind(), names.of(object)))
                 .collect(Collectors.toSet());
         Map<StoredObject, Definition> returning =
                 new LinkedHashMap<>(migration.setAside().objects());
         returning.keySet().removeIf(object -> {
-            Key key = new Key(object.kind(), object.id());
+            ObjectKey key = ObjectKey.of(object);
             return changed.contains(key) || present.containsKey(key);
         });
         if (!returning.isEmpty()) {
             new RestoredObjects(connection, plan)
                     .plan(returning, migration)
-                    .forEach(object -> present.put(new Key(object.kind(), object.id()), object));
+                    .forEach(object -> present.put(ObjectKey.of(object), object));
         }
     }
 
@@ -184,7 +170,7 @@ public final class MySqlObjects {
                 migration.tables().stream().map(table -> table.id().database()).collect(Collectors.toSet());
         for (StoredObject object : objects) {
             String origin = object.id().database();
-            String name = nameOf(object).database();
+            String name = names.of(object).database();
             String collation = sourceCollations.get(origin);
             if (!withTables.contains(origin) && collation != null && targetDatabases.add(name)) {
                 newDatabases.add(name);
@@ -212,26 +198,27 @@ public final class MySqlObjects {
     }
 
     private void planObject(StoredObject object) throws SQLException {
-        TableId name = nameOf(object);
-        StoredObject there = present.get(new Key(object.kind(), name));
+        TableId name = names.of(object);
+        StoredObject there = present.get(ObjectKey.of(object.kind(), name));
         Migration.Table table = object.kind() == Kind.TRIGGER ? migration.table(object.tableId()) : null;
         Definition definition = definitions.get(object);
         if (object.kind() == Kind.FUNCTION) {
-            checkName(object);
+            builtIns.reportIfShadowed(object, plan);
         } else if (object.kind() == Kind.SEQUENCE && !sequences.target().mariaDb()) {
             needs.addUnusable(object);
         }
         if (there != null && object.kind() != Kind.SEQUENCE) {
             compare(object, there);
         } else if (object.kind() == Kind.TRIGGER && table == null) {
-            differs(object, "Its table is not captured");
+            report.differs(object, "Its table is not captured");
         } else if (!targetDatabases.contains(name.database())) {
-            leaveOut(
+            report.leaveOut(
                     object,
                     "targetNames spreads its tables over several databases, and the target lacks its own. Run: CREATE DATABASE "
                             + Names.quote(name.database()));
         } else if (definition == null) {
-            plan.add(unreadable(migration.source(), object.kind(), object.id().database()));
+            plan.add(ObjectReport.unreadable(
+                    migration.source(), object.kind(), object.id().database()));
         } else if (object.kind() == Kind.SEQUENCE) {
             sequences.plan(
                     object,
@@ -243,32 +230,11 @@ public final class MySqlObjects {
         }
     }
 
-    /** A later version may have a function of the same name, as MySQL 8 has UUID_TO_BIN, and calls then go to that one. */
-    private void checkName(StoredObject function) throws SQLException {
-        String name = function.id().table();
-        if (ObjectSession.isBuiltIn(connection, name)
-                && !migration.source().query(jdbc -> ObjectSession.isBuiltIn(jdbc, name))) {
-            plan.add(new Loss(
-                    LossKind.NAMES,
-                    function.id().toString(),
-                    "The target has a built-in function or a keyword " + name
-                            + ", so a call without the database's name would not reach the " + function
-                            + ". Rename it on the source, or call it as " + function.id()));
-        }
-    }
-
-    /** A stored function of that name on the target can stand in for a built-in one. */
+    /** A stored function of the same name on the target can replace a built-in one. */
     private boolean lacksFunction(String name, StoredObject caller) throws SQLException {
-        String word = name.toLowerCase(Locale.ROOT);
-        Boolean lacks = onlyOnSource.get(word);
-        if (lacks == null) {
-            lacks = !ObjectSession.isBuiltIn(connection, word)
-                    && migration.source().query(jdbc -> ObjectSession.isBuiltIn(jdbc, word));
-            onlyOnSource.put(word, lacks);
-        }
-        return lacks
+        return builtIns.isOnlyOnSource(name)
                 && !present.containsKey(
-                        new Key(Kind.FUNCTION, new TableId(nameOf(caller).database(), word)));
+                        ObjectKey.of(Kind.FUNCTION, new TableId(names.of(caller).database(), name)));
     }
 
     private void planCreation(StoredObject object, TableId name, Definition definition, Migration.@Nullable Table table)
@@ -282,10 +248,10 @@ public final class MySqlObjects {
         String ofRunning = rights.obstacleToRunning(object, name, table == null ? null : table.name());
         ObjectStatement statement = statement(object, definition, ofNaming == null);
         String ofText = obstacleInText(object, definition, statement, table);
-        String earlier = planned.putIfAbsent(new Key(object.kind(), name), statement.qualified());
+        String earlier = planned.putIfAbsent(ObjectKey.of(object.kind(), name), statement.qualified());
         if (earlier != null) {
             if (!earlier.equals(statement.qualified())) {
-                leaveOut(
+                report.leaveOut(
                         object,
                         "targetNames gives its name to another " + object.kind() + " too. Rename one on the source");
             }
@@ -295,35 +261,35 @@ public final class MySqlObjects {
         // A view or routine starts to work when its definer is created. A trigger would fail every write until then.
         List<String> obstacles = Stream.of(
                         ofText,
-                        lossOf(object) == null ? null : ofNeeds,
+                        ObjectReport.lossOf(object) == null ? null : ofNeeds,
                         rights.obstacleOfBinlog(object),
                         object.usesDefinersRights() ? ofNaming : null,
-                        lossOf(object) != null && ofNaming == null ? ofRunning : null)
+                        ObjectReport.lossOf(object) != null && ofNaming == null ? ofRunning : null)
                 .flatMap(Stream::ofNullable)
                 .toList();
         if (ofText == null) {
             requireGrants(object, name.database());
         }
         if (!obstacles.isEmpty()) {
-            obstacles.forEach(obstacle -> leaveOut(object, obstacle));
+            obstacles.forEach(obstacle -> report.leaveOut(object, obstacle));
             return;
         }
         if (ofNaming != null) {
-            differs(
+            report.differs(
                     object,
                     "It runs with its caller's rights, and gets the target's account as its definer. " + ofNaming);
         } else if (ofRunning != null) {
             needs.addUnusable(object);
-            differs(object, ofRunning);
+            report.differs(object, ofRunning);
         }
         if (ofNeeds != null) {
-            differs(object, "It may fail on the target. " + ofNeeds);
+            report.differs(object, "It may fail on the target. " + ofNeeds);
         }
         if (statement.hasOtherCollation()) {
-            differs(object, "It names a collation that the target lacks, and gets the nearest one");
+            report.differs(object, "It names a collation that the target lacks, and gets the nearest one");
         }
         if (object.kind() == Kind.EVENT) {
-            checkSchedule(object, definition);
+            schedules.checkSchedule(object, definition);
         }
         plan.add(step(object, name.database(), definition, statement)
                 .on(table == null || oneTriggerAtATime ? null : table.name()));
@@ -374,7 +340,7 @@ public final class MySqlObjects {
                             .anyMatch(place -> text.at(place)
                                     .text()
                                     .equalsIgnoreCase(function.id().table())))
-                    .forEach(function -> rights.require(nameOf(function).database(), "EXECUTE"));
+                    .forEach(function -> rights.require(names.of(function).database(), "EXECUTE"));
         } else {
             rights.require(
                     database,
@@ -382,31 +348,19 @@ public final class MySqlObjects {
         }
     }
 
-    /** An object's variables take the collation that its database had when it was created. */
     private HandoverPlan.Step step(
             StoredObject object, String database, Definition definition, ObjectStatement statement) {
-        List<String> statements = new ArrayList<>(session.enter(database, definition));
-        List<String> afterwards = new ArrayList<>(session.leave());
         String now = sourceCollations.getOrDefault(object.id().database(), "");
         String then = definition.databaseCollation();
-        if (!then.isEmpty() && !now.isEmpty() && !then.equals(now)) {
-            if (migration.tables().stream().allMatch(Migration.Table::ours)) {
-                String alter = "ALTER DATABASE " + Names.quote(database) + " COLLATE ";
-                rights.require(database, "ALTER");
-                statements.add(1, alter + Names.quote(session.collation(then)));
-                afterwards.add(alter + Names.quote(session.collation(now)));
-            } else {
-                differs(object, "Its variables get the collation of your database on the target");
-            }
+        boolean changed = !then.isEmpty() && !now.isEmpty() && !then.equals(now);
+        boolean alters = changed && migration.tables().stream().allMatch(Migration.Table::ours);
+        if (alters) {
+            rights.require(database, "ALTER");
+        } else if (changed) {
+            report.differs(object, "Its variables get the collation of your database on the target");
         }
-        statements.add(statement.sql());
-        return new HandoverPlan.Step(
-                lossOf(object) == null ? HandoverPlan.Stage.OBJECTS : HandoverPlan.Stage.LOGIC,
-                object.kind().toString(),
-                object.id().toString(),
-                lossOf(object),
-                statements,
-                afterwards);
+        return session.creation(
+                object, database, definition, statement.sql(), ObjectReport.lossOf(object), alters ? now : null);
     }
 
     private ObjectStatement statement(StoredObject object, Definition definition, boolean keepsDefiner) {
@@ -417,7 +371,7 @@ public final class MySqlObjects {
                         .dropWhile(other -> !other.equals(object))
                         .filter(other -> other.tableId().equals(object.tableId())
                                 && other.mode().equals(object.mode()))
-                        .flatMap(other -> Stream.ofNullable(present.get(new Key(Kind.TRIGGER, nameOf(other)))))
+                        .flatMap(other -> Stream.ofNullable(present.get(ObjectKey.of(Kind.TRIGGER, names.of(other)))))
                         .filter(there -> firesAlike(object, there))
                         .map(there -> there.id().table())
                         .findFirst()
@@ -426,7 +380,7 @@ public final class MySqlObjects {
         return ObjectStatement.of(
                 object,
                 definition,
-                new ObjectStatement.Placement(nameOf(object), table, precedes, keepsDefiner),
+                new ObjectStatement.Placement(names.of(object), table, precedes, keepsDefiner),
                 names,
                 session);
     }
@@ -434,9 +388,9 @@ public final class MySqlObjects {
     /** An object that is there is the user's port, or the work of an earlier cut-over. */
     private void compare(StoredObject object, StoredObject there) throws SQLException {
         if (object.kind() == Kind.TRIGGER && !firesAlike(object, there)) {
-            leaveOut(object, "The target has another trigger of that name. Rename one of the two");
+            report.leaveOut(object, "The target has another trigger of that name. Rename one of the two");
         } else if (object.kind() == Kind.EVENT && object.isEnabled() && !there.isEnabled()) {
-            leaveOut(
+            report.leaveOut(
                     object,
                     "It is disabled on the target. Run: ALTER EVENT "
                             + there.id().quoted() + " ENABLE");
@@ -445,11 +399,11 @@ public final class MySqlObjects {
             names.rewrite(object, body, 0);
             session.replaceCollations(body);
             if (!essenceOf(body.sql()).equals(essenceOf(there.body()))) {
-                differs(object, "The target has one of that name with another text, which is left as it is");
+                report.differs(object, "The target has one of that name with another text, which is left as it is");
             }
         }
         if (object.kind() == Kind.EVENT && there.isEnabled()) {
-            checkScheduler(object);
+            schedules.checkScheduler(object);
         }
     }
 
@@ -463,96 +417,8 @@ public final class MySqlObjects {
                 && there.mode().equals(trigger.mode());
     }
 
-    private void checkSchedule(StoredObject event, Definition definition) throws SQLException {
-        if (event.isEnabled()) {
-            checkScheduler(event);
-        } else if (!event.isDisabled()) {
-            plan.add(new Loss(
-                    LossKind.EVENTS,
-                    event.id().toString(),
-                    "The " + event
-                            + " is disabled because the source is a replica, and stays so on the target. If it runs"
-                            + " on the primary, accept this and enable it after the cut-over"));
-        }
-        if (definition.timeZone().equals("SYSTEM")
-                && !onSource("system_time_zone").equals(variable(connection, "system_time_zone"))) {
-            differs(event, "Its schedule is in the time zone SYSTEM, which is another one on the target");
-        }
-    }
-
-    private void checkScheduler(StoredObject event) throws SQLException {
-        if (!variable(connection, "event_scheduler").equals("ON")) {
-            differs(
-                    event,
-                    "No event runs while the target's event scheduler is off. Run: SET GLOBAL event_scheduler = ON");
-        } else if (!onSource("event_scheduler").equals("ON")) {
-            differs(event, "It starts to run at the cut-over, although the source's event scheduler is off");
-        }
-    }
-
-    private String onSource(String variable) {
-        return migration.source().query(jdbc -> variable(jdbc, variable));
-    }
-
-    private static String variable(Connection connection, String name) throws SQLException {
-        return Sql.one(connection, "SELECT @@global." + name, row -> String.valueOf(row.getString(1)));
-    }
-
-    private TableId nameOf(StoredObject object) {
-        return object.kind() == Kind.TRIGGER
-                ? new TableId(
-                        migration.names().apply(object.tableId()).database(),
-                        object.id().table())
-                : names.of(object);
-    }
-
     private ObjectText textOf(StoredObject object) {
         Definition definition = definitions.get(object);
         return definition == null ? new ObjectText("", "") : new ObjectText(definition.sql(), definition.sqlMode());
-    }
-
-    private void leaveOut(StoredObject object, String why) {
-        LossKind kind = lossOf(object);
-        if (kind != null) {
-            plan.add(new Loss(kind, object.id().toString(), "The " + object + " would not run on the target. " + why));
-        } else {
-            needs.addUnusable(object);
-            differs(object, "It is left out. " + why);
-        }
-    }
-
-    private void differs(StoredObject object, String advice) {
-        plan.add(new HandoverPlan.Difference(
-                object.kind().toString(), object.id().toString(), advice));
-    }
-
-    /** Null for an object that acts only when it is used, and so fails loudly if it is missing. */
-    private static @Nullable LossKind lossOf(StoredObject object) {
-        return switch (object.kind()) {
-            case TRIGGER -> LossKind.TRIGGERS;
-            case EVENT -> object.isDisabled() ? null : LossKind.EVENTS;
-            default -> null;
-        };
-    }
-
-    private static Loss unreadable(Source source, Kind kind, String database) {
-        String all = Names.quote(database) + ".*";
-        String grant;
-        if (!kind.isRoutine()) {
-            grant = StartupChecks.grant(
-                    source,
-                    kind == Kind.VIEW ? "SELECT, SHOW VIEW" : kind == Kind.SEQUENCE ? "SELECT" : kind.sql(),
-                    all);
-        } else {
-            DefinitionDialect dialect = new DefinitionDialect(source.server().dialect());
-            grant = dialect.hasShowRoutinePrivilege()
-                    ? StartupChecks.grant(source, "SHOW_ROUTINE", "*.*")
-                    : StartupChecks.grant(source, "SELECT", dialect.storesRoutinesInTable() ? "mysql.proc" : "*.*");
-        }
-        return new Loss(
-                LossKind.UNSEEN,
-                database,
-                "The source's account may not read the " + (kind.isRoutine() ? "routine" : kind) + "s of " + database
-                        + ", so a cut-over cannot create them on the target. Run: " + grant);
     }
 }

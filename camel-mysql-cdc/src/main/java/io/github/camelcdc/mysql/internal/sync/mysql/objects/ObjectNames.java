@@ -6,7 +6,6 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -56,18 +55,26 @@ final class ObjectNames {
             if (isLikeTable(object)) {
                 tables.put(object.id(), of(object));
             } else {
-                programs.add(lowerCase(object.id()));
+                programs.add(object.id().toLowerCase());
             }
         }
         tables.forEach((table, name) -> {
             if (!name.equals(inHome(table))) {
-                displaced.put(lowerCase(table), name);
+                displaced.put(table.toLowerCase(), name);
             }
         });
     }
 
-    /** An object goes where the tables of its database go, unless targetNames gives a view or sequence another name. */
+    /**
+     * An object's name on the target. A trigger goes with its table. Any other object goes where the tables of its database go, unless
+     * targetNames gives a view or sequence another name.
+     */
     TableId of(StoredObject object) {
+        if (object.kind() == StoredObject.Kind.TRIGGER) {
+            return new TableId(
+                    migration.names().apply(object.tableId()).database(),
+                    object.id().table());
+        }
         TableId named = isLikeTable(object) ? migration.names().apply(object.id()) : object.id();
         return named.equals(object.id()) ? inHome(object.id()) : named;
     }
@@ -102,12 +109,12 @@ final class ObjectNames {
                 return qualified.toString();
             } else if (token.name()) {
                 if (!text.at(place - 1).is(".")
-                        && displaced.containsKey(lowerCase(new TableId(database, token.text())))) {
+                        && displaced.containsKey(new TableId(database, token.text()).toLowerCase())) {
                     return token.text();
                 }
             } else if (dynamic && token.quoted()) {
                 for (String word : token.text().split("(?U)[^\\w$]+", -1)) {
-                    if (isRenamed(word) || displaced.containsKey(lowerCase(new TableId(database, word)))) {
+                    if (isRenamed(word) || displaced.containsKey(new TableId(database, word).toLowerCase())) {
                         return word;
                     }
                 }
@@ -127,8 +134,8 @@ final class ObjectNames {
     }
 
     private @Nullable TableId find(TableId written) {
-        TableId name = migration.source().server().lowerCaseTableNames() == 1 ? lowerCase(written) : written;
-        return tables.getOrDefault(name, programs.contains(lowerCase(name)) ? inHome(name) : null);
+        TableId name = migration.source().server().lowerCaseTableNames() == 1 ? written.toLowerCase() : written;
+        return tables.getOrDefault(name, programs.contains(name.toLowerCase()) ? inHome(name) : null);
     }
 
     private boolean isRenamed(String database) {
@@ -141,10 +148,5 @@ final class ObjectNames {
 
     private static boolean isLikeTable(StoredObject object) {
         return object.kind() == StoredObject.Kind.VIEW || object.kind() == StoredObject.Kind.SEQUENCE;
-    }
-
-    private static TableId lowerCase(TableId name) {
-        return new TableId(
-                name.database().toLowerCase(Locale.ROOT), name.table().toLowerCase(Locale.ROOT));
     }
 }

@@ -9,9 +9,12 @@ import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.mysql.ddl.TargetCollations;
+import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
+import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.table.Names;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -46,9 +49,6 @@ final class ObjectSession {
     /** The errors that PREPARE gives for a text that it has parsed: it cannot be prepared, or a grant or an object is missing. */
     private static final Set<Integer> PARSED = Set.of(1295, 1044, 1046, 1049, 1142, 1143, 1146, 1227, 1305, 1370, 1449);
 
-    /** The errors for a call of a stored function: it is missing, is denied, or takes other arguments. */
-    private static final Set<Integer> OF_STORED_FUNCTIONS = Set.of(1044, 1046, 1049, 1305, 1318, 1370, 1630);
-
     private final Connection connection;
     private final Dialect source;
     private final Dialect target;
@@ -63,37 +63,55 @@ final class ObjectSession {
         this.usualDatabase = Sql.one(connection, "SELECT COALESCE(DATABASE(), '')", row -> row.getString(1));
     }
 
-    /** The statements to run before an object's CREATE. */
-    List<String> enter(String database, StoredObjects.Definition definition) {
-        String collation = collation(definition.connectionCollation());
+    /**
+     * The step that runs an object's CREATE statement under the object's own settings.
+     *
+     * @param ifRefused null for an object that acts only when it is used
+     * @param collationNow the database's collation if the object was created under another, and else null. An object's variables take
+     *     that of its database, so the step sets the earlier collation for a moment
+     */
+    HandoverPlan.Step creation(
+            StoredObject object,
+            String database,
+            StoredObjects.Definition definition,
+            String create,
+            @Nullable LossKind ifRefused,
+            @Nullable String collationNow) {
+        List<String> statements = new ArrayList<>(List.of(SAVE));
+        List<String> afterwards = new ArrayList<>(List.of(RESTORE));
+        if (!usualDatabase.isEmpty()) {
+            afterwards.add("USE " + Names.quote(usualDatabase));
+        }
+        if (collationNow != null) {
+            String alter = "ALTER DATABASE " + Names.quote(database) + " COLLATE ";
+            statements.add(alter + Names.quote(collation(definition.databaseCollation())));
+            afterwards.add(alter + Names.quote(collation(collationNow)));
+        }
         String client = definition.clientCharset().replaceFirst("^utf8$", "utf8mb3");
-        return List.of(
-                SAVE,
-                "USE " + Names.quote(database),
-                "SET " + modeAndZone(definition) + ", character_set_client = " + SqlText.literal(client)
-                        + ", collation_connection = " + SqlText.literal(collation));
-    }
-
-    /** The statements that undo those of {@link #enter}. */
-    List<String> leave() {
-        return usualDatabase.isEmpty() ? List.of(RESTORE) : List.of(RESTORE, "USE " + Names.quote(usualDatabase));
+        statements.add("USE " + Names.quote(database));
+        statements.add("SET " + modeAndZone(definition) + ", character_set_client = " + SqlText.literal(client)
+                + ", collation_connection = " + SqlText.literal(collation(definition.connectionCollation())));
+        statements.add(create);
+        return new HandoverPlan.Step(
+                ifRefused == null ? HandoverPlan.Stage.OBJECTS : HandoverPlan.Stage.LOGIC,
+                object.kind().toString(),
+                object.id().toString(),
+                ifRefused,
+                statements,
+                afterwards);
     }
 
     /** The target's name for a collation of the source, or for the nearest one that it has. */
     String collation(String name) {
-        String chosen = collations.choose(name.replaceFirst("^utf8_", "utf8mb3_"), false);
-        return collations.spellings().getOrDefault(chosen, chosen);
+        return collations.nearestName(name);
     }
 
     /** Replaces each collation that the target lacks by its nearest one. Returns whether there was any. */
     boolean replaceCollations(ObjectText text) {
         boolean replaced = false;
         for (int place = text.find("COLLATE", 0); place < text.size(); place = text.find("COLLATE", place + 1)) {
-            String name = text.at(place + 1)
-                    .text()
-                    .replace("'", "")
-                    .toLowerCase(Locale.ROOT)
-                    .replaceFirst("^utf8_", "utf8mb3_");
+            String name = TargetCollations.normalized(
+                    text.at(place + 1).text().replace("'", "").toLowerCase(Locale.ROOT));
             if (name.contains("_") && !collations.spellings().containsKey(name)) {
                 text.replace(place + 1, place + 1, collation(name));
                 replaced = true;
@@ -128,23 +146,6 @@ final class ObjectSession {
                     : null;
         } finally {
             Sql.execute(connection, RESTORE);
-        }
-    }
-
-    /** Whether a server takes a call by this name, without a database, for something of its own. */
-    static boolean isBuiltIn(Connection server, String function) throws SQLException {
-        if (!function.matches("[A-Za-z]\\w*")) {
-            return false;
-        }
-        try {
-            // No stored function takes so many arguments, so none can run.
-            Sql.execute(server, "SELECT " + function + "(NULL" + ", NULL".repeat(99) + ") FROM DUAL WHERE FALSE");
-            return true;
-        } catch (SQLException e) {
-            if (e.getErrorCode() == 0 || String.valueOf(e.getSQLState()).startsWith("08")) {
-                throw e;
-            }
-            return !OF_STORED_FUNCTIONS.contains(e.getErrorCode());
         }
     }
 

@@ -9,7 +9,6 @@ import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -71,31 +70,17 @@ public final class RestoredObjects {
             List<String> obstacles = obstaclesTo(List.of(object));
             obstacles.forEach(why -> plan.add(new Loss(loss, name, "The " + object + " cannot be put back. " + why)));
             if (obstacles.isEmpty()) {
-                plan.add(step(object, each.getValue(), collation, loss));
+                Definition definition = each.getValue();
+                String database = object.id().database();
+                boolean alters = !definition.databaseCollation().equals(collation);
+                if (alters) {
+                    rights.require(database, "ALTER");
+                }
+                plan.add(session.creation(
+                        object, database, definition, definition.sql(), loss, alters ? collation : null));
                 planned.add(object);
             }
         }
         return planned;
-    }
-
-    /** An object's variables take the collation that its database had when it was created. */
-    private HandoverPlan.Step step(StoredObject object, Definition definition, String collationNow, LossKind loss) {
-        String database = object.id().database();
-        List<String> statements = new ArrayList<>(session.enter(database, definition));
-        List<String> afterwards = new ArrayList<>(session.leave());
-        if (!definition.databaseCollation().equals(collationNow)) {
-            String alter = "ALTER DATABASE " + Names.quote(database) + " COLLATE ";
-            rights.require(database, "ALTER");
-            statements.add(1, alter + Names.quote(session.collation(definition.databaseCollation())));
-            afterwards.add(alter + Names.quote(session.collation(collationNow)));
-        }
-        statements.add(definition.sql());
-        return new HandoverPlan.Step(
-                HandoverPlan.Stage.LOGIC,
-                object.kind().toString(),
-                object.id().toString(),
-                loss,
-                statements,
-                afterwards);
     }
 }

@@ -56,8 +56,7 @@ public record MySqlNarrowing(ColumnType kind, long size, int scale, boolean unsi
                                 .allMatch(label -> target.members().contains(label)
                                         || (!label.matches("\\d+")
                                                 && target.members().stream().noneMatch(label::equalsIgnoreCase))));
-        boolean unsigned = target.unsigned()
-                || (target.details() != null && target.details().nonNegative());
+        boolean unsigned = target.unsigned() || target.nonNegative();
         return related && exactLabels
                 ? target.type() + " " + capacity(target) + ' ' + target.scale() + ' ' + unsigned + ' '
                         + SqlTypes.print(target)

@@ -19,12 +19,11 @@ import org.jspecify.annotations.Nullable;
 public record ParsedText(ColumnType kind) implements Conversion {
     private static final Set<ColumnType> KINDS =
             EnumSet.of(ColumnType.JSON, ColumnType.UUID, ColumnType.INET4, ColumnType.INET6);
-    private static final Set<ColumnType> TEXTS = EnumSet.of(ColumnType.CHAR, ColumnType.VARCHAR, ColumnType.TEXT);
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** What the capture's records keep of a target's column, or null if this conversion does not apply. */
     public static @Nullable String describe(Column target, Column source) {
-        return KINDS.contains(target.type()) && TEXTS.contains(source.type())
+        return KINDS.contains(target.type()) && source.type().isFreeText()
                 ? target.type().name()
                 : null;
     }

@@ -23,7 +23,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -88,7 +87,7 @@ public final class BinlogWatch implements TargetWatch {
             }
         }
         synchronized (this) {
-            covered = tables.stream().collect(Collectors.groupingBy(BinlogWatch::folded));
+            covered = tables.stream().collect(Collectors.groupingBy(TableId::toLowerCase));
         }
     }
 
@@ -175,7 +174,7 @@ public final class BinlogWatch implements TargetWatch {
         Set<TableId> named = new HashSet<>();
         for (Entry entry = transaction.next(); entry != null; entry = transaction.next()) {
             if (entry instanceof Entry.Rows rows) {
-                tables.add(folded(rows.table()));
+                tables.add(rows.table().toLowerCase());
             } else if (entry instanceof Entry.Statement logged) {
                 named.addAll(WrittenNames.in(
                         logged.statement().sql(), logged.statement().database()));
@@ -185,7 +184,7 @@ public final class BinlogWatch implements TargetWatch {
             named.retainAll(covered.keySet());
             redefined |= !named.isEmpty();
             written.addAll(transaction.incomplete() ? covered.keySet() : named);
-            if (!tables.contains(folded(context.checkpointTable()))) {
+            if (!tables.contains(context.checkpointTable().toLowerCase())) {
                 tables.stream().filter(covered::containsKey).forEach(written::add);
             }
             reached = transaction.end().offset();
@@ -209,10 +208,5 @@ public final class BinlogWatch implements TargetWatch {
                 null,
                 Map.of(),
                 ThreadLocalRandom.current().nextLong(1L << 20, 1L << 31));
-    }
-
-    private static TableId folded(TableId table) {
-        return new TableId(
-                table.database().toLowerCase(Locale.ROOT), table.table().toLowerCase(Locale.ROOT));
     }
 }

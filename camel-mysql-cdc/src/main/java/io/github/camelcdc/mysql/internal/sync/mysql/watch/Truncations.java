@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.mysql.watch;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
@@ -39,8 +40,8 @@ final class Truncations {
         viewing = idle;
         idle = old;
         Set<TableId> replaced = new HashSet<>();
-        for (int from = 0; from < tables.size(); from += TABLES_PER_QUERY) {
-            search(old, tables.subList(from, Math.min(tables.size(), from + TABLES_PER_QUERY)), replaced);
+        for (List<TableId> batch : Batches.of(tables, TABLES_PER_QUERY)) {
+            search(old, batch, replaced);
         }
         old.rollback();
         return replaced;

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.mysql.watch;
 
+import io.github.camelcdc.mysql.internal.sync.mysql.ddl.TableText;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Locale;
 import java.util.Set;
@@ -40,13 +41,8 @@ final class WrittenNames {
                         ? Stream.of(alter.toMatchResult())
                         : QUALIFIED.matcher(sql).results())
                 .map(name -> name.group(2) == null
-                        ? new TableId(database, unquoted(name.group(1)))
-                        : new TableId(unquoted(name.group(1)), unquoted(name.group(2))))
+                        ? new TableId(database, TableText.unquote(name.group(1)))
+                        : new TableId(TableText.unquote(name.group(1)), TableText.unquote(name.group(2))))
                 .collect(Collectors.toSet());
-    }
-
-    private static String unquoted(String name) {
-        String quote = name.substring(0, 1);
-        return "`\"".contains(quote) ? name.substring(1, name.length() - 1).replace(quote + quote, quote) : name;
     }
 }

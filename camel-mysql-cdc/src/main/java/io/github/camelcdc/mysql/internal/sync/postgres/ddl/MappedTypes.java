@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres.ddl;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresConversion;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresTypes;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresValues;
@@ -84,7 +85,7 @@ public final class MappedTypes {
                 statements.addAll(addLabels(type, column.members(), known));
             } else if (isEnum(type)) {
                 String labels =
-                        column.members().stream().map(PostgresLayouts::literal).collect(Collectors.joining(", "));
+                        column.members().stream().map(Quoting::plainLiteral).collect(Collectors.joining(", "));
                 statements.add(PostgresNames.block(
                         "CREATE TYPE " + type + " AS ENUM (" + labels + "); EXCEPTION WHEN duplicate_object THEN "
                                 + String.join("; ", addLabels(type, column.members(), List.of()))));
@@ -115,7 +116,7 @@ public final class MappedTypes {
                 literal.matches() ? valueOf(column, literal.group(1).replace("''", "'")) : Boolean.valueOf(usual);
         return conversion.misfit(value) != null
                 ? null
-                : PostgresLayouts.literal(PostgresValues.text(column, conversion.toTarget(value)));
+                : Quoting.plainLiteral(PostgresValues.text(column, conversion.toTarget(value)));
     }
 
     private static Object valueOf(Column column, String text) {
@@ -148,8 +149,8 @@ public final class MappedTypes {
                         .findFirst()
                         .orElse(null);
                 statements.add(
-                        "ALTER TYPE " + type + " ADD VALUE IF NOT EXISTS " + PostgresLayouts.literal(labels.get(place))
-                                + (next == null ? "" : " BEFORE " + PostgresLayouts.literal(next)));
+                        "ALTER TYPE " + type + " ADD VALUE IF NOT EXISTS " + Quoting.plainLiteral(labels.get(place))
+                                + (next == null ? "" : " BEFORE " + Quoting.plainLiteral(next)));
             }
         }
         return statements;

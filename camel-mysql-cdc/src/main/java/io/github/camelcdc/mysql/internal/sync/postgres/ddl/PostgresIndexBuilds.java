@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres.ddl;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.IndexSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.IndexDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
  * Builds indexes on PostgreSQL. Plain builds block the table's writes, and can run side by side. Concurrent builds scan
  * the table twice and take turns, and one that is interrupted leaves an invalid index.
  */
-record PostgresIndexBuilds(PostgresDdl ddl) implements IndexDialect {
+final class PostgresIndexBuilds implements IndexDialect {
     /** The least maintenance_work_mem for each build, in kB. */
     private static final int SORT_KILOBYTES = 256 * 1024;
 
@@ -45,7 +46,7 @@ record PostgresIndexBuilds(PostgresDdl ddl) implements IndexDialect {
                 connection,
                 "SELECT relname FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid = ?::regclass AND indisvalid",
                 row -> row.getString(1),
-                ddl.sql.quote(table));
+                Quoting.table(table));
         return layout.indexes().stream()
                 .map(IndexSpec::name)
                 .filter(name -> valid.contains(name) || valid.contains(PostgresNames.spare(name)))
@@ -61,9 +62,9 @@ record PostgresIndexBuilds(PostgresDdl ddl) implements IndexDialect {
         List<IndexSpec> ordered = new ArrayList<>(missing);
         ordered.sort(Comparator.comparingLong(index -> -widthOf(index, layout)));
         for (IndexSpec index : ordered) {
-            String create = ddl.addIndex(table, index, index.name());
+            String create = TableSql.addIndex(table, index, index.name());
             String drop =
-                    "DROP INDEX CONCURRENTLY IF EXISTS " + ddl.sql.quote(new TableId(table.database(), index.name()));
+                    "DROP INDEX CONCURRENTLY IF EXISTS " + Quoting.table(new TableId(table.database(), index.name()));
             builds.add(0, new Build(List.of(), drop));
             builds.add(new Build(
                     List.of(index.name()), blocking ? create : create.replaceFirst("INDEX", "INDEX CONCURRENTLY")));
@@ -92,6 +93,6 @@ record PostgresIndexBuilds(PostgresDdl ddl) implements IndexDialect {
 
     @Override
     public String analyze(TableId table) {
-        return "ANALYZE " + ddl.sql.quote(table);
+        return "ANALYZE " + Quoting.table(table);
     }
 }

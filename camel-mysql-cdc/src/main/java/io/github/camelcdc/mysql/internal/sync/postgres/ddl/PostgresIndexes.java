@@ -11,11 +11,11 @@ import io.github.camelcdc.mysql.internal.sync.layout.IndexSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.layout.TypeCapacity;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.SourceBehavior;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.Translator;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.UntranslatableException;
 import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Names of indexes must be unique in a schema, so each has the table's tag, which a rename does not change.
  */
-public record PostgresIndexes(TargetDialect dialect, TableModel model, String tag) {
+public record PostgresIndexes(TableModel model, String tag) {
     /** A B-tree's entry holds 2,704 bytes, some of which are headers. */
     static final int ENTRY_BYTES = 2600;
 
@@ -248,7 +248,7 @@ public record PostgresIndexes(TargetDialect dialect, TableModel model, String ta
     }
 
     private String nameOf(Index index) {
-        return PostgresNames.hashed(index.name() + '_' + tag, PostgresNames.MOST_BYTES);
+        return PostgresNames.hashed(index.name() + '_' + tag);
     }
 
     private String nameOf(Index index, String kind) {
@@ -257,7 +257,7 @@ public record PostgresIndexes(TargetDialect dialect, TableModel model, String ta
     }
 
     private String quoted(String column) {
-        return dialect.quote(PostgresNames.column(model, column));
+        return Quoting.name(PostgresNames.column(model, column));
     }
 
     private static String prefixOf(String quoted, int length) {

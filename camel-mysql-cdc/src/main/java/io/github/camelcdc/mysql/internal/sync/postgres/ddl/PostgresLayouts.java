@@ -9,9 +9,9 @@ import io.github.camelcdc.mysql.internal.sync.layout.OldRows;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.layout.TableOptions;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.types.PostgresTypes;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.math.BigInteger;
 import java.util.HexFormat;
@@ -20,30 +20,17 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Lays tables out for PostgreSQL. */
+/** Decides which columns, types, defaults and indexes a source's table gets on PostgreSQL. */
 public final class PostgresLayouts {
 
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
     private static final Pattern TIME = Pattern.compile("-?\\d+:\\d\\d:\\d\\d(\\.\\d+)?");
     private static final Pattern NOW = Pattern.compile("CURRENT_TIMESTAMP(\\(\\d\\))?");
 
-    private final TargetDialect dialect;
+    private PostgresLayouts() {}
 
-    PostgresLayouts(TargetDialect dialect) {
-        this.dialect = dialect;
-    }
-
-    /** A name that the server does not cut. A long one ends in a hash of the whole, so that names stay distinct. */
-    public static String shortened(String name) {
-        return PostgresNames.hashed(name, PostgresNames.MOST_BYTES);
-    }
-
-    public static String literal(String text) {
-        return '\'' + text.replace("'", "''") + '\'';
-    }
-
-    TableLayout layout(TableModel model, String tag, Features features) {
-        List<IndexSpec> indexes = new PostgresIndexes(dialect, model, tag).all(features);
+    static TableLayout layout(TableModel model, String tag, Features features) {
+        List<IndexSpec> indexes = new PostgresIndexes(model, tag).all(features);
         List<ColumnSpec> columns = model.columns().stream()
                 .map(column -> column(model, column, features))
                 .toList();
@@ -62,7 +49,7 @@ public final class PostgresLayouts {
         boolean comparesAlike = conversion == null
                 ? model.comparesExactly(column.name())
                 : conversion.comparesAlike() || (model.comparesExactly(column.name()) && !conversion.merges());
-        boolean integer = column.type().compareTo(ColumnType.BIGINT) <= 0;
+        boolean integer = column.type().isInteger();
         boolean autoIncrement = stored.autoIncrement()
                 && features.take(Features.of("AUTO_INCREMENT", column), integer && !column.nullable());
         return new ColumnSpec(
@@ -94,11 +81,11 @@ public final class PostgresLayouts {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE, YEAR, TIME -> "'0'";
             case BIT -> bits(stored, BigInteger.ZERO);
             case CHAR, VARCHAR, TEXT, SET, VARBINARY, BLOB -> "''";
-            case BINARY -> literal("\\x" + "00".repeat(stored.length()));
+            case BINARY -> Quoting.plainLiteral("\\x" + "00".repeat(stored.length()));
             case ENUM ->
                 stored.members().get(0).matches("(?s).*[?\\x00].*")
                         ? null
-                        : literal(stored.members().get(0));
+                        : Quoting.plainLiteral(stored.members().get(0));
             case DATE, DATETIME, TIMESTAMP -> model.nullableDates() ? "NULL" : null;
             case JSON, GEOMETRY, VECTOR, UUID, INET4, INET6 -> null;
         };
@@ -116,17 +103,18 @@ public final class PostgresLayouts {
         }
         if (value.kind() == DefaultValue.Kind.BYTES) {
             return PostgresTypes.of(column).equals("bytea") && column.type() != ColumnType.BIT
-                    ? literal("\\x" + text)
+                    ? Quoting.plainLiteral("\\x" + text)
                     : null;
         }
         return switch (column.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE, YEAR ->
-                NUMBER.matcher(text).matches() ? literal(text) : null;
+                NUMBER.matcher(text).matches() ? Quoting.plainLiteral(text) : null;
             case BIT -> text.matches("\\d+") ? bits(column, new BigInteger(text)) : null;
-            case DATE, DATETIME -> OldRows.isInvalidDate(column, text) ? null : literal(text);
-            case TIMESTAMP -> OldRows.isInvalidDate(column, text) ? null : literal(text + "+00");
-            case TIME -> TIME.matcher(text).matches() ? literal(text) : null;
-            case CHAR, VARCHAR, TEXT, ENUM, SET, JSON, UUID, INET4, INET6 -> text.contains("\0") ? null : literal(text);
+            case DATE, DATETIME -> OldRows.isInvalidDate(column, text) ? null : Quoting.plainLiteral(text);
+            case TIMESTAMP -> OldRows.isInvalidDate(column, text) ? null : Quoting.plainLiteral(text + "+00");
+            case TIME -> TIME.matcher(text).matches() ? Quoting.plainLiteral(text) : null;
+            case CHAR, VARCHAR, TEXT, ENUM, SET, JSON, UUID, INET4, INET6 ->
+                text.contains("\0") ? null : Quoting.plainLiteral(text);
             case BINARY, VARBINARY, BLOB, GEOMETRY, VECTOR -> null;
         };
     }
@@ -135,6 +123,6 @@ public final class PostgresLayouts {
         String digits = HexFormat.of().toHexDigits(number.longValue());
         return column.length() == 1
                 ? String.valueOf(number.signum() != 0)
-                : literal("\\x" + digits.substring(digits.length() - (column.length() + 7) / 8 * 2));
+                : Quoting.plainLiteral("\\x" + digits.substring(digits.length() - (column.length() + 7) / 8 * 2));
     }
 }

@@ -6,11 +6,11 @@ import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnMapping;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
  * takes a spare name.
  */
 public final class PostgresNames {
-    public static final int MOST_BYTES = 63;
+    static final int MOST_BYTES = 63;
 
     /** Finds the names that we or the server may have given to an index or a sequence. Java and PostgreSQL read it alike. */
     static final String GENERATED = "_(seq[0-9]*|pkey|[0-9a-f]{8}|[0-9a-f]{10}(_[a-z])?)$";
@@ -37,12 +37,17 @@ public final class PostgresNames {
     private PostgresNames() {}
 
     /** The name as the server reads it. */
-    static String cut(String name) {
+    public static String cut(String name) {
         return cut(name, MOST_BYTES);
     }
 
+    /** A name that the server does not cut. A long one ends in a hash of the whole, so that names stay distinct. */
+    public static String hashed(String name) {
+        return hashed(name, MOST_BYTES);
+    }
+
     /** A name of at most so many bytes. A longer one ends in a hash of the whole, so that names stay distinct. */
-    public static String hashed(String name, int bytes) {
+    static String hashed(String name, int bytes) {
         if (cut(name, bytes).equals(name)) {
             return name;
         }
@@ -78,7 +83,7 @@ public final class PostgresNames {
                                                 : cut(other.name()).equals(cut))
                                         .count()
                                 > 1);
-        return hashed ? hashed(sourceName, MOST_BYTES) : cut;
+        return hashed ? hashed(sourceName) : cut;
     }
 
     /** The name that an index has in place of its own, if a table has that. */
@@ -87,44 +92,44 @@ public final class PostgresNames {
     }
 
     /** The statements that rename any index or column's sequence which has the name that a table is about to take. */
-    static List<String> vacate(TargetDialect sql, TableId name) {
+    static List<String> vacate(TableId name) {
         if (!GENERATED_PATTERN.matcher(name.table()).find()) {
             return List.of();
         }
-        String alter = "ALTER TABLE " + sql.quote(name) + " RENAME TO ";
-        String holder = "to_regclass(" + PostgresLayouts.literal(sql.quote(name)) + ')';
+        String alter = "ALTER TABLE " + Quoting.table(name) + " RENAME TO ";
+        String holder = "to_regclass(" + Quoting.plainLiteral(Quoting.table(name)) + ')';
         return List.of(block("CASE (SELECT relkind FROM pg_class WHERE oid = " + holder + ") WHEN 'i' THEN " + alter
                 + spare(name.table())
-                + "; WHEN 'S' THEN EXECUTE " + PostgresLayouts.literal(alter + "_mysql_cdc_sequence_") + " || " + holder
+                + "; WHEN 'S' THEN EXECUTE " + Quoting.plainLiteral(alter + "_mysql_cdc_sequence_") + " || " + holder
                 + "::oid; ELSE NULL; END CASE"));
     }
 
     /** A statement about an index of a table, which the server runs for the index's spare name if that is the one to use. */
-    static String underEitherName(TargetDialect sql, TableId table, String index, UnaryOperator<String> statement) {
+    static String underEitherName(TableId table, String index, UnaryOperator<String> statement) {
         UnaryOperator<String> holder =
-                name -> "to_regclass(" + PostgresLayouts.literal(sql.quote(new TableId(table.database(), name))) + ')';
+                name -> "to_regclass(" + Quoting.plainLiteral(Quoting.table(new TableId(table.database(), name))) + ')';
         return block("IF " + holder.apply(spare(index))
                 + " IS NOT NULL OR EXISTS (SELECT FROM pg_class WHERE relkind = 'r' AND oid = " + holder.apply(index)
                 + ") THEN " + statement.apply(spare(index)) + "; ELSE " + statement.apply(index) + "; END IF");
     }
 
     /** Notes each table and column that the application's name for it does not find. */
-    public static void plan(TargetDialect sql, Migration migration, HandoverPlan plan) {
+    public static void plan(Migration migration, HandoverPlan plan) {
         for (Migration.Table table : migration.tables()) {
-            String alter = "ALTER TABLE " + sql.quote(table.name()) + " RENAME ";
+            String alter = "ALTER TABLE " + Quoting.table(table.name()) + " RENAME ";
             String id = table.id().toString();
             if (endsInHash(table.id().table(), table.name().table())) {
                 plan.add(lost(
                         id,
                         table.name().table(),
-                        alter + "TO " + sql.quote(cut(table.id().table()))));
+                        alter + "TO " + Quoting.name(cut(table.id().table()))));
             }
             if (endsInHash(table.id().database(), table.name().database())) {
                 plan.add(lost(
                         table.id().database(),
                         table.name().database(),
-                        "ALTER SCHEMA " + sql.quote(table.name().database()) + " RENAME TO "
-                                + sql.quote(cut(table.id().database()))));
+                        "ALTER SCHEMA " + Quoting.name(table.name().database()) + " RENAME TO "
+                                + Quoting.name(cut(table.id().database()))));
             }
             for (ColumnSpec column : table.layout().columns()) {
                 String name = column.source().name();
@@ -138,14 +143,14 @@ public final class PostgresNames {
                     plan.add(lost(
                             id + '.' + name,
                             column.name(),
-                            alter + sql.quote(column.name()) + " TO " + sql.quote(cut(name))));
+                            alter + Quoting.name(column.name()) + " TO " + Quoting.name(cut(name))));
                 }
             }
         }
     }
 
     private static boolean endsInHash(String source, String target) {
-        return !target.equals(source) && target.equals(hashed(source, MOST_BYTES));
+        return !target.equals(source) && target.equals(hashed(source));
     }
 
     private static Loss lost(String name, String onTarget, String rename) {
@@ -159,7 +164,7 @@ public final class PostgresNames {
 
     /** A statement that runs PL/pgSQL once. */
     static String block(String body) {
-        return "DO " + PostgresLayouts.literal("BEGIN " + body + "; END");
+        return "DO " + Quoting.plainLiteral("BEGIN " + body + "; END");
     }
 
     private static String cut(String name, int bytes) {

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.postgres.ddl;
 
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -102,9 +103,9 @@ public final class PostgresViews {
 
     /** One statement that drops the views on some columns of a table, runs other statements, and makes the views again. */
     static String remadeAround(String quotedTable, List<String> retyped, List<String> statements) {
-        return PostgresNames.block("DECLARE altered regclass := " + PostgresLayouts.literal(quotedTable)
+        return PostgresNames.block("DECLARE altered regclass := " + Quoting.plainLiteral(quotedTable)
                 + "; retyped name[] := ARRAY["
-                + retyped.stream().map(PostgresLayouts::literal).collect(Collectors.joining(", "))
+                + retyped.stream().map(Quoting::plainLiteral).collect(Collectors.joining(", "))
                 + "]; v record; reader text; obstacle text; remaking text[]; script text[] := '{}'; names text[] := '{}';"
                 + " BEGIN BEGIN " + DROP_VIEWS + NAMING_THE_VIEW
                 + "; " + unlessDependedOn(String.join("; ", statements))
@@ -113,7 +114,7 @@ public final class PostgresViews {
 
     /** Has statements fail with {@link #DEPENDED_ON} if a view, a trigger or another object is in their way. */
     static String unlessDependedOn(String statements) {
-        return PostgresNames.block("DECLARE detail text; BEGIN EXECUTE " + PostgresLayouts.literal(statements)
+        return PostgresNames.block("DECLARE detail text; BEGIN EXECUTE " + Quoting.plainLiteral(statements)
                 + "; EXCEPTION WHEN dependent_objects_still_exist OR feature_not_supported THEN GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;"
                 + " RAISE '%', concat_ws(': ', SQLERRM, nullif(replace(detail, chr(10), '; '), '')) USING ERRCODE = '"
                 + DEPENDED_ON + "'; END");

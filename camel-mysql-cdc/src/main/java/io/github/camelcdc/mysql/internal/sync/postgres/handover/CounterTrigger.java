@@ -66,7 +66,7 @@ final class CounterTrigger {
             return List.of();
         }
         String function = RowTrigger.function(table, "counter") + "()";
-        String on = " ON " + TableRules.quote(table);
+        String on = " ON " + Quoting.table(table);
         List<String> statements = new ArrayList<>();
         if (present.containsKey(NAME)) {
             statements.add("DROP TRIGGER " + NAME + on);

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -50,7 +51,7 @@ final class ExistingRules {
         List<ExistingRules> all =
                 tables.stream().map(table -> new ExistingRules()).toList();
         Object[] names = tables.stream()
-                .map(table -> table.existing() == null ? null : TableRules.quote(table.name()))
+                .map(table -> table.existing() == null ? null : Quoting.table(table.name()))
                 .toArray();
         Sql.list(
                 connection,

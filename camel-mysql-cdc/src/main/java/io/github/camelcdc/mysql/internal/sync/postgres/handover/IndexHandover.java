@@ -6,9 +6,10 @@ import io.github.camelcdc.mysql.internal.sync.layout.Features;
 import io.github.camelcdc.mysql.internal.sync.layout.IndexSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.layout.UniqueKeys;
-import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresDdl;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresIndexes;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresNames;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.TableSql;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
@@ -20,13 +21,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plans the indexes that a table on PostgreSQL lacks of its layout, and reports those that cannot be what they are on the source. */
-record IndexHandover(PostgresDdl ddl, Migration.Table table, HandoverPlan plan) {
+record IndexHandover(Migration.Table table, HandoverPlan plan) {
 
     /** Returns the source's unique indexes whose rule the table will still not keep. */
     List<Index> planAll() {
         TableModel model = table.model();
-        PostgresIndexes indexes =
-                new PostgresIndexes(ddl.sql, model, table.layout().tag());
+        PostgresIndexes indexes = new PostgresIndexes(model, table.layout().tag());
         List<Index> lacking = new ArrayList<>(UniqueKeys.lacking(model.source(), table.layout(), table.existing()));
         for (Index index : model.source().indexes()) {
             List<IndexSpec> specs = index.functional() != null && lacking.contains(index)
@@ -51,7 +51,7 @@ record IndexHandover(PostgresDdl ddl, Migration.Table table, HandoverPlan plan) 
                                     + " or common accents. It takes rarer ones, such as ß and ss. Normalize such values in the application if that matters");
                 }
             }
-            if (specs.isEmpty() && !isUnique(index)) {
+            if (specs.isEmpty() && !UniqueKeys.isUnique(index)) {
                 note("index", index, adviceOnLeftOut(index));
             } else if (!specs.isEmpty()
                     && table.ours()
@@ -71,8 +71,8 @@ record IndexHandover(PostgresDdl ddl, Migration.Table table, HandoverPlan plan) 
         plan.rewrites(table.id());
         // An index of that name may be there, but not be unique.
         List<String> statements = List.of(
-                "DROP INDEX IF EXISTS " + ddl.sql.quote(new TableId(table.name().database(), spec.name())),
-                ddl.addIndex(table.name(), spec, spec.name()));
+                "DROP INDEX IF EXISTS " + Quoting.table(new TableId(table.name().database(), spec.name())),
+                TableSql.addIndex(table.name(), spec, spec.name()));
         plan.add(new HandoverPlan.Step(
                 HandoverPlan.Stage.TABLES,
                 spec.unique() ? "unique index" : "index",
@@ -84,9 +84,7 @@ record IndexHandover(PostgresDdl ddl, Migration.Table table, HandoverPlan plan) 
     /** An index on plain columns counts under any name. One on expressions is known only by the name that we give it. */
     private boolean exists(IndexSpec spec) {
         ExistingTable existing = table.existing();
-        Set<String> parts = spec.parts().stream()
-                .map(part -> part.replaceFirst(" DESC$", ""))
-                .collect(Collectors.toSet());
+        Set<String> parts = Set.copyOf(spec.partsWithoutOrder());
         return existing == null
                 || existing.indexes().stream()
                         .filter(found -> found.unique() || !spec.unique())
@@ -95,13 +93,9 @@ record IndexHandover(PostgresDdl ddl, Migration.Table table, HandoverPlan plan) 
                                 || (found.expression().isEmpty()
                                         && (found.arbiter() || !spec.unique())
                                         && found.parts().stream()
-                                                .map(part -> ddl.sql.quote(part.column()))
+                                                .map(part -> Quoting.name(part.column()))
                                                 .collect(Collectors.toSet())
                                                 .equals(parts)));
-    }
-
-    private static boolean isUnique(Index index) {
-        return index.functional() != null ? index.functional().unique() : index.unique();
     }
 
     private static String adviceOnLeftOut(Index index) {

@@ -6,12 +6,11 @@ import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
 import io.github.camelcdc.mysql.internal.sync.layout.OldRows;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
-import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresLayouts;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresNames;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.sql.Connection;
@@ -24,7 +23,7 @@ import java.util.stream.Collectors;
  * Has a date column refuse NULL again that is NOT NULL on the source, but took NULL in place of dates that do not exist. If such
  * NULLs are still there, a trigger refuses new ones. A NOT VALID check would also refuse every update of the old rows.
  */
-record NotNullHandover(TargetDialect sql, Migration.Table table, HandoverPlan plan) {
+record NotNullHandover(Migration.Table table, HandoverPlan plan) {
     private static final String RAISE = "BEGIN RAISE not_null_violation USING COLUMN = TG_ARGV[0], MESSAGE = format("
             + "'null value in column \"%s\" of relation \"%s\" violates not-null constraint', TG_ARGV[0], TG_TABLE_NAME); END";
 
@@ -50,7 +49,7 @@ record NotNullHandover(TargetDialect sql, Migration.Table table, HandoverPlan pl
                     "It takes NULL in your own table on the target, and is NOT NULL on the source")));
             return;
         }
-        String name = sql.quote(table.name());
+        String name = Quoting.table(table.name());
         List<String> triggers = Sql.list(
                 connection,
                 "SELECT tgname FROM pg_trigger WHERE tgrelid = to_regclass(?)",
@@ -64,7 +63,7 @@ record NotNullHandover(TargetDialect sql, Migration.Table table, HandoverPlan pl
             add(
                     clean.stream().map(this::nameOf).collect(Collectors.joining(", ")),
                     List.of(clean.stream()
-                            .map(column -> "ALTER " + sql.quote(column.name()) + " SET NOT NULL")
+                            .map(column -> "ALTER " + Quoting.name(column.name()) + " SET NOT NULL")
                             .collect(Collectors.joining(", ", "ALTER TABLE " + name + ' ', ""))));
         }
         for (ColumnSpec column : relaxed) {
@@ -106,8 +105,8 @@ record NotNullHandover(TargetDialect sql, Migration.Table table, HandoverPlan pl
 
     private List<ColumnSpec> withoutNulls(Connection connection, List<ColumnSpec> columns) throws SQLException {
         String query = columns.stream()
-                .map(column -> "count(" + sql.quote(column.name()) + ") = count(*)")
-                .collect(Collectors.joining(", ", "SELECT ", " FROM " + sql.quote(table.name())));
+                .map(column -> "count(" + Quoting.name(column.name()) + ") = count(*)")
+                .collect(Collectors.joining(", ", "SELECT ", " FROM " + Quoting.table(table.name())));
         return table.existing() == null
                 ? List.of()
                 : Sql.one(connection, query, row -> {
@@ -122,18 +121,18 @@ record NotNullHandover(TargetDialect sql, Migration.Table table, HandoverPlan pl
     }
 
     private void addTrigger(ColumnSpec column) {
-        String function = sql.quote(new TableId(
+        String function = Quoting.table(new TableId(
                 table.name().database(), "not_null_" + table.layout().tag()));
-        String quoted = sql.quote(column.name());
+        String quoted = Quoting.name(column.name());
         add(
                 nameOf(column),
                 List.of(
                         "CREATE OR REPLACE FUNCTION " + function + "() RETURNS trigger LANGUAGE plpgsql AS "
-                                + PostgresLayouts.literal(RAISE),
-                        "CREATE TRIGGER " + sql.quote(triggerOf(column)) + " AFTER INSERT OR UPDATE OF " + quoted
-                                + " ON " + sql.quote(table.name())
+                                + Quoting.plainLiteral(RAISE),
+                        "CREATE TRIGGER " + Quoting.name(triggerOf(column)) + " AFTER INSERT OR UPDATE OF " + quoted
+                                + " ON " + Quoting.table(table.name())
                                 + " FOR EACH ROW WHEN (NEW." + quoted + " IS NULL) EXECUTE FUNCTION " + function + '('
-                                + PostgresLayouts.literal(column.name()) + ')'));
+                                + Quoting.plainLiteral(column.name()) + ')'));
     }
 
     private void add(String name, List<String> statements) {
@@ -141,7 +140,7 @@ record NotNullHandover(TargetDialect sql, Migration.Table table, HandoverPlan pl
     }
 
     private static String triggerOf(ColumnSpec column) {
-        return PostgresNames.hashed("not_null_" + column.name(), PostgresNames.MOST_BYTES);
+        return PostgresNames.hashed("not_null_" + column.name());
     }
 
     private String nameOf(ColumnSpec column) {

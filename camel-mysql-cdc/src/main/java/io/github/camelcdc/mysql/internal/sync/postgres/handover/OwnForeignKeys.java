@@ -2,11 +2,11 @@ package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -41,10 +41,9 @@ final class OwnForeignKeys {
 
     private OwnForeignKeys() {}
 
-    static void plan(Connection connection, TargetDialect dialect, Migration migration, HandoverPlan plan)
-            throws SQLException {
+    static void plan(Connection connection, Migration migration, HandoverPlan plan) throws SQLException {
         Object[] tables = migration.tables().stream()
-                .map(table -> dialect.quote(table.name()))
+                .map(table -> Quoting.table(table.name()))
                 .toArray();
         Sql.list(connection, KEYS, row -> proofOf(row, migration), connection.createArrayOf("text", tables))
                 .forEach(plan::add);

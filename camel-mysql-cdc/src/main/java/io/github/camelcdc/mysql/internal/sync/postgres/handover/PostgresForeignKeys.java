@@ -41,7 +41,7 @@ final class PostgresForeignKeys implements TargetForeignKeys {
                 QUERY,
                 row -> note(tables.get(row.getInt(1) - 1), row),
                 connection.createArrayOf(
-                        "text", tables.stream().map(TableRules::quote).toArray()));
+                        "text", tables.stream().map(Quoting::table).toArray()));
     }
 
     @Override
@@ -65,8 +65,7 @@ final class PostgresForeignKeys implements TargetForeignKeys {
     @Override
     public List<HandoverPlan.Step> add(
             TableId child, String name, String definition, boolean toUniqueColumn, String shown) {
-        String add =
-                "ALTER TABLE " + TableRules.quote(child) + " ADD CONSTRAINT " + Quoting.name(name) + ' ' + definition;
+        String add = "ALTER TABLE " + Quoting.table(child) + " ADD CONSTRAINT " + Quoting.name(name) + ' ' + definition;
         List<HandoverPlan.Step> steps = new ArrayList<>(scansRowsOf(child) ? List.of() : validate(child, name, shown));
         steps.add(
                 0,
@@ -86,8 +85,7 @@ final class PostgresForeignKeys implements TargetForeignKeys {
                         "foreign key for old rows",
                         shown,
                         null,
-                        List.of("ALTER TABLE " + TableRules.quote(child) + " VALIDATE CONSTRAINT "
-                                + Quoting.name(name)))
+                        List.of("ALTER TABLE " + Quoting.table(child) + " VALIDATE CONSTRAINT " + Quoting.name(name)))
                 .on(child));
     }
 

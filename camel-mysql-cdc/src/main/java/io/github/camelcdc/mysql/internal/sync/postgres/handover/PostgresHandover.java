@@ -1,13 +1,11 @@
 package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 
 import io.github.camelcdc.mysql.internal.schema.Index;
-import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresDdl;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresNames;
 import io.github.camelcdc.mysql.internal.sync.product.Counter;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.sync.product.TargetForeignKeys;
 import io.github.camelcdc.mysql.internal.sync.product.TargetWatch;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -17,22 +15,22 @@ import java.util.List;
 import java.util.Set;
 
 /** The cut-over on PostgreSQL. */
-public record PostgresHandover(TargetDialect dialect) implements HandoverDialect {
+public final class PostgresHandover implements HandoverDialect {
 
     @Override
     public void plan(Connection connection, Migration migration, HandoverPlan plan) throws SQLException {
         PostgresRules.plan(connection, migration, plan);
-        PostgresNames.plan(dialect, migration, plan);
+        PostgresNames.plan(migration, plan);
         for (Migration.Table table : migration.tables()) {
-            new NotNullHandover(dialect, table, plan).planAll(connection, migration.mayTry() && !plan.isAhead());
+            new NotNullHandover(table, plan).planAll(connection, migration.mayTry() && !plan.isAhead());
         }
         PostgresObjects.plan(connection, migration, plan);
-        OwnForeignKeys.plan(connection, dialect, migration, plan);
+        OwnForeignKeys.plan(connection, migration, plan);
     }
 
     @Override
     public Counter.Raise raise(Connection connection, List<Counter> counters) throws SQLException {
-        return new Sequences(dialect).raise(connection, counters);
+        return Sequences.raise(connection, counters);
     }
 
     @Override
@@ -59,7 +57,7 @@ public record PostgresHandover(TargetDialect dialect) implements HandoverDialect
 
     @Override
     public List<Index> planIndexes(Migration.Table table, HandoverPlan plan) {
-        return new IndexHandover(new PostgresDdl(dialect), table, plan).planAll();
+        return new IndexHandover(table, plan).planAll();
     }
 
     @Override

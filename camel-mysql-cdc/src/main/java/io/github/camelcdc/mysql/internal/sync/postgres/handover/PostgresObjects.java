@@ -1,11 +1,10 @@
 package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.camelcdc.mysql.internal.schema.StoredObject;
 import io.github.camelcdc.mysql.internal.schema.StoredObject.Kind;
 import io.github.camelcdc.mysql.internal.schema.StoredObjects;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresNames;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
@@ -33,8 +32,6 @@ final class PostgresObjects {
             UNION ALL SELECT 'TRIGGER', n.nspname, t.tgname, c.relname
             FROM pg_trigger t JOIN pg_class c ON c.oid = t.tgrelid JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE NOT t.tgisinternal AND t.tgenabled IN ('O', 'A')""";
-
-    private static final int MOST_NAME_BYTES = 63;
 
     private PostgresObjects() {}
 
@@ -102,10 +99,6 @@ final class PostgresObjects {
 
     /** PostgreSQL cuts a long name, and puts one that was written without quotes in lower case. */
     private static List<String> key(Kind kind, String schema, String name, String table) {
-        String cut = name;
-        while (cut.getBytes(UTF_8).length > MOST_NAME_BYTES) {
-            cut = cut.substring(0, cut.length() - 1);
-        }
-        return List.of(kind.name(), schema, cut.toLowerCase(Locale.ROOT), table);
+        return List.of(kind.name(), schema, PostgresNames.cut(name).toLowerCase(Locale.ROOT), table);
     }
 }

@@ -91,8 +91,7 @@ final class Proofs implements AutoCloseable {
             return "22P02".equals(e.getSQLState()) && original.startsWith("json_valid(") ? null : failure;
         }
         for (List<String> row : refused) {
-            String query = "SELECT 1 FROM " + Names.quote(table.id().database()) + '.'
-                    + Names.quote(table.id().table()) + " WHERE NOT (" + original + ')'
+            String query = "SELECT 1 FROM " + table.id().quoted() + " WHERE NOT (" + original + ')'
                     + key.stream()
                             .map(column -> " AND " + Names.quote(column.source().name()) + " = ?")
                             .collect(Collectors.joining())
@@ -131,7 +130,7 @@ final class Proofs implements AutoCloseable {
     }
 
     private static String sample(Migration.Table table) {
-        return "(SELECT * FROM " + TableRules.quote(table.name()) + " LIMIT " + ROWS + ") AS sample";
+        return "(SELECT * FROM " + Quoting.table(table.name()) + " LIMIT " + ROWS + ") AS sample";
     }
 
     /** The server's message may quote a row's value, so only its code is shown. */

@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
-import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresLayouts;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresNames;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.SourceBehavior;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.StoredValues;
@@ -140,12 +140,12 @@ final class RowTrigger {
     List<String> statements(Map<String, String> present) {
         String body = body();
         String function = function(table, "rules");
-        String on = " ON " + TableRules.quote(table);
+        String on = " ON " + Quoting.table(table);
         Map<String, String> triggers = new TreeMap<>();
         int place = 0;
         for (ColumnSpec column : onUpdate.keySet()) {
             triggers.put(
-                    PostgresLayouts.shortened(NAME_PREFIX + "keep_" + column.name()),
+                    PostgresNames.hashed(NAME_PREFIX + "keep_" + column.name()),
                     "UPDATE OF %s%s FOR EACH ROW WHEN (NEW.%1$s IS NOT DISTINCT FROM OLD.%1$s) EXECUTE FUNCTION %s(%d)"
                             .formatted(Quoting.name(column.name()), on, function, place++));
         }
@@ -170,8 +170,7 @@ final class RowTrigger {
 
     /** The quoted name of one of a table's trigger functions. */
     static String function(TableId table, String purpose) {
-        return TableRules.quote(
-                new TableId(table.database(), PostgresLayouts.shortened(table.table() + "_mysql_" + purpose)));
+        return Quoting.table(new TableId(table.database(), PostgresNames.hashed(table.table() + "_mysql_" + purpose)));
     }
 
     static String quoteBody(String body) {

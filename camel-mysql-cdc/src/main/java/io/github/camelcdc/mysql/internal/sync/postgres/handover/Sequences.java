@@ -4,7 +4,6 @@ import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.Counter;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
-import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -18,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds and raises the sequences from which columns take their ids. */
-public record Sequences(TargetDialect dialect) {
+public final class Sequences {
     private static final BigInteger LARGEST = BigInteger.valueOf(Long.MAX_VALUE);
     private static final int TABLES_PER_QUERY = 100;
 
@@ -38,8 +37,10 @@ public record Sequences(TargetDialect dialect) {
 
     private record Found(int place, BigInteger pastRows, BigInteger present) {}
 
+    private Sequences() {}
+
     /** For each counter, the quoted name of its column's sequence, or an empty text if there is none. */
-    public List<String> namesOf(Connection connection, List<Counter> counters) throws SQLException {
+    public static List<String> namesOf(Connection connection, List<Counter> counters) throws SQLException {
         return Sql.list(
                 connection,
                 NAMES,
@@ -47,7 +48,7 @@ public record Sequences(TargetDialect dialect) {
                 connection.createArrayOf(
                         "text",
                         counters.stream()
-                                .map(each -> dialect.quote(each.table()))
+                                .map(each -> Quoting.table(each.table()))
                                 .toArray()),
                 connection.createArrayOf(
                         "text", counters.stream().map(Counter::column).toArray()),
@@ -56,7 +57,7 @@ public record Sequences(TargetDialect dialect) {
                         counters.stream().map(each -> each.table().database()).toArray()));
     }
 
-    Counter.Raise raise(Connection connection, List<Counter> counters) throws SQLException {
+    static Counter.Raise raise(Connection connection, List<Counter> counters) throws SQLException {
         List<String> names = namesOf(connection, counters);
         List<HandoverPlan.Step> steps = new ArrayList<>();
         Map<TableId, BigInteger> raised = new HashMap<>();
@@ -85,28 +86,27 @@ public record Sequences(TargetDialect dialect) {
         return new Counter.Raise(steps, raised);
     }
 
-    private String stateOf(int place, Counter counter, String sequence) {
-        return "SELECT " + place + ", COALESCE(MAX(" + dialect.quote(counter.column()) + "), 0)::numeric + 1, "
+    private static String stateOf(int place, Counter counter, String sequence) {
+        return "SELECT " + place + ", COALESCE(MAX(" + Quoting.name(counter.column()) + "), 0)::numeric + 1, "
                 + (sequence.isEmpty()
                         ? "1::numeric"
                         : "(SELECT last_value::numeric + is_called::int FROM " + sequence + ')')
-                + " FROM " + dialect.quote(counter.table());
+                + " FROM " + Quoting.table(counter.table());
     }
 
-    private List<String> raising(Counter counter, String known, BigInteger next) {
+    private static List<String> raising(Counter counter, String known, BigInteger next) {
         List<String> statements = new ArrayList<>();
-        String table = dialect.quote(counter.table());
+        String table = Quoting.table(counter.table());
         String sequence = !known.isEmpty()
                 ? known
-                : dialect.quote(new TableId(
+                : Quoting.table(new TableId(
                         counter.table().database(),
                         "seq_" + UUID.randomUUID().toString().replace("-", "")));
         String id = Quoting.literal(sequence) + "::regclass";
         if (known.isEmpty()) {
-            statements.add(
-                    "CREATE SEQUENCE " + sequence + " OWNED BY " + table + '.' + dialect.quote(counter.column()));
-            statements.add("ALTER TABLE " + table + " ALTER " + dialect.quote(counter.column())
-                    + " SET DEFAULT nextval(" + id + ')');
+            statements.add("CREATE SEQUENCE " + sequence + " OWNED BY " + table + '.' + Quoting.name(counter.column()));
+            statements.add("ALTER TABLE " + table + " ALTER " + Quoting.name(counter.column()) + " SET DEFAULT nextval("
+                    + id + ')');
         }
         // setval takes the last id given, so a counter that the source has used up stays used up.
         statements.add("SELECT setval(seqrelid, LEAST("

@@ -5,7 +5,6 @@ import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.SourceBehavior;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -113,12 +112,8 @@ record SourceRules(
         Map<TableId, List<Check>> checks = new HashMap<>();
         Sql.execute(connection, "SET SESSION sql_quote_show_create = 1");
         for (Migration.Table table : migration.tables()) {
-            String definition = Sql.one(
-                    connection,
-                    "SHOW CREATE TABLE "
-                            + Names.quote(table.id().database()) + '.'
-                            + Names.quote(table.id().table()),
-                    row -> row.getString(2));
+            String definition =
+                    Sql.one(connection, "SHOW CREATE TABLE " + table.id().quoted(), row -> row.getString(2));
             checks.put(
                     table.id(),
                     CHECK_LINE

@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.sync.layout.OldRows;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.MappedTypes;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresLayouts;
+import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresNames;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.StoredValues;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.TextCollation;
@@ -19,7 +20,6 @@ import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -71,10 +71,6 @@ final class TableRules {
         this.trigger = new RowTrigger(table.name(), source.behavior());
     }
 
-    static String quote(TableId table) {
-        return Quoting.name(table.database()) + '.' + Quoting.name(table.table());
-    }
-
     /** Whether the column's default is a date that does not exist, which the options turn into NULL. Then it must take NULL. */
     static boolean hasNullForDefault(TableModel model, String name) {
         Column column = model.stored(name);
@@ -112,7 +108,7 @@ final class TableRules {
     private void planColumn(ColumnSpec column) throws SQLException {
         Column stored = column.source();
         String limit = limitOf(column);
-        String limitName = PostgresLayouts.shortened(column.name() + "_fits_type");
+        String limitName = PostgresNames.hashed(column.name() + "_fits_type");
         if (limit != null && !existing.hasCheck(limitName)) {
             limits.add(addCheck(limitName, limit));
         }
@@ -245,7 +241,7 @@ final class TableRules {
         } else if (stored.type() == ColumnType.ENUM) {
             return column.oldRows() == null
                     ? null
-                    : PostgresLayouts.literal(stored.members().get(0));
+                    : Quoting.plainLiteral(stored.members().get(0));
         }
         return source.strict() || "NULL".equals(column.oldRows()) ? null : column.oldRows();
     }
@@ -312,9 +308,9 @@ final class TableRules {
         Set<String> taken = new HashSet<>();
         table.model().source().foreignKeys().forEach(key -> taken.add(key.name()));
         for (SourceRules.Check check : source.checks().getOrDefault(table.id(), List.of())) {
-            String name = PostgresLayouts.shortened(check.name());
+            String name = PostgresNames.hashed(check.name());
             while (!taken.add(name) || existing.hasOtherConstraint(name)) {
-                name = PostgresLayouts.shortened(name + "_check");
+                name = PostgresNames.hashed(name + "_check");
             }
             String obstacle =
                     existing.hasCheck(name) ? null : table.ours() ? planCheck(check, name) : "The table is your own";
@@ -376,8 +372,8 @@ final class TableRules {
             String comment = comments.get(sourceName);
             if (comment != null && !existing.hasComment(name)) {
                 String object = name.isEmpty()
-                        ? "TABLE " + quote(table.name())
-                        : "COLUMN " + quote(table.name()) + '.' + Quoting.name(name);
+                        ? "TABLE " + Quoting.table(table.name())
+                        : "COLUMN " + Quoting.table(table.name()) + '.' + Quoting.name(name);
                 statements.add("COMMENT ON " + object + " IS " + Quoting.literal(comment.replace("\0", "")));
             }
         };
@@ -435,7 +431,7 @@ final class TableRules {
                     kind,
                     name,
                     ifRefused,
-                    List.of("ALTER TABLE " + quote(table.name()) + "\n  " + String.join(",\n  ", clauses))));
+                    List.of("ALTER TABLE " + Quoting.table(table.name()) + "\n  " + String.join(",\n  ", clauses))));
         }
     }
 

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.TargetWatch;
 import io.github.camelcdc.mysql.internal.table.Names;
@@ -66,7 +67,7 @@ public final class TriggerWatch implements TargetWatch {
     TriggerWatch(Connection connection, Context context) throws SQLException {
         this.name = nameOf(context.capture());
         String schema = context.checkpointTable().database();
-        this.function = TableRules.quote(new TableId(schema, name)) + "()";
+        this.function = Quoting.table(new TableId(schema, name)) + "()";
         this.possible = connection.isWrapperFor(PGConnection.class)
                 && Sql.one(connection, "SELECT has_schema_privilege(?, 'CREATE')", row -> row.getBoolean(1), schema);
         if (possible) {
@@ -188,7 +189,7 @@ public final class TriggerWatch implements TargetWatch {
                         row.getBoolean(5),
                         row.getString(6)),
                 connection.createArrayOf(
-                        "text", tables.stream().map(TableRules::quote).toArray()),
+                        "text", tables.stream().map(Quoting::table).toArray()),
                 name);
         connection.rollback();
         return relations;

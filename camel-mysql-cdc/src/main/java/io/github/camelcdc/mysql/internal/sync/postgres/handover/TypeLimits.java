@@ -3,7 +3,6 @@ package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TypeCapacity;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
@@ -22,7 +21,7 @@ final class TypeLimits {
     static @Nullable String of(ColumnSpec column) {
         Column source = column.source();
         String name = Quoting.name(column.name());
-        ColumnDetails details = source.details();
+
         return !StoredValues.hasUsualType(column)
                 ? ofChosenType(column, name)
                 : switch (source.type()) {
@@ -33,7 +32,7 @@ final class TypeLimits {
                                 ? null
                                 : name + " BETWEEN " + range.least() + " AND " + range.most();
                     }
-                    case DECIMAL, FLOAT, DOUBLE -> details != null && details.nonNegative() ? name + " >= 0" : null;
+                    case DECIMAL, FLOAT, DOUBLE -> source.nonNegative() ? name + " >= 0" : null;
                     case YEAR -> name + " = 0 OR " + name + " BETWEEN 1901 AND 2155";
                     case TIME -> name + " > INTERVAL '-839 hours' AND " + name + " < INTERVAL '839 hours'";
                     case BIT -> source.length() == 1 ? null : bits(name, source.length());

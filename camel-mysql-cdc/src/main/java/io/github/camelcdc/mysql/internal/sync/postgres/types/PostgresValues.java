@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres.types;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.JsonEscapes;
 import io.github.camelcdc.mysql.internal.sync.product.Numbers;
@@ -60,7 +61,7 @@ public final class PostgresValues {
             return null;
         }
         ColumnType type = column.type();
-        if (type == ColumnType.DATE || type == ColumnType.DATETIME || type == ColumnType.TIMESTAMP) {
+        if (TableModel.DATES.contains(type)) {
             return TemporalText.parse(text, type) instanceof String
                     ? new TargetDialect.Unfit("the date " + text + ", which does not exist", true, null, "-infinity")
                     : null;
