@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -35,19 +35,17 @@ import org.junit.jupiter.api.Test;
 /** An upgrade from MySQL 5.7 to 8.4. */
 @Tag("matrix")
 class MySqlUpgradeTest extends VerifyTestBase {
+
+    @AutoClose
     private static TestServer old;
+
+    @AutoClose
     private static TestTarget upgraded;
 
     @BeforeAll
     static void startServers() {
         old = TestServer.startOfKind("5.7", "--log-bin-trust-function-creators");
         upgraded = TestTarget.of("8.4");
-    }
-
-    @AfterAll
-    static void stopServers() throws Exception {
-        old.close();
-        upgraded.close();
     }
 
     @BeforeEach

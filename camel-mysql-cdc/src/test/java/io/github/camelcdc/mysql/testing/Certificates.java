@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -38,6 +39,17 @@ public final class Certificates {
                 directory.resolve(name + ".pem"),
                 "CERTIFICATE",
                 store.getCertificate("key").getEncoded());
+    }
+
+    /** Writes an RSA public key that belongs to no server. */
+    public static Path unrelatedPublicKey(Path directory) throws Exception {
+        return pem(
+                directory.resolve("wrong.pem"),
+                "PUBLIC KEY",
+                KeyPairGenerator.getInstance("RSA")
+                        .generateKeyPair()
+                        .getPublic()
+                        .getEncoded());
     }
 
     public static Path pem(Path file, String label, byte[] content) throws IOException {

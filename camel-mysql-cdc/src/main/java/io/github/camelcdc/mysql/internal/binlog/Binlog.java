@@ -7,10 +7,8 @@ import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
 import io.github.camelcdc.mysql.internal.binlog.position.GtidTrail;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
-import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpFaults;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
-import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Server;
@@ -127,7 +125,7 @@ public final class Binlog implements AutoCloseable {
             // up the offset that belongs to gtid_executed instead.
             return locator.locate(locator.executed(), 0);
         }
-        long created = createdAt(end.file());
+        long created = BinlogFiles.createdAt(end.file(), dumps);
         GtidTrail gtids = server.gtids() ? new GtidTrail(locator.mariaDbGtidsAt(end)) : null;
         return new Position(end, 0, server.identity(), created, gtids, GtidSet.EMPTY, Map.of());
     }
@@ -141,39 +139,7 @@ public final class Binlog implements AutoCloseable {
      * </ul>
      */
     public Position parse(String startPosition) {
-        String text = startPosition.strip();
-        BinlogFiles files = BinlogFiles.list(source);
-        StartInstant instant = StartInstant.parse(text);
-        if (instant != null) {
-            instant.requireWithin(createdAt(files.start().file()), clock(source), address());
-            return boundaryAt(instant, files);
-        }
-        if (Offset.isOffset(text)) {
-            Offset offset = Offset.parse(text);
-            if (offset.offset() > files.lengthOf(offset.file())) {
-                throw new CaptureException("startPosition " + offset + " is not in the binlog of " + address()
-                        + ", which runs from " + files);
-            }
-            return boundaryAt(offset);
-        }
-        GtidSet gtids;
-        try {
-            gtids = GtidSet.parse(text);
-        } catch (CaptureException e) {
-            throw new CaptureException(
-                    "startPosition must be file:offset, such as binlog.000012:157, an instant, such as "
-                            + StartInstant.EXAMPLE + ", or a GTID set. " + e.getMessage(),
-                    e);
-        }
-        if (!server.gtids()) {
-            throw new CaptureException("startPosition is a GTID set, but gtid_mode is not ON on " + address()
-                    + ". Give file:offset, or an instant such as " + StartInstant.EXAMPLE);
-        }
-        if (locator.relationTo(gtids) != GtidLocator.Relation.HAS_ALL) {
-            throw new CaptureException("startPosition '" + gtids + "' names transactions that " + address()
-                    + " does not have. If it is meant as a date, add a time and a zone, as in " + StartInstant.EXAMPLE);
-        }
-        return locator.locate(gtids, 0);
+        return new StartSearch(source, dumps).find(startPosition);
     }
 
     /**
@@ -190,7 +156,7 @@ public final class Binlog implements AutoCloseable {
         }
         Offset offset = stored.offset();
         if (offset.offset() <= files.lengthOf(offset.file())) {
-            PositionTracker.requireSameFile(stored, offset.file(), createdAt(offset.file()));
+            PositionTracker.requireSameFile(stored, offset.file(), BinlogFiles.createdAt(offset.file(), dumps));
             return stored;
         }
         GtidTrail gtids = stored.gtids();
@@ -273,89 +239,6 @@ public final class Binlog implements AutoCloseable {
             case UNRELATED ->
                 throw new CaptureException(finding + ", which is unrelated: it has none of " + gtids + advice);
         };
-    }
-
-    private long createdAt(String file) {
-        try (Dump dump = dumps.next()) {
-            dump.scan(new Offset(file, Dump.FIRST_OFFSET));
-            for (Event event = dump.next(); event != null; event = dump.next()) {
-                if (event.type() == Event.FORMAT_DESCRIPTION) {
-                    return event.seconds() * 1000;
-                }
-            }
-        }
-        throw Dump.ended();
-    }
-
-    /**
-     * Returns the last transaction boundary at or before an offset. The file is read from its start, because there is
-     * no other way to learn where its transactions begin and which GTIDs come before them.
-     */
-    private Position boundaryAt(Offset target) {
-        Offset first = new Offset(target.file(), Dump.FIRST_OFFSET);
-        PositionTracker tracker = trackerAt(first);
-        try (Dump dump = dumps.next();
-                Assembler assembler = new Assembler(table -> false)) {
-            dump.scan(first);
-            long reached = 0;
-            for (Event event = dump.next(); event != null; event = dump.next()) {
-                boolean inFile = event.file().equals(target.file());
-                if (reached > 0 && (!inFile || (event.end() > target.offset() && !event.isPreamble()))) {
-                    return tracker.position();
-                }
-                Group group = assembler.accept(event);
-                if (group instanceof Group.Work work) {
-                    work.spool().close();
-                }
-                if (group != null) {
-                    tracker.advance(group);
-                }
-                reached = inFile ? event.end() : 0;
-            }
-            if (reached == 0 || reached < target.offset()) {
-                throw Dump.ended();
-            }
-            return tracker.position();
-        }
-    }
-
-    /**
-     * Returns the position before the first transaction that was committed at or after an instant. A binary search by
-     * the files' creation times picks the file to start in, and reading stops at that transaction.
-     */
-    private Position boundaryAt(StartInstant instant, BinlogFiles files) {
-        Offset first = new Offset(instant.firstFileToRead(files.ends(), this::createdAt), Dump.FIRST_OFFSET);
-        PositionTracker tracker = trackerAt(first);
-        try (Dump dump = dumps.next();
-                Assembler assembler = new Assembler(table -> false)) {
-            dump.scan(first);
-            for (Event event = dump.next(); event != null; event = dump.next()) {
-                Group group = assembler.accept(event);
-                if (group instanceof Group.Work work) {
-                    work.spool().close();
-                    if (instant.isReachedBy(work.timestamp())) {
-                        return tracker.position();
-                    }
-                }
-                if (group != null) {
-                    tracker.advance(group);
-                }
-            }
-        }
-        // The scan ended without such a transaction. Either nothing has been committed since the instant, or the server
-        // broke off the scan before the last file.
-        if (tracker.position().offset().fileNumber() < files.end().fileNumber()) {
-            throw Dump.ended();
-        }
-        return tracker.position();
-    }
-
-    private PositionTracker trackerAt(Offset fileStart) {
-        // Start from gtid_purged, because the GTID list at the top of a binlog file leaves out the GTIDs that a
-        // restored backup declared as purged.
-        GtidTrail purged = server.gtids() && !server.dialect().mariaDb() ? new GtidTrail(locator.purged()) : null;
-        return new PositionTracker(
-                new Position(fileStart, 0, server.identity(), 0, purged, GtidSet.EMPTY, Map.of()), server);
     }
 
     private String address() {

@@ -3,6 +3,8 @@ package io.github.camelcdc.mysql.internal.binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpFaults;
+import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
+import io.github.camelcdc.mysql.internal.binlog.wire.Event;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import java.util.List;
@@ -18,6 +20,19 @@ record BinlogFiles(List<Offset> ends) {
         return new BinlogFiles(new DumpFaults(source)
                 .status(connection ->
                         Sql.list(connection, "SHOW BINARY LOGS", row -> new Offset(row.getString(1), row.getLong(2)))));
+    }
+
+    /** When a file was created, in epoch milliseconds. This opens a binlog connection to read its first event. */
+    static long createdAt(String file, DumpSlot dumps) {
+        try (Dump dump = dumps.next()) {
+            dump.scan(new Offset(file, Dump.FIRST_OFFSET));
+            for (Event event = dump.next(); event != null; event = dump.next()) {
+                if (event.type() == Event.FORMAT_DESCRIPTION) {
+                    return event.seconds() * 1000;
+                }
+            }
+        }
+        throw Dump.ended();
     }
 
     /** Where the oldest file starts. */

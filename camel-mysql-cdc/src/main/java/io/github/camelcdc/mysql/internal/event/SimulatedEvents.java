@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an event that a test has built into one that a capture could have made. Its values decide the column types. */
 public final class SimulatedEvents {
-    private static final TableView.Rules SHOW_ALL =
-            new TableView.Rules(column -> true, column -> null, InvalidDates.TEXT);
 
     private SimulatedEvents() {}
 
@@ -33,7 +31,7 @@ public final class SimulatedEvents {
             return Event.withoutRow(operation, origin, Event.UNNUMBERED, details);
         }
         TableDefinition definition = definitionOf(table, event);
-        TableView view = TableView.of(definition, SHOW_ALL);
+        TableView view = TableView.of(definition, TableView.Rules.showingAll(InvalidDates.TEXT));
         if (event.definition() != null) {
             view = new TableView(view.body(), view.key(), event.definition());
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableView(Projection body, Projection key, io.github.camelcdc.mysql.model.TableDefinition definition) {
     /**
-     * What the options say about a table's columns, by name. {@link HiddenColumns} has what follows from that.
+     * What the options say about a table's columns, by name. {@link HiddenColumns} adds the columns that are computed from hidden ones.
      *
      * @param keeps false for a column that is excluded, or that includeColumns does not list
      */
@@ -25,9 +25,9 @@ public record TableView(Projection body, Projection key, io.github.camelcdc.mysq
             Predicate<String> excludes,
             Function<String, @Nullable Mask> maskOf,
             InvalidDates invalidDates) {
-        /** Rules that name no column as excluded. */
-        public Rules(Predicate<String> keeps, Function<String, @Nullable Mask> maskOf, InvalidDates invalidDates) {
-            this(keeps, column -> false, maskOf, invalidDates);
+        /** Rules that leave out and mask nothing. */
+        public static Rules showingAll(InvalidDates invalidDates) {
+            return new Rules(column -> true, column -> false, column -> null, invalidDates);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.filter;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -10,7 +11,6 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * of that source, so each question is asked once. Thread-safe.
  */
 final class Conversions {
-    private static final Set<String> WITH_ALL_CHARACTERS = Set.of("utf8mb4", "utf16", "utf16le", "utf32");
 
     /** The values must not refer to their source, or the weak map could never drop an entry. */
     private static final Map<Source, Conversions> BY_SOURCE = Collections.synchronizedMap(new WeakHashMap<>());
@@ -42,7 +41,7 @@ final class Conversions {
     @Nullable
     String storedText(Source source, String charset, String text) {
         if (Charsets.isUnicode(charset)) {
-            int highest = WITH_ALL_CHARACTERS.contains(charset) ? Character.MAX_CODE_POINT : Character.MAX_VALUE;
+            int highest = Collations.holdsAllOfUnicode(charset) ? Character.MAX_CODE_POINT : Character.MAX_VALUE;
             return text.codePoints().allMatch(code -> code <= highest) ? text : null;
         }
         String stored = "CONVERT(t USING " + Names.quote(charset) + ')';

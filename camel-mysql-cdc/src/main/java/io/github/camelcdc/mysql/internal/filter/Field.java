@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
@@ -39,11 +38,10 @@ record Field(RowCodec codec, int slot) {
 
     /** Whether the type was declared with a number of digits, as FLOAT(7,2) and YEAR(2) are. */
     boolean hasFixedDigits() {
-        ColumnDetails details = column().details();
-        if (details == null) {
+        if (column().details() == null) {
             throw refuse("its full type is not known. Start the capture once without this filter");
         }
-        return details.precision() > 0;
+        return column().precision() > 0;
     }
 
     boolean isNull(@Nullable Object[] row) {

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.filter;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -170,7 +171,7 @@ final class Lexer {
         while (at < text.length()) {
             char next = text.charAt(at++);
             if (next == '\\' && quote != '`' && at < text.length()) {
-                value.append(unescape(text.charAt(at++)));
+                value.append(SqlText.unescape(text.charAt(at++)));
             } else if (next != quote) {
                 value.append(next);
             } else if (at < text.length() && text.charAt(at) == quote) {
@@ -180,19 +181,6 @@ final class Lexer {
             }
         }
         throw refuse("has a " + (quote == '`' ? "backtick" : "quote") + " that is never closed");
-    }
-
-    private static String unescape(char escaped) {
-        return switch (escaped) {
-            case '0' -> "\0";
-            case 'b' -> "\b";
-            case 'n' -> "\n";
-            case 'r' -> "\r";
-            case 't' -> "\t";
-            case 'Z' -> "\032";
-            case '%', '_' -> "\\" + escaped;
-            default -> String.valueOf(escaped);
-        };
     }
 
     /** If the pattern matches at the current position, moves past it and returns the match. Otherwise returns null. */

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.filter;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -88,11 +89,11 @@ record Literal(Kind kind, String value) implements Operand {
     public String text() {
         return switch (kind) {
             case NULL, BOOLEAN, EXACT, APPROXIMATE -> value;
-            case STRING -> quoted();
+            case STRING -> SqlText.literal(value);
             case HEX_STRING -> "x'" + value + '\'';
             case HEX -> "0x" + value;
             case BITS -> "b'" + value + '\'';
-            case DATE, TIME, TIMESTAMP -> kind.name() + ' ' + quoted();
+            case DATE, TIME, TIMESTAMP -> kind.name() + ' ' + SqlText.literal(value);
         };
     }
 
@@ -101,14 +102,5 @@ record Literal(Kind kind, String value) implements Operand {
         return kind == Kind.STRING && !PLAIN_STRING.matcher(value).matches()
                 ? "_utf8mb4 x'" + HexFormat.of().withUpperCase().formatHex(requireNonNull(bytes())) + '\''
                 : text();
-    }
-
-    private String quoted() {
-        String escaped = value.replace("\\", "\\\\")
-                .replace("'", "''")
-                .replace("\0", "\\0")
-                .replace("\n", "\\n")
-                .replace("\r", "\\r");
-        return '\'' + escaped + '\'';
     }
 }

@@ -146,10 +146,9 @@ public final class RowFilters {
     }
 
     private static String advice(NamePattern pattern, Collection<TableId> captured) {
-        List<TableId> otherCase =
-                captured.stream().filter(table -> pattern.matches(table, true)).toList();
-        if (!otherCase.isEmpty()) {
-            return "Letter case matters on this server: did you mean " + Names.some(otherCase) + '?';
+        String otherCase = pattern.adviceOnCase(captured);
+        if (otherCase != null) {
+            return otherCase;
         }
         String near = Names.nearest(
                 pattern.plain(),

@@ -106,7 +106,7 @@ final class BinaryRows implements RawRows {
                 continue;
             }
             long length = widths[column];
-            if (length == FieldTypes.VARIABLE_WIDTH) {
+            if (length == WireType.VARIABLE_WIDTH) {
                 if (at < end && (data[at] & 0xff) < Replies.NULL_MARK) {
                     length = data[at++] & 0xff;
                 } else {

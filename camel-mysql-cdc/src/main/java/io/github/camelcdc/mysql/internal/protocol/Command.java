@@ -78,7 +78,7 @@ final class Command {
         int types = reserve(typeWidth * values.size());
         for (int place = 0; place < values.size(); place++) {
             Object value = values.get(place);
-            int type = value == null ? FieldTypes.NULL : value(value);
+            int type = value == null ? WireType.NULL : value(value);
             packet[types + typeWidth * place] = (byte) type;
             packet[nulls + (place >> 3)] |= (byte) (value == null ? 1 << (place & 7) : 0);
         }
@@ -88,16 +88,16 @@ final class Command {
     private int value(Object value) {
         if (value instanceof Long number) {
             number(number, 8);
-            return FieldTypes.LONGLONG;
+            return WireType.LONGLONG;
         } else if (value instanceof Double number) {
             number(Double.doubleToRawLongBits(number), 8);
-            return FieldTypes.DOUBLE;
+            return WireType.DOUBLE;
         } else if (value instanceof byte[] bytes) {
             lengthAndBytes(bytes);
-            return FieldTypes.BLOB;
+            return WireType.BLOB;
         }
         lengthAndBytes((value instanceof BigDecimal number ? number.toPlainString() : (String) value).getBytes(UTF_8));
-        return value instanceof BigDecimal ? FieldTypes.DECIMAL : FieldTypes.VAR_STRING;
+        return value instanceof BigDecimal ? WireType.DECIMAL : WireType.VAR_STRING;
     }
 
     private void lengthAndBytes(byte[] bytes) {

@@ -91,7 +91,7 @@ final class Replies {
     }
 
     /**
-     * Reads the column definitions at the start of a result, and returns the {@linkplain FieldTypes#width width} of
+     * Reads the column definitions at the start of a result, and returns the {@linkplain WireType#width width} of
      * each column. They are read at every execution, because the server prepares a statement again after DDL and the
      * types may then differ.
      */
@@ -103,7 +103,7 @@ final class Replies {
             }
             int[] widths = new int[columnCount];
             for (int column = 0; column < columnCount; column++) {
-                widths[column] = FieldTypes.width(typeIn(next()));
+                widths[column] = WireType.width(typeIn(next()));
             }
             endDefinitions();
             return widths;

@@ -75,7 +75,7 @@ public final class TableAccess {
         boolean captured = options.tables().matches(definition.id());
         this.rules = captured
                 ? options.rulesFor(definition.id(), formerNames)
-                : new TableView.Rules(column -> true, column -> null, options.invalidDates());
+                : TableView.Rules.showingAll(options.invalidDates());
         this.view = TableView.of(definition, rules);
         this.source = source;
         this.codec = new RowCodec(definition, source.server().dialect(), charsets);

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a table's AUTO_INCREMENT counter, which is also past the ids of rows that were deleted or rolled back. */
+/** Reads a table's AUTO_INCREMENT counter, which can be higher than any id in the table, because deleted and rolled-back rows have used ids too. */
 public final class AutoIncrement {
     private static final int DATABASES_PER_QUERY = 100;
     private static final String COUNTERS =

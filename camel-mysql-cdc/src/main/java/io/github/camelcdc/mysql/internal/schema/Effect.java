@@ -25,7 +25,7 @@ public sealed interface Effect {
     record Rekeyed(TableId table) implements Effect {}
 
     /**
-     * The rows may differ from those in a sink, in a way that calls for a new copy but not for a stop. The new schema has
+     * The rows may differ from those in a sink. The table must be copied again, but the capture need not stop. The new schema has
      * the table's definition.
      */
     record RowsInDoubt(TableId table) implements Effect {}

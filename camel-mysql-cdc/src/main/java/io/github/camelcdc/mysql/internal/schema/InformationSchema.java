@@ -7,7 +7,6 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ER
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.schema.ddl.Expressions;
 import io.github.camelcdc.mysql.internal.schema.ddl.PartitionBound;
-import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -16,10 +15,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -33,8 +32,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads {@code information_schema}, which shows the present. SELECT is the only grant needed, and the number of
- * queries for definitions does not grow with the number of tables, apart from those that {@link TrueDefaults} needs.
+ * Reads the current tables and their definitions from {@code information_schema}. It needs only the SELECT privilege. The number of queries does not grow with the number of tables, apart from those of {@link TrueDefaults}.
  */
 public final class InformationSchema {
     private static final String HOLDS_ROWS = "TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
@@ -53,8 +51,6 @@ public final class InformationSchema {
     private record PartitionRow(String method, String expression, int place, PartitionBound bound) {}
 
     private record ColumnRow(int place, Column column) {}
-
-    private record PartRow(String index, int place, boolean unique, String kind, Index.FunctionalPart part) {}
 
     private InformationSchema() {}
 
@@ -112,48 +108,18 @@ public final class InformationSchema {
             Sql.execute(connection, "SET SESSION show_gipk_in_create_table_and_information_schema = ON");
         }
         Set<TableId> wanted = new LinkedHashSet<>(tables);
-        DefinitionDialect features = new DefinitionDialect(dialect);
+
         Map<TableId, List<TableRow>> tableRows = select(
                 connection,
                 "TABLE_TYPE, ENGINE, TABLE_COLLATION, CREATE_OPTIONS LIKE '%partitioned%' FROM information_schema.TABLES",
                 "TABLE_SCHEMA",
                 wanted,
                 row -> new TableRow(row.getString(3), row.getString(4), row.getString(5), row.getBoolean(6)));
-        Map<TableId, List<ColumnRow>> columnRows = select(
-                connection,
-                "ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLLATION_NAME, EXTRA,"
-                        + " GENERATION_EXPRESSION, COLUMN_DEFAULT, "
-                        + (features.hasSpatialReferenceSystems() ? "SRS_ID" : "NULL")
-                        + " FROM information_schema.COLUMNS",
-                "TABLE_SCHEMA",
-                wanted,
-                row -> columnOf(row, dialect));
-        Map<TableId, List<PartRow>> partRows = select(
-                connection,
-                "INDEX_NAME, SEQ_IN_INDEX, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, COLLATION, "
-                        + (features.hasFunctionalIndexes() ? "EXPRESSION" : "NULL")
-                        + " FROM information_schema.STATISTICS",
-                "TABLE_SCHEMA",
-                wanted,
-                row -> partOf(row, dialect));
+        Map<TableId, List<ColumnRow>> columnRows = columnRows(connection, dialect, wanted);
+        InformationSchemaIndexes indexes = new InformationSchemaIndexes(connection, dialect, wanted);
         InformationSchemaForeignKeys foreignKeys =
                 InformationSchemaForeignKeys.read(connection, dialect, tableRows.keySet());
-        Map<TableId, List<PartitionRow>> partitionRows = select(
-                connection,
-                "PARTITION_METHOD, PARTITION_EXPRESSION, PARTITION_ORDINAL_POSITION, PARTITION_NAME, PARTITION_DESCRIPTION"
-                        + " FROM information_schema.PARTITIONS",
-                "TABLE_SCHEMA",
-                tableRows.keySet().stream()
-                        .filter(table -> tableRows.getOrDefault(table, List.of()).stream()
-                                .anyMatch(TableRow::partitioned))
-                        .collect(Collectors.toSet()),
-                row -> new PartitionRow(
-                        Objects.requireNonNullElse(row.getString(3), ""),
-                        Objects.requireNonNullElse(row.getString(4), ""),
-                        row.getInt(5),
-                        new PartitionBound(
-                                Objects.requireNonNullElse(row.getString(6), ""),
-                                Objects.requireNonNullElse(row.getString(7), ""))));
+        Map<TableId, List<PartitionRow>> partitionRows = partitionRows(connection, tableRows);
 
         List<TableDefinition> definitions = new ArrayList<>();
         for (TableId table : wanted) {
@@ -176,12 +142,7 @@ public final class InformationSchema {
                                         .sorted(Comparator.comparingInt(ColumnRow::place))
                                         .map(ColumnRow::column)
                                         .toList(),
-                                indexes(partRows.getOrDefault(table, List.of()), dialect.hashesLongKeys(engine))
-                                        .stream()
-                                        .map(index -> mayBeImplicit(index, keys)
-                                                ? index.withOrigin(Index.Origin.UNKNOWN)
-                                                : index)
-                                        .toList(),
+                                indexes.of(table, engine, keys),
                                 Collations.canonical(row.collation()),
                                 engine,
                                 partitioning(partitionRows.getOrDefault(table, List.of())),
@@ -215,6 +176,25 @@ public final class InformationSchema {
         }
     }
 
+    private static Map<TableId, List<PartitionRow>> partitionRows(
+            Connection connection, Map<TableId, List<TableRow>> tables) throws SQLException {
+        Set<TableId> partitioned = new HashSet<>(tables.keySet());
+        partitioned.removeIf(
+                table -> tables.getOrDefault(table, List.of()).stream().noneMatch(TableRow::partitioned));
+        return select(
+                connection,
+                "PARTITION_METHOD, PARTITION_EXPRESSION, PARTITION_ORDINAL_POSITION, PARTITION_NAME, PARTITION_DESCRIPTION"
+                        + " FROM information_schema.PARTITIONS",
+                "TABLE_SCHEMA",
+                partitioned,
+                row -> new PartitionRow(
+                        text(row, 3), text(row, 4), row.getInt(5), new PartitionBound(text(row, 6), text(row, 7))));
+    }
+
+    private static String text(ResultSet row, int column) throws SQLException {
+        return Objects.requireNonNullElse(row.getString(column), "");
+    }
+
     private static Partitioning partitioning(List<PartitionRow> rows) {
         return rows.isEmpty()
                 ? Partitioning.NONE
@@ -228,9 +208,22 @@ public final class InformationSchema {
                                 .toList());
     }
 
+    private static Map<TableId, List<ColumnRow>> columnRows(Connection connection, Dialect dialect, Set<TableId> tables)
+            throws SQLException {
+        return select(
+                connection,
+                "ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLLATION_NAME, EXTRA,"
+                        + " GENERATION_EXPRESSION, COLUMN_DEFAULT, "
+                        + (new DefinitionDialect(dialect).hasSpatialReferenceSystems() ? "SRS_ID" : "NULL")
+                        + " FROM information_schema.COLUMNS",
+                "TABLE_SCHEMA",
+                tables,
+                row -> columnOf(row, dialect));
+    }
+
     private static ColumnRow columnOf(ResultSet row, Dialect dialect) throws SQLException {
         String printed = row.getString(5);
-        String extra = Objects.requireNonNullElse(row.getString(8), "");
+        String extra = text(row, 8);
         String expression = row.getString(9);
         String generation = expression == null || expression.isEmpty() ? null : expression;
         Long srid = row.getString(11) == null ? null : row.getLong(11);
@@ -246,62 +239,6 @@ public final class InformationSchema {
                 row.getInt(3),
                 InformationSchemaColumns.withExtras(
                         column, printed, extra, row.getString(10), generation, srid, dialect));
-    }
-
-    private static PartRow partOf(ResultSet row, Dialect dialect) throws SQLException {
-        String kind = row.getString(6);
-        String column = row.getString(7);
-        String text = column != null
-                ? column
-                : SqlText.fromInformationSchema(Objects.requireNonNullElse(row.getString(10), ""), dialect);
-        int prefix = kind.equals("SPATIAL") ? 0 : row.getInt(8);
-        return new PartRow(
-                row.getString(3),
-                row.getInt(4),
-                row.getInt(5) == 0,
-                kind,
-                new Index.FunctionalPart(text, column == null, prefix, "D".equals(row.getString(9))));
-    }
-
-    /** Whether the index is just what the server would have made for one of the foreign keys. */
-    private static boolean mayBeImplicit(Index index, List<ForeignKey> keys) {
-        return !index.unique()
-                && keys.stream()
-                        .anyMatch(key -> index.parts()
-                                .equals(key.columns().stream()
-                                        .map(column -> new Index.Part(column, 0, false))
-                                        .toList()));
-    }
-
-    private static List<Index> indexes(List<PartRow> rows, boolean hashesLongKeys) {
-        Map<String, List<PartRow>> byIndex = new TreeMap<>();
-        rows.stream()
-                .sorted(Comparator.comparingInt(PartRow::place))
-                .forEach(row -> byIndex.computeIfAbsent(row.index(), name -> new ArrayList<>())
-                        .add(row));
-        List<Index> indexes = new ArrayList<>();
-        byIndex.forEach((name, parts) -> {
-            PartRow first = parts.get(0);
-            boolean functional = parts.stream().anyMatch(row -> row.part().expression());
-            boolean unique = first.unique() && !functional;
-            List<Index.FunctionalPart> all = parts.stream().map(PartRow::part).toList();
-            indexes.add(new Index(
-                    name,
-                    unique,
-                    unique && hashesLongKeys && first.kind().equals("HASH"),
-                    functional
-                            ? List.of()
-                            : all.stream()
-                                    .map(part -> new Index.Part(part.text(), part.prefix(), part.descending()))
-                                    .toList(),
-                    Arrays.stream(Index.Kind.values())
-                            .filter(kind -> kind.name().equals(first.kind()))
-                            .findFirst()
-                            .orElse(Index.Kind.BTREE),
-                    Index.Origin.DECLARED,
-                    functional ? new Index.Functional(first.unique(), all) : null));
-        });
-        return List.copyOf(indexes);
     }
 
     /** The rows of an information_schema view about the wanted tables. The mapper's own columns start at the third. */

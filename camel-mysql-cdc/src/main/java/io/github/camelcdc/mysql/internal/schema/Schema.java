@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * from a schema.
  *
  * @param databaseCollations by database, the default of its new tables
- * @param temporaryTables those known to hide a tracked table. They save needless copies, and need not be stored
- * @param finishedSwaps the tables whose last online migration is known to have ended. They need not be stored either
+ * @param temporaryTables the temporary tables that are known to hide a tracked table. Knowing them avoids needless copies, but a checkpoint need not store them
+ * @param finishedSwaps the tables whose last online migration is known to have ended. A checkpoint need not store these either
  * @param triggeredCopies the tables that the triggers of pt-online-schema-change keep equal to their originals
  */
 public record Schema(

@@ -7,12 +7,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table at one position.
+ * A table's columns, indexes, foreign keys and partitions, as they are at one position in the binlog.
  *
  * @param columns in order, the invisible and generated ones included
  * @param collation the default of new text columns
  * @param engine in lower case
- * @param partitioning null in a definition that was stored without it, or derived from such a one
+ * @param partitioning null if the definition comes from a checkpoint that lacks it
  * @param relativeForeignKeys as {@link #foreignKeys}, but a parent in the table's own database has an empty database name, so that the tables of different tenants are equal in all but their ids
  * @param certain whether the foreign keys, the indexes and the columns' extras are known to be the server's. Otherwise they are missing or a best guess
  */
@@ -75,7 +75,7 @@ public record TableDefinition(
         return new TableDefinition(id, columns, indexes, collation, engine, partitioning, relative, certain);
     }
 
-    /** With another definition's foreign keys and, if that leaves the key as it is, with the indexes that serve them. */
+    /** This definition with the foreign keys of another. It also takes the other's indexes, which those foreign keys may need, unless that would change the table's key. */
     public TableDefinition withForeignKeysOf(TableDefinition other) {
         List<Index> serving = Objects.equals(key(), other.key()) ? other.indexes : indexes;
         return new TableDefinition(

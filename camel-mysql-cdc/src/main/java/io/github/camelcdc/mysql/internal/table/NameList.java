@@ -17,7 +17,7 @@ public final class NameList {
     /** Includes no-break spaces, and invisible characters such as a byte order mark. */
     static final String BLANK = "[\\s\\p{Z}\\p{Cf}]";
 
-    private static final Pattern QUOTED = Pattern.compile("`((?:[^`]++|``)*+)`");
+    private static final Pattern QUOTED = Pattern.compile("`(?:[^`]++|``)*+`");
     private static final Pattern EDGES = Pattern.compile("^" + BLANK + "+|" + BLANK + "+$");
     private static final Pattern REGEX = Pattern.compile("[\\\\^|?+()\\[\\]{}]");
     private static final Pattern STRAY = Pattern.compile("[;'\"\\p{Pi}\\p{Pf}]|" + BLANK);
@@ -87,8 +87,7 @@ public final class NameList {
         }
         return new Part(split(name, "*").stream()
                 .map(piece -> QUOTED.matcher(piece)
-                        .replaceAll(quoted ->
-                                Matcher.quoteReplacement(quoted.group(1).replace("``", "`"))))
+                        .replaceAll(quoted -> Matcher.quoteReplacement(Names.unquote(quoted.group()))))
                 .toList());
     }
 
@@ -99,7 +98,7 @@ public final class NameList {
         int from = 0;
         for (int i = 0; i <= text.length(); i++) {
             if (i == text.length() || (!quoted && separators.indexOf(text.charAt(i)) >= 0)) {
-                pieces.add(EDGES.matcher(text.substring(from, i)).replaceAll(""));
+                pieces.add(trim(text.substring(from, i)));
                 from = i + 1;
             } else if (text.charAt(i) == '`') {
                 quoted = !quoted;
@@ -108,7 +107,15 @@ public final class NameList {
         return pieces;
     }
 
+    static String trim(String text) {
+        return EDGES.matcher(text).replaceAll("");
+    }
+
     private CaptureException malformed(String entry, String fault) {
+        return malformed(option, entry, fault);
+    }
+
+    static CaptureException malformed(String option, String entry, String fault) {
         return new CaptureException("The entry '" + entry + "' in " + option + ' ' + fault);
     }
 }

@@ -1,7 +1,9 @@
 package io.github.camelcdc.mysql.internal.table;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a list of tables or columns: names joined by dots, in which {@code *} stands for any text.
@@ -68,6 +70,18 @@ public record NamePattern(String text, List<Part> parts) {
 
     public boolean matches(TableId table, boolean ignoreCase) {
         return table().matches(table.table(), ignoreCase) && database().matches(table.database(), ignoreCase);
+    }
+
+    /** If the entry would match some of the tables in another letter case, a sentence that says so; else null. */
+    public @Nullable String adviceOnCase(Collection<TableId> tables) {
+        List<TableId> found =
+                tables.stream().filter(table -> matches(table, true)).toList();
+        return found.isEmpty() ? null : "Letter case matters on this server: did you mean " + Names.some(found) + '?';
+    }
+
+    /** The database and the table, with any wildcard left in as {@code *}. */
+    TableId asTable() {
+        return new TableId(database().toString(), table().toString());
     }
 
     /** Returns the entry without backticks and surrounding spaces. */

@@ -12,8 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options {@code tables}, {@code excludeTables} and {@code targetNames} of a capture that goes back. Each wildcard
- * is turned round, so that a table which is created on the new server has a name on the old one too.
+ * The options {@code tables}, {@code excludeTables} and {@code targetNames} of the capture that runs from the new server back to the old one after a cut-over. Entries with wildcards are reversed too, so that a table which is created on the new server has a name on the old one too.
  *
  * @param targetNames to be read by {@link TargetNames#parseReverse}
  */
@@ -22,7 +21,7 @@ public record ReverseNames(String tables, String excludeTables, String targetNam
     private static final String ANY = "\0";
 
     /**
-     * Turns the options of a capture round.
+     * Reverses the options of the capture that filled the new server.
      *
      * @param forward gives the new server's name for a name on the old one
      * @param moved the old server's names for the tables that were captured
@@ -63,7 +62,7 @@ public record ReverseNames(String tables, String excludeTables, String targetNam
                     return images.stream().noneMatch(name -> matches(pattern, name));
                 })
                 .collect(Collectors.toCollection(ArrayList::new));
-        // A table that the new server has from elsewhere stays there.
+        // Exclude the new server's tables that match a wildcard but did not come from the old server.
         TableFilter wide = TableFilter.parse(listOf(included), listOf(excluded));
         Set<TableId> known = Set.copyOf(images);
         present.apply(wide).stream()

@@ -46,8 +46,8 @@ public final class TableFilter {
             Set<TableId> literals = new HashSet<>();
             List<NamePattern> wildcards = new ArrayList<>();
             for (NamePattern pattern : all) {
-                if (pattern.database().isLiteral() && pattern.table().isLiteral()) {
-                    literals.add(fold(literal(pattern), ignoreCase));
+                if (!pattern.hasWildcard()) {
+                    literals.add(fold(pattern.asTable(), ignoreCase));
                 } else {
                     wildcards.add(pattern);
                 }
@@ -71,7 +71,7 @@ public final class TableFilter {
             Set<TableId> names =
                     tables.stream().map(table -> fold(table, ignoreCase)).collect(Collectors.toSet());
             return all.stream()
-                    .filter(pattern -> !names.contains(fold(literal(pattern), ignoreCase)))
+                    .filter(pattern -> !names.contains(fold(pattern.asTable(), ignoreCase)))
                     .filter(pattern -> tables.stream().noneMatch(table -> covers(pattern, table, ignoreCase)))
                     .toList();
         }
@@ -144,7 +144,7 @@ public final class TableFilter {
     public List<TableId> entriesWithNamedDatabase() {
         return included.all().stream()
                 .filter(pattern -> pattern.database().isLiteral())
-                .map(TableFilter::literal)
+                .map(NamePattern::asTable)
                 .toList();
     }
 
@@ -175,13 +175,13 @@ public final class TableFilter {
         List<String> faults = new ArrayList<>();
         for (NamePattern pattern : included.matchingNoneOf(visibleTables)) {
             faults.add("The entry '" + pattern.text() + "' in tables matches no table on " + address + ". "
-                    + advice(pattern, host));
+                    + MissingTables.advice(pattern, host));
         }
         for (NamePattern pattern : excluded.matchingNoneOf(visibleTables)) {
             List<TableId> captured =
                     visibleTables.stream().filter(this::matches).toList();
             String fault = "The entry '" + pattern.text() + "' in excludeTables matches no table on " + address;
-            String otherCase = inOtherCase(pattern, captured);
+            String otherCase = pattern.adviceOnCase(captured);
             if (otherCase != null) {
                 faults.add(fault + ". " + otherCase);
                 continue;
@@ -207,48 +207,6 @@ public final class TableFilter {
         }
     }
 
-    /**
-     * Suggests why an entry matches no table. It searches the whole server, since the intended table may be in a
-     * database that no entry matches.
-     */
-    private static String advice(NamePattern pattern, Host host) {
-        List<TableId> tables = host.tables().stream()
-                .filter(table -> !isSystem(table.database()))
-                .toList();
-        if (pattern.database().isLiteral() && isSystem(pattern.database().toString())) {
-            return "The server's own schemas cannot be captured";
-        }
-        String otherCase = inOtherCase(pattern, tables);
-        if (otherCase != null) {
-            return otherCase;
-        }
-        if (host.views().stream().anyMatch(view -> !isSystem(view.database()) && pattern.matches(view, true))) {
-            return "It matches a view, which has no changes of its own; name the tables behind it";
-        }
-        String near = Names.nearest(
-                pattern.plain(),
-                tables.stream()
-                        .map(table -> table.database()
-                                + '.'
-                                + (pattern.table().isLiteral() ? table.table() : pattern.table()))
-                        .filter(name -> !name.equals(pattern.plain()))
-                        .toList());
-        String on = !pattern.database().isLiteral()
-                ? "*.*"
-                : pattern.table().isLiteral()
-                        ? literal(pattern).quoted()
-                        : Names.quote(pattern.database().toString()) + ".*";
-        return (near == null ? "" : "Did you mean " + near + "? ")
-                + (pattern.text().contains("%") ? "The wildcard is *, not %. " : "")
-                + "If it does exist, the account cannot see it. Run: " + host.grantSelect(on);
-    }
-
-    private static @Nullable String inOtherCase(NamePattern pattern, List<TableId> tables) {
-        List<TableId> found =
-                tables.stream().filter(table -> pattern.matches(table, true)).toList();
-        return found.isEmpty() ? null : "Letter case matters on this server: did you mean " + Names.some(found) + '?';
-    }
-
     private static boolean covers(NamePattern pattern, TableId table, boolean ignoreCase) {
         return pattern.table().matches(table.table(), ignoreCase) && covers(pattern, table.database(), ignoreCase);
     }
@@ -258,12 +216,8 @@ public final class TableFilter {
                 && (pattern.database().isLiteral() || !isSystem(database));
     }
 
-    private static boolean isSystem(String database) {
+    static boolean isSystem(String database) {
         return SYSTEM_SCHEMAS.contains(database.toLowerCase(Locale.ROOT));
-    }
-
-    private static TableId literal(NamePattern pattern) {
-        return new TableId(pattern.database().toString(), pattern.table().toString());
     }
 
     private static TableId fold(TableId table, boolean ignoreCase) {

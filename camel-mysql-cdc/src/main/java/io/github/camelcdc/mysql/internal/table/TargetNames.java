@@ -30,7 +30,7 @@ public final class TargetNames {
         this.reverse = reverse;
     }
 
-    /** Parses the rules of the way back. There a lone wildcard stands for what its counterpart matched, so that a prefix can be taken off again. */
+    /** Parses the rules of the way back. In them, a name after AS that is just {@code *} stands for what the wildcard before AS matched, and not for the whole name. So {@code old_* AS *} removes a prefix. */
     public static TargetNames parseReverse(@Nullable String list) {
         return new TargetNames(parse(list).rules, true);
     }
@@ -132,6 +132,6 @@ public final class TargetNames {
     }
 
     private static CaptureException malformed(String entry, String fault) {
-        return new CaptureException("The entry '" + entry + "' in " + OPTION + ' ' + fault);
+        return NameList.malformed(OPTION, entry, fault);
     }
 }

@@ -13,8 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The option {@code targetTypes}, such as {@code TINYINT(1) AS boolean, shop.users.email AS citext}. It knows nothing
- * of the target's types, which stay text. Immutable.
+ * The option {@code targetTypes}, such as {@code TINYINT(1) AS boolean, shop.users.email AS citext}. The target's type names are kept as text, and are checked elsewhere. Immutable.
  */
 public final class TargetTypes {
     private static final String OPTION = "targetTypes";
@@ -39,7 +38,7 @@ public final class TargetTypes {
      *
      * @param column the columns that it is for, or null if it is for a type of the source
      * @param sourceType matches that type as information_schema prints it
-     * @param detail how closely it says which columns it means. The entry with the most goes first
+     * @param detail how specific the entry is. More specific entries are tried first
      * @param type the target's type, as it was typed
      */
     public record Rule(
@@ -65,7 +64,7 @@ public final class TargetTypes {
     public static TargetTypes parse(@Nullable String list) {
         return new TargetTypes(ENTRY.matcher(Objects.requireNonNullElse(list, ""))
                 .results()
-                .map(entry -> plain(entry.group()))
+                .map(entry -> NameList.trim(entry.group()))
                 .filter(entry -> !entry.isEmpty())
                 .map(TargetTypes::rule)
                 .sorted(Comparator.comparing(Rule::detail).reversed())
@@ -82,8 +81,8 @@ public final class TargetTypes {
         if (!sides.matches()) {
             throw malformed(entry, "needs AS between a type or column and the target's type, as in " + EXAMPLE);
         }
-        String from = plain(sides.group(1));
-        String type = plain(sides.group(2));
+        String from = NameList.trim(sides.group(1));
+        String type = NameList.trim(sides.group(2));
         if (from.contains(".") || from.contains("`")) {
             NamePattern column = NameList.columns(OPTION, from).get(0);
             return new Rule(entry, column, null, column.hasWildcard() ? 3 : 4, type);
@@ -109,11 +108,7 @@ public final class TargetTypes {
         return new Rule(entry, null, Pattern.compile("(?s)" + parts.group(1) + size + sign), detail, type);
     }
 
-    private static String plain(String text) {
-        return text.replaceAll('^' + BLANK + "+|" + BLANK + "+$", "");
-    }
-
     public static CaptureException malformed(String entry, String fault) {
-        return new CaptureException("The entry '" + entry + "' in " + OPTION + ' ' + fault);
+        return NameList.malformed(OPTION, entry, fault);
     }
 }

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
+import io.github.camelcdc.mysql.internal.protocol.WireType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.github.camelcdc.mysql.internal.protocol.WireType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.github.camelcdc.mysql.internal.protocol.WireType;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Base64;

@@ -6,6 +6,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_QUERY_TIMEOUT;
 import static io.github.camelcdc.mysql.internal.schema.StoredText.asListed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.schema.Collations;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.source.Dialect;
@@ -36,9 +37,6 @@ import org.slf4j.LoggerFactory;
 final class Labels {
     private static final Logger LOG = LoggerFactory.getLogger(Labels.class);
 
-    private static final Set<String> CHARSETS_BEYOND_BMP =
-            Set.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030", "binary");
-
     private static final Set<Integer> NOT_FOUND = Set.of(ER_BAD_FIELD_ERROR, ER_NO_SUCH_TABLE, ER_QUERY_TIMEOUT);
 
     private static final int AMBIGUOUS = -1;
@@ -68,7 +66,8 @@ final class Labels {
         this.charsets = charsets;
         List<String> listed = column.members();
         boolean fromDdl = listed.stream().anyMatch(label -> !asListed(label).equals(label));
-        if (!fromDdl && CHARSETS_BEYOND_BMP.contains(Codecs.charsetOf(column))) {
+        String charset = Codecs.charsetOf(column);
+        if (!fromDdl && (Collations.holdsAllOfUnicode(charset) || charset.equals(Collations.BINARY))) {
             for (int place = 0; place < listed.size(); place++) {
                 if (listed.get(place).contains("?")) {
                     uncertain.merge(listed.get(place), place, (first, second) -> AMBIGUOUS);

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.value;
 
+import io.github.camelcdc.mysql.internal.protocol.WireType;
 import java.util.List;
 
 /**

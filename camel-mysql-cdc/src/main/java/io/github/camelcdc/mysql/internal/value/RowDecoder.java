@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.value;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.protocol.WireType;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import java.util.BitSet;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.camelcdc.mysql.internal.protocol.WireType;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.value.Charsets;
@@ -20,11 +19,12 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,7 +32,10 @@ import org.junit.jupiter.api.Timeout;
 /** Seeded damage to the events of a real binlog file. */
 class DamagedEventTest {
     private static final List<byte[]> EVENTS = new ArrayList<>();
+
+    @AutoClose
     private static Source source;
+
     private static Charsets charsets;
 
     @BeforeAll
@@ -65,11 +68,6 @@ class DamagedEventTest {
             log.get(event);
             EVENTS.add(event);
         }
-    }
-
-    @AfterAll
-    static void disconnect() {
-        source.close();
     }
 
     @Test
@@ -113,7 +111,8 @@ class DamagedEventTest {
         for (int i = 0; i < Math.min(EVENTS.size(), index == 0 ? EVENTS.size() : index + 12); i++) {
             wire.packet(i == index ? replacement : EVENTS.get(i));
         }
-        PositionTracker tracker = new PositionTracker(Position.at(new Offset("binlog.000001", 4)), source.server());
+        PositionTracker tracker =
+                new PositionTracker(Position.fromFields(Map.of("offset", "binlog.000001:4")), source.server());
         for (Group group : wire.groups()) {
             tracker.advance(group);
             if (group instanceof Group.Work work) {

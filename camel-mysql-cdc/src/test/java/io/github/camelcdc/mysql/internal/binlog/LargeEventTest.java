@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -118,7 +119,11 @@ class LargeEventTest {
                 }
                 System.out.println("looked ahead");
                 // A bare offset does not know where the XA transaction was prepared, so the stream has to search.
-                BinlogStream stream = reader.from(Position.at(start.offset())).stream();
+                BinlogStream stream =
+                        reader
+                                .from(Position.fromFields(
+                                        Map.of("offset", start.offset().toString())))
+                                .stream();
                 for (Transaction next = stream.poll(60_000); next != null; next = stream.poll(60_000)) {
                     for (Entry entry = next.next(); entry != null; entry = next.next()) {
                         Reader.describe(List.of(entry)).forEach(System.out::println);

@@ -9,7 +9,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("every-server")
 class ResetTest {
     private static final int ROWS_BEFORE = 3;
+
+    @AutoClose
     private static TestServer withGtids;
+
+    @AutoClose
     private static TestServer withoutGtids;
 
     @BeforeAll
@@ -32,12 +36,6 @@ class ResetTest {
         for (TestServer server : new TestServer[] {withGtids, withoutGtids}) {
             server.execute("CREATE DATABASE d", "CREATE TABLE d.t (id INT)");
         }
-    }
-
-    @AfterAll
-    static void stopServers() {
-        withGtids.close();
-        withoutGtids.close();
     }
 
     /** With as many rows after as before, the new log ends at exactly the old offset. */

@@ -19,15 +19,18 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What happens to a server as a whole, on a server of this class's own. */
 class ServerChangeTest {
+
+    @AutoClose
     private static TestServer server;
+
     private final boolean mariaDb = server.flavour().equals("mariadb");
     private final String database = server.newDatabase();
     private final Reader reader = new Reader(server);
@@ -39,11 +42,6 @@ class ServerChangeTest {
                 ? shared.value("SELECT CONCAT(@@basedir, '/lib/plugin')")
                 : shared.value("SELECT @@plugin_dir");
         server = TestServer.startWithGtids("--max-allowed-packet=64M", "--plugin-dir=" + plugins);
-    }
-
-    @AfterAll
-    static void stopServer() {
-        server.close();
     }
 
     @BeforeEach

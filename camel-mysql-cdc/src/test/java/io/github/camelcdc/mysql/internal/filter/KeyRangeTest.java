@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -24,16 +24,13 @@ import org.junit.jupiter.api.TestFactory;
 
 @Tag("every-server")
 class KeyRangeTest {
+
+    @AutoClose
     private static Database database;
 
     @BeforeAll
     static void open() throws SQLException {
         database = new Database();
-    }
-
-    @AfterAll
-    static void close() throws SQLException {
-        database.close();
     }
 
     /** The ranges are found while two thirds of the rows are missing, so those stand for rows inserted later. */

@@ -15,7 +15,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -27,16 +27,13 @@ import org.junit.jupiter.api.TestFactory;
 class RowFilterTest {
     private static final int CONDITIONS = Integer.getInteger("conditions", 100);
     private static final long SEED = Long.getLong("seed", 1);
+
+    @AutoClose
     private static Database database;
 
     @BeforeAll
     static void open() throws SQLException {
         database = new Database();
-    }
-
-    @AfterAll
-    static void close() throws SQLException {
-        database.close();
     }
 
     @TestFactory

@@ -28,8 +28,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -50,17 +49,8 @@ class KeyOrderTest {
     private static final Pattern MAY_BE_REFUSED = Pattern.compile(
             "(big5|gb18030)_chinese_(nopad_)?ci|tis620_thai_(nopad_)?ci|cp1250_czech_cs|.*_uca1400_.*nopad_ai_cs");
 
-    private static Tables tables;
-
-    @BeforeAll
-    static void open() {
-        tables = new Tables();
-    }
-
-    @AfterAll
-    static void close() throws SQLException {
-        tables.close();
-    }
+    @AutoClose
+    private static Tables tables = new Tables();
 
     @TestFactory
     Stream<DynamicTest> everyTypeSortsAndPagesAsTheServerDoes() {

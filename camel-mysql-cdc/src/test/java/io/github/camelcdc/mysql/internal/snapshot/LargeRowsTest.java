@@ -16,8 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -29,17 +28,8 @@ class LargeRowsTest {
     private static final KeyRange ALL = new KeyRange(null, null, null);
     private static final long BUDGET = 500_000;
 
-    private static Tables tables;
-
-    @BeforeAll
-    static void open() {
-        tables = new Tables();
-    }
-
-    @AfterAll
-    static void close() throws SQLException {
-        tables.close();
-    }
+    @AutoClose
+    private static Tables tables = new Tables();
 
     @ParameterizedTest
     @CsvSource(

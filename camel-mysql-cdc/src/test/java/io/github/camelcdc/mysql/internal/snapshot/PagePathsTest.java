@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -41,18 +41,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PagePathsTest {
     private static final KeyRange ALL = new KeyRange(null, null, null);
 
+    @AutoClose
     private static Tables tables;
+
     private static TableId table;
 
     @BeforeAll
     static void open() throws SQLException {
         tables = new Tables();
         table = tables.filled("v VARCHAR(300), PRIMARY KEY (n)", "", "REPEAT('é', n % 300)", 2000);
-    }
-
-    @AfterAll
-    static void close() throws SQLException {
-        tables.close();
     }
 
     static Stream<SqlCase> cases() {

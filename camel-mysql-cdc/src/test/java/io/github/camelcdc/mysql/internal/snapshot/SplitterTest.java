@@ -15,8 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -24,17 +23,9 @@ import org.junit.jupiter.api.TestFactory;
 class SplitterTest {
     private static final KeyRange ALL = new KeyRange(null, null, null);
     private static final String STALE = "STATS_AUTO_RECALC = 0";
-    private static Tables tables;
 
-    @BeforeAll
-    static void open() {
-        tables = new Tables();
-    }
-
-    @AfterAll
-    static void close() throws SQLException {
-        tables.close();
-    }
+    @AutoClose
+    private static Tables tables = new Tables();
 
     @TestFactory
     Stream<DynamicTest> anyKeySplitsIntoEvenChunks() {

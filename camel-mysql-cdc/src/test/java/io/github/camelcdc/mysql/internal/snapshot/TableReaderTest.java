@@ -18,8 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,17 +29,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("every-server")
 class TableReaderTest {
     private static final KeyRange ALL = new KeyRange(null, null, null);
-    private static Tables tables;
 
-    @BeforeAll
-    static void open() {
-        tables = new Tables();
-    }
-
-    @AfterAll
-    static void close() throws SQLException {
-        tables.close();
-    }
+    @AutoClose
+    private static Tables tables = new Tables();
 
     @TestFactory
     Stream<DynamicTest> aLatePageReadsNoMoreThanAnEarlyOne() {

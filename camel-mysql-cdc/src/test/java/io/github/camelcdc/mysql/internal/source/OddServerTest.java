@@ -17,23 +17,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Servers whose global settings are unusual or unfit. */
 class OddServerTest {
+
+    @AutoClose
     private static TestServer server;
 
     @BeforeAll
     static void start() {
         server = TestServer.start("--binlog-ignore-db=scratch", "--log-slave-updates=0");
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
     }
 
     @Test

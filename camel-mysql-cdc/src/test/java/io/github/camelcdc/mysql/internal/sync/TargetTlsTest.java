@@ -12,7 +12,6 @@ import io.github.camelcdc.mysql.testing.Certificates;
 import io.github.camelcdc.mysql.testing.Postgres;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.nio.file.Path;
-import java.security.KeyPairGenerator;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -101,13 +100,7 @@ class TargetTlsTest {
         assumeTrue(server.flavour().matches("8.*|9"), "caching_sha2_password is MySQL 8's");
         String user = "pinned_" + server.newDatabase();
         server.execute("CREATE USER " + user + " IDENTIFIED BY 'secret'");
-        Path wrong = Certificates.pem(
-                directory.resolve("wrong.pem"),
-                "PUBLIC KEY",
-                KeyPairGenerator.getInstance("RSA")
-                        .generateKeyPair()
-                        .getPublic()
-                        .getEncoded());
+        Path wrong = Certificates.unrelatedPublicKey(directory);
         String url = "jdbc:mysql://127.0.0.1:" + server.port() + "/?sslMode=DISABLED&password=secret&user=" + user
                 + "&serverRSAPublicKeyFile=";
 

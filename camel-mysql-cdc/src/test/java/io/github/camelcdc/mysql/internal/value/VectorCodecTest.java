@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.internal.protocol.WireType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.junit.jupiter.params.ParameterizedTest;

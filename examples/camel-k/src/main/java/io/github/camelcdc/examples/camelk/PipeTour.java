@@ -1,14 +1,10 @@
 package io.github.camelcdc.examples.camelk;
 
-import io.github.camelcdc.examples.support.Application;
 import io.github.camelcdc.examples.support.Shop;
 import io.github.camelcdc.examples.support.ThrowawayServer;
 import io.github.camelcdc.examples.support.Tour;
-import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import org.apache.camel.ProducerTemplate;
 import org.apache.camel.main.Main;
 
 /** Runs pipe.yaml on camel-main, against a throwaway server. It stands in for the operator, which needs a cluster. */
@@ -32,16 +28,7 @@ public final class PipeTour {
             Main camel = pipe(server, tour.directory());
             AutoCloseable unused = tour.own(camel::stop);
             camel.start();
-            ProducerTemplate template = camel.getCamelTemplate();
-            Callable<Boolean> caughtUp =
-                    () -> template.requestBody("mysql-cdc:shop?action=status", null, CaptureStatus.class)
-                            .caughtUp();
-            Application.await("the copy", caughtUp);
-            for (String change : Shop.CHANGES) {
-                System.out.println("> " + change);
-                server.execute(change);
-                Application.await("the change", caughtUp);
-            }
+            Shop.showChanges(server, camel.getCamelTemplate());
         }
     }
 

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.camel.main.Main;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,6 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("matrix")
 class TargetPipeTest {
     private static final TestServer SOURCE = TestServer.shared();
+
+    @AutoClose
     private static TestTarget target;
 
     private final String database = SOURCE.newDatabase();
@@ -44,11 +46,6 @@ class TargetPipeTest {
                 "GRANT CREATE ON DATABASE postgres TO sync",
                 "GRANT CREATE ON SCHEMA public TO sync",
                 "SELECT pg_reload_conf()");
-    }
-
-    @AfterAll
-    static void stopTarget() throws IOException {
-        target.close();
     }
 
     @AfterEach

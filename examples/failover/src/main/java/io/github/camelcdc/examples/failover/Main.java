@@ -43,10 +43,7 @@ public final class Main {
 
             System.out.println("Killing the first JVM, and changing the shop while nobody captures it");
             first.kill();
-            for (String change : Shop.CHANGES) {
-                System.out.println("> " + change);
-                server.execute(change);
-            }
+            Shop.change(server);
             for (String expected :
                     List.of("following the binlog", "INSERT customers", "UPDATE products", "DELETE orders")) {
                 show("second", second, expected);

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -21,7 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 class FailoverTest {
     private static final String CHECKPOINT =
             "SELECT CONCAT_WS(' ', owner, revision, checkpoint) FROM cdc.mysql_cdc_checkpoint";
+
+    @AutoClose
     private static final Tour PARTS = new Tour();
+
     private static ThrowawayServer server;
 
     private int rows;
@@ -32,11 +35,6 @@ class FailoverTest {
     @BeforeAll
     static void startServer() throws Exception {
         server = PARTS.server();
-    }
-
-    @AfterAll
-    static void stopServer() {
-        PARTS.close();
     }
 
     @BeforeEach

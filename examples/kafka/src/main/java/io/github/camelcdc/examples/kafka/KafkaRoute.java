@@ -30,7 +30,8 @@ public final class KafkaRoute extends RouteBuilder {
                 .process(exchange -> address(exchange, topics, forConnect))
                 .choice()
                 .when(header(MySqlCdcConstants.OPERATION).in("TRUNCATE", "CASCADE", "DDL"))
-                // These concern the rows of every partition, so each gets them, in their place among its changes.
+                // These events concern rows in every partition, so each partition gets a copy, in order with its
+                // changes.
                 .loop(exchangeProperty(PARTITIONS))
                 .setHeader(KafkaConstants.PARTITION_KEY, exchangeProperty(Exchange.LOOP_INDEX))
                 .to("direct:send")

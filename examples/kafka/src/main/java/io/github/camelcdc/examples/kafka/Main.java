@@ -21,7 +21,7 @@ public final class Main {
 
     private static void tour() throws Exception {
         Tour.logOnlyWarnings();
-        // A new broker, and a client of a new topic, warn of much that is in order.
+        // A new broker and the clients of a new topic log many harmless warnings.
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "error");
         try (Tour tour = new Tour()) {
             System.out.println("Starting a throwaway server with a shop, and a Kafka broker");
@@ -32,10 +32,7 @@ public final class Main {
                     "tables=shop.*", "kafka.brokers=" + broker.address(), "checkpoint.directory=" + tour.directory());
             Application camel = tour.own(new Application(new KafkaRoute(), settings));
             camel.catchUp("kafka");
-            for (String change : Shop.CHANGES) {
-                System.out.println("> " + change);
-                server.execute(change);
-            }
+            Shop.change(server);
             camel.catchUp("kafka");
             for (String table : Shop.TABLES) {
                 List<ConsumerRecord<String, String>> records = broker.read("shop." + table);

@@ -7,43 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.camelcdc.examples.support.Application;
 import io.github.camelcdc.examples.support.ChildJvm;
-import io.github.camelcdc.examples.support.ThrowawayServer;
-import io.github.camelcdc.examples.support.Tour;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 @Tag("matrix")
-class KafkaTest {
-    private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Tour PARTS = new Tour();
-    private static ThrowawayServer server;
-    private static ThrowawayBroker broker;
-
-    @TempDir
-    Path directory;
-
-    @BeforeAll
-    static void startServerAndBroker() throws Exception {
-        server = PARTS.server();
-        broker = PARTS.own(new ThrowawayBroker(PARTS.directory()));
-        server.execute("CREATE DATABASE shop");
-    }
-
-    @AfterAll
-    static void stopThem() {
-        PARTS.close();
-    }
+class KafkaTest extends BrokerTestBase {
 
     @Test
     void historyOfARowWithABinaryKeyStaysInOnePartitionAcrossARestart() throws Exception {

@@ -4,44 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.camelcdc.examples.support.Application;
-import io.github.camelcdc.examples.support.ThrowawayServer;
-import io.github.camelcdc.examples.support.Tour;
-import java.nio.file.Path;
 import java.util.List;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A capture that goes straight to {@code kafka:}, with Camel's default serializers. */
 @Tag("matrix")
-class PlainKafkaEndpointTest {
-    private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Tour PARTS = new Tour();
-    private static ThrowawayServer server;
-    private static ThrowawayBroker broker;
-
-    @TempDir
-    Path directory;
-
-    @BeforeAll
-    static void startServerAndBroker() throws Exception {
-        server = PARTS.server();
-        broker = PARTS.own(new ThrowawayBroker(PARTS.directory()));
-    }
-
-    @AfterAll
-    static void stopThem() {
-        PARTS.close();
-    }
+class PlainKafkaEndpointTest extends BrokerTestBase {
 
     @BeforeEach
     void createTables() throws Exception {

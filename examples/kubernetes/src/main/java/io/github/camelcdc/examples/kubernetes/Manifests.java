@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The example's manifests. */
+/** Applies the example's manifests to an API server. */
 final class Manifests {
     static final String NAME = "shop-cdc";
 
@@ -21,7 +21,7 @@ final class Manifests {
 
     private Manifests() {}
 
-    /** Creates the client's namespace and all of them, with these values in place of the ConfigMap's and the Secret's. */
+    /** Creates the client's namespace and all manifests, with these values in place of the ConfigMap's and the Secret's. */
     static void create(KubernetesClient client, Map<String, String> values) throws IOException {
         client.resource(new NamespaceBuilder()
                         .withNewMetadata()

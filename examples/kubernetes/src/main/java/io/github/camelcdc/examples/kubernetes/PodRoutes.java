@@ -47,7 +47,7 @@ public final class PodRoutes extends RouteBuilder {
         getContext().addService(new Probe(setting("pod.ip"), Integer.parseInt(setting("probe.port:8080"))));
     }
 
-    /** A blank line is no part. As one it would have no filter, and would deliver and truncate the rows of all others. */
+    /** Skips blank lines. A part with an empty filter would deliver and truncate the rows of all other parts. */
     static List<String> filtersIn(String lines) {
         return lines.lines().filter(line -> !line.isBlank()).toList();
     }

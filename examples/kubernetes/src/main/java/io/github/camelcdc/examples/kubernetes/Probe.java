@@ -8,7 +8,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Answers the kubelet for as long as the JVM runs. It says nothing about the captures on purpose. A pod that is not ready
- * loses all its parts, and moving them would not mend an outage of the source.
+ * loses all its parts, and moving them would not fix an outage of the source.
  */
 final class Probe extends ServiceSupport {
     static final String LISTENING = "Answering probes on port ";

@@ -32,10 +32,7 @@ public final class Main {
             Application camel = tour.own(new Application(new MirrorRoute(), settings));
             camel.catchUp("mirror");
             compare(source, target);
-            for (String change : Shop.CHANGES) {
-                System.out.println("> " + change);
-                source.execute(change);
-            }
+            Shop.change(source);
             camel.catchUp("mirror");
             compare(source, target);
         }

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.mock.MockEndpoint;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -26,7 +26,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RecipesTest {
+
+    @AutoClose
     private static final Tour PARTS = new Tour();
+
     private static ThrowawayServer server;
 
     @TempDir
@@ -35,11 +38,6 @@ class RecipesTest {
     @BeforeAll
     static void startServer() throws Exception {
         server = PARTS.server();
-    }
-
-    @AfterAll
-    static void stopServer() {
-        PARTS.close();
     }
 
     @BeforeEach

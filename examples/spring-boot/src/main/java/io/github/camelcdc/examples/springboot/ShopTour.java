@@ -1,11 +1,8 @@
 package io.github.camelcdc.examples.springboot;
 
-import io.github.camelcdc.examples.support.Application;
 import io.github.camelcdc.examples.support.Shop;
 import io.github.camelcdc.examples.support.ThrowawayServer;
 import io.github.camelcdc.examples.support.Tour;
-import io.github.camelcdc.mysql.model.CaptureStatus;
-import java.util.concurrent.Callable;
 import org.apache.camel.ProducerTemplate;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -35,16 +32,7 @@ public final class ShopTour {
                     "--camel.component.mysql-cdc.username=root",
                     "--camel.component.mysql-cdc.password=",
                     "--camel.component.mysql-cdc.checkpoint-directory=" + tour.directory()));
-            ProducerTemplate template = application.getBean(ProducerTemplate.class);
-            Callable<Boolean> caughtUp =
-                    () -> template.requestBody("mysql-cdc:shop?action=status", null, CaptureStatus.class)
-                            .caughtUp();
-            Application.await("the copy", caughtUp);
-            for (String change : Shop.CHANGES) {
-                System.out.println("> " + change);
-                server.execute(change);
-                Application.await("the change", caughtUp);
-            }
+            Shop.showChanges(server, application.getBean(ProducerTemplate.class));
             String readiness = "http://127.0.0.1:"
                     + application.getEnvironment().getProperty("local.server.port") + "/actuator/health/readiness";
             System.out.println("> GET " + readiness);

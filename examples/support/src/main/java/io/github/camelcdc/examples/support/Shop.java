@@ -1,7 +1,10 @@
 package io.github.camelcdc.examples.support;
 
+import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.camel.ProducerTemplate;
 
 /** Sample data: the database {@code shop}, in SQL that every supported server takes. */
 public final class Shop {
@@ -52,6 +55,26 @@ public final class Shop {
         load(server, 100);
         server.execute(
                 "DELETE FROM shop.customers WHERE id > 2", "DELETE FROM shop.orders WHERE id NOT BETWEEN 5 AND 7");
+    }
+
+    /** Prints and runs each of {@link #CHANGES}. Before the first and after each, it waits for the capture {@code shop}. */
+    public static void showChanges(ThrowawayServer server, ProducerTemplate camel) throws Exception {
+        Callable<Boolean> caughtUp = () -> camel.requestBody("mysql-cdc:shop?action=status", null, CaptureStatus.class)
+                .caughtUp();
+        Application.await("the copy", caughtUp);
+        for (String change : CHANGES) {
+            System.out.println("> " + change);
+            server.execute(change);
+            Application.await("the change", caughtUp);
+        }
+    }
+
+    /** Prints and runs {@link #CHANGES}, without waiting for any capture. */
+    public static void change(ThrowawayServer server) throws SQLException {
+        for (String change : CHANGES) {
+            System.out.println("> " + change);
+            server.execute(change);
+        }
     }
 
     private static String fill(String table, String values, int rows) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 
-/** Owns what an example starts to show itself, and ends it all in reverse order, also on Ctrl-C. */
+/** Owns the servers, JVMs and directories of an example's demonstration, and closes them in reverse order, also on Ctrl-C. */
 public final class Tour implements AutoCloseable {
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
 
@@ -21,7 +21,7 @@ public final class Tour implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::abandon));
     }
 
-    /** Leaves the output to the tour's own words and to warnings. It must come before the first logger is made. */
+    /** Turns off the component's INFO log. Call it before the first logger is created. */
     public static void logOnlyWarnings() {
         System.setProperty("org.slf4j.simpleLogger.log.io.github.camelcdc", "warn");
     }
@@ -62,7 +62,7 @@ public final class Tour implements AutoCloseable {
         release();
     }
 
-    /** Ctrl-C reaches the servers too, and what the other threads have to say about losing them is noise. */
+    /** Ctrl-C also stops the servers, so the errors of other threads about lost connections are discarded. */
     private void abandon() {
         PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
         System.setOut(nowhere);

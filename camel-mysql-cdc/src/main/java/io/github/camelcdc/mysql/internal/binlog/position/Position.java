@@ -51,11 +51,6 @@ public final class Position {
         this.prepared = prepared;
     }
 
-    /** Returns a position that is only an offset, with no server identity and no GTIDs. */
-    public static Position at(Offset offset) {
-        return new Position(offset, 0, "", 0, null, GtidSet.EMPTY, Map.of());
-    }
-
     /** The reverse of {@link #toFields()}. */
     public static Position fromFields(Map<String, String> fields) {
         String offset = fields.get(OFFSET);

@@ -97,7 +97,7 @@ final class Lexer {
         while (at < sql.length()) {
             char c = sql.charAt(at++);
             if (c == '\\' && escapes) {
-                text.append(unescape(charAt(at++)));
+                text.append(SqlText.unescape(charAt(at++)));
             } else if (c != quote) {
                 text.append(c);
             } else if (charAt(at) == quote) {
@@ -107,19 +107,6 @@ final class Lexer {
             }
         }
         return text.toString();
-    }
-
-    private static String unescape(char c) {
-        return switch (c) {
-            case '0' -> "\0";
-            case 'b' -> "\b";
-            case 'n' -> "\n";
-            case 'r' -> "\r";
-            case 't' -> "\t";
-            case 'Z' -> "\032";
-            case '%', '_' -> "\\" + c;
-            default -> String.valueOf(c);
-        };
     }
 
     private void skipBlanks() {

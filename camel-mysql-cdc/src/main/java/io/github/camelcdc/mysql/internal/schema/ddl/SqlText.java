@@ -30,7 +30,7 @@ public final class SqlText {
 
     private SqlText() {}
 
-    /** Returns a text as a quoted string, escaped as information_schema escapes an ENUM label. */
+    /** Returns a text as a quoted string, escaped as information_schema escapes an ENUM label. Checkpoints store row filters with such strings, so the escapes must never change. */
     public static String literal(String text) {
         return '\''
                 + text.replace("\\", "\\\\")
@@ -41,8 +41,21 @@ public final class SqlText {
                 + '\'';
     }
 
-    /**
-     * Fixes an expression that was read from information_schema. MySQL 8 garbles it: it adds a second layer of escapes,
+    /** What a character stands for after a backslash in a string. */
+    public static String unescape(char escaped) {
+        return switch (escaped) {
+            case '0' -> "\0";
+            case 'b' -> "\b";
+            case 'n' -> "\n";
+            case 'r' -> "\r";
+            case 't' -> "\t";
+            case 'Z' -> "\032";
+            case '%', '_' -> "\\" + escaped;
+            default -> String.valueOf(escaped);
+        };
+    }
+
+    /** Fixes an expression that was read from information_schema. MySQL 8 garbles it: it adds a second layer of escapes,
      * and shows each byte of a non-ASCII character as a separate character.
      */
     public static String fromInformationSchema(String printed, Dialect dialect) {

@@ -34,7 +34,7 @@ public record AddedTimes(LoggedStatement logged, Source source) {
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     /**
-     * The definition after the statement, with that value as the default of each such column. A column whose value is
+     * Returns the definition after the statement, in which each such column has the statement's time as its default. A column whose value is
      * not known for sure keeps its default.
      */
     public TableDefinition asDefaultsIn(TableDefinition before, TableDefinition after) {

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table before and after a change of its definition, and what that change means for a sink. It is pure. */
+/** Compares a table's definitions before and after a change, and decides what the change means for a sink's rows. */
 final class Alteration {
     private static final int NEW = -1;
 
@@ -103,7 +103,7 @@ final class Alteration {
         return new Effect.Altered(table, repartitioned || !hasSameKeyOrder());
     }
 
-    /** Whether a column takes a name under which a sink holds the values of another. */
+    /** Whether a column takes the old name of another column, whose values a sink still holds under that name. */
     private boolean reusesColumnName() {
         return IntStream.range(0, origins.length).anyMatch(place -> {
             int namesake = before.indexOf(after.columns().get(place).name());
@@ -255,7 +255,7 @@ final class Alteration {
         });
     }
 
-    /** One type stands for all those whose values are written alike. */
+    /** Maps all types whose values look the same in a key header to one type. */
     private static ColumnType familyOf(ColumnType type) {
         return switch (type) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> ColumnType.BIGINT;

@@ -6,7 +6,7 @@ enum EffectOnValues {
     KEPT,
     /**
      * The definitions do not tell, or the values are the same in another form, as when a number becomes its digits.
-     * A new copy makes the sink right, and nothing calls for a stop.
+     * Copying the table again corrects the sink, and the capture need not stop.
      */
     UNCERTAIN,
     /** Some value may have changed. Whether one did depends on the rows, which the binlog does not show. */

@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  * information_schema does not say which indexes those are. So we may keep an index that the server has dropped. The definition is then marked as incomplete, and a later index may get another name here than on the server. If that could make us choose the wrong key, the definition is reported as unknown.
  */
 final class IndexEditor {
-    private static final long UNBOUNDED = Integer.MAX_VALUE;
     private static final int POINT_BYTES = 25;
 
     private final ColumnRules rules;
     private final TableDefinition old;
     private final List<TableEditor.Slot> slots;
     private final String engine;
+    private final KeySizes sizes;
     private final Map<String, Index> indexes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private boolean certain = true;
@@ -42,6 +41,7 @@ final class IndexEditor {
         this.old = old;
         this.slots = slots;
         this.engine = engine;
+        this.sizes = new KeySizes(rules.collations(), engine);
     }
 
     /** The indexes in the order of their names. */
@@ -178,11 +178,11 @@ final class IndexEditor {
             return part.prefix();
         }
         int width = rules.collations().width(was.charset());
-        long size = bytes(was, part.prefix());
+        long size = sizes.of(was, part.prefix());
         int longest = was.type() == ColumnType.SET
                 ? String.join(",", was.members()).length()
                 : was.members().stream().mapToInt(String::length).max().orElse(0);
-        return size == UNBOUNDED || (!replaced && size == (long) longest * width) ? 0 : (int) (size / width);
+        return size == KeySizes.UNBOUNDED || (!replaced && size == (long) longest * width) ? 0 : (int) (size / width);
     }
 
     private boolean isPresent(KeyClause key) {
@@ -277,12 +277,12 @@ final class IndexEditor {
         boolean unique = index.unique();
         List<Index.Part> parts = index.parts();
         long size = parts.stream()
-                .mapToLong(part -> bytes(column(part.column()), part.prefix()))
+                .mapToLong(part -> sizes.of(column(part.column()), part.prefix()))
                 .sum();
         boolean hashed = unique
                 && !name.equals(Index.PRIMARY)
                 && rules.dialect().hashesLongKeys(engine)
-                && (hashWanted || size > mostKeyBytes());
+                && (hashWanted || size > sizes.limit());
         Index.Kind kind = hashed ? Index.Kind.HASH : index.kind();
         List<Index.Part> stored = parts.stream()
                 .map(part -> new Index.Part(
@@ -299,9 +299,9 @@ final class IndexEditor {
         if (part.prefix() == 0 && column.isPoint()) {
             return POINT_BYTES;
         }
-        return unique || bytes(column, part.prefix()) <= mostKeyBytes()
+        return unique || sizes.of(column, part.prefix()) <= sizes.limit()
                 ? part.prefix()
-                : (int) (mostKeyBytes() / rules.collations().width(column.charset()));
+                : (int) (sizes.limit() / rules.collations().width(column.charset()));
     }
 
     private List<Index.Part> parts(KeyClause key) {
@@ -319,39 +319,6 @@ final class IndexEditor {
             default -> false;
         };
         return new Index.Part(column.name(), partial ? prefix : 0, descending);
-    }
-
-    private long mostKeyBytes() {
-        return switch (engine) {
-            case "myisam" -> 1000;
-            case "aria" -> 2300;
-            default -> 3072;
-        };
-    }
-
-    /** The stored size of a key part. */
-    private long bytes(Column column, int prefix) {
-        long width = rules.collations().width(column.charset());
-        int fraction = (column.scale() + 1) / 2;
-        int members = column.members().size();
-        return switch (column.type()) {
-            case CHAR, VARCHAR, BINARY, VARBINARY -> width * (prefix > 0 ? prefix : column.length());
-            case TEXT, BLOB, JSON, GEOMETRY, VECTOR -> prefix > 0 ? width * prefix : UNBOUNDED;
-            case ENUM -> members < 256 ? 1 : 2;
-            case SET -> members > 32 ? 8 : (members + 7) / 8;
-            case TINYINT, YEAR -> 1;
-            case SMALLINT -> 2;
-            case MEDIUMINT, DATE -> 3;
-            case INT, FLOAT, INET4 -> 4;
-            case BIGINT, DOUBLE -> 8;
-            case UUID, INET6 -> 16;
-            case BIT -> (column.length() + 7) / 8;
-            case DECIMAL ->
-                Column.bytesOfDigits(column.length() - column.scale()) + Column.bytesOfDigits(column.scale());
-            case TIME -> 3 + fraction;
-            case TIMESTAMP -> 4 + fraction;
-            case DATETIME -> 5 + fraction;
-        };
     }
 
     private Column column(String name) {

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the meaning of DDL depends on, besides the statement and its session.
+ * The server's version, collations, engines and rules for names, on which the meaning of DDL depends.
  *
  * @param defaultEngine the server's current default, because a session's is not logged
  * @param engines those available, in lower case

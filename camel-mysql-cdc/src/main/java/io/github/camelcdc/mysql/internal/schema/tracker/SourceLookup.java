@@ -12,7 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a tracker's questions from the source. */
+/** Answers the questions of {@link ServerLookup} by querying the source. */
 record SourceLookup(Source source) implements ServerLookup {
 
     @Override

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.schema.tracker;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_BAD_TABLE_ERROR;
+
 import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Move;
@@ -15,12 +17,12 @@ import io.github.camelcdc.mysql.internal.schema.ddl.Statement;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What each kind of statement does to the schema. One instance applies one statement. */
 final class StatementRules {
-    private static final int UNKNOWN_TABLE = 1051;
 
     private final SchemaDraft draft;
     private final ServerRules server;
@@ -152,25 +154,30 @@ final class StatementRules {
                 draft.report(new Effect.Unknown(target));
             }
         } else if (!target.equals(table)) {
-            Renames renames = new Renames(draft, server);
-            renames.add(table, target, false);
-            if (old == null || !draft.tracks(target)) {
-                renames.apply(origin -> null);
-            } else if (!attempt(
-                    target,
-                    () -> renames.apply(origin -> {
-                        TableDefinition after = edit(
-                                        old, target.database(), alter.clauses().get())
-                                .after();
-                        return after.certainOnlyIf(!mayLoseForeignKeys
-                                || after.relativeForeignKeys().isEmpty());
-                    }))) {
-                draft.drop(table);
-            }
+            alterAndRename(table, target, alter, mayLoseForeignKeys);
         } else if (draft.tracks(table)) {
             attempt(table, () -> alter(known(old), alter.clauses().get()));
         }
         new ParentRenames(Map.of(table, target), alter.renamedColumns(), !inDoubt && !mayLoseForeignKeys).apply(draft);
+    }
+
+    private void alterAndRename(TableId table, TableId target, Statement.AlterTable alter, boolean mayLoseForeignKeys) {
+        TableDefinition old = draft.definition(table);
+        Renames renames = new Renames(draft, server);
+        renames.add(table, target, false);
+        if (old == null || !draft.tracks(target)) {
+            renames.apply(origin -> null);
+            return;
+        }
+        Function<TableId, @Nullable TableDefinition> altered = origin -> {
+            TableDefinition after =
+                    edit(old, target.database(), alter.clauses().get()).after();
+            return after.certainOnlyIf(
+                    !mayLoseForeignKeys || after.relativeForeignKeys().isEmpty());
+        };
+        if (!attempt(target, () -> renames.apply(altered))) {
+            draft.drop(table);
+        }
     }
 
     private void alter(TableDefinition old, List<Clause> clauses) {
@@ -195,10 +202,10 @@ final class StatementRules {
         new ParentRenames(renames.newNames(), Map.of(), !inDoubt).apply(draft);
     }
 
-    /** MySQL 5.7 lists every table of a DROP that failed for some. If one was merely missing, the others are gone. */
+    /** MySQL 5.7 lists every table of a DROP that failed for some. If the error is only that a table did not exist, the other tables were dropped. */
     private void drop(TableId table) {
         int error = logged.execution().errorCode();
-        if (error == 0 || error == UNKNOWN_TABLE) {
+        if (error == 0 || error == ER_BAD_TABLE_ERROR) {
             draft.drop(table);
         } else {
             doubt(table);
@@ -333,7 +340,7 @@ final class StatementRules {
                 .edit(new ForeignKeyEditor(draft, columns.definitions(), database));
     }
 
-    /** Runs work on a table, and reports it if that fails. */
+    /** Derives a table's definition. If that fails, it reports the table as unknown or not understood, and returns false. */
     private boolean attempt(TableId table, Runnable work) {
         try {
             work.run();

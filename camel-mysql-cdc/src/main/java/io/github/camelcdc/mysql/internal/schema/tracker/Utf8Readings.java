@@ -8,10 +8,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses between the two things that a statement with the name {@code utf8} may have done on MariaDB. The session's
+ * Decides which character set a statement meant by {@code utf8} on MariaDB. The session's
  * old_mode decides whether that name means utf8mb3 or utf8mb4, and the binlog does not record it.
  *
- * <p>The choice goes by information_schema, although that shows the present. If a later statement makes the choice
+ * <p>So the statement is applied with both meanings, and the results are compared with the current information_schema. If a later statement makes the choice
  * wrong, values are still right: both character sets are decoded alike, and a table map of either width is accepted.
  */
 record Utf8Readings(ServerLookup lookup) {

@@ -9,7 +9,6 @@ import io.github.camelcdc.mysql.testing.Certificates;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.KeyPairGenerator;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,13 +26,7 @@ class LoginTest {
     void pinnedKeyIsUsedAndNoOtherIsFetched(String plugin, @TempDir Path directory) throws Exception {
         assumeTrue(server.flavour().matches("8.*|9"), "Only these builds have RSA keys");
         server.execute("CREATE USER " + user + " IDENTIFIED WITH " + plugin + " BY 'secret'");
-        Path wrong = Certificates.pem(
-                directory.resolve("wrong.pem"),
-                "PUBLIC KEY",
-                KeyPairGenerator.getInstance("RSA")
-                        .generateKeyPair()
-                        .getPublic()
-                        .getEncoded());
+        Path wrong = Certificates.unrelatedPublicKey(directory);
         Path right = server.dataDirectory().resolve("public_key.pem");
 
         assertThatThrownBy(() -> logIn(Map.of("serverRSAPublicKeyFile", wrong.toString())))

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcdc.mysql.internal.binlog.position.GtidSet;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
@@ -501,7 +502,7 @@ final class Simulation {
     }
 
     private static Position position(int transactions) {
-        return Position.at(new Offset("binlog.000001", transactions));
+        return new Position(new Offset("binlog.000001", transactions), 0, "", 0, null, GtidSet.EMPTY, Map.of());
     }
 
     private static Key keyOf(Object[] row) {

@@ -8,7 +8,7 @@ import io.github.camelcdc.mysql.internal.schema.Effect;
 import io.github.camelcdc.mysql.testing.TestServer;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +21,7 @@ class ValueRewritesTest {
     private static final String STRICT = "STRICT_TRANS_TABLES";
     private static final String LENIENT = "";
 
+    @AutoClose
     private static Mirror mirror;
 
     private record Result(Effect effect, boolean valueChanged) {}
@@ -28,11 +29,6 @@ class ValueRewritesTest {
     @BeforeAll
     static void connect() throws SQLException {
         mirror = new Mirror(TestServer.shared());
-    }
-
-    @AfterAll
-    static void disconnect() throws SQLException {
-        mirror.close();
     }
 
     @ParameterizedTest
