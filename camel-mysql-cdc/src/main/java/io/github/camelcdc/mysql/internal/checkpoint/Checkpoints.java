@@ -8,7 +8,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One capture's checkpoint in one store, in the format that docs/checkpoints.md describes. One thread at a time opens
+ * One capture's checkpoint in one store, in the format of docs/checkpoint-format.md. One thread at a time opens
  * and saves; any thread may close.
  */
 public final class Checkpoints implements AutoCloseable {
