@@ -2,12 +2,12 @@ package io.github.camelcdc.mysql.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.copy.LockedWindow;
-import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementScan;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
@@ -24,21 +24,18 @@ import io.github.camelcdc.mysql.internal.schema.LoggedStatement;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.schema.tracker.SchemaTracker;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,23 +50,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Discovery {
     private static final int TABLES_PER_READING = 1000;
-
-    /** The tables that the account can see now, compared with those that the checkpoint knows. */
-    private record Inventory(
-            Set<TableId> visible,
-            Schema known,
-            Set<TableId> unknown,
-            Set<TableId> shadows,
-            Predicate<TableId> captured) {
-        List<TableId> present() {
-            return visible.stream().filter(captured).toList();
-        }
-
-        /** The captured tables that are new to the checkpoint. */
-        List<TableId> joining() {
-            return unknown.stream().filter(captured).toList();
-        }
-    }
 
     /**
      * The definitions as information_schema gives them now.
@@ -118,8 +98,14 @@ final class Discovery {
         return discover(changes.applyTo(from), false, from.schema(), starting);
     }
 
+    /**
+     * Plans a start.
+     *
+     * @param fresh whether the position is new, and not that of a stored checkpoint
+     * @param starting whether the route is being started, rather than the source reconnected
+     */
     private SessionStart discover(Checkpoint from, boolean fresh, Schema lost, boolean starting) {
-        Inventory tables = inventory(from);
+        TableInventory tables = TableInventory.take(source, selection, from);
         checkTables(from, tables, fresh, starting);
         Reading reading = readDefinitions(from, tables, lost, starting);
         checkDefinitions(tables, reading, fresh, starting);
@@ -144,7 +130,10 @@ final class Discovery {
         }
         Set<TableId> adopted =
                 tables.unknown().stream().filter(schema.tables()::containsKey).collect(Collectors.toSet());
-        List<Checkpoint.Copy> copies = copies(from, tables, adopted, fresh);
+        // With unchanged options, a new table that DDL touches was created after the checkpoint. The stream follows it
+        // from its CREATE, so it needs no copy.
+        boolean allJoin = fresh || !settings.selection().text().equals(from.selection());
+        List<Checkpoint.Copy> copies = tables.copies(from, id -> copiesTables() && (allJoin || adopted.contains(id)));
         Set<TableId> unknown = Stream.concat(
                         scan.redefined().stream().filter(tables.captured()),
                         copies.stream().map(Checkpoint.Copy::table))
@@ -158,17 +147,17 @@ final class Discovery {
         return new SessionStart(start, adopted, unknown, end, window);
     }
 
-    private void checkTables(Checkpoint from, Inventory tables, boolean fresh, boolean starting) {
+    private void checkTables(Checkpoint from, TableInventory tables, boolean fresh, boolean starting) {
         if (starting) {
             boolean newFilters =
                     fresh || !from.rowFilters().equals(options.rows().text());
             checks.checkTables(tables.visible(), tables.known(), tables.captured(), newFilters);
         }
         checks.checkLogged(tables.present(), starting);
-        StartupChecks.readable(source, tables.joining());
+        Privileges.requireReadable(source, tables.joining());
         // Open the MEMORY tables: a server restart empties them, and the server logs that only when a table is next
         // opened.
-        StartupChecks.readable(
+        Privileges.requireReadable(
                 source,
                 tables.present().stream()
                         .map(tables.known().tables()::get)
@@ -177,7 +166,7 @@ final class Discovery {
                         .toList());
     }
 
-    private Reading readDefinitions(Checkpoint from, Inventory tables, Schema lost, boolean starting) {
+    private Reading readDefinitions(Checkpoint from, TableInventory tables, Schema lost, boolean starting) {
         Schema listed = withDefinitions(tables.known(), List.copyOf(tables.unknown()));
         Schema completed = withDefinitions(
                 Schema.EMPTY,
@@ -195,7 +184,7 @@ final class Discovery {
         return new Reading(listed, completed, lineage.formerNames());
     }
 
-    private void checkDefinitions(Inventory tables, Reading reading, boolean fresh, boolean starting) {
+    private void checkDefinitions(TableInventory tables, Reading reading, boolean fresh, boolean starting) {
         List<TableId> present = tables.present();
         // Check after a gap in the binlog too: a table with excluded or masked columns may have been renamed in the
         // gap.
@@ -214,15 +203,15 @@ final class Discovery {
      * The definitions that hold at the session's start: those from information_schema that no DDL has touched since
      * that position.
      */
-    private Schema trueAtStart(Schema listed, Schema completed, Inventory tables, Scan scan) {
-        return withDatabases(listed.without(scan.redefined().stream()
-                        .filter(tables.unknown()::contains)
-                        .toList())
-                .with(completed.tables().values().stream()
-                        .filter(table -> !scan.redefined().contains(table.id())
-                                && DefinitionDifference.completes(
-                                        requireNonNull(tables.known().tables().get(table.id())), table))
-                        .toList()));
+    private Schema trueAtStart(Schema listed, Schema completed, TableInventory tables, Scan scan) {
+        List<TableId> tooNew =
+                scan.redefined().stream().filter(tables.unknown()::contains).toList();
+        List<TableDefinition> fuller = completed.tables().values().stream()
+                .filter(table -> !scan.redefined().contains(table.id()))
+                .filter(table -> DefinitionDifference.completes(
+                        requireNonNull(tables.known().tables().get(table.id())), table))
+                .toList();
+        return withDatabases(listed.without(tooNew).with(fuller));
     }
 
     private Checkpoint startAt(
@@ -231,12 +220,10 @@ final class Discovery {
                 position,
                 from.partial(),
                 settings.selection().text(),
-                definitions.schema(),
-                definitions.shadows(),
+                definitions,
                 copies,
                 from.snapshotOpen() || copies.stream().anyMatch(copy -> !copy.isRefresh()) || (fresh && copiesTables()),
                 true,
-                definitions.formerNames(),
                 copies.stream().anyMatch(Checkpoint.Copy::truncateFirst)
                         ? from.rowFilters()
                         : options.rows().text(),
@@ -255,54 +242,11 @@ final class Discovery {
         if (parents.isEmpty()) {
             return children;
         }
-        parents.removeAll(StartupChecks.unreadable(source, parents));
+        parents.removeAll(Privileges.unreadable(source, parents));
         Schema schema = checks.readParents(() -> withDefinitions(children, parents));
         parents.removeIf(parent -> !schema.tables().containsKey(parent));
         unknown.addAll(parents);
         return parents.isEmpty() ? schema : withParents(schema, unknown);
-    }
-
-    private Inventory inventory(Checkpoint from) {
-        selection.trackParentsIn(from.schema());
-        Set<TableId> visible = new LinkedHashSet<>(
-                source.query(connection -> InformationSchema.tables(connection, selection::mayMatchIn)));
-        Schema known = from.schema()
-                .without(from.schema().tables().keySet().stream()
-                        // A shadow that the options have since named joins as a new table.
-                        .filter(id -> !selection.tracks(id) || (from.shadows().contains(id) && selection.isNamed(id)))
-                        .toList());
-        Set<TableId> unknown = new LinkedHashSet<>(visible);
-        unknown.removeIf(id -> !selection.tracks(id) || known.tables().containsKey(id));
-        Set<TableId> shadows = new HashSet<>(from.shadows());
-        shadows.retainAll(known.tables().keySet());
-        unknown.stream().filter(id -> selection.isShadow(id, visible::contains)).forEach(shadows::add);
-        return new Inventory(visible, known, unknown, shadows, id -> selection.matches(id) && !shadows.contains(id));
-    }
-
-    /**
-     * The checkpoint's unfinished copies of tables that are still captured, followed by first copies of the newly
-     * captured tables.
-     */
-    private List<Checkpoint.Copy> copies(Checkpoint from, Inventory tables, Set<TableId> adopted, boolean fresh) {
-        // With unchanged options, a new table that DDL touches was created after the checkpoint. The stream follows it
-        // from its CREATE, so it needs no copy.
-        boolean allJoin = fresh || !settings.selection().text().equals(from.selection());
-        List<TableId> joining = tables.joining().stream()
-                .filter(id -> copiesTables() && (allJoin || adopted.contains(id)))
-                .toList();
-        Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
-        for (Checkpoint.Copy each : from.copies()) {
-            TableId id = each.table();
-            if (tables.captured().test(id)
-                    && (each.truncateFirst()
-                            || tables.known().tables().containsKey(id)
-                            || tables.visible().contains(id))) {
-                copies.put(id, each);
-            }
-        }
-        joining.forEach(id -> copies.merge(
-                id, TableCopy.unstarted(id, false, false), (stored, first) -> stored.isRefresh() ? first : stored));
-        return List.copyOf(copies.values());
     }
 
     private boolean copiesTables() {
@@ -328,9 +272,8 @@ final class Discovery {
      */
     private Schema withDefinitions(Schema known, List<TableId> tables) {
         Schema schema = known;
-        for (int from = 0; from < tables.size(); from += TABLES_PER_READING) {
-            schema = schema.with(new DefinitionReader(source)
-                    .read(tables.subList(from, Math.min(tables.size(), from + TABLES_PER_READING))));
+        for (List<TableId> batch : Batches.of(tables, TABLES_PER_READING)) {
+            schema = schema.with(new DefinitionReader(source).read(batch));
         }
         return schema;
     }

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 final class HeadroomWatch {
     private static final Logger LOG = LoggerFactory.getLogger(HeadroomWatch.class);
     private static final long CHECK_MILLIS = 1000;
-    private static final long UNASKED_SAMPLE_MILLIS = 5000;
+    private static final long BACKGROUND_SAMPLE_MILLIS = 5000;
 
     private final String name;
     private final Supplier<@Nullable SessionProbe> session;
@@ -28,7 +28,7 @@ final class HeadroomWatch {
     /** Runs until the capture stops or ends. */
     void run(Lifecycle lifecycle, BooleanSupplier ended) {
         do {
-            sampleIfOlderThan(UNASKED_SAMPLE_MILLIS);
+            sampleIfOlderThan(BACKGROUND_SAMPLE_MILLIS);
             String warning = headroom.dueWarning(position());
             if (warning != null) {
                 LOG.warn("Capture {}: {}", name, warning);

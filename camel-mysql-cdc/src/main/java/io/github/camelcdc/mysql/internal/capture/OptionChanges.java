@@ -1,13 +1,12 @@
 package io.github.camelcdc.mysql.internal.capture;
 
-import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.read.FilterSettings;
 import io.github.camelcdc.mysql.internal.read.SelectionSettings;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,14 +32,13 @@ final class OptionChanges {
     }
 
     Checkpoint applyTo(Checkpoint from) {
-        Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
-        from.copies().forEach(copy -> copies.put(copy.table(), copy));
+        Map<TableId, Checkpoint.Copy> copies = from.copiesByTable();
         List<TableId> refiltered = refiltered(from);
         for (TableId table : refiltered) {
             Checkpoint.Copy begun = copies.get(table);
             if (copiesAutomatically || (begun != null && (!begun.isRefresh() || begun.rebuild() != null))) {
                 LOG.info("Capture {}: the filter on {} has changed, so the table is copied again", name, table);
-                copies.put(table, TableCopy.unstarted(table, false, true));
+                copies.put(table, Checkpoint.Copy.again(table));
             } else {
                 // Restart any refresh, because its key ranges were planned for the old filter.
                 copies.computeIfPresent(table, (unused, refresh) -> refresh.restarted());
@@ -58,12 +56,10 @@ final class OptionChanges {
                         from.position(),
                         from.partial(),
                         from.selection(),
-                        schema,
-                        from.shadows(),
+                        new Definitions(schema, from.shadows(), from.formerNames()),
                         from.copies(),
                         from.snapshotOpen(),
                         from.clean(),
-                        from.formerNames(),
                         from.rowFilters(),
                         Map.of())
                 .withCopies(List.copyOf(copies.values()));

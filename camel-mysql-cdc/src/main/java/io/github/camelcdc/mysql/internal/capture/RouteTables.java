@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.capture;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
+import io.github.camelcdc.mysql.internal.capture.ledger.TablePolicy;
 import io.github.camelcdc.mysql.internal.capture.stream.StatementPlanner;
 import io.github.camelcdc.mysql.internal.capture.stream.TableUpkeep;
 import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
@@ -44,7 +45,7 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
         return adapt(actions, table -> true);
     }
 
-    /** Gathers the copies that the policy has decided on, and warned of. A copy that a user asks for starts at once. */
+    /** Turns each new copy that comes with a warning into a {@link TableAction.RecopyWhenDue}, so that a cause which keeps coming does not restart the copy each time. A copy that a user asks for has no warning, and starts at once. */
     private List<TableAction> adapt(List<TableAction> actions, Predicate<TableId> mayGoOn) {
         List<TableAction> adapted = new ArrayList<>(actions);
         for (TableAction action : actions) {
@@ -54,7 +55,7 @@ record RouteTables(LedgerView ledger, TableAccessCache tables) implements TableU
                     && place >= 0
                     && !actions.contains(new TableAction.LookUpDefinition(table))
                     && mayGoOn.test(table)) {
-                String cause = warning.message().replace(". The table is copied again", "");
+                String cause = warning.message().replace(TablePolicy.COPIED_AGAIN, "");
                 adapted.set(
                         place,
                         new TableAction.RecopyWhenDue(table, new Rebuild(cause, System.currentTimeMillis(), false)));

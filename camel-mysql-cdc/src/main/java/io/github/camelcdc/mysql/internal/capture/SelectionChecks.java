@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.MergeTables;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.SourceHost;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
@@ -136,7 +137,7 @@ public final class SelectionChecks {
 
     /** Fails the start if the capture cannot read the changes of a table that cascades into captured tables. */
     public void checkParents(Schema schema) {
-        List<TableId> denied = StartupChecks.unreadable(source, selection.uncapturedParents());
+        List<TableId> denied = Privileges.unreadable(source, selection.uncapturedParents());
         if (!denied.isEmpty()) {
             TableId parent = denied.get(0);
             throw new CaptureException("Foreign keys cascade from " + parent + " into "
@@ -144,7 +145,7 @@ public final class SelectionChecks {
                     + ", so the capture must read its changes, but the account may not read every column of it. You can "
                     + WITHOUT_CASCADES + ". Or run: "
                     + denied.stream()
-                            .map(each -> StartupChecks.grant(source, "SELECT", each.quoted()))
+                            .map(each -> Privileges.grant(source, "SELECT", each.quoted()))
                             .collect(Collectors.joining("; ")));
         }
         if (!selection.uncapturedParents().isEmpty()) {

@@ -62,31 +62,31 @@ final class SessionAssembly {
                 copyOrder(connection),
                 pageChanges::signal);
         this.tables = new TableAccessCache(
-                connection.options(), connection.source(), connection.charsets(), ledger::definitions);
+                connection.options(), connection.source(), connection.charsets(), ledger.view()::definitions);
         this.commits = shared.destination()
                 .commits(new Destination.Progress(
-                        ledger,
+                        ledger.commitSide(),
                         shared.checkpointer(),
                         settings.checkpointInterval(),
                         pageChanges,
                         signals,
                         shared.skips(),
                         shared.counters()));
-        this.delivery =
-                new Delivery(settings.delivery(), shared.sink(), commits, ledger, signals, shared.pausePoints());
+        this.delivery = new Delivery(
+                settings.delivery(), shared.sink(), commits, ledger.commitSide(), signals, shared.pausePoints());
         this.deferred = new DeferredChanges(!settings.delivery().wholeTransactions());
     }
 
     /** Builds the session, and returns once its first checkpoint is stored. */
     Session open() {
-        StreamControl control = new StreamControl(ledger, pageChanges, this::storeCheckpoint);
+        StreamControl control = new StreamControl(ledger.streamSide(), pageChanges, this::storeCheckpoint);
         // Open the tables before the first checkpoint is stored: if a table is refused, the next attempt must still
         // count as a first start.
         TableUpkeep upkeep = shared.destination()
                 .openTables(new Destination.Tables(
-                        plan.tables(settings, ledger::definitions),
+                        plan.tables(settings, ledger.view()::definitions),
                         tables,
-                        ledger,
+                        ledger.view(),
                         control,
                         plan.firstStart(),
                         start.binlogEnd(),
@@ -102,7 +102,8 @@ final class SessionAssembly {
                 settings,
                 connection,
                 start,
-                new StreamAssembly.Parts(ledger, pageChanges, tables, delivery, deferred, copies, control, upkeep),
+                new StreamAssembly.Parts(
+                        ledger.streamSide(), pageChanges, tables, delivery, deferred, copies, control, upkeep),
                 shared,
                 stop);
         StreamOpener opener =
@@ -123,7 +124,7 @@ final class SessionAssembly {
                 settings.name(),
                 settings.copy(),
                 connection.source(),
-                ledger,
+                ledger.workerSide(),
                 tables,
                 delivery,
                 deferred,
@@ -143,7 +144,7 @@ final class SessionAssembly {
                 settings.name(),
                 settings.copy().includeMarkers(),
                 connection.options().rows(),
-                ledger,
+                ledger.streamSide(),
                 tables,
                 workers,
                 delivery,
@@ -157,7 +158,12 @@ final class SessionAssembly {
         return List.of(
                 () -> commits.storePeriodically(delivery),
                 new ProgressLog(
-                        settings.name(), ledger, shared.report(), shared.counters(), shared.checkpointer(), stop));
+                        settings.name(),
+                        ledger.view(),
+                        shared.report(),
+                        shared.counters(),
+                        shared.checkpointer(),
+                        stop));
     }
 
     private SessionProbe probe(StreamOpener opener, StreamAssembly stream) {
@@ -166,7 +172,7 @@ final class SessionAssembly {
                 opener::binlogEnd,
                 connection.selection(),
                 tables,
-                ledger,
+                ledger.view(),
                 delivery,
                 stream.pendingDefinitionWork(),
                 shared.threads().service(),
@@ -192,7 +198,13 @@ final class SessionAssembly {
 
     private boolean watch(StreamOpener opener, LockedWindow window, CopyCoordinator copies) {
         try (BinlogStream stream = opener.open(table -> false)) {
-            new WindowWatcher(settings.name(), connection.source(), connection.tracker(), ledger, copies, stop)
+            new WindowWatcher(
+                            settings.name(),
+                            connection.source(),
+                            connection.tracker(),
+                            ledger.streamSide(),
+                            copies,
+                            stop)
                     .watch(window, stream, settings.stream().snapshotMode() != SnapshotMode.INITIAL_ONLY);
             return false;
         }

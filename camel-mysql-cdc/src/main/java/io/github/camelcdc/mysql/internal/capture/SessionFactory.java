@@ -39,9 +39,7 @@ final class SessionFactory {
     /** Plans a start from a checkpoint that another instance may own, and throws whatever would fail that start. */
     Plan rehearse(Checkpoint from, StopSignal stop) {
         Plan plan = plan(from, true, null, stop);
-        Checkpoint start = plan.start().checkpoint();
-        Definitions definitions = new Definitions(start.schema(), start.shadows(), start.formerNames());
-        shared.destination().rehearse(plan.tables(settings, () -> definitions));
+        shared.destination().rehearse(plan.tables(settings, plan.start().checkpoint()::definitions));
         return plan;
     }
 

@@ -3,8 +3,8 @@ package io.github.camelcdc.mysql.internal.capture;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
-import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
@@ -44,7 +44,7 @@ final class StartFinder {
         if (from == null) {
             Position position = startPosition == null ? binlog.now() : binlog.parse(startPosition);
             return discovery.begin(
-                    empty(
+                    withoutTables(
                             position,
                             List.of(),
                             Map.of(),
@@ -82,29 +82,20 @@ final class StartFinder {
                                 .filter(table -> !lost.shadows().contains(table)),
                         lost.copies().stream().map(Checkpoint.Copy::table))
                 .distinct()
-                .map(table -> TableCopy.unstarted(table, false, true))
+                .map(Checkpoint.Copy::again)
                 .toList();
         return discovery.begin(
-                empty(binlog.now(), again, lost.formerNames(), lost.rowFilters()), lost.schema(), starting);
+                withoutTables(binlog.now(), again, lost.formerNames(), lost.rowFilters()), lost.schema(), starting);
     }
 
-    private Checkpoint empty(
+    private Checkpoint withoutTables(
             Position position,
             List<Checkpoint.Copy> copies,
             Map<ColumnId, Set<ColumnId>> formerNames,
             String rowFilters) {
+        Definitions none = new Definitions(Schema.EMPTY, Set.of(), formerNames);
         return new Checkpoint(
-                position,
-                null,
-                settings.selection().text(),
-                Schema.EMPTY,
-                Set.of(),
-                copies,
-                false,
-                true,
-                formerNames,
-                rowFilters,
-                Map.of());
+                position, null, settings.selection().text(), none, copies, false, true, rowFilters, Map.of());
     }
 
     /**

@@ -48,7 +48,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The stream's classes for one session, put together. */
+/** Wires together the classes that run on the stream's thread, for one session. */
 record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> pendingDefinitionWork) {
     /** The parts of the session that the stream's classes work with. Each of them is given only those that it needs. */
     record Parts(

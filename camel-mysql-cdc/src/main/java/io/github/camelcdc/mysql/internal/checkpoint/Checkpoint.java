@@ -2,9 +2,11 @@ package io.github.camelcdc.mysql.internal.checkpoint;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,12 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param partial how much of the next transaction the route has finished, or null if none of it
  * @param selection the text of the options that chose the tables, from which the next start sees whether they have
  *     changed
- * @param schema the table definitions at the position
- * @param shadows the tables in the schema that belong to online schema migrations, whose rows are not delivered
+ * @param definitions the table definitions at the position
  * @param copies the tables whose copy is unfinished; every other table is fully copied
  * @param snapshotOpen whether the SNAPSHOT_COMPLETED event still has to be delivered
  * @param clean whether this was written at a clean stop, so that the route has seen no event beyond it
- * @param formerNames for each renamed column, its earlier names, by which options may still refer to it
  * @param rowFilters the value of that option when the route got its rows; empty if it was not set
  * @param skips the skipped events and rows, by a digest of each. They are added when the checkpoint is stored
  */
@@ -31,43 +31,45 @@ public record Checkpoint(
         Position position,
         @Nullable Partial partial,
         String selection,
-        Schema schema,
-        Set<TableId> shadows,
+        Definitions definitions,
         List<Copy> copies,
         boolean snapshotOpen,
         boolean clean,
-        Map<ColumnId, Set<ColumnId>> formerNames,
         String rowFilters,
         Map<String, Skip> skips) {
 
+    /** A checkpoint between two transactions, with nothing left to copy. */
+    public static Checkpoint of(Position position, String selection, Definitions definitions, String rowFilters) {
+        return new Checkpoint(position, null, selection, definitions, List.of(), false, true, rowFilters, Map.of());
+    }
+
+    public Schema schema() {
+        return definitions.schema();
+    }
+
+    public Set<TableId> shadows() {
+        return definitions.shadows();
+    }
+
+    public Map<ColumnId, Set<ColumnId>> formerNames() {
+        return definitions.formerNames();
+    }
+
+    /** The copies in their order, as a new map that the caller may change. */
+    public Map<TableId, Copy> copiesByTable() {
+        Map<TableId, Copy> byTable = new LinkedHashMap<>();
+        copies.forEach(copy -> byTable.put(copy.table(), copy));
+        return byTable;
+    }
+
     public Checkpoint at(Position other, @Nullable Partial otherPartial) {
         return new Checkpoint(
-                other,
-                otherPartial,
-                selection,
-                schema,
-                shadows,
-                copies,
-                snapshotOpen,
-                clean,
-                formerNames,
-                rowFilters,
-                Map.of());
+                other, otherPartial, selection, definitions, copies, snapshotOpen, clean, rowFilters, Map.of());
     }
 
     public Checkpoint withSkips(Map<String, Skip> others) {
         return new Checkpoint(
-                position,
-                partial,
-                selection,
-                schema,
-                shadows,
-                copies,
-                snapshotOpen,
-                clean,
-                formerNames,
-                rowFilters,
-                others);
+                position, partial, selection, definitions, copies, snapshotOpen, clean, rowFilters, others);
     }
 
     /** Returns a checkpoint to start from, in which these tables are left to copy. */
@@ -76,12 +78,10 @@ public record Checkpoint(
                 position,
                 partial,
                 selection,
-                schema,
-                shadows,
+                definitions,
                 left,
                 snapshotOpen || left.stream().anyMatch(copy -> !copy.isRefresh()),
                 true,
-                formerNames,
                 rowFilters,
                 Map.of());
     }
@@ -108,8 +108,8 @@ public record Checkpoint(
      * @param refresh null for a copy. For a refresh, which delivers rows that the route already has, the condition that
      *     selects those rows, or an empty text for all rows
      * @param queuedRefreshes the conditions of further refreshes, which run one by one after this work has ended
-     * @param rebuild why this refresh is a pass of a rebuild, or null if it is none
-     * @param nextRebuild why a pass must follow this work, or null if none must
+     * @param rebuild why this refresh is a pass of a rebuild, or null if it is not one
+     * @param nextRebuild why a pass of a rebuild must follow this work, or null if none is needed
      */
     public record Copy(
             TableId table,
@@ -136,6 +136,16 @@ public record Checkpoint(
             this(table, recovering, truncateFirst, planned, rows, nextChunk, chunks, null, List.of(), null, null);
         }
 
+        /** A table's first copy, not yet begun. */
+        public static Copy first(TableId table) {
+            return new Copy(table, false, false, false, 0, 0, List.of());
+        }
+
+        /** A copy, not yet begun, of a table whose rows the sink may hold. It starts with a TRUNCATE. */
+        public static Copy again(TableId table) {
+            return new Copy(table, false, true, false, 0, 0, List.of());
+        }
+
         public static Copy unstartedRefresh(TableId table, String condition) {
             return new Copy(table, false, false, false, 0, 0, List.of(), condition, List.of(), null, null);
         }
@@ -150,7 +160,7 @@ public record Checkpoint(
          */
         public Copy restarted() {
             return refresh == null
-                    ? new Copy(table, false, true, false, 0, 0, List.of())
+                    ? again(table)
                     : unstartedRefresh(table, refresh)
                             .withRefreshes(refresh, queuedRefreshes)
                             .withRebuilds(rebuild, nextRebuild);

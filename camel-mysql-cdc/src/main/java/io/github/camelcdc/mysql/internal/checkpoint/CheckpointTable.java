@@ -103,14 +103,14 @@ public record CheckpointTable(String quoted, String capture, int timeoutSeconds)
         }
     }
 
-    /** Sets the root's owner, unless the current owner is {@code lasting}, which is never replaced. */
-    public void setOwner(Connection connection, String owner, String lasting) throws SQLException {
+    /** Sets the root's owner, unless the current owner is {@code kept}. */
+    public void setOwner(Connection connection, String owner, String kept) throws SQLException {
         update(
                 connection,
                 "UPDATE " + quoted + " SET owner = ?, revision = revision + 1 WHERE capture = ? AND owner <> ?",
                 owner,
                 capture,
-                lasting);
+                kept);
     }
 
     /**

@@ -119,7 +119,7 @@ public final class Checkpoints implements AutoCloseable {
             throws IOException {
         EntryReader reader = new EntryReader();
         opened.load(root, parts, reader::add);
-        Definitions definitions = new Definitions();
+        SharedDefinitions definitions = new SharedDefinitions();
         Checkpoint stored = reader.finish(root, definitions);
         entries = new Entries(stored, definitions);
         return stored;

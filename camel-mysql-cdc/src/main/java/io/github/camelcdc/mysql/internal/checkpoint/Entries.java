@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * built on demand, because all of it together could take more memory than the rest of the capture.
  */
 final class Entries {
-    private final Definitions definitions;
+    private final SharedDefinitions definitions;
     private @Nullable String selection;
     private String rowFilters = "";
     private Map<TableId, Long> changes = Map.of();
@@ -30,11 +30,11 @@ final class Entries {
 
     /** Starts without any entries. */
     Entries() {
-        this.definitions = new Definitions();
+        this.definitions = new SharedDefinitions();
     }
 
     /** Starts with the entries of a checkpoint that was read from the store. */
-    Entries(Checkpoint stored, Definitions definitions) {
+    Entries(Checkpoint stored, SharedDefinitions definitions) {
         this.definitions = definitions;
         hold(stored, QueuedCopy.link(stored.copies()));
     }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
@@ -56,7 +57,7 @@ final class EntryReader {
     /**
      * Builds the checkpoint, and registers in {@code definitions} the id under which each table's definition is stored.
      */
-    Checkpoint finish(JsonObject head, Definitions definitions) throws IOException {
+    Checkpoint finish(JsonObject head, SharedDefinitions definitions) throws IOException {
         if (selection == null) {
             throw new IllegalArgumentException("'selection' is missing");
         }
@@ -64,17 +65,18 @@ final class EntryReader {
                 ProgressJson.readPosition(head),
                 head.has("current") ? ProgressJson.readPartial(head.object("current"), changes) : null,
                 selection,
-                readSchema(definitions),
-                Collections.unmodifiableSet(shadows),
+                new Definitions(
+                        readSchema(definitions),
+                        Collections.unmodifiableSet(shadows),
+                        Collections.unmodifiableMap(formerNames)),
                 QueuedCopy.inOrder(copies),
                 head.flag("snapshotOpen"),
                 head.flag("clean"),
-                Collections.unmodifiableMap(formerNames),
                 rowFilters,
                 Collections.unmodifiableMap(skips));
     }
 
-    private Schema readSchema(Definitions definitions) throws IOException {
+    private Schema readSchema(SharedDefinitions definitions) throws IOException {
         List<TableDefinition> tables = new ArrayList<>();
         for (Map.Entry<String, List<TableId>> group : tablesByDefinition.entrySet()) {
             String text = definitionTexts.remove(group.getKey());

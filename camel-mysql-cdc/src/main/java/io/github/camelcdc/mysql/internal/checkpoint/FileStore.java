@@ -9,22 +9,23 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -133,17 +134,12 @@ public final class FileStore implements CheckpointStore {
     @Override
     public void clearPartsExcept(Set<Integer> kept) {
         Set<Path> keptFiles = kept.stream().map(this::partFile).collect(Collectors.toSet());
-        Pattern partName = Pattern.compile(Pattern.quote(name) + "\\.\\d+\\.part");
         write(() -> {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
-                for (Path each : files) {
-                    if (partName.matcher(each.getFileName().toString()).matches() && !keptFiles.contains(each)) {
-                        requireNotClosed();
-                        Files.delete(each);
-                    }
+            for (Path part : filesEndingIn("\\d+\\.part")) {
+                if (!keptFiles.contains(part)) {
+                    requireNotClosed();
+                    Files.delete(part);
                 }
-            } catch (DirectoryIteratorException e) {
-                throw new IOException(e);
             }
         });
     }
@@ -250,19 +246,25 @@ public final class FileStore implements CheckpointStore {
         if (!isPosix(directory)) {
             return;
         }
-        Pattern own = Pattern.compile(Pattern.quote(name) + "\\.(json|next|lock|\\d+\\.part)");
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(
-                directory, each -> own.matcher(each.getFileName().toString()).matches())) {
-            for (Path each : files) {
-                try {
-                    Files.setPosixFilePermissions(each, PosixFilePermissions.fromString(FILE_MODE));
-                } catch (FileSystemException e) {
-                    // The file is another user's, or the volume has fixed permissions.
-                    LOG.warn("Could not make {} private to this user: {}", each, e.toString());
-                }
+        for (Path each : filesEndingIn("json|next|lock|\\d+\\.part")) {
+            try {
+                Files.setPosixFilePermissions(each, PosixFilePermissions.fromString(FILE_MODE));
+            } catch (FileSystemException e) {
+                // The file is another user's, or the volume has fixed permissions.
+                LOG.warn("Could not make {} private to this user: {}", each, e.toString());
             }
-        } catch (DirectoryIteratorException e) {
-            throw new IOException(e);
+        }
+    }
+
+    /** The capture's files whose extension matches a regular expression. */
+    private List<Path> filesEndingIn(String extension) throws IOException {
+        Pattern own = Pattern.compile(Pattern.quote(name) + "\\.(" + extension + ')');
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.filter(
+                            each -> own.matcher(each.getFileName().toString()).matches())
+                    .toList();
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getCause());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.checkpoint;
 
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Partial;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.SharedParts;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -26,12 +27,18 @@ final class FormatOne {
                 ProgressJson.readPosition(json),
                 json.has("current") ? readPartial(json.object("current")) : null,
                 json.string("selection"),
-                new Schema(Map.of(), json.object("schema").object("databases").toStrings()).with(tables),
-                Set.copyOf(json.objects("shadows", SchemaJson::readId)),
+                new Definitions(
+                        new Schema(
+                                        Map.of(),
+                                        json.object("schema")
+                                                .object("databases")
+                                                .toStrings())
+                                .with(tables),
+                        Set.copyOf(json.objects("shadows", SchemaJson::readId)),
+                        Map.of()),
                 json.objects("copies", copy -> ProgressJson.readCopy(SchemaJson.readId(copy), copy)),
                 json.flag("snapshotOpen"),
                 json.flag("clean"),
-                Map.of(),
                 "",
                 Map.of());
     }

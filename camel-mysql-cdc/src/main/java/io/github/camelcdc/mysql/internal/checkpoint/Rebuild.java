@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Rebuild(String cause, long since, boolean checkOnly) {
 
-    /** The one pass that serves both needs. */
+    /** Merges the causes of two passes, so that one pass serves both. Either may be null. */
     public static @Nullable Rebuild gather(@Nullable Rebuild earlier, @Nullable Rebuild later) {
         if (earlier == null || later == null) {
             return earlier == null ? later : earlier;

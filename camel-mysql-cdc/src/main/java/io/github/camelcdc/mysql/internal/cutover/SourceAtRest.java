@@ -2,10 +2,10 @@ package io.github.camelcdc.mysql.internal.cutover;
 
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.ReplicaStatus;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.verify.BinlogWatcher;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
@@ -133,7 +133,7 @@ final class SourceAtRest {
             throw new CutoverRefusedException(
                     CutoverRefusedException.Reason.MISSING_GRANT,
                     "Cannot cut over, because the source is a replica, and its account may not see whether that is behind. Run: "
-                            + StartupChecks.grant(source, "SLAVE MONITOR", "*.*"),
+                            + Privileges.grant(source, "SLAVE MONITOR", "*.*"),
                     null);
         }
         for (ReplicaStatus.Channel channel : status.channels()) {

@@ -2,9 +2,9 @@ package io.github.camelcdc.mysql.internal.cutover;
 
 import io.github.camelcdc.mysql.internal.schema.StoredObjects;
 import io.github.camelcdc.mysql.internal.source.GrantList;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.table.Names;
@@ -102,7 +102,7 @@ public final class SourceLosses {
                                 "The source's account may not see all " + String.join(", ", hidden.values()) + " of "
                                         + database
                                         + ", so a cut-over cannot tell whether the target lacks any. Run: "
-                                        + StartupChecks.grant(
+                                        + Privileges.grant(
                                                 source,
                                                 String.join(", ", hidden.keySet()),
                                                 Names.quote(database) + ".*")));

@@ -148,21 +148,9 @@ public record WayBack(Direction forward, Direction back, Mirror mirror, Executor
                 old.strayWrites(back).giveUp();
                 // This covers all writes up to that position. An event may have fired just before it was dropped.
                 written.addAll(old.writtenTables());
-                checkpoints.save(new Checkpoint(
-                                position,
-                                null,
-                                back.reading().selection().text(),
-                                atStart.schema(),
-                                Set.of(),
-                                List.of(),
-                                false,
-                                true,
-                                Map.of(),
-                                "",
-                                Map.of())
-                        .withCopies(written.stream()
-                                .map(table -> new Checkpoint.Copy(table, false, true, false, 0, 0, List.of()))
-                                .toList()));
+                checkpoints.save(Checkpoint.of(
+                                position, back.reading().selection().text(), atStart, "")
+                        .withCopies(written.stream().map(Checkpoint.Copy::again).toList()));
                 LOG.info("Capture {}: going back from {} at {}", progress.capture(), forward.target(), position);
             }
         }

@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.GtidTrail;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.InformationSchema;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.StoredObject;
@@ -154,8 +155,7 @@ public final class WayBackRecorder {
         Schema schema = new Schema(
                         Map.of(), InformationSchema.databaseCollations(target, databasesOnTarget(migration)::contains))
                 .with(tables);
-        return new Checkpoint(
-                positionOf(target, server), null, "", schema, Set.of(), List.of(), false, true, Map.of(), "", Map.of());
+        return Checkpoint.of(positionOf(target, server), "", new Definitions(schema, Set.of(), Map.of()), "");
     }
 
     /** Asks by SQL alone, because finding a stream's exact position can mean reading a whole binlog file while the application waits. */

@@ -12,8 +12,8 @@ import io.github.camelcdc.mysql.internal.read.SourceTables;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.source.GrantList;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.sync.Products;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
@@ -157,7 +157,7 @@ public final class ReverseInspection {
                     .collect(Collectors.joining(", "));
             if (!lacking.isEmpty()) {
                 ofNew.problem("The account may not read all that the way back will. Run: "
-                        + StartupChecks.grant(current, lacking, Names.quote(database) + ".*"));
+                        + Privileges.grant(current, lacking, Names.quote(database) + ".*"));
             }
         }
     }

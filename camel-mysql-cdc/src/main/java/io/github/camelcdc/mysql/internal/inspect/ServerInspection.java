@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.binlog.wire.Dump;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpFaults;
 import io.github.camelcdc.mysql.internal.binlog.wire.DumpSlot;
 import io.github.camelcdc.mysql.internal.source.Dialect;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
@@ -70,7 +71,7 @@ final class ServerInspection {
             findings.risk(
                     "Binlog retention is unknown, because the account may not read the setting '" + retention.variable()
                             + "'. By default this service keeps next to no binlog. Run: "
-                            + StartupChecks.grant(source, "EXECUTE", "PROCEDURE mysql.rds_show_configuration"));
+                            + Privileges.grant(source, "EXECUTE", "PROCEDURE mysql.rds_show_configuration"));
         } else if (kept.isZero()) {
             findings.risk("Binlog retention is next to none (" + retention.variable()
                     + "): the service purges each file as soon as it can."

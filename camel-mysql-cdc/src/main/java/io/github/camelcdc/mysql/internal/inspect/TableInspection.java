@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.InformationSchema;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.SourceHost;
 import io.github.camelcdc.mysql.internal.source.StartupChecks;
@@ -61,8 +62,8 @@ final class TableInspection {
         if (maySeeBinlogStatus) {
             findings.passes(() -> StartupChecks.logged(source, captured, findings::risk));
         }
-        List<TableId> denied = StartupChecks.unreadable(source, captured);
-        findings.passes(() -> StartupChecks.refuseUnreadable(source, denied));
+        List<TableId> denied = Privileges.unreadable(source, captured);
+        findings.passes(() -> Privileges.refuseUnreadable(source, denied));
         if (denied.isEmpty()) {
             checkHiddenTables(captured);
         }
@@ -105,10 +106,10 @@ final class TableInspection {
                 .map(TableId::database)
                 .distinct()
                 .filter(options.tables()::hasWildcardIn)
-                .filter(database -> !StartupChecks.mayReadAllOf(source, database))
+                .filter(database -> !Privileges.mayReadAllOf(source, database))
                 .forEach(database -> findings.risk("The account may read only some tables of " + database
                         + ", so a wildcard passes over the others and over those made later. Run: "
-                        + StartupChecks.grant(source, "SELECT", Names.quote(database) + ".*")));
+                        + Privileges.grant(source, "SELECT", Names.quote(database) + ".*")));
     }
 
     private void checkDefinitions(List<TableDefinition> tables, Definitions definitions) {
@@ -129,16 +130,16 @@ final class TableInspection {
     private void checkKeyAndLocks(TableDefinition table) {
         TableId id = table.id();
         SnapshotLocking locking = settings.copy().locking().mode();
-        String grant = StartupChecks.grant(source, "LOCK TABLES", Names.quote(id.database()) + ".*");
+        String grant = Privileges.grantToLock(source, id);
         if (table.key() == null) {
             String column = table.indexOf("id") < 0 ? "id" : "row_id";
             findings.risk(id + " has no key, so one worker copies it, under a short lock if it never stands still."
                     + " To give it a primary key, run: ALTER TABLE " + id.quoted() + " ADD " + Names.quote(column)
                     + " BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY");
         }
-        if (locking == SnapshotLocking.TABLES && !StartupChecks.mayLock(source, id)) {
+        if (locking == SnapshotLocking.TABLES && !Privileges.mayLock(source, id)) {
             findings.problem("snapshotLocking=tables needs LOCK TABLES on " + id.database() + ". Run: " + grant);
-        } else if (locking == SnapshotLocking.AUTO && table.key() == null && !StartupChecks.mayLock(source, id)) {
+        } else if (locking == SnapshotLocking.AUTO && table.key() == null && !Privileges.mayLock(source, id)) {
             findings.risk("The account lacks LOCK TABLES on " + id.database()
                     + ", so the copy of a table without a key fails if that table is written all the time. Run: "
                     + grant);

@@ -18,13 +18,6 @@ public final class Key implements Comparable<Key> {
         this.order = order;
     }
 
-    /** Returns a key for a table whose key is a single ascending integer column. */
-    public static Key of(long value) {
-        SortBytes order = new SortBytes();
-        order.signed(value);
-        return new Key(List.of(Long.toString(value)), order.toArray());
-    }
-
     /** The exact value of each key column as text. {@link KeyCodec#parse} rebuilds the key from these texts. */
     public List<String> parts() {
         return parts;

@@ -198,8 +198,15 @@ public final class KeyCodec implements KeyOrder {
         return before(key, true);
     }
 
-    /**
-     * Returns the condition for the rows that come after all keys which start with {@code leadingParts}. If
+    /** Returns the condition for the rows between a range's bounds. The partition is not considered. */
+    public Fragment within(KeyRange range) {
+        Key after = range.after();
+        Key upTo = range.upTo();
+        return (after == null ? Fragment.TRUE : after(after.parts()))
+                .and(upTo == null ? Fragment.TRUE : upTo(upTo.parts()));
+    }
+
+    /** Returns the condition for the rows that come after all keys which start with {@code leadingParts}. If
      * {@code inclusive}, the rows with those keys match too.
      */
     public Fragment after(List<String> leadingParts, boolean inclusive) {

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the plain texts that a collation may take for equal to a given text, such as "strasse" for "Straße". A text is
+ * Finds the plain texts that a collation may treat as equal to a given text, such as "strasse" for "Straße". A text is
  * plain if it has only printable ASCII characters. The texts are found by reading the given text's first-level weights
  * as those of plain characters. Immutable.
  */

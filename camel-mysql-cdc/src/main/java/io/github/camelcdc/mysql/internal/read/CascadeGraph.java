@@ -85,8 +85,7 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
     public static Set<String> withGenerated(TableDefinition table, Collection<String> columns) {
         Set<String> all = lowerCase(columns);
         for (Column column : table.columns()) {
-            String expression =
-                    column.details() == null ? null : column.details().generation();
+            String expression = column.generation();
             if (expression != null && all.stream().anyMatch(name -> mentions(expression, name))) {
                 all.add(column.name().toLowerCase(Locale.ROOT));
             }
@@ -237,9 +236,6 @@ public record CascadeGraph(Definitions definitions, TableSelection selection) {
         TableDefinition definition = definitions.of(table);
         return definition == null
                 ? List.of()
-                : definition.foreignKeys().stream()
-                        .filter(CascadeGraph::acts)
-                        .map(ForeignKey::parent)
-                        .toList();
+                : actingKeysOf(definition).stream().map(ForeignKey::parent).toList();
     }
 }

@@ -10,7 +10,6 @@ import io.github.camelcdc.mysql.internal.source.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Asks the source, without taking a lock, whether its readers see a transaction that is in the binlog. Thread-safe. */
 public final class CommitVisibility {
@@ -38,7 +37,7 @@ public final class CommitVisibility {
      */
     public boolean isVisible(Connection connection, Position through, LaterCommits later) throws SQLException {
         if (server.dialect().mariaDb()) {
-            Map<String, String> status = status(connection, "SHOW STATUS LIKE 'Binlog_snapshot_%'");
+            Map<String, String> status = Sql.pairs(connection, "SHOW STATUS LIKE 'Binlog_snapshot_%'");
             Offset committed =
                     Offset.parse(status.get("Binlog_snapshot_file") + ':' + status.get("Binlog_snapshot_position"));
             return !committed.isBefore(through.offset());
@@ -54,11 +53,6 @@ public final class CommitVisibility {
         long unfinished = Sql.one(
                 connection, "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'", row -> row.getLong(2));
         return unfinished <= laterCommits && isTrue(connection, "SELECT @@global.gtid_owned = ''");
-    }
-
-    private static Map<String, String> status(Connection connection, String query) throws SQLException {
-        return Sql.list(connection, query, row -> Map.entry(row.getString(1), row.getString(2))).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private static boolean isTrue(Connection connection, String query, Object... values) throws SQLException {

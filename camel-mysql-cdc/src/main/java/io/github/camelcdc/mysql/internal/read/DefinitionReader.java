@@ -5,8 +5,8 @@ import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.InformationSchema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Collection;
 import java.util.List;
@@ -30,14 +30,14 @@ public record DefinitionReader(Source source) {
      */
     public List<TableDefinition> readCommitted(Collection<TableId> tables) {
         try {
-            StartupChecks.readable(source, tables);
+            Privileges.requireReadable(source, tables);
             return read(tables);
         } catch (UnavailableException e) {
             throw e;
         } catch (CaptureException denied) {
             // Leave out the tables that the account cannot see at all, as a start does.
             List<TableDefinition> visible = read(tables);
-            StartupChecks.readable(
+            Privileges.requireReadable(
                     source, visible.stream().map(TableDefinition::id).toList());
             return visible;
         }
@@ -50,7 +50,7 @@ public record DefinitionReader(Source source) {
      */
     public List<TableDefinition> readWithSettledParents(Collection<TableId> tables) {
         List<TableDefinition> found = readCommitted(tables);
-        List<TableId> unused = StartupChecks.unreadable(
+        List<TableId> unused = Privileges.unreadable(
                 source,
                 found.stream()
                         .flatMap(table -> table.foreignKeys().stream())
@@ -80,6 +80,6 @@ public record DefinitionReader(Source source) {
     public CaptureException cannotSee(TableId table) {
         return new CaptureException("The binlog has rows of " + table
                 + ", which the capture needs but which this account cannot see. Leave it and the tables that it cascades into out of the capture, or set includeCascades=false if it is only their parent and there is no target, or run: "
-                + StartupChecks.grant(source, "SELECT", table.quoted()));
+                + Privileges.grant(source, "SELECT", table.quoted()));
     }
 }

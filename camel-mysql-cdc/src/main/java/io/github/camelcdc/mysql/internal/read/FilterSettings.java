@@ -3,15 +3,12 @@ package io.github.camelcdc.mysql.internal.read;
 import io.github.camelcdc.mysql.internal.filter.Condition;
 import io.github.camelcdc.mysql.internal.filter.RowFilters;
 import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param text as it was typed; empty if there is none
  */
 public record FilterSettings(String text, RowFilters filters, boolean ignoreCase) {
-    private static final Set<ColumnType> INTEGERS = EnumSet.range(ColumnType.TINYINT, ColumnType.BIGINT);
 
     public static FilterSettings parse(@Nullable String option) {
         String text = option == null ? "" : option.strip();
@@ -62,7 +58,7 @@ public record FilterSettings(String text, RowFilters filters, boolean ignoreCase
     }
 
     private static boolean comparesAlike(Column was, Column is) {
-        return (was.type() == is.type() || (INTEGERS.contains(was.type()) && INTEGERS.contains(is.type())))
+        return (was.type() == is.type() || (was.type().isInteger() && is.type().isInteger()))
                 && Objects.equals(was.collation(), is.collation())
                 && Collections.indexOfSubList(is.members(), was.members()) == 0;
     }

@@ -1,14 +1,10 @@
 package io.github.camelcdc.mysql.internal.read;
 
-import io.github.camelcdc.mysql.internal.schema.Column;
-import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import java.util.EnumSet;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Chooses how many rows to ask for. The table's workers share it. A page should
+ * Chooses how many rows a table's next page asks for. The table's workers share it. A page should
  *
  * <ul>
  *   <li>fit its share of memory;
@@ -26,8 +22,6 @@ public final class PageSizer {
     private static final double TARGET_NANOS = 1e9;
     private static final double CACHE_BYTES = 2 << 20;
     private static final double ROUND_TRIPS_PER_PAGE = 40;
-    private static final Set<ColumnType> LARGE =
-            EnumSet.of(ColumnType.BLOB, ColumnType.TEXT, ColumnType.JSON, ColumnType.GEOMETRY);
 
     private final int maxRows;
     private final long maxBytes;
@@ -39,7 +33,8 @@ public final class PageSizer {
     public PageSizer(TableDefinition table, int maxRows, long maxBytes) {
         this.maxRows = maxRows;
         this.maxBytes = maxBytes;
-        boolean large = table.columns().stream().anyMatch(PageSizer::isLarge);
+        boolean large =
+                table.columns().stream().anyMatch(column -> column.type().hasUnboundedSize());
         this.rows = Math.min(maxRows, large ? FIRST_WITH_LARGE_VALUES : FIRST);
     }
 
@@ -52,11 +47,6 @@ public final class PageSizer {
     /** A sizer whose first page is limited by memory alone. */
     public static PageSizer largest(long maxBytes) {
         return new PageSizer((int) Math.max(1, maxBytes / LEAST_ROW_BYTES), maxBytes);
-    }
-
-    /** Whether the column's values can have any size. */
-    public static boolean isLarge(Column column) {
-        return LARGE.contains(column.type());
     }
 
     public int rows() {

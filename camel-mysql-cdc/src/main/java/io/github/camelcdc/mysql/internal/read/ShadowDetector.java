@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Says whether a table that is new to the stream belongs to an online migration. */
+/** Says whether a table that is new to the stream is the shadow table of an online migration, such as gh-ost's {@code _orders_gho}. */
 public final class ShadowDetector {
     private final TableSelection selection;
     private final Predicate<TableId> known;

@@ -10,7 +10,7 @@ import io.github.camelcdc.mysql.internal.value.Charsets;
 import java.util.List;
 import java.util.concurrent.Executor;
 
-/** All that one session has of the source: its connections, and the options and rules as they apply on that server. */
+/** One session's connections to the source, with the options and DDL rules as they apply on that server. */
 public record SourceConnection(
         Source source,
         Charsets charsets,

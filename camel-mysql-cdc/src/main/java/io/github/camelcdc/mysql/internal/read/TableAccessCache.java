@@ -1,9 +1,5 @@
 package io.github.camelcdc.mysql.internal.read;
 
-import io.github.camelcdc.mysql.internal.CaptureException;
-import io.github.camelcdc.mysql.internal.event.HiddenColumns;
-import io.github.camelcdc.mysql.internal.event.TableView;
-import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -14,15 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Keeps the {@link TableAccess} of the tables that were used last. A capture may have too many to keep them all. */
+/** Caches the {@link TableAccess} of the most recently used tables, since a capture may have too many tables to keep one for each. Thread-safe. */
 public final class TableAccessCache {
-    private static final Logger LOG = LoggerFactory.getLogger(TableAccessCache.class);
     private static final int CAPACITY = 2048;
 
     private final Map<TableId, TableAccess> byLastUse = new LinkedHashMap<>(16, 0.75f, true);
@@ -69,93 +61,14 @@ public final class TableAccessCache {
             return;
         }
         if (!selection.columns().isEmpty() && selection.tables().matches(table)) {
-            requireNothingRevealed(there, definition);
+            new HiddenValueChecks(selection).requireNothingRevealed(definitions.get(), there, definition);
         }
-        List<ForeignKey> acting = selection.cascades()
-                ? definition.foreignKeys().stream().filter(CascadeGraph::acts).toList()
-                : List.of();
+        List<ForeignKey> acting = selection.cascades() ? CascadeGraph.actingKeysOf(definition) : List.of();
         if (selection.rows().conditionOf(table) != null
                 || (!acting.isEmpty() && !selection.columns().isEmpty())) {
             TableAccess access = new TableAccess(definition, selection, there.formerNames(), source, charsets);
             acting.forEach(access::viewOf);
-            acting.forEach(key -> requireHiddenAlike(there, definition, key));
-        }
-    }
-
-    /**
-     * Throws if a new definition would reveal hidden values. It is compared with the definition at the stream's
-     * position, under this table name or a former one.
-     */
-    private void requireNothingRevealed(Definitions there, TableDefinition table) {
-        HiddenColumns hidden = selection.hiddenIn(table, there.formerNames());
-        TableView.requireKeyShown(table, hidden);
-        Definitions before = definitions.get();
-        ColumnLineage lineage = new ColumnLineage(selection.columns(), there.formerNames());
-        TableDefinition was = lineage.namesOf(table.id()).stream()
-                .map(before::of)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-        if (was != null) {
-            lineage.requireKeyWasShown(was, table);
-            requireComputedValuesHidden(was, selection.hiddenIn(was, before.formerNames()), table, hidden);
-        }
-        selection.describeComputedColumns(table, there.formerNames()).forEach(LOG::info);
-    }
-
-    /**
-     * Throws if a column may still hold values that were computed from a hidden column. A stored column keeps its
-     * values when DDL removes its expression, and may be renamed too.
-     */
-    private static void requireComputedValuesHidden(
-            TableDefinition was, HiddenColumns hiddenBefore, TableDefinition is, HiddenColumns hidden) {
-        for (Column old : was.columns()) {
-            String origin = hiddenBefore.originOf(old.name());
-            if (origin == null || (isGenerated(old) && !old.extras().stored())) {
-                continue;
-            }
-            for (Column column : is.columns()) {
-                boolean mayBeIt = is.indexOf(old.name()) < 0
-                        ? was.indexOf(column.name()) < 0
-                        : column.name().equalsIgnoreCase(old.name());
-                if (mayBeIt && !isGenerated(column) && !hidden.hides(column.name())) {
-                    throw new CaptureException(is.id() + "." + column.name()
-                            + (column.name().equalsIgnoreCase(old.name())
-                                    ? ""
-                                    : " may be " + old.name() + " under a new name, which")
-                            + " was computed from the hidden column " + origin
-                            + ". A schema change has ended that, but its rows keep the computed values"
-                            + ". List it in excludeColumns or maskColumns. Once the capture has passed"
-                            + " this statement, you can take it out of that list to deliver it");
-                }
-            }
-        }
-    }
-
-    private static boolean isGenerated(Column column) {
-        return column.details() != null && column.details().generation() != null;
-    }
-
-    /**
-     * Throws if a foreign key's parent column is hidden and its child column is not. A CASCADE event shows the parent's
-     * value under the child's column options.
-     */
-    private void requireHiddenAlike(Definitions there, TableDefinition child, ForeignKey key) {
-        TableId table = child.id();
-        TableDefinition parent = there.of(key.parent());
-        for (int i = 0; parent != null && i < key.columns().size(); i++) {
-            String column = key.columns().get(i);
-            String parentColumn = key.parentColumns().get(i);
-            // Key columns are exempt: a captured parent's key is always shown, and options on an uncaptured parent's
-            // key have no effect.
-            if (HiddenColumns.keyOf(parent).stream().noneMatch(parentColumn::equalsIgnoreCase)
-                    && selection.hiddenIn(parent, there.formerNames()).hides(parentColumn)
-                    && !selection.hiddenIn(child, there.formerNames()).hides(column)) {
-                throw new CaptureException(
-                        "The CASCADE events of " + table + " would show values of " + key.parent()
-                                + '.' + parentColumn + ", which is masked or left out. Add " + table + '.' + column
-                                + " to maskColumns, or leave that table out of the capture. Without a target, you can also set includeCascades=false");
-            }
+            acting.forEach(key -> new HiddenValueChecks(selection).requireHiddenAlike(there, definition, key));
         }
     }
 

@@ -82,8 +82,7 @@ public final class TableSelection {
     /** The tables that cascade into this one, and whose rows the session's stream does not get. */
     public List<TableId> untrackedParentsOf(TableDefinition table) {
         return cascades && (matches(table.id()) || isUncapturedParent(table.id()))
-                ? table.foreignKeys().stream()
-                        .filter(CascadeGraph::acts)
+                ? CascadeGraph.actingKeysOf(table).stream()
                         .map(ForeignKey::parent)
                         .filter(parent -> !needsRowsOf(parent))
                         .toList()

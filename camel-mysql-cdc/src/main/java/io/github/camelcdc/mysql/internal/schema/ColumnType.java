@@ -55,6 +55,11 @@ public enum ColumnType {
         return this == TEXT || this == BLOB;
     }
 
+    /** Whether a value can be too large for a page's memory: TEXT, BLOB, JSON and GEOMETRY. */
+    public boolean hasUnboundedSize() {
+        return isLargeObject() || this == JSON || this == GEOMETRY;
+    }
+
     /** The type with this name in information_schema, or null if it is not supported. */
     public static @Nullable ColumnType named(String name) {
         String upper = name.toUpperCase(Locale.ROOT);

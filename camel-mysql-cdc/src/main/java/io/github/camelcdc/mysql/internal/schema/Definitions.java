@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * All that is known about the tables at one position. Immutable.
  *
  * @param shadows the shadow tables of online migrations, which are tracked and never delivered
- * @param formerNames as in {@link Checkpoint}
+ * @param formerNames for each renamed column, its earlier names, by which options may still refer to it
  */
 public record Definitions(Schema schema, Set<TableId> shadows, Map<ColumnId, Set<ColumnId>> formerNames) {
     public @Nullable TableDefinition of(TableId table) {

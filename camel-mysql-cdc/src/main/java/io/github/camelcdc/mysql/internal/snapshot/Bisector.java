@@ -43,8 +43,7 @@ final class Bisector {
     Key middle(KeyRange range) throws SQLException {
         Key after = range.after();
         Key upTo = range.upTo();
-        Fragment inRange = (after == null ? Fragment.TRUE : keys.after(after.parts()))
-                .and(upTo == null ? Fragment.TRUE : keys.upTo(upTo.parts()));
+        Fragment inRange = keys.within(range);
         Key low = outermost(range, inRange, false);
         Key high = outermost(range, inRange, true);
         Key best = null;

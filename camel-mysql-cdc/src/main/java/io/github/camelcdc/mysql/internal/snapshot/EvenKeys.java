@@ -1,7 +1,7 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.github.camelcdc.mysql.internal.key.Fragment;
-import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param density the number of rows for each integer in the span
  */
 record EvenKeys(IntegerSpan span, double density) {
-    private static final int TABLE_NOT_LOCKED = 1100;
 
     private static final int PROBES = 16;
     private static final int ROWS_PER_PROBE = 64;
@@ -36,9 +35,9 @@ record EvenKeys(IntegerSpan span, double density) {
         }
         KeyQueries queries = reader.queries();
         Fragment column = Fragment.of(keys.select());
-        Key after = range.after();
+
         List<BigInteger> ends = queries.run(connection, () -> {
-            Fragment all = queries.range(column, range, after == null ? null : after.parts(), false);
+            Fragment all = queries.range(column, range, range.afterParts(), false);
             return union(connection, List.of(all.between("", " LIMIT 1"), all.between("", " DESC LIMIT 1")));
         });
         if (ends.size() < 2) {
@@ -91,7 +90,7 @@ record EvenKeys(IntegerSpan span, double density) {
                     Fragment.join(") UNION ALL (", queries).between("(", ")").list(connection, number));
         } catch (SQLException e) {
             // Under LOCK TABLES a statement may name the table only once, so run the queries one by one.
-            if (e.getErrorCode() != TABLE_NOT_LOCKED) {
+            if (e.getErrorCode() != MysqlErrorNumbers.ER_TABLE_NOT_LOCKED) {
                 throw e;
             }
             for (Fragment query : queries) {

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.github.camelcdc.mysql.internal.key.Fragment;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class KeyQueries {
     static final String LOCKING = " LOCK IN SHARE MODE";
 
-    private static final int NO_SUCH_INDEX = 1176;
     private static final Set<String> ORDERED_ENGINES = Set.of("innodb", "myisam", "aria");
 
     private final TableDefinition table;
@@ -85,7 +85,7 @@ final class KeyQueries {
         try {
             return work.run();
         } catch (SQLException e) {
-            if (e.getErrorCode() != NO_SUCH_INDEX) {
+            if (e.getErrorCode() != MysqlErrorNumbers.ER_KEY_DOES_NOT_EXITS) {
                 throw e;
             }
             return otherwise.run();
@@ -177,10 +177,7 @@ final class KeyQueries {
 
     /** Returns the optimizer's estimate of the rows in a range, which it makes by probing the index at both bounds. */
     long estimateRows(Connection connection, KeyRange range) throws SQLException {
-        Key after = range.after();
-        Key upTo = range.upTo();
-        Fragment condition = (after == null ? Fragment.TRUE : keys.after(after.parts()))
-                .and(upTo == null ? Fragment.TRUE : keys.upTo(upTo.parts()));
+        Fragment condition = keys.within(range);
         return run(connection, () -> {
             // Not FORCE INDEX: with that, MySQL 8 has no plan to choose and so does not probe the index.
             String index =

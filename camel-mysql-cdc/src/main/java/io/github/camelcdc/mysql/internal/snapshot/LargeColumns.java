@@ -10,7 +10,6 @@ import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,8 +19,7 @@ import java.util.regex.Pattern;
  * sends NULL instead. So a huge row never arrives unexpectedly. Immutable.
  */
 final class LargeColumns {
-    private static final Set<ColumnType> TYPES =
-            Set.of(ColumnType.TEXT, ColumnType.BLOB, ColumnType.JSON, ColumnType.GEOMETRY);
+
     private static final Pattern QUOTED_NAME = Pattern.compile("`(?:[^`]|``)++`");
     private static final int JSON_STORAGE_SIZE_SINCE = 50722;
 
@@ -39,9 +37,9 @@ final class LargeColumns {
     private final List<Integer> columnOfPlaceholder = new ArrayList<>();
 
     LargeColumns(RowCodec codec, Dialect dialect) {
-        this.columns = List.copyOf(codec.table().columns().stream()
-                .filter(column -> TYPES.contains(column.type()))
-                .toList());
+        this.columns = codec.table().columns().stream()
+                .filter(column -> column.type().hasUnboundedSize())
+                .toList();
         this.hasJsonStorageSize = dialect.runsComment(JSON_STORAGE_SIZE_SINCE, false);
         this.selectList = withCaps(codec.selectList());
     }

@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
 import io.github.camelcdc.mysql.internal.key.Fragment;
-import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
@@ -60,13 +59,7 @@ final class PageReader {
     /**
      * What to read. {@code walk} says whether to take rows as the index yields them, which {@link KeyQueries} explains.
      */
-    record Request(KeyRange range, int maxRows, long maxBytes, boolean locking, boolean walk) {
-        @Nullable
-        List<String> after() {
-            Key after = range.after();
-            return after == null ? null : after.parts();
-        }
-    }
+    record Request(KeyRange range, int maxRows, long maxBytes, boolean locking, boolean walk) {}
 
     private record Place(
             @Nullable String partition, @Nullable List<String> after) {}
@@ -86,7 +79,7 @@ final class PageReader {
     }
 
     Rows read(Connection connection, Request request, LongConsumer beforeLargeRow) throws SQLException {
-        List<RowSize> forecast = takeForecast(new Place(request.range.partition(), request.after()));
+        List<RowSize> forecast = takeForecast(new Place(request.range.partition(), request.range.afterParts()));
         if (forecast.isEmpty()) {
             Result result = readWithoutForecast(connection, request);
             if (!result.page.rows().isEmpty() || result.page.exhausted()) {
@@ -187,7 +180,8 @@ final class PageReader {
         return Fragment.join(
                 " ",
                 List.of(
-                        queries.range(largeColumns.selectList(caps), request.range, request.after(), request.walk),
+                        queries.range(
+                                largeColumns.selectList(caps), request.range, request.range.afterParts(), request.walk),
                         Fragment.of("LIMIT ?" + (request.locking ? KeyQueries.LOCKING : ""), (long) limit)));
     }
 

@@ -56,23 +56,7 @@ public final class Splitter {
     }
 
     /**
-     * Plans how to split a table or a partition, in at most three short queries.
-     *
-     * @param chunks how many chunks to make, or 0 to choose by the table's size
-     */
-    public static Splitter plan(
-            Connection connection,
-            TableReader reader,
-            @Nullable String partition,
-            long estimatedRows,
-            int chunks,
-            int workers)
-            throws SQLException {
-        return plan(connection, reader, new KeyRange(partition, null, null), estimatedRows, chunks, workers);
-    }
-
-    /**
-     * Plans how to split a key range. Every bound lies strictly inside the range, and {@link #rows} counts only the
+     * Plans how to split a key range, in at most three short queries. Every bound lies strictly inside the range, and {@link #rows} counts only the
      * range's rows.
      *
      * @param estimatedRows the estimate for the whole table or partition; ignored if the range has a bound

@@ -41,8 +41,8 @@ final class Survey {
     /** Takes one more step. */
     void advance(Connection connection) throws SQLException {
         long covered = covered();
-        Key after = range.after();
-        List<String> from = covered > 0 ? notedKeys.get(covered) : after == null ? null : after.parts();
+
+        List<String> from = covered > 0 ? notedKeys.get(covered) : range.afterParts();
         List<String> key = queries.skip(connection, range, from, step);
         if (key != null) {
             notedKeys.put(covered + step, key);

@@ -61,12 +61,6 @@ public final class TableReader {
         return keys;
     }
 
-    /** Reads a page, for a caller that need not be warned before a large row is read. */
-    public Rows page(Connection connection, KeyRange range, int maxRows, long maxBytes, boolean locking)
-            throws SQLException {
-        return page(connection, range, maxRows, maxBytes, locking, bytes -> {});
-    }
-
     /**
      * Reads the first rows of a range: at most {@code maxRows}, and no more than fit in {@code maxBytes}. If the first
      * row alone is larger than {@code maxBytes}, the page is just that row. A row above the {@link SizeLimit} is

@@ -2,6 +2,8 @@ package io.github.camelcdc.mysql.internal.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.key.Fragment;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * An estimate of a table's size. It is good enough for copying the largest tables first, but not for anything that must
@@ -27,7 +28,8 @@ public record TableSize(long rows, long bytes, boolean partitioned) {
     private static final int DATABASES_PER_QUERY = 100;
     private static final int TABLES_PER_EXPLAIN = 250;
     private static final int MIN_ROW_BYTES = 32;
-    private static final Set<Integer> VANISHED = Set.of(1049, 1146);
+    private static final Set<Integer> VANISHED =
+            Set.of(MysqlErrorNumbers.ER_BAD_DB_ERROR, MysqlErrorNumbers.ER_NO_SUCH_TABLE);
 
     /** Estimates the size of each table. A table that no longer exists gets zero. */
     public static Map<TableId, TableSize> estimate(Connection connection, Collection<TableId> tables)
@@ -38,7 +40,7 @@ public record TableSize(long rows, long bytes, boolean partitioned) {
         tables.forEach(table -> sizes.put(table, listed.getOrDefault(table, new TableSize(0, 0, false))));
         if (stale) {
             for (List<TableId> batch :
-                    batches(tables.stream().filter(listed::containsKey).toList(), TABLES_PER_EXPLAIN)) {
+                    Batches.of(tables.stream().filter(listed::containsKey).toList(), TABLES_PER_EXPLAIN)) {
                 refresh(connection, batch, sizes);
             }
         }
@@ -52,7 +54,7 @@ public record TableSize(long rows, long bytes, boolean partitioned) {
     private static Map<TableId, TableSize> list(Connection connection, Collection<TableId> tables, long leastRows)
             throws SQLException {
         List<List<TableId>> groups = tables.stream().collect(Collectors.groupingBy(TableId::database)).values().stream()
-                .flatMap(database -> batches(database, TABLES_PER_QUERY).stream())
+                .flatMap(database -> Batches.of(database, TABLES_PER_QUERY).stream())
                 .toList();
         Map<TableId, TableSize> sizes = new HashMap<>();
         List<Fragment> selects = new ArrayList<>();
@@ -117,11 +119,5 @@ public record TableSize(long rows, long bytes, boolean partitioned) {
      */
     private static TableSize of(long rows, long bytes, boolean partitioned) {
         return new TableSize(rows, Math.max(bytes, rows * MIN_ROW_BYTES), partitioned);
-    }
-
-    private static List<List<TableId>> batches(List<TableId> tables, int size) {
-        return IntStream.iterate(0, from -> from < tables.size(), from -> from + size)
-                .mapToObj(from -> tables.subList(from, Math.min(tables.size(), from + size)))
-                .toList();
     }
 }

@@ -8,12 +8,12 @@ public record DefinitionDialect(Dialect dialect) {
 
     /** Whether information_schema prints a width for every integer and YEAR, as in {@code int(11)}. */
     public boolean printsDisplayWidths() {
-        return !mySqlSince(80019);
+        return !dialect.mySqlSince(80019);
     }
 
     /** The name of GEOMETRYCOLLECTION in information_schema. */
     public String geometryCollectionName() {
-        return mySqlSince(80011) ? "geomcollection" : "geometrycollection";
+        return dialect.mySqlSince(80011) ? "geomcollection" : "geometrycollection";
     }
 
     /** Whether information_schema prints every default as SQL, with a text in quotes. */
@@ -23,7 +23,7 @@ public record DefinitionDialect(Dialect dialect) {
 
     /** Whether information_schema prints the default of a binary column as a hexadecimal literal. */
     public boolean printsBinaryDefaultsInHex() {
-        return mySqlSince(80000);
+        return dialect.mySqlSince(80000);
     }
 
     /**
@@ -50,16 +50,16 @@ public record DefinitionDialect(Dialect dialect) {
 
     /** Whether a spatial column can be restricted to one reference system, and any index on it is SPATIAL. */
     public boolean hasSpatialReferenceSystems() {
-        return mySqlSince(80003);
+        return dialect.mySqlSince(80003);
     }
 
     public boolean hasFunctionalIndexes() {
-        return mySqlSince(80013);
+        return dialect.mySqlSince(80013);
     }
 
     /** Whether a foreign key without a CONSTRAINT name takes the name given for its index. */
     public boolean namesForeignKeysAfterIndexes() {
-        return dialect.mariaDb() || (mySqlSince(80000) && !mySqlSince(80016));
+        return dialect.mariaDb() || (dialect.mySqlSince(80000) && !dialect.mySqlSince(80016));
     }
 
     /** Whether the action SET DEFAULT is stored as such, and not as RESTRICT. */
@@ -77,31 +77,31 @@ public record DefinitionDialect(Dialect dialect) {
      * referring to the old name.
      */
     public boolean losesForeignKeysInCopyingRename() {
-        return !mySqlSince(80000);
+        return !dialect.mySqlSince(80000);
     }
 
     /** Whether dropping an index can lose the foreign keys by which a table refers to itself, although another index would serve. */
     public boolean losesOwnForeignKeysWithIndex() {
-        return !dialect.mariaDb() && !mySqlSince(80000);
+        return !dialect.mariaDb() && !dialect.mySqlSince(80000);
     }
 
     /** Whether the server takes sql_modes such as NO_AUTO_CREATE_USER and POSTGRESQL. */
     public boolean hasCompatibilityModes() {
-        return !mySqlSince(80011);
+        return !dialect.mySqlSince(80011);
     }
 
     /** Whether an account that may read mysql.proc may read every routine. */
     public boolean storesRoutinesInTable() {
-        return !mySqlSince(80000);
+        return !dialect.mySqlSince(80000);
     }
 
     public boolean hasShowRoutinePrivilege() {
-        return mySqlSince(80020);
+        return dialect.mySqlSince(80020);
     }
 
     /** Whether only an account with SYSTEM_USER may name another such account as a definer. */
     public boolean hasSystemUsers() {
-        return mySqlSince(80016);
+        return dialect.mySqlSince(80016);
     }
 
     public boolean letsSuperSetDefiners() {
@@ -112,13 +112,9 @@ public record DefinitionDialect(Dialect dialect) {
     public List<String> privilegesToSetDefiner(boolean exists) {
         if (dialect.mariaDb()) {
             return List.of(dialect.version() >= 100502 ? "SET USER" : "SUPER");
-        } else if (mySqlSince(80200)) {
+        } else if (dialect.mySqlSince(80200)) {
             return exists ? List.of("SET_ANY_DEFINER") : List.of("SET_ANY_DEFINER", "ALLOW_NONEXISTENT_DEFINER");
         }
-        return List.of(mySqlSince(80000) ? "SET_USER_ID" : "SUPER");
-    }
-
-    private boolean mySqlSince(int first) {
-        return !dialect.mariaDb() && dialect.version() >= first;
+        return List.of(dialect.mySqlSince(80000) ? "SET_USER_ID" : "SUPER");
     }
 }

@@ -62,7 +62,7 @@ record Diagnosis(SourceSettings settings, String account) {
     private static final int MARIADB_STATEMENT_TIMEOUT = 1969;
     private static final int MARIADB_ACCOUNT_LOCKED = 4151;
 
-    private static final Set<Integer> PASSING = Set.of(
+    private static final Set<Integer> TEMPORARY = Set.of(
             ER_SERVER_SHUTDOWN,
             ER_SERVER_ISNT_AVAILABLE,
             ER_UNKNOWN_COM_ERROR, // A Galera node that is not ready.
@@ -134,7 +134,7 @@ record Diagnosis(SourceSettings settings, String account) {
                 new UnavailableException(said + ". Raise max_prepared_stmt_count on the server", e);
             case ER_NET_PACKET_TOO_LARGE -> new CaptureException(said + ". Raise max_allowed_packet on the server", e);
             default ->
-                refusedGreeting || PASSING.contains(e.getErrorCode()) || isFromProxy(e) || isConnectionState(e)
+                refusedGreeting || TEMPORARY.contains(e.getErrorCode()) || isFromProxy(e) || isConnectionState(e)
                         ? new UnavailableException(said, e)
                         : new CaptureException(said + " (error " + e.getErrorCode() + ')', e);
         };

@@ -5,19 +5,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What differs between servers. No other class compares versions.
+ * What differs between servers. Only this class and its {@link DefinitionDialect} compare versions.
  *
  * @param version as in versioned comments: 80402 for 8.4.2
  */
 public record Dialect(boolean mariaDb, int version) {
-    /** The least privilege with which an account can write while {@code read_only} is on. */
-    public String privilegePastReadOnly() {
-        if (mariaDb) {
-            return version >= 100502 ? "READ_ONLY ADMIN" : "SUPER";
-        }
-        return version >= 80000 ? "CONNECTION_ADMIN" : "SUPER";
-    }
-
     private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)\\.(\\d+)");
 
     /** From the text of {@code VERSION()}. */
@@ -30,6 +22,14 @@ public record Dialect(boolean mariaDb, int version) {
                 + Integer.parseInt(parts.group(2)) * 100
                 + Integer.parseInt(parts.group(3));
         return new Dialect(text.contains("MariaDB"), version);
+    }
+
+    /** The least privilege with which an account can write while {@code read_only} is on. */
+    public String privilegePastReadOnly() {
+        if (mariaDb) {
+            return version >= 100502 ? "READ_ONLY ADMIN" : "SUPER";
+        }
+        return version >= 80000 ? "CONNECTION_ADMIN" : "SUPER";
     }
 
     /** The first second that a TIMESTAMP cannot hold, in UTC. */
@@ -212,7 +212,7 @@ public record Dialect(boolean mariaDb, int version) {
         return !mariaDb && version < 80017;
     }
 
-    private boolean mySqlSince(int first) {
+    boolean mySqlSince(int first) {
         return !mariaDb && version >= first;
     }
 }

@@ -2,7 +2,6 @@ package io.github.camelcdc.mysql.internal.source;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.Map;
 
 /** The cloud services that purge the binlog by other rules than the server's own. */
@@ -13,12 +12,9 @@ public enum ManagedService {
     AZURE;
 
     static ManagedService of(Connection connection) throws SQLException {
-        Map<String, String> variables = new HashMap<>();
-        Sql.list(
-                        connection,
-                        "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('basedir', 'version', 'aurora_version', 'aad_auth_only')",
-                        row -> Map.entry(row.getString(1), row.getString(2)))
-                .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
+        Map<String, String> variables = Sql.pairs(
+                connection,
+                "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('basedir', 'version', 'aurora_version', 'aad_auth_only')");
         boolean seesRdsProcedure = Sql.one(
                 connection,
                 "SELECT COUNT(*) FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = 'mysql' AND ROUTINE_NAME = 'rds_show_configuration'",

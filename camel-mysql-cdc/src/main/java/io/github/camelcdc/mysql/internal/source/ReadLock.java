@@ -134,8 +134,8 @@ public final class ReadLock implements AutoCloseable {
         Map<String, TableId> oneOfEachDatabase = new TreeMap<>();
         tables.forEach(table -> oneOfEachDatabase.putIfAbsent(table.database(), table));
         String grants = oneOfEachDatabase.values().stream()
-                .filter(table -> !StartupChecks.mayLock(source, table))
-                .map(table -> StartupChecks.grant(source, "LOCK TABLES", Names.quote(table.database()) + ".*"))
+                .filter(table -> !Privileges.mayLock(source, table))
+                .map(table -> Privileges.grantToLock(source, table))
                 .collect(Collectors.joining("; "));
         return grants.isEmpty()
                 ? source.explain(cause)

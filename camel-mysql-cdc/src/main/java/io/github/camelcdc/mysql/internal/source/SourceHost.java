@@ -23,7 +23,7 @@ public record SourceHost(Source source) implements TableFilter.Host {
 
     @Override
     public String grantSelect(String on) {
-        return StartupChecks.grant(source, "SELECT", on);
+        return Privileges.grant(source, "SELECT", on);
     }
 
     private List<TableId> names(String condition) {

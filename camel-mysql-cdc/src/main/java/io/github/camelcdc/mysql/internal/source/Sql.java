@@ -7,9 +7,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
-/** Short queries. */
+/** Runs short statements and queries on a JDBC connection, and closes what it opens. */
 public final class Sql {
     private Sql() {}
 
@@ -44,6 +47,14 @@ public final class Sql {
             }
             return map(statement.executeQuery(), mapper);
         }
+    }
+
+    /** A result's second column by its first, as for SHOW VARIABLES. NULL is given as an empty text. */
+    public static Map<String, String> pairs(Connection connection, String sql) throws SQLException {
+        Map<String, String> pairs = new HashMap<>();
+        list(connection, sql, row -> Map.entry(row.getString(1), Objects.requireNonNullElse(row.getString(2), "")))
+                .forEach(pair -> pairs.put(pair.getKey(), pair.getValue()));
+        return pairs;
     }
 
     /** The first row of a query that always returns one. */

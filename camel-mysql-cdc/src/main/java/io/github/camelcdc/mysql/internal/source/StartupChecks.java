@@ -1,11 +1,6 @@
 package io.github.camelcdc.mysql.internal.source;
 
-import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_BAD_DB_ERROR;
-import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_COLUMNACCESS_DENIED_ERROR;
-import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR;
-import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_SUCH_TABLE;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR;
-import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
@@ -15,30 +10,21 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Refuses a server or an account with which changes would be lost, and says how to fix it. */
+/** Refuses a server whose settings would keep changes out of the binlog, and says how to fix them. */
 public final class StartupChecks {
     private static final Logger LOG = LoggerFactory.getLogger(StartupChecks.class);
-    private static final int TABLES_PER_QUERY = 50;
     private static final Pattern NUMBERED = Pattern.compile(".+\\.\\d+");
-    private static final Set<Integer> DENIED =
-            Set.of(ER_DBACCESS_DENIED_ERROR, ER_TABLEACCESS_DENIED_ERROR, ER_COLUMNACCESS_DENIED_ERROR);
-    private static final Set<Integer> VANISHED = Set.of(ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR);
 
     /** What is wrong with a server's settings, and what is only risky. Each entry has its fix. */
     public record ServerReport(List<String> faults, List<String> warnings) {}
@@ -158,123 +144,12 @@ public final class StartupChecks {
         }
     }
 
-    /**
-     * Checks that the account may read all columns of these tables. It runs a trial query, so that roles and wildcard
-     * grants count.
-     */
-    public static void readable(Source source, Collection<TableId> tables) {
-        refuseUnreadable(source, unreadable(source, tables));
-    }
-
-    /** Those of the tables of which the account may not read every column. */
-    public static List<TableId> unreadable(Source source, Collection<TableId> tables) {
-        List<TableId> all = tables.size() <= TABLES_PER_QUERY
-                ? List.copyOf(tables)
-                : source.query(connection -> withoutDatabaseGrant(connection, tables));
-        return source.query(connection -> {
-            List<TableId> found = new ArrayList<>();
-            for (int from = 0; from < all.size(); from += TABLES_PER_QUERY) {
-                List<TableId> batch = all.subList(from, Math.min(all.size(), from + TABLES_PER_QUERY));
-                if (tryReading(connection, batch) != 0) {
-                    for (TableId table : batch) {
-                        if (DENIED.contains(tryReading(connection, List.of(table)))) {
-                            found.add(table);
-                        }
-                    }
-                }
-            }
-            return found;
-        });
-    }
-
-    /** Throws if the list of unreadable tables is not empty. The error gives the GRANT statements that they need. */
-    public static void refuseUnreadable(Source source, List<TableId> denied) {
-        if (!denied.isEmpty()) {
-            String grants = denied.stream()
-                    .map(table -> denied.size() == 1 ? table.quoted() : Names.quote(table.database()) + ".*")
-                    .distinct()
-                    .map(on -> grant(source, "SELECT", on))
-                    .collect(Collectors.joining("; "));
-            throw new CaptureException("The account may not read every column of " + Names.some(denied) + " on "
-                    + source.settings().address() + ". Use excludeTables, or run: " + grants);
-        }
-    }
-
-    /** Whether the account has SELECT on a whole database, and so on the tables that it cannot see yet. */
-    public static boolean mayReadAllOf(Source source, String database) {
-        return source.query(connection -> withoutDatabaseGrant(connection, List.of(absentTable(database))))
-                .isEmpty();
-    }
-
-    /** Whether the account has LOCK TABLES on the table's database. Nothing gets locked. */
-    public static boolean mayLock(Source source, TableId table) {
-        // The server checks that grant first, so asking for a table that does not exist gives the answer.
-        TableId absent = absentTable(table.database());
-        return source.query(connection -> refusal(connection, "LOCK TABLES " + absent.quoted() + " READ"))
-                != ER_DBACCESS_DENIED_ERROR;
-    }
-
-    /** The statement that gives the connected account a privilege on {@code *.*} or a quoted name. */
-    public static String grant(Source source, String privilege, String on) {
-        return Diagnosis.grant(privilege, on, source.account());
-    }
-
-    /**
-     * Leaves out the tables of databases that the account may read as a whole, so that they need not be opened. The
-     * server admits that a table does not exist only to an account that could read it.
-     */
-    private static List<TableId> withoutDatabaseGrant(Connection connection, Collection<TableId> tables)
-            throws SQLException {
-        List<String> databases =
-                tables.stream().map(TableId::database).distinct().toList();
-        Set<String> granted = new HashSet<>();
-        for (int from = 0; from < databases.size(); from += TABLES_PER_QUERY) {
-            List<String> batch = databases.subList(from, Math.min(databases.size(), from + TABLES_PER_QUERY));
-            if (VANISHED.contains(tryReading(
-                    connection, batch.stream().map(StartupChecks::absentTable).toList()))) {
-                granted.addAll(batch);
-            }
-        }
-        return tables.stream()
-                .filter(table -> !granted.contains(table.database()))
-                .toList();
-    }
-
-    private static TableId absentTable(String database) {
-        return new TableId(database, "absent-" + UUID.randomUUID());
-    }
-
-    private static int tryReading(Connection connection, List<TableId> tables) throws SQLException {
-        return refusal(
-                connection,
-                tables.stream()
-                        .map(table -> "SELECT 1 FROM (SELECT * FROM " + table.quoted() + ") t WHERE FALSE")
-                        .collect(Collectors.joining(" UNION ALL ")));
-    }
-
-    /** The error code if a table is denied or missing, or 0 if the statement ran. */
-    private static int refusal(Connection connection, String sql) throws SQLException {
-        try {
-            Sql.execute(connection, sql);
-            return 0;
-        } catch (SQLException e) {
-            if (DENIED.contains(e.getErrorCode()) || VANISHED.contains(e.getErrorCode())) {
-                return e.getErrorCode();
-            }
-            throw e;
-        }
-    }
-
     private static Map<String, String> variables(Connection connection) throws SQLException {
-        Map<String, String> variables = new HashMap<>();
-        Sql.list(
-                        connection,
-                        "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format', 'binlog_row_image',"
-                                + " 'log_slave_updates', 'log_replica_updates', 'wsrep_on', 'binlog_error_action',"
-                                + " 'binlog_storage_engine', 'innodb_read_only')",
-                        row -> Map.entry(row.getString(1), Objects.requireNonNullElse(row.getString(2), "")))
-                .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
-        return variables;
+        return Sql.pairs(
+                connection,
+                "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format', 'binlog_row_image',"
+                        + " 'log_slave_updates', 'log_replica_updates', 'wsrep_on', 'binlog_error_action',"
+                        + " 'binlog_storage_engine', 'innodb_read_only')");
     }
 
     private static boolean isReplica(Source source) {

@@ -35,20 +35,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The TLS rules, which the JDBC connections and the binlog connection share. */
 public final class Tls {
-    /** Asks the server whether a session is encrypted. */
-    public static boolean isEncrypted(Connection connection) throws SQLException {
-        return Sql.list(
-                        connection,
-                        "SHOW SESSION STATUS LIKE 'Ssl_cipher'",
-                        row -> !row.getString(2).isEmpty())
-                .contains(true);
-    }
 
     private static final int DNS_NAME = 2;
     private static final int IP_ADDRESS = 7;
     private static final Pattern IP_LITERAL = Pattern.compile("\\d+(\\.\\d+){3}|.*:.*");
 
     private Tls() {}
+
+    /** Asks the server whether a session is encrypted. */
+    public static boolean isEncrypted(Connection connection) throws SQLException {
+        return !Sql.pairs(connection, "SHOW SESSION STATUS LIKE 'Ssl_cipher'")
+                .getOrDefault("Ssl_cipher", "")
+                .isEmpty();
+    }
 
     /** The context that judges the server's certificate, or null if TLS is disabled. */
     public static @Nullable SSLContext context(SourceSettings settings) {

@@ -8,9 +8,9 @@ import io.github.camelcdc.mysql.internal.read.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.InformationSchema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.TableSize;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.SourceHost;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -101,7 +101,7 @@ public final class SplitPlanner {
                 .filter(table -> options.tables().matches(table) && !selection.isShadow(table, visible::contains))
                 .toList();
         options.rows().filters().requireMatches(captured);
-        StartupChecks.readable(source, captured);
+        Privileges.requireReadable(source, captured);
         return new DefinitionReader(source)
                         .read(captured.stream()
                                 .filter(table -> !holdsCheckpoints(table))

@@ -82,7 +82,7 @@ final class TableCutter {
 
     private KeyRange rangeOf(@Nullable Condition condition, RowCodec codec, TableReader reader) {
         if (condition == null) {
-            return new KeyRange(null, null, null);
+            return KeyRange.ALL;
         }
         RowFilter filter = condition.bind(codec, source);
         return source.query(connection -> filter.keyRange(connection, reader, null));

@@ -106,7 +106,7 @@ final class TargetCommits implements Commits {
     @Override
     public Receipt ofTransactionPiece() {
         for (Page page : ledger.releasedPages()) {
-            page.markUrgentUnlessOvertaken();
+            page.markUrgentUnlessRebuild();
             pageChanges.await(1, () -> page.admitsChanges() || ledger.isOver(page));
         }
         return new Receipt(events -> writeChanges(events, null), dryRun(Purpose.CHANGES));

@@ -132,9 +132,7 @@ final class KeyedScan {
     private void plan(SourceRows source) {
         KeyRange range = table.attempt(pair -> {
             RowFilter filter = pair.form().access().filter();
-            return filter == null
-                    ? new KeyRange(null, null, null)
-                    : source.run(jdbc -> filter.keyRange(jdbc, pair.reader(), null));
+            return filter == null ? KeyRange.ALL : source.run(jdbc -> filter.keyRange(jdbc, pair.reader(), null));
         });
         // The source has no row outside the filter's range, but the target may.
         if (range.after() != null) {

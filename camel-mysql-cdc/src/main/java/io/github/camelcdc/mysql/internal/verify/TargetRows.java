@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
-import io.github.camelcdc.mysql.internal.read.PageSizer;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.snapshot.Rows;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
@@ -45,7 +44,8 @@ final class TargetRows {
         this.pair = pair;
         this.key = pair.keyColumns();
         this.rowsPerFetch = ROWS_PER_FETCH;
-        if (pair.target().columns().stream().anyMatch(column -> PageSizer.isLarge(column.source()))) {
+        if (pair.target().columns().stream()
+                .anyMatch(column -> column.source().type().hasUnboundedSize())) {
             rowsPerFetch = LARGE_ROWS_PER_FETCH;
         }
     }

@@ -21,6 +21,6 @@ public record TargetState(Offset position, Definitions definitions, Set<TableId>
     }
 
     static Definitions definitionsOf(Checkpoint checkpoint) {
-        return new Definitions(checkpoint.schema(), checkpoint.shadows(), checkpoint.formerNames());
+        return checkpoint.definitions();
     }
 }

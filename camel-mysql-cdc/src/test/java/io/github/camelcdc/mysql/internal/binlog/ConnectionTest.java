@@ -10,8 +10,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.model.SslMode;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -132,7 +132,7 @@ class ConnectionTest {
             for (Runnable call : List.<Runnable>of(
                     reader.binlog::now, () -> reader.binlog.resume(now), () -> reader.binlog.parse(now.toString()))) {
                 String message = assertThrows(CaptureException.class, call::run).getMessage();
-                assertTrue(message.contains(StartupChecks.grant(reader.source, missing, "*.*")), message);
+                assertTrue(message.contains(Privileges.grant(reader.source, missing, "*.*")), message);
             }
         }
     }

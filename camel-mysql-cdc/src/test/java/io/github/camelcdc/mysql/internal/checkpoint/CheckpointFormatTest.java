@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,12 +28,13 @@ class CheckpointFormatTest {
             SAMPLE.position(),
             SAMPLE.partial(),
             SAMPLE.selection(),
-            SAMPLE.schema().with(List.of(Samples.table(ODD))),
-            SAMPLE.shadows(),
+            new Definitions(
+                    SAMPLE.schema().with(List.of(Samples.table(ODD))),
+                    SAMPLE.shadows(),
+                    Map.of(new ColumnId(ORDERS, "code"), Set.of(new ColumnId(ORDERS, "ssn"), new ColumnId(ODD, "é")))),
             SAMPLE.copies(),
             true,
             false,
-            Map.of(new ColumnId(ORDERS, "code"), Set.of(new ColumnId(ORDERS, "ssn"), new ColumnId(ODD, "é"))),
             "",
             Map.of());
 

@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Chunk;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Copy;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.sync.Products;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -87,7 +88,15 @@ class FormatOneResumeTest extends CaptureTestBase {
                 new Copy(new TableId(database, "half"), false, false, true, 3, 2, left),
                 Samples.unstarted(new TableId(database, "waiting")));
         return new Checkpoint(
-                positionNow(), null, database + ".*", schema, Set.of(), copies, true, true, Map.of(), "", Map.of());
+                positionNow(),
+                null,
+                database + ".*",
+                new Definitions(schema, Set.of(), Map.of()),
+                copies,
+                true,
+                true,
+                "",
+                Map.of());
     }
 
     private Position positionNow() throws SQLException {

@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Chunk;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Copy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Partial;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -149,12 +150,10 @@ class PartChainTest {
                 position(step + 5),
                 partial,
                 "s" + step / 9,
-                schema,
-                shadows,
+                new Definitions(schema, shadows, formerNames),
                 copies,
                 true,
                 false,
-                formerNames,
                 "",
                 Map.of());
     }

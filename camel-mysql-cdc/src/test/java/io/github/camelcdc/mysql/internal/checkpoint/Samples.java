@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Copy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint.Partial;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -41,8 +42,10 @@ final class Samples {
                     1,
                     Map.of(ORDERS, 7L)),
             "shop.*",
-            new Schema(Map.of(), Map.of("shop", "utf8mb4_bin")).with(List.of(table(ORDERS))),
-            Set.of(new TableId("shop", "_orders_gho")),
+            new Definitions(
+                    new Schema(Map.of(), Map.of("shop", "utf8mb4_bin")).with(List.of(table(ORDERS))),
+                    Set.of(new TableId("shop", "_orders_gho")),
+                    Map.of()),
             List.of(
                     new Copy(
                             ORDERS,
@@ -57,7 +60,6 @@ final class Samples {
                     new Copy(ODD, false, true, false, 0, 0, List.of())),
             true,
             false,
-            Map.of(),
             "",
             Map.of());
 
@@ -75,7 +77,16 @@ final class Samples {
     }
 
     static Checkpoint of(Schema schema, List<Copy> copies) {
-        return new Checkpoint(position(4), null, "*.*", schema, Set.of(), copies, true, false, Map.of(), "", Map.of());
+        return new Checkpoint(
+                position(4),
+                null,
+                "*.*",
+                new Definitions(schema, Set.of(), Map.of()),
+                copies,
+                true,
+                false,
+                "",
+                Map.of());
     }
 
     static Position position(long offset) {

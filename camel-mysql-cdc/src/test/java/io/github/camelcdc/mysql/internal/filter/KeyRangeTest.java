@@ -163,7 +163,7 @@ class KeyRangeTest {
 
     private static List<Object[]> read(Database.Table table, KeyRange range) throws SQLException {
         return table.reader()
-                .page(database.connection, range, 10_000, Long.MAX_VALUE, false)
+                .page(database.connection, range, 10_000, Long.MAX_VALUE, false, peak -> {})
                 .rows();
     }
 }

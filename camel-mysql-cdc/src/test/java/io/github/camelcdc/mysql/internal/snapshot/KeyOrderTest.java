@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.key.IntegerKeys;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -179,7 +180,8 @@ class KeyOrderTest {
     @Test
     void plainIntegerKeysEqualThoseOfATable() throws SQLException {
         TableReader reader = tables.reader(tables.filled("k INT PRIMARY KEY", "", "n - 1", 2));
-        assertEquals(List.of(Key.of(-1), Key.of(0)), reader.keys().keysOf(tables.scan(reader)));
+        assertEquals(
+                List.of(IntegerKeys.of(-1), IntegerKeys.of(0)), reader.keys().keysOf(tables.scan(reader)));
     }
 
     @Test
@@ -245,7 +247,7 @@ class KeyOrderTest {
         }
 
         assertEquals(keys, reader.keys().parse(keys.stream().map(Key::parts).toList()));
-        KeyRange all = new KeyRange(null, null, null);
+        KeyRange all = KeyRange.ALL;
         List<Object[]> paged = tables.pages(reader, all, stride);
         Set<Key> missed = new HashSet<>(keys);
         reader.keys().keysOf(paged).forEach(missed::remove);

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import static io.github.camelcdc.mysql.internal.key.KeyRange.ALL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -25,7 +26,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("every-server")
 class LargeRowsTest {
-    private static final KeyRange ALL = new KeyRange(null, null, null);
     private static final long BUDGET = 500_000;
 
     @AutoClose
@@ -81,7 +81,8 @@ class LargeRowsTest {
     void smallValuesCostOneQueryForAPage() throws SQLException {
         TableReader reader = tables.reader(tables.filled("v LONGTEXT, PRIMARY KEY (n)", "", "REPEAT('x', n)", 100));
         long queries = tables.counted("Com_select", () -> {
-            assertTrue(reader.page(tables.connection, ALL, 1000, BUDGET, false).exhausted());
+            assertTrue(reader.page(tables.connection, ALL, 1000, BUDGET, false, peak -> {})
+                    .exhausted());
             return null;
         });
         assertEquals(1, queries);
@@ -157,7 +158,7 @@ class LargeRowsTest {
                 TableReader reader = own.reader(table);
                 KeyRange range = ALL;
                 for (int n = 0; n < 12; n++) {
-                    Rows page = reader.page(own.connection, range, 1000, BUDGET, false);
+                    Rows page = reader.page(own.connection, range, 1000, BUDGET, false, peak -> {});
                     assertEquals(List.of(n), Tables.numbers(page.rows()));
                     range = new KeyRange(null, Tables.last(reader, page.rows()), null);
                 }
@@ -165,7 +166,8 @@ class LargeRowsTest {
                         "DELETE FROM " + table.quoted() + " WHERE n > 0",
                         "UPDATE " + table.quoted() + " SET v = REPEAT('x', " + (SizeLimit.bytes() + 1) + ')');
                 for (Executable read : List.<Executable>of(
-                        () -> reader.page(own.connection, ALL, 1000, Long.MAX_VALUE, false), () -> own.scan(reader))) {
+                        () -> reader.page(own.connection, ALL, 1000, Long.MAX_VALUE, false, peak -> {}),
+                        () -> own.scan(reader))) {
                     String refusal = assertThrows(CaptureException.class, read).getMessage();
                     assertTrue(refusal.startsWith("A row of " + table), refusal);
                 }

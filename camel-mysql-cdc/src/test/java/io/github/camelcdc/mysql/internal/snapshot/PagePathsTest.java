@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import static io.github.camelcdc.mysql.internal.key.KeyRange.ALL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -39,7 +40,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A page is read by a channel on its connection's socket, or else by the driver. */
 @Tag("every-server")
 class PagePathsTest {
-    private static final KeyRange ALL = new KeyRange(null, null, null);
 
     @AutoClose
     private static Tables tables;
@@ -174,8 +174,8 @@ class PagePathsTest {
                 Reader reader = new Reader(proxy.port(), SslMode.DISABLED, Map.of(name, value))) {
             TableReader own = reader.of(table);
             proxy.freeze();
-            SQLException e =
-                    assertThrows(SQLException.class, () -> own.page(reader.connection, ALL, 10, 1 << 20, false));
+            SQLException e = assertThrows(
+                    SQLException.class, () -> own.page(reader.connection, ALL, 10, 1 << 20, false, peak -> {}));
             assertThat(reader.source.explain(e)).isInstanceOf(UnavailableException.class);
             assertThat(reader.connection.isClosed()).isTrue();
         }
@@ -188,8 +188,8 @@ class PagePathsTest {
             TableReader pages = reader.of(table);
             tables.execute("LOCK TABLES " + table.quoted() + " WRITE");
             try {
-                CompletableFuture<SQLException> fault = CompletableFuture.supplyAsync(() ->
-                        assertThrows(SQLException.class, () -> pages.page(reader.connection, ALL, 10, 1 << 20, false)));
+                CompletableFuture<SQLException> fault = CompletableFuture.supplyAsync(() -> assertThrows(
+                        SQLException.class, () -> pages.page(reader.connection, ALL, 10, 1 << 20, false, peak -> {})));
                 await().until(() -> tables.server
                         .value("SELECT IFNULL(STATE, '') FROM information_schema.PROCESSLIST WHERE ID = " + id)
                         .contains("lock"));
@@ -229,7 +229,7 @@ class PagePathsTest {
             List<Object> rows = new ArrayList<>();
             KeyRange range = reader.keys() == null || reader.keys().whyUnordered() != null ? null : ALL;
             while (range != null) {
-                Rows page = reader.page(connection, range, pageSize, 1 << 20, false);
+                Rows page = reader.page(connection, range, pageSize, 1 << 20, false, peak -> {});
                 page.rows().forEach(row -> rows.add(Oracle.comparable(Arrays.asList(row))));
                 range = page.exhausted() ? null : new KeyRange(null, Tables.last(reader, page.rows()), null);
             }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import static io.github.camelcdc.mysql.internal.key.KeyRange.ALL;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -21,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class SplitterTest {
-    private static final KeyRange ALL = new KeyRange(null, null, null);
     private static final String STALE = "STATS_AUTO_RECALC = 0";
 
     @AutoClose
@@ -142,7 +142,8 @@ class SplitterTest {
 
     private static List<KeyRange> chunks(TableReader reader, String partition, long estimate, int count, int workers)
             throws SQLException {
-        Splitter splitter = Splitter.plan(tables.connection, reader, partition, estimate, count, workers);
+        Splitter splitter =
+                Splitter.plan(tables.connection, reader, new KeyRange(partition, null, null), estimate, count, workers);
         List<KeyRange> chunks = new ArrayList<>();
         Key after = null;
         do {

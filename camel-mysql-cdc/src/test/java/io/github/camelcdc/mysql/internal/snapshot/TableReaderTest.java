@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.snapshot;
 
+import static io.github.camelcdc.mysql.internal.key.KeyRange.ALL;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
@@ -28,7 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("every-server")
 class TableReaderTest {
-    private static final KeyRange ALL = new KeyRange(null, null, null);
 
     @AutoClose
     private static Tables tables = new Tables();
@@ -82,7 +82,7 @@ class TableReaderTest {
                             new KeyRange(null, keys.get(700), keys.get(705)))) {
                         long read = tables.counted(
                                 "Handler_read%",
-                                () -> reader.page(tables.connection, range, 20, Long.MAX_VALUE, false));
+                                () -> reader.page(tables.connection, range, 20, Long.MAX_VALUE, false, peak -> {}));
                         assertTrue(read <= 30, read + " rows read for " + range);
                     }
                 }));
@@ -92,22 +92,28 @@ class TableReaderTest {
     void wideRowsMakeShortPagesAndAreNotFetchedInVainTwice() throws SQLException {
         TableReader reader =
                 tables.reader(tables.filled("v MEDIUMBLOB, PRIMARY KEY (n)", "", "REPEAT('x', 100000)", 40));
-        Rows first = reader.page(tables.connection, ALL, 10_000, 350_000, false);
+        Rows first = reader.page(tables.connection, ALL, 10_000, 350_000, false, peak -> {});
         assertEquals(List.of(0, 1, 2), Tables.numbers(first.rows()));
         assertTrue(first.bytes() <= 350_000);
         assertFalse(first.exhausted());
 
-        long sent = tables.counted("Bytes_sent", () -> reader.page(tables.connection, ALL, 10_000, 350_000, false));
+        long sent = tables.counted(
+                "Bytes_sent", () -> reader.page(tables.connection, ALL, 10_000, 350_000, false, peak -> {}));
         assertTrue(sent < 500_000, sent + " bytes sent");
         assertEquals(
-                1, reader.page(tables.connection, ALL, 10_000, 1, false).rows().size());
+                1,
+                reader.page(tables.connection, ALL, 10_000, 1, false, peak -> {})
+                        .rows()
+                        .size());
     }
 
     @Test
     void onlyAPageThatIsNotFullEndsItsRange() throws SQLException {
         TableReader reader = tables.reader(tables.filled("k INT PRIMARY KEY", "", "n", 5));
-        assertTrue(reader.page(tables.connection, ALL, 6, Long.MAX_VALUE, true).exhausted());
-        assertFalse(reader.page(tables.connection, ALL, 5, Long.MAX_VALUE, true).exhausted());
+        assertTrue(reader.page(tables.connection, ALL, 6, Long.MAX_VALUE, true, peak -> {})
+                .exhausted());
+        assertFalse(reader.page(tables.connection, ALL, 5, Long.MAX_VALUE, true, peak -> {})
+                .exhausted());
     }
 
     @Test
@@ -202,7 +208,7 @@ class TableReaderTest {
         long copying = tables.counted("Questions", () -> {
             long rows = sizes.get(ids.get(0)).rows();
             assertNull(Splitter.plan(tables.connection, reader, ALL, rows, 0, 4).next(tables.connection));
-            return reader.page(tables.connection, ALL, 100, 1_000_000, false);
+            return reader.page(tables.connection, ALL, 100, 1_000_000, false, peak -> {});
         });
         assertEquals(1, copying);
     }

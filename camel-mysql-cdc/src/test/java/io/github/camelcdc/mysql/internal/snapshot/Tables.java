@@ -92,7 +92,7 @@ final class Tables implements AutoCloseable {
     List<Object[]> pages(TableReader reader, KeyRange range, int pageSize, long maxBytes) throws SQLException {
         List<Object[]> rows = new ArrayList<>();
         while (true) {
-            Rows page = reader.page(connection, range, pageSize, maxBytes, false);
+            Rows page = reader.page(connection, range, pageSize, maxBytes, false, peak -> {});
             rows.addAll(page.rows());
             if (page.exhausted()) {
                 return rows;

@@ -31,7 +31,7 @@ class GrantsTest {
         try (Source source = Accounts.connect(server, user)) {
             StartupChecks.server(source);
             StartupChecks.logged(source, List.of(a, b), true);
-            StartupChecks.readable(source, List.of(a, new TableId(db, "vanished"), b));
+            Privileges.requireReadable(source, List.of(a, new TableId(db, "vanished"), b));
         }
     }
 
@@ -40,10 +40,10 @@ class GrantsTest {
     void tableThatIsVisibleButNotWhollyReadableIsRefused(String privilege) {
         String user = Accounts.create(server, "SELECT ON " + a, privilege + " ON " + b);
         try (Source source = Accounts.connect(server, user)) {
-            Throwable denied = catchThrowable(() -> StartupChecks.readable(source, List.of(a, b)));
+            Throwable denied = catchThrowable(() -> Privileges.requireReadable(source, List.of(a, b)));
             assertThat(denied).hasMessageEndingWith("GRANT SELECT ON " + b.quoted() + " TO '" + user + "'@'127.0.0.%'");
             Accounts.follow(server, denied);
-            StartupChecks.readable(source, List.of(a, b));
+            Privileges.requireReadable(source, List.of(a, b));
         }
     }
 
@@ -56,8 +56,8 @@ class GrantsTest {
         server.execute("SET DEFAULT ROLE " + role + (server.flavour().equals("mariadb") ? " FOR " : " TO ") + user
                 + "@'127.0.0.%'");
         try (Source source = Accounts.connect(server, user)) {
-            StartupChecks.readable(source, List.of(a, b));
-            assertThat(StartupChecks.mayLock(source, a)).isTrue();
+            Privileges.requireReadable(source, List.of(a, b));
+            assertThat(Privileges.mayLock(source, a)).isTrue();
         }
     }
 
@@ -66,13 +66,13 @@ class GrantsTest {
     void missingLockGrantIsNoticedAndNamed(String readable) {
         String user = Accounts.create(server, "SELECT ON " + db + '.' + readable);
         try (Source source = Accounts.connect(server, user)) {
-            assertThat(StartupChecks.mayLock(source, a)).isFalse();
+            assertThat(Privileges.mayLock(source, a)).isFalse();
             Throwable denied = catchThrowable(() -> ReadLock.acquire(source, List.of(a), Duration.ofSeconds(30)));
             assertThat(denied).hasMessageContaining("GRANT LOCK TABLES ON `" + db + "`.*");
             Accounts.follow(server, denied);
         }
         try (Source source = Accounts.connect(server, user)) {
-            assertThat(StartupChecks.mayLock(source, a)).isTrue();
+            assertThat(Privileges.mayLock(source, a)).isTrue();
             ReadLock.acquire(source, List.of(a), Duration.ofSeconds(30)).close();
         }
     }

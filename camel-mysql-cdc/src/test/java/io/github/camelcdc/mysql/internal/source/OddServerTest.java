@@ -184,11 +184,11 @@ class OddServerTest {
         try (Source source = Accounts.connect(server, Accounts.create(server, "SELECT ON " + db + ".*"))) {
             String count = "SHOW GLOBAL STATUS LIKE 'Questions'";
             long before = Long.parseLong(server.value(count));
-            StartupChecks.readable(source, tables);
+            Privileges.requireReadable(source, tables);
             assertThat(Long.parseLong(server.value(count)) - before).isLessThan(50);
         }
         try (Source source = Accounts.connect(server, Accounts.create(server, "SELECT (a) ON " + db + ".t"))) {
-            assertThatThrownBy(() -> StartupChecks.readable(source, tables)).hasMessageContaining("GRANT SELECT");
+            assertThatThrownBy(() -> Privileges.requireReadable(source, tables)).hasMessageContaining("GRANT SELECT");
         }
     }
 }

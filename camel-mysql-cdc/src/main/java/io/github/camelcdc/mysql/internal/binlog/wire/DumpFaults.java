@@ -4,8 +4,8 @@ import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.binlog.position.BinlogGoneException;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
@@ -93,7 +93,7 @@ public record DumpFaults(Source source) {
     private CaptureException missing(String privilege, Exception cause) {
         return new CaptureException(
                 source.settings() + " lacks the " + privilege + " privilege, which reading the binlog needs. Run: "
-                        + StartupChecks.grant(source, privilege, "*.*"),
+                        + Privileges.grant(source, privilege, "*.*"),
                 cause);
     }
 

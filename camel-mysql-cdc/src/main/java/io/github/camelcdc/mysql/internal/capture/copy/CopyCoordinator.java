@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class CopyCoordinator {
     private static final Logger LOG = LoggerFactory.getLogger(CopyCoordinator.class);
 
-    /** How often to ask after the tables whose indexes are being built. */
+    /** How often to check whether the destination has finished building a table's indexes. */
     private static final long INDEX_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final String name;
@@ -80,7 +80,7 @@ public final class CopyCoordinator {
     public void startAndAnnounce(boolean definitionsPending) {
         if (ledger.snapshotOpen() && System.nanoTime() - indexesPolledAt >= INDEX_POLL_NANOS) {
             indexesPolledAt = System.nanoTime();
-            ledger.resumePostponed();
+            ledger.resumePostponedEnds();
         }
         while (ledger.snapshotOpen()) {
             CopyAction action = startAll(definitionsPending);
@@ -117,7 +117,7 @@ public final class CopyCoordinator {
 
     /**
      * Starts the copies that are due, and returns the ledger's next action. A copy may turn into a rebuild as it starts. The workers get
-     * them all at once, because a locked window can take only one lot.
+     * them all at once, because a locked window's connections are handed out only once.
      */
     private @Nullable CopyAction startAll(boolean definitionsPending) {
         List<CopyAction.Work> work = new ArrayList<>();
@@ -251,7 +251,7 @@ public final class CopyCoordinator {
         CopyUpkeep.Indexing indexing = destination.buildIndexes(table);
         report.indexing(table, indexing);
         if (indexing != null) {
-            ledger.postpone(table);
+            ledger.postponeEnd(table);
             return false;
         }
         if (ledger.isBehind(table)) {

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 public interface CopyUpkeep {
     /** How many of a table's indexes, other than its key, have been built. */
     record Indexing(int built, int total) {}
-    /** Whether a second copy starts with a TRUNCATE event. If not, the old rows stay until the new ones are complete. */
+    /** Whether a second copy starts with a TRUNCATE event. A target needs none, because it rebuilds the table in place. */
     boolean truncatesBeforeCopy();
 
     /** Prepares the destination for copies that start at their tables' first rows. It may cancel a copy in favour of a rebuild. */
     void beginCopies(List<TableDefinition> tables);
 
-    /** Runs before {@link #endCopy} of these tables, so that they can share its work. */
+    /** Runs before {@link #endCopy} is called for each of these tables, so that the destination can do their common work at once. */
     default void beforeEnds(List<TableId> tables) {}
 
     /** Runs before the workers begin a copy, or a pass of a rebuild, at the table's first row. */

@@ -139,11 +139,7 @@ final class CopyWorker {
             return;
         }
         if (!isPaged(job, table) || job.copy.isReread()) {
-            read(
-                    job,
-                    ledger.plan(job.copy, List.of(), List.of(new KeyRange(null, null, null)))
-                            .get(0),
-                    table);
+            read(job, ledger.plan(job.copy, List.of(), List.of(KeyRange.ALL)).get(0), table);
             return;
         }
         // Chunks can be divided by partition only if each row event says which partition its row is in.

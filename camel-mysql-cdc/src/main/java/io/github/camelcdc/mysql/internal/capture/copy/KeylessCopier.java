@@ -55,9 +55,9 @@ final class KeylessCopier {
             locking = !locking && scans.mayLock(table);
             if (tries >= MAX_TRIES_WITHOUT_LOCK && !scans.mayLock(table)) {
                 if (!chunk.copy().isRebuild()) {
-                    throw scans.neverStandsStill(table);
+                    throw scans.keepsChanging(table);
                 }
-                scans.postpone(chunk.copy());
+                scans.postponePass(chunk.copy());
                 return;
             }
             stop.sleep(locking ? 0 : Math.min(10L * tries, 1000));

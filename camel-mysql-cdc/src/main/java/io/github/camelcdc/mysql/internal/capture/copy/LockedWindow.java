@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.binlog.Binlog;
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
 import io.github.camelcdc.mysql.internal.read.CopySettings;
@@ -106,10 +107,8 @@ public final class LockedWindow {
     public boolean holdsUpDdl(Source source) {
         return source.server().dialect().keepsLocksPastSavepoint()
                 && source.query(connection -> {
-                    for (int from = 0; from < inSnapshots.size(); from += TABLES_PER_PROBE) {
-                        String probe = inSnapshots.stream()
-                                .skip(from)
-                                .limit(TABLES_PER_PROBE)
+                    for (List<TableId> batch : Batches.of(inSnapshots, TABLES_PER_PROBE)) {
+                        String probe = batch.stream()
                                 .map(table -> "SELECT 1 FROM " + table.quoted() + " WHERE FALSE")
                                 .collect(Collectors.joining(" UNION ALL "));
                         try {

@@ -10,11 +10,10 @@ import io.github.camelcdc.mysql.internal.read.CascadeGraph;
 import io.github.camelcdc.mysql.internal.read.TableAccess;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Cursor;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.ReadLock;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
-import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -67,23 +66,20 @@ final class ScanOpener {
     }
 
     /** Gives up a pass of a rebuild for now. Stopping the capture instead would hold up the changes of every table. */
-    void postpone(TableCopy pass) {
+    void postponePass(TableCopy pass) {
         String obstacle = "The rebuild of " + pass.table()
                 + " waits for a moment without writes. To let it take a short lock instead, use"
                 + " snapshotLocking=auto and run, also for the databases of the table's parents: "
-                + grantFor(pass.table());
-        if (ledger.postpone(pass, obstacle)) {
+                + Privileges.grantToLock(source, pass.table());
+        if (ledger.postponePass(pass, obstacle)) {
             LOG.warn("Capture {}: {}", name, obstacle);
         }
     }
 
-    private String grantFor(TableId table) {
-        return StartupChecks.grant(source, "LOCK TABLES", Names.quote(table.database()) + ".*");
-    }
-
-    CaptureException neverStandsStill(TableId table) {
+    /** The error for a table that is written to whenever a scan begins, and that may not be locked. */
+    CaptureException keepsChanging(TableId table) {
         TableDefinition definition = ledger.definitions().of(table);
-        String grant = grantFor(table);
+        String grant = Privileges.grantToLock(source, table);
         if (definition != null && definition.key() != null && CascadeGraph.cascadesThroughItself(definition)) {
             return new CaptureException(
                     table + " has a foreign key that cascades among its own rows and keeps changing, so it cannot"

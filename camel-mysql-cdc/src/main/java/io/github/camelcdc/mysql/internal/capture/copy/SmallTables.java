@@ -43,18 +43,18 @@ final class SmallTables {
 
     private static final Logger LOG = LoggerFactory.getLogger(SmallTables.class);
 
-    /** A few tables are copied sooner by all workers than by one. */
+    /** With fewer tables queued, no group is formed: the workers copy them sooner in parallel. */
     private static final int LEAST_QUEUED = 16;
-    /** Each holds a few of PostgreSQL's locks until the commit, and a prepared statement on the source. */
+    /** The largest group. Each of its tables holds a prepared statement on the source, and a few of PostgreSQL's locks until the commit. */
     private static final int MOST_TABLES = 128;
 
     private static final int MOST_ROWS_OF_TABLE = 2000;
     private static final int MOST_ROWS = 10_000;
     private static final int MOST_FAILURES = 4;
-    /** A table is asked for twice its estimate, and at least this many rows. */
+    /** A table's query has a LIMIT of twice its estimated rows, and at least this. */
     private static final int LEAST_LIMIT = 512;
 
-    /** What the copies of all workers use. */
+    /** The objects that all workers share. */
     record Parts(
             Source source,
             WorkerSide ledger,
@@ -147,8 +147,7 @@ final class SmallTables {
         if (job.copy.isCancelled()) {
             return null;
         }
-        Chunk chunk = ledger.plan(job.copy, List.of(), List.of(new KeyRange(null, null, null)))
-                .get(0);
+        Chunk chunk = ledger.plan(job.copy, List.of(), List.of(KeyRange.ALL)).get(0);
         Page page = ledger.open(chunk, parts.memory().recordingBytes() / tables);
         return page == null ? null : new Member(job, parts.tables().of(page.definition()), page);
     }

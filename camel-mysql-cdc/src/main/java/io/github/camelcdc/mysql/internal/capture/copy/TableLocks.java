@@ -4,9 +4,9 @@ import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.read.CopySettings;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.source.LockTimeoutException;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.ReadLock;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.SnapshotLocking;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class TableLocks {
 
     boolean mayLock(TableId table) {
         return locking.mode() != SnapshotLocking.NONE
-                && tables.withCascadeSources(table).stream().allMatch(each -> StartupChecks.mayLock(source, each));
+                && tables.withCascadeSources(table).stream().allMatch(each -> Privileges.mayLock(source, each));
     }
 
     /**

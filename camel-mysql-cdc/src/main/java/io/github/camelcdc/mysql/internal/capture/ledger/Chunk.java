@@ -102,11 +102,11 @@ public final class Chunk {
                 || (upTo != null && bound.compareTo(upTo) >= 0)) {
             return null;
         }
-        Chunk upper = new Chunk(copy, copy.nextChunk++, partitionId, partition, bound, upTo);
-        copy.remove(this);
+        Chunk upper = new Chunk(copy, copy.chunks.nextNumber++, partitionId, partition, bound, upTo);
+        copy.chunks.remove(this);
         upTo = bound;
-        copy.add(this);
-        copy.add(upper);
+        copy.chunks.add(this);
+        copy.chunks.add(upper);
         return upper;
     }
 

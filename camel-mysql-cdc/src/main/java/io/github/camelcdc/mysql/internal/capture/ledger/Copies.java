@@ -7,51 +7,23 @@ import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.key.KeyPattern;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Schema;
-import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that are being copied, from when each is scheduled until its end is announced. Guarded by the {@link Ledger}. */
+/** The copy of each table, from when it is scheduled until its end is announced, and what each {@link TableAction} and cascade does to it. Guarded by the {@link Ledger}. */
 final class Copies {
-    private static final long SHORTEST_REST_NANOS = Duration.ofSeconds(1).toNanos();
 
-    /** After this many passes in a row in which cascades moved keys, the table is read in one statement, which they cannot outrun. */
+    /** After this many consecutive passes in which cascades moved rows to other keys, the table is read in one statement, which misses no moved row. */
     private static final int PAGED_PASSES_UNDER_MOVES = 2;
 
-    /**
-     * For each table that has had a pass of a rebuild, when the next one may start, as {@link System#nanoTime}. A table rests for as long as
-     * its last pass took, so passes take at most half of the time.
-     */
-    private final Map<TableId, Long> restsUntil = new HashMap<>();
-
     private final Map<TableId, TableCopy> byTable = new LinkedHashMap<>();
-
-    /** The copies that the workers have not been given yet. */
-    private final Set<TableCopy> unstarted = new LinkedHashSet<>();
-
-    /**
-     * The copies whose last page has been delivered. They stay in the checkpoint until their end has been announced.
-     */
-    private final Queue<TableCopy> unannounced = new ArrayDeque<>();
-
-    /** The copies that have all their rows, and whose end waits for the destination. */
-    private final List<TableCopy> postponed = new ArrayList<>();
-
-    /** For each table, the copies that must wait until that table's copy has ended. */
-    private final Map<TableId, Set<TableCopy>> heldBack = new HashMap<>();
 
     /** The tables in which a cascade has passed from row to row during this session. */
     private final Set<TableId> cascadingWithin = new HashSet<>();
@@ -60,14 +32,11 @@ final class Copies {
     private final Set<TableId> repartitioned = new HashSet<>();
 
     private final Pages pages;
-    private final Ledger.CopyOrder order;
+    final CopyQueue queue;
 
-    private final LongSupplier nanoTime;
-
-    Copies(Pages pages, Ledger.CopyOrder order, LongSupplier nanoTime) {
-        this.nanoTime = nanoTime;
+    Copies(Pages pages, CopyQueue queue) {
         this.pages = pages;
-        this.order = order;
+        this.queue = queue;
     }
 
     @Nullable
@@ -81,20 +50,14 @@ final class Copies {
 
     void add(TableCopy copy) {
         byTable.put(copy.table, copy);
-        (copy.isCopied() ? unannounced : unstarted).add(copy);
-    }
-
-    void finished(TableCopy copy) {
-        if (!copy.awaitsSweep()) {
-            unannounced.add(copy);
-        }
+        queue.add(copy);
     }
 
     /** Lets a copy start that has been waiting for its table's definition. */
     void defined(TableId table) {
         TableCopy copy = byTable.get(table);
         if (copy != null && !copy.isCopied()) {
-            unstarted.add(copy);
+            queue.add(copy);
         }
     }
 
@@ -106,53 +69,53 @@ final class Copies {
         TableId table = action.table();
         TableCopy old = byTable.get(table);
         if (action instanceof TableAction.RereadPages && old != null && old.awaitsRereads()) {
-            // After an ALTER the keys may be spelt otherwise than in the patterns.
+            // An ALTER may change the text form of the keys, so the patterns may not match any more.
             old.queueReread(KeyPattern.ALL, false);
         }
         if (action instanceof TableAction.RecopyWhenDue recopy) {
             recopyWhenDue(table, recopy.rebuild(), at);
         } else if (action instanceof TableAction.RebuildInPlace inPlace) {
             requirePass(table, inPlace.rebuild(), at);
+        } else if (action instanceof TableAction.Recopy) {
+            if (old != null && old.chunks.byPartition && isCopying(table)) {
+                repartitioned.add(table);
+            }
+            replace(TableCopy.copy(table, old == null || old.sinkMayHoldRows()));
+        } else if (old == null) {
+            applyWithoutCopy(action);
+        } else if (action instanceof TableAction.Refresh refresh) {
+            old.queuedRefreshes.add(refresh.condition());
         } else if (action instanceof TableAction.RereadPages
-                && old != null
                 && (!old.isRefresh() || old.canGoOnWith(definitions.of(table)))) {
             pages.discardAll(old);
             old.raiseBarrier(at);
             old.altered = true;
-        } else if (action instanceof TableAction.Refresh refresh) {
-            if (old == null) {
-                add(TableCopy.refresh(table, refresh.condition(), List.of()));
-            } else {
-                old.queuedRefreshes.add(refresh.condition());
-            }
-        } else if (old != null && old.isRefresh() && old.behind() != null && !(action instanceof TableAction.Recopy)) {
+        } else if (old.isRefresh() && old.behind() != null) {
             applyToRebuild(action, old);
-        } else if (old != null && old.isRefresh() && !(action instanceof TableAction.Recopy)) {
+        } else if (old.isRefresh()) {
             applyToRefresh(action, old);
-        } else if (action instanceof TableAction.Recopy) {
-            if (old != null && old.byPartition && isCopying(table)) {
-                repartitioned.add(table);
-            }
-            remove(table);
-            add(new TableCopy(table, false, old == null || old.sinkMayHoldRows()));
-        } else if (action instanceof TableAction.RequireCopy && old == null) {
-            add(new TableCopy(table, false, false));
-        } else if (action instanceof TableAction.MarkCopied && old != null) {
+        } else if (action instanceof TableAction.MarkCopied) {
             markCopied(old);
         } else if (action instanceof TableAction.CancelCopy) {
             remove(table);
         }
     }
 
-    /** A copy that is not due yet waits as a pass of a rebuild. When that pass is handed out, the action comes again. */
+    private void applyWithoutCopy(TableAction action) {
+        if (action instanceof TableAction.Refresh refresh) {
+            add(TableCopy.refresh(action.table(), refresh.condition(), List.of()));
+        } else if (action instanceof TableAction.RequireCopy) {
+            add(TableCopy.copy(action.table(), false));
+        }
+    }
+
+    /** Schedules a new copy or, if it is not due yet, a pass of a rebuild in its place. When that pass is handed out, the coordinator applies the action again. */
     private void recopyWhenDue(TableId table, Rebuild cause, Position at) {
         TableCopy old = byTable.get(table);
-        long now = nanoTime.getAsLong();
-        if (old == null ? restsUntil.getOrDefault(table, now) - now <= 0 : old.isRebuild() && old.handedOut) {
-            remove(table);
-            TableCopy copy = new TableCopy(table, false, true);
+        if (old == null ? !queue.isResting(table) : old.isRebuild() && old.handedOut) {
+            TableCopy copy = TableCopy.copy(table, true);
             copy.rebuild = cause;
-            add(copy);
+            replace(copy);
         } else {
             requirePass(table, cause, at);
         }
@@ -163,12 +126,12 @@ final class Copies {
         if (old == null) {
             add(TableCopy.pass(table, cause));
         } else {
-            old.require(cause, at);
+            old.requirePass(cause, at);
         }
     }
 
-    /** As {@link WorkerSide#postpone}. */
-    boolean postpone(TableCopy pass, String obstacle) {
+    /** As {@link WorkerSide#postponePass}. */
+    boolean postponePass(TableCopy pass, String obstacle) {
         if (pass.cancelled) {
             return false;
         }
@@ -182,12 +145,11 @@ final class Copies {
     }
 
     private void markCopied(TableCopy old) {
-        remove(old.table);
-        TableCopy whole = new TableCopy(old.table, false, false);
+        TableCopy whole = TableCopy.copy(old.table, false);
         whole.planned = true;
         whole.started = true;
         whole.rows = old.rows;
-        add(whole);
+        replace(whole);
     }
 
     /** Applies an action to a table that has or awaits a pass. A pass that {@linkplain TableCopy#canGoOnWith cannot go on} starts again. */
@@ -197,8 +159,7 @@ final class Copies {
         } else if (action instanceof TableAction.RequireCopy || action instanceof TableAction.CancelCopy) {
             applyToRefresh(action, old);
         } else if (!(action instanceof TableAction.Warn)) {
-            remove(old.table);
-            add(TableCopy.pass(old.table, requireNonNull(old.behind())));
+            replace(TableCopy.pass(old.table, requireNonNull(old.behind())));
         }
     }
 
@@ -207,8 +168,7 @@ final class Copies {
         TableCopy ended = byTable.get(table);
         remove(table);
         if (ended != null && ended.rebuild != null && ended.handedOut) {
-            long now = nanoTime.getAsLong();
-            restsUntil.put(table, now + Math.max(SHORTEST_REST_NANOS, now - ended.handedOutAt));
+            queue.restAfter(ended);
         }
         if (ended != null && ended.nextRebuild != null) {
             TableCopy next = TableCopy.pass(table, ended.nextRebuild);
@@ -248,7 +208,7 @@ final class Copies {
     private void applyToRefresh(TableAction action, TableCopy refresh) {
         remove(refresh.table);
         if (action instanceof TableAction.RequireCopy) {
-            add(new TableCopy(refresh.table, false, false));
+            add(TableCopy.copy(refresh.table, false));
         } else if (!(action instanceof TableAction.MarkCopied || action instanceof TableAction.CancelCopy)) {
             List<String> conditions = new ArrayList<>(refresh.queuedRefreshes);
             if (!refresh.isReread() || !refresh.queuedRefreshes.patterns().includesAll()) {
@@ -258,34 +218,26 @@ final class Copies {
         }
     }
 
-    void remove(TableId table) {
+    private void replace(TableCopy copy) {
+        remove(copy.table);
+        add(copy);
+    }
+
+    private void remove(TableId table) {
         TableCopy copy = byTable.remove(table);
         if (copy != null) {
             copy.cancelled = true;
-            unstarted.remove(copy);
             pages.discardAll(copy);
-            releaseCopiesAfter(table);
+            queue.remove(copy);
         }
     }
 
-    void postpone(TableId table) {
+    /** As {@link StreamSide#postponeEnd}. */
+    void postponeEnd(TableId table) {
         TableCopy copy = byTable.get(table);
         if (copy != null && copy.isCopied()) {
-            postponed.add(copy);
-            releaseCopiesAfter(table);
+            queue.postponeEnd(copy);
         }
-    }
-
-    void resumePostponed() {
-        unannounced.addAll(postponed);
-        postponed.clear();
-    }
-
-    private void releaseCopiesAfter(TableId table) {
-        heldBack.getOrDefault(table, Set.of()).stream()
-                .filter(held -> !held.cancelled)
-                .forEach(unstarted::add);
-        heldBack.remove(table);
     }
 
     /** Applies a cascade to the copies. Returns why a sink cannot follow the cascade, or null if it can. */
@@ -330,8 +282,7 @@ final class Copies {
         cascadingWithin.add(table);
         TableCopy copy = byTable.get(table);
         if (copy != null && isCopying(table) && !copy.inOneStatement && (copy.handedOut || copy.planned)) {
-            remove(table);
-            add(new TableCopy(table, false, copy.sinkMayHoldRows()));
+            replace(TableCopy.copy(table, copy.sinkMayHoldRows()));
         }
     }
 
@@ -355,18 +306,19 @@ final class Copies {
     /** The next copies to start or to announce, or null if there are none. */
     @Nullable
     CopyAction nextAction(Definitions definitions, Position position) {
-        CopyAction start = unstarted.isEmpty() ? null : start(definitions, position);
-        if (start != null) {
-            return start;
+        CopyAction.Start start = queue.start(definitions, this::isCopying);
+        if (start == null) {
+            return queue.nextAnnouncement();
         }
-        for (TableCopy copy = unannounced.poll(); copy != null; copy = unannounced.poll()) {
-            if (!copy.cancelled) {
-                return copy.isRefresh() && !copy.isRebuild()
-                        ? new CopyAction.EndRefresh(copy.progress(), copy.completesCopy && !copy.defersMarker())
-                        : new CopyAction.AnnounceTable(copy.progress());
-            }
+        for (CopyAction.Work work : start.work()) {
+            TableCopy copy = work.copy();
+            // The stream has passed changes to the table that no page has recorded, so the first pages must prove them
+            // visible.
+            copy.raiseBarrier(position);
+            copy.ignoresPartitions = copy.isRebuild() || repartitioned.contains(copy.table);
+            copy.inOneStatement = needsOneStatement(copy);
         }
-        return null;
+        return start;
     }
 
     /** Whether all that is left is rereads after partial row images, which may keep coming like any change. */
@@ -378,45 +330,5 @@ final class Copies {
     /** Whether a table is left to copy, other than those that wait for their definitions. */
     boolean anyDefined(Schema schema) {
         return byTable.keySet().stream().anyMatch(schema.tables()::containsKey);
-    }
-
-    private @Nullable CopyAction start(Definitions definitions, Position position) {
-        List<TableCopy> truncations = new ArrayList<>();
-        List<CopyAction.Work> work = new ArrayList<>();
-        List<TableCopy> resting = new ArrayList<>();
-        long now = nanoTime.getAsLong();
-        restsUntil.values().removeIf(until -> until - now <= 0);
-        for (TableCopy copy : unstarted) {
-            if (copy.handedOut) {
-                continue;
-            } else if (copy.isRebuild() && restsUntil.containsKey(copy.table)) {
-                resting.add(copy);
-                continue;
-            }
-            if (copy.truncateFirst) {
-                truncations.add(copy);
-            }
-            TableDefinition definition = definitions.of(copy.table);
-            TableId first = order.copiedBefore(copy.table, definitions).stream()
-                    .filter(this::isCopying)
-                    .findFirst()
-                    .orElse(null);
-            if (first != null) {
-                heldBack.computeIfAbsent(first, unused -> new LinkedHashSet<>()).add(copy);
-            } else if (definition != null) {
-                // The stream has passed changes to the table that no page has recorded, so the first pages must prove
-                // them visible.
-                copy.raiseBarrier(position);
-                copy.handedOut = true;
-                copy.ignoresPartitions = copy.isRebuild() || repartitioned.contains(copy.table);
-                copy.handedOutAt = now;
-                copy.startedWith = definition;
-                copy.inOneStatement = needsOneStatement(copy);
-                work.add(new CopyAction.Work(copy, definition, copy.chunks()));
-            }
-        }
-        unstarted.clear();
-        unstarted.addAll(resting);
-        return truncations.isEmpty() && work.isEmpty() ? null : new CopyAction.Start(truncations, work);
     }
 }

@@ -15,12 +15,12 @@ public sealed interface CopyAction {
      */
     record Work(TableCopy copy, TableDefinition definition, List<Chunk> chunks) {}
 
-    /** Tell the route that a table is copied, and then call {@link Ledger#announced}. */
+    /** Tell the route that a table is copied, and then call {@link StreamSide#announced}. */
     record AnnounceTable(CopyStatus progress) implements CopyAction {}
 
-    /** Call {@link Ledger#announced}. A refresh has no marker, unless it has read the last rows that a copy missed. */
+    /** Call {@link StreamSide#announced}. A refresh has no marker, unless it has read the last rows that a copy missed. */
     record EndRefresh(CopyStatus progress, boolean completesCopy) implements CopyAction {}
 
-    /** Tell the route that no table is left to copy, unless there were only refreshes, and then call {@link Ledger#closeSnapshot}. */
+    /** Tell the route that no table is left to copy, unless there were only refreshes, and then call {@link StreamSide#closeSnapshot}. */
     record AnnounceEnd(boolean afterCopies, boolean rereadsGoOn) implements CopyAction {}
 }

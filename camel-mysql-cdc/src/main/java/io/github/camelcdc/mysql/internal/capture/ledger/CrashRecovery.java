@@ -30,7 +30,7 @@ public final class CrashRecovery {
         boolean finished = copy.planned() && copy.chunks().isEmpty();
 
         return !finished && table != null && table.key() == null
-                ? TableCopy.unstarted(copy.table(), false, true)
+                ? Checkpoint.Copy.again(copy.table())
                 : new Checkpoint.Copy(
                         copy.table(),
                         true,

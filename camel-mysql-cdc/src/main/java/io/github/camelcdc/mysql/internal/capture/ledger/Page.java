@@ -182,8 +182,8 @@ public final class Page {
         urgent = true;
     }
 
-    /** As {@link #markUrgent}, for a change, which waits only briefly for a page that will {@linkplain #admitChanges admit it}. */
-    public void markUrgentUnlessOvertaken() {
+    /** Notes that a change waits for this page. A rebuild's page stays throttled, because it soon {@linkplain #admitChanges admits changes}. */
+    public void markUrgentUnlessRebuild() {
         if (!chunk.copy.isRebuild()) {
             markUrgent();
         }

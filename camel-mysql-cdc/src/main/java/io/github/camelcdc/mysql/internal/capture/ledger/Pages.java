@@ -64,7 +64,7 @@ final class Pages {
         chunk.rowsBeforeStop = 0;
         if (page.isLast()) {
             chunk.done = true;
-            chunk.copy.remove(chunk);
+            chunk.copy.chunks.remove(chunk);
         } else {
             chunk.after = page.end;
         }
@@ -93,7 +93,7 @@ final class Pages {
      * cascade's changes.
      */
     void note(TableCopy copy, Cascade cascade) {
-        for (Chunk chunk : copy.chunks()) {
+        for (Chunk chunk : copy.chunks.all()) {
             chunk.carried = null;
             if (chunk.page != null) {
                 chunk.page.note(cascade);
@@ -102,7 +102,7 @@ final class Pages {
     }
 
     void discardAll(TableCopy copy) {
-        for (Chunk chunk : copy.chunks()) {
+        for (Chunk chunk : copy.chunks.all()) {
             chunk.carried = null;
             if (chunk.page != null) {
                 discard(chunk.page);

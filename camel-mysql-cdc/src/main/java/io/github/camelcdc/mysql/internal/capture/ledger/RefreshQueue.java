@@ -51,6 +51,10 @@ final class RefreshQueue extends AbstractCollection<String> {
         return conditions.size();
     }
 
+    boolean hasRereads() {
+        return patterns.size() > 0;
+    }
+
     KeyPatterns patterns() {
         return patterns;
     }

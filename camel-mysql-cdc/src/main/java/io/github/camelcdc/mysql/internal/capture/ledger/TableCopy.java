@@ -1,9 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.event.Operation;
 import io.github.camelcdc.mysql.internal.key.Key;
@@ -14,16 +11,9 @@ import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +32,7 @@ public final class TableCopy {
     /** The conditions of the refreshes that are queued behind this copy. */
     final RefreshQueue queuedRefreshes = new RefreshQueue();
 
-    /** The keys that it reads if it is a reread, and otherwise null. */
+    /** The keys that this copy reads if it is a reread, and otherwise null. */
     private final @Nullable KeyPatterns ownKeys;
 
     /** Whether the sink may lack rows until this copy and the rereads behind it have ended. */
@@ -57,7 +47,7 @@ public final class TableCopy {
     /** Whether a cascade has moved rows that were left to read. */
     boolean rowsMoved;
 
-    /** In how many of the copies, passes and rereads right before this one that happened. */
+    /** In how many consecutive copies, passes and rereads before this one a cascade moved such rows. */
     int roundsAfterMoves;
 
     /** Whether this pass is read in pages in spite of cascades, because the one before could not begin its single statement. */
@@ -69,12 +59,12 @@ public final class TableCopy {
 
     volatile boolean ignoresPartitions;
 
-    private volatile boolean hasRereads;
+    /** Whether a reread has been queued behind this copy. */
+    volatile boolean hasRereads;
 
     private final @Nullable String refresh;
 
-    /** The chunks by partition, then by upper bound. Empty until the table is planned, and again once it is copied. */
-    private final Map<Integer, NavigableMap<Key, Chunk>> chunks = new HashMap<>(2);
+    final Chunks chunks = new Chunks();
 
     /** Whether the route must get a TRUNCATE before the next row. */
     boolean truncateFirst;
@@ -82,8 +72,8 @@ public final class TableCopy {
     /** Whether the workers have been given this copy. */
     boolean handedOut;
 
+    /** Whether the table has been given its first chunks. */
     boolean planned;
-    boolean byPartition;
 
     /**
      * Whether a page has been released. Until then the chunks may have been planned on a version of the table that the
@@ -99,16 +89,15 @@ public final class TableCopy {
 
     volatile boolean cancelled;
     long rows;
-    int nextChunk;
 
     @Nullable
     VisibilityBarrier barrier;
 
-    /** Why this refresh is a pass of a rebuild, or null if it is none. */
+    /** Why this refresh is a pass of a rebuild, or null if it is not one. */
     @Nullable
     Rebuild rebuild;
 
-    /** Why a pass must follow, or null if none must. */
+    /** Why a pass of a rebuild must follow this copy, or null if none is needed. */
     @Nullable
     Rebuild nextRebuild;
 
@@ -122,13 +111,13 @@ public final class TableCopy {
 
     boolean swept;
 
-    private boolean resumed;
+    boolean resumed;
     private volatile boolean metCascade;
     private volatile boolean keysMoved;
     volatile boolean altered;
 
-    TableCopy(TableId table, boolean recovering, boolean truncateFirst) {
-        this(table, recovering, truncateFirst, null);
+    static TableCopy copy(TableId table, boolean truncateFirst) {
+        return new TableCopy(table, false, truncateFirst, null);
     }
 
     static TableCopy refresh(TableId table, String condition, Collection<String> queued) {
@@ -143,44 +132,13 @@ public final class TableCopy {
         return copy;
     }
 
-    private TableCopy(TableId table, boolean recovering, boolean truncateFirst, @Nullable String refresh) {
+    TableCopy(TableId table, boolean recovering, boolean truncateFirst, @Nullable String refresh) {
         this.refresh = refresh;
         this.ownKeys =
                 refresh != null && KeyPattern.isText(refresh) ? new KeyPatterns(KeyPattern.parse(refresh)) : null;
         this.table = table;
         this.recovering = recovering;
         this.truncateFirst = truncateFirst;
-    }
-
-    /** The stored form of a table of which nothing has been copied. */
-    public static Checkpoint.Copy unstarted(TableId table, boolean recovering, boolean truncateFirst) {
-        return new Checkpoint.Copy(table, recovering, truncateFirst, false, 0, 0, List.of());
-    }
-
-    static TableCopy restore(Checkpoint.Copy stored, Ledger.KeyParser parser) {
-        TableCopy copy = new TableCopy(stored.table(), stored.recovering(), stored.truncateFirst(), stored.refresh());
-        copy.queuedRefreshes.addAll(stored.queuedRefreshes());
-        copy.hasRereads = copy.queuedRefreshes.patterns().size() > 0;
-        copy.lacksRows = copy.awaitsRereads();
-        copy.planned = stored.planned();
-        copy.started = stored.planned();
-        copy.rows = stored.rows();
-        copy.rebuild = stored.rebuild();
-        copy.nextRebuild = stored.nextRebuild();
-        copy.resumed = stored.planned();
-        copy.nextChunk = stored.nextChunk();
-        List<List<String>> texts = stored.chunks().stream()
-                .flatMap(chunk -> Stream.of(chunk.after(), chunk.upTo()))
-                .filter(Objects::nonNull)
-                .toList();
-        Iterator<Key> bounds = (texts.isEmpty() ? List.<Key>of() : parser.parse(stored.table(), texts)).iterator();
-        for (Checkpoint.Chunk chunk : stored.chunks()) {
-            Key after = chunk.after() == null ? null : bounds.next();
-            Key upTo = chunk.upTo() == null ? null : bounds.next();
-            copy.add(new Chunk(copy, chunk.number(), chunk.partitionId(), chunk.partition(), after, upTo));
-        }
-        copy.swept = copy.isCopied();
-        return copy;
     }
 
     public TableId table() {
@@ -226,23 +184,23 @@ public final class TableCopy {
     /** Whether the queued rereads still belong to the table's copy, and not to the changes after it. */
     boolean defersMarker() {
         boolean hadRoomForAll = ownKeys != null && ownKeys.size() < RefreshQueue.PATTERNS_PER_REFRESH;
-        return queuedRefreshes.patterns().size() > 0
+        return queuedRefreshes.hasRereads()
                 && nextRebuild == null
                 && (!isRefresh() || isRebuild() || (completesCopy && (rowsMoved || !hadRoomForAll)));
     }
 
     boolean awaitsRereads() {
-        return isReread() || queuedRefreshes.patterns().size() > 0;
+        return isReread() || queuedRefreshes.hasRereads();
     }
 
-    /** Has rows read again once this copy has ended. None of their changes is withheld from here on. */
+    /** Queues a reread behind this copy. From here on, no change to those rows is withheld. */
     void queueReread(KeyPattern keys, boolean missing) {
         queuedRefreshes.add(keys.text());
         hasRereads = true;
         lacksRows |= missing;
     }
 
-    /** Whether any row with such a key may be left to read by its key. A single statement reads all rows as of one position instead. */
+    /** Whether a page or a queued reread may still have to read a row with one of these keys. A copy in one statement does not count, because it reads all rows as of one position. */
     boolean mayHaveToRead(KeyPattern keys) {
         return queuedRefreshes.patterns().overlaps(keys)
                 || (!isCopied() && !inOneStatement && (ownKeys == null || ownKeys.overlaps(keys)));
@@ -299,8 +257,8 @@ public final class TableCopy {
         return Rebuild.gather(rebuild, nextRebuild);
     }
 
-    /** Notes that rows may be wrong from a position on. Work that has not begun will read them, and any other is followed by a pass. */
-    void require(Rebuild need, Position at) {
+    /** Notes that rows may be wrong from a position on. A copy or a pass that has not begun will read them anyway. Otherwise a further pass must follow. */
+    void requirePass(Rebuild need, Position at) {
         if (planned || (isRefresh() && !isRebuild())) {
             nextRebuild = Rebuild.gather(nextRebuild, need);
         } else {
@@ -318,7 +276,7 @@ public final class TableCopy {
             metCascade = true;
             keysMoved |= cascade.move() != null;
             if (!scanned && (cascade.move() != null || cascade.via().contains(table))) {
-                require(
+                requirePass(
                         new Rebuild(
                                 "A cascade moved or passed through rows of " + table + " during its rebuild",
                                 rebuild.since(),
@@ -341,72 +299,18 @@ public final class TableCopy {
         return cancelled;
     }
 
-    Checkpoint.Copy stored() {
-        return storedProgress()
-                .withRefreshes(refresh, List.copyOf(queuedRefreshes))
-                .withRebuilds(rebuild, nextRebuild);
-    }
-
-    private Checkpoint.Copy storedProgress() {
-        if ((unresumable && !isCopied()) || awaitsSweep()) {
-            return unstarted(table, false, !isRefresh());
-        }
-        if (!started || truncateFirst) {
-            return unstarted(table, recovering, truncateFirst);
-        }
-        List<Checkpoint.Chunk> left = chunks().stream().map(Chunk::stored).toList();
-        long inPages =
-                chunks().stream().mapToLong(chunk -> chunk.rowsBeforeStop).sum();
-        return new Checkpoint.Copy(table, recovering, false, true, rows + inPages, nextChunk, left);
-    }
-
     CopyStatus progress() {
-        List<Chunk> left = chunks();
+        List<Chunk> left = chunks.all();
         long inPages = left.stream()
                 .mapToLong(chunk -> chunk.page == null ? 0 : chunk.page.delivered())
                 .sum();
         return new CopyStatus(
-                table, rows + inPages, nextChunk - left.size(), nextChunk, isCopied() && !isRebuild(), isReread());
-    }
-
-    void add(Chunk chunk) {
-        byPartition = chunk.partitionId != Chunk.NO_PARTITION;
-        chunks.computeIfAbsent(chunk.partitionId, id -> new TreeMap<>(Comparator.nullsLast(Key::compareTo)))
-                .put(chunk.upTo, chunk);
-    }
-
-    void remove(Chunk chunk) {
-        NavigableMap<Key, Chunk> ofPartition = requireNonNull(chunks.get(chunk.partitionId));
-        ofPartition.remove(chunk.upTo);
-        if (ofPartition.isEmpty()) {
-            chunks.remove(chunk.partitionId);
-        }
-    }
-
-    List<Chunk> chunks() {
-        return chunks.values().stream().flatMap(each -> each.values().stream()).toList();
-    }
-
-    List<Page> releasedPages() {
-        List<Page> released = new ArrayList<>();
-        for (Chunk chunk : chunks()) {
-            if (chunk.page != null && chunk.page.state == Page.State.RELEASED) {
-                released.add(chunk.page);
-            }
-        }
-        return released;
-    }
-
-    /** The chunk that holds a key. A table without a key has one chunk, which holds every row. */
-    @Nullable
-    Chunk chunkOf(int partition, @Nullable Key key) {
-        NavigableMap<Key, Chunk> ofPartition = chunks.get(byPartition ? partition : Chunk.NO_PARTITION);
-        Map.Entry<Key, Chunk> above = ofPartition == null ? null : ofPartition.ceilingEntry(key);
-        if (above == null) {
-            return null;
-        }
-        Chunk chunk = above.getValue();
-        return key == null || chunk.after == null || chunk.after.compareTo(key) < 0 ? chunk : null;
+                table,
+                rows + inPages,
+                chunks.nextNumber - left.size(),
+                chunks.nextNumber,
+                isCopied() && !isRebuild(),
+                isReread());
     }
 
     boolean isCopied() {
@@ -429,7 +333,7 @@ public final class TableCopy {
             return Verdict.DELIVER;
         }
         forgetSupersededRow(change);
-        Chunk chunk = chunkOf(change.partition(), change.key());
+        Chunk chunk = chunks.holding(change.partition(), change.key());
         if (chunk == null && started) {
             return Verdict.DELIVER;
         }

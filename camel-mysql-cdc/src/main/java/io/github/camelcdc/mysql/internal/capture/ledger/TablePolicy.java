@@ -25,6 +25,9 @@ import java.util.function.Supplier;
  * @param copiesAutomatically whether tables are copied without a request; false with {@code snapshotMode=noData}
  */
 public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesAutomatically) {
+    /** How a warning ends if a new copy goes with it. */
+    public static final String COPIED_AGAIN = ". The table is copied again";
+
     private static final String NOT_COPIED =
             ". With snapshotMode=noData it is not copied, so the sink may now differ from the source. Use action=snapshot to copy it";
 
@@ -107,7 +110,7 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesAutom
                                 table,
                                 found + ". Start again with onUnloggedChange=resnapshot to read them from the table,"
                                         + " which may take a new copy, or with onUnloggedChange=warn to go on without these rows"));
-            case RESNAPSHOT -> List.of(new Warn(table, found + ". The table is copied again"), new Recopy(table));
+            case RESNAPSHOT -> List.of(new Warn(table, found + COPIED_AGAIN), new Recopy(table));
             case WARN ->
                 List.of(new Warn(table, found + ". The sink may now differ from the source (onUnloggedChange=warn)"));
         };
@@ -198,17 +201,11 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesAutom
         } else if (effect instanceof Effect.Unlogged && state.empty() && statement.ddl()) {
             // The table was empty, so the DDL rewrote no row. Copy it in case the statement added rows.
             return List.of(new Recopy(table));
-        } else if (effect instanceof Effect.Unlogged change && !statement.ddl() && !state.awaitsFirstRead()) {
-            return onUnloggedRows(
-                    table,
-                    statement.at(),
-                    change.reason() + " (" + statement.quotation().get() + ')');
         } else if (effect instanceof Effect.Unlogged change) {
-            return unlogged(
-                    table,
-                    state,
-                    statement.at(),
-                    change.reason() + " (" + statement.quotation().get() + ')');
+            String reason = change.reason() + " (" + statement.quotation().get() + ')';
+            return statement.ddl() || state.awaitsFirstRead()
+                    ? unlogged(table, state, statement.at(), reason)
+                    : onUnloggedRows(table, statement.at(), reason);
         } else if (state.defined()) {
             return recopy(
                     table,
@@ -234,7 +231,7 @@ public record TablePolicy(OnUnloggedChange onUnloggedChange, boolean copiesAutom
     /** Copies a table again without stopping the capture, unless the user has ruled out copies. */
     private List<TableAction> recopy(TableId table, TableState state, String found) {
         return copiesAgain(state)
-                ? List.of(new Warn(table, found + ". The table is copied again"), new Recopy(table))
+                ? List.of(new Warn(table, found + COPIED_AGAIN), new Recopy(table))
                 : List.of(new Warn(table, found + NOT_COPIED));
     }
 

@@ -64,7 +64,7 @@ public final class BetweenTransactions {
         }
         unknownTables
                 .takeFoundWithCascades()
-                .forEach(level -> actions.runBetweenTransactions(cascades.afterFinding(level)));
+                .forEach(table -> actions.runBetweenTransactions(cascades.afterFinding(table)));
         return ledger.snapshotOpen() || unknownTables.isBusy() || audit.isBusy();
     }
 

@@ -111,7 +111,7 @@ public final class CascadeHandler {
         return !selection.isUncapturedParent(table.id()) && !tables.of(table).deliversNothing();
     }
 
-    /** The triggers whose values partial row images show. The tables that any other may reach are copied again. */
+    /** Returns the triggers whose parent columns are in the partial row images. If a trigger's columns are missing and may have changed, every table that it can reach is copied again. */
     List<Trigger> followable(List<Trigger> triggers, PartialImage image, Transaction transaction) {
         List<Trigger> known = new ArrayList<>();
         for (Trigger trigger : triggers) {
@@ -185,7 +185,7 @@ public final class CascadeHandler {
      * Copies again the tables that a parent cascades into, because parent rows have changed and the binlog does not
      * show how.
      */
-    void lose(TableId parent, Transaction transaction) {
+    void onUnloggedParentRows(TableId parent, Transaction transaction) {
         CascadeGraph graph = new CascadeGraph(ledger.definitions(), selection);
         Set<TableId> reached = enabled ? graph.reachedFrom(parent) : Set.of();
         reached.forEach(table ->
@@ -196,11 +196,11 @@ public final class CascadeHandler {
      * The actions for a table whose foreign keys have just become known. Cascades through it may have been missed, so
      * the tables below it are copied again.
      */
-    List<TableAction> afterFinding(TableId level) {
-        String how = "may have passed through " + level + " while its definition was unknown";
+    List<TableAction> afterFinding(TableId found) {
+        String how = "may have passed through " + found + " while its definition was unknown";
         return new CascadeGraph(ledger.definitions(), selection)
-                .reachedFrom(level).stream()
-                        .filter(table -> !table.equals(level) && !ledger.awaitsCopy(table))
+                .reachedFrom(found).stream()
+                        .filter(table -> !table.equals(found) && !ledger.awaitsCopy(table))
                         .flatMap(
                                 table -> policy
                                         .onUnfollowableCascade(
@@ -212,6 +212,7 @@ public final class CascadeHandler {
                         .toList();
     }
 
+    /** Tells the ledger of one step of a cascade, and has the step's table copied again if the sink cannot follow that step. */
     private void protectCopy(
             KeyMoves moves, CascadeGraph.Step step, CascadeValues values, OpenTransaction transaction) {
         CascadeGraph.Link first = moves.first();

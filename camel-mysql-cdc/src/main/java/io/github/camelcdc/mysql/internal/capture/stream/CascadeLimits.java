@@ -4,7 +4,6 @@ import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.read.CascadeGraph;
 import io.github.camelcdc.mysql.internal.read.FilterSettings;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
-import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.ColumnReference;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -50,7 +49,7 @@ public record CascadeLimits(CascadeSink sink, FilterSettings filters, TableSelec
             }
         }
         return step.changedColumns().stream()
-                .filter(name -> isGenerated(table, name))
+                .filter(name -> table.columns().get(table.indexOf(name)).generation() != null)
                 .filter(name -> isWritten(sink.presenceOf(table.id(), name)))
                 .findFirst()
                 .map(name -> "changed its generated column " + name + ", which the sink does not compute")
@@ -96,11 +95,6 @@ public record CascadeLimits(CascadeSink sink, FilterSettings filters, TableSelec
             return parent != CascadeSink.ColumnPresence.HIDDEN
                     && (parent == CascadeSink.ColumnPresence.MASKED) == (child == CascadeSink.ColumnPresence.MASKED);
         });
-    }
-
-    private static boolean isGenerated(TableDefinition table, String name) {
-        ColumnDetails details = table.columns().get(table.indexOf(name)).details();
-        return details != null && details.generation() != null;
     }
 
     private static boolean isWritten(CascadeSink.ColumnPresence showing) {

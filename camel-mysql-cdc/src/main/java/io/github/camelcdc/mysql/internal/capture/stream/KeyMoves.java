@@ -39,7 +39,7 @@ record KeyMoves(TableAccess parent, RowChange change, CascadeGraph.Link first, L
             if (traced && origins.size() == 1) {
                 int origin = origins.iterator().next();
                 put(to, table, place, origin, change.after());
-                // Child rows may spell the old value otherwise, if it is compared by a collation.
+                // Under a collation, child rows may hold the old value in another spelling, such as 'A' for 'a'.
                 if (!table.hasCollatedKey()) {
                     put(from, table, place, origin, change.before());
                 }
@@ -48,7 +48,7 @@ record KeyMoves(TableAccess parent, RowChange change, CascadeGraph.Link first, L
         return new Cascade.Move(new KeyPattern(from), new KeyPattern(to));
     }
 
-    /** Collects the parent's columns from which the cascade can copy a value into a column. False if it is unknown. */
+    /** Adds to {@code origins} the parent's columns from which the cascade can copy a value into a column. Returns false if the value that arrives cannot be worked out. */
     private boolean trace(TableDefinition table, String column, Set<Integer> origins, List<ForeignKey> path) {
         for (ForeignKey key : table.foreignKeys()) {
             int place = key.columns().stream().map(table::indexOf).toList().indexOf(table.indexOf(column));

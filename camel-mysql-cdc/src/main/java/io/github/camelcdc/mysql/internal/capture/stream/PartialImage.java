@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** What the partial row images of one event say about their rows. */
 record PartialImage(TableDefinition table, Entry.Kind kind, Entry.ImageColumns columns) {
 
-    /** Whether the images give the rows in full after all, as the before image does in a table without a key. */
+    /** Whether the before image has every column, as it does in a table without a key. The row after the change is then known in full too. */
     boolean isWhole() {
         return columns.before().nextClearBit(0) >= table.columns().size();
     }

@@ -56,7 +56,7 @@ public final class RowHandler {
         upkeep.beforeRows(transaction.logged().end());
         if (table == null) {
             if (!triggers.isEmpty()) {
-                cascades.lose(id, transaction.logged());
+                cascades.onUnloggedParentRows(id, transaction.logged());
             }
             return;
         }

@@ -1,10 +1,8 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
-import io.github.camelcdc.mysql.internal.capture.ledger.TableCopy;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -33,8 +31,7 @@ public final class SnapshotRequests {
 
     /** Adds pending snapshot requests to the checkpoint, so that they survive the stop. */
     public Checkpoint moveInto(Checkpoint checkpoint) {
-        Map<TableId, Checkpoint.Copy> copies = new LinkedHashMap<>();
-        checkpoint.copies().forEach(copy -> copies.put(copy.table(), copy));
+        Map<TableId, Checkpoint.Copy> copies = checkpoint.copiesByTable();
         for (Request request = queue.poll(); request != null; request = queue.poll()) {
             for (TableAction action : request.actions()) {
                 copies.compute(action.table(), (table, begun) -> after(action, begun));
@@ -57,6 +54,6 @@ public final class SnapshotRequests {
                     ? Checkpoint.Copy.unstartedRefresh(action.table(), refresh.condition())
                     : begun.thenRefresh(refresh.condition());
         }
-        return TableCopy.unstarted(action.table(), false, true);
+        return Checkpoint.Copy.again(action.table());
     }
 }

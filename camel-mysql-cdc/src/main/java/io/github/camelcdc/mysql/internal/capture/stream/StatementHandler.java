@@ -72,6 +72,6 @@ public final class StatementHandler {
         });
         audit.onStatement(entry.statement(), plan.touched(), before, ledger.definitions());
         plan.touched().forEach(tables::forget);
-        plan.written().forEach(table -> cascades.lose(table, transaction));
+        plan.written().forEach(table -> cascades.onUnloggedParentRows(table, transaction));
     }
 }

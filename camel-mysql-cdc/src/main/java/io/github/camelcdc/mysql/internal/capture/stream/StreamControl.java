@@ -45,7 +45,7 @@ public final class StreamControl {
     /** Waits until a change to any of the table's rows can follow its released pages. */
     void awaitPagesBeforeChange(TableId table) {
         for (Page page : ledger.releasedPages(table)) {
-            page.markUrgentUnlessOvertaken();
+            page.markUrgentUnlessRebuild();
             pageChanges.await(1, () -> page.admitsChanges() || ledger.isOver(page));
         }
     }

@@ -43,7 +43,7 @@ public final class TableActionRunner {
     void noteLostDefinitions(List<TableAction> actions, Definitions before) {
         actions.stream()
                 .filter(TableAction.LookUpDefinition.class::isInstance)
-                .forEach(action -> unknownTables.lose(before.of(action.table())));
+                .forEach(action -> unknownTables.noteLost(before.of(action.table())));
     }
 
     void runBetweenTransactions(List<TableAction> actions) {

@@ -29,7 +29,7 @@ public interface TableUpkeep extends CopyUpkeep, CascadeSink {
      */
     void onStatement(LoggedStatement logged, StatementPlanner.Plan plan, Position transactionEnd, StatementSteps steps);
 
-    /** The actions to carry out in place of those that the policy has decided on. A target rebuilds a table that others would copy again. */
+    /** The actions to carry out in place of those that the policy has decided on. For example, a target rebuilds a table in place instead of copying it again. */
     default List<TableAction> adapt(List<TableAction> actions) {
         return actions;
     }

@@ -68,7 +68,7 @@ public final class UnknownTables {
      * Remembers the columns of a definition that is being dropped, so that an excluded or masked column stays hidden if
      * information_schema then shows it under a new name.
      */
-    void lose(@Nullable TableDefinition definition) {
+    void noteLost(@Nullable TableDefinition definition) {
         if (definition != null) {
             ledger.define(
                     List.of(),

@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.checkpoint.Rebuild;
 import io.github.camelcdc.mysql.internal.event.Operation;
+import io.github.camelcdc.mysql.internal.key.IntegerKeys;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyOrder;
 import io.github.camelcdc.mysql.internal.key.KeyPattern;
@@ -15,6 +16,7 @@ import io.github.camelcdc.mysql.internal.key.KeyPatterns;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
+import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.Schema;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
@@ -156,12 +158,10 @@ final class Simulation {
                 position(binlog.size()),
                 null,
                 "",
-                SCHEMA,
-                Set.of(),
-                List.of(TableCopy.unstarted(TABLE, false, false)),
+                new Definitions(SCHEMA, Set.of(), Map.of()),
+                List.of(Checkpoint.Copy.first(TABLE)),
                 true,
                 true,
-                Map.of(),
                 "",
                 Map.of()));
         for (int step = 0; step < 400; step++) {
@@ -171,17 +171,20 @@ final class Simulation {
             } else if (choice < 18) {
                 visible = Math.min(visible + 1, binlog.size());
             } else if (choice < 22) {
-                stored = ledger.checkpoint(false);
+                stored = ledger.commitSide().checkpoint(false);
             } else if (choice < 25) {
                 split();
             } else if (choice == 25) {
                 workers.forEach(ModelWorker::interrupt);
-                start(ledger.checkpoint(true));
+                start(ledger.commitSide().checkpoint(true));
             } else if (choice == 26 && crashes) {
                 crashed = true;
                 start(has(Guard.RECOVER_AFTER_CRASH) ? CrashRecovery.startFrom(stored) : stored);
             } else if (choice < 29 && refreshes && transaction == null) {
-                ledger.apply(List.of(new TableAction.Refresh(TABLE, "")), ledger.position());
+                ledger.streamSide()
+                        .apply(
+                                List.of(new TableAction.Refresh(TABLE, "")),
+                                ledger.view().position());
                 startCopy();
             } else if (choice < 55) {
                 stream();
@@ -192,7 +195,7 @@ final class Simulation {
         finishCopyUnderLoad();
         finishRebuildUnderLoad();
         visible = binlog.size();
-        for (int step = 0; ledger.hasCopy(TABLE) || streamed() < binlog.size(); step++) {
+        for (int step = 0; ledger.view().hasCopy(TABLE) || streamed() < binlog.size(); step++) {
             assertThat(step).as("steps to the end").isLessThan(10_000);
             stream();
             if (transaction == null) {
@@ -204,7 +207,7 @@ final class Simulation {
     }
 
     private void finishCopyUnderLoad() {
-        for (int step = 1; ledger.stateOf(TABLE).copying(); step++) {
+        for (int step = 1; ledger.view().stateOf(TABLE).copying(); step++) {
             assertThat(step).as("steps to the copy's end").isLessThan(10_000);
             if (step % 20 == 0) {
                 commit();
@@ -218,7 +221,7 @@ final class Simulation {
     /** Once its causes stop, a rebuild ends, whatever else goes on. */
     private void finishRebuildUnderLoad() {
         causesStopped = true;
-        for (int step = 1; inPlace && ledger.isBehind(TABLE); step++) {
+        for (int step = 1; inPlace && ledger.view().isBehind(TABLE); step++) {
             assertThat(step).as("steps to the rebuild's end").isLessThan(10_000);
             if (step % 12 == 0) {
                 commit();
@@ -308,12 +311,12 @@ final class Simulation {
         ledger = new Ledger(
                 from,
                 (table, bounds) -> bounds.stream()
-                        .map(parts -> Key.of(Long.parseLong(parts.get(0))))
+                        .map(parts -> IntegerKeys.of(Long.parseLong(parts.get(0))))
                         .toList(),
                 Ledger.CopyOrder.ANY,
                 () -> {},
                 () -> nanos += 100_000_000);
-        stored = ledger.checkpoint(false);
+        stored = ledger.commitSide().checkpoint(false);
         queue.clear();
         heldBack.clear();
         copy = null;
@@ -324,41 +327,48 @@ final class Simulation {
         waitingFor = null;
     }
 
+    private boolean awaitsRereads() {
+        return ledger.commitSide().checkpoint(true).copies().stream()
+                .flatMap(copy -> Stream.concat(Stream.ofNullable(copy.refresh()), copy.queuedRefreshes().stream()))
+                .anyMatch(KeyPattern::isText);
+    }
+
     private void startCopy() {
-        CopyAction action = ledger.nextCopyAction(false);
+        CopyAction action = ledger.streamSide().nextCopyAction(false);
         if (action instanceof CopyAction.AnnounceTable || action instanceof CopyAction.EndRefresh) {
-            ledger.announced(TABLE);
+            ledger.streamSide().announced(TABLE);
             startCopy();
         } else if (action instanceof CopyAction.Start start) {
-            stored = ledger.checkpoint(false);
+            stored = ledger.commitSide().checkpoint(false);
             start.truncations().forEach(each -> {
                 sink.clear();
-                ledger.truncated(each);
+                ledger.streamSide().truncated(each);
             });
             CopyAction.Work work = start.work().get(0);
             if (work.copy().isRebuild() && !inPlace) {
-                recopyWhenDue(ledger.position());
+                recopyWhenDue(ledger.view().position());
                 startCopy();
                 return;
             }
             copy = work.copy();
             queue.addAll(
                     work.chunks().isEmpty()
-                            ? ledger.plan(copy, List.of(), List.of(new KeyRange(null, null, null)))
+                            ? ledger.workerSide().plan(copy, List.of(), List.of(KeyRange.ALL))
                             : work.chunks());
         }
     }
 
     private void split() {
-        List<Chunk> chunks = copy == null || copy.isInOneStatement() ? List.of() : copy.chunks();
+        List<Chunk> chunks = copy == null || copy.isInOneStatement() ? List.of() : copy.chunks.all();
         if (!chunks.isEmpty()) {
-            Optional.ofNullable(ledger.split(chunks.get(random.nextInt(chunks.size())), Key.of(random.nextInt(KEYS))))
+            Optional.ofNullable(ledger.workerSide()
+                            .split(chunks.get(random.nextInt(chunks.size())), IntegerKeys.of(random.nextInt(KEYS))))
                     .ifPresent(queue::add);
         }
     }
 
     private int streamed() {
-        return (int) ledger.position().offset().offset();
+        return (int) ledger.view().position().offset().offset();
     }
 
     private void stream() {
@@ -367,18 +377,18 @@ final class Simulation {
             return;
         }
         if (transaction == null) {
-            transaction = ledger.begin("t" + at, position(at).offset(), 0);
+            transaction = ledger.streamSide().begin("t" + at, position(at).offset(), 0);
             nextChange = 0;
         } else if (nextChange == binlog.get(at).size()) {
             heldBack.forEach(Runnable::run);
             heldBack.clear();
-            ledger.commit(position(at + 1));
+            ledger.streamSide().commit(position(at + 1));
             transaction = null;
             startCopy();
             if (!crashed
-                    && !ledger.stateOf(TABLE).copying()
-                    && !ledger.awaitsRereads(TABLE)
-                    && !ledger.isBehind(TABLE)) {
+                    && !ledger.view().stateOf(TABLE).copying()
+                    && !awaitsRereads()
+                    && !ledger.view().isBehind(TABLE)) {
                 assertSinkIsAt(at + 1);
             }
         } else if (binlog.get(at).get(nextChange).form() == Form.UNLOGGED) {
@@ -397,38 +407,39 @@ final class Simulation {
 
     private void cascade(long parent, Position end) {
         if (has(Guard.AWAIT_PAGES_BEFORE_CASCADE)
-                && !ledger.releasedPages(TABLE).isEmpty()) {
+                && !ledger.streamSide().releasedPages(TABLE).isEmpty()) {
             return;
         }
         Cascade cascade = new Cascade(TABLE, Set.of(), List.of(2), row(0, parent), null, false);
-        if (has(Guard.REREAD_AFTER_CASCADE) && ledger.onCascade(cascade, end) != null) {
-            ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
+        if (has(Guard.REREAD_AFTER_CASCADE) && ledger.streamSide().onCascade(cascade, end) != null) {
+            ledger.streamSide().apply(List.of(new TableAction.Recopy(TABLE)), end);
         }
         submit(true, () -> sink.values().removeIf(value -> value % PARENTS == parent));
     }
 
     private void recopyWhenDue(Position at) {
         Rebuild cause = new Rebuild("A statement", 1, false);
-        ledger.apply(
-                List.of(
-                        inPlace
-                                ? new TableAction.RebuildInPlace(TABLE, cause)
-                                : new TableAction.RecopyWhenDue(TABLE, cause)),
-                at);
+        ledger.streamSide()
+                .apply(
+                        List.of(
+                                inPlace
+                                        ? new TableAction.RebuildInPlace(TABLE, cause)
+                                        : new TableAction.RecopyWhenDue(TABLE, cause)),
+                        at);
     }
 
     private void move(Logged logged, Position end) {
-        if (!ledger.releasedPages(TABLE).isEmpty()) {
+        if (!ledger.streamSide().releasedPages(TABLE).isEmpty()) {
             return;
         }
         Cascade.Move move = new Cascade.Move(patternOf(logged.key()), patternOf(logged.after()));
         Cascade cascade = new Cascade(
                 TABLE, Set.of(), List.of(0), row(logged.key(), 0), has(Guard.REREAD_MOVED_ROWS) ? move : null, false);
-        if (ledger.onCascade(cascade, end) != null) {
+        if (ledger.streamSide().onCascade(cascade, end) != null) {
             assertThat(crashed)
                     .as("a crash, which alone makes a new copy necessary")
                     .isTrue();
-            ledger.apply(List.of(new TableAction.Recopy(TABLE)), end);
+            ledger.streamSide().apply(List.of(new TableAction.Recopy(TABLE)), end);
         }
         submit(
                 true,
@@ -441,15 +452,15 @@ final class Simulation {
         Change change = new Change(Operation.UPDATE, -1, keyOf(row), row, BitSet.valueOf(new long[] {2}));
         boolean withheld = logged.before() != null
                 && has(Guard.RECORD_PARTIAL_UPDATES)
-                && ledger.judge(TABLE, change, end, false).equals(Verdict.WITHHOLD);
+                && ledger.streamSide().judge(TABLE, change, end, false).equals(Verdict.WITHHOLD);
         if (!withheld && has(Guard.REREAD_PARTIAL_ROWS)) {
-            ledger.reread(TABLE, patternOf(logged.key()), logged.before() == null);
+            ledger.streamSide().reread(TABLE, patternOf(logged.key()), logged.before() == null);
         }
         submit(false, null);
     }
 
     private static KeyPattern patternOf(long key) {
-        return KeyPattern.of(Key.of(key).parts());
+        return KeyPattern.of(IntegerKeys.of(key).parts());
     }
 
     private void stream(Logged logged, Position end) {
@@ -463,12 +474,12 @@ final class Simulation {
         Operation operation = before == null ? Operation.INSERT : after == null ? Operation.DELETE : Operation.UPDATE;
         boolean deliver = true;
         if (waitingFor == null) {
-            Verdict verdict = ledger.judge(TABLE, new Change(operation, -1, keyOf(row), row), end, false);
+            Verdict verdict = ledger.streamSide().judge(TABLE, new Change(operation, -1, keyOf(row), row), end, false);
             deliver = !verdict.equals(Verdict.WITHHOLD);
             waitingFor = verdict instanceof Verdict.DeliverAfter later && has(Guard.AWAIT_READ) ? later.page() : null;
         }
         if (waitingFor != null
-                && !ledger.isOver(waitingFor)
+                && !ledger.view().isOver(waitingFor)
                 && (waitingFor.rows() == null || waitingFor.delivered() <= waitingFor.indexOf(keyOf(row), ORDER))) {
             return;
         }
@@ -483,7 +494,7 @@ final class Simulation {
                 effect.run();
             }
         };
-        TransactionProgress.Counter counter = ledger.counter(TABLE);
+        TransactionProgress.Counter counter = ledger.streamSide().counter(TABLE);
         long number = counter.next();
         if (deliver && wholeTransactions) {
             heldBack.add(event);
@@ -506,7 +517,7 @@ final class Simulation {
     }
 
     private static Key keyOf(Object[] row) {
-        return Key.of((Long) row[0]);
+        return IntegerKeys.of((Long) row[0]);
     }
 
     private final class ModelWorker {
@@ -520,11 +531,12 @@ final class Simulation {
                 chunk = chunk == null ? queue.poll() : chunk;
                 page = chunk == null
                         ? null
-                        : ledger.open(
-                                chunk,
-                                chunk.copy().isInOneStatement()
-                                        ? 0
-                                        : RECORDING_BYTES[random.nextInt(RECORDING_BYTES.length)]);
+                        : ledger.workerSide()
+                                .open(
+                                        chunk,
+                                        chunk.copy().isInOneStatement()
+                                                ? 0
+                                                : RECORDING_BYTES[random.nextInt(RECORDING_BYTES.length)]);
                 chunk = page == null ? null : chunk;
                 read = null;
             } else if (page.state == Page.State.DISCARDED) {
@@ -532,12 +544,14 @@ final class Simulation {
             } else if (read == null) {
                 read();
             } else if (page.state == Page.State.RECORDING) {
-                ledger.fence(
-                        page,
-                        read,
-                        lastKey,
-                        position(has(Guard.AWAIT_FENCE) ? binlog.size() : 0).offset(),
-                        false);
+                ledger.workerSide()
+                        .fence(
+                                page,
+                                read,
+                                lastKey,
+                                position(has(Guard.AWAIT_FENCE) ? binlog.size() : 0)
+                                        .offset(),
+                                false);
             } else if (page.state == Page.State.RELEASED) {
                 deliver();
             }
@@ -548,7 +562,7 @@ final class Simulation {
                 if (visible < page.barrier().through().offset().offset()) {
                     return;
                 }
-                ledger.proven(page);
+                ledger.workerSide().proven(page);
             }
             int limit = chunk.copy().isInOneStatement() ? KEYS + 1 : 1 + random.nextInt(5);
             KeyRange range = page.range();
@@ -582,7 +596,7 @@ final class Simulation {
                 int index = (int) page.delivered();
                 Object[] row = page.rows().get(index);
                 assertThat(
-                                ledger.owesPass(TABLE)
+                                ledger.view().owesPass(TABLE)
                                         ? states.get((int) page.trueAt.offset()).get(row[0])
                                         : row[1])
                         .as("a READ at its position, unless another copy follows")
@@ -601,23 +615,26 @@ final class Simulation {
         private void deleteExtraRows() {
             Key after = page.range().after();
             sink.keySet()
-                    .removeIf(key -> (after == null || Key.of(key).compareTo(after) > 0)
-                            && (page.end() == null || Key.of(key).compareTo(page.end()) <= 0)
+                    .removeIf(key -> (after == null || IntegerKeys.of(key).compareTo(after) > 0)
+                            && (page.end() == null || IntegerKeys.of(key).compareTo(page.end()) <= 0)
                             && page.rows().stream().noneMatch(row -> row[0].equals(key)));
         }
 
         private void complete() {
-            ledger.complete(page);
-            if (ledger.claimSweep(chunk.copy())) {
-                ledger.swept(chunk.copy());
+            ledger.workerSide().complete(page);
+            if (ledger.workerSide().claimSweep(chunk.copy())) {
+                ledger.workerSide().swept(chunk.copy());
             }
             page = null;
         }
 
         void interrupt() {
             if (page != null && page.delivered() > 0 && has(Guard.STORE_LAST_KEY)) {
-                ledger.interrupt(
-                        page, keyOf(page.rows().get((int) page.delivered() - 1)).parts());
+                ledger.workerSide()
+                        .interrupt(
+                                page,
+                                keyOf(page.rows().get((int) page.delivered() - 1))
+                                        .parts());
             }
         }
     }

@@ -3,8 +3,8 @@ package io.github.camelcdc.mysql.internal.sync.mysql.objects;
 import io.github.camelcdc.mysql.internal.schema.StoredObject;
 import io.github.camelcdc.mysql.internal.schema.StoredObject.Kind;
 import io.github.camelcdc.mysql.internal.source.DefinitionDialect;
+import io.github.camelcdc.mysql.internal.source.Privileges;
 import io.github.camelcdc.mysql.internal.source.Source;
-import io.github.camelcdc.mysql.internal.source.StartupChecks;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
@@ -43,15 +43,15 @@ record ObjectReport(HandoverPlan plan, ObjectNeeds needs) {
         String all = Names.quote(database) + ".*";
         String grant;
         if (!kind.isRoutine()) {
-            grant = StartupChecks.grant(
+            grant = Privileges.grant(
                     source,
                     kind == Kind.VIEW ? "SELECT, SHOW VIEW" : kind == Kind.SEQUENCE ? "SELECT" : kind.sql(),
                     all);
         } else {
             DefinitionDialect dialect = new DefinitionDialect(source.server().dialect());
             grant = dialect.hasShowRoutinePrivilege()
-                    ? StartupChecks.grant(source, "SHOW_ROUTINE", "*.*")
-                    : StartupChecks.grant(source, "SELECT", dialect.storesRoutinesInTable() ? "mysql.proc" : "*.*");
+                    ? Privileges.grant(source, "SHOW_ROUTINE", "*.*")
+                    : Privileges.grant(source, "SELECT", dialect.storesRoutinesInTable() ? "mysql.proc" : "*.*");
         }
         return new Loss(
                 LossKind.UNSEEN,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * tables with equal definitions share one id, and the definition is stored once, for as long as any of those tables
  * exists.
  */
-final class Definitions {
+final class SharedDefinitions {
     private static final int ID_BYTES = 16;
 
     private final Map<TableId, Shared> byTable = new HashMap<>();
