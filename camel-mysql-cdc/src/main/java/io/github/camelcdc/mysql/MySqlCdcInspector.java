@@ -36,7 +36,8 @@ public final class MySqlCdcInspector {
 
     /**
      * Sets those of an endpoint's options that shape rows, such as {@code maskColumns}, to what its capture has stored in the target.
-     * An option that has been set is left alone, even if it is empty. With {@code waitForSource}, it waits for the target.
+     * An option that has been set is left alone, even if it is empty. With {@code waitForSource}, it waits for the target,
+     * and on the way back for both servers.
      *
      * @return by name, the options that it has set
      * @throws IllegalArgumentException if the stored masks need a {@code maskSecret} that is not set
@@ -47,6 +48,9 @@ public final class MySqlCdcInspector {
         Backoff backoff = new Backoff(Duration.ofSeconds(10));
         while (true) {
             try {
+                if (options.isReverse() && options.isWaitForSource()) {
+                    new Reversal(endpoint.getName(), options, endpoint.getCamelContext()).reachBothServers();
+                }
                 // The way back reads them by itself.
                 Map<String, String> stored = target == null || options.isReverse()
                         ? null
@@ -62,6 +66,21 @@ public final class MySqlCdcInspector {
                 Thread.sleep(millis);
             }
         }
+    }
+
+    /**
+     * Finds the options that shape rows and that the endpoint sets otherwise than its capture did. A comparison and a cut-over use the
+     * stored values in their place.
+     *
+     * @return by name, the stored values of those options
+     */
+    public Map<String, String> contradictedOptions() {
+        MySqlCdcConfiguration options = endpoint.getConfiguration();
+        Map<String, String> given = RowOptions.replacedByStored(options);
+        Map<String, String> stored = target == null || options.isReverse() || given.isEmpty()
+                ? null
+                : Verifier.storedOptions(endpoint.getName(), target);
+        return stored == null ? Map.of() : RowOptions.differing(stored, given);
     }
 
     /** Lists every problem and risk at once, whereas a start would stop at the first problem. */

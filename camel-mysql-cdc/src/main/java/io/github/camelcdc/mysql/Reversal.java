@@ -78,6 +78,11 @@ final class Reversal {
         return answer;
     }
 
+    /** Throws unless both servers answer. */
+    void reachBothServers() {
+        var unused = wayBack(recorded(), PausePoints.NONE).hasBegun();
+    }
+
     void requireNoStrayWrite() {
         wayBack(recorded(), PausePoints.NONE).requireNoStrayWrite();
     }

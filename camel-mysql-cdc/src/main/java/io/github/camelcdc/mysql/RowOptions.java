@@ -3,10 +3,14 @@ package io.github.camelcdc.mysql;
 import io.github.camelcdc.mysql.model.InvalidDates;
 import io.github.camelcdc.mysql.model.OnUnfitValue;
 import io.github.camelcdc.mysql.model.TargetCase;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -105,6 +109,35 @@ final class RowOptions {
                 .collect(Collectors.joining("\n")));
         requireSecret(options);
         return options;
+    }
+
+    /** The options that have been set, and that {@link #applied} replaces. */
+    static Map<String, String> replacedByStored(MySqlCdcConfiguration request) {
+        Map<String, String> given = new HashMap<>(of(request));
+        ALL.stream()
+                .filter(option -> option.getter().apply(request) == null)
+                .forEach(option -> given.remove(option.name()));
+        given.remove("excludeTables");
+        return given;
+    }
+
+    /** The stored options whose given value differs by more than spaces, letter case and the order of a list. */
+    static Map<String, String> differing(Map<String, String> stored, Map<String, String> given) {
+        Map<String, String> differing = new TreeMap<>(stored);
+        differing.keySet().retainAll(given.keySet());
+        given.forEach((name, value) -> {
+            if (entriesOf(value).equals(entriesOf(stored.getOrDefault(name, "")))) {
+                differing.remove(name);
+            }
+        });
+        return differing;
+    }
+
+    private static Set<String> entriesOf(String list) {
+        return Stream.of(list.toLowerCase(Locale.ROOT).split("[,;\\v]", -1))
+                .map(entry -> entry.replaceAll("[\\h`]", ""))
+                .filter(entry -> !entry.isEmpty())
+                .collect(Collectors.toSet());
     }
 
     private static void requireSecret(MySqlCdcConfiguration options) {

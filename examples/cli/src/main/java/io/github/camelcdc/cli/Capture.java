@@ -32,7 +32,6 @@ final class Capture implements AutoCloseable {
     Capture(CaptureOptions options, @Nullable Address target, Consumer<MySqlCdcConfiguration> defaults)
             throws Exception {
         MySqlCdcComponent component = new MySqlCdcComponent();
-
         defaults.accept(component.getConfiguration());
         context.addComponent("mysql-cdc", component);
         context.getShutdownStrategy().setTimeout(STOP_SECONDS);
@@ -51,6 +50,23 @@ final class Capture implements AutoCloseable {
     void useStoredOptions() throws InterruptedException {
         MySqlCdcInspector.useStoredOptions(endpoint)
                 .forEach((name, value) -> Messages.line("Keeping " + name + '=' + value + " from the last sync"));
+    }
+
+    /**
+     * Refuses an {@code -o} that a comparison would replace by the sync's stored value. A file only gets a note, because it may have
+     * been edited for the sync's next start.
+     */
+    void refuseContradictions(CaptureOptions options) throws GeneralSecurityException, IOException {
+        inspector().contradictedOptions().forEach((name, stored) -> {
+            String found = "The target's rows were written "
+                    + (stored.isEmpty() ? "without " + name : "with " + name + '=' + stored)
+                    + ", and are compared that way";
+            if (options.taken(true).stream()
+                    .anyMatch(option -> option.place() == null && option.key().equals(Setting.plain(name)))) {
+                throw new IllegalArgumentException(found + ". Remove -o " + name + ", or run sync with it first");
+            }
+            Messages.line(found + ", although the file says otherwise.");
+        });
     }
 
     MySqlCdcInspector inspector() throws GeneralSecurityException, IOException {

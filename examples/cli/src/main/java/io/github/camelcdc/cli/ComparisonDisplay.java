@@ -24,7 +24,7 @@ final class ComparisonDisplay implements Consumer<Progress>, AutoCloseable {
             Messages.showPanel(List.of("Comparing " + Text.bar(percent) + ' ' + figures));
         } else if (System.nanoTime() - printedAt >= PLAIN_NANOS) {
             printedAt = System.nanoTime();
-            Messages.line("Comparing: " + percent + "%, " + figures);
+            Messages.event("Comparing: " + percent + "%, " + figures);
         }
     }
 

@@ -71,6 +71,7 @@ final class CutoverCommand implements Callable<Integer> {
             configuration.setWaitForReadOnly(waits);
         }))) {
             waits = capture.configuration().isWaitForReadOnly();
+            capture.refuseContradictions(options);
             Shutdown.onSignal(capture::endActions);
             Output.report(report(capture.compare("cutover", this::announce, Cutover.class)));
             return Shutdown.GOOD;

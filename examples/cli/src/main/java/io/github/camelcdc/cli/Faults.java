@@ -30,10 +30,12 @@ final class Faults {
                 .replaceFirst("\\. The capture stops, as onRouteFailure=stop asks.*", "")
                 .replace(
                         "username and password (in a URI, write password=RAW(...))",
-                        "the user in --source and the password in SOURCE_PASSWORD")
+                        "the user in --source and the password in " + Passwords.variableInUse("SOURCE_PASSWORD"))
+                .replaceFirst("\\w+Supplier gave no password: [\\w.]+: ", "")
                 .replace("the option host", "the host in --source")
                 .replace(
-                        "targetUsername and targetPassword", "the user in --target and the password in TARGET_PASSWORD")
+                        "targetUsername and targetPassword",
+                        "the user in --target and the password in " + Passwords.variableInUse("TARGET_PASSWORD"))
                 .replace("targetUrl", "--target")
                 .replace(
                         "No capture is running; start it, let it catch up, and ask again",

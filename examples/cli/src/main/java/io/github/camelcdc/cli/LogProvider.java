@@ -98,7 +98,7 @@ public final class LogProvider implements SLF4JServiceProvider {
                 @Nullable Throwable fault) {
             String message =
                     Faults.inCommandTerms(String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments)));
-            Messages.line(level == Level.INFO ? message : "Warning: " + message);
+            Messages.event(level == Level.INFO ? message : "Warning: " + message);
             if (fault != null) {
                 Messages.trace(fault);
             }

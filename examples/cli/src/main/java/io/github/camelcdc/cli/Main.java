@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -43,14 +44,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CutoverCommand.EXAMPLE,
             SplitCommand.EXAMPLE,
             "",
-            "Passwords come from SOURCE_PASSWORD and TARGET_PASSWORD, or a prompt.",
+            Main.PASSWORDS,
             "The exit status is 0 for good, 1 for not ready or not equal, and 2 for any other failure."
         })
 public final class Main {
+    static final String PASSWORDS = "Passwords come from SOURCE_PASSWORD and TARGET_PASSWORD, from the files that"
+            + " SOURCE_PASSWORD_FILE and TARGET_PASSWORD_FILE name, or from a prompt.";
+
     private Main() {}
 
     public static void main(String[] arguments) {
+        // PostgreSQL's driver and the JDK log through java.util.logging, whose default form has two lines.
+        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL%1$tz %4$s: %5$s%n");
+        Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> fail(fault));
         CommandLine line = new CommandLine(new Main())
+                .setExecutionStrategy(Main::run)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .setExpandAtFiles(false)
@@ -63,6 +71,15 @@ public final class Main {
             status = fail(e);
         }
         Shutdown.exit(status);
+    }
+
+    private static int run(ParseResult parsed) {
+        if (parsed.hasSubcommand()
+                && List.of("sync", "tail")
+                        .contains(parsed.subcommand().commandSpec().name())) {
+            Messages.showOnlyEvents();
+        }
+        return new CommandLine.RunLast().execute(parsed);
     }
 
     private static int refuse(ParameterException fault) {
@@ -89,7 +106,7 @@ public final class Main {
             return "The command comes first, as in mysql-cdc check --source ...";
         }
         if (typed.matches("-p.*|--.*password")) {
-            return "Passwords come from SOURCE_PASSWORD and TARGET_PASSWORD, or a prompt.";
+            return PASSWORDS;
         }
         if (command.getParent() != null && !typed.startsWith("-")) {
             return "Put a value with spaces or stars in quotes, and commas between tables: --tables 'shop.*,crm.people'";

@@ -2,28 +2,43 @@ package io.github.camelcdc.cli;
 
 import io.github.camelcdc.mysql.MySqlCdcConfiguration;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
 
 /** Finds the passwords that no option has set. Call it last, so that nobody is prompted for a command that is then refused. */
 final class Passwords {
     private Passwords() {}
 
     static void fillSource(MySqlCdcConfiguration configuration, Address source) throws IOException {
-        if (configuration.getPassword() == null) {
-            configuration.setPassword(passwordOf(source, "SOURCE_PASSWORD"));
+        if (configuration.getPassword() == null && configuration.getPasswordSupplier() == null) {
+            configuration.setPasswordSupplier(passwordOf(source, "SOURCE_PASSWORD"));
         }
     }
 
     static void fillTarget(MySqlCdcConfiguration configuration, Address target) throws IOException {
-        if (configuration.getTargetPassword() == null && !target.query().matches("(.*&)?password=.*")) {
-            configuration.setTargetPassword(passwordOf(target, "TARGET_PASSWORD"));
+        if (configuration.getTargetPassword() == null
+                && configuration.getTargetPasswordSupplier() == null
+                && !target.query().matches("(.*&)?password=.*")) {
+            configuration.setTargetPasswordSupplier(passwordOf(target, "TARGET_PASSWORD"));
         }
     }
 
-    private static String passwordOf(Address address, String variable) throws IOException {
-        String given = address.password() != null ? address.password() : System.getenv(variable);
-        if (given != null) {
-            return given;
+    /** The variable that gives a password: the one that names a file if that is set, and otherwise the plain one. */
+    static String variableInUse(String variable) {
+        return System.getenv().getOrDefault(variable + "_FILE", "").isBlank() ? variable : variable + "_FILE";
+    }
+
+    private static Supplier<String> passwordOf(Address address, String variable) throws IOException {
+        String inUse = variableInUse(variable);
+        if (address.password() == null && !inUse.equals(variable)) {
+            return new PasswordFile(inUse, Path.of(System.getenv(inUse).strip()));
         }
+        String given = address.password() != null ? address.password() : System.getenv(variable);
+        String password = given != null ? given : prompted(address);
+        return () -> password;
+    }
+
+    private static String prompted(Address address) throws IOException {
         return Terminal.INPUT.isPresent()
                 ? Terminal.readPassword("Password for " + Text.harmless(address.toString()) + ": ")
                 : "";

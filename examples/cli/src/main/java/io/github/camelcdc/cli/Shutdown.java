@@ -14,7 +14,19 @@ final class Shutdown {
     private static final CountDownLatch REQUESTED = new CountDownLatch(1);
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
+    private static volatile boolean waitsForCommand;
+
     private Shutdown() {}
+
+    /** Until {@link #waitForCommandOnSignal}, a signal ends the process at once with this status, since there is nothing to store. */
+    static void endOnSignal(int status) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!waitsForCommand && !STATUS.isDone()) {
+                Messages.line("Stopped before the start.");
+                Runtime.getRuntime().halt(status);
+            }
+        }));
+    }
 
     /** From now on, a signal asks the command to stop and waits for it, instead of ending the process at once. */
     static void waitForCommandOnSignal() {
@@ -25,6 +37,7 @@ final class Shutdown {
                     .halt(STATUS.completeOnTimeout(FAILED, PATIENCE_SECONDS, TimeUnit.SECONDS)
                             .join());
         }));
+        waitsForCommand = true;
     }
 
     /** As {@link #waitForCommandOnSignal}, for a command whose thread is busy, and that an action must stop. */

@@ -40,10 +40,14 @@ final class SyncCommand implements Callable<Integer> {
         SyncDisplay display = new SyncDisplay(Terminal.ERROR.takesEscapes(), Messages::line, Messages::showPanel);
         // A command that should end must not wait for ever on a row that the target refuses.
         OnRouteFailure onFailure = untilCaughtUp ? OnRouteFailure.STOP : OnRouteFailure.RETRY;
+        if (untilCaughtUp) {
+            options.overrideFile("onRouteFailure");
+        }
         try (Capture capture = new Capture(
                 options,
                 target.address(),
                 direction.with(configuration -> configuration.setOnRouteFailure(onFailure)))) {
+            Shutdown.endOnSignal(untilCaughtUp ? Shutdown.NOT_READY : Shutdown.GOOD);
             capture.useStoredOptions();
             Shutdown.waitForCommandOnSignal();
             capture.start(route -> route.to(capture.uriOf("apply")));

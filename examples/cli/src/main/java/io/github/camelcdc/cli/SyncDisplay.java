@@ -12,18 +12,26 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Shows a sync's progress: on a terminal as bars that move, and elsewhere as a few plain lines. */
+/** Shows a sync's progress: on a terminal as bars that move, and elsewhere as a few plain lines, and none while it is idle. */
 final class SyncDisplay {
     private static final int MOST_BARS = 10;
     private static final long PLAIN_COPY_MILLIS = 5000;
     private static final long PLAIN_LAG_MILLIS = 30_000;
+
+    /** A table that is rebuilt again and again, as under a steady cascade, is announced again only after this long without a rebuild. */
+    private static final long REBUILD_QUIET_MILLIS = 300_000;
 
     private final boolean terminal;
     private final Consumer<String> lines;
     private final Consumer<List<String>> panel;
     private final Map<String, Pace> paces = new HashMap<>();
     private final Set<String> copied = new HashSet<>();
-    private Phase lastPhase = Phase.STANDBY;
+    private final Map<String, Long> lastBehindAt = new HashMap<>();
+    /** Those of {@link #lastBehindAt} whose first pass has had its line. */
+    private final Set<String> announced = new HashSet<>();
+
+    private List<Object> printedStage = List.of();
+    private List<Object> printedFigures = List.of();
     private boolean hasCaughtUp;
     private long printedAt;
 
@@ -38,6 +46,7 @@ final class SyncDisplay {
     }
 
     void show(CaptureStatus status, long nowMillis) {
+        boolean fallsBehind = noteRebuilds(status, nowMillis);
         List<String> current = copies(status.tables(), nowMillis);
         if (current.isEmpty() || !status.ready() || !status.behind().isEmpty()) {
             current.add(state(status));
@@ -47,17 +56,49 @@ final class SyncDisplay {
                 .forEach(table -> current.add(table.table() + " is behind: " + table.cause()));
         boolean catchesUp = status.caughtUp() && !hasCaughtUp;
         hasCaughtUp |= catchesUp;
-        long interval = status.phase() == Phase.SNAPSHOT || !hasCaughtUp ? PLAIN_COPY_MILLIS : PLAIN_LAG_MILLIS;
+
         if (terminal) {
             if (catchesUp) {
                 lines.accept("Caught up at " + status.currentPosition());
             }
             panel.accept(current);
-        } else if (catchesUp || status.phase() != lastPhase || nowMillis - printedAt >= interval) {
-            printedAt = nowMillis;
+        } else if (isWorthPrinting(status, catchesUp || fallsBehind, nowMillis)) {
             current.forEach(lines);
         }
-        lastPhase = status.phase();
+    }
+
+    /** Plain lines come at once for news or another stage, and otherwise at intervals for as long as their figures change. */
+    private boolean isWorthPrinting(CaptureStatus status, boolean news, long nowMillis) {
+        boolean onlyRebuilds = !lastBehindAt.isEmpty()
+                && status.tables().stream().allMatch(table -> table.done() || lastBehindAt.containsKey(nameOf(table)));
+        Phase phase = status.phase() == Phase.SNAPSHOT && onlyRebuilds ? Phase.STREAMING : status.phase();
+        List<Object> stage = List.of(phase, status.ready());
+        // The position is no figure of these, because it also moves with writes to other tables.
+        List<Object> figures = List.of(
+                status.counts(),
+                status.needsRepair(),
+                status.lagMillis() / 1000,
+                status.phase() == Phase.SNAPSHOT ? status.tables() : List.of());
+        long interval = phase == Phase.SNAPSHOT || (!hasCaughtUp && !onlyRebuilds && status.ready())
+                ? PLAIN_COPY_MILLIS
+                : PLAIN_LAG_MILLIS;
+        boolean due = nowMillis - printedAt >= interval && !figures.equals(printedFigures);
+        if (!news && !due && stage.equals(printedStage)) {
+            return false;
+        }
+        printedAt = nowMillis;
+        printedStage = stage;
+        printedFigures = figures;
+        return true;
+    }
+
+    /** Returns whether a table is behind that has not been so lately. */
+    private boolean noteRebuilds(CaptureStatus status, long nowMillis) {
+        lastBehindAt.values().removeIf(at -> nowMillis - at > REBUILD_QUIET_MILLIS);
+        announced.retainAll(lastBehindAt.keySet());
+        int known = lastBehindAt.size();
+        status.behind().forEach(table -> lastBehindAt.put(table.table(), nowMillis));
+        return lastBehindAt.size() > known;
     }
 
     void clear() {
@@ -74,7 +115,9 @@ final class SyncDisplay {
                 running.add(table);
             } else if (copied.add(name)) {
                 paces.remove(name);
-                lines.accept("Copied " + name + ": " + Text.count(table.rows(), "row"));
+                if (!lastBehindAt.containsKey(name) || announced.add(name)) {
+                    lines.accept("Copied " + name + ": " + Text.count(table.rows(), "row"));
+                }
             }
         }
         List<TableProgress> shown = running.stream()

@@ -38,6 +38,7 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         Verification result;
         try (Capture capture = new Capture(options, target.address(), direction.with(configuration -> {}))) {
+            capture.refuseContradictions(options);
             result = capture.compare(repair ? "repair" : "verify", Verification.class);
         }
         Output.report(VerificationReport.of(result));

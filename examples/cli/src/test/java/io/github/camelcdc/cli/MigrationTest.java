@@ -124,6 +124,12 @@ class MigrationTest {
                         .endsWith(0)
                         .err())
                 .contains("Keeping rowFilters=");
+        run("verify", "-o", "maskSecret=k", "-o", "rowFilters=*.people where id<>2;")
+                .endsWith(0);
+        assertThat(run("verify", "-o", "maskSecret=k", "-o", "rowFilters=")
+                        .endsWith(2)
+                        .err())
+                .contains("written with rowFilters=*.people WHERE id <> 2", "Remove -o rowFilters");
         assertThat(target.values(names)).hasSize(2).allMatch(name -> name.matches("[0-9a-f]{64}"));
         run("sync", "--until-caught-up", "-o", "maskColumns=", "-o", "rowFilters=")
                 .endsWith(0);

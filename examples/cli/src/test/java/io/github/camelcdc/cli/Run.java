@@ -31,7 +31,14 @@ final class Run implements AutoCloseable {
 
     Run(Path directory, Map<String, String> environment, List<String> command) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
-        builder.environment().keySet().removeAll(List.of("SOURCE_PASSWORD", "TARGET_PASSWORD", "NO_COLOR"));
+        builder.environment()
+                .keySet()
+                .removeAll(List.of(
+                        "SOURCE_PASSWORD",
+                        "TARGET_PASSWORD",
+                        "SOURCE_PASSWORD_FILE",
+                        "TARGET_PASSWORD_FILE",
+                        "NO_COLOR"));
         builder.environment().putAll(Map.of("TERM", "xterm", "SHELL", "/bin/sh"));
         builder.environment().putAll(environment);
         process = builder.start();
@@ -99,6 +106,11 @@ final class Run implements AutoCloseable {
 
     void interrupt() throws IOException, InterruptedException {
         new ProcessBuilder("sh", "-c", "kill -INT " + process.pid()).start().waitFor();
+    }
+
+    /** Sends SIGTERM, as systemd and Kubernetes do. */
+    void terminate() {
+        process.toHandle().destroy();
     }
 
     /** Waits for the end, which must come with this status. */

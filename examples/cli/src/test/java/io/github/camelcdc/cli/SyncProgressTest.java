@@ -45,7 +45,7 @@ class SyncProgressTest {
         for (int millis = 0; millis <= 5000; millis += 250) {
             display.show(copying(table("t", millis, false)), millis);
         }
-        for (int millis = 5250; millis <= 20_000; millis += 250) {
+        for (int millis = 5250; millis <= 3_600_000; millis += 250) {
             display.show(status(Phase.STREAMING, true, "b.1:4", table("t", 5100, true)), millis);
         }
 
@@ -59,29 +59,22 @@ class SyncProgressTest {
     }
 
     @Test
+    void tableThatIsRebuiltEverySecondIsNotAnnouncedEverySecond() {
+        SyncDisplay display = new SyncDisplay(false, lines::add, shown -> {});
+
+        for (int millis = 0; millis < 30_000; millis += 1000) {
+            display.show(rebuilding(), millis);
+            display.show(status(Phase.STREAMING, true, "b.1:4", table("t", 10, true)), millis + 500);
+        }
+
+        assertThat(lines)
+                .hasSize(5)
+                .containsOnlyOnce("shop.t is behind: A cascade reached it", "Copied shop.t: 10 rows");
+    }
+
+    @Test
     void tableThatIsBehindIsNamedWithItsCauseUntilItHasCaughtUp() {
-        CaptureStatus rebuilding = new CaptureStatus(
-                "c",
-                Phase.SNAPSHOT,
-                true,
-                false,
-                "b.1:4",
-                0,
-                "b.1:4",
-                0,
-                null,
-                7000,
-                List.of(table("t", 0, false)),
-                Map.of(),
-                0,
-                0,
-                0,
-                null,
-                -1,
-                List.of(),
-                List.of("shop.t"),
-                0,
-                List.of(new CaptureStatus.TableBehind("shop.t", "A cascade reached it", 1)));
+        CaptureStatus rebuilding = rebuilding();
         SyncDisplay plain = new SyncDisplay(false, lines::add, shown -> {});
         SyncDisplay terminal = new SyncDisplay(true, line -> {}, shown -> panel = shown);
 
@@ -146,6 +139,31 @@ class SyncProgressTest {
         }
         assertThat(catchUp.isStalled(lacking)).isTrue();
         assertThat(catchUp.isReached(lacking)).isFalse();
+    }
+
+    private static CaptureStatus rebuilding() {
+        return new CaptureStatus(
+                "c",
+                Phase.SNAPSHOT,
+                true,
+                false,
+                "b.1:4",
+                0,
+                "b.1:4",
+                0,
+                null,
+                7000,
+                List.of(table("t", 0, false)),
+                Map.of(),
+                0,
+                0,
+                0,
+                null,
+                -1,
+                List.of(),
+                List.of("shop.t"),
+                0,
+                List.of(new CaptureStatus.TableBehind("shop.t", "A cascade reached it", 1)));
     }
 
     private static TableProgress table(String name, long rows, boolean done) {

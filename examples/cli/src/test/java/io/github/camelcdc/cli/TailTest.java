@@ -68,7 +68,7 @@ class TailTest {
         String line = Run.inShell(Run.join(tail, "--copy")) + " | head -n 1";
         try (Run run = new Run(directory, Map.of(), List.of("bash", "-o", "pipefail", "-c", line))) {
             assertThat(run.endsWith(0).out()).hasLineCount(1).contains("\"READ\"");
-            assertThat(run.err()).hasLineCount(1).startsWith("Copying and following");
+            assertThat(run.err()).hasLineCount(1).contains("Z Copying and following");
         }
     }
 
