@@ -64,6 +64,19 @@ class SilentChangesTest extends CaptureTestBase {
     }
 
     @Test
+    void brokenMergeTableOfAnotherDatabaseDoesNotStopTheCapture() throws Exception {
+        create(Shape.MYISAM, 1);
+        String broken = server.newDatabase() + ".broken";
+        sql("CREATE TABLE " + broken + " (id INT) ENGINE = MERGE UNION = (missing)");
+        try {
+            capture.start().assertExact();
+            assertThat(capture.count()).isEqualTo(1);
+        } finally {
+            sql("DROP TABLE " + broken);
+        }
+    }
+
+    @Test
     void changedKeyAndRenamedTableAreCopiedAgainAfterATruncate() throws Exception {
         create(Shape.INTEGER, 1);
         capture.start().catchUp();

@@ -42,7 +42,7 @@ public final class SqlText {
     }
 
     /** What a character stands for after a backslash in a string. */
-    public static String unescape(char escaped) {
+    public static String unescape(int escaped) {
         return switch (escaped) {
             case '0' -> "\0";
             case 'b' -> "\b";
@@ -50,8 +50,8 @@ public final class SqlText {
             case 'r' -> "\r";
             case 't' -> "\t";
             case 'Z' -> "\032";
-            case '%', '_' -> "\\" + escaped;
-            default -> String.valueOf(escaped);
+            case '%', '_' -> "\\" + (char) escaped;
+            default -> Character.toString(escaped);
         };
     }
 

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.postgres.expression;
 
+import io.github.camelcdc.mysql.internal.table.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -154,7 +155,7 @@ final class Parser {
         if (word.equals("(")) {
             return closed(expression());
         } else if (token.length() > 1 && token.startsWith("`")) {
-            return columns.apply(token.substring(1, token.length() - 1).replace("``", "`"));
+            return columns.apply(Names.unquote(token));
         } else if (token.length() > 1 && token.startsWith("'")) {
             return string(token);
         } else if (word.matches("0x(\\p{XDigit}{2})+|x'(\\p{XDigit}{2})*'")) {

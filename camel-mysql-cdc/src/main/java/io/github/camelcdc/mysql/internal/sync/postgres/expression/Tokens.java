@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.postgres.expression;
 
+import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -59,15 +60,6 @@ final class Tokens {
                 .replaceAll(escape -> Matcher.quoteReplacement(
                         escape.group(1) == null
                                 ? "'"
-                                : switch (escape.group(1)) {
-                                    case "0" -> "\0";
-                                    case "b" -> "\b";
-                                    case "n" -> "\n";
-                                    case "r" -> "\r";
-                                    case "t" -> "\t";
-                                    case "Z" -> "\032";
-                                    case "%", "_" -> escape.group();
-                                    default -> escape.group(1);
-                                }));
+                                : SqlText.unescape(escape.group(1).codePointAt(0))));
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.postgres.handover;
 
+import io.github.camelcdc.mysql.internal.schema.ShowCreate;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import io.github.camelcdc.mysql.internal.source.Dialect;
 import io.github.camelcdc.mysql.internal.source.Sql;
@@ -9,7 +10,6 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,8 +112,7 @@ record SourceRules(
         Map<TableId, List<Check>> checks = new HashMap<>();
         Sql.execute(connection, "SET SESSION sql_quote_show_create = 1");
         for (Migration.Table table : migration.tables()) {
-            String definition =
-                    Sql.one(connection, "SHOW CREATE TABLE " + table.id().quoted(), row -> row.getString(2));
+            String definition = ShowCreate.table(connection, table.id());
             checks.put(
                     table.id(),
                     CHECK_LINE
@@ -144,6 +143,6 @@ record SourceRules(
     }
 
     private static String in(Object[] values) {
-        return " IN (" + String.join(", ", Collections.nCopies(values.length, "?")) + ')';
+        return " IN (" + Sql.marks(values.length) + ')';
     }
 }
