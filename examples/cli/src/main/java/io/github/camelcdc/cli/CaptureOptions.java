@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -111,6 +112,13 @@ final class CaptureOptions {
 
     /** All endpoint options, also those that the file holds for other commands. */
     EndpointOptions endpointOptions() {
+        Map.of("--source", "password", "--target", "targetPassword").forEach((argument, option) -> {
+            if (command.findOption(argument) != null
+                    && command.findOption(argument).getValue() instanceof Address address
+                    && address.password() != null) {
+                overrideFile(option);
+            }
+        });
         Stream<Setting> ofFileAddress = inFile("source").filter(unused -> source == null).stream()
                 .flatMap(address -> EndpointOptions.of(source(), address.place()));
         Stream<Setting> ofFile = Stream.concat(ofFileAddress, file().stream().flatMap(read -> read.options().stream()))

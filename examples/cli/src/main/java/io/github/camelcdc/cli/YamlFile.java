@@ -7,6 +7,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -25,6 +26,9 @@ final class YamlFile {
             .setSchema(new FailsafeSchema())
             .setAllowNonScalarKeys(true)
             .build();
+
+    /** A line up to its value. Text that is pasted from a web page has no-break spaces there, which YAML takes for letters. */
+    private static final Pattern LINE_START = Pattern.compile("(?m)^[\\h-]*(?:[\\w.-]+:\\h+)?");
 
     private YamlFile() {}
 
@@ -65,7 +69,9 @@ final class YamlFile {
         try (YamlUnicodeReader reader = new YamlUnicodeReader(new ByteArrayInputStream(SmallFile.read(file)))) {
             StringWriter text = new StringWriter();
             reader.transferTo(text);
-            return text.toString().replace("\r\n", "\n");
+            return LINE_START
+                    .matcher(text.toString().replace("\r\n", "\n"))
+                    .replaceAll(start -> start.group().replace('\u00a0', ' ').replace(":\t", ": "));
         } catch (CharacterCodingException e) {
             throw new IllegalArgumentException(file + " is not in UTF-8. Save it in that encoding", e);
         } catch (IOException e) {

@@ -86,6 +86,8 @@ class SettingsTest {
     @Test
     void fileAsPeopleSaveItReadsLikeTheCleanOne() throws Exception {
         assertClean(with(Purpose.SYNC, CLEAN));
+        assertClean(with(Purpose.SYNC, CLEAN.replace(": ", ":\t")));
+        assertClean(with(Purpose.SYNC, CLEAN.replace(": ", ":\u00a0").replace("  ", "\u00a0\u00a0")));
         assertClean(with(Purpose.SYNC, "\uFEFF" + CLEAN.replace("\n", "  \r\n")));
         assertClean(with(Purpose.SYNC, """
                 ---
@@ -207,10 +209,24 @@ class SettingsTest {
     }
 
     @Test
+    void passwordInAnArgumentOverridesTheFiles() throws Exception {
+        MySqlCdcConfiguration read = with(
+                        Purpose.SYNC,
+                        CLEAN + "  password: old\n  targetPassword: old",
+                        "--source=mysql://cdc:s@127.0.0.1:1",
+                        "--target=mysql://etl:t@127.0.0.1:1")
+                .configuration();
+
+        assertThat(read.getPasswordSupplier().get()
+                        + read.getTargetPasswordSupplier().get())
+                .isEqualTo("st");
+    }
+
+    @Test
     void steeringNeedsOnlyTheTarget() throws Exception {
         assertThat(new Arguments(Purpose.STEER, "--target", "mysql://etl@127.0.0.1:1")
                         .configuration()
-                        .getPassword())
+                        .getPasswordSupplier())
                 .isNull();
     }
 
