@@ -23,7 +23,7 @@ public record ForeignKey(
         SET_NULL,
         SET_DEFAULT;
 
-        /** @param words as in SQL, in upper case */
+        /** The action for SQL's words in upper case, such as {@code SET NULL}. */
         public static Action of(String words) {
             return words.equals("NO ACTION") ? RESTRICT : valueOf(words.replace(' ', '_'));
         }

@@ -33,7 +33,7 @@ public record Partitioning(Method method, List<String> names, String expression,
         this(method, names, "", List.of());
     }
 
-    /** @param method as a statement or information_schema spells it, such as {@code RANGE COLUMNS} or {@code LINEAR KEY} */
+    /** The partitioning for a method as SQL spells it, such as {@code RANGE COLUMNS} or {@code LINEAR KEY}. */
     public static Partitioning of(String method, String expression, List<PartitionBound> bounds) {
         if (method.startsWith("RANGE") || method.startsWith("LIST")) {
             return new Partitioning(
