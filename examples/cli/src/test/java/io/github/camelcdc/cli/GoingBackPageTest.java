@@ -46,7 +46,7 @@ class GoingBackPageTest {
                     run(block);
                     migrate(block.substring(block.indexOf(" --source")));
                 } else {
-                    run(block.replace(" sync ", " sync --until-caught-up "));
+                    run(block.replace(" sync ", " sync --until-caught-up -o waitForSource=true "));
                 }
             }
 
@@ -81,7 +81,9 @@ class GoingBackPageTest {
                 .replace("@db", "@127.0.0.1:" + old.port())
                 .replace("@dw", "@127.0.0.1:" + current.port())
                 .split(" ", -1);
-        new Run(directory, Map.of("SOURCE_PASSWORD", "secret", "TARGET_PASSWORD", "secret"), Run.command(words))
+        String file =
+                Files.writeString(directory.resolve("password"), "secret\n").toString();
+        new Run(directory, Map.of("SOURCE_PASSWORD_FILE", file, "TARGET_PASSWORD_FILE", file), Run.command(words))
                 .endsWith(0);
     }
 }

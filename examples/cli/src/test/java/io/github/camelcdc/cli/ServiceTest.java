@@ -107,6 +107,23 @@ class ServiceTest {
                 .hasLineCount(1);
     }
 
+    @Test
+    void steadyCauseOfRebuildsIsLoggedOnce() throws Exception {
+        try (Run sync = run("sync")) {
+            sync.awaitText("Caught up");
+            for (int pass = 0; pass < 3; pass++) {
+                String value = String.valueOf(pass);
+                source.executeIn(name, "SET SESSION binlog_format = STATEMENT", "UPDATE t SET secret = " + value);
+                await().atMost(Duration.ofMinutes(2))
+                        .until(() -> target.values("SELECT secret FROM " + name + ".t")
+                                .contains(value));
+            }
+            sync.terminate();
+
+            assertThat(sync.endsWith(0).err()).containsOnlyOnce("Warning: Rows of " + name + ".t changed");
+        }
+    }
+
     private void changePasswords(String password) throws IOException {
         source.execute("ALTER USER " + name + " IDENTIFIED BY '" + password + "s'");
         target.execute("ALTER USER " + name + " IDENTIFIED BY 't" + password + "'");

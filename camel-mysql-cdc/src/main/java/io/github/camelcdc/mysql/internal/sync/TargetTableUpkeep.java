@@ -258,11 +258,6 @@ final class TargetTableUpkeep implements TableUpkeep {
                 continue;
             }
             adapted.set(adapted.indexOf(action), new TableAction.RebuildInPlace(table, rebuild));
-            if (copies.isBehind(table)) {
-                // The log has said so already, and the cause may come many times a second.
-                adapted.removeIf(other ->
-                        other instanceof TableAction.Warn && other.table().equals(table));
-            }
         }
         return adapted;
     }

@@ -6,7 +6,10 @@ import io.github.camelcdc.mysql.internal.capture.ledger.StreamSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +19,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class TableActionRunner {
     private static final Logger LOG = LoggerFactory.getLogger(TableActionRunner.class);
+
+    private static final long REBUILD_WARNING_NANOS = Duration.ofMinutes(5).toNanos();
+
+    /** When each cause of a rebuild was last logged, by its table and its text without numbers. */
+    private final Map<String, Long> rebuildWarnedAt = new HashMap<>();
 
     private final String name;
     private final StreamSide ledger;
@@ -62,7 +70,7 @@ public final class TableActionRunner {
             }
         }
         for (TableAction action : actions) {
-            if (action instanceof TableAction.Warn warning) {
+            if (action instanceof TableAction.Warn warning && !repeatsCauseOfRebuild(warning, actions)) {
                 warn(warning.message());
             }
             // A warning changes no copy and no rebuild, but it does restart a refresh.
@@ -83,6 +91,18 @@ public final class TableActionRunner {
     /** Waits until a cascade into a table can follow the pages that are being delivered. */
     void awaitReleasedPages(TableId table) {
         control.awaitPagesBeforeChange(table);
+    }
+
+    /** A steady cause rebuilds a table every second, at another position each time. It is logged only every few minutes. */
+    private boolean repeatsCauseOfRebuild(TableAction.Warn warning, List<TableAction> actions) {
+        if (actions.stream()
+                .noneMatch(action -> action instanceof TableAction.RebuildInPlace
+                        && action.table().equals(warning.table()))) {
+            return false;
+        }
+        long now = System.nanoTime();
+        rebuildWarnedAt.values().removeIf(at -> now - at > REBUILD_WARNING_NANOS);
+        return rebuildWarnedAt.putIfAbsent(warning.table() + warning.message().replaceAll("\\d+", ""), now) != null;
     }
 
     /** Logs a warning unless it repeats the last one, because one transaction may cause the same warning many times. */
