@@ -69,6 +69,11 @@ class PropertiesTest {
         }
 
         @Bean
+        Supplier<String> targetPasswordSupplier() {
+            return () -> "another token";
+        }
+
+        @Bean
         SSLContextParameters sslContextParameters() {
             return new SSLContextParameters();
         }
