@@ -126,6 +126,31 @@ class DeferredIndexesTest extends VerifyTestBase {
         assertThat(invalidIndexes()).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    @Tag("matrix")
+    void blockedBuildOnPostgresLogsTheSessionThatItWaitsFor(boolean concurrently) throws Exception {
+        createTables(TestTarget.Kind.POSTGRESQL, COLUMNS + ", " + INDEXES);
+        stopBeforeTheBuild();
+        try (Connection blocker = obstructBuilds()) {
+            int process = Sql.one(
+                    blocker,
+                    "SELECT pg_backend_pid(), set_config('application_name', 'report', false)",
+                    row -> row.getInt(1));
+            capture.start();
+            if (concurrently) {
+                TestCapture.await(() -> runningBuilds() == 2);
+                sql("DELETE FROM big WHERE id = 1");
+                TestCapture.await(() -> invalidIndexes() == 1);
+            }
+            String warning = "the index build on the target's table " + database + ".big waits for process " + process
+                    + " (user " + target.superuser() + ", application report, in a transaction since ";
+            int earlier = logs.text().length();
+            TestCapture.await(() -> logs.text().indexOf(warning, concurrently ? earlier : 0) >= 0);
+        }
+        assertComplete("by_code", "by_n", "by_parent");
+    }
+
     static Stream<Object[]> statements() {
         return Stream.of(TestTarget.Kind.MYSQL, TestTarget.Kind.POSTGRESQL)
                 .flatMap(kind -> Stream.of(

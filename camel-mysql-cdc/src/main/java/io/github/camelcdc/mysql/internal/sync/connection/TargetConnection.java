@@ -219,7 +219,7 @@ public final class TargetConnection implements AutoCloseable {
                 }
                 return true;
             } catch (SQLException e) {
-                if (dialect().classify(e).passing || connection.isClosed()) {
+                if (dialect().classify(e).temporary || connection.isClosed()) {
                     throw e;
                 }
                 return false;

@@ -210,9 +210,9 @@ public final class TargetDatabase implements AutoCloseable {
         String url = settings.url();
         boolean quotesUrl = url != null && said.contains(url.substring(url.indexOf("//") + 1));
         String message = "Cannot " + doing + " on the target " + settings + " ("
-                + (quotesUrl ? "the driver refuses the URL" : said) + "). " + kind.remedy;
+                + (quotesUrl ? "the driver refuses the URL" : said) + "). " + kind.fix;
         SQLException cause = quotesUrl ? null : shown;
-        return kind.passing ? new UnavailableException(message, cause) : new CaptureException(message, cause);
+        return kind.temporary ? new UnavailableException(message, cause) : new CaptureException(message, cause);
     }
 
     private static boolean refusesTls(SQLException fault) {

@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a target table's columns depart from the source's names and from the usual types: because the options ask for
- * that, or because a user made the table so. The maps go by the source's column names.
+ * The columns of a target's table that have another name or type than usual, because the options ask for that or because a user made the
+ * table so. The keys of both maps are the source's column names.
  *
  * @param lowerCase whether columns that have no entry in {@code names} are named in lower case
  * @param types in a form that only the product reads

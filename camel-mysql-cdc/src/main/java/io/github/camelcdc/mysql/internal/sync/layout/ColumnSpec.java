@@ -5,7 +5,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column as we would make it on the target. The texts are SQL.
+ * A column as the capture would define it on the target. The strings are SQL.
  *
  * @param source the column as the route sees it
  * @param attributes what follows the default on MySQL

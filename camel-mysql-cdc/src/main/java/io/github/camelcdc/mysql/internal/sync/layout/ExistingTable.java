@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as the target's information_schema shows it.
  *
- * @param faults what makes it unusable for any source table, each as a phrase
+ * @param faults why no source table can be copied into it, each as a phrase such as "it is not a plain table"
  */
 public record ExistingTable(List<Field> columns, List<Key> indexes, List<String> faults, boolean ignoresCase) {
     /**
@@ -16,7 +16,7 @@ public record ExistingTable(List<Field> columns, List<Key> indexes, List<String>
      * @param baseType the type below a domain, or the quoted name of an enum type; else the same as {@code type}
      * @param definition on MySQL and MariaDB; else null
      * @param counter whether each insert that leaves it out gives it a new number
-     * @param blind on PostgreSQL, whether its collation treats some different texts as equal
+     * @param nondeterministic on PostgreSQL, whether its collation treats some different texts as equal
      */
     public record Field(
             String name,
@@ -27,7 +27,7 @@ public record ExistingTable(List<Field> columns, List<Key> indexes, List<String>
             boolean hasDefault,
             boolean generated,
             boolean counter,
-            boolean blind) {
+            boolean nondeterministic) {
         /** Whether it is of a domain or an enum type, whose rules only the server knows. */
         public boolean hasOwnRules() {
             return !type.equals(baseType) || baseType.startsWith("\"");

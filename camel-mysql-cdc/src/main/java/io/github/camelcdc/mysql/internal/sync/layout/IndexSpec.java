@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.layout;
 import java.util.List;
 
 /**
- * An index as we would make it on the target.
+ * An index as the capture would define it on the target.
  *
  * @param key whether it is the one that identifies a row
  * @param columns the source names of the columns on which it depends

@@ -3,8 +3,8 @@ package io.github.camelcdc.mysql.internal.sync.layout;
 import java.util.Set;
 
 /**
- * What the source showed of a table beyond its tracked definition, when it was last asked. The source may have been ahead
- * of the stream then, so nothing that could reject a row may be taken from this unchecked.
+ * The details of a source table that its tracked definition lacks, such as comments and partitions, as last read from the source. The
+ * source may have been ahead of the stream at that moment. So check anything from here before using it in a way that could reject a row.
  *
  * @param text the result of SHOW CREATE TABLE; empty if the table was gone, or if other captures may share it
  * @param version the source's, as in {@code 80402}

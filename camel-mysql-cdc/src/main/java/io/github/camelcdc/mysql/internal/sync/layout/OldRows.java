@@ -8,7 +8,7 @@ import java.time.LocalDate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The value that a source table's existing rows get in a newly added column. */
+/** Says what a source table's existing rows get when a column is added, and whether a default is a valid date. */
 public final class OldRows {
     private static final Pattern DATE = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)( \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?)?");
     private static final Pattern ZERO = Pattern.compile("[0 :.-]+");
@@ -18,7 +18,7 @@ public final class OldRows {
     /**
      * Whether all existing rows get one value that can be read from the definition.
      */
-    public static boolean getConstant(Column column) {
+    public static boolean haveKnownValue(Column column) {
         ColumnDetails details = column.details();
         if (details == null || details.generation() != null || details.autoIncrement()) {
             return false;

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps from one layout of a table to another. It is pure.
+ * The columns and indexes that an ALTER TABLE must add, change or drop to turn one layout into another.
  *
  * @param columns all of the new layout's, in order
  * @param emptied whether the table has no rows, so that none need converting or filling

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Judges whether a table that someone else made can hold every row of a source table without false duplicates. It is
  * pure.
  */
-public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout) {
+public record TableFit(TableFit.Types product, TableModel model, TableLayout layout) {
     /** What a product knows about its types. */
     public interface Types {
         /** Whether a column holds every value of the source's as it is. */
@@ -38,17 +38,18 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
     }
 
     /** The names and types that a table has for a model's columns. Names match exactly, or else without regard to case. */
-    public static ColumnMapping mappingOf(Types ddl, TableModel model, ExistingTable table) {
+    public static ColumnMapping mappingOf(Types product, TableModel model, ExistingTable table) {
         TableModel usual = model.withMapping(model.mapping().with(Map.of(), Map.of()));
         Map<String, String> names = new HashMap<>();
         Map<String, String> types = new HashMap<>();
         for (Column column : model.columns()) {
-            String name = ddl.columnName(usual, column.name());
+            String name = product.columnName(usual, column.name());
             ExistingTable.Field found = table.columnLike(name);
             if (found != null && !table.isSame(found.name(), name)) {
                 names.put(column.name(), found.name());
             }
-            String type = found == null || ddl.holds(found, column) ? null : ddl.convertedType(model, found, column);
+            String type =
+                    found == null || product.holds(found, column) ? null : product.convertedType(model, found, column);
             if (type != null) {
                 types.put(column.name(), type);
             }
@@ -61,8 +62,8 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
     }
 
     /**
-     * The same for the table from which the source's was made. Its generated columns and unique indexes may be written
-     * otherwise than their counterparts, but they are the application's own, and the reverse cut-over compares every row.
+     * As {@link #misfitsOf(ExistingTable)}, for the old server's table on the way back. Its generated columns and unique indexes are
+     * accepted even if they are spelt differently: they are the application's own, and the reverse cut-over compares every row.
      */
     public List<String> misfitsOfOriginal(ExistingTable table) {
         return misfitsOf(table, true);
@@ -122,15 +123,16 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
     boolean hasFittingType(@Nullable ColumnSpec before, ColumnSpec wanted, ExistingTable.Field found) {
         // A column that held all values is widened with the source's. One that was narrower before is the user's
         // choice.
-        boolean outgrown = before != null && ddl.holds(found, before.source()) && !ddl.holds(found, wanted.source());
+        boolean outgrown =
+                before != null && product.holds(found, before.source()) && !product.holds(found, wanted.source());
         boolean unique = layout.indexes().stream()
                 .anyMatch(index -> index.unique()
                         && index.columns().contains(wanted.source().name()));
-        return takesValues(wanted, found) && !outgrown && (!unique || ddl.keepsApart(found, wanted));
+        return takesValues(wanted, found) && !outgrown && (!unique || product.keepsApart(found, wanted));
     }
 
     private boolean takesValues(ColumnSpec wanted, ExistingTable.Field found) {
-        return ddl.holds(found, wanted.source()) || ddl.convertedType(model, found, wanted.source()) != null;
+        return product.holds(found, wanted.source()) || product.convertedType(model, found, wanted.source()) != null;
     }
 
     /** The labels are not compared, because some servers show an emoji in one as a question mark. */
@@ -156,7 +158,7 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
                         .containsAll(model.key());
     }
 
-    /** An update may not be allowed to set an identity column. */
+    /** Whether an INSERT can overwrite a row. That needs a unique index on the key, and no identity column outside the key. */
     private boolean upserts(ExistingTable table) {
         return model.key().isEmpty()
                 || (table.indexes().stream().anyMatch(index -> identifiesRows(index, table))
@@ -226,10 +228,11 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
         String name = wanted.source().name();
         String collation = model.stored(name).collation();
         if (definition == null || collation == null || model.isMasked(name)) {
-            return (definition == null ? wanted.comparesAlike() : model.comparesExactly(name)) && !found.blind();
+            return (definition == null ? wanted.comparesAlike() : model.comparesExactly(name))
+                    && !found.nondeterministic();
         }
         return collation.equals(definition.collation())
-                || (model.comparesExactly(name) && ddl.keepsApart(found, wanted));
+                || (model.comparesExactly(name) && product.keepsApart(found, wanted));
     }
 
     private Set<String> columnsWhere(ExistingTable table, BiPredicate<ColumnSpec, ExistingTable.Field> condition) {
@@ -240,7 +243,9 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
                 .collect(Collectors.toSet());
     }
 
-    /** An expression of another product cannot be compared with the source's, so only a verification shows if it differs. */
+    /**
+     * On PostgreSQL any expression is accepted, because it cannot be compared with the source's. Only a verification shows a difference.
+     */
     private static boolean isGeneratedAlike(ColumnSpec wanted, ExistingTable.Field found) {
         String source = wanted.source().generation();
         if (source == null || found.definition() == null) {
@@ -259,7 +264,7 @@ public record TableFit(TableFit.Types ddl, TableModel model, TableLayout layout)
                         || (source.prefix() > 0
                                 && found.prefix() >= source.prefix()
                                 && !model.isMasked(source.column())))
-                && (column == null || model.isMasked(source.column()) || ddl.keepsApart(column, wanted));
+                && (column == null || model.isMasked(source.column()) || product.keepsApart(column, wanted));
     }
 
     private @Nullable ColumnSpec wantedAs(String name, ExistingTable table) {

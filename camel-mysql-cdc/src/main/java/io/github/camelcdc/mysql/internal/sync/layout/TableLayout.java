@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table as we would make it on one target.
+ * A table as the capture would define it on one target.
  * @param options its table options, index options and partitions
  * @param surrogateKey whether it gets a key of its own, because the source's has none and the target insists on one
  * @param optional the features that it has, and could do without if the target refused them
@@ -41,7 +41,10 @@ public record TableLayout(
                 .orElse(null);
     }
 
-    /** Whether a table's index has the name that we give to an index. Its tag may be another, as in a table that {@code schema} printed. */
+    /**
+     * Whether an index that was found in a table has the name of one of ours. The tags in the two names may differ, as they do if the
+     * table was created from the output of {@code schema}.
+     */
     public boolean isSameIndex(String ours, String found, ExistingTable table) {
         int at = ours.lastIndexOf('_' + tag) + 1;
         return table.isSame(ours, found)

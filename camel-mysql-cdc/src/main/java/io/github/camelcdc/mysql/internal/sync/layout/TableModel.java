@@ -66,7 +66,7 @@ public record TableModel(
                 ColumnMapping.NONE);
     }
 
-    /** This model for a table that was made for an earlier one. Dates that were made NULL stay so, and columns keep their names. */
+    /** This model, for a table that was created for an earlier model. Dates that became NULL stay so, and columns keep their names. */
     public TableModel after(TableModel earlier) {
         return new TableModel(
                 source,
@@ -138,7 +138,7 @@ public record TableModel(
                 .toList();
     }
 
-    /** Whether the target has the unchanged values of every column that an expression reads. */
+    /** Whether the target has the source's exact values in every column that an expression reads. */
     public boolean showsInputsOf(String expression) {
         return readBy(expression).stream()
                 .allMatch(column -> sees(column.name())
@@ -148,11 +148,6 @@ public record TableModel(
 
     /** Whether the source treats two of the column's values as equal only if they are identical. */
     public boolean comparesExactly(String name) {
-        Column column = stored(name);
-        String collation = column.collation();
-        return collation == null
-                || !column.members().isEmpty()
-                || (CollationTraits.isBinary(collation)
-                        && (column.type() == ColumnType.CHAR || !CollationTraits.pads(collation)));
+        return stored(name).comparesExactly();
     }
 }

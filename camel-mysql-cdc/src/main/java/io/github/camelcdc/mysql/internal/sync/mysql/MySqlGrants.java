@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The grants on MySQL and MariaDB. */
+/** Checks the account's grants on MySQL and MariaDB, and writes the GRANT statements for those that it lacks. */
 final class MySqlGrants implements TargetGrants {
     private static final List<String> FOR_ROWS = List.of("SELECT", "INSERT", "UPDATE", "DELETE");
     private static final List<String> FOR_RECORDS = List.of("CREATE");
@@ -65,14 +65,14 @@ final class MySqlGrants implements TargetGrants {
                         : !allExist && !privilege.equals("REFERENCES") && !privilege.equals("TRIGGER"));
         String list = String.join(", ", missing);
         String found = "The target's account lacks " + list + " on " + database;
-        String cure = ". Run: " + grant(list, database);
+        String fix = ". Run: " + grant(list, database);
         if (blocked) {
-            return List.of(new Problem(true, found + (altered ? "" : ", where the capture keeps its progress") + cure));
+            return List.of(new Problem(true, found + (altered ? "" : ", where the capture keeps its progress") + fix));
         }
         // The lack of TRIGGER has a message of its own.
         return altered && missing.stream().anyMatch(privilege -> !privilege.equals("TRIGGER"))
                 ? List.of(new Problem(
-                        false, found + ", so a new table, a schema change, a rebuild or the cut-over may fail" + cure))
+                        false, found + ", so a new table, a schema change, a rebuild or the cut-over may fail" + fix))
                 : List.of();
     }
 
@@ -90,7 +90,10 @@ final class MySqlGrants implements TargetGrants {
                 .toList();
     }
 
-    /** Looks for hidden triggers with a {@link TriggerProbe}. That fails on MariaDB, where foreign keys take the same locks as triggers, and among {@link WatchTriggers}. */
+    /**
+     * Looks for hidden triggers with a {@link TriggerProbe}. The probe is not used on MariaDB, where foreign keys take the same locks as
+     * triggers, or while a cut-over has its {@link WatchTriggers} in place.
+     */
     @Override
     public Map<TableId, String> unseenTriggers(Map<TableId, ExistingTable> tables) throws SQLException {
         List<TableId> blind = tables.keySet().stream()

@@ -55,7 +55,7 @@ public final class MySqlProduct implements Product {
                 || fault.getErrorCode() == MysqlErrorNumbers.ER_PLUGIN_IS_NOT_LOADED;
     }
 
-    /** Statements that the server has prepared spare it the parsing of each row. */
+    /** The driver's properties, unless the URL sets them. Server-side prepared statements save parsing each row. */
     private static Map<String, String> defaults() {
         return Map.ofEntries(
                 Map.entry("connectTimeout", "10000"),

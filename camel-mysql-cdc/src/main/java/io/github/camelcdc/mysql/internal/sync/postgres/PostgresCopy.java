@@ -20,8 +20,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /**
- * Loads rows with COPY. Only this class and {@link BinaryField} name PostgreSQL's driver, which an application need not
- * have.
+ * Loads rows with COPY. It needs PostgreSQL's own driver, and declines a connection of any other.
  */
 final class PostgresCopy {
     /** The binary format's signature, and that it has no flags and no extension. */

@@ -49,7 +49,10 @@ final class PostgresFaults {
         };
     }
 
-    /** As {@link TargetDialect#namingColumn}. Only COPY says in which column a value failed. So after an INSERT the rows go through a COPY that keeps none of them. */
+    /**
+     * As {@link TargetDialect#namingColumn}. Only COPY says in which column a value failed. So after an INSERT the rows go through a COPY
+     * that keeps none of them.
+     */
     static SQLException namingColumn(
             SQLException fault,
             Connection connection,

@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The grants on PostgreSQL, whose own functions say what an account may do. */
+/** Checks the account's privileges on PostgreSQL, and writes the statements that grant those which it lacks. */
 final class PostgresGrants implements TargetGrants {
     private static final String TABLES = """
             SELECT c.relname, pg_has_role(c.relowner, 'USAGE'),
@@ -182,11 +182,11 @@ final class PostgresGrants implements TargetGrants {
             String schema, SchemaRights rights, boolean allExist, boolean altered, List<Problem> problems) {
         String missing = rights.usage ? "CREATE" : rights.create ? "USAGE" : "USAGE, CREATE";
         String found = "The target's account lacks " + missing + " on the schema " + schema;
-        String cure = ". Run: GRANT " + missing + " ON SCHEMA " + Quoting.name(schema) + " TO " + account;
+        String fix = ". Run: GRANT " + missing + " ON SCHEMA " + Quoting.name(schema) + " TO " + account;
         if (!rights.usage || (!rights.create && !allExist)) {
-            problems.add(new Problem(true, found + (altered ? "" : ", where the capture keeps its progress") + cure));
+            problems.add(new Problem(true, found + (altered ? "" : ", where the capture keeps its progress") + fix));
         } else if (!rights.create && altered) {
-            problems.add(new Problem(false, found + ", so a new table or a rebuild will fail" + cure));
+            problems.add(new Problem(false, found + ", so a new table or a rebuild will fail" + fix));
         }
     }
 

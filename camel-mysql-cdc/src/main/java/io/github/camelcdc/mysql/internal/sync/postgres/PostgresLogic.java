@@ -62,7 +62,7 @@ final class PostgresLogic {
                 "which would act on the capture's writes because of ENABLE ALWAYS or ENABLE REPLICA. Use a plain ENABLE until the cut-over");
     }
 
-    /** The lock is the one that a write takes. It goes first, so that nothing can be added after the look. */
+    /** Takes a writer's lock before the query, so that no trigger can be added between the query and the writes. */
     private static List<Found> find(Connection connection, List<TableId> tables, boolean lock) throws SQLException {
         List<String> names = tables.stream().map(Quoting::table).toList();
         String locking = lock ? "LOCK TABLE " + String.join(", ", names) + " IN ROW EXCLUSIVE MODE; " : "";

@@ -42,10 +42,10 @@ public interface Conversion {
         return true;
     }
 
-    /** A value that fits, to take the place of one that does not until the source's correction arrives. */
-    Object standIn();
+    /** A placeholder that fits the column. It is written in place of an unfit value until the source's correction arrives. */
+    Object placeholder();
 
-    /** Whether the target's = takes values for equal that the source tells apart. */
+    /** Whether the target's = finds some values equal that differ on the source, as citext does. */
     default boolean merges() {
         return false;
     }

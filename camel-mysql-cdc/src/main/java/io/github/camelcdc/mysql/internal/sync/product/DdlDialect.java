@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** All that differs between the kinds of target in how tables are defined and changed. Immutable. */
+/** How one product defines, changes and inspects tables. Immutable. */
 public abstract class DdlDialect implements TableFit.Types {
     public final TargetDialect sql;
 
@@ -41,7 +41,7 @@ public abstract class DdlDialect implements TableFit.Types {
         return List.of();
     }
 
-    /** Why the target would refuse to create some of these tables, as far as reading tells. Each reason has its fix. */
+    /** Why the target would refuse to create some of these tables, each reason with its fix. It only reads, so it may miss a reason. */
     public abstract List<String> refusalsToCreate(Connection connection, Map<TableId, TableModel> tables)
             throws SQLException;
 

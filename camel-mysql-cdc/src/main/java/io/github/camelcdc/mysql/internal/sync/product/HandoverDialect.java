@@ -9,7 +9,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 
-/** How a product gets what a target lacks until its cut-over. Nothing here commits, unless DDL does. */
+/**
+ * One product's part in a cut-over: it plans the defaults, checks, foreign keys and stored objects that the target does without while it
+ * is synced. No method commits, except where DDL commits implicitly.
+ */
 public interface HandoverDialect {
     /**
      * Compares the two sides, and adds to the plan what is particular to this product. Counters, foreign keys, tables
@@ -30,8 +33,8 @@ public interface HandoverDialect {
     TargetWatch watch(Connection connection, TargetWatch.Context context) throws SQLException;
 
     /**
-     * The steps that remove what a {@link #watch} of this or an earlier cut-over has added to the target. Those of the
-     * stage VALIDATION can wait until the application runs.
+     * The steps that remove the triggers and tables that a {@link #watch} of this or an earlier cut-over has added to the target. Steps
+     * in the stage VALIDATION can wait until the application runs.
      */
     List<HandoverPlan.Step> unwatch(
             Connection connection, TableId checkpointTable, String capture, Set<String> databases) throws SQLException;

@@ -70,7 +70,7 @@ public final class HandoverPlan {
     }
 
     /**
-     * A slow part of a later step that a running sync can live with, so that a waiting cut-over takes it beforehand.
+     * A slow change that does not disturb a running sync. A waiting cut-over makes it early, which shortens the pause.
      *
      * @param undo what the sync must run before it follows a schema change of the table
      */
@@ -90,7 +90,8 @@ public final class HandoverPlan {
             @Nullable Loss loss) {}
 
     /**
-     * The product's own nature, or something that fails loudly when it is used. It does not block the cut-over.
+     * A way in which the target differs that is no loss: it is how the product works, or using it gives an error. It does not block the
+     * cut-over.
      *
      * @param advice what to do about it. Differences with equal kind and advice are shown as one, so it names no object
      */

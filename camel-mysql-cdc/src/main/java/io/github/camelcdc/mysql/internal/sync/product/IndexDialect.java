@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.table.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** How a product builds the indexes of a table that has its rows already. Immutable. */
@@ -21,8 +22,8 @@ public interface IndexDialect {
     boolean canDefer(TableLayout layout, IndexSpec index);
 
     /**
-     * Whether builds that block the table's writes can run side by side, and are therefore faster. If not, such builds
-     * are only for what cannot be built online.
+     * Whether builds that block the table's writes can run side by side, and are therefore faster. If not, they are used only for indexes
+     * that cannot be built online.
      */
     boolean blockingIsFaster();
 
@@ -39,6 +40,14 @@ public interface IndexDialect {
 
     /** Gives a session the memory and the time limits for builds. Returns the statement that undoes that. */
     SqlBuilder tune(Connection connection) throws SQLException;
+
+    /**
+     * A query, for another connection, that describes each other client's session for which this connection is waiting. It is empty on a
+     * product whose blocked builds soon fail with an error.
+     */
+    default Optional<SqlBuilder> blockersQuery(Connection building) throws SQLException {
+        return Optional.empty();
+    }
 
     /** The statement that updates a table's statistics from a sample of its rows. */
     String analyze(TableId table);

@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two sides of a cut-over, for a product to compare.
+ * The source's captured tables, each paired with its table on the target. A product compares them to plan a cut-over.
  * @param tables the captured tables
  * @param databases the source's databases whose stored objects belong to the migration
  * @param names gives the target's name for any table or view of the source, captured or not
@@ -51,6 +51,16 @@ public record Migration(
         /** Its name on the source. */
         public TableId id() {
             return model.source().id();
+        }
+
+        /** The source's name for one of its columns, indexes or checks, as messages show it. */
+        public String nameOf(String member) {
+            return id() + "." + member;
+        }
+
+        /** A column by its name on the target, or null if the target does not have it yet. */
+        public ExistingTable.@Nullable Field field(String column) {
+            return existing == null ? null : existing.column(column);
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.Map;
 public record SetAside(String cutover, Map<StoredObject, Definition> objects, List<StoredObject> carried) {
     public static final SetAside NONE = new SetAside("", Map.of(), List.of());
 
-    /** Whether an object writes without being called. */
+    /** Whether an object is a trigger or an event, which write without being called. */
     public static boolean concerns(StoredObject object) {
         return object.kind() == StoredObject.Kind.TRIGGER || object.kind() == StoredObject.Kind.EVENT;
     }

@@ -23,7 +23,7 @@ public record TargetColumn(
         return conversion == null || value == null ? null : conversion.misfit(value);
     }
 
-    /** Whether the target takes values for equal that the source tells apart. */
+    /** Whether the target finds some values equal that differ on the source. */
     public boolean merges() {
         return conversion != null && conversion.merges();
     }

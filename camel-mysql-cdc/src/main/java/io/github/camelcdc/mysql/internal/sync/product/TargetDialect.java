@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** How to talk to one product's servers: their SQL, their values and their sessions. It has no state, and is thread-safe. */
+/** One product's SQL for writing and reading rows, and the way to its other dialects. It has no state, and is thread-safe. */
 public abstract class TargetDialect {
     /** Sends a statement of many values faster than the driver does. */
     public interface Sender {
@@ -157,10 +157,10 @@ public abstract class TargetDialect {
      * A value that the target cannot hold.
      *
      * @param adjusted what {@code onUnfitValue=adjust} writes instead, if it is adjustable
-     * @param standIn what takes its place until a correction arrives. It is not NULL, and no real key is expected to equal it
+     * @param placeholder what takes its place until a correction arrives. It is not NULL, and no real key is expected to equal it
      */
     public record Unfit(
-            String reason, boolean adjustable, @Nullable Object adjusted, Object standIn) {}
+            String reason, boolean adjustable, @Nullable Object adjusted, Object placeholder) {}
 
     /** SQL for the source that holds where {@link #check} rejects a column's value, or null if there is none. */
     public @Nullable String unfitOnSource(Column column) {
@@ -199,7 +199,9 @@ public abstract class TargetDialect {
         return false;
     }
 
-    /** Runs a statement, and again leniently after a {@linkplain #isFaultOfExpression fault of an expression}. Returns the number of rows. */
+    /**
+     * Runs a statement, and again leniently after a {@linkplain #isFaultOfExpression fault of an expression}. Returns the number of rows.
+     */
     public long update(Connection connection, TargetTable table, SqlBuilder sql) throws SQLException {
         try {
             return sql.update(connection);

@@ -1,6 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.product;
 
-/** The kinds of failure that a target reports, each with its fix. */
+/** The kinds of failure that a target reports. Each says whether it is temporary, and how to fix it. */
 public enum TargetFault {
     CONNECTION(true, "Check that the target is running and can be reached"),
     TLS(
@@ -42,14 +42,13 @@ public enum TargetFault {
             "A publication covers the table. Give it a replica identity, as with ALTER TABLE ... REPLICA IDENTITY FULL"),
     OTHER(false, "Fix that on the target");
 
-    /** Whether the failure is temporary. */
-    public final boolean passing;
+    public final boolean temporary;
 
-    public final String remedy;
+    public final String fix;
 
-    TargetFault(boolean passing, String remedy) {
-        this.passing = passing;
-        this.remedy = remedy;
+    TargetFault(boolean temporary, String fix) {
+        this.temporary = temporary;
+        this.fix = fix;
     }
 
     /** Whether a smaller transaction may succeed. */

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the writes to a target's tables that are not a capture's. One thread uses it, always with the same connection.
+ * Finds other clients' writes to a target's tables during a cut-over. One thread uses it, always with the same connection.
  * Tables have their names on the target.
  */
 public interface TargetWatch {

@@ -27,7 +27,10 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A capture's target tables as a comparison with the source needs them. It may run in another process than the capture. Thread-safe. */
+/**
+ * Gives a verification the capture's tables on the target, from the capture's records. It may run in another process than the capture.
+ * Thread-safe.
+ */
 public final class ComparedTables {
     /**
      * One table.
@@ -49,7 +52,7 @@ public final class ComparedTables {
         this.ddl = connection.ddl();
     }
 
-    /** For each of the source's tables that has one on the target, the name of that. */
+    /** The target's name for each source table that has been given a table there. */
     public Map<TableId, TableId> names(TargetConnection connection) {
         return records.entries(connection).stream()
                 .collect(Collectors.toMap(

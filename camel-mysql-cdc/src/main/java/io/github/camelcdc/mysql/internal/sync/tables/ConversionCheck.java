@@ -40,8 +40,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the source's rows, for as long as its time lasts, and finds values that do not fit a converted or narrower
- * column. It judges them by the same conversions as the writer. It changes nothing.
+ * For {@code check}, reads the source's rows for up to 15 seconds, and finds values that do not fit a converted or narrower column on
+ * the target. It uses the same conversions as the writer, and changes nothing.
  */
 final class ConversionCheck {
     private static final Duration TIME = Duration.ofSeconds(15);

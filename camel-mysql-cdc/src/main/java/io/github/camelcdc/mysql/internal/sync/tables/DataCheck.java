@@ -29,8 +29,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Looks in the source's rows for values that the target cannot store. It first reads the start of every table, many tables to a
- * query, and then the whole of the larger ones for as long as its time lasts.
+ * For {@code check}, looks in the source's rows for values that the target cannot store, such as zero dates. It first reads the start of
+ * every table, many tables to a query. It then reads the larger tables in full, until its 15 seconds are up.
  */
 final class DataCheck {
     private static final int FIRST_ROWS = 20_000;
@@ -62,7 +62,7 @@ final class DataCheck {
                 .toList();
     }
 
-    /** The parameter says whether the rows have yet to be copied, so that a value which is found is sure to be met. */
+    /** Before the copy, a value that is found is sure to stop the capture. After it, such a value is only a risk. */
     List<Problem> run(boolean beforeCopy) {
         for (List<Table> batch : Batches.of(tables, TABLES_PER_QUERY)) {
             read(batch, false);

@@ -103,7 +103,10 @@ final class DdlRunner {
                 .existing(tables.stream().map(record -> record.table().name()).toList());
     }
 
-    /** Creates tables and stores their records, as {@link #change} does for one. Any that the target refuses, and those after it, get no record. */
+    /**
+     * Creates tables and stores their records, as {@link #change} does for one. Any that the target refuses, and those after it, get no
+     * record.
+     */
     void createMany(List<TableRecord> tables) {
         Runnable creation = () -> {
             if (!ddl.isTransactional()) {

@@ -50,11 +50,11 @@ final class IndexBuild {
 
     /** What an attempt does about the table's writers. */
     enum Mode {
-        /** They go on beside it. */
+        /** Writers go on during the build. */
         ONLINE,
-        /** It blocks them, and is cancelled when the first one comes. */
+        /** The build locks the table, and is cancelled as soon as a writer needs it. */
         WHILE_QUIET,
-        /** They wait until it ends. */
+        /** Writers wait until the build ends. */
         BLOCKING
     }
 
@@ -73,6 +73,7 @@ final class IndexBuild {
     private final List<IndexSpec> wanted;
     private final Mode mode;
     private final int connections;
+    private final BlockedBuildLog blocked;
     private final Set<String> built = ConcurrentHashMap.newKeySet();
     private final Map<Statement, TargetConnection> running = new HashMap<>();
     private final AtomicBoolean cancelled = new AtomicBoolean();
@@ -89,6 +90,7 @@ final class IndexBuild {
         this.wanted = wanted;
         this.mode = mode;
         this.connections = connections;
+        this.blocked = new BlockedBuildLog(context, table.name());
     }
 
     /** Starts the attempt. No transaction may be about to write to the table, or it could miss the gate. */
@@ -96,9 +98,11 @@ final class IndexBuild {
         if (mode != Mode.ONLINE) {
             context.database().gate().close(table, onWriter);
         }
+        inThread(blocked::poll);
         inThread(() -> {
             AtomicBoolean complete = new AtomicBoolean();
             work(session -> complete.set(buildAll(session)));
+            blocked.end();
             admitWriters();
             Throwable fault = failure.get();
             if (fault != null) {
@@ -123,7 +127,10 @@ final class IndexBuild {
         return built.size();
     }
 
-    /** Ends the attempt on the server too, and returns at once. A statement that is just being sent misses a cancellation, so that is repeated. */
+    /**
+     * Cancels the attempt's statements on the server, and returns at once. The cancellation is repeated until the attempt has ended,
+     * because a statement that is just being sent misses it.
+     */
     void cancel() {
         if (cancelled.getAndSet(true)) {
             return;
@@ -169,7 +176,10 @@ final class IndexBuild {
         writable.complete(null);
     }
 
-    /** Returns whether no index is left. The lock outlasts a dead process for as long as the server goes on with its statement. */
+    /**
+     * Returns whether the table has all its indexes. It first takes a lock, which a killed process still holds for as long as the server
+     * goes on with that process's build.
+     */
     private boolean buildAll(TargetConnection connection) {
         String lock = "mysql-cdc-indexes:" + Digests.sha256(table.quoted(), 16);
         while (!connection.run(
@@ -231,7 +241,7 @@ final class IndexBuild {
                         jdbc.setAutoCommit(true);
                         return dialect.tune(jdbc);
                     });
-                    work.accept(connection);
+                    blocked.watching(connection, () -> work.accept(connection));
                     connection.run("restore the session's settings", jdbc -> {
                         undo.update(jdbc);
                         jdbc.setAutoCommit(false);

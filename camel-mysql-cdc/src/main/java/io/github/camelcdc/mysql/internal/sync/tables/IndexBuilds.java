@@ -213,7 +213,7 @@ public final class IndexBuilds {
 
     /** A refusal's message without its fix, which the capture has no need of. */
     private String causeOf(RuntimeException refusal) {
-        String fix = context.ddl().sql.classify((SQLException) requireNonNull(refusal.getCause())).remedy;
+        String fix = context.ddl().sql.classify((SQLException) requireNonNull(refusal.getCause())).fix;
         return String.valueOf(refusal.getMessage()).replace(". " + fix, "");
     }
 

@@ -156,8 +156,8 @@ record Owners(
     }
 
     /**
-     * The parts of a split overlap while they get new filters one by one. They copy the same rows, so none is lost. A new part may
-     * take rows over by a repair, once their former part has stopped.
+     * Whether two captures' row filters may overlap. That happens while the parts of a split get new filters one by one, and is harmless
+     * because both copy the same source rows. A new part may overlap only with onExistingRows=repair, once the other part has stopped.
      */
     private boolean mayOverlap(Claim claim, TableId source, boolean joins) {
         if (joins
@@ -193,7 +193,7 @@ record Owners(
     }
 
     /**
-     * By table, the refusal of each that a running capture writes whose records the account may not read.
+     * Refuses each table that another running capture writes, if the account may not read that capture's records.
      *
      * @param unclaimed tables for which no other capture has a record that the account can read
      */

@@ -142,11 +142,11 @@ record PartitionRemover(TableKeeper keeper, SourceStatement statement) {
                         : new PartitionCondition(rows, quote, ddl.utcSuffix()))
                 .text();
         RowScope scope = TableSteps.scopeOf(record);
-        String doubt = rows.columns().stream()
+        String ambiguous = rows.columns().stream()
                 .distinct()
-                .flatMap(column -> doubtsAbout(column, quote.apply(column), rows, model))
+                .flatMap(column -> ambiguousValuesOf(column, quote.apply(column), rows, model))
                 .collect(Collectors.joining(" OR "));
-        if (condition == null || (!doubt.isEmpty() && keeper.rows().hasAny(target, scope, doubt))) {
+        if (condition == null || (!ambiguous.isEmpty() && keeper.rows().hasAny(target, scope, ambiguous))) {
             return false;
         }
         keeper.runner().connection().prepareWrites(List.of(target.name()));
@@ -156,21 +156,21 @@ record PartitionRemover(TableKeeper keeper, SourceStatement statement) {
         return true;
     }
 
-    /** Conditions for the target's values that do not show in which partition the source had the row. */
-    private Stream<String> doubtsAbout(Column column, String name, PartitionRows rows, TableModel model) {
+    /** Conditions that find the target's values from which a row's partition on the source cannot be told, such as zero dates. */
+    private Stream<String> ambiguousValuesOf(Column column, String name, PartitionRows rows, TableModel model) {
         if (!TableModel.DATES.contains(column.type())) {
             return Stream.empty();
         }
-        Stream.Builder<String> doubts = Stream.builder();
+        Stream.Builder<String> conditions = Stream.builder();
         if (model.nullDates() && !model.key().contains(column.name())) {
-            doubts.add(name + " IS NULL");
+            conditions.add(name + " IS NULL");
         }
         if (keeper.runner().ddl().hasInvalidDates() && !rows.by().isColumns()) {
-            doubts.add(
+            conditions.add(
                     "YEAR(%1$s) = 0 OR MONTH(%1$s) = 0 OR DAY(%1$s) = 0 OR DAY(%1$s) > DAY(LAST_DAY(DATE_FORMAT(%1$s, '%%Y-%%m-01')))"
                             .formatted(name));
         }
-        return doubts.build();
+        return conditions.build();
     }
 
     private Source source() {

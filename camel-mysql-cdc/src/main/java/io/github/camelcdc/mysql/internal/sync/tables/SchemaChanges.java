@@ -130,14 +130,14 @@ public final class SchemaChanges {
     }
 
     /**
-     * Begins a statement, before the ledger has it. Returns the tables that need no new copy, because a rename on the
+     * Begins to follow a statement, before the ledger has applied it. Returns the tables that need no new copy, because a rename on the
      * target is enough.
      */
     public Set<TableId> beginStatement(SourceStatement statement) {
         return with(keeper -> follower(keeper, statement).begin());
     }
 
-    /** Ends a statement, once the ledger has it. */
+    /** Finishes following a statement, once the ledger has applied it. */
     public Set<TableId> endStatement(SourceStatement statement, Set<TableId> renamed) {
         Set<TableId> needingCopy = with(keeper -> {
             Set<TableId> tables =
@@ -259,8 +259,9 @@ public final class SchemaChanges {
     }
 
     /**
-     * The tables that a statement renames, or whose columns it renames, before the source showed a value of theirs as corrected. The
-     * name may have meant another table or column by then, and so the target may hold a placeholder that no change overwrites.
+     * The tables that a statement renames, or whose columns it renames, and in which an unfit value was found corrected on the source.
+     * That look-up ran ahead of the stream, when the name may have meant another table or column. The target may therefore hold a
+     * placeholder that no change overwrites, and the table must be copied again.
      */
     private List<TableId> withDoubtfulCorrections(TargetConnection connection, SourceStatement statement) {
         return statement.moves().stream()

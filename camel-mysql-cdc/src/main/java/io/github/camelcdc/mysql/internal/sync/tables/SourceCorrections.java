@@ -52,8 +52,8 @@ record SourceCorrections(Source source, TargetDialect dialect, Function<TableId,
             ColumnType.VARBINARY);
 
     /**
-     * A change is in the binlog a moment before a query sees it, so a row that is not found may be yet to appear. The first query
-     * reads uncommitted rows to rule that out. The second proves that the correction has been committed.
+     * A change is in the binlog a moment before a query sees it, so the unfit value may be missing only because its commit has not
+     * ended. The first query reads uncommitted rows to rule that out. The second proves that the correction has been committed.
      */
     @Override
     public boolean isCorrected(TargetTable table, TargetColumn column, Map<String, Object> row) {
@@ -122,7 +122,10 @@ record SourceCorrections(Source source, TargetDialect dialect, Function<TableId,
         return rows != null && rows.isEmpty();
     }
 
-    /** A cascade can change a column without an event for the row, and a question mark may stand for a byte that is not text. */
+    /**
+     * Whether an event's value is sure to find its row on the source. It is not if a cascade can change the column without an event, or
+     * if a question mark in it may stand for a byte that is not text.
+     */
     private static boolean finds(TableModel model, Column column, Object value) {
         return FINDABLE.contains(column.type())
                 && !model.isMasked(column.name())

@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger, SourceStatement statement) {
     /**
-     * Records the statement's position, and renames the tables that can keep their rows. Returns those tables, the ones in which only columns are renamed, and one from which it has deleted a partition's rows.
+     * Records the statement's position, and renames the tables that can keep their rows. Returns the tables that need no new copy: the
+     * renamed ones, those in which only columns are renamed, and those whose removed partitions it has removed on the target too.
      */
     Set<TableId> begin() {
         DdlRunner runner = keeper.runner();

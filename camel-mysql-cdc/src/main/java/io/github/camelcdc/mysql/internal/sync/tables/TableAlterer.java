@@ -29,7 +29,7 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
     private static final Logger LOG = LoggerFactory.getLogger(TableAlterer.class);
 
     /**
-     * How the columns of a table came from its former ones, as a statement shows it.
+     * How a statement has turned a table's old columns into its new ones.
      *
      * @param newNames the new name of each renamed column, by its old name
      * @param swapped whether another table was put in its place, in which a renamed column looks like a new one
@@ -180,7 +180,7 @@ record TableAlterer(DdlRunner runner, TableMaker maker, TableRows rows) {
         return true;
     }
 
-    /** The server's own cast could round a value, or read it in another zone. */
+    /** Whether a column's conversion changes. An ALTER cannot follow that: the server's cast could round a value, or use another zone. */
     private boolean convertsOtherwise(StoredTable table, TableModel after, TableChange change) {
         ColumnMapping was = table.model().mapping();
         ColumnMapping is = after.mapping();

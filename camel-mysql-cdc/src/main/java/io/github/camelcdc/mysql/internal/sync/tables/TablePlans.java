@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What the options ask for each source table: its name on the target, and its model. Immutable. */
+/** Works out from the options each source table's name on the target, its model and its row filter. Immutable. */
 record TablePlans(SourceTables source, TargetSettings settings, TargetNames names, Mappings mappings, DdlDialect ddl) {
     static TablePlans of(SourceTables source, TargetSettings settings, DdlDialect ddl) {
         return new TablePlans(source, settings, settings.parsedNames(), new Mappings(source, settings, ddl), ddl);
@@ -89,7 +89,7 @@ record TablePlans(SourceTables source, TargetSettings settings, TargetNames name
         return clashes ? distinct : cut;
     }
 
-    /** A table keeps the form of a long name that its record has, whichever tables have come or gone since. */
+    /** The name of a table that may have a record. A long name stays cut or hashed as in the record, even if other tables come or go. */
     TableId nameOf(TableId table, @Nullable TableRecord record) {
         TableId wanted = wantedName(table);
         boolean usersSpelling = record != null

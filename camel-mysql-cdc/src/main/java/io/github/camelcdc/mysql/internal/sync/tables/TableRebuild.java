@@ -56,7 +56,10 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
         return true;
     }
 
-    /** Whether the old rows have the values of the new key, and lose no column that may only have been renamed. */
+    /**
+     * Whether the old rows can be corrected in place: they must have the new key's values. A change that both drops and adds columns does
+     * not qualify either, since it may be a rename.
+     */
     private static boolean keepsRowsUsable(TableModel before, TableModel after, TableChange change) {
         boolean addsColumn = change.columns().stream().anyMatch(step -> step.before() == null);
         return change.before().surrogateKey() == change.after().surrogateKey()
@@ -160,7 +163,8 @@ record TableRebuild(DdlRunner runner, TableMaker maker, TableAlterer alterer, Ta
     }
 
     /**
-     * The statements that drop NOT NULL from the real table's columns in which {@code onUnfitValue=adjust} has dropped it in the staging table.
+     * The statements that drop NOT NULL from the real table's columns in which {@code onUnfitValue=adjust} has dropped it in the staging
+     * table.
      *
      * @param altered whether the real table has its new definition, so that it shows which columns take NULL already
      */

@@ -69,7 +69,7 @@ record TableRenamer(DdlRunner runner) {
         try {
             moves.keySet().forEach(runner::undoEarlyAdditions);
             moves.forEach((before, after) ->
-                    freeToMove(before.table().name(), after.table().name()));
+                    dropWatchTriggers(before.table().name(), after.table().name()));
             runner.change(
                     "rename the table " + first.table().name(),
                     Stream.concat(runner.ddl().rename(away).stream(), grants.stream())
@@ -89,7 +89,7 @@ record TableRenamer(DdlRunner runner) {
         return true;
     }
 
-    private void freeToMove(TableId from, TableId to) {
+    private void dropWatchTriggers(TableId from, TableId to) {
         if (!from.database().equals(to.database())) {
             String doing = "remove the cut-over's triggers from " + from;
             runner.execute(

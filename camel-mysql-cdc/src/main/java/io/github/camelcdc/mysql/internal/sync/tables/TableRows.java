@@ -78,7 +78,10 @@ final class TableRows {
         return hasAny(table, RowScope.ALL) && !scan(connection, table, scope, "TRUE", identity -> false);
     }
 
-    /** Those of the tables that are known to have no rows, many to a query. A refused query is left to {@link #hasAny}. It ends the transaction. */
+    /**
+     * Those of the tables that are known to have no rows, many to a query. A refused query is left to {@link #hasAny}. It ends the
+     * transaction.
+     */
     Set<TableId> emptyAmong(List<TableId> tables) {
         Set<TableId> empty = new HashSet<>();
         for (List<TableId> batch : Batches.of(tables, TABLES_PER_QUERY)) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Who else has rows in one table, according to the records of the captures that write to it. */
+/** Tells a writer which other captures have rows in its table, according to their records. */
 record TableSharing(
         TableRecord record,
         Filter own,

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists all that would stop a capture's tables from reaching the target, or is risky there. It changes nothing. */
+/** Lists the problems and risks that a capture's tables would meet on the target, for {@code check} and for a start. It changes nothing. */
 public final class TargetCheck {
 
     private final ProgressTable progress;
@@ -37,8 +37,8 @@ public final class TargetCheck {
     }
 
     /**
-     * Throws what a start from the stored checkpoint would. It checks only grants in the middle of a schema change, during which the
-     * tables and their records disagree.
+     * Throws the error that a start from the stored checkpoint would give. In the middle of a schema change it checks only the grants,
+     * because the tables and their records then disagree.
      */
     public void requireAccepted(SourceTables source) {
         try (TargetConnection connection = database.connect()) {

@@ -156,7 +156,10 @@ public final class TargetSchema implements TargetTables {
         session().keeperOn(connection).steps().readOwnRows(session().known().require(source), columns, receiver);
     }
 
-    /** Whether a pass may take the target's rows in a range of keys for those of the source's range: they are all ours, and no step has changed any. */
+    /**
+     * Whether a rebuild may compare a range of keys on the target with the same range on the source. All rows must be this capture's, and
+     * no step of the route may have changed any.
+     */
     public boolean holdsPlainCopy(TargetConnection connection, TableId source) {
         return !session().known().require(source).scope().isFiltered()
                 && !hasRowsOfUnknownRoute

@@ -151,7 +151,7 @@ final class UnfitValues {
                 misfit,
                 false,
                 null,
-                findsRows ? value : requireNonNull(column.conversion()).standIn());
+                findsRows ? value : requireNonNull(column.conversion()).placeholder());
     }
 
     private static boolean isReference(TargetTable table, TargetColumn column) {
@@ -171,7 +171,7 @@ final class UnfitValues {
         boolean takesAdjusted = unfit.adjustable()
                 && !table.key().contains(column)
                 && (unfit.adjusted() != null || column.source().nullable());
-        return takesAdjusted || adjusts(table, column, unfit) ? unfit.adjusted() : unfit.standIn();
+        return takesAdjusted || adjusts(table, column, unfit) ? unfit.adjusted() : unfit.placeholder();
     }
 
     /** It is a part of the transaction that writes the NULL. */

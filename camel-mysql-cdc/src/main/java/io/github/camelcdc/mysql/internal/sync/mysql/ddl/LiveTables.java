@@ -19,7 +19,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the source for what a table on MySQL or MariaDB needs beyond the tracked definition. */
+/** Reads a {@link LiveTable} from the source: SHOW CREATE TABLE, the partitions, and the FLOAT(m,d) columns with unrounded values. */
 public final class LiveTables {
     private LiveTables() {}
 
@@ -60,7 +60,7 @@ public final class LiveTables {
         return (column.type() == ColumnType.FLOAT || column.type() == ColumnType.DOUBLE) && column.precision() > 0;
     }
 
-    /** MODIFY leaves a column's values as they were. The condition repeats the arithmetic by which an insert rounds. */
+    /** A column can hold unrounded values, because MODIFY adds a scale without rounding. The query repeats the arithmetic of an insert. */
     private static boolean hasUnroundedValue(Connection connection, TableId table, Column column) throws SQLException {
         ColumnDetails details = requireNonNull(column.details());
         String value = '(' + Names.quote(column.name()) + " * 1e0)";

@@ -45,7 +45,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Tables on MySQL and MariaDB. */
+/** Defines, changes and inspects tables on MySQL and MariaDB. */
 public final class MySqlDdl extends DdlDialect {
     private final MySqlLayouts layouts;
     private final boolean lowerCaseNames;
@@ -339,7 +339,7 @@ public final class MySqlDdl extends DdlDialect {
         try {
             return Digests.sha256(ShowCreate.table(connection, table).replaceAll(" AUTO_INCREMENT=\\d+", ""), 16);
         } catch (SQLException e) {
-            if (sql.classify(e).passing || exists(connection, table)) {
+            if (sql.classify(e).temporary || exists(connection, table)) {
                 throw e;
             }
             return "none";
@@ -374,7 +374,7 @@ public final class MySqlDdl extends DdlDialect {
         return parsed != null ? parsed : MySqlNarrowing.of(type);
     }
 
-    /** The table that is there is looked at again whenever the source's definition changes. */
+    /** Always true, because a user's table is checked again whenever the source's definition changes. */
     @Override
     public boolean takes(TableModel model, Column column, String type) {
         return true;

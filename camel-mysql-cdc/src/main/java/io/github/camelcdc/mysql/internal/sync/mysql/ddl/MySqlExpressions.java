@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What is known of how different servers spell and compute an expression. */
+/** Says whether another MySQL or MariaDB server computes an expression alike, and respells it for that server. */
 public final class MySqlExpressions {
     private static final String QUOTED = "'(?:[^'\\\\]++|\\\\.)*+'|`[^`]*+`";
     private static final Pattern QUOTED_TEXT = Pattern.compile(QUOTED, Pattern.DOTALL);

@@ -7,10 +7,8 @@ import io.github.camelcdc.mysql.internal.schema.ColumnDetails;
 import io.github.camelcdc.mysql.internal.schema.ColumnExtras;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.Index;
-import io.github.camelcdc.mysql.internal.schema.SqlTypes;
 import io.github.camelcdc.mysql.internal.schema.ddl.SqlText;
 import io.github.camelcdc.mysql.internal.source.Dialect;
-import io.github.camelcdc.mysql.internal.sync.layout.CollationTraits;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.Features;
 import io.github.camelcdc.mysql.internal.sync.layout.IndexSpec;
@@ -19,23 +17,21 @@ import io.github.camelcdc.mysql.internal.sync.layout.OldRows;
 import io.github.camelcdc.mysql.internal.sync.layout.TableLayout;
 import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
 import io.github.camelcdc.mysql.internal.sync.layout.TableOptions;
-import io.github.camelcdc.mysql.internal.sync.layout.TypeCapacity;
+import io.github.camelcdc.mysql.internal.sync.mysql.ddl.ColumnTypes.ChosenType;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lays tables out for MySQL and MariaDB.
+ * Decides which columns, defaults, indexes and options a source's table gets on MySQL or MariaDB.
  *
  * @param explicitTimestamps the target's {@code explicit_defaults_for_timestamp}
  * @param needsPrimaryKey whether the target refuses a table without a primary key, or adds one of its own
@@ -51,19 +47,11 @@ public record MySqlLayouts(
         boolean dynamicByDefault,
         boolean handedOver) {
     private static final Pattern NOW = Pattern.compile("CURRENT_TIMESTAMP(\\(\\d\\))?");
-    private static final Pattern PLAIN_LABEL = Pattern.compile("[ -~]*[!-~]");
 
     private static final Set<ColumnType> LARGE =
             EnumSet.of(ColumnType.TEXT, ColumnType.BLOB, ColumnType.JSON, ColumnType.GEOMETRY);
     private static final Set<ColumnType> WITHOUT_IMPLICIT_DEFAULT =
             EnumSet.of(ColumnType.JSON, ColumnType.GEOMETRY, ColumnType.VECTOR);
-
-    /** The exact flag is false for a stand-in of another kind. */
-    private record Type(String sql, boolean exact, boolean comparesAlike, boolean keepsApart) {
-        Type(String sql, boolean exact) {
-            this(sql, exact, true, true);
-        }
-    }
 
     public MySqlLayouts afterCutover() {
         return new MySqlLayouts(server, collations, explicitTimestamps, needsPrimaryKey, dynamicByDefault, true);
@@ -73,8 +61,8 @@ public record MySqlLayouts(
         TableText text =
                 TableText.parse(model.live() == null ? "" : model.live().text());
         List<String> order = List.copyOf(text.indexes().keySet());
-        Map<String, Type> types = new HashMap<>();
-        model.columns().forEach(column -> types.put(column.name(), type(model, column, features)));
+        Map<String, ChosenType> types = new HashMap<>();
+        model.columns().forEach(column -> types.put(column.name(), new ColumnTypes(this).of(model, column, features)));
         // The indexes come first among the features, because AUTO_INCREMENT needs one.
         List<IndexSpec> indexes = model.source().indexes().stream()
                 .flatMap(index -> Stream.ofNullable(index(model, index, types, features)))
@@ -115,108 +103,9 @@ public record MySqlLayouts(
         return MySqlExpressions.translate(expression, server, collations);
     }
 
-    private Type type(TableModel model, Column column, Features features) {
-        String printed = SqlTypes.print(column);
-        String feature = Features.of("type", column);
-        return switch (column.type()) {
-            case CHAR, VARCHAR, TEXT -> text(model, column, printed, true, features);
-            case FLOAT, DOUBLE -> {
-                // An insert would round the values that the source holds from before the column had its scale.
-                boolean unrounded =
-                        model.live() != null && model.live().unrounded().contains(column.name());
-                yield unrounded ? new Type(printed.replaceFirst("\\(.*\\)", ""), false) : new Type(printed, true);
-            }
-            case ENUM, SET -> {
-                // information_schema prints a question mark for an emoji, so the real label would not fit.
-                boolean labelsKnown = handedOver || column.members().stream().noneMatch(label -> label.contains("?"));
-                yield features.take(feature, labelsKnown)
-                        ? text(model, column, printed, true, features)
-                        : text(model, column, labelsAsText(column), false, features);
-            }
-            case JSON ->
-                server.mariaDb()
-                        ? new Type("longtext" + collations.clause("utf8mb4_bin"), false)
-                        : new Type("json", true);
-            case UUID, INET4, INET6 ->
-                features.take(feature, server.mariaDb())
-                        ? new Type(printed, true)
-                        : new Type(
-                                "varchar(" + TypeCapacity.mostCharacters(column) + ')' + collations.clause("ascii_bin"),
-                                false);
-            // MariaDB takes only vectors of the declared length, and MySQL shorter ones too.
-            case VECTOR ->
-                features.take(feature, model.fromMariaDb() || !server.mariaDb())
-                        ? new Type(printed, true)
-                        : new Type("blob", false);
-            case YEAR -> new Type("year", true);
-            case GEOMETRY -> new Type(printed.replace("geomcollection", "geometrycollection"), true);
-            default -> new Type(printed, true);
-        };
-    }
-
-    /** Whether the column has labels that stay distinct in any collation which ignores case. */
-    private static boolean hasPlainLabels(Column column) {
-        return !column.members().isEmpty()
-                && column.members().stream()
-                        .allMatch(label -> PLAIN_LABEL.matcher(label).matches())
-                && column.members().stream()
-                                .map(label -> label.toLowerCase(Locale.ROOT))
-                                .distinct()
-                                .count()
-                        == column.members().size();
-    }
-
-    private static String labelsAsText(Column column) {
-        return TypeCapacity.mostCharacters(column) <= 255
-                ? "varchar(" + TypeCapacity.mostCharacters(column) + ')'
-                : "mediumtext";
-    }
-
-    private Type text(TableModel model, Column column, String type, boolean exact, Features features) {
-        String wanted = requireNonNull(column.collation());
-        boolean distinct = handedOver
-                ? !hasCollationOf(column) && !features.take(Features.of("nearest collation", column), true)
-                : !hasPlainLabels(column) && (!column.members().isEmpty() || isCompared(model, column));
-        String chosen = collations.choose(wanted, distinct);
-        if (chosen.equals(wanted)) {
-            return new Type(
-                    type + collations.clause(chosen),
-                    exact,
-                    !model.isMasked(column.name()) || model.comparesExactly(column.name()),
-                    true);
-        }
-        boolean apart = (handedOver && !distinct)
-                || hasPlainLabels(column)
-                || TargetCollations.keepsApart(wanted, chosen)
-                || (CollationTraits.isBinary(chosen)
-                        && column.type() != ColumnType.VARCHAR
-                        && column.type() != ColumnType.TEXT);
-        boolean alike = model.comparesExactly(column.name());
-        if (!apart && model.key().contains(column.name())) {
-            return new Type(
-                    column.type() == ColumnType.TEXT ? "longblob" : "varbinary(" + 4 * column.length() + ')',
-                    exact,
-                    alike,
-                    true);
-        }
-        boolean growsInBytes = column.type() == ColumnType.TEXT && !chosen.startsWith(column.charset() + '_');
-        return new Type((growsInBytes ? "longtext" : type) + collations.clause(chosen), exact, alike && apart, apart);
-    }
-
-    /** Whether a unique index or a foreign key compares the column's values. */
-    private static boolean isCompared(TableModel model, Column column) {
-        return Stream.concat(
-                        model.source().indexes().stream()
-                                .filter(Index::unique)
-                                .flatMap(index -> index.parts().stream())
-                                .map(Index.Part::column),
-                        model.source().relativeForeignKeys().stream().flatMap(key -> key.columns().stream()))
-                .anyMatch(column.name()::equalsIgnoreCase);
-    }
-
     private ColumnSpec column(
-            TableModel model, Column column, Map<String, Type> types, TableText text, Features features) {
-        Type type = requireNonNull(types.get(column.name()));
+            TableModel model, Column column, Map<String, ChosenType> types, TableText text, Features features) {
+        ChosenType type = requireNonNull(types.get(column.name()));
         ColumnExtras extras = column.extras();
         boolean nullable = model.takesNull(column);
         String generation = generation(model, column, types, features);
@@ -281,7 +170,8 @@ public record MySqlLayouts(
                 : "";
     }
 
-    private @Nullable String generation(TableModel model, Column column, Map<String, Type> types, Features features) {
+    private @Nullable String generation(
+            TableModel model, Column column, Map<String, ChosenType> types, Features features) {
         if (model.stored(column.name()).generation() == null) {
             return null;
         }
@@ -297,7 +187,7 @@ public record MySqlLayouts(
     }
 
     /** Whether the target is sure to compute the source's values for a generated column, and for those that it reads. */
-    private boolean isComputedAlike(TableModel model, Column column, Map<String, Type> types) {
+    private boolean isComputedAlike(TableModel model, Column column, Map<String, ChosenType> types) {
         String expression = column.extras().generationSql();
         int place = model.source().indexOf(column.name());
         return expression != null
@@ -314,7 +204,7 @@ public record MySqlLayouts(
     }
 
     /** A TIMESTAMP is read in the time zone of whichever session wrote the row. */
-    private boolean computesAlike(TableModel model, String expression, Map<String, Type> types) {
+    private boolean computesAlike(TableModel model, String expression, Map<String, ChosenType> types) {
         List<Column> inputs = model.readBy(expression);
         // Captures that share a table compare its expressions with the source's, which another product spells
         // otherwise.
@@ -353,7 +243,7 @@ public record MySqlLayouts(
         };
     }
 
-    private @Nullable String defaultValue(TableModel model, Column column, Type type, Features features) {
+    private @Nullable String defaultValue(TableModel model, Column column, ChosenType type, Features features) {
         DefaultValue value = model.stored(column.name()).extras().defaultValue();
         if (value == null) {
             return null;
@@ -380,9 +270,10 @@ public record MySqlLayouts(
     }
 
     /** Whether adding the column here gives the old rows what it gave them on the source. */
-    private static boolean isDerivable(TableModel model, Column column, Type type, @Nullable String defaultValue) {
+    private static boolean isDerivable(
+            TableModel model, Column column, ChosenType type, @Nullable String defaultValue) {
         Column stored = model.stored(column.name());
-        if (!OldRows.getConstant(stored)) {
+        if (!OldRows.haveKnownValue(stored)) {
             return false;
         }
         DefaultValue value = stored.extras().defaultValue();
@@ -395,7 +286,7 @@ public record MySqlLayouts(
                         && !WITHOUT_IMPLICIT_DEFAULT.contains(column.type()));
     }
 
-    private @Nullable IndexSpec index(TableModel model, Index index, Map<String, Type> types, Features features) {
+    private @Nullable IndexSpec index(TableModel model, Index index, Map<String, ChosenType> types, Features features) {
         Index.Functional functional = index.functional();
         if (functional != null) {
             return functionalIndex(model, index, functional, types, features);
@@ -425,7 +316,7 @@ public record MySqlLayouts(
         return new IndexSpec(primary ? Index.PRIMARY : index.name(), primary, unique, key, columns, method, parts);
     }
 
-    private static String part(TableModel model, Index.Part part, Map<String, Type> types) {
+    private static String part(TableModel model, Index.Part part, Map<String, ChosenType> types) {
         Column column = model.stored(part.column());
         boolean textAsBytes = column.charset() != null
                 && !requireNonNull(types.get(column.name())).sql().contains(" COLLATE ");
@@ -434,7 +325,11 @@ public record MySqlLayouts(
     }
 
     private @Nullable IndexSpec functionalIndex(
-            TableModel model, Index index, Index.Functional functional, Map<String, Type> types, Features features) {
+            TableModel model,
+            Index index,
+            Index.Functional functional,
+            Map<String, ChosenType> types,
+            Features features) {
         List<String> parts = functional.parts().stream()
                 .map(part -> (part.expression() ? '(' + part.text() + ')' : Names.quote(part.text()))
                         + (part.prefix() > 0 ? "(" + part.prefix() + ')' : "")

@@ -32,7 +32,7 @@ public record MySqlOptions(MySqlLayouts layouts, TableModel model, TableText tex
         };
     }
 
-    public static boolean isCarried(String option) {
+    public static boolean isCopied(String option) {
         return OF_BOTH_PRODUCTS.matcher(option).matches()
                 || OF_ONE_PRODUCT.matcher(option).matches();
     }
@@ -71,7 +71,7 @@ public record MySqlOptions(MySqlLayouts layouts, TableModel model, TableText tex
     private boolean suits(String option) {
         return OF_BOTH_PRODUCTS.matcher(option).matches()
                 ? model.source().transactional() || !option.matches("ROW_FORMAT|KEY_BLOCK_SIZE")
-                : isCarried(option)
+                : isCopied(option)
                         && layouts.isSameProduct(model)
                         && model.source().transactional();
     }

@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds one table's CHECK constraints at the cut-over. Before that, a check that the source has now could reject an older row.
+ * Plans one table's CHECK constraints for the cut-over. They are not added earlier, because a check that the source has now could
+ * reject an older row that the sync has yet to write.
  *
  * @param taken the names of the checks in the target's database, in lower case. MySQL allows each name once
  */
@@ -69,7 +70,7 @@ record CheckHandover(MySqlLayouts layouts, Migration.Table table, TableAdditions
     }
 
     private void plan(TableText.Check check, TableText source, TableText target) throws SQLException {
-        String shown = table.id() + "." + check.name();
+        String shown = table.nameOf(check.name());
         String expression = layouts.translate(check.expression());
         String ownName = shortened(table.name().table() + '_' + check.name());
         TableText.Check present = target.checks().stream()
@@ -115,7 +116,10 @@ record CheckHandover(MySqlLayouts layouts, Migration.Table table, TableAdditions
         }
     }
 
-    /** On MariaDB our sessions skip checks. On MySQL the target must have the source's values, and judge them as the source does. */
+    /**
+     * Whether a check can be added while the sync runs. On MariaDB our sessions skip checks. On MySQL the target must have the source's
+     * values, and judge them as the source does.
+     */
     private boolean cannotStopSync(String expression) {
         TableModel model = table.model();
         return layouts.server().mariaDb()

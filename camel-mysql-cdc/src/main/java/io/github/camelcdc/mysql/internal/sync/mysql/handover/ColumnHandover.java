@@ -37,14 +37,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives one table's columns their final definitions at the cut-over. While we sync, a column does without whatever could
- * change or merge the source's values. It gets that once the target's rows have proven it harmless.
+ * Plans the final definitions of one table's columns for the cut-over. During the sync a column does without anything that could
+ * change or merge the source's values, such as a substitute collation or a generation expression. The cut-over adds those once a query
+ * on the target's rows has shown that they change nothing.
  */
 record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAdditions additions) {
     private static final Pattern COLLATION = Pattern.compile(" COLLATE `(\\w+)`$");
 
     /** The columns of unique indexes that cannot get their nearest collation, because it takes two rows' values for equal. */
-    Set<String> colliding() throws SQLException {
+    Set<String> columnsThatWouldCollide() throws SQLException {
         Set<String> colliding = new HashSet<>();
         for (Index index : table.model().source().indexes()) {
             List<Column> columns = index.parts().stream()
@@ -93,19 +94,19 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
                 refused.add(Features.of("expression", source));
                 additions.lacks(
                         "expression",
-                        nameOf(source),
+                        table.nameOf(source.name()),
                         LossKind.GENERATED_COLUMNS,
                         obstacle
                                 + ", so it is a plain column. Make it a generated column yourself, or have the application fill it");
             } else if (!additions.searchesAllRows()) {
                 additions.differs(
                         "generated column",
-                        nameOf(source),
+                        table.nameOf(source.name()),
                         "It is a plain column until the cut-over, which refuses if the target computes another value for any row");
             } else if (!layouts.isSameGeneration(table.model())) {
                 additions.differs(
                         "generated column",
-                        nameOf(source),
+                        table.nameOf(source.name()),
                         "The target computes the source's values for the present rows, but its functions may treat other values differently");
             }
         }
@@ -129,7 +130,7 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
                                 .contains("(")
                         && column.generation() == null) {
                     toRound.add(column);
-                } else if (!hasUsersWork(column)) {
+                } else if (!wasChangedByUser(column)) {
                     plan(column, place, wanted, source, target);
                 }
             }
@@ -138,18 +139,18 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
         return toRound;
     }
 
-    /** In place, the server leaves the stored values as they are. */
+    /** Adds the (m,d) with ALGORITHM=INPLACE, under which the server does not round the stored values. */
     void planRounding(List<ColumnSpec> columns, TableLayout wanted) {
         columns.forEach(column -> additions.add(new Addition(
                 "scale",
-                nameOf(column.source()),
+                table.nameOf(column.source().name()),
                 LossKind.CHECKS,
                 true,
                 List.of("MODIFY " + definitionOf(column, wanted), "ALGORITHM=INPLACE"))));
     }
 
     private void plan(ColumnSpec column, String place, TableLayout wanted, TableText source, TableText target) {
-        String name = nameOf(column.source());
+        String name = table.nameOf(column.source().name());
         List<String> modify = List.of("MODIFY " + definitionOf(column, wanted));
         if (column.generation() != null && !isGenerated(column)) {
             additions.add(new Addition(
@@ -181,8 +182,8 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
     }
 
     /**
-     * Whether a sync can live with the column's final collation. It finds rows by the table's key, and else by exact
-     * text, so two values that the collation takes for equal are at worst a duplicate, which the target refuses.
+     * Whether the column can get its final collation while the sync runs. The sync finds rows by the primary key, or else by exact text.
+     * So if the collation makes two values of another column equal, the worst result is a duplicate, which the target refuses.
      */
     private boolean mergesNoRows(ColumnSpec column) {
         return column.generation() == null
@@ -192,7 +193,7 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
                 && !table.model().key().contains(column.name());
     }
 
-    /** A plain column cannot be changed into a virtual one. */
+    /** Drops the column and adds it again, because a plain column cannot be changed into a virtual one. */
     private List<String> replace(ColumnSpec column, String place, TableLayout wanted, TableText target) {
         List<String> clauses = new ArrayList<>(List.of(
                 "DROP COLUMN " + Names.quote(column.name()),
@@ -210,7 +211,7 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
     /** Notes what even the final definition of a column lacks. */
     private void noteLimits(ColumnSpec column, TableLayout wanted, TableText source, TableText target) {
         Column original = column.source();
-        String name = nameOf(original);
+        String name = table.nameOf(original.name());
         Column found = found(column);
         Predicate<String> lacks = what -> wanted.leftOut().contains(Features.of(what, original));
         boolean checked =
@@ -274,12 +275,12 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
         Column source = column.source();
         String original = requireNonNull(source.collation());
         String collation = Objects.requireNonNullElse(
-                hasUsersWork(column) ? presentCollation(column) : collationOf(column), "binary");
+                wasChangedByUser(column) ? presentCollation(column) : collationOf(column), "binary");
         boolean spaces = source.type() == ColumnType.VARCHAR || source.type() == ColumnType.TEXT;
         if (isUnique(source) && TargetCollations.isFiner(collation, original, spaces)) {
             additions.lacks(
                     "collation",
-                    nameOf(source),
+                    table.nameOf(source.name()),
                     LossKind.UNIQUE_KEYS,
                     "Under " + collation + " its unique index takes values that are duplicates under " + original + "."
                             + (CollationTraits.isBinary(collation)
@@ -288,14 +289,14 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
         } else {
             additions.differs(
                     "collation",
-                    nameOf(source),
+                    table.nameOf(source.name()),
                     "The target lacks " + original + ", and has " + collation
                             + " in its place. Some texts may sort or compare otherwise");
         }
     }
 
-    /** Whether a user has given the column by hand what we cannot, which a new definition would undo. */
-    private boolean hasUsersWork(ColumnSpec column) {
+    /** Whether a user has changed the column on the target, for example to fix a loss. A new definition would undo that change. */
+    private boolean wasChangedByUser(ColumnSpec column) {
         Column found = found(column);
         return found != null
                 && ((column.generation() == null && found.extras().generationSql() != null)
@@ -414,8 +415,7 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
 
     /** The target's column, or null if a capture has yet to make it. */
     private @Nullable Column found(ColumnSpec column) {
-        ExistingTable.Field field =
-                table.existing() == null ? null : table.existing().column(column.name());
+        ExistingTable.Field field = table.field(column.name());
         return field == null ? null : field.definition();
     }
 
@@ -429,9 +429,5 @@ record ColumnHandover(MySqlLayouts layouts, Migration.Table table, TableAddition
 
     private String definitionOf(ColumnSpec column, TableLayout layout) {
         return new TableSql(layouts.server()).definitionOf(column, layout.options());
-    }
-
-    private String nameOf(Column column) {
-        return table.id() + "." + column.name();
     }
 }

@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Sets the FLOAT defaults that have more than six digits once more. Each ALTER TABLE rounds those that it does not
- * name, and the cut-over alters tables for their counters, checks and foreign keys.
+ * Sets each FLOAT default of more than six digits again, late in the cut-over. Every ALTER TABLE rounds the FLOAT defaults that it does
+ * not name, and the cut-over alters tables for their counters, checks and foreign keys.
  */
 final class FloatDefaults {
 

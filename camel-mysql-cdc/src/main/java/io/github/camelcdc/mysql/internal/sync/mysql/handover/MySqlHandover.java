@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The cut-over on MySQL and MariaDB. */
+/** Plans a cut-over to MySQL or MariaDB, by way of the other classes in this package. */
 public final class MySqlHandover implements HandoverDialect {
     private static final int USUAL_PAGE_SIZE = 16384;
     private final TargetDialect dialect;

@@ -29,9 +29,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Plans what the databases and tables on MySQL or MariaDB still lack of the source's SHOW CREATE. */
+/** Compares each database and table on MySQL or MariaDB with the source's SHOW CREATE, and plans the ALTERs that add what is missing. */
 final class MySqlTables {
-    /** Another engine takes a rewrite, which must not prolong the cut-over. */
+    /** Changing a table's engine rewrites it, so a larger table stays InnoDB to keep the pause short. */
     private static final long MOST_BYTES_CONVERTED = 16 << 20;
 
     private final Connection connection;
@@ -62,7 +62,7 @@ final class MySqlTables {
         }
         Map<TableId, Set<String>> binary = new HashMap<>();
         for (Migration.Table table : migration.tables()) {
-            binary.put(table.id(), new ColumnHandover(layouts, table, additionsTo(table)).colliding());
+            binary.put(table.id(), new ColumnHandover(layouts, table, additionsTo(table)).columnsThatWouldCollide());
         }
         spreadOverForeignKeys(binary);
         Set<TableId> convertible = convertible();
@@ -195,7 +195,7 @@ final class MySqlTables {
         return defaults;
     }
 
-    /** Both sides of a foreign key need one collation. */
+    /** If a column of a foreign key keeps its binary collation, so must its partner, because both sides need the same collation. */
     private void spreadOverForeignKeys(Map<TableId, Set<String>> binary) {
         for (boolean spread = true; spread; ) {
             spread = false;

@@ -139,7 +139,7 @@ final class TableAdditions {
         }
         additions.clear();
         if (!taken.isEmpty()) {
-            plan.add(step(taken, false, apart(taken)).on(table.name()));
+            plan.add(step(taken, false, stepsByLoss(taken)).on(table.name()));
         }
         if (taken.stream().anyMatch(addition -> !INSTANT.contains(addition.kind()))) {
             plan.rewrites(table.id());
@@ -148,7 +148,7 @@ final class TableAdditions {
         if (!early.isEmpty()) {
             plan.add(new HandoverPlan.EarlyStep(
                     table.name(),
-                    step(early, false, apart(early)).on(table.name()),
+                    step(early, false, stepsByLoss(early)).on(table.name()),
                     early.stream()
                             .map(each -> "ALTER TABLE " + table.name().quoted() + ' ' + undoOfEarly.get(each))
                             .toList()));
@@ -157,11 +157,11 @@ final class TableAdditions {
     }
 
     /**
-     * The steps for additions that the target has refused together: one for each kind of loss, so that accepting one kind
-     * gives up no other. A rewrite in strict mode fails at a row for which an expression only warns, so they are lenient
-     * unless they convert to labels, which could then change a value.
+     * The steps to try if the target refuses the combined ALTER: one for each kind of loss, so that accepting one kind gives up no other.
+     * They run outside strict mode, in which a rewrite fails at a row for which an expression only warns. A change to ENUM or SET stays
+     * strict, because it could otherwise change a value.
      */
-    private List<HandoverPlan.Step> apart(List<Addition> taken) {
+    private List<HandoverPlan.Step> stepsByLoss(List<Addition> taken) {
         return taken.stream()
                 .collect(Collectors.groupingBy(
                         addition -> String.valueOf(addition.loss()), LinkedHashMap::new, Collectors.toList()))

@@ -31,7 +31,7 @@ record TableHandover(
     void planIndexes() {
         for (Map.Entry<String, TableText.Key> entry : source.indexes().entrySet()) {
             TableText.Key key = entry.getValue();
-            String name = table.id() + "." + entry.getKey();
+            String name = table.nameOf(entry.getKey());
             TableText.Key found = target.indexes().get(entry.getKey());
             IndexSpec index = wanted.indexes().stream()
                     .filter(each -> each.name().equals(entry.getKey()))
@@ -66,7 +66,7 @@ record TableHandover(
         Map<String, String> options = new LinkedHashMap<>(wanted.options().table());
         present.keySet()
                 .removeIf(option ->
-                        !MySqlOptions.isCarried(option) || !(options.containsKey(option) || option.equals("COMMENT")));
+                        !MySqlOptions.isCopied(option) || !(options.containsKey(option) || option.equals("COMMENT")));
         present.put("COLLATE", collation == null ? requireNonNull(options.get("COLLATE")) : Names.quote(collation));
         for (String option : TableSql.changes(present, options)) {
             additions.add(new Addition(

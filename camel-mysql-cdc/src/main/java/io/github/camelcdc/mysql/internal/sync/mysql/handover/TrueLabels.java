@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 
 /**
  * Finds the real labels of an ENUM or a SET that information_schema shows with a question mark, as it shows an emoji.
- * Such a column is plain text while we sync, and gets its type at the cut-over if the source's rows show those labels.
+ * Such a column is plain text during the sync, and gets its type at the cut-over if the source's rows show those labels.
  */
 final class TrueLabels {
     private static final int OUT_OF_TIME = 3024;

@@ -199,7 +199,7 @@ public final class MySqlObjects {
 
     private void planObject(StoredObject object) throws SQLException {
         TableId name = names.of(object);
-        StoredObject there = present.get(ObjectKey.of(object.kind(), name));
+        StoredObject onTarget = present.get(ObjectKey.of(object.kind(), name));
         Migration.Table table = object.kind() == Kind.TRIGGER ? migration.table(object.tableId()) : null;
         Definition definition = definitions.get(object);
         if (object.kind() == Kind.FUNCTION) {
@@ -207,8 +207,8 @@ public final class MySqlObjects {
         } else if (object.kind() == Kind.SEQUENCE && !sequences.target().mariaDb()) {
             needs.addUnusable(object);
         }
-        if (there != null && object.kind() != Kind.SEQUENCE) {
-            compare(object, there);
+        if (onTarget != null && object.kind() != Kind.SEQUENCE) {
+            compare(object, onTarget);
         } else if (object.kind() == Kind.TRIGGER && table == null) {
             report.differs(object, "Its table is not captured");
         } else if (!targetDatabases.contains(name.database())) {
@@ -223,7 +223,7 @@ public final class MySqlObjects {
             sequences.plan(
                     object,
                     name,
-                    there != null,
+                    onTarget != null,
                     statement(object, definition, true).qualified());
         } else {
             planCreation(object, name, definition, table);
@@ -372,8 +372,8 @@ public final class MySqlObjects {
                         .filter(other -> other.tableId().equals(object.tableId())
                                 && other.mode().equals(object.mode()))
                         .flatMap(other -> Stream.ofNullable(present.get(ObjectKey.of(Kind.TRIGGER, names.of(other)))))
-                        .filter(there -> firesAlike(object, there))
-                        .map(there -> there.id().table())
+                        .filter(onTarget -> firesAlike(object, onTarget))
+                        .map(onTarget -> onTarget.id().table())
                         .findFirst()
                         .orElse(null);
         TableId table = trigger ? migration.names().apply(object.tableId()) : null;
@@ -385,36 +385,36 @@ public final class MySqlObjects {
                 session);
     }
 
-    /** An object that is there is the user's port, or the work of an earlier cut-over. */
-    private void compare(StoredObject object, StoredObject there) throws SQLException {
-        if (object.kind() == Kind.TRIGGER && !firesAlike(object, there)) {
+    /** Compares an object with the target's one of the same name, which a user or an earlier cut-over has created. */
+    private void compare(StoredObject object, StoredObject onTarget) throws SQLException {
+        if (object.kind() == Kind.TRIGGER && !firesAlike(object, onTarget)) {
             report.leaveOut(object, "The target has another trigger of that name. Rename one of the two");
-        } else if (object.kind() == Kind.EVENT && object.isEnabled() && !there.isEnabled()) {
+        } else if (object.kind() == Kind.EVENT && object.isEnabled() && !onTarget.isEnabled()) {
             report.leaveOut(
                     object,
                     "It is disabled on the target. Run: ALTER EVENT "
-                            + there.id().quoted() + " ENABLE");
-        } else if (!object.body().isEmpty() && !there.body().isEmpty()) {
+                            + onTarget.id().quoted() + " ENABLE");
+        } else if (!object.body().isEmpty() && !onTarget.body().isEmpty()) {
             ObjectText body = new ObjectText(object.body(), "");
             names.rewrite(object, body, 0);
             session.replaceCollations(body);
-            if (!essenceOf(body.sql()).equals(essenceOf(there.body()))) {
+            if (!withoutSpelling(body.sql()).equals(withoutSpelling(onTarget.body()))) {
                 report.differs(object, "The target has one of that name with another text, which is left as it is");
             }
         }
-        if (object.kind() == Kind.EVENT && there.isEnabled()) {
+        if (object.kind() == Kind.EVENT && onTarget.isEnabled()) {
             schedules.checkScheduler(object);
         }
     }
 
     /** Servers print a view with different parentheses and character set prefixes, and garble text outside ASCII. */
-    private static String essenceOf(String body) {
+    private static String withoutSpelling(String body) {
         return body.replaceAll("_\\w+(?=')|[\\s()`?[^\\x00-\\x7F]]", "").toLowerCase(Locale.ROOT);
     }
 
-    private boolean firesAlike(StoredObject trigger, StoredObject there) {
-        return there.tableId().equals(migration.names().apply(trigger.tableId()))
-                && there.mode().equals(trigger.mode());
+    private boolean firesAlike(StoredObject trigger, StoredObject onTarget) {
+        return onTarget.tableId().equals(migration.names().apply(trigger.tableId()))
+                && onTarget.mode().equals(trigger.mode());
     }
 
     private ObjectText textOf(StoredObject object) {

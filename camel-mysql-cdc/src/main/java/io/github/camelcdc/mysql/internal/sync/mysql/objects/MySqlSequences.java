@@ -19,7 +19,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Plans MariaDB's sequences, and the column defaults that use them. A table does without such a default while we sync. */
+/** Plans MariaDB's sequences, and the column defaults that use them. A table gets such a default only at the cut-over. */
 record MySqlSequences(
         Connection connection, Dialect target, Migration migration, ObjectRights rights, HandoverPlan plan) {
 
@@ -54,8 +54,7 @@ record MySqlSequences(
     /** Call this after the sequences are planned. */
     void planDefaults(Migration.Table table, ObjectNames names) {
         for (Column column : table.model().source().columns()) {
-            ExistingTable.Field field =
-                    table.existing() == null ? null : table.existing().column(column.name());
+            ExistingTable.Field field = table.field(column.name());
             Column found = field == null ? null : field.definition();
             if (!target.mariaDb()
                     || !MySqlExpressions.defaultsToSequence(column)
@@ -63,7 +62,7 @@ record MySqlSequences(
                     || (found != null && found.extras().defaultValue() != null)) {
                 continue;
             }
-            String shown = table.id() + "." + column.name();
+            String shown = table.nameOf(column.name());
             ObjectText value = new ObjectText(
                     requireNonNull(column.extras().defaultValue()).text(), "");
             names.rewriteQualified(value, 0);

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the target's session the settings under which a stored object was created on the source. */
+/** Creates or parses a stored object on the target under the sql_mode, time zone and collations that it had on the source. */
 final class ObjectSession {
 
     /** Modes that do nothing inside an object, or that only stand for others that are listed with them. */

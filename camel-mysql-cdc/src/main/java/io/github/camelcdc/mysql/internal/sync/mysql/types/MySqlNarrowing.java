@@ -117,7 +117,7 @@ public record MySqlNarrowing(ColumnType kind, long size, int scale, boolean unsi
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return switch (kind) {
             case CHAR, VARCHAR, TEXT, ENUM, BINARY, VARBINARY, BLOB -> "";
             case DATETIME, TIMESTAMP -> "1970-01-02 00:00:00";

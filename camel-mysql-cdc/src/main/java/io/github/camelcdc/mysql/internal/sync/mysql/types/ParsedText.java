@@ -71,7 +71,7 @@ public record ParsedText(ColumnType kind) implements Conversion {
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return switch (kind) {
             case JSON -> "null";
             case UUID -> "00000000-0000-0000-0000-000000000000";

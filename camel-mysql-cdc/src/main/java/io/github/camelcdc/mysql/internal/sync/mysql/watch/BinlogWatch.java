@@ -34,9 +34,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds others' writes in the target's own binlog. A capture stores its checkpoint in each of its transactions, so a
- * transaction that does not write the checkpoint table is someone else's. The server's counters and a table's update time
- * cannot tell the two apart, so a table that the binlog does not show is unwatched.
+ * Finds others' writes in the target's own binlog. A capture stores its checkpoint in each of its transactions, so a transaction that
+ * does not write the checkpoint table is someone else's. A table that the binlog leaves out is unwatched, because the server's counters
+ * and a table's update time do not say who wrote.
  */
 public final class BinlogWatch implements TargetWatch {
     private static final long POLL_MILLIS = 50;
@@ -82,7 +82,7 @@ public final class BinlogWatch implements TargetWatch {
             } catch (UnavailableException e) {
                 throw e;
             } catch (CaptureException e) {
-                goBlind(
+                giveUp(
                         "The target's binlog leaves some of its databases out. Start it without binlog-do-db and binlog-ignore-db");
             }
         }
@@ -138,7 +138,7 @@ public final class BinlogWatch implements TargetWatch {
             server = source;
             CompletableFuture<Void> unused = context.stop().run(context.threads(), () -> follow(stream));
         } catch (CaptureException e) {
-            goBlind(e);
+            giveUp(e);
         }
     }
 
@@ -155,15 +155,15 @@ public final class BinlogWatch implements TargetWatch {
         } catch (UnavailableException e) {
             throw e;
         } catch (CaptureException e) {
-            goBlind(e);
+            giveUp(e);
         }
     }
 
-    private void goBlind(CaptureException cause) {
-        goBlind("The target's binlog cannot be read: " + cause.getMessage());
+    private void giveUp(CaptureException cause) {
+        giveUp("The target's binlog cannot be read: " + cause.getMessage());
     }
 
-    private synchronized void goBlind(String why) {
+    private synchronized void giveUp(String why) {
         blindSpot = why;
         written.addAll(covered.keySet());
         notifyAll();

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Watches by the binlog, which adds nothing to the target, and by triggers from the moment that the binlog is of no use. */
+/** Finds other clients' writes in the target's binlog. If that cannot be read, it puts triggers on the tables instead. */
 public final class MySqlWatch implements TargetWatch {
     private final Context context;
     private final BinlogWatch binlog;

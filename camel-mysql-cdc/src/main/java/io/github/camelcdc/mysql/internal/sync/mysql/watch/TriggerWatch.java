@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds others' writes without a binlog: rows by {@link WatchTriggers}, DDL by the {@linkplain WatchedTable catalog}, and
+ * Finds others' writes without a binlog: rows by {@link WatchTriggers}, DDL by the {@linkplain WatchedTable definitions}, and
  * TRUNCATE by {@link Truncations}.
  */
 final class TriggerWatch implements TargetWatch {

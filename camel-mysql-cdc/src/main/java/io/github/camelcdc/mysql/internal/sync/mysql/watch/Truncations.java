@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds the tables that were truncated, rebuilt or replaced. TRUNCATE fires no trigger, and the catalog shows it only to
+ * Finds the tables that were truncated, rebuilt or replaced. TRUNCATE fires no trigger, and information_schema shows it only to
  * an account with PROCESS. But InnoDB refuses to read such a table in a read view from before. So one view is always open,
  * and two connections take turns at holding it, which leaves no gap. A view locks nothing until it is used.
  */

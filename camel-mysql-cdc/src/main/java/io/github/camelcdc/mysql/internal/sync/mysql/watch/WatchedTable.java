@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the catalog says of a table, as far as a {@link TriggerWatch} needs it.
+ * What information_schema says of a table, as far as a {@link TriggerWatch} needs it.
  *
  * @param fingerprint changes with the table's columns, indexes, foreign keys and triggers
  * @param plain whether it is an InnoDB table without partitions. An exchanged partition would leave no trace
@@ -77,7 +77,7 @@ record WatchedTable(Set<String> fingerprint, boolean plain, Set<String> triggers
         return row.getString(1).equals("cascade") ? text(row, 4) : String.valueOf(row.getString(4));
     }
 
-    /** Names come in hexadecimal, because the catalog's collations would merge some and cannot all be mixed. */
+    /** Names come in hexadecimal, because information_schema's collations would merge some and cannot all be mixed. */
     private static String text(ResultSet row, int place) throws SQLException {
         return new String(HexFormat.of().parseHex(Objects.requireNonNullElse(row.getString(place), "")), UTF_8);
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Reads tables' definitions from PostgreSQL's system catalogs, many tables to a query. */
 final class PostgresCatalogs {
-    /** True unless c is an index or a column's sequence that {@link PostgresNames#vacate} renames when a table needs its name. */
+    /** True unless c is an index or a column's sequence that {@link PostgresNames#freeName} renames when a table needs its name. */
     static final String KEEPS_ITS_NAME =
             "NOT (c.relname ~ '" + PostgresNames.GENERATED + "' AND (c.relkind = 'i' OR c.relkind = 'S'"
                     + " AND EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype IN ('a', 'i'))))";

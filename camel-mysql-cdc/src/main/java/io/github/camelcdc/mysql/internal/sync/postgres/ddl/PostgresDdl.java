@@ -223,7 +223,10 @@ public final class PostgresDdl extends DdlDialect {
                         + " Use one that was made with CREATE DATABASE ... ENCODING 'UTF8' TEMPLATE template0");
     }
 
-    /** Grants go with a table here, and stay with its name on the source. A name that is new has none to keep. */
+    /**
+     * On PostgreSQL grants follow a renamed table, and on MySQL they stay with the name. So the table gets the grants of the one that it
+     * replaces, if there is one.
+     */
     @Override
     public List<String> grantsAfterRename(Connection connection, TableId from, TableId to) throws SQLException {
         List<String> statements = new ArrayList<>();
@@ -330,6 +333,6 @@ public final class PostgresDdl extends DdlDialect {
 
     @Override
     public boolean keepsApart(ExistingTable.Field found, ColumnSpec wanted) {
-        return !found.blind();
+        return !found.nondeterministic();
     }
 }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,6 +30,18 @@ final class PostgresIndexBuilds implements IndexDialect {
             SELECT current_setting('maintenance_work_mem'), current_setting('lock_timeout'), set_config('lock_timeout', '0', false),
                 set_config('maintenance_work_mem', greatest(setting::int, ?)::text, false)
             FROM pg_settings WHERE name = 'maintenance_work_mem'""";
+
+    /**
+     * The sessions that block a process. The capture's own are left out: they all hold one shared advisory lock. A session's query is
+     * not shown, since it may hold row values. The server hides when another role's transaction began.
+     */
+    private static final String BLOCKERS = """
+            SELECT CASE blocker WHEN 0 THEN 'a prepared transaction (see pg_prepared_xacts)' ELSE format('process %s (%s)', blocker,
+                concat_ws(', ', 'user ' || usename, 'application ' || nullif(application_name, ''),
+                    'in a transaction since ' || date_trunc('second', xact_start))) END
+            FROM unnest(pg_blocking_pids(?)) AS blocker LEFT JOIN pg_stat_activity ON pid = blocker
+            WHERE NOT EXISTS (SELECT FROM pg_locks theirs JOIN pg_locks ours USING (locktype, classid, objid, objsubid)
+                WHERE locktype = 'advisory' AND theirs.pid = blocker AND ours.pid = pg_backend_pid())""";
 
     @Override
     public boolean canDefer(TableLayout layout, IndexSpec index) {
@@ -89,6 +102,12 @@ final class PostgresIndexBuilds implements IndexDialect {
                         row.getString(1),
                         row.getString(2)),
                 SORT_KILOBYTES);
+    }
+
+    @Override
+    public Optional<SqlBuilder> blockersQuery(Connection building) throws SQLException {
+        int process = Sql.one(building, "SELECT pg_backend_pid()", row -> row.getInt(1));
+        return Optional.of(SqlBuilder.of(BLOCKERS, process));
     }
 
     @Override

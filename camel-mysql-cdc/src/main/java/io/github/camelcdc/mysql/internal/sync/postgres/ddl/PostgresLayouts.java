@@ -68,7 +68,7 @@ public final class PostgresLayouts {
 
     private static @Nullable String oldRows(TableModel model, Column stored, @Nullable String defaultValue) {
         DefaultValue value = stored.extras().defaultValue();
-        if (!OldRows.getConstant(stored)) {
+        if (!OldRows.haveKnownValue(stored)) {
             return null;
         } else if (value == null && stored.nullable()) {
             return "NULL";

@@ -92,7 +92,7 @@ public final class PostgresNames {
     }
 
     /** The statements that rename any index or column's sequence which has the name that a table is about to take. */
-    static List<String> vacate(TableId name) {
+    static List<String> freeName(TableId name) {
         if (!GENERATED_PATTERN.matcher(name.table()).find()) {
             return List.of();
         }

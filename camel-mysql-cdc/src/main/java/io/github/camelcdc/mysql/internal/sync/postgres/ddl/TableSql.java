@@ -24,7 +24,7 @@ public final class TableSql {
     private TableSql() {}
 
     static List<String> create(TableId name, TableLayout layout) {
-        List<String> statements = new ArrayList<>(PostgresNames.vacate(name));
+        List<String> statements = new ArrayList<>(PostgresNames.freeName(name));
         statements.add(layout.columns().stream()
                 .map(column -> definitionOf(column, column.defaultValue()))
                 .collect(Collectors.joining(", ", "CREATE TABLE " + Quoting.table(name) + " (", ")")));
@@ -228,7 +228,7 @@ public final class TableSql {
                         + Quoting.name(to.database()));
                 from = new TableId(to.database(), spare);
             }
-            statements.addAll(PostgresNames.vacate(to));
+            statements.addAll(PostgresNames.freeName(to));
             statements.add("ALTER TABLE " + Quoting.table(from) + " RENAME TO " + Quoting.name(to.table()));
         }
         return statements;

@@ -3,7 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.postgres.expression;
 import java.util.Collections;
 import java.util.List;
 
-/** MySQL's arithmetic. */
+/** Translates MySQL's arithmetic, with its rules for scale, rounding and overflow. */
 final class Arithmetic {
     /** MySQL computes decimals in groups of so many digits. */
     private static final int GROUP = 9;

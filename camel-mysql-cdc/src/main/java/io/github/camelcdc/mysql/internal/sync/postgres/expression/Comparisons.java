@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** MySQL's comparisons and logic. */
+/** Translates MySQL's comparisons, pattern matches and logical operators. */
 final class Comparisons {
     /** The syntax that ICU, PCRE and PostgreSQL read alike. */
     private static final Pattern REGEX_PART = Pattern.compile(

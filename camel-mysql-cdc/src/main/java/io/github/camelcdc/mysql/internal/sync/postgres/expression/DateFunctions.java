@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL's functions on dates and times. */
+/** Translates MySQL's functions on dates and times. */
 final class DateFunctions {
     private static final int MOST_DIGITS = 6;
     private static final Map<String, Integer> SECONDS =

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** JSON constructors, and reading one value by a plain path. MariaDB keeps a document as text. */
+/** Translates the JSON functions that build a document, or read one value by a plain path. MariaDB keeps a document as text. */
 final class JsonFunctions {
     private static final Pattern STEP = Pattern.compile("\\.([A-Za-z_]\\w*)|\\.\"([^\"\\\\]+)\"|\\[(\\d{1,9})]");
 

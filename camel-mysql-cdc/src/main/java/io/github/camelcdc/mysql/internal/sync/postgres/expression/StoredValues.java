@@ -8,7 +8,7 @@ import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.TypeCapacity;
 import java.util.UUID;
 
-/** How MySQL reads a column, and what it stores when a value is assigned to one. */
+/** Translates reading a column, and the rounding and padding that MySQL applies to a value that is stored in one. */
 public final class StoredValues {
     private StoredValues() {}
 

@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL's functions on text and bytes. */
+/** Translates MySQL's functions on text and bytes. */
 final class TextFunctions {
     private TextFunctions() {}
 

@@ -76,7 +76,7 @@ record IndexHandover(Migration.Table table, HandoverPlan plan) {
         plan.add(new HandoverPlan.Step(
                 HandoverPlan.Stage.TABLES,
                 spec.unique() ? "unique index" : "index",
-                nameOf(index),
+                table.nameOf(index.name()),
                 spec.unique() ? LossKind.UNIQUE_KEYS : null,
                 statements));
     }
@@ -109,10 +109,6 @@ record IndexHandover(Migration.Table table, HandoverPlan plan) {
     }
 
     private void note(String kind, Index index, String advice) {
-        plan.add(new HandoverPlan.Difference(kind, nameOf(index), advice));
-    }
-
-    private String nameOf(Index index) {
-        return table.id() + "." + index.name();
+        plan.add(new HandoverPlan.Difference(kind, table.nameOf(index.name()), advice));
     }
 }

@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Has a date column refuse NULL again that is NOT NULL on the source, but took NULL in place of dates that do not exist. If such
- * NULLs are still there, a trigger refuses new ones. A NOT VALID check would also refuse every update of the old rows.
+ * Restores NOT NULL at the cut-over, on the date columns that took NULL in place of dates that do not exist. If such NULLs are still
+ * there, a trigger refuses new ones instead. A NOT VALID check would also refuse every update of the old rows.
  */
 record NotNullHandover(Migration.Table table, HandoverPlan plan) {
     private static final String RAISE = "BEGIN RAISE not_null_violation USING COLUMN = TG_ARGV[0], MESSAGE = format("
@@ -95,12 +95,12 @@ record NotNullHandover(Migration.Table table, HandoverPlan plan) {
     }
 
     private boolean isRelaxed(ColumnSpec column) {
-        ExistingTable existing = table.existing();
-        ExistingTable.Field found = existing == null ? null : existing.column(column.name());
+        ExistingTable.Field found = table.field(column.name());
         return TableModel.DATES.contains(column.source().type())
                 && !column.source().nullable()
-                && !TableRules.hasNullForDefault(table.model(), column.source().name())
-                && (existing == null ? column.nullable() : found != null && found.nullable());
+                && !DefaultRules.hasNullForDefault(
+                        table.model(), column.source().name())
+                && (table.existing() == null ? column.nullable() : found != null && found.nullable());
     }
 
     private List<ColumnSpec> withoutNulls(Connection connection, List<ColumnSpec> columns) throws SQLException {
@@ -144,6 +144,6 @@ record NotNullHandover(Migration.Table table, HandoverPlan plan) {
     }
 
     private String nameOf(ColumnSpec column) {
-        return table.id() + "." + column.source().name();
+        return table.nameOf(column.source().name());
     }
 }

@@ -16,11 +16,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Proves the foreign keys that a user has put on or to the captured tables. The capture's writes bypass them, and
- * PostgreSQL never looks at the rows of a key again that it once found valid.
+ * Plans a query for orphan rows for each foreign key that a user has put on or to the captured tables. The capture's writes bypass
+ * those keys, and PostgreSQL does not check a key's rows again once it has found it valid.
  */
 final class OwnForeignKeys {
-    /** For each such key: its name, its table, its parent, a query for a row that breaks it, the places of both tables among the captured ones, and its columns. */
+    /**
+     * For each such key: its name, its table, its parent, a query for a row that breaks it, the places of both tables among the captured
+     * ones, and its columns.
+     */
     private static final String KEYS = """
             SELECT conname, conrelid::regclass::text, confrelid::regclass::text, (
               SELECT format('SELECT 1 FROM %s c WHERE (%s) AND NOT EXISTS (SELECT FROM %s p WHERE %s) LIMIT 1',

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The constraints of some tables on PostgreSQL. */
+/** The foreign keys that some tables have on PostgreSQL, and the steps that add more. */
 final class PostgresForeignKeys implements TargetForeignKeys {
     private static final String QUERY = """
             SELECT place, c.relkind = 'p', conname, n.nspname, p.relname,

@@ -14,7 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 
-/** The cut-over on PostgreSQL. */
+/** Plans a cut-over to PostgreSQL, by way of the other classes in this package. */
 public final class PostgresHandover implements HandoverDialect {
 
     @Override
@@ -49,7 +49,7 @@ public final class PostgresHandover implements HandoverDialect {
         return TriggerWatch.removal(connection, capture);
     }
 
-    /** That is well below the default deadlock_timeout, so the other transaction is not the one to fail. */
+    /** 300 ms is well below the default deadlock_timeout, so in a deadlock our transaction fails, and not the application's. */
     @Override
     public List<String> yieldToWriters() {
         return List.of("SET LOCAL lock_timeout = '300ms'");

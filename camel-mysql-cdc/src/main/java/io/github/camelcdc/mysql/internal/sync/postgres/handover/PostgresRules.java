@@ -71,7 +71,7 @@ final class PostgresRules {
 
     private static void noteDifferences(Migration.Table table, ColumnSpec column, HandoverPlan plan) {
         Column source = column.source();
-        String name = table.id() + "." + source.name();
+        String name = table.nameOf(source.name());
         String collation = source.collation();
         String ofType = adviceOnType(table.model(), column);
         if (ofType != null) {

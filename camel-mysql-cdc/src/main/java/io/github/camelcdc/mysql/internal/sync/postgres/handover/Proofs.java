@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Tries translated expressions on a bounded number of copied rows. It only reads. */
+/** Tests translated expressions against a sample of the copied rows. It only reads. */
 final class Proofs implements AutoCloseable {
     private static final int ROWS = 1000;
     private static final int ROWS_ASKED_OF_SOURCE = 5;

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * What the source knows of its tables beyond their tracked definitions: checks, comments, and the settings that decide
+ * What a cut-over to PostgreSQL reads from the source besides the tables' definitions: checks, comments, and the settings that decide
  * what a write stores.
  *
  * @param strict whether the global sql_mode refuses a value that does not fit

@@ -6,10 +6,6 @@ import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.schema.ForeignKey;
 import io.github.camelcdc.mysql.internal.sync.layout.ColumnSpec;
 import io.github.camelcdc.mysql.internal.sync.layout.ExistingTable;
-import io.github.camelcdc.mysql.internal.sync.layout.OldRows;
-import io.github.camelcdc.mysql.internal.sync.layout.TableModel;
-import io.github.camelcdc.mysql.internal.sync.postgres.ddl.MappedTypes;
-import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresLayouts;
 import io.github.camelcdc.mysql.internal.sync.postgres.ddl.PostgresNames;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.Quoting;
 import io.github.camelcdc.mysql.internal.sync.postgres.expression.StoredValues;
@@ -20,26 +16,20 @@ import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.model.TableDefinition.DefaultValue;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the {@link PostgresRules} of one table. A user's own table gets nothing, and what it lacks is only reported. */
 final class TableRules {
-    /** A default as a layout writes it or as PostgreSQL prints that. Any other is from a cut-over or from the user. */
-    private static final Pattern CONSTANT = Pattern.compile("'((?:[^']++|'')*+)'(?:::[a-z ]+)?|(-?[\\d.]+|true|false)");
 
-    private static final Pattern CLOCK_OF_LAYOUT = Pattern.compile("(CURRENT_TIMESTAMP|LOCALTIMESTAMP)\\(\\d\\)");
     private static final Pattern VOLATILE = Pattern.compile("(statement_timestamp|random|gen_random_uuid)\\(\\)");
 
     /** MariaDB prints a question mark for an emoji in a definition. */
@@ -57,7 +47,7 @@ final class TableRules {
 
     private final RowTrigger trigger;
     private final List<String> limits = new ArrayList<>();
-    private final List<String> defaults = new ArrayList<>();
+    private final DefaultRules defaults;
 
     TableRules(Migration.Table table, SourceRules source, ExistingRules existing, Proofs proofs, HandoverPlan plan) {
         this.table = table;
@@ -69,18 +59,7 @@ final class TableRules {
         this.ofStoredRows = new Translator(
                 table.model(), table.layout().columns(), source.behavior().allowingDivisionByZero());
         this.trigger = new RowTrigger(table.name(), source.behavior());
-    }
-
-    /** Whether the column's default is a date that does not exist, which the options turn into NULL. Then it must take NULL. */
-    static boolean hasNullForDefault(TableModel model, String name) {
-        Column column = model.stored(name);
-        DefaultValue value = column.extras().defaultValue();
-        return value != null
-                && value.kind() == DefaultValue.Kind.LITERAL
-                && model.nullDates()
-                && !model.key().contains(column.name())
-                && TableModel.DATES.contains(column.type())
-                && OldRows.isInvalidDate(column, value.text());
+        this.defaults = new DefaultRules(table, source, existing, proofs, plan, translator, trigger, new ArrayList<>());
     }
 
     void plan() throws SQLException {
@@ -99,7 +78,7 @@ final class TableRules {
         planChecks();
         if (table.ours()) {
             alter("type limits", table.id().toString(), LossKind.CHECKS, limits);
-            alter("defaults", table.id().toString(), LossKind.DEFAULTS, defaults);
+            alter("defaults", table.id().toString(), LossKind.DEFAULTS, defaults.clauses());
             planTrigger();
             planComments();
         }
@@ -116,7 +95,7 @@ final class TableRules {
             plan.add(
                     new HandoverPlan.Difference(
                             "character set",
-                            nameOf(stored.name()),
+                            table.nameOf(stored.name()),
                             "The target refuses emoji, but takes other characters that this East Asian character set lacks. Add a CHECK if that matters"));
         }
         if (stored.autoIncrement() && StoredValues.hasUsualType(column)) {
@@ -134,12 +113,12 @@ final class TableRules {
             lose(
                     LossKind.CHECKS,
                     stored.name(),
-                    "The labels of " + nameOf(stored.name())
+                    "The labels of " + table.nameOf(stored.name())
                             + " are not certain, since information_schema shows an emoji"
                             + " as a question mark. Add a CHECK on that column to " + table.name());
         }
         if (generation == null && !stored.autoIncrement()) {
-            planDefault(column);
+            defaults.plan(column);
         }
         if (stored.extras().onUpdate() != null) {
             trigger.setOnUpdate(column, now(column));
@@ -148,7 +127,7 @@ final class TableRules {
                 && stored.type() == ColumnType.TIMESTAMP
                 && !stored.nullable()
                 && source.nullMeansNow()
-                && !hasNullForDefault(table.model(), stored.name())) {
+                && !DefaultRules.hasNullForDefault(table.model(), stored.name())) {
             trigger.replaceNull(column, now(column), false);
         }
     }
@@ -167,7 +146,7 @@ final class TableRules {
             plan.add(new HandoverPlan.Step(
                     HandoverPlan.Stage.LOGIC,
                     "counter",
-                    nameOf(column.source().name()),
+                    table.nameOf(column.source().name()),
                     LossKind.COUNTERS,
                     statements));
         }
@@ -198,110 +177,8 @@ final class TableRules {
         lose(
                 LossKind.GENERATED_COLUMNS,
                 name,
-                "The target would not compute " + nameOf(name) + " as " + expression + ". " + obstacle
+                "The target would not compute " + table.nameOf(name) + " as " + expression + ". " + obstacle
                         + ". Add a trigger to " + table.name() + " that sets the column");
-    }
-
-    private void planDefault(ColumnSpec column) throws SQLException {
-        Column stored = column.source();
-        DefaultValue value = stored.extras().defaultValue();
-        if (value == null) {
-            setDefault(column, implicitDefault(column));
-        } else if (value.kind() == DefaultValue.Kind.EXPRESSION) {
-            planDefaultExpression(column, value.text());
-        } else {
-            String literal = MappedTypes.constant(table.model(), stored, PostgresLayouts.defaultValue(stored, value));
-            boolean invalidDate = TableModel.DATES.contains(stored.type());
-            if (literal != null) {
-                setDefault(column, literal);
-            } else if (!hasNullForDefault(table.model(), stored.name())) {
-                loseDefault(
-                        column,
-                        value.text(),
-                        "PostgreSQL has no such value"
-                                + (invalidDate ? "; with onUnfitValue=adjust it becomes NULL" : ""));
-            } else if (existing.defaultOf(column.name()) == null) {
-                ExistingTable.Field field = fieldOf(column);
-                if (!(field == null ? column.nullable() : field.nullable())) {
-                    defaults.add("ALTER " + Quoting.name(column.name()) + " DROP NOT NULL");
-                }
-                plan.add(new HandoverPlan.Difference(
-                        "default",
-                        nameOf(stored.name()),
-                        "PostgreSQL has no zero date, so the column takes NULL, and that is its default"));
-            }
-        }
-    }
-
-    /** What a NOT NULL column without a default gets: an ENUM its first label, and others a zero outside strict mode. */
-    private @Nullable String implicitDefault(ColumnSpec column) {
-        Column stored = column.source();
-        if (stored.nullable()) {
-            return null;
-        } else if (stored.type() == ColumnType.ENUM) {
-            return column.oldRows() == null
-                    ? null
-                    : Quoting.plainLiteral(stored.members().get(0));
-        }
-        return source.strict() || "NULL".equals(column.oldRows()) ? null : column.oldRows();
-    }
-
-    private void planDefaultExpression(ColumnSpec column, String expression) throws SQLException {
-        try {
-            Translator.Translation translation = translator.inTrigger().value(expression, column);
-            if (translation.inputs().isEmpty()) {
-                setDefault(column, translation.sql().equals("NULL") ? null : translation.sql());
-            } else if (column.source().nullable()) {
-                loseDefault(
-                        column,
-                        expression,
-                        "It reads another column, and a trigger cannot tell NULL from a value that was left out");
-            } else {
-                trigger.replaceNull(column, translation.sql(), true);
-                plan.add(
-                        new HandoverPlan.Difference(
-                                "default",
-                                nameOf(column.source().name()),
-                                "It reads another column, so a trigger fills it in. An inserted NULL gets it too, where the source refuses that"));
-            }
-        } catch (UntranslatableException e) {
-            loseDefault(column, expression, untranslatable(e));
-        }
-    }
-
-    private void setDefault(ColumnSpec column, @Nullable String wanted) throws SQLException {
-        String present = existing.defaultOf(column.name());
-        String alter = "ALTER " + Quoting.name(column.name());
-        String constant = present == null ? null : constantOf(present);
-        if (present != null
-                && constant == null
-                && !CLOCK_OF_LAYOUT.matcher(present).matches()) {
-            return;
-        } else if (wanted == null) {
-            if (present != null) {
-                defaults.add(alter + " DROP DEFAULT");
-            }
-        } else if (present == null
-                || constant == null
-                || !(constant.equals(constantOf(wanted)) || proofs.areEqual(present, wanted, column.type()))) {
-            defaults.add(alter + " SET DEFAULT " + wanted);
-        }
-    }
-
-    private static @Nullable String constantOf(String sql) {
-        Matcher constant = CONSTANT.matcher(sql);
-        return constant.matches() ? Objects.requireNonNullElse(constant.group(1), constant.group(2)) : null;
-    }
-
-    private void loseDefault(ColumnSpec column, String shown, String obstacle) {
-        String name = column.source().name();
-        if (existing.defaultOf(column.name()) == null && !existing.fillsByTrigger(column.name())) {
-            lose(
-                    LossKind.DEFAULTS,
-                    name,
-                    "The target lacks the default " + shown + " of " + nameOf(name) + ". " + obstacle
-                            + ". Give the column a default in " + table.name());
-        }
     }
 
     private void planChecks() throws SQLException {
@@ -318,8 +195,9 @@ final class TableRules {
                 lose(
                         LossKind.CHECKS,
                         check.name(),
-                        "The target lacks the check " + nameOf(check.name()) + ", which is " + check.expression() + ". "
-                                + obstacle + ". Add a check named " + Quoting.name(name) + " to " + table.name());
+                        "The target lacks the check " + table.nameOf(check.name()) + ", which is " + check.expression()
+                                + ". " + obstacle + ". Add a check named " + Quoting.name(name) + " to "
+                                + table.name());
             }
         }
     }
@@ -334,7 +212,7 @@ final class TableRules {
             if (obstacle == null) {
                 alter(
                         "check",
-                        nameOf(check.name()),
+                        table.nameOf(check.name()),
                         LossKind.CHECKS,
                         List.of(addCheck(
                                 name, translator.check(check.expression()).sql())));
@@ -396,27 +274,23 @@ final class TableRules {
         ColumnExtras extras = stored.extras();
         String name = stored.name();
         if ((limitOf(column) != null || !stored.members().isEmpty()) && !existing.restricts(column.name())) {
-            lose(LossKind.CHECKS, name, "The target lacks the limits of the type of " + nameOf(name));
+            lose(LossKind.CHECKS, name, "The target lacks the limits of the type of " + table.nameOf(name));
         }
         if (isComputed(column)) {
             return;
         }
         boolean hasDefault = extras.defaultValue() != null || (stored.type() == ColumnType.ENUM && !stored.nullable());
         if (extras.generationSql() != null) {
-            lose(LossKind.GENERATED_COLUMNS, name, "The target does not compute " + nameOf(name));
+            lose(LossKind.GENERATED_COLUMNS, name, "The target does not compute " + table.nameOf(name));
         } else if (extras.onUpdate() != null || (hasDefault && existing.defaultOf(column.name()) == null)) {
-            lose(LossKind.DEFAULTS, name, "The target does not fill " + nameOf(name));
+            lose(LossKind.DEFAULTS, name, "The target does not fill " + table.nameOf(name));
         }
     }
 
     /** Whether the user has made the target compute the column. */
     private boolean isComputed(ColumnSpec column) {
-        ExistingTable.Field field = fieldOf(column);
+        ExistingTable.Field field = table.field(column.name());
         return (field != null && field.generated()) || existing.fillsByTrigger(column.name());
-    }
-
-    private ExistingTable.@Nullable Field fieldOf(ColumnSpec column) {
-        return table.existing() == null ? null : table.existing().column(column.name());
     }
 
     private static String addCheck(String name, String condition) {
@@ -435,15 +309,11 @@ final class TableRules {
         }
     }
 
-    private static String untranslatable(UntranslatableException fault) {
+    static String untranslatable(UntranslatableException fault) {
         return "There is no faithful translation of " + fault.getMessage();
     }
 
     private void lose(LossKind kind, String part, String reason) {
-        plan.lacks(table, new Loss(kind, nameOf(part), reason));
-    }
-
-    private String nameOf(String part) {
-        return table.id() + "." + part;
+        plan.lacks(table, new Loss(kind, table.nameOf(part), reason));
     }
 }

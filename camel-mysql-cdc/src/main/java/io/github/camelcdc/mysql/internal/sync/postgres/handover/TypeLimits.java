@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a MySQL type refuses and the PostgreSQL type that stands for it would take. */
+/** Writes the CHECK conditions that make a PostgreSQL column refuse the values that its MySQL type refuses. */
 final class TypeLimits {
     private static final Map<String, Integer> INTEGER_BYTES = Map.of("smallint", 2, "integer", 4, "bigint", 8);
 

@@ -61,7 +61,7 @@ record AddressConversion(Column source, boolean key) implements PostgresConversi
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return "0.0.0.0";
     }
 

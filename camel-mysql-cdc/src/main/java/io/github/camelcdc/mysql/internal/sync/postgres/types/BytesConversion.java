@@ -29,7 +29,7 @@ record BytesConversion() implements PostgresConversion {
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return "";
     }
 

@@ -62,7 +62,7 @@ record DateConversion(Column source, TypeName target, ZoneId zone) implements Po
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return "-infinity";
     }
 

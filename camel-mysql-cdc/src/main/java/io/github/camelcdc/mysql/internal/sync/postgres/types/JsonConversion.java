@@ -36,7 +36,7 @@ record JsonConversion(boolean binary) implements PostgresConversion {
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return "null";
     }
 

@@ -69,7 +69,7 @@ record NumberConversion(Column source, TypeName target, TypeCapacity.@Nullable R
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return 0;
     }
 

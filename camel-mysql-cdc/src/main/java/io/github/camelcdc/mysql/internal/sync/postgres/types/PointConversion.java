@@ -46,7 +46,7 @@ record PointConversion(int srid) implements PostgresConversion {
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return "(0,0)";
     }
 

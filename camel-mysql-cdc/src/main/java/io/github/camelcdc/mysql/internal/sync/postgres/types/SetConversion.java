@@ -31,7 +31,7 @@ record SetConversion(TypeName target) implements PostgresConversion {
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return "";
     }
 

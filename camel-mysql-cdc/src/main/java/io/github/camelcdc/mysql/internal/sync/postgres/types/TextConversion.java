@@ -55,7 +55,7 @@ record TextConversion(Column source, TypeName target) implements PostgresConvers
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return "";
     }
 

@@ -25,7 +25,7 @@ record TimeConversion(TypeName target) implements PostgresConversion {
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return Duration.ZERO;
     }
 

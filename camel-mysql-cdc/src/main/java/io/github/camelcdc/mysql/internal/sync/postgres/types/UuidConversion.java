@@ -60,7 +60,7 @@ record UuidConversion(Column source, boolean key) implements PostgresConversion 
     }
 
     @Override
-    public Object standIn() {
+    public Object placeholder() {
         return new byte[BYTES];
     }
 
