@@ -50,6 +50,13 @@ final class ExchangedServers {
         setTarget(source, back);
     }
 
+    /** A copy of the options in which the source is the target. */
+    static MySqlCdcConfiguration toSource(SourceSettings source, MySqlCdcConfiguration options) {
+        MySqlCdcConfiguration back = options.copy();
+        setTarget(source, back);
+        return back;
+    }
+
     private static void setSource(TargetSettings target, MySqlCdcConfiguration back) {
         String url = Objects.requireNonNullElse(target.url(), "");
         Matcher address = ONE_SERVER.matcher(url);

@@ -4,7 +4,9 @@ import io.github.camelcdc.mysql.internal.monitoring.Monitoring;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
@@ -40,10 +42,34 @@ public final class MySqlCdcComponent extends DefaultComponent {
         return configured(UriOptions.withoutSecrets(uri), name, configuration, parameters);
     }
 
-    /** A copy of the base options, overridden by those in an endpoint's URI. */
-    MySqlCdcConfiguration withUriOptions(MySqlCdcEndpoint endpoint, MySqlCdcConfiguration base) throws Exception {
-        return configured(endpoint.getEndpointUri(), endpoint.getName(), base, endpoint.uriOptions())
-                .getConfiguration();
+    /** The endpoint of the consumer with this name, whether or not its route has ever started. */
+    Optional<MySqlCdcEndpoint> consumedEndpoint(String name) {
+        return Stream.concat(
+                        Stream.ofNullable(consumer(name)).map(MySqlCdcConsumer::getEndpoint),
+                        getCamelContext().getEndpoints().stream())
+                .filter(MySqlCdcEndpoint.class::isInstance)
+                .map(MySqlCdcEndpoint.class::cast)
+                .filter(other -> other.getName().equals(name)
+                        && other.getComponent().equals(this)
+                        && !other.hasAction()
+                        && Settings.isSet(other.getConfiguration().getTables()))
+                .findFirst();
+    }
+
+    /**
+     * The options of the consumer with this name, or else the component's, overridden by those in a producer's URI.
+     *
+     * @param asking the producer's endpoint; null for JMX
+     */
+    MySqlCdcConfiguration optionsOf(String name, @Nullable MySqlCdcEndpoint asking) throws Exception {
+        Optional<MySqlCdcConfiguration> consumed = consumedEndpoint(name).map(MySqlCdcEndpoint::getConfiguration);
+        if (asking == null) {
+            return consumed.orElse(configuration);
+        }
+        return consumed.isEmpty()
+                ? asking.getConfiguration()
+                : configured(asking.getEndpointUri(), name, consumed.get(), asking.uriOptions())
+                        .getConfiguration();
     }
 
     private MySqlCdcEndpoint configured(

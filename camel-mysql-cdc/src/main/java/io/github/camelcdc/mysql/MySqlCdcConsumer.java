@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.capture.StatusReport;
 import io.github.camelcdc.mysql.internal.capture.Threads;
 import io.github.camelcdc.mysql.internal.event.TextFormat;
 import io.github.camelcdc.mysql.internal.monitoring.CaptureHealthCheck;
+import io.github.camelcdc.mysql.internal.sync.RequestServer;
 import io.github.camelcdc.mysql.internal.sync.Target;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.model.CaptureStatus;
@@ -42,6 +43,7 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
     private final CaptureHealthCheck health;
     private final List<ExecutorService> pools = new ArrayList<>();
     private volatile @Nullable Capture capture;
+    private volatile @Nullable RequestServer requestServer;
 
     MySqlCdcConsumer(
             MySqlCdcEndpoint endpoint, Processor processor, MySqlCdcComponent component, CaptureSettings settings) {
@@ -91,16 +93,18 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
                 pooled(manager.newCachedThreadPool(this, prefix + "stream")));
         capture = null;
         try {
+            Destination destination = destination(inEffect);
             Capture starting = new Capture(
-                    running,
-                    new RouteSink(this, messages, settings.name()),
-                    destination(inEffect),
-                    threads,
-                    pausePoints());
+                    running, new RouteSink(this, messages, settings.name()), destination, threads, pausePoints());
             if (stopped != null) {
                 starting.takeOverSkips(stopped);
             }
             capture = starting;
+            if (destination instanceof Target target) {
+                RequestServer server = new RequestServer(starting, target, running.waitForSource(), pausePoints());
+                requestServer = server;
+                threads.service().execute(server);
+            }
             starting.start(new EndListener());
         } catch (RuntimeException e) {
             capture = null;
@@ -152,6 +156,8 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
     }
 
     private void shutDownPools() {
+        Optional.ofNullable(requestServer).ifPresent(RequestServer::stop);
+        requestServer = null;
         pools.forEach(getEndpoint().getCamelContext().getExecutorServiceManager()::shutdown);
         pools.clear();
     }

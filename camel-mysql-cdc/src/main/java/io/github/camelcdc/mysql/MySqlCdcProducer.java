@@ -9,15 +9,17 @@ import org.apache.camel.Message;
 import org.apache.camel.support.DefaultProducer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the endpoint's {@code action} on the capture of the same name in this Camel context, or on its target. */
+/** Runs the endpoint's {@code action} on the capture of the same name wherever it runs, or on its target. */
 final class MySqlCdcProducer extends DefaultProducer {
-    private final Actions actions;
+    private final String name;
+    private final Steering actions;
     private final Action action;
     private final Verifying verifying;
 
     MySqlCdcProducer(MySqlCdcEndpoint endpoint, MySqlCdcComponent component) {
         super(endpoint);
-        this.actions = component.actions(endpoint.getName());
+        this.name = endpoint.getName();
+        this.actions = new Steering(component, endpoint);
         this.action = endpoint.getConfiguration().getAction();
         this.verifying = new Verifying(component, endpoint.getName(), endpoint);
     }
@@ -26,7 +28,7 @@ final class MySqlCdcProducer extends DefaultProducer {
     public void process(Exchange exchange) throws Exception {
         Message message = exchange.getMessage();
         switch (action) {
-            case APPLY -> Applying.apply(actions.name(), exchange);
+            case APPLY -> Applying.apply(name, exchange);
             case STATUS -> message.setBody(actions.status());
             case SNAPSHOT -> message.setBody(actions.snapshot(textOf(message, ",")));
             case REFRESH -> message.setBody(actions.refresh(textOf(message, ";")));

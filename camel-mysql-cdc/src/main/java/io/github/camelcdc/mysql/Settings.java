@@ -136,7 +136,7 @@ final class Settings {
         return new FileStore(Path.of(directory == null || directory.isBlank() ? DEFAULT_DIRECTORY : directory), name);
     }
 
-    private static SourceSettings source(MySqlCdcConfiguration options, CamelContext context)
+    static SourceSettings source(MySqlCdcConfiguration options, CamelContext context)
             throws GeneralSecurityException, IOException {
         String password = Objects.requireNonNullElse(options.getPassword(), "");
         SSLContextParameters tls = options.getSslContextParameters();

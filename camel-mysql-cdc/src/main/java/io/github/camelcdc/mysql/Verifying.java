@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.capture.Capture;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.cutover.CutoverRun;
 import io.github.camelcdc.mysql.internal.monitoring.TargetActions;
+import io.github.camelcdc.mysql.internal.sync.RemoteCapture;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
@@ -16,16 +17,15 @@ import io.github.camelcdc.mysql.model.Action;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.CutoverMilestone;
 import io.github.camelcdc.mysql.model.Verification;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
@@ -69,26 +69,40 @@ final class Verifying implements TargetActions {
     Verification compare(Action action, @Nullable String tables, Consumer<Verification.Progress> listener)
             throws Exception {
         TableFilter wanted = tables == null || tables.isBlank() ? null : TableFilter.parse(tables, null);
-        MySqlCdcConfiguration options = options();
+        MySqlCdcConfiguration options = component.optionsOf(name, asking);
+        BiFunction<Verifier, TargetSettings, Verification> request =
+                (verifier, target) -> verifier.verify(wanted, action == Action.REPAIR, listener);
         Capture capture = captureWithRowsOf(options);
-        Consumer<TableId> foundEqual = capture == null ? table -> {} : capture.beginComparison();
-        Verification result =
-                run(action, options, verifier -> verifier.verify(wanted, action == Action.REPAIR, listener));
-        result.tables().stream()
+        Consumer<TableId> here = capture == null ? table -> {} : capture.beginComparison();
+        Consumer<List<TableId>> foundEqual = equal -> equal.forEach(here);
+        if (capture != null && !capture.hasEnded()) {
+            return tell(run(action, options, request), foundEqual);
+        }
+        return run(action, options, (verifier, target) -> {
+            try (RemoteCapture remote = new RemoteCapture(name, target)) {
+                Consumer<List<TableId>> elsewhere = remote.beginComparison();
+                return tell(request.apply(verifier, target), foundEqual.andThen(elsewhere));
+            }
+        });
+    }
+
+    private static Verification tell(Verification result, Consumer<List<TableId>> foundEqual) {
+        foundEqual.accept(result.tables().stream()
                 .filter(Verification.Table::equal)
-                .forEach(table -> foundEqual.accept(new TableId(table.database(), table.table())));
+                .map(table -> new TableId(table.database(), table.table()))
+                .toList());
         return result;
     }
 
     Cutover cutOver(Consumer<Verification.Progress> listener, Consumer<CutoverMilestone> milestones) throws Exception {
-        MySqlCdcConfiguration options = options();
+        MySqlCdcConfiguration options = component.optionsOf(name, asking);
         CutoverRun.Request request = new CutoverRun.Request(
                 LossKind.parse(options.getAcceptLosses()), options.isWaitForReadOnly(), listener, milestones, () -> {
                     if (options.isReverse()) {
                         new Reversal(name, options, component.getCamelContext()).requireNoStrayWrite();
                     }
                 });
-        return run(Action.CUTOVER, options, verifier -> CutoverRun.cutOver(verifier, request));
+        return run(Action.CUTOVER, options, (verifier, target) -> CutoverRun.cutOver(verifier, request));
     }
 
     /** Ends the requests that are under way. */
@@ -110,14 +124,15 @@ final class Verifying implements TargetActions {
         return same ? consumer.capture() : null;
     }
 
-    private <T> T run(Action action, MySqlCdcConfiguration given, Function<Verifier, T> request) throws Exception {
+    private <T> T run(Action action, MySqlCdcConfiguration given, BiFunction<Verifier, TargetSettings, T> request)
+            throws Exception {
         return given.isReverse()
                 ? new Reversal(name, given, component.getCamelContext())
                         .run(action, exchanged -> runWith(action, exchanged, request))
                 : runWith(action, given, request);
     }
 
-    private <T> T runWith(Action action, MySqlCdcConfiguration options, Function<Verifier, T> request)
+    private <T> T runWith(Action action, MySqlCdcConfiguration options, BiFunction<Verifier, TargetSettings, T> request)
             throws Exception {
         CamelContext context = component.getCamelContext();
         TargetSettings target = TargetOptions.settings(options);
@@ -137,35 +152,11 @@ final class Verifying implements TargetActions {
                 new Verifier(settings.reading(), requireNonNull(TargetOptions.settings(applied)), threads, pausePoints);
         running.add(verifier);
         try {
-            return request.apply(verifier);
+            return request.apply(verifier, target);
         } finally {
             running.remove(verifier);
             context.getExecutorServiceManager().shutdown(threads);
         }
-    }
-
-    /**
-     * The options of the consumer with this name, whether or not its route has ever started, overridden by those in the
-     * producer's URI.
-     */
-    private MySqlCdcConfiguration options() throws Exception {
-        MySqlCdcConsumer started = component.consumer(name);
-        Optional<MySqlCdcEndpoint> consumed = Stream.concat(
-                        Stream.ofNullable(started).map(MySqlCdcConsumer::getEndpoint),
-                        component.getCamelContext().getEndpoints().stream())
-                .filter(MySqlCdcEndpoint.class::isInstance)
-                .map(MySqlCdcEndpoint.class::cast)
-                .filter(other -> other.getName().equals(name)
-                        && other.getComponent().equals(component)
-                        && !other.hasAction()
-                        && Settings.isSet(other.getConfiguration().getTables()))
-                .findFirst();
-        if (asking == null) {
-            return consumed.map(MySqlCdcEndpoint::getConfiguration).orElseGet(component::getConfiguration);
-        }
-        return consumed.isEmpty()
-                ? asking.getConfiguration()
-                : component.withUriOptions(asking, consumed.get().getConfiguration());
     }
 
     static Consumer<Verification.Progress> listenerOf(Message request) {

@@ -27,6 +27,8 @@ public interface PausePoints {
         DRAINING,
         /** A stop or a suspension has been signalled to the session. */
         STOP_REQUESTED,
+        /** A capture has read another process's request, and has not taken it. */
+        REQUEST_READ,
         /** A build has found which indexes a target's table lacks, and has not begun any. */
         INDEXES_MISSING,
         /** A target's table has its indexes and statistics, and its record does not say so yet. */

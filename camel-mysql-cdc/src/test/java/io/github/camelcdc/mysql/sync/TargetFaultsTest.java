@@ -32,6 +32,8 @@ class TargetFaultsTest extends TargetTestBase {
         capture.with(
                 "targetUrl", "RAW(" + target.url(proxy.port()) + (target.isPostgres() ? "?prepareThreshold=0)" : ")"));
         capture.with("checkpointInterval=1h").start().catchUp();
+        String heartbeat = "SELECT content FROM cdc_" + database + ".progress_tables WHERE id = 'heartbeat'";
+        TestCapture.await(() -> target.values(heartbeat).toString().contains("STREAMING"));
         proxy.loseReplyTo("COMMIT");
         sql("INSERT INTO log VALUES (1)");
         capture.awaitStatus(status -> status.reconnects() == 1 && status.caughtUp());

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -136,7 +137,20 @@ public final class Capture {
     /** The capture's status. This queries the source for the end of its binlog, which may take a moment. */
     public CaptureStatus status() {
         SessionProbe session = supervisor.probe();
-        Offset end = session != null && supervisor.phaseBetweenSessions() == null ? session.binlogEnd() : null;
+        return status(
+                session, session != null && supervisor.phaseBetweenSessions() == null ? session.binlogEnd() : null);
+    }
+
+    /** The status without a query of the source, so it is never {@code caughtUp}. */
+    public CaptureStatus lastKnownStatus() {
+        return status(supervisor.probe(), null);
+    }
+
+    public boolean hasEnded() {
+        return supervisor.hasEnded();
+    }
+
+    private CaptureStatus status(@Nullable SessionProbe session, @Nullable Offset end) {
         // Check the requests last: a skip requests its table's rebuild while the route is still busy.
         boolean atEnd = session != null && end != null && session.reaches(end) && requests.isEmpty();
         boolean settled = session != null && atEnd && !session.hasRowsToRead() && session.areDefinitionsSettled();
@@ -164,16 +178,16 @@ public final class Capture {
         return copying ? Phase.SNAPSHOT : Phase.STREAMING;
     }
 
-    /** Requests a new copy of the captured tables that match the list, and returns those tables. */
-    public List<TableId> recopy(TableFilter wanted) {
-        return request(runningSession().capturedAmong(wanted, name).stream()
+    /** Checks a list of tables, and returns the actions for a new copy of the captured ones that match it. */
+    public List<TableAction> planRecopy(String tables) {
+        return runningSession().capturedAmong(TableFilter.parse(tables, null), name).stream()
                 .<TableAction>map(TableAction.Recopy::new)
-                .toList());
+                .toList();
     }
 
-    /** Requests that the selected rows be delivered again, with no TRUNCATE, and returns their tables. */
-    public List<TableId> refresh(List<RowSelection> wanted) {
-        return request(runningSession().refreshesOf(wanted, name));
+    /** Checks a list of tables with conditions, and returns the actions that deliver those rows again, with no TRUNCATE. */
+    public List<TableAction> planRefresh(String rows) {
+        return runningSession().refreshesOf(RowSelection.parse(rows, "the body of action=refresh"), name);
     }
 
     /**
@@ -181,6 +195,12 @@ public final class Capture {
      * failing.
      */
     public CaptureStatus.FailingEvent skip(String eventId) {
+        return skip(eventId, (event, save) -> save.run());
+    }
+
+    /** @param transaction runs the save that it is given. No other save stores the skip before it */
+    public CaptureStatus.FailingEvent skip(
+            String eventId, BiConsumer<CaptureStatus.FailingEvent, Runnable> transaction) {
         if (phase() == Phase.SUSPENDED || phase() == Phase.STANDBY) {
             throw new CaptureException(
                     "Capture " + name + " is " + phase() + ", so no event is failing. Run its route, and ask again");
@@ -188,9 +208,9 @@ public final class Capture {
         // A caller that got the id from the route may ask before the exchange has failed, or before the failing event
         // has been found in its batch.
         lifecycle.await(isOwnThread() ? 0 : FAILURE_PATIENCE_MILLIS, () -> sink.isFailing(eventId));
-        return sink.skip(eventId, () -> {
+        return checkpointer.betweenSaves(() -> sink.skip(eventId, event -> {
             try {
-                checkpointer.saveSkips();
+                transaction.accept(event, checkpointer::saveSkips);
             } catch (UnavailableException | StopSignal.Stopped e) {
                 LOG.warn(
                         "Capture {}: the skip of {} is stored {}, and forgotten if this process ends before then",
@@ -198,7 +218,7 @@ public final class Capture {
                         eventId,
                         e instanceof StopSignal.Stopped ? "when the route is started" : "with the next checkpoint");
             }
-        });
+        }));
     }
 
     /**
@@ -226,7 +246,8 @@ public final class Capture {
         return session;
     }
 
-    private List<TableId> request(List<TableAction> actions) {
+    /** Requests planned actions, and returns their tables. */
+    public List<TableId> request(List<TableAction> actions) {
         List<TableId> tables =
                 actions.stream().map(TableAction::table).distinct().toList();
         tables.forEach(skips::forgetReads);

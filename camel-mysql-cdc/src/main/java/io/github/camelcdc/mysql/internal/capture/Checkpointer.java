@@ -127,6 +127,13 @@ public final class Checkpointer implements AutoCloseable {
         }
     }
 
+    /** Runs a step while no checkpoint is being taken or stored, other than by the step itself. */
+    public <T> T betweenSaves(Supplier<T> step) {
+        synchronized (saving) {
+            return step.get();
+        }
+    }
+
     /** The table that holds the checkpoint, or null if the store is not a table. */
     @Nullable
     TableId table() {

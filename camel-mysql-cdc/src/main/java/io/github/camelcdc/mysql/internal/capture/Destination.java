@@ -10,6 +10,7 @@ import io.github.camelcdc.mysql.internal.capture.delivery.Delivery;
 import io.github.camelcdc.mysql.internal.capture.delivery.Skips;
 import io.github.camelcdc.mysql.internal.capture.ledger.CommitSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
+import io.github.camelcdc.mysql.internal.capture.stream.SnapshotRequests;
 import io.github.camelcdc.mysql.internal.capture.stream.StreamControl;
 import io.github.camelcdc.mysql.internal.capture.stream.TableUpkeep;
 import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
@@ -32,6 +33,7 @@ public interface Destination {
             Wakeup pageChanges,
             Delivery.Signals signals,
             Skips skips,
+            SnapshotRequests requests,
             CaptureCounters counters) {}
 
     /**

@@ -71,6 +71,7 @@ final class SessionAssembly {
                         pageChanges,
                         signals,
                         shared.skips(),
+                        shared.requests(),
                         shared.counters()));
         this.delivery = new Delivery(
                 settings.delivery(), shared.sink(), commits, ledger.commitSide(), signals, shared.pausePoints());

@@ -4,12 +4,12 @@ import io.github.camelcdc.mysql.internal.capture.Destination;
 import io.github.camelcdc.mysql.internal.capture.delivery.BatchLimit;
 import io.github.camelcdc.mysql.internal.capture.delivery.Commits;
 import io.github.camelcdc.mysql.internal.capture.stream.TableUpkeep;
-import io.github.camelcdc.mysql.internal.checkpoint.CheckpointStore;
 import io.github.camelcdc.mysql.internal.read.SourceTables;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
+import io.github.camelcdc.mysql.internal.sync.records.Mailbox;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.records.TargetStore;
 import io.github.camelcdc.mysql.internal.sync.tables.TargetCheck;
@@ -19,6 +19,7 @@ import io.github.camelcdc.mysql.internal.sync.write.Rebuilds;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,9 @@ public final class Target implements Destination {
     /** Null until the first session, since only the open store knows where the capture's records are. */
     private volatile @Nullable TargetSchema schema;
 
+    /** The latest session's; null before the first. */
+    private volatile @Nullable AcceptedCopies accepted;
+
     /**
      * It does not connect yet.
      *
@@ -49,7 +53,7 @@ public final class Target implements Destination {
     }
 
     @Override
-    public CheckpointStore store() {
+    public TargetStore store() {
         return store;
     }
 
@@ -66,8 +70,11 @@ public final class Target implements Destination {
     @Override
     public Commits commits(Progress session) {
         Rebuilds rebuilds = new Rebuilds(session.ledger(), session.ledger()::rebuildAgain, database.dialect());
+        AcceptedCopies copies = new AcceptedCopies(new Mailbox(progress), session);
+        Optional.ofNullable(accepted).ifPresent(AcceptedCopies::supersede);
+        accepted = copies;
         return new TargetCommits(
-                purpose -> begin(purpose, rebuilds),
+                purpose -> begin(purpose, rebuilds, copies),
                 new OversizedBatches(batchLimit, database::dialect),
                 session,
                 writer -> new RebuildPasses(rebuilds, database, this::schema, session, writer));
@@ -75,7 +82,12 @@ public final class Target implements Destination {
 
     @Override
     public TableUpkeep openTables(Tables session) {
-        return TargetTableUpkeep.open(schema(), session);
+        TableUpkeep upkeep = TargetTableUpkeep.open(schema(), session);
+        // Queue them before the session runs, so that it never counts as caught up without them.
+        try (TargetConnection connection = database.connect()) {
+            queueCopies(connection, new Mailbox(progress).read(connection).copies());
+        }
+        return upkeep;
     }
 
     @Override
@@ -89,6 +101,19 @@ public final class Target implements Destination {
         return known == null ? List.of() : known.tablesAwaitingRebuild();
     }
 
+    TargetDatabase database() {
+        return database;
+    }
+
+    ProgressTable progress() {
+        return progress;
+    }
+
+    /** As {@link AcceptedCopies#queue}, for the latest session. */
+    void queueCopies(TargetConnection connection, List<String> ids) {
+        Optional.ofNullable(accepted).ifPresent(copies -> copies.queue(connection, ids));
+    }
+
     private synchronized TargetSchema schema() {
         TargetSchema known = schema;
         if (known == null) {
@@ -98,7 +123,7 @@ public final class Target implements Destination {
         return known;
     }
 
-    private TargetTransaction begin(TargetTransaction.Purpose purpose, Rebuilds rebuilds) {
+    private TargetTransaction begin(TargetTransaction.Purpose purpose, Rebuilds rebuilds, AcceptedCopies copies) {
         TargetConnection connection = database.connect();
         try {
             if (purpose == TargetTransaction.Purpose.CHANGES || purpose == TargetTransaction.Purpose.DIFFERENCES) {
@@ -109,6 +134,7 @@ public final class Target implements Destination {
                     purpose,
                     schema(),
                     store,
+                    copies,
                     new CaptureNotes(progress.capture(), progress.location()),
                     new RebuildWriter(
                             connection, database, schema(), rebuilds, purpose != TargetTransaction.Purpose.DIFFERENCES),

@@ -36,6 +36,7 @@ final class TargetTransaction implements AutoCloseable {
     private final TargetConnection connection;
     private final TargetSchema schema;
     private final TargetStore store;
+    private final AcceptedCopies accepted;
     private final CaptureNotes notes;
     private final RebuildWriter rows;
     private final Purpose purpose;
@@ -53,6 +54,7 @@ final class TargetTransaction implements AutoCloseable {
             Purpose purpose,
             TargetSchema schema,
             TargetStore store,
+            AcceptedCopies accepted,
             CaptureNotes notes,
             RebuildWriter rows,
             AtomicBoolean routeHasSteps) {
@@ -60,6 +62,7 @@ final class TargetTransaction implements AutoCloseable {
         this.purpose = purpose;
         this.schema = schema;
         this.store = store;
+        this.accepted = accepted;
         this.notes = notes;
         this.rows = rows;
         this.routeHasSteps = routeHasSteps;
@@ -108,6 +111,7 @@ final class TargetTransaction implements AutoCloseable {
             notes.noteChangingStep(connection);
         }
         adjustedTotals = notes.addAdjusted(connection, rows.adjustedValues());
+        accepted.deleteStored(connection);
         store.join(connection, save);
     }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,13 +73,13 @@ public final class RetryingSink {
      *     skip is stored
      * @throws CaptureException if no failing exchange has an event with this id
      */
-    public FailingEvent skip(String id, Runnable store) {
+    public FailingEvent skip(String id, Consumer<FailingEvent> store) {
         for (FailingExchange exchange : counters.failing()) {
             Event event = exchange.find(id);
             if (event != null) {
-                LOG.warn("Capture {}: {} is skipped, as action=skip asks", name, describe(event));
+                LOG.warn("Capture {}: {} is skipped on request", name, describe(event));
                 skips.skip(event);
-                store.run();
+                store.accept(FailingExchange.show(event));
                 exchange.skip(event);
                 return FailingExchange.show(event);
             }

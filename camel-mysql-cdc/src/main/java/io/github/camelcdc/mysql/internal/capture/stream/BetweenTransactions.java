@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.capture.copy.CopyCoordinator;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /**
  * The stream's work between two transactions: users' requests, the starts and ends of copies, and the results of
@@ -68,10 +69,12 @@ public final class BetweenTransactions {
         return ledger.snapshotOpen() || unknownTables.isBusy() || audit.isBusy();
     }
 
-    private void serve(List<TableAction> requested) {
-        actions.runBetweenTransactions(requested.stream()
-                .filter(action -> ledger.definitions().of(action.table()) != null)
-                .toList());
+    private void serve(List<TableAction> requested, Executor ledgerChange) {
+        actions.runBetweenTransactions(
+                requested.stream()
+                        .filter(action -> ledger.definitions().of(action.table()) != null)
+                        .toList(),
+                ledgerChange);
         copies.startAndAnnounce(unknownTables.isBusy());
         // Store the request here: starting a copy stores a checkpoint, but a refresh that is queued behind another copy
         // has not started.

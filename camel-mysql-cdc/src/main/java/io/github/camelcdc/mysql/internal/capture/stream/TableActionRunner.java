@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,10 +43,14 @@ public final class TableActionRunner {
     }
 
     void runInTransaction(List<TableAction> decided, Position transactionEnd) {
+        run(decided, transactionEnd, Runnable::run);
+    }
+
+    private void run(List<TableAction> decided, Position transactionEnd, Executor ledgerChange) {
         List<TableAction> actions = upkeep.adapt(decided);
         prepare(actions);
         noteLostDefinitions(actions, ledger.definitions());
-        ledger.apply(actions, transactionEnd);
+        ledgerChange.execute(() -> ledger.apply(actions, transactionEnd));
     }
 
     void noteLostDefinitions(List<TableAction> actions, Definitions before) {
@@ -55,7 +60,12 @@ public final class TableActionRunner {
     }
 
     void runBetweenTransactions(List<TableAction> actions) {
-        control.withPagesHeld(() -> runInTransaction(actions, ledger.position()));
+        runBetweenTransactions(actions, Runnable::run);
+    }
+
+    /** @param ledgerChange runs the one step that changes the ledger, on this thread */
+    void runBetweenTransactions(List<TableAction> actions, Executor ledgerChange) {
+        control.withPagesHeld(() -> run(actions, ledger.position(), ledgerChange));
     }
 
     /**

@@ -81,6 +81,13 @@ public final class TargetDatabase implements AutoCloseable {
         this.settings = settings;
     }
 
+    /** Another pool for the same target, with an owner of its own. Ending or closing the sessions of one leaves the other's alone. */
+    public TargetDatabase sibling() {
+        TargetDatabase sibling = new TargetDatabase(settings, products);
+        sibling.dialect = dialect;
+        return sibling;
+    }
+
     public TargetSettings settings() {
         return settings;
     }

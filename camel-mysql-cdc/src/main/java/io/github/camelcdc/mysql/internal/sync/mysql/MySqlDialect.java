@@ -73,6 +73,11 @@ public final class MySqlDialect extends TargetDialect {
     }
 
     @Override
+    public String epochMillisOf(String timestamp) {
+        return "ROUND(UNIX_TIMESTAMP(" + timestamp + ") * 1000)";
+    }
+
+    @Override
     public String overwriteRecordClause() {
         return " ON DUPLICATE KEY UPDATE target_table = VALUES(target_table), content = VALUES(content)";
     }

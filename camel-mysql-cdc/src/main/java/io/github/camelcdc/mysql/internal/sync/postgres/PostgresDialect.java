@@ -66,6 +66,11 @@ public final class PostgresDialect extends TargetDialect {
     }
 
     @Override
+    public String epochMillisOf(String timestamp) {
+        return "ROUND(EXTRACT(EPOCH FROM " + timestamp + ") * 1000)";
+    }
+
+    @Override
     public String overwriteRecordClause() {
         return " ON CONFLICT (capture, id) DO UPDATE SET target_table = EXCLUDED.target_table, content = EXCLUDED.content";
     }

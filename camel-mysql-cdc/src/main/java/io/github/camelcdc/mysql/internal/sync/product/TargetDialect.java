@@ -39,6 +39,9 @@ public abstract class TargetDialect {
     /** What follows the name in the CREATE TABLE of a checkpoint table. */
     public abstract String checkpointColumns();
 
+    /** The SQL for a timestamp as milliseconds since the epoch. */
+    public abstract String epochMillisOf(String timestamp);
+
     /** The end of an INSERT into the records table that overwrites the rows with the same keys. */
     public abstract String overwriteRecordClause();
 

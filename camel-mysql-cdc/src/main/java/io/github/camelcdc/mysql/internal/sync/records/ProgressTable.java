@@ -78,7 +78,10 @@ public final class ProgressTable {
     }
 
     public boolean exists(TargetConnection connection) {
-        TableId table = locate(connection);
+        return exists(connection, locate(connection));
+    }
+
+    static boolean exists(TargetConnection connection, TableId table) {
         return !connection
                 .list(
                         "look for " + table,
@@ -104,6 +107,22 @@ public final class ProgressTable {
                 "lock the position in ",
                 connection,
                 (rows, jdbc) -> Optional.ofNullable(rows.lock(jdbc, rows.keyOfPart(LOCKED_ROW))));
+    }
+
+    public boolean isOwner(TargetConnection connection) {
+        return root(connection)
+                .filter(root -> root.owner().equals(database.owner()))
+                .isPresent();
+    }
+
+    /** When the checkpoint was last stored, in epoch milliseconds by the target's clock; 0 if it never was. */
+    public long savedAt(TargetConnection connection) {
+        TableId table = locate(connection);
+        SqlBuilder query = SqlBuilder.of(
+                "SELECT MAX(" + connection.dialect().epochMillisOf("saved_at") + ") FROM "
+                        + connection.dialect().quote(table) + " WHERE capture = ?",
+                capture);
+        return connection.list("read " + table, query, row -> row.getLong(1)).get(0);
     }
 
     /** Throws unless this instance owns the checkpoint. */

@@ -33,6 +33,15 @@ public final class RecordsFinder {
                 .toList();
     }
 
+    /** The names of the captures that have a checkpoint in a table. */
+    public static List<String> captures(TargetConnection connection, TableId checkpointTable) {
+        return connection.list(
+                "read " + checkpointTable,
+                SqlBuilder.of("SELECT capture FROM " + connection.dialect().quote(checkpointTable)
+                        + " WHERE capture NOT LIKE '%.part.%' ORDER BY capture"),
+                row -> row.getString(1));
+    }
+
     private static List<TableId> names(TargetConnection connection, SqlBuilder query) {
         return connection.list(
                 "look for other captures' records", query, row -> new TableId(row.getString(1), row.getString(2)));

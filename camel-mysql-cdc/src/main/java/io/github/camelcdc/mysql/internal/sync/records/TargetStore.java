@@ -26,7 +26,7 @@ public final class TargetStore implements CheckpointStore {
     private final ProgressTable table;
     private final TargetDatabase database;
     private @Nullable TargetConnection joined;
-    private boolean claimed;
+    private volatile boolean claimed;
     private long revision;
     /** The parts that may hold a text. */
     private Set<Integer> filledParts = new HashSet<>();
@@ -34,6 +34,11 @@ public final class TargetStore implements CheckpointStore {
     public TargetStore(ProgressTable table, TargetDatabase database) {
         this.table = table;
         this.database = database;
+    }
+
+    /** Whether this instance has taken the checkpoint over. Any thread may ask. */
+    public boolean isClaimed() {
+        return claimed;
     }
 
     /** Runs a save inside a connection's open transaction, and commits that transaction. */
