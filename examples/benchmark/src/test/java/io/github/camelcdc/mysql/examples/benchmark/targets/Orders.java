@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -94,8 +95,8 @@ record Orders(MySqlServer source, String database, int rows) {
                 .load(Stream.concat(Stream.of("CREATE TABLE orders LIKE " + table()), inserts));
     }
 
-    /** The table gets its name last, so that one whose loading was interrupted is not taken for whole. */
-    private Orders load(Stream<String> statements) throws SQLException {
+    /** The tables get their names last, so that a database whose loading was interrupted is not taken for whole. */
+    Orders load(Stream<String> statements) throws SQLException {
         if (source.values("SELECT 1 FROM information_schema.tables WHERE table_schema = '" + database + "'")
                 .isEmpty()) {
             System.err.println("Loading " + database);
@@ -111,10 +112,14 @@ record Orders(MySqlServer source, String database, int rows) {
                                     // This writes the loaded pages out now, rather than during the first runs.
                                     "FLUSH TABLES orders FOR EXPORT",
                                     "UNLOCK TABLES",
-                                    "CREATE DATABASE IF NOT EXISTS " + database,
-                                    "RENAME TABLE orders TO " + table()))
+                                    "CREATE DATABASE IF NOT EXISTS " + database))
                     .flatMap(part -> part)
                     .toArray(String[]::new));
+            source.execute(
+                    "SET sql_log_bin = 0",
+                    source.values("SHOW TABLES FROM loading").stream()
+                            .map(table -> "loading." + table + " TO " + database + '.' + table)
+                            .collect(Collectors.joining(", ", "RENAME TABLE ", "")));
         }
         return this;
     }
