@@ -10,8 +10,10 @@ import java.util.List;
  *
  * @param pause when ready, for how long writes are expected to stop; after the hand-over, for how long they have
  * @param notes what prolongs the expected pause, and what to do about it
+ * @param sourceReadOnly whether the application has stopped writing already, so that the cut-over goes on by itself
  */
-public record CutoverMilestone(Stage stage, Duration pause, List<String> notes) implements Serializable {
+public record CutoverMilestone(Stage stage, Duration pause, List<String> notes, boolean sourceReadOnly)
+        implements Serializable {
     /** How far the cut-over has got. */
     public enum Stage {
         /**

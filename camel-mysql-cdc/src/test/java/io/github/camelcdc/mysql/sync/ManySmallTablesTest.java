@@ -45,22 +45,28 @@ class ManySmallTablesTest extends TargetTestBase {
         long restart = toSource.roundTrips() + toTarget.roundTrips() - stopped;
         long started = toTarget.roundTrips();
         each(10, i -> "ALTER TABLE t" + i + " ADD extra INT");
-        capture.catchUp();
+        awaitColumns("extra", 10);
         long ddl = (toTarget.roundTrips() - started) / 10;
 
+        long altered = toSource.roundTrips() + toTarget.roundTrips();
+        each(10, i -> "CREATE TABLE later" + i + " (id INT PRIMARY KEY, later VARCHAR(20))");
+        awaitColumns("later", 10);
+        long creation = (toSource.roundTrips() + toTarget.roundTrips() - altered) / 10;
         LoggerFactory.getLogger(getClass())
                 .warn(
-                        "Round trips into {}: copy {} to the source and {} to the target, restart {}, ALTER {}",
+                        "Round trips into {}: copy {} to the source and {} to the target, restart {}, ALTER {}, CREATE {}",
                         kind,
                         copySource,
                         copyTarget,
                         restart,
-                        ddl);
+                        ddl,
+                        creation);
         // On a busy machine the groups are smaller, and the status is asked for more often.
         assertThat(copySource).isLessThan(500 + TABLES / 2);
         assertThat(copyTarget).isLessThan(500 + TABLES / 2);
         assertThat(restart).isLessThan(400);
-        assertThat(ddl).isLessThan(24);
+        assertThat(ddl).isLessThan(22);
+        assertThat(creation).isLessThan(48);
         assertThat(capture.events("READ")).hasSize(3 * TABLES);
         assertTargetEqualsSource();
     }
@@ -182,6 +188,16 @@ class ManySmallTablesTest extends TargetTestBase {
         capture.start();
 
         assertTargetEqualsSource();
+    }
+
+    /** Asks the target itself, because asking the capture for its status would add round trips. */
+    private void awaitColumns(String name, int count) {
+        TestCapture.await(() -> target.values(
+                                "SELECT table_name FROM information_schema.columns WHERE table_schema = ? AND column_name = '"
+                                        + name + "'",
+                                database)
+                        .size()
+                == count);
     }
 
     private void createTables(int count) {

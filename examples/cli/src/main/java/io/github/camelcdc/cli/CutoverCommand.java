@@ -97,8 +97,13 @@ final class CutoverCommand implements Callable<Integer> {
                 Locale.ROOT, "%.1f s", Math.max(100, milestone.pause().toMillis()) / 1000.0);
         List<String> lines = new ArrayList<>();
         if (milestone.stage() == CutoverMilestone.Stage.READY) {
-            lines.add("Ready to cut over. Stop the application, and make " + direction.from(options, target.address())
-                    + " read-only. The expected pause is " + pause + '.');
+            Address source = direction.from(options, target.address());
+            lines.add(
+                    milestone.sourceReadOnly()
+                            ? "Ready to cut over. The hand-over begins, since " + source
+                                    + " is read-only already. It should take " + pause + '.'
+                            : "Ready to cut over. Stop the application, and make " + source
+                                    + " read-only. The expected pause is " + pause + '.');
             milestone.notes().forEach(note -> lines.add("  " + Faults.inCommandTerms(note)));
         } else if (waits) {
             // A run that only finishes an earlier one is never ready, and has seen no pause.

@@ -25,8 +25,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One attempt to cut over. It plans the hand-over, refuses what would be lost, and has a {@link Pause} prove the target equal
@@ -48,9 +46,6 @@ public final class CutoverRun {
             Consumer<CutoverMilestone> milestones,
             Runnable onForeignWrite) {}
 
-    private static final Logger LOG = LoggerFactory.getLogger(CutoverRun.class);
-    private static final Duration SILENT_WAIT = Duration.ofSeconds(3);
-
     private final Verifier verifier;
     private final VerifySession session;
     private final SourceAndTarget sides;
@@ -59,8 +54,8 @@ public final class CutoverRun {
     private final SourceAtRest source;
     private final Preparation preparation;
     private final Milestones milestones;
+    private final CatchUp catchUp;
     private final long began = System.nanoTime();
-    private boolean mentionedCopies;
 
     private CutoverRun(Verifier verifier, VerifySession session, RunningComparison rows, Request request) {
         this.verifier = verifier;
@@ -75,6 +70,7 @@ public final class CutoverRun {
                 request.accepted(),
                 request.waits() && !session.endpoints().cutOver());
         this.milestones = new Milestones(session.settings().name(), request.milestones());
+        this.catchUp = new CatchUp(session);
     }
 
     /** Cuts over, or throws a {@link CutoverRefusedException}. */
@@ -121,7 +117,7 @@ public final class CutoverRun {
         // The target's losses are known for certain only once it has caught up. But a refusal should name them all.
         if (preparation.checkWritable(Set.of())) {
             source.requireReplicaCaughtUp();
-            awaitTarget(source::requireNoWriteSoFar);
+            catchUp.awaitAll(source::requireNoWriteSoFar);
         }
         preparation.plan(rows.schemaChanges(), 0);
         Verification result;
@@ -142,10 +138,10 @@ public final class CutoverRun {
         long schemaChanges;
         do {
             session.awaitStart(() -> {});
-            awaitCopies(readOnly);
+            catchUp.awaitCopies(readOnly);
             sides.binlog().fence();
             schemaChanges = rows.schemaChanges();
-            awaitTarget(() -> {});
+            catchUp.awaitAll(() -> {});
         } while (!preparation.plan(schemaChanges, 0));
         Verification result;
         try (TargetWrites others = new TargetWrites(session, request.waits(), request.onForeignWrite())) {
@@ -199,39 +195,6 @@ public final class CutoverRun {
         if (!others.isEmpty()) {
             throw new CaptureException("Cannot cut over, because the capture also copies " + Names.some(others)
                     + ". Give tables and excludeTables as the capture has them");
-        }
-    }
-
-    /** A capture may store no progress for hours while it builds indexes. That is no fault as long as the application runs. */
-    private void awaitCopies(ReadOnlySwitch readOnly) {
-        while (!sides.target().await(state -> state.copying().isEmpty(), this::mentionCopies)) {
-            if (readOnly.isOn() || !sides.target().hasCapture()) {
-                throw Pause.targetBehind(sides);
-            }
-        }
-    }
-
-    private void mentionCopies() {
-        if (!mentionedCopies && elapsed().compareTo(SILENT_WAIT) > 0) {
-            mentionedCopies = true;
-            LOG.warn(
-                    "Capture {}: the cut-over waits until the sync has copied and indexed {}. Do not make the source read-only yet",
-                    session.settings().name(),
-                    Names.some(sides.target().latest().copying()));
-        }
-    }
-
-    /** Waits until the target has all of the copy, and every change that has been read from the binlog. */
-    private void awaitTarget(Runnable watch) {
-        session.awaitStart(watch);
-        BinlogWatcher.Write last = sides.binlog().lastWrite();
-        if (!sides.target()
-                .await(
-                        state -> state.copying().isEmpty()
-                                && (last == null || !state.position().isBefore(last.at())),
-                        watch)) {
-            watch.run();
-            throw Pause.targetBehind(sides);
         }
     }
 

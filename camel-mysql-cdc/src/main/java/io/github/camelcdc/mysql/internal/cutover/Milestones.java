@@ -27,21 +27,24 @@ final class Milestones {
         return announced != null;
     }
 
-    /** It is repeated only if the pause has doubled or halved. */
-    void ready(Duration pause, List<String> notes) {
+    /** Announces that the cut-over is ready. It does so again only if the expected pause has doubled or halved. */
+    void ready(Duration pause, List<String> notes, boolean sourceReadOnly) {
         Duration known = announced;
         if (known == null || isMuchLonger(pause, known) || isMuchLonger(known, pause)) {
             announced = pause;
             LOG.info(
-                    "Capture {}: Ready to cut over. Stop the application, and make the source read-only. Expect a pause of {} ms{}",
+                    "Capture {}: Ready to cut over. {} {} ms{}",
                     capture,
+                    sourceReadOnly
+                            ? "The source is read-only already, so the hand-over begins. It should take"
+                            : "Stop the application, and make the source read-only. Expect a pause of",
                     pause.toMillis(),
                     notes.stream().map(note -> ". " + note).collect(Collectors.joining()));
-            listener.accept(new CutoverMilestone(CutoverMilestone.Stage.READY, pause, notes));
+            listener.accept(new CutoverMilestone(CutoverMilestone.Stage.READY, pause, notes, sourceReadOnly));
         }
     }
 
-    /** After a warning not to go ahead, the next {@link #ready} is told whatever its pause. */
+    /** Call it after a warning not to go ahead. The next {@link #ready} is then announced whatever its pause is. */
     void withdrawReady() {
         announced = null;
     }
@@ -51,7 +54,7 @@ final class Milestones {
                 "Capture {}: Cut over. The application may use the target. The pause took {} ms",
                 capture,
                 pause.toMillis());
-        listener.accept(new CutoverMilestone(CutoverMilestone.Stage.CUT_OVER, pause, List.of()));
+        listener.accept(new CutoverMilestone(CutoverMilestone.Stage.CUT_OVER, pause, List.of(), true));
     }
 
     private static boolean isMuchLonger(Duration one, Duration other) {

@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.table.Names;
-import io.github.camelcdc.mysql.internal.verify.BinlogWatcher;
 import io.github.camelcdc.mysql.internal.verify.RunningComparison;
 import io.github.camelcdc.mysql.internal.verify.SourceAndTarget;
 import io.github.camelcdc.mysql.internal.verify.Summary;
 import io.github.camelcdc.mysql.internal.verify.TablePairs;
-import io.github.camelcdc.mysql.internal.verify.TargetState;
 import io.github.camelcdc.mysql.internal.verify.Verifier;
 import io.github.camelcdc.mysql.internal.verify.VerifySession;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
@@ -49,7 +47,7 @@ record Pause(
             long schemaChanges = rows.schemaChanges();
             if (!rows.round(true, others, watch)) {
                 source.requireNoWriteSoFar();
-                throw targetBehind(session.sides());
+                throw CatchUp.refusal(session.sides());
             }
             checkDefinitions();
             source.awaitQuiet();
@@ -124,23 +122,6 @@ record Pause(
             throw new CutoverRefusedException(
                     CutoverRefusedException.Reason.NOT_EQUAL, "Cannot cut over. " + String.join("\n", vanished), null);
         }
-    }
-
-    static CutoverRefusedException targetBehind(SourceAndTarget sides) {
-        TargetState state = sides.target().latest();
-        BinlogWatcher.Write last = sides.binlog().lastWrite();
-        return new CutoverRefusedException(
-                CutoverRefusedException.Reason.TARGET_BEHIND,
-                "Cannot cut over, because the target is behind: "
-                        + (state.copying().isEmpty() && last != null
-                                ? "it is at " + state.position() + " and lacks a change of " + last.table() + " at "
-                                        + last.at()
-                                : "the copy of " + Names.some(state.copying())
-                                        + ", which includes building the indexes, has not ended")
-                        + (sides.target().hasCapture()
-                                ? ". Its capture is running and gets no further; its status says why"
-                                : ". No capture is running; start it, let it catch up, and ask again"),
-                null);
     }
 
     /** Returns false if something has changed at the last moment, and must be compared first. */

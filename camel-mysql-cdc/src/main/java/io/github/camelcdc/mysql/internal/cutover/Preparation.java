@@ -94,7 +94,11 @@ final class Preparation {
         redefinitions = targetRedefinitions;
         try {
             planOnce();
-            if (ahead && !hasSourceChanged() && handover().takeEarlySteps(this::hasSourceChanged)) {
+            // Early steps cost a second plan, and shorten no pause once the source is read-only.
+            if (ahead
+                    && !SourceLosses.isReadOnly(session.source())
+                    && !hasSourceChanged()
+                    && handover().takeEarlySteps(this::hasSourceChanged)) {
                 requireAccepted();
                 planOnce();
             }

@@ -2,11 +2,13 @@ package io.github.camelcdc.mysql.internal.cutover;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.connection.Refusals;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
+import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
@@ -38,11 +40,17 @@ final class StepRunner {
     private static final int FEW_LANES = 2;
 
     private static final int TABLES_PER_LANE = 4;
+    private static final int MOST_TABLES_PER_MESSAGE = 32;
+
+    /** A message of several statements costs four round trips. */
+    private static final int LEAST_STEPS_PER_MESSAGE = 5;
+
     private static final int MOST_TRIES = 4;
 
     private final TargetDatabase database;
     private final Executor threads;
     private final HandoverPlan plan;
+    private final DdlDialect ddl;
     private final boolean transactional;
 
     StepRunner(TargetDatabase database, Executor threads, HandoverPlan plan) {
@@ -50,8 +58,9 @@ final class StepRunner {
         this.threads = threads;
         this.plan = plan;
         try (TargetConnection connection = database.connect()) {
-            this.transactional = connection.ddl().isTransactional();
+            this.ddl = connection.ddl();
         }
+        this.transactional = ddl.isTransactional();
     }
 
     boolean isTransactional() {
@@ -129,12 +138,20 @@ final class StepRunner {
 
     /** The steps that belong to no table come last, and in order. */
     private void inLanes(List<HandoverPlan.Step> steps, int mostLanes) {
-        Queue<List<HandoverPlan.Step>> byTable = new ConcurrentLinkedQueue<>(steps.stream()
+        List<List<HandoverPlan.Step>> tables = List.copyOf(steps.stream()
                 .filter(step -> step.table() != null)
                 .collect(Collectors.groupingBy(
                         step -> requireNonNull(step.table()), LinkedHashMap::new, Collectors.toList()))
                 .values());
-        int lanes = transactional ? mostLanes : Math.min(mostLanes, lanesFor(byTable.size()));
+        int lanes = transactional ? mostLanes : Math.min(mostLanes, lanesFor(tables.size()));
+        // If a step may rewrite its table, the lanes take one table at a time, so that two slow ones can run side by
+        // side.
+        int tablesPerShare = transactional || !plan.rewritten().isEmpty()
+                ? 1
+                : Math.min(MOST_TABLES_PER_MESSAGE, 1 + tables.size() / lanes);
+        Queue<List<HandoverPlan.Step>> byTable = Batches.of(tables, tablesPerShare).stream()
+                .map(share -> share.stream().flatMap(List::stream).toList())
+                .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
         List<CompletableFuture<Void>> others = IntStream.range(1, Math.min(lanes, byTable.size()))
                 .mapToObj(lane -> CompletableFuture.runAsync(() -> help(byTable), threads))
                 .toList();
@@ -165,7 +182,7 @@ final class StepRunner {
 
     private void drain(TargetConnection connection, Queue<List<HandoverPlan.Step>> groups) {
         for (List<HandoverPlan.Step> group = groups.poll(); group != null; group = groups.poll()) {
-            for (HandoverPlan.Step step : group) {
+            for (HandoverPlan.Step step : group.subList(takeInOneMessage(connection, group), group.size())) {
                 attempt(connection, step);
                 if (transactional) {
                     connection.commit();
@@ -173,6 +190,23 @@ final class StepRunner {
             }
         }
         connection.commit();
+    }
+
+    /**
+     * Sends the leading steps that are one statement each in one message, and returns how many have succeeded. A statement that fails
+     * changes nothing, so the caller can try its step again and learn the cause.
+     */
+    private int takeInOneMessage(TargetConnection connection, List<HandoverPlan.Step> steps) {
+        List<List<String>> plain = steps.stream()
+                .takeWhile(step -> step.table() != null
+                        && step.statements().size() == 1
+                        && step.afterwards().isEmpty())
+                .map(HandoverPlan.Step::statements)
+                .toList();
+        if (transactional || plain.size() < LEAST_STEPS_PER_MESSAGE) {
+            return 0;
+        }
+        return connection.runWithoutTimeLimit("complete the schema", jdbc -> ddl.runMany(jdbc, plain));
     }
 
     private static void end(TargetConnection connection, boolean commit) {

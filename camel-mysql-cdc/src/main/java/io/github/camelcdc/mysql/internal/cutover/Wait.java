@@ -91,7 +91,7 @@ final class Wait {
     }
 
     private void noteStall() {
-        CutoverRefusedException behind = Pause.targetBehind(pause.session().sides());
+        CutoverRefusedException behind = CatchUp.refusal(pause.session().sides());
         if (readOnly.isOn()) {
             throw behind;
         } else if (!stalled) {
@@ -132,7 +132,8 @@ final class Wait {
         announcementDue = false;
         milestones.ready(
                 quiet.plus(comparing).plus(checks).plus(handover.expectedDuration()),
-                notes(postponed.keySet(), handover.rewritten()));
+                notes(postponed.keySet(), handover.rewritten()),
+                readOnly.isOn());
     }
 
     private List<String> notes(Set<TableId> postponed, List<TableId> rewritten) {

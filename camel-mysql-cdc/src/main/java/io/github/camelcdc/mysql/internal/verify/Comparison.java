@@ -11,6 +11,7 @@ import io.github.camelcdc.mysql.internal.read.PageSizer;
 import io.github.camelcdc.mysql.internal.read.Throttle;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.TableSize;
+import io.github.camelcdc.mysql.internal.snapshot.WholeTables;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Verification;
@@ -235,9 +236,15 @@ final class Comparison {
     private void compare(List<TableId> tables, Runnable watch) {
         List<TableId> left =
                 tables.stream().filter(table -> !findings.isFinished(table)).toList();
-        session.source().query(connection -> TableSize.estimate(connection, left)).entrySet().stream()
+        Map<TableId, TableSize> sizes = session.source().query(connection -> TableSize.estimate(connection, left));
+        List<WholeTables> groups = settings.chunksPerTable() > 1
+                ? List.of()
+                : WholeTables.among(sizes, throttle.pageLimit(), memory.pageBytes());
+        groups.forEach(group -> sizes.keySet().removeAll(group.sizes().keySet()));
+        sizes.entrySet().stream()
                 .sorted(Comparator.comparingLong(table -> -table.getValue().bytes()))
                 .forEach(table -> begin(table.getKey(), table.getValue().rows(), 1));
+        groups.forEach(this::begin);
         work(settings.workers(), () -> {
             watch.run();
             findings.reportIfDue();
@@ -266,6 +273,31 @@ final class Comparison {
             watch.run();
         }
         running.forEach(CompletableFuture::join);
+    }
+
+    /** Finishes the tables of a group that are plainly equal, and begins each of the others by itself. */
+    private void begin(WholeTables group) {
+        group.sizes().forEach((id, size) -> findings.begin(id, size.rows()));
+        tasks.add(source -> {
+            long began = System.nanoTime();
+            group.sizes().keySet().forEach(sides.log().moves()::beginScan);
+            Map<TableId, SmallTables.Equal> equal = new SmallTables(group, session.pairs(), sides).findEqual(source);
+            Duration share =
+                    Duration.ofNanos((System.nanoTime() - began) / group.sizes().size());
+            group.sizes().forEach((id, size) -> {
+                SmallTables.Equal found = equal.get(id);
+                if (found == null) {
+                    begin(id, size.rows(), 1);
+                    return;
+                }
+                TableComparison table = new TableComparison(id, findings.tallyOf(id), session.pairs(), sides, repair);
+                table.adopt(found.pair());
+                table.tally().addRows(found.rows());
+                comparisons.put(id, table);
+                durations.put(id, share);
+                end(table, size.rows(), 1);
+            });
+        });
     }
 
     private void begin(TableId id, long estimatedRows, int starts) {

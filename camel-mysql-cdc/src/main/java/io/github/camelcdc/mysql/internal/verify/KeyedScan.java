@@ -14,7 +14,6 @@ import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -222,13 +221,7 @@ final class KeyedScan {
                                 .keysOf(rows.subList(rows.size() - 1, rows.size()))
                                 .get(0));
 
-        Map<RowKey, @Nullable Object[]> expected = new LinkedHashMap<>(2 * rows.size());
-        for (@Nullable Object[] row : rows) {
-            @Nullable Object[] targetRow = form.targetRowOf(row);
-            if (targetRow != null) {
-                expected.put(form.keyOfSourceRow(row), targetRow);
-            }
-        }
+        Map<RowKey, @Nullable Object[]> expected = form.targetRowsByKey(rows);
         int count = expected.size();
         if (!pair.lacking().isEmpty()) {
             table.tally()

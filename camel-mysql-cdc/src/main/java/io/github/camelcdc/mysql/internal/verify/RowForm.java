@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.sync.write.Digest;
 import io.github.camelcdc.mysql.internal.sync.write.Values;
 import io.github.camelcdc.mysql.model.OnUnfitValue;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -144,6 +145,18 @@ public final class RowForm {
         }
         @Nullable Object[] row = targetRowOf(sourceRow);
         return row == null ? null : digestOf(row);
+    }
+
+    /** The target rows for those source rows that pass the row filter, in the same order. */
+    Map<RowKey, @Nullable Object[]> targetRowsByKey(List<@Nullable Object[]> sourceRows) {
+        Map<RowKey, @Nullable Object[]> byKey = new LinkedHashMap<>(2 * sourceRows.size());
+        for (@Nullable Object[] row : sourceRows) {
+            @Nullable Object[] targetRow = targetRowOf(row);
+            if (targetRow != null) {
+                byKey.put(keyOfSourceRow(row), targetRow);
+            }
+        }
+        return byKey;
     }
 
     RowKey keyOfSourceRow(@Nullable Object[] row) {

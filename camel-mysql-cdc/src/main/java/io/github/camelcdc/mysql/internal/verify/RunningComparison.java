@@ -196,7 +196,7 @@ public final class RunningComparison implements AutoCloseable {
         }
         return sides.target()
                 .await(
-                        state -> (last == null || !state.position().isBefore(last.at()))
+                        state -> state.has(last)
                                 && (!endOfCopies || state.copying().isEmpty()),
                         tick);
     }

@@ -10,14 +10,17 @@ import io.github.camelcdc.mysql.internal.read.Throttle;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.snapshot.Cursor;
 import io.github.camelcdc.mysql.internal.snapshot.Rows;
+import io.github.camelcdc.mysql.internal.snapshot.WholeTables;
 import io.github.camelcdc.mysql.internal.source.DriverRows;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.Sql;
+import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.value.Charsets;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -62,6 +65,14 @@ final class SourceRows implements AutoCloseable {
         }));
         throttle.charge(page.rows().size());
         return page;
+    }
+
+    /** As {@link WholeTables#read}. */
+    Map<TableId, List<@Nullable Object[]>> wholeTables(WholeTables group, List<TablePair> tables) {
+        Map<TableId, List<@Nullable Object[]>> read = run(jdbc ->
+                group.read(source, jdbc, tables.stream().map(TablePair::reader).toList()));
+        throttle.charge(read.values().stream().mapToInt(List::size).sum());
+        return read;
     }
 
     /** Passes on the source rows with these keys, and perhaps some whose keys are only similar. */

@@ -78,6 +78,12 @@ final class TableComparison {
         return first;
     }
 
+    /** Keeps the pair with which {@link SmallTables} has compared the table, for the rows that change later. */
+    synchronized void adopt(TablePair compared) {
+        first = compared;
+        pair = compared;
+    }
+
     synchronized void end(TableComparisonEnded why) {
         ended = ended == null ? why : ended;
     }

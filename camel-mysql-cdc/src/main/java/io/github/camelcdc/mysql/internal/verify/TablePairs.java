@@ -15,8 +15,10 @@ import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.tables.ComparedTables;
+import io.github.camelcdc.mysql.internal.table.ColumnId;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,12 +51,8 @@ public final class TablePairs {
     }
 
     RowForm formOf(TableAccess table) {
-        Map<String, Conversion> ofTable = conversions.computeIfAbsent(table.id(), id -> {
-            try (TargetConnection connection = database.connect()) {
-                return conversionsOf(
-                        tables.find(connection, id, source.options().rulesFor(id, Map.of())));
-            }
-        });
+        Map<String, Conversion> ofTable = conversions.computeIfAbsent(
+                table.id(), id -> conversionsOf(find(List.of(id), Map.of()).get(id)));
         return new RowForm(table, database.dialect(), database.settings().onUnfitValue(), ofTable);
     }
 
@@ -72,6 +70,13 @@ public final class TablePairs {
     public Map<TableId, TableId> onTarget() {
         try (TargetConnection connection = database.connect()) {
             return tables.names(connection);
+        }
+    }
+
+    /** As {@link ComparedTables#beingIndexed}. */
+    public List<TableId> beingIndexed(Collection<TableId> sources) {
+        try (TargetConnection connection = database.connect()) {
+            return tables.beingIndexed(connection, sources);
         }
     }
 
@@ -108,11 +113,31 @@ public final class TablePairs {
      * altered since that state.
      */
     public TablePair pairOf(TargetState state, TableId id) {
-        Definitions definitions = state.definitions();
-        ComparedTables.Found found;
+        return pairOf(
+                state, id, find(List.of(id), state.definitions().formerNames()).get(id));
+    }
+
+    /** As {@link #pairOf}, for many tables in a few queries. It leaves out each table for which that method would throw. */
+    List<TablePair> pairsOf(TargetState state, List<TableId> ids) {
+        List<TablePair> pairs = new ArrayList<>();
+        find(ids, state.definitions().formerNames()).forEach((id, found) -> {
+            try {
+                pairs.add(pairOf(state, id, found));
+            } catch (CaptureException e) {
+                LOG.debug("Cannot pair {} with its table on the target", id, e);
+            }
+        });
+        return pairs;
+    }
+
+    private Map<TableId, ComparedTables.Found> find(List<TableId> ids, Map<ColumnId, Set<ColumnId>> formerNames) {
         try (TargetConnection connection = database.connect()) {
-            found = tables.find(connection, id, source.options().rulesFor(id, definitions.formerNames()));
+            return tables.find(connection, ids, id -> source.options().rulesFor(id, formerNames));
         }
+    }
+
+    private TablePair pairOf(TargetState state, TableId id, ComparedTables.@Nullable Found found) {
+        Definitions definitions = state.definitions();
         if (found == null) {
             throw new CaptureException("The capture " + capture + " has no table for " + id
                     + " on the target. Give tables and excludeTables as the capture has them");

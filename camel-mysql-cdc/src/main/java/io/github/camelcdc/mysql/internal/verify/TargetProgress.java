@@ -43,6 +43,8 @@ public final class TargetProgress {
 
     private volatile boolean waitedForCopy;
 
+    private volatile long progressNotedAt = System.nanoTime();
+
     /**
      * @param start the first checkpoint's position, translated to the server that is the source now
      */
@@ -92,6 +94,11 @@ public final class TargetProgress {
         table.lockPosition(connection);
         RepairRefusedException.throwIfDue(table, database.settings(), connection);
         return stateOn(connection, before);
+    }
+
+    /** Notes progress that the checkpoint does not show, which prolongs the waits. */
+    public void noteProgress() {
+        progressNotedAt = System.nanoTime();
     }
 
     public boolean hasCapture() {
@@ -148,11 +155,10 @@ public final class TargetProgress {
         for (int tries = 1; !wanted.test(state); tries++) {
             long now = System.nanoTime();
             Duration still = Duration.ofNanos(now - movedAt);
-            if (now - began > longest.toNanos()
-                    || (still.compareTo(shortPatience) > 0
-                            && (!patient
-                                    || still.compareTo(shortPatience.plus(PATIENCE_WITH_CAPTURE)) > 0
-                                    || !hasCapture()))) {
+            Duration idle = Duration.ofNanos(Math.min(now - movedAt, now - progressNotedAt));
+            boolean overdue = still.compareTo(shortPatience) > 0
+                    && (!patient || idle.compareTo(shortPatience.plus(PATIENCE_WITH_CAPTURE)) > 0 || !hasCapture());
+            if (overdue || now - began > longest.toNanos()) {
                 return false;
             }
             stop.sleep(Math.min(2L * tries, 100));

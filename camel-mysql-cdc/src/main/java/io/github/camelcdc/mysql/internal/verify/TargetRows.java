@@ -61,6 +61,15 @@ final class TargetRows {
         read(pair.target().columns(), select(pair.target().columns()), rowsPerFetch, each);
     }
 
+    /** The query for any rows up to a limit, whose result {@link #readerOfRows} reads. */
+    SqlBuilder selectFirst(int limit) {
+        return select(pair.target().columns()).append(" LIMIT " + limit);
+    }
+
+    SqlBuilder.RowReader readerOfRows(Consumer<@Nullable Object[]> each) {
+        return readerOf(pair.target().columns(), each);
+    }
+
     /** Every row's key. */
     void keys(Consumer<RowKey> each) {
         List<TargetColumn> all = pair.target().columns();
@@ -230,12 +239,16 @@ final class TargetRows {
     }
 
     private void read(List<TargetColumn> columns, SqlBuilder sql, int fetched, Consumer<@Nullable Object[]> each) {
-        connection.stream("read " + pair.target().name(), sql, fetched, found -> {
+        connection.stream("read " + pair.target().name(), sql, fetched, readerOf(columns, each));
+    }
+
+    private SqlBuilder.RowReader readerOf(List<TargetColumn> columns, Consumer<@Nullable Object[]> each) {
+        return found -> {
             @Nullable Object[] row = new Object[columns.size()];
             for (int i = 0; i < row.length; i++) {
                 row[i] = dialect.read(found, i + 1, columns.get(i));
             }
             each.accept(row);
-        });
+        };
     }
 }

@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the capture had stored in the target at one moment.
@@ -18,6 +19,11 @@ public record TargetState(Offset position, Definitions definitions, Set<TableId>
     /** Whether a table must not be compared yet. One that is being rebuilt can be compared, but a repair would get in the rebuild's way. */
     boolean isUnfinished(TableId table, boolean repair) {
         return copying.contains(table) && (repair || !rebuilding.contains(table));
+    }
+
+    /** Whether the target has applied a write. It has if there is none. */
+    public boolean has(BinlogWatcher.@Nullable Write write) {
+        return write == null || !position.isBefore(write.at());
     }
 
     static Definitions definitionsOf(Checkpoint checkpoint) {

@@ -74,6 +74,11 @@ final class Tasks {
         return new Group(table, whenDone);
     }
 
+    /** Adds a task that belongs to no single table. */
+    void add(Consumer<SourceRows> task) {
+        enqueue(task, true);
+    }
+
     /** Runs tasks until all have ended. */
     void work(SourceRows source) {
         for (Consumer<SourceRows> task = take(); task != null; task = take()) {

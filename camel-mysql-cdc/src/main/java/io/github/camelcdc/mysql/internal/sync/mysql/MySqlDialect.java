@@ -89,6 +89,12 @@ public final class MySqlDialect extends TargetDialect {
     }
 
     @Override
+    public boolean queryTogether(Connection connection, SqlBuilder queries, List<SqlBuilder.RowReader> readers)
+            throws SQLException {
+        return MultiStatements.run(connection, driver -> queries.readEach(driver::clientPrepareStatement, readers));
+    }
+
+    @Override
     public Optional<String> relationTo(Connection target, Source source) {
         return source.query(jdbc -> {
             if (Topology.areOneServer(jdbc, target)) {

@@ -82,6 +82,13 @@ public final class PostgresDialect extends TargetDialect {
     }
 
     @Override
+    public boolean queryTogether(Connection connection, SqlBuilder queries, List<SqlBuilder.RowReader> readers)
+            throws SQLException {
+        queries.readEach(connection::prepareStatement, readers);
+        return true;
+    }
+
+    @Override
     public Optional<String> relationTo(Connection connection, Source source) {
         return Optional.empty();
     }

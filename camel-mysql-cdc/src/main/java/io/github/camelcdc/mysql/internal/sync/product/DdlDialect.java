@@ -163,10 +163,13 @@ public abstract class DdlDialect implements TableFit.Types {
     public abstract List<String> create(TableId name, TableLayout layout);
 
     /**
-     * Runs the statements of {@link #create} for many tables in one message, and returns how many of the first tables it has created. A
-     * refusal is not thrown: creating the remaining tables one at a time finds its cause. It may roll the transaction back.
+     * Runs the DDL of many tables in one message, and returns for how many of the first tables it has succeeded. A refusal is not thrown:
+     * running the rest one table at a time finds its cause. It may roll the transaction back.
      */
-    public abstract int createMany(Connection connection, List<List<String>> tables) throws SQLException;
+    public abstract int runMany(Connection connection, List<List<String>> tables) throws SQLException;
+
+    /** Whether a session holds a {@linkplain #lock lock}. It does not wait, and the caller must end its transaction afterwards. */
+    public abstract boolean isLocked(Connection connection, String name) throws SQLException;
 
     public abstract String createLike(TableId name, TableId model);
 

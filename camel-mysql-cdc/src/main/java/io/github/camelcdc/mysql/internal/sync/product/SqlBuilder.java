@@ -108,6 +108,20 @@ public final class SqlBuilder {
         }
     }
 
+    /** Runs a text of several queries, and passes the rows of each to its own reader. */
+    public void readEach(Preparer preparer, List<RowReader> readers) throws SQLException {
+        try (PreparedStatement statement = prepareBy(preparer)) {
+            statement.execute();
+            for (RowReader reader : readers) {
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    reader.read(rows);
+                }
+                statement.getMoreResults();
+            }
+        }
+    }
+
     private PreparedStatement prepare(Connection connection) throws SQLException {
         return prepareBy(connection::prepareStatement);
     }

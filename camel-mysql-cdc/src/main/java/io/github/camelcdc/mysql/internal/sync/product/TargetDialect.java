@@ -48,6 +48,10 @@ public abstract class TargetDialect {
     /** Runs a text of several statements, which have no results, in one message. Returns false, with none run, if the connection cannot. */
     public abstract boolean sendTogether(Connection connection, SqlBuilder statements) throws SQLException;
 
+    /** As {@link #sendTogether}, for queries whose results fit in memory. Each has its own reader. */
+    public abstract boolean queryTogether(Connection connection, SqlBuilder queries, List<SqlBuilder.RowReader> readers)
+            throws SQLException;
+
     /**
      * How the target is related to the source, if writes to one reach the other's tables. The text completes "The
      * target is".

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.records;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.table.TableId;
@@ -29,8 +30,24 @@ public record RecordRows(String capture, TableId table) {
                 .findFirst();
     }
 
-    /**
-     * A row to write.
+    /** The texts of those rows that exist, in no particular order. */
+    List<String> read(TargetConnection connection, List<String> ids) {
+        return Batches.of(ids, MOST_ROWS).stream()
+                .flatMap(batch -> connection
+                        .list(
+                                "read " + table,
+                                SqlBuilder.of(
+                                                "SELECT content FROM "
+                                                        + connection.dialect().quote(table)
+                                                        + " WHERE capture = ? AND id IN ",
+                                                capture)
+                                        .bindList(batch),
+                                row -> row.getString(1))
+                        .stream())
+                .toList();
+    }
+
+    /** A row to write.
      *
      * @param targetTable the name of the table that the row is about, or empty
      * @param content null to delete the row

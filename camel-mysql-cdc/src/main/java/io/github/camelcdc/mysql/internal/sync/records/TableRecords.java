@@ -6,6 +6,7 @@ import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,14 @@ public record TableRecords(String capture, TableId name) {
                 row -> RecordJson.entryOf(row.getString(1)));
     }
 
+    /** The records of those source tables that have one. */
+    public List<TableRecord> entries(TargetConnection connection, Collection<TableId> sources) {
+        return new RecordRows(capture, name)
+                .read(connection, sources.stream().map(TableRecords::idOf).toList()).stream()
+                        .map(RecordJson::entryOf)
+                        .toList();
+    }
+
     @Nullable
     public TableRecord entry(TargetConnection connection, TableId source) {
         return row(connection, idOf(source)).map(RecordJson::entryOf).orElse(null);
@@ -102,6 +111,11 @@ public record TableRecords(String capture, TableId name) {
     }
 
     public void write(TargetConnection connection, RecordUpdate update) {
+        write(connection, update, null);
+    }
+
+    /** Writes an update and, in the same round trip, the {@link #lastStatement} if one is given. */
+    public void write(TargetConnection connection, RecordUpdate update, @Nullable String lastStatement) {
         Map<TableId, RecordRows.Row> rows = new LinkedHashMap<>();
         update.removed().forEach(source -> rows.put(source, new RecordRows.Row(idOf(source), "", null)));
         update.stored()
@@ -109,15 +123,15 @@ public record TableRecords(String capture, TableId name) {
                         entry.source(),
                         new RecordRows.Row(
                                 idOf(entry.source()), labelOf(entry.table().name()), RecordJson.textOf(entry))));
-        new RecordRows(capture, name).write(connection, rows.values());
+        List<RecordRows.Row> all = new ArrayList<>(rows.values());
+        if (lastStatement != null) {
+            all.add(new RecordRows.Row(LAST_STATEMENT, "", lastStatement));
+        }
+        new RecordRows(capture, name).write(connection, all);
     }
 
     public void writeIntent(TargetConnection connection, @Nullable PendingDdl intent) {
         write(connection, INTENT, "", intent == null ? null : RecordJson.textOf(intent));
-    }
-
-    public void writeLastStatement(TargetConnection connection, String position) {
-        write(connection, LAST_STATEMENT, "", position);
     }
 
     private Optional<String> row(TargetConnection connection, String id) {

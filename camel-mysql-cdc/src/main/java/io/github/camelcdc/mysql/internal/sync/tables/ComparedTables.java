@@ -16,6 +16,7 @@ import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -82,13 +84,43 @@ public final class ComparedTables {
         return parts;
     }
 
-    /** Null if the capture has no table for it. */
-    public @Nullable Found find(TargetConnection connection, TableId source, TableView.Rules rules) {
-        TableRecord record = records.entry(connection, source);
-        if (record == null) {
-            return null;
-        }
-        ExistingTable existing = inspect(connection, record.table());
+    /** Those of the source tables whose indexes are being built on the target at this moment. */
+    public List<TableId> beingIndexed(TargetConnection connection, Collection<TableId> sources) {
+        return records.entries(connection, sources).stream()
+                .filter(record -> record.current().indexesDeferred()
+                        && connection.run(
+                                "look for index builds",
+                                jdbc -> ddl.isLocked(
+                                        jdbc, IndexBuild.lockOf(record.current().name()))))
+                .map(TableRecord::source)
+                .toList();
+    }
+
+    /** By source table, the target's table. A source table for which the capture has none is left out. */
+    public Map<TableId, Found> find(
+            TargetConnection connection, List<TableId> sources, Function<TableId, TableView.Rules> rules) {
+        List<TableRecord> entries = records.entries(connection, sources);
+        Map<TableId, ExistingTable> existing = entries.isEmpty()
+                ? Map.of()
+                : connection.run(
+                        "read the tables' definitions",
+                        jdbc -> ddl.inspect(
+                                jdbc,
+                                entries.stream()
+                                        .map(record -> record.table().name())
+                                        .toList()));
+        return entries.stream()
+                .collect(Collectors.toMap(
+                        TableRecord::source,
+                        record -> describe(
+                                connection,
+                                record,
+                                existing.get(record.table().name()),
+                                rules.apply(record.source()))));
+    }
+
+    private Found describe(
+            TargetConnection connection, TableRecord record, @Nullable ExistingTable existing, TableView.Rules rules) {
         // The user may have given a column another type since the record was stored.
         StoredTable stored = existing == null || record.table().ours()
                 ? record.table()

@@ -9,6 +9,9 @@ import io.github.camelcdc.mysql.internal.read.TableAccessCache;
 import io.github.camelcdc.mysql.internal.schema.Index;
 import io.github.camelcdc.mysql.internal.schema.SqlTypes;
 import io.github.camelcdc.mysql.internal.snapshot.Cursor;
+import io.github.camelcdc.mysql.internal.snapshot.TableReader;
+import io.github.camelcdc.mysql.internal.snapshot.TableSize;
+import io.github.camelcdc.mysql.internal.snapshot.WholeTables;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.sync.connection.Refusals;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
@@ -47,6 +50,7 @@ final class ConversionCheck {
     private static final Duration TIME = Duration.ofSeconds(15);
     private static final int VALUES_PER_QUERY = 1000;
     private static final int MOST_KEYS_REMEMBERED = 200_000;
+    private static final long BYTES_PER_GROUP = 8 << 20;
 
     private final TablePlans plans;
     private final TargetConnection target;
@@ -79,9 +83,10 @@ final class ConversionCheck {
                 .toList();
         long deadline = System.nanoTime() + TIME.toNanos();
         try {
-            for (int place = 0; place < probes.size() && System.nanoTime() - deadline < 0; place++) {
+            List<Probe> left = readSmallTables(probes, deadline);
+            for (int place = 0; place < left.size() && System.nanoTime() - deadline < 0; place++) {
                 long now = System.nanoTime();
-                read(probes.get(place), now + (deadline - now) / Math.min(4, probes.size() - place));
+                read(left.get(place), now + (deadline - now) / Math.min(4, left.size() - place));
             }
         } finally {
             disconnect();
@@ -89,15 +94,48 @@ final class ConversionCheck {
         return problems;
     }
 
+    /** Reads the small tables in groups, which share their round trips. Returns the tables that are still to read. */
+    private List<Probe> readSmallTables(List<Probe> probes, long deadline) {
+        Map<TableId, Probe> left = new LinkedHashMap<>();
+        probes.forEach(probe -> left.put(probe.access.id(), probe));
+        Map<TableId, TableSize> sizes =
+                probes.size() < 2 ? Map.of() : source.query(jdbc -> TableSize.estimate(jdbc, left.keySet()));
+        for (WholeTables group : WholeTables.among(sizes, Integer.MAX_VALUE, BYTES_PER_GROUP)) {
+            List<TableReader> readers = group.sizes().keySet().stream()
+                    .map(table -> requireNonNull(left.get(table)).access.reader())
+                    .toList();
+            if (System.nanoTime() - deadline < 0) {
+                readWhole(group, readers).forEach((table, rows) -> {
+                    Probe probe = requireNonNull(left.remove(table));
+                    rows.forEach(probe::look);
+                    probe.askTargetForAll();
+                });
+            }
+        }
+        return List.copyOf(left.values());
+    }
+
+    private Map<TableId, List<@Nullable Object[]>> readWhole(WholeTables group, List<TableReader> readers) {
+        try {
+            return group.read(source, connection(), readers);
+        } catch (SQLException e) {
+            // Reading each table by itself names the one at fault.
+            disconnect();
+            return Map.of();
+        }
+    }
+
+    private Connection connection() throws SQLException {
+        reader = reader != null ? reader : source.connect();
+        return reader;
+    }
+
     private void read(Probe probe, long deadline) {
         try {
-            reader = reader != null ? reader : source.connect();
-            Cursor cursor = probe.access.reader().scan(reader);
+            Cursor cursor = probe.access.reader().scan(connection());
             @Nullable Object[] row = cursor.next();
             for (; row != null && !probe.open.isEmpty() && System.nanoTime() - deadline < 0; row = cursor.next()) {
-                if (probe.access.passesFilter(row)) {
-                    probe.look(row);
-                }
+                probe.look(row);
             }
             if (row == null) {
                 cursor.close();
@@ -108,7 +146,7 @@ final class ConversionCheck {
         } catch (SQLException e) {
             throw source.explain(e);
         }
-        List.copyOf(probe.unasked.keySet()).forEach(probe::askTarget);
+        probe.askTargetForAll();
     }
 
     private void disconnect() {
@@ -167,7 +205,14 @@ final class ConversionCheck {
             }
         }
 
+        void askTargetForAll() {
+            List.copyOf(unasked.keySet()).forEach(this::askTarget);
+        }
+
         void look(@Nullable Object[] row) {
+            if (!access.passesFilter(row)) {
+                return;
+            }
             for (TargetColumn column : List.copyOf(open)) {
                 Object value = valueOf(column, row);
                 String misfit = value == null && refusingNull.contains(column) ? "NULL" : column.misfit(value);

@@ -118,7 +118,7 @@ final class DdlRunner {
                     .map(record ->
                             ddl.create(record.table().name(), record.table().layout(ddl)))
                     .toList();
-            int created = connection.runWithoutTimeLimit("create tables", jdbc -> ddl.createMany(jdbc, statements));
+            int created = connection.runWithoutTimeLimit("create tables", jdbc -> ddl.runMany(jdbc, statements));
             if (!ddl.isTransactional()) {
                 records.writeIntent(connection, null);
             }
@@ -164,8 +164,13 @@ final class DdlRunner {
 
     /** Commits an update, together with whatever the open transaction has written. */
     void save(RecordUpdate update) {
+        saveStatement(null, update);
+    }
+
+    /** As {@link #save}, and records the position of the statement that is being followed, if one is given. */
+    void saveStatement(@Nullable String position, RecordUpdate update) {
         requireOwner.accept(connection);
-        records.write(connection, update);
+        records.write(connection, update, position);
         connection.commit();
         known.apply(update);
     }

@@ -114,6 +114,11 @@ final class IndexBuild {
         });
     }
 
+    /** The name of the lock that an attempt holds on the target while it builds. */
+    static String lockOf(TableId table) {
+        return "mysql-cdc-indexes:" + Digests.sha256(table.quoted(), 16);
+    }
+
     CompletableFuture<Outcome> outcome() {
         return outcome;
     }
@@ -181,7 +186,7 @@ final class IndexBuild {
      * goes on with that process's build.
      */
     private boolean buildAll(TargetConnection connection) {
-        String lock = "mysql-cdc-indexes:" + Digests.sha256(table.quoted(), 16);
+        String lock = lockOf(table);
         while (!connection.run(
                 "wait for an earlier build of " + table, jdbc -> context.ddl().lock(jdbc, lock))) {
             requireNotCancelled();

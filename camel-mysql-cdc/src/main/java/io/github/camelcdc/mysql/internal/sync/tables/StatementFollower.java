@@ -50,9 +50,11 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
                 .toList();
         touched.stream()
                 .filter(record -> !statement.did(record.source(), Effect.Emptied.class))
-                .forEach(runner::undoEarlyAdditions);
-        runner.records().writeLastStatement(runner.connection(), position);
-        runner.save(new RecordUpdate(List.of(), touched));
+                .forEach(record -> {
+                    runner.undoEarlyAdditions(record);
+                    plans.proven().withoutEarlyAdditions.add(record.source());
+                });
+        runner.saveStatement(position, new RecordUpdate(List.of(), touched));
         touched.forEach(this::awaitSharers);
         Set<TableId> kept = new HashSet<>(rename(position));
         PartitionRemover partitions = new PartitionRemover(keeper, statement);
@@ -87,6 +89,7 @@ record StatementFollower(TableKeeper keeper, TablePlans plans, LedgerView ledger
                 needingCopy.add(table);
             }
         }
+        plans.proven().withoutEarlyAdditions.clear();
         return needingCopy;
     }
 

@@ -96,7 +96,7 @@ final class TableAdmission {
 
     /** Takes each table's steps. Plain creations and adoptions are gathered, so that they share their round trips. */
     private void runAll(List<TableInspector.Finding> findings, Map<TableId, TableId> formerUsers, boolean firstStart) {
-        Set<String> provenDatabases = new HashSet<>();
+
         Map<TableId, TableRecord.Rows> created = new HashMap<>();
         List<TableRecord> adopted = new ArrayList<>();
         for (TableInspector.Finding finding : findings) {
@@ -114,10 +114,10 @@ final class TableAdmission {
                 adopted.add(recordOf(requireNonNull(finding.found()), adopt.rows()));
             } else if (last instanceof TableStep.Create create
                     && old == null
-                    && provenDatabases.contains(finding.name().database())) {
+                    && plans.proven().writableDatabases.contains(finding.name().database())) {
                 created.put(source, create.rows());
             } else {
-                run(needed, finding, provenDatabases);
+                run(needed, finding);
             }
         }
         if (!adopted.isEmpty()) {
@@ -160,7 +160,7 @@ final class TableAdmission {
         return runner.exists(record.current().name()) ? TableNeeds.Staging.PRESENT : TableNeeds.Staging.LOST;
     }
 
-    private void run(List<TableStep> needed, TableInspector.Finding finding, Set<String> provenDatabases) {
+    private void run(List<TableStep> needed, TableInspector.Finding finding) {
         TableId source = finding.source().id();
         for (TableStep step : needed) {
             if (step instanceof TableStep.Keep) {
@@ -172,12 +172,12 @@ final class TableAdmission {
                 runner.save(recordOf(requireNonNull(finding.found()), adopt.rows()));
             } else if (step instanceof TableStep.Create create) {
                 steps.exclusively(source, finding.name(), () -> create(finding, create.rows()));
-                if (provenDatabases.add(finding.name().database())) {
+                if (plans.proven().writableDatabases.add(finding.name().database())) {
                     inspector.requireGrants(known.require(source).table());
                 }
             } else if (step instanceof TableStep.Rename rename) {
                 if (!rename(known.require(source), finding.name())) {
-                    run(rename.otherwise(), finding, provenDatabases);
+                    run(rename.otherwise(), finding);
                 }
             } else {
                 steps.run(List.of(step), known.require(source), finding.source(), null);

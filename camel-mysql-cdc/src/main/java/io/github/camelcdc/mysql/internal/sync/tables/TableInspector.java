@@ -333,13 +333,15 @@ record TableInspector(
      */
     @Nullable
     String relationToSource() {
-        return connection
-                .run(
+        Optional<String> relation = plans.proven().apartFromSource
+                ? Optional.empty()
+                : connection.run(
                         "compare the target with the source",
                         jdbc -> connection
                                 .dialect()
-                                .relationTo(jdbc, plans.source().source()))
-                .orElse(null);
+                                .relationTo(jdbc, plans.source().source()));
+        plans.proven().apartFromSource = relation.isEmpty();
+        return relation.orElse(null);
     }
 
     private TableLookup lookup() {

@@ -23,10 +23,17 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Works out from the options each source table's name on the target, its model and its row filter. Immutable. */
-record TablePlans(SourceTables source, TargetSettings settings, TargetNames names, Mappings mappings, DdlDialect ddl) {
+/** Works out from the options each source table's name on the target, its model and its row filter. Only {@code proven} ever changes. */
+record TablePlans(
+        SourceTables source,
+        TargetSettings settings,
+        TargetNames names,
+        Mappings mappings,
+        DdlDialect ddl,
+        ProvenFacts proven) {
     static TablePlans of(SourceTables source, TargetSettings settings, DdlDialect ddl) {
-        return new TablePlans(source, settings, settings.parsedNames(), new Mappings(source, settings, ddl), ddl);
+        return new TablePlans(
+                source, settings, settings.parsedNames(), new Mappings(source, settings, ddl), ddl, new ProvenFacts());
     }
 
     /**

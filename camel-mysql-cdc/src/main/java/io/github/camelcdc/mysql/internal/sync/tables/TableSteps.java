@@ -58,9 +58,10 @@ final class TableSteps {
             TableAlterer.@Nullable Lineage lineage) {
         TableRecord record = start;
         for (TableStep step : steps) {
-            if (step instanceof TableStep.Alter
+            boolean redefines = step instanceof TableStep.Alter
                     || step instanceof TableStep.Reshape
-                    || step instanceof TableStep.BeginRebuild) {
+                    || step instanceof TableStep.BeginRebuild;
+            if (redefines && !plans.proven().withoutEarlyAdditions.contains(record.source())) {
                 runner.undoEarlyAdditions(record);
             }
             if (step instanceof TableStep.CopyAgain) {

@@ -112,7 +112,7 @@ public final class MySqlDdl extends DdlDialect {
 
     /** The driver does not say which statement of a message failed, so the session counts the tables. */
     @Override
-    public int createMany(Connection connection, List<List<String>> tables) throws SQLException {
+    public int runMany(Connection connection, List<List<String>> tables) throws SQLException {
         StringBuilder script = new StringBuilder();
         for (int i = 0; i < tables.size(); i++) {
             script.append(i == 0 ? "" : ";")
@@ -354,6 +354,11 @@ public final class MySqlDdl extends DdlDialect {
     @Override
     public void unlock(Connection connection, String name) throws SQLException {
         SqlBuilder.of("DO RELEASE_LOCK(?)", name).update(connection);
+    }
+
+    @Override
+    public boolean isLocked(Connection connection, String name) throws SQLException {
+        return Sql.one(connection, "SELECT IS_USED_LOCK(?) IS NOT NULL", row -> row.getBoolean(1), name);
     }
 
     @Override

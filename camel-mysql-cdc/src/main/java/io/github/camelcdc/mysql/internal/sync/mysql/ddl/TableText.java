@@ -69,7 +69,7 @@ public record TableText(
     }
 
     /** The texts of many tables, in few round trips. Some may be left out, as when a table is gone, and must be read singly. */
-    static Map<TableId, String> readMany(Connection connection, List<TableId> tables) throws SQLException {
+    public static Map<TableId, String> readMany(Connection connection, List<TableId> tables) throws SQLException {
         Map<TableId, String> texts = new HashMap<>();
         try {
             MultiStatements.run(connection, driver -> {

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Compares each database and table on MySQL or MariaDB with the source's SHOW CREATE, and plans the ALTERs that add what is missing. */
 final class MySqlTables {
@@ -42,6 +43,7 @@ final class MySqlTables {
     private final TargetGrants grants;
     private final Map<TableId, String> collations = new HashMap<>();
     private final Map<String, Set<String>> checkNames = new HashMap<>();
+    private @Nullable Map<TableId, String> texts;
 
     MySqlTables(Connection connection, TargetDialect dialect, Migration migration, HandoverPlan plan)
             throws SQLException {
@@ -80,8 +82,7 @@ final class MySqlTables {
         TableLayout wanted = columns.finalLayout(binary);
         TableText source = TableText.parse(requireNonNull(table.model().live()).text());
         TableText made = TableText.parse(new TableSql(layouts.server()).create(table.name(), table.layout()));
-        TableText target =
-                needsText(table, source, made) ? TableText.parse(TableText.read(connection, table.name())) : made;
+        TableText target = needsText(table, source, made) ? TableText.parse(textOf(table.name())) : made;
         TableHandover rest = new TableHandover(layouts, table, additions, wanted, source, target);
         rest.planOptions(collations.get(table.name()));
         List<ColumnSpec> toRound = columns.plan(wanted, source, target);
@@ -115,6 +116,20 @@ final class MySqlTables {
                                 .map(ExistingTable.Key::name)
                                 .collect(Collectors.toSet())
                                 .equals(made.indexes().keySet()));
+    }
+
+    /** The target's SHOW CREATE TABLE. The first call asks for all tables at once. */
+    private String textOf(TableId table) throws SQLException {
+        if (texts == null) {
+            texts = TableText.readMany(
+                    connection,
+                    migration.tables().stream()
+                            .filter(each -> each.existing() != null)
+                            .map(Migration.Table::name)
+                            .toList());
+        }
+        String text = texts.get(table);
+        return text != null ? text : TableText.read(connection, table);
     }
 
     private TableAdditions additionsTo(Migration.Table table) {

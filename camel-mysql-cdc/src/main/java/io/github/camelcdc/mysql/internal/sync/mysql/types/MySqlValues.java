@@ -46,7 +46,8 @@ public final class MySqlValues {
 
     public static String select(String name, ColumnType type) {
         return switch (type) {
-            case FLOAT -> name + " * 1e0";
+            // As text, the server would print a FLOAT with six digits, and a DOUBLE(m,d) with d decimals.
+            case FLOAT, DOUBLE -> name + " * 1e0";
             case BIT, YEAR -> "CAST(" + name + " AS UNSIGNED)";
             // The server converts text, because the driver reads some characters of legacy sets otherwise.
             case CHAR, VARCHAR, TEXT, ENUM, SET, DATE, DATETIME, TIMESTAMP, TIME, JSON, UUID, INET4, INET6 ->

@@ -141,7 +141,7 @@ public final class PostgresDdl extends DdlDialect {
     }
 
     @Override
-    public int createMany(Connection connection, List<List<String>> tables) throws SQLException {
+    public int runMany(Connection connection, List<List<String>> tables) throws SQLException {
         try {
             Sql.execute(connection, tables.stream().flatMap(List::stream).collect(Collectors.joining(";")));
             return tables.size();
@@ -270,6 +270,15 @@ public final class PostgresDdl extends DdlDialect {
     @Override
     public boolean lock(Connection connection, String name) throws SQLException {
         return Sql.one(connection, "SELECT pg_advisory_lock(hashtextextended(?, 0))", row -> true, name);
+    }
+
+    @Override
+    public boolean isLocked(Connection connection, String name) throws SQLException {
+        return Sql.one(
+                connection,
+                "SELECT NOT pg_try_advisory_xact_lock_shared(hashtextextended(?, 0))",
+                row -> row.getBoolean(1),
+                name);
     }
 
     @Override
