@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param checkpointTime the commit time there
  * @param gtidSet the GTID set in the stored checkpoint
  * @param lagMillis the replication lag: for how long the capture has been behind the source; 0 on an idle source
- * @param tables the tables being copied, and those copied since the route started
+ * @param tables the tables being copied, and those copied since the route started that still exist
  * @param counts the events that the route has finished since it started, by operation
  * @param retries exchanges tried again since the route started
  * @param skipped events skipped by {@code onRouteFailure=skip} or {@code action=skip}

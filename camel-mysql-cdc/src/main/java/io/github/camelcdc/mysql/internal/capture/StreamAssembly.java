@@ -153,7 +153,10 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> p
                 new BetweenTransactions(
                         ledger, shared.requests(), actions, parts.copies(), unknown, audit, sweep, cascades, upkeep),
                 new DefinitionWatch(
-                        ledger, selection, new DefinitionWarnings(name, source.server(), options, selection)),
+                        ledger,
+                        selection,
+                        new DefinitionWarnings(name, source.server(), options, selection),
+                        shared.report()),
                 shared.counters(),
                 stop);
         shared.counters()

@@ -29,6 +29,13 @@ public final class CopyReport {
         return List.copyOf(tables.values());
     }
 
+    /** Stops listing a table that is gone. The list would otherwise keep growing on a source whose tables come and go. */
+    public void forget(TableId table) {
+        finished.remove(table);
+        indexing.remove(table);
+        estimates.remove(table);
+    }
+
     void started(TableId table, long estimatedRows) {
         finished.remove(table);
         indexing.remove(table);

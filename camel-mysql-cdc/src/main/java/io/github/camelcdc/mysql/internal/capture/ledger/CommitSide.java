@@ -19,6 +19,7 @@ public final class CommitSide extends LedgerView {
         super(state);
     }
 
+    /** The checkpoint at the stream's current place, which may be inside a transaction. */
     public Checkpoint checkpoint(boolean clean) {
         synchronized (state) {
             Checkpoint.Partial partial = state.current == null ? null : state.current.stored();

@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
  *       which is where the binlog ended after the read, and the worker folds the recording into the rows.
  * </ol>
  *
- * A page is released between two transactions, and is true there. From then on its range counts as copied, and a
+ * A page is released between two transactions, and its rows equal the source's at that position. From then on its range counts as copied, and a
  * change to it waits until the route has finished that row's READ.
  *
  * <p>Progress advances in two places: {@link StreamSide#commit} moves the position, and {@link WorkerSide#complete} shrinks a range.

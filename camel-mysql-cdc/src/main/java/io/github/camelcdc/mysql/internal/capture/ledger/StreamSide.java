@@ -27,6 +27,7 @@ public final class StreamSide extends LedgerView {
         }
     }
 
+    /** Opens a transaction, or continues the one of that name that an earlier session left. No page is released until its {@link #commit}. */
     public TransactionProgress begin(String name, Offset start, long timestamp) {
         synchronized (state) {
             state.releaseBlocked = true;
@@ -59,6 +60,7 @@ public final class StreamSide extends LedgerView {
         return counter(new TableId(table.database(), table.table() + '/' + kind));
     }
 
+    /** Decides whether a change is delivered or withheld, and records it in the open page that covers its key. */
     public Verdict judge(TableId table, Change change, Position transactionEnd, boolean xa) {
         synchronized (state) {
             TableCopy copy = state.copies.of(table);
@@ -233,6 +235,7 @@ public final class StreamSide extends LedgerView {
         state.rowFilters = text;
     }
 
+    /** Notes that the end of all copies has been announced. */
     public void closeSnapshot() {
         synchronized (state) {
             state.endMarkerOwed = false;

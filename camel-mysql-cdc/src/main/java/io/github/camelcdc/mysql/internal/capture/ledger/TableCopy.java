@@ -9,7 +9,6 @@ import io.github.camelcdc.mysql.internal.key.KeyPatterns;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * its READs are true at their positions, but no change is withheld for it.
  */
 public final class TableCopy {
-    /** How many XA transactions a barrier remembers. The storage engine has long finished committing any older ones. */
-    private static final int MAX_XA_ROWS = 64;
 
     final TableId table;
     final boolean recovering;
@@ -154,7 +151,7 @@ public final class TableCopy {
         return refresh != null;
     }
 
-    /** Whether it is a refresh by key, which the capture itself has asked for. */
+    /** Whether this is a refresh by key, which the capture itself has asked for. */
     public boolean isReread() {
         return ownKeys != null;
     }
@@ -181,7 +178,7 @@ public final class TableCopy {
         return isReread() && roundsAfterMoves >= 3;
     }
 
-    /** Whether the queued rereads still belong to the table's copy, and not to the changes after it. */
+    /** Whether TABLE_COPIED must wait for the queued rereads, because they fetch rows that the copy missed, and not later changes. */
     boolean defersMarker() {
         boolean hadRoomForAll = ownKeys != null && ownKeys.size() < RefreshQueue.PATTERNS_PER_REFRESH;
         return queuedRefreshes.hasRereads()
@@ -211,7 +208,7 @@ public final class TableCopy {
         return isRefresh() && rebuild != null;
     }
 
-    /** Whether it has been read as one page. */
+    /** Whether the table has been read as one page, by a single scan. */
     public boolean isScanned() {
         return scanned;
     }
@@ -347,7 +344,7 @@ public final class TableCopy {
         } else if (chunk != null) {
             chunk.carry(change);
         }
-        raiseBarrier(change, transactionEnd, xa);
+        barrier = VisibilityBarrier.after(barrier, change, transactionEnd, xa);
         // A cascade may have moved a row that the sink has to a key that is not copied yet.
         boolean mayBeInSink = started
                 && key != null
@@ -361,16 +358,6 @@ public final class TableCopy {
     /** Makes later pages prove that they see everything up to a position, whichever rows changed there. */
     void raiseBarrier(Position through) {
         barrier = new VisibilityBarrier(through, null, barrier == null ? List.of() : barrier.xaRows());
-    }
-
-    /** Makes later pages prove that they see a change that was kept from the route. */
-    private void raiseBarrier(Change change, Position transactionEnd, boolean xa) {
-        List<@Nullable Object[]> xaRows = barrier == null ? List.of() : barrier.xaRows();
-        if (xa && (barrier == null || !barrier.through().offset().equals(transactionEnd.offset()))) {
-            xaRows = new ArrayList<>(xaRows.subList(xaRows.size() < MAX_XA_ROWS ? 0 : 1, xaRows.size()));
-            xaRows.add(change.row());
-        }
-        barrier = new VisibilityBarrier(transactionEnd, change, xaRows);
     }
 
     /**

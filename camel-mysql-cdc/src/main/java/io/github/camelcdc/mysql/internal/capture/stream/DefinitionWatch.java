@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.capture.stream;
 
+import io.github.camelcdc.mysql.internal.capture.copy.CopyReport;
 import io.github.camelcdc.mysql.internal.capture.ledger.LedgerView;
 import io.github.camelcdc.mysql.internal.read.TableSelection;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
@@ -11,9 +12,11 @@ public final class DefinitionWatch {
     private final LedgerView ledger;
     private final TableSelection selection;
     private final DefinitionWarnings risks;
+    private final CopyReport report;
     private Definitions seen;
 
-    public DefinitionWatch(LedgerView ledger, TableSelection selection, DefinitionWarnings risks) {
+    public DefinitionWatch(LedgerView ledger, TableSelection selection, DefinitionWarnings risks, CopyReport report) {
+        this.report = report;
         this.ledger = ledger;
         this.selection = selection;
         this.risks = risks;
@@ -21,7 +24,7 @@ public final class DefinitionWatch {
     }
 
     /**
-     * Warns of new risks. Returns false if a table has a new cascading parent, because only a new session can read that
+     * Warns of new risks, and takes the tables that are gone out of the status. Returns false if a table has a new cascading parent, because only a new session can read that
      * parent's row events.
      */
     @SuppressWarnings("ReferenceEquality") // The ledger keeps the instance while nothing changes.
@@ -36,8 +39,11 @@ public final class DefinitionWatch {
         for (TableId id : now.schema().tablesDifferingFrom(before.schema())) {
             risks.warn(id, before, now);
             TableDefinition table = now.of(id);
-            parentsTracked &=
-                    table == null || selection.untrackedParentsOf(table).isEmpty();
+            if (table == null) {
+                report.forget(id);
+            } else {
+                parentsTracked &= selection.untrackedParentsOf(table).isEmpty();
+            }
         }
         return parentsTracked;
     }
