@@ -39,6 +39,11 @@
       <version>3.0.1</version>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.15.7</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <version>${slf4j.version}</version>
@@ -120,6 +125,19 @@
           <artifactId>camel-mysql-cdc</artifactId>
           <type>test-jar</type>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-remote-driver</artifactId>
+          <version>4.35.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <!-- It downloads browsers, and the tests use the one that is installed. -->
+              <groupId>org.seleniumhq.selenium</groupId>
+              <artifactId>selenium-manager</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

@@ -87,8 +87,13 @@ final class Reversal {
         wayBack(recorded(), PausePoints.NONE).requireNoStrayWrite();
     }
 
+    /** The options of the reverse capture. */
+    MySqlCdcConfiguration exchanged() {
+        return exchanged(recorded());
+    }
+
     SourceSettings newServer() {
-        return settingsOf(exchanged(recorded())).source();
+        return settingsOf(exchanged()).source();
     }
 
     List<Finding> check() {

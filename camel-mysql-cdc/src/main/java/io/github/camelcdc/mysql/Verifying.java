@@ -16,11 +16,13 @@ import io.github.camelcdc.mysql.internal.verify.Verifier;
 import io.github.camelcdc.mysql.model.Action;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.CutoverMilestone;
+import io.github.camelcdc.mysql.model.CutoverRefusedException;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -70,8 +72,11 @@ final class Verifying implements TargetActions {
             throws Exception {
         TableFilter wanted = tables == null || tables.isBlank() ? null : TableFilter.parse(tables, null);
         MySqlCdcConfiguration options = component.optionsOf(name, asking);
-        BiFunction<Verifier, TargetSettings, Verification> request =
-                (verifier, target) -> verifier.verify(wanted, action == Action.REPAIR, listener);
+        BiFunction<Verifier, TargetSettings, Verification> request = (verifier, target) -> {
+            Verification found = verifier.verify(wanted, action == Action.REPAIR, listener);
+            verifier.record(found);
+            return found;
+        };
         Capture capture = captureWithRowsOf(options);
         Consumer<TableId> here = capture == null ? table -> {} : capture.beginComparison();
         Consumer<List<TableId>> foundEqual = equal -> equal.forEach(here);
@@ -102,7 +107,14 @@ final class Verifying implements TargetActions {
                         new Reversal(name, options, component.getCamelContext()).requireNoStrayWrite();
                     }
                 });
-        return run(Action.CUTOVER, options, (verifier, target) -> CutoverRun.cutOver(verifier, request));
+        return run(Action.CUTOVER, options, (verifier, target) -> {
+            try {
+                return CutoverRun.cutOver(verifier, request);
+            } catch (CutoverRefusedException refusal) {
+                Optional.ofNullable(refusal.verification()).ifPresent(verifier::record);
+                throw refusal;
+            }
+        });
     }
 
     /** Ends the requests that are under way. */

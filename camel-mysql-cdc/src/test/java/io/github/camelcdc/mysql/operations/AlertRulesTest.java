@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcdc.mysql.testing.CaptureTestBase;
+import io.github.camelcdc.mysql.testing.Prometheus;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -15,21 +16,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class AlertRulesTest extends CaptureTestBase {
-    /** Runs an installed promtool, or else one that is unpacked from Debian's package, which takes no root. */
-    private static final String PROMTOOL = """
-            set -eu
-            cache=${MYSQL_CDC_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/camel-mysql-cdc}/promtool
-            PATH=$PATH:$cache/usr/bin
-            if ! command -v promtool; then
-              mkdir -p "$cache"
-              (cd "$cache" &&
-                { apt-get download -qq promtool || apt-get download -qq prometheus; } &&
-                dpkg-deb --fsys-tarfile prom*.deb | tar -x ./usr/bin/promtool &&
-                rm prom*.deb) || { echo "Install promtool, or on Debian run apt-get update"; exit 1; }
-            fi
-            promtool test rules "$1"
-            """;
-
     @Test
     void everyMetricOfTheRulesIsInAScrapeOfTheMeters() throws Exception {
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -53,7 +39,7 @@ class AlertRulesTest extends CaptureTestBase {
         String cases = TestServer.ROOT
                 .resolve("camel-mysql-cdc/src/test/resources/alerts-test.yml")
                 .toString();
-        Process promtool = new ProcessBuilder("sh", "-c", PROMTOOL, "promtool", cases)
+        Process promtool = new ProcessBuilder(Prometheus.program("promtool"), "test", "rules", cases)
                 .redirectErrorStream(true)
                 .start();
         String output = new String(promtool.getInputStream().readAllBytes(), UTF_8);

@@ -5,6 +5,7 @@ import io.github.camelcdc.mysql.MySqlCdcConfiguration;
 import io.github.camelcdc.mysql.MySqlCdcConstants;
 import io.github.camelcdc.mysql.MySqlCdcEndpoint;
 import io.github.camelcdc.mysql.MySqlCdcInspector;
+import io.github.camelcdc.mysql.MySqlCdcMonitor;
 import io.github.camelcdc.mysql.MySqlCdcSplitter;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CutoverMilestone;
@@ -71,6 +72,10 @@ final class Capture implements AutoCloseable {
 
     MySqlCdcInspector inspector() throws GeneralSecurityException, IOException {
         return new MySqlCdcInspector(endpoint);
+    }
+
+    MySqlCdcMonitor monitor() throws GeneralSecurityException, IOException {
+        return new MySqlCdcMonitor(endpoint);
     }
 
     MySqlCdcSplitter splitter() throws GeneralSecurityException, IOException {

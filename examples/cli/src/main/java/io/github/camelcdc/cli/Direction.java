@@ -6,6 +6,7 @@ import java.io.File;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
 /** The argument {@code --reverse}. */
@@ -36,6 +37,15 @@ final class Direction {
                 && Faults.describe(refusal).contains("migrate anew")) {
             Messages.line("If you meant to go back from " + target + ", add --reverse.");
         }
+    }
+
+    /** The shell command that runs these words, such as {@code skip ID}, with a sync's arguments and without its secrets. */
+    String commandLine(List<String> words, CaptureOptions options, Address target) {
+        return program(System.getProperties())
+                + ' '
+                + words.stream().map(CaptureOptions::quoted).collect(Collectors.joining(" "))
+                + (reverse ? " --reverse " : " ")
+                + options.inShell(target);
     }
 
     /** The words that start this program again. */

@@ -1,9 +1,15 @@
 package io.github.camelcdc.cli;
 
+import io.github.camelcdc.cli.http.ListenAddress;
+import io.github.camelcdc.cli.http.StatusServer;
+import io.github.camelcdc.cli.http.SyncDescription;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.github.camelcdc.mysql.model.OnRouteFailure;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,6 +40,13 @@ final class SyncCommand implements Callable<Integer> {
     @Option(names = "--until-caught-up", description = "End once the tables are copied and the target has caught up.")
     private boolean untilCaughtUp;
 
+    @Option(
+            names = "--http",
+            paramLabel = "[HOST:]PORT",
+            description =
+                    "Serve a status page, /status, /metrics and /health. It is read-only, and on loopback unless a host is given.")
+    private @Nullable String http;
+
     @Override
     public Integer call() throws Exception {
         boolean caughtUp;
@@ -44,16 +57,20 @@ final class SyncCommand implements Callable<Integer> {
             options.overrideFile("onRouteFailure");
         }
         try (Capture capture = new Capture(
-                options,
-                target.address(),
-                direction.with(configuration -> configuration.setOnRouteFailure(onFailure)))) {
+                        options,
+                        target.address(),
+                        direction.with(configuration -> configuration.setOnRouteFailure(onFailure)));
+                StatusServer server = serve()) {
             Shutdown.endOnSignal(untilCaughtUp ? Shutdown.NOT_READY : Shutdown.GOOD);
             capture.useStoredOptions();
             Shutdown.waitForCommandOnSignal();
             capture.start(route -> route.to(capture.uriOf("apply")));
             Messages.line("Syncing " + options.tables() + " from " + direction.from(options, target.address()) + " to "
                     + direction.to(options, target.address()));
-            caughtUp = follow(capture, display);
+            if (server != null) {
+                server.watch(capture.monitor());
+            }
+            caughtUp = follow(capture, display, server);
         } catch (Exception e) {
             Main.fail(e);
             direction.remind(e, target.address());
@@ -65,11 +82,36 @@ final class SyncCommand implements Callable<Integer> {
         return caughtUp || !untilCaughtUp ? Shutdown.GOOD : Shutdown.NOT_READY;
     }
 
+    /** Starts the HTTP server, or returns null if none is asked for. */
+    private @Nullable StatusServer serve() throws IOException, GeneralSecurityException {
+        ListenAddress address = options.merged(
+                        "http", http == null ? null : ListenAddress.parse(http), text -> ListenAddress.parse(text))
+                .orElse(null);
+        if (address == null) {
+            return null;
+        }
+        Address to = target.address();
+        StatusServer server = new StatusServer(
+                address,
+                new SyncDescription(
+                        options.name(),
+                        direction.from(options, to).toString(),
+                        direction.to(options, to).toString(),
+                        options.tables(),
+                        words -> direction.commandLine(words, options, to),
+                        message -> Faults.inCommandTerms(message)));
+        Messages.line("The status page is at " + server.url());
+        return server;
+    }
+
     /** Returns true if the work is done, and false if it was told to stop or cannot finish. */
-    private boolean follow(Capture capture, SyncDisplay display) throws Exception {
+    private boolean follow(Capture capture, SyncDisplay display, @Nullable StatusServer server) throws Exception {
         CatchUp catchUp = new CatchUp(capture.inspector()::binlogEnd);
         do {
             CaptureStatus status = capture.status();
+            if (server != null) {
+                server.show(status);
+            }
             display.show(status, System.nanoTime() / 1_000_000);
             if (status.phase() == Phase.STANDBY || (untilCaughtUp && catchUp.isReached(status))) {
                 return true;

@@ -167,6 +167,11 @@ public final class Capture {
         return isReady(phase()) ? null : counters.lastError();
     }
 
+    /** How many of the binlog's statements, such as DDL, the stream has acted on. */
+    public long statementsPassed() {
+        return counters.statements();
+    }
+
     public Phase phase() {
         Phase paused = supervisor.phaseBetweenSessions();
         if (paused != null) {

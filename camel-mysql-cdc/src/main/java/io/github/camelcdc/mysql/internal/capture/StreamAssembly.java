@@ -143,7 +143,8 @@ record StreamAssembly(BinlogFollower follower, List<Supplier<BooleanSupplier>> p
                 unknown,
                 audit,
                 cascades,
-                upkeep);
+                upkeep,
+                shared.counters());
         BinlogFollower follower = new BinlogFollower(
                 settings.stream().snapshotMode(),
                 source.settings().address(),

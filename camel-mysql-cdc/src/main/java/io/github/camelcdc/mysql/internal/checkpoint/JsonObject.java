@@ -120,7 +120,7 @@ public final class JsonObject {
         return has(name) ? string(name) : null;
     }
 
-    long number(String name) {
+    public long number(String name) {
         return as(Long.class, name, members.get(name));
     }
 

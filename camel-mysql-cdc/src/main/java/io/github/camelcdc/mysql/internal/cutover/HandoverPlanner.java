@@ -32,7 +32,7 @@ public final class HandoverPlanner {
         return plan(connection, migration, ownTables, new HandoverPlan());
     }
 
-    static HandoverPlan plan(
+    public static HandoverPlan plan(
             TargetConnection connection, Migration migration, List<TableId> ownTables, HandoverPlan plan) {
         planUncaptured(connection, migration, ownTables, plan);
         migration

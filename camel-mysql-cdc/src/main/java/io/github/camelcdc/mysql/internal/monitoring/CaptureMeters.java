@@ -24,7 +24,7 @@ import org.apache.camel.CamelContext;
  * A capture's meters in one Micrometer registry. Only this class uses Micrometer, and it is loaded only if Micrometer
  * is on the class path. No meter has a tag for the table, since a capture may have thousands of tables.
  */
-final class CaptureMeters {
+public final class CaptureMeters {
     private static final String PREFIX = "camel.mysql.cdc.";
 
     private final MeterRegistry registry;
@@ -41,8 +41,14 @@ final class CaptureMeters {
 
     /** Adds the meters to every MeterRegistry in Camel's registry. Closing the result removes them. */
     static AutoCloseable register(CamelContext context, String name, Supplier<CaptureStatus> source) {
-        Tags tags = Tags.of("camelContext", context.getName(), "capture", name);
-        List<CaptureMeters> all = outermost(context.getRegistry().findByType(MeterRegistry.class)).stream()
+        return register(context.getRegistry().findByType(MeterRegistry.class), context.getName(), name, source);
+    }
+
+    /** Adds the meters to these registries. The caller must keep the result, or the meters lose their source. */
+    public static AutoCloseable register(
+            Collection<MeterRegistry> registries, String contextName, String name, Supplier<CaptureStatus> source) {
+        Tags tags = Tags.of("camelContext", contextName, "capture", name);
+        List<CaptureMeters> all = outermost(registries).stream()
                 .map(registry -> new CaptureMeters(registry, tags, source))
                 .toList();
         all.forEach(CaptureMeters::add);

@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.sync.records.CaptureNotes;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
+import io.github.camelcdc.mysql.internal.sync.records.VerificationNote;
 import io.github.camelcdc.mysql.internal.table.TableFilter;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.model.Verification;
@@ -180,6 +181,16 @@ public final class Verifier implements AutoCloseable {
             closed.onRequest(theirs::close);
             String tables = other.tables().stream().map(TableId::quoted).collect(Collectors.joining(","));
             return theirs.verify(TableFilter.parse(tables, null), false, progress -> {});
+        }
+    }
+
+    /** Leaves a summary in the target's records for the status page, if the account may write there. */
+    public void record(Verification result) {
+        try (TargetDatabase database = Products.database(target);
+                TargetConnection connection = database.connect()) {
+            new VerificationNote(new ProgressTable(settings.name(), database)).write(connection, result);
+        } catch (CaptureException e) {
+            LOG.info("Capture {}: the result is not stored in the target. {}", settings.name(), e.getMessage());
         }
     }
 

@@ -21,6 +21,7 @@ public final class CaptureCounters {
     private final LongAdder skipped = new LongAdder();
     private final LongAdder adjusted = new LongAdder();
     private final LongAdder reconnects = new LongAdder();
+    private final LongAdder statements = new LongAdder();
     private final List<FailingExchange> failing = new CopyOnWriteArrayList<>();
     private volatile @Nullable FailingExchange abandoned;
     private final LagClock lag = new LagClock();
@@ -81,6 +82,14 @@ public final class CaptureCounters {
 
     public void countReconnect() {
         reconnects.increment();
+    }
+
+    public void countStatement() {
+        statements.increment();
+    }
+
+    public long statements() {
+        return statements.sum();
     }
 
     public void noteError(String message) {

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.capture.stream;
 
 import io.github.camelcdc.mysql.internal.binlog.Entry;
 import io.github.camelcdc.mysql.internal.binlog.Transaction;
+import io.github.camelcdc.mysql.internal.capture.delivery.CaptureCounters;
 import io.github.camelcdc.mysql.internal.capture.ledger.StreamSide;
 import io.github.camelcdc.mysql.internal.capture.ledger.TableAction;
 import io.github.camelcdc.mysql.internal.read.TableAccessCache;
@@ -24,6 +25,7 @@ public final class StatementHandler {
     private final DefinitionAudit audit;
     private final CascadeHandler cascades;
     private final TableUpkeep upkeep;
+    private final CaptureCounters counters;
 
     public StatementHandler(
             StatementPlanner planner,
@@ -34,7 +36,8 @@ public final class StatementHandler {
             UnknownTables unknownTables,
             DefinitionAudit audit,
             CascadeHandler cascades,
-            TableUpkeep upkeep) {
+            TableUpkeep upkeep,
+            CaptureCounters counters) {
 
         this.planner = planner;
         this.actions = actions;
@@ -45,6 +48,7 @@ public final class StatementHandler {
         this.audit = audit;
         this.cascades = cascades;
         this.upkeep = upkeep;
+        this.counters = counters;
     }
 
     /** The index is the place of the statement among those of its transaction. */
@@ -73,5 +77,6 @@ public final class StatementHandler {
         audit.onStatement(entry.statement(), plan.touched(), before, ledger.definitions());
         plan.touched().forEach(tables::forget);
         plan.written().forEach(table -> cascades.onUnloggedParentRows(table, transaction));
+        counters.countStatement();
     }
 }

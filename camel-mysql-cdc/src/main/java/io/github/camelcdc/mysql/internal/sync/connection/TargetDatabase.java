@@ -210,9 +210,10 @@ public final class TargetDatabase implements AutoCloseable {
         if (fault.getCause() instanceof SocketTimeoutException && doing.startsWith("write")) {
             timeoutMillis.updateAndGet(millis -> Math.min(2 * millis, LONGEST_TIMEOUT_MILLIS));
         }
-        SQLException shown = known != null && (kind == TargetFault.VALUE || kind == TargetFault.DUPLICATE)
-                ? QuotedValues.removeFrom(fault, known.quotedValue())
-                : fault;
+        boolean mayQuoteRow = kind == TargetFault.VALUE
+                || kind == TargetFault.DUPLICATE
+                || (kind == TargetFault.OTHER && doing.startsWith("write"));
+        SQLException shown = known != null && mayQuoteRow ? QuotedValues.removeFrom(fault, known.quotedValue()) : fault;
         String said = String.valueOf(shown.getMessage()).lines().findFirst().orElse("");
         String url = settings.url();
         boolean quotesUrl = url != null && said.contains(url.substring(url.indexOf("//") + 1));

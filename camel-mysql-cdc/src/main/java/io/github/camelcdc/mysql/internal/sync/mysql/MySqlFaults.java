@@ -12,9 +12,13 @@ final class MySqlFaults {
 
     private static final Pattern NAMED_LOCKS_REFUSED = Pattern.compile("prohibits use of GET_LOCK|support 'GET_LOCK");
 
-    /** As in {@code Duplicate entry 'x' for key 'code'} and {@code Incorrect integer value: 'x' for column 'n'}. */
-    static final Pattern QUOTED_VALUE =
-            Pattern.compile("(?s)(?<=entry |value: |string: )'(.*'(?= for (key|column|function) )|.*)");
+    /**
+     * As in {@code Duplicate entry 'x' for key 'code'}, {@code Incorrect integer value: 'x' for column 'n'} and
+     * {@code Table has no partition for value 7}.
+     */
+    static final Pattern QUOTED_VALUE = Pattern.compile(
+            "(?s)(?<=entry |value: |string: |string |record |near |double )'(.*'(?= for (key|column|function) )|.*)"
+                    + "|(?<=partition for value |Latitude |Longitude ).*");
 
     private MySqlFaults() {}
 

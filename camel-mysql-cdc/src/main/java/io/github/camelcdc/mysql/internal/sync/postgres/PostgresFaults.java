@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Says what kind of failure an error of PostgreSQL is, and which column caused it. */
 final class PostgresFaults {
     /** As in {@code invalid input syntax for type integer: "x"} and {@code value "x" is out of range}. Later lines quote whole rows. */
-    static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(?<=value |: )\"(.*?\"(?= is out of range)|.*)");
+    static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(?<=value |: |time zone )\"(.*?\"(?= is out of range)|.*)"
+            + "|(?<=byte sequence )0x\\w+( 0x\\w+)*|(?<=field value out of range: ).*");
 
     private PostgresFaults() {}
 

@@ -98,6 +98,7 @@ public final class HandoverPlan {
     public record Difference(String kind, String name, String advice) {}
 
     private final boolean ahead;
+    private final boolean readsRows;
     private final List<Supplier<Step>> steps = new ArrayList<>();
     private final List<EarlyStep> earlySteps = new ArrayList<>();
     private final List<Proof> proofs = new ArrayList<>();
@@ -111,7 +112,21 @@ public final class HandoverPlan {
     }
 
     public HandoverPlan(boolean ahead) {
+        this(ahead, true);
+    }
+
+    private HandoverPlan(boolean ahead, boolean readsRows) {
         this.ahead = ahead;
+        this.readsRows = readsRows;
+    }
+
+    /** A plan for which no row is read. It lacks the losses that only rows can show, so no cut-over may use it. */
+    public static HandoverPlan ofDefinitions() {
+        return new HandoverPlan(false, false);
+    }
+
+    public boolean readsRows() {
+        return readsRows;
     }
 
     /** Whether the plan is made while the source is still written, so that rows and counters may change until it is used. */

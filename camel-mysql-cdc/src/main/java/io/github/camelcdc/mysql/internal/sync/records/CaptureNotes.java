@@ -50,6 +50,7 @@ public record CaptureNotes(String capture, TableId checkpointTable) {
         if (firstStart) {
             write(connection, CHANGING_STEP, null);
             write(connection, ADJUSTED, null);
+            write(connection, VerificationNote.ID, null);
             write(connection, UNKNOWN_ROUTE, null);
         } else if (stored == null) {
             write(connection, UNKNOWN_ROUTE, "");

@@ -101,7 +101,7 @@ final class TableAdditions {
      */
     @Nullable
     String search(String condition, String found) throws SQLException {
-        if (table.existing() == null || !table.ours()) {
+        if (table.existing() == null || !table.ours() || !plan.readsRows()) {
             return null;
         }
         String columns = table.existing().columns().stream()

@@ -30,7 +30,7 @@ final class PostgresRules {
         }
         SourceRules source = SourceRules.read(migration);
         List<ExistingRules> existing = ExistingRules.read(connection, migration.tables());
-        try (Proofs proofs = new Proofs(connection, migration.source())) {
+        try (Proofs proofs = new Proofs(connection, migration.source(), plan.readsRows())) {
             for (int place = 0; place < existing.size(); place++) {
                 Migration.Table table = migration.tables().get(place);
                 new TableRules(table, source, existing.get(place), proofs, plan).plan();

@@ -26,11 +26,13 @@ final class Proofs implements AutoCloseable {
 
     private final Connection connection;
     private final Source source;
+    private final boolean readsRows;
     private final Savepoint outside;
     private final Savepoint start;
 
     /** The connection must be in a transaction. Until this is closed, it has the time zone in which the rows were read. */
-    Proofs(Connection connection, Source source) throws SQLException {
+    Proofs(Connection connection, Source source, boolean readsRows) throws SQLException {
+        this.readsRows = readsRows;
         this.connection = connection;
         this.source = source;
         this.outside = connection.setSavepoint();
@@ -42,7 +44,7 @@ final class Proofs implements AutoCloseable {
     @Nullable
     String disproveValue(Migration.Table table, ColumnSpec column, Translator.Translation translation)
             throws SQLException {
-        if (!hasColumns(table, translation.inputs()) || !hasColumns(table, List.of(column))) {
+        if (!readsRows || !hasColumns(table, translation.inputs()) || !hasColumns(table, List.of(column))) {
             return null;
         }
         String differs = "(" + translation.sql() + ") IS DISTINCT FROM " + Quoting.name(column.name());
@@ -65,7 +67,7 @@ final class Proofs implements AutoCloseable {
     @Nullable
     String disproveCheck(Migration.Table table, String original, Translator.Translation translation)
             throws SQLException {
-        if (!hasColumns(table, translation.inputs())) {
+        if (!readsRows || !hasColumns(table, translation.inputs())) {
             return null;
         }
         List<ColumnSpec> key = table.layout().columns().stream()
