@@ -140,9 +140,9 @@ public final class CaptureCounters {
         return failing.stream().flatMap(exchange -> exchange.shown().stream()).toList();
     }
 
-    /** The commit time of the oldest change that is being tried again, or {@link Long#MAX_VALUE} if there is none. */
+    /** The commit time of the oldest change that is being tried again, or {@link LagClock#NOTHING_WAITING} if there is none. */
     public long oldestFailingCommit() {
-        return failing.stream().mapToLong(FailingExchange::oldestCommit).min().orElse(Long.MAX_VALUE);
+        return failing.stream().mapToLong(FailingExchange::oldestCommit).min().orElse(LagClock.NOTHING_WAITING);
     }
 
     public LagClock lag() {

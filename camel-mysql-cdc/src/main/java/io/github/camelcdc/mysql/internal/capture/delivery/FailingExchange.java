@@ -75,10 +75,10 @@ final class FailingExchange {
                 .toList();
     }
 
-    /** The commit time of its oldest change, or {@link Long#MAX_VALUE} if it has none. */
+    /** The commit time of its oldest change, or {@link LagClock#NOTHING_WAITING} if it has none. */
     synchronized long oldestCommit() {
         Origin.Commit commit = events.isEmpty() ? null : events.get(0).origin().commit();
-        return commit == null ? Long.MAX_VALUE : commit.timestamp();
+        return commit == null ? LagClock.NOTHING_WAITING : commit.timestamp();
     }
 
     static FailingEvent show(Event event) {

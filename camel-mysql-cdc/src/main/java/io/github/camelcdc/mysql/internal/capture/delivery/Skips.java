@@ -88,8 +88,8 @@ public final class Skips {
     }
 
     /**
-     * Notes that the target has refused a rebuilt table's rows as a whole, through a constraint that the staging table
-     * lacks. Returns whether they include skipped rows, which the next rebuild then leaves out.
+     * Notes that the target has refused the last step of a table's rebuild, in which no single row can be blamed.
+     * Returns whether they include skipped rows, which the next rebuild then leaves out.
      */
     public boolean noteRebuildRefused(TableId table) {
         return change(table, Kind.ROW_TO_REPAIR, Kind.ROW_TO_LEAVE_OUT);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decodes row events on the binlog reader's thread, while the stream's thread is still running the route over earlier
  * ones. The reader cannot know a table's definition at that place in the binlog, so it guesses that the decoder stays
- * the same. The stream uses the rows only if its own decoder for the event is that very one.
+ * the same. The stream uses the rows only if the guess was right.
  */
 public final class DecodedAhead {
     /** Rows wait here until their transaction has arrived whole. The rest of a large one is left to the stream. */

@@ -1,6 +1,7 @@
 package io.github.camelcdc.mysql.internal.sync.mysql;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
 import io.github.camelcdc.mysql.internal.schema.Column;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
@@ -87,8 +88,7 @@ final class LoadData {
 
     private boolean loadsCleanly(TableId table, List<TargetColumn> columns, List<@Nullable Object[]> rows)
             throws SQLException {
-        for (int from = 0; from < rows.size(); from += MOST_ROWS) {
-            List<@Nullable Object[]> piece = rows.subList(from, Math.min(rows.size(), from + MOST_ROWS));
+        for (List<@Nullable Object[]> piece : Batches.of(rows, MOST_ROWS)) {
             QueryChannel.Outcome outcome = channel.upload(statement(table, columns), file -> {
                 BulkOutput out = new BulkOutput(file::send);
                 for (@Nullable Object[] row : piece) {

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.records;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.binlog.position.Position;
 import io.github.camelcdc.mysql.internal.checkpoint.Digests;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
@@ -84,8 +85,7 @@ public record TableRecords(String capture, TableId name) {
     /** The records that any capture has here for these target tables, each with its capture's name. */
     public List<Map.Entry<String, TableRecord>> entriesFor(TargetConnection connection, List<TableId> targets) {
         List<Map.Entry<String, TableRecord>> found = new ArrayList<>();
-        for (int from = 0; from < targets.size(); from += NAMES_PER_QUERY) {
-            List<TableId> piece = targets.subList(from, Math.min(targets.size(), from + NAMES_PER_QUERY));
+        for (List<TableId> piece : Batches.of(targets, NAMES_PER_QUERY)) {
             SqlBuilder query = SqlBuilder.of("SELECT capture, content FROM "
                             + connection.dialect().quote(name) + " WHERE target_table IN ")
                     .bindList(piece.stream().map(TableRecords::labelOf).toList());

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql.internal.sync.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.CascadeIndex;
@@ -76,11 +77,7 @@ final class CascadeStatements {
      */
     List<List<Move>> piecesOf(List<Move> moves) {
         int most = columns.size() == 1 ? 512 : 128;
-        List<List<Move>> pieces = new ArrayList<>();
-        for (int from = 0; from < moves.size(); from += most) {
-            pieces.add(filledUp(moves.subList(from, Math.min(moves.size(), from + most))));
-        }
-        return pieces;
+        return Batches.of(moves, most).stream().map(CascadeStatements::filledUp).toList();
     }
 
     /** Replaces each move by one for each spelling of its old values that the table may hold, such as 'a' and 'Á'. */

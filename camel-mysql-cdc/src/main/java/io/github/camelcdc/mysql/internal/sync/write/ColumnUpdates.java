@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
@@ -75,8 +76,7 @@ final class ColumnUpdates {
         groups.forEach((changed, rows) -> {
             List<TargetColumn> columns =
                     changed.stream().mapToObj(table.columns()::get).toList();
-            for (int from = 0; from < rows.size(); from += ROWS) {
-                List<Map<String, Object>> piece = rows.subList(from, Math.min(rows.size(), from + ROWS));
+            for (List<Map<String, Object>> piece : Batches.of(rows, ROWS)) {
                 if (piece.size() < ROWS || statements.updateEach(columns, piece) < ROWS) {
                     left.addAll(piece);
                 }

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.write;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.schema.ColumnType;
 import io.github.camelcdc.mysql.internal.sync.product.Conversion;
 import io.github.camelcdc.mysql.internal.sync.product.JsonDocuments;
@@ -114,15 +115,12 @@ final class KeylessDeletes {
                 }
             });
         }
-        for (int from = 0; from < locators.size(); from += MOST_LOCATORS) {
+        for (List<String> piece : Batches.of(locators, MOST_LOCATORS)) {
             SqlBuilder delete = SqlBuilder.of("DELETE FROM " + name + " WHERE TRUE");
             if (!dialect.locatesEachCopy()) {
                 filter.accept(delete);
             }
-            dialect.appendLocated(
-                    delete.append(" AND "),
-                    columns,
-                    locators.subList(from, Math.min(locators.size(), from + MOST_LOCATORS)));
+            dialect.appendLocated(delete.append(" AND "), columns, piece);
             statements.runLong(delete);
         }
         statements.load(kept);
