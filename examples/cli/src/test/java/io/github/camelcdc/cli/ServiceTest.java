@@ -7,11 +7,17 @@ import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestServer;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -66,8 +72,11 @@ class ServiceTest {
         toTarget.refuse(1053, "Server shutdown in progress");
         try (Run sync = run("sync")) {
             sync.awaitText("Connecting again");
+            assertThat(probe(sync, "/health")).isEqualTo(503);
+            assertThat(probe(sync, "/")).isEqualTo(200);
             toTarget.admit();
             sync.awaitText("Caught up");
+            await().atMost(Duration.ofMinutes(2)).until(() -> probe(sync, "/health") == 200);
 
             Files.delete(directory.resolve("source"));
             Files.delete(directory.resolve("target"));
@@ -75,6 +84,7 @@ class ServiceTest {
             toTarget.cut();
             source.executeIn(name, "INSERT INTO t VALUES (2, 'y')");
             sync.awaitText("does not exist");
+            assertThat(probe(sync, "/")).isEqualTo(200);
             changePasswords("second");
             await().atMost(Duration.ofMinutes(2))
                     .until(() -> target.values("SELECT id FROM " + name + ".t").size() == 2);
@@ -124,6 +134,18 @@ class ServiceTest {
         }
     }
 
+    private static int probe(Run sync, String path) throws Exception {
+        String page = Pattern.compile("http://127\\.0\\.0\\.1:\\d+")
+                .matcher(sync.err())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
+        return HttpClient.newHttpClient()
+                .send(HttpRequest.newBuilder(URI.create(page + path)).build(), BodyHandlers.discarding())
+                .statusCode();
+    }
+
     private void changePasswords(String password) throws IOException {
         source.execute("ALTER USER " + name + " IDENTIFIED BY '" + password + "s'");
         target.execute("ALTER USER " + name + " IDENTIFIED BY 't" + password + "'");
@@ -133,13 +155,16 @@ class ServiceTest {
 
     /** The arguments replace the file's servers and its port with the test's own. */
     private Run run(String command, String... more) throws IOException {
-        List<String> arguments = List.of(
+        List<String> arguments = new ArrayList<>(List.of(
                 command,
                 "--config=sync.yaml",
                 "--source=mysql://" + name + "@127.0.0.1:" + toSource.port(),
                 "--target=mysql://" + name + "@127.0.0.1:" + toTarget.port(),
                 "--tables=" + name + ".*",
-                "--name=" + name);
+                "--name=" + name));
+        if (command.equals("sync")) {
+            arguments.add("--http=127.0.0.1:0");
+        }
         return new Run(
                 directory,
                 Map.of("SOURCE_PASSWORD_FILE", "source", "TARGET_PASSWORD_FILE", "target", "SOURCE_PASSWORD", "loses"),
