@@ -1,6 +1,10 @@
 package io.github.camelcdc.cli;
 
 import io.github.camelcdc.mysql.MySqlCdcConsumer;
+import java.util.logging.LogManager;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.IMarkerFactory;
@@ -20,6 +24,19 @@ import org.slf4j.spi.SLF4JServiceProvider;
 public final class LogProvider implements SLF4JServiceProvider {
     private final IMarkerFactory markers = new BasicMarkerFactory();
     private final MDCAdapter context = new NOPMDCAdapter();
+
+    /** Sends the warnings of java.util.logging, which PostgreSQL's driver and the JDK use, to {@link Messages} too. */
+    static void takeOverJavaLogging() {
+        LogManager.getLogManager().reset();
+        Logger root = Logger.getLogger("");
+        root.setLevel(java.util.logging.Level.WARNING);
+        root.addHandler(new StreamHandler() {
+            @Override
+            public synchronized void publish(LogRecord event) {
+                Messages.event("Warning: " + getFormatter().formatMessage(event));
+            }
+        });
+    }
 
     @Override
     public ILoggerFactory getLoggerFactory() {

@@ -54,8 +54,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        // PostgreSQL's driver and the JDK log through java.util.logging, whose default form has two lines.
-        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL%1$tz %4$s: %5$s%n");
+        LogProvider.takeOverJavaLogging();
         Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> fail(fault));
         CommandLine line = new CommandLine(new Main())
                 .setExecutionStrategy(Main::run)
