@@ -1,6 +1,5 @@
 package io.github.camelcdc.mysql;
 
-import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.capture.Capture;
 import io.github.camelcdc.mysql.internal.monitoring.CaptureActions;
 import io.github.camelcdc.mysql.internal.sync.RemoteCapture;
@@ -20,52 +19,49 @@ import org.jspecify.annotations.Nullable;
  * that runs it. Thread-safe.
  */
 record Steering(MySqlCdcComponent component, MySqlCdcEndpoint endpoint) implements CaptureActions {
-    /** A capture that has failed here keeps saying why. One that is defined here and runs nowhere is an ordinary standby. */
+    /** A Camel context that has the capture's route reports its own instance, also a standby, unless the producer names the target. */
     @Override
     public CaptureStatus status() {
         Capture capture = localCapture();
-        TargetSettings target =
-                capture != null && (!capture.hasEnded() || capture.phase() == Phase.FAILED) ? null : target();
-        if (target == null) {
-            return local().status();
-        }
-        boolean standby = component
-                .consumedEndpoint(endpoint.getName())
-                .filter(this::hasTargetOf)
-                .isPresent();
-        try (RemoteCapture remote = new RemoteCapture(endpoint.getName(), target)) {
-            CaptureStatus status = standby ? remote.statusIfRunning() : remote.status();
-            return status == null ? local().status() : status;
-        } catch (CaptureException e) {
-            if (standby) {
-                return local().status();
-            }
-            throw e;
-        }
+        boolean isHere = (capture != null && (!capture.hasEnded() || capture.phase() == Phase.FAILED))
+                || (!namesTarget()
+                        && component.consumedEndpoint(endpoint.getName()).isPresent());
+        return run(isHere, local()::status, RemoteCapture::status);
     }
 
     @Override
     public List<String> snapshot(@Nullable String tables) {
-        return run(() -> local().snapshot(tables), remote -> remote.snapshot(Actions.tablesIn(tables)));
+        return run(
+                takesRequestsHere(),
+                () -> local().snapshot(tables),
+                remote -> remote.snapshot(Actions.tablesIn(tables)));
     }
 
     @Override
     public List<String> refresh(@Nullable String rows) {
-        return run(() -> local().refresh(rows), remote -> remote.refresh(Actions.rowsIn(rows)));
+        return run(takesRequestsHere(), () -> local().refresh(rows), remote -> remote.refresh(Actions.rowsIn(rows)));
     }
 
     @Override
     public FailingEvent skip(@Nullable String eventId) {
-        return run(() -> local().skip(eventId), remote -> remote.skip(Actions.idIn(eventId)));
+        return run(takesRequestsHere(), () -> local().skip(eventId), remote -> remote.skip(Actions.idIn(eventId)));
     }
 
-    private <T> T run(Supplier<T> here, Function<RemoteCapture, T> elsewhere) {
+    /** A capture that a failing event has stopped takes a skip for its next start. */
+    private boolean takesRequestsHere() {
         Capture capture = localCapture();
-        // A capture that a failing event has stopped takes a skip for its next start.
-        boolean isHere = capture != null
+        return capture != null
                 && (!capture.hasEnded()
                         || (capture.phase() == Phase.FAILED
                                 && !capture.lastKnownStatus().failingEvents().isEmpty()));
+    }
+
+    private boolean namesTarget() {
+        return endpoint.uriOptions().containsKey("targetUrl")
+                || endpoint.uriOptions().containsKey("targetDataSource");
+    }
+
+    private <T> T run(boolean isHere, Supplier<T> here, Function<RemoteCapture, T> elsewhere) {
         TargetSettings target = isHere ? null : target();
         if (target == null) {
             return here.get();

@@ -34,6 +34,10 @@ final class Capture implements AutoCloseable {
             throws Exception {
         MySqlCdcComponent component = new MySqlCdcComponent();
         defaults.accept(component.getConfiguration());
+        Advice.use(
+                target == null
+                        ? Advice.Setup.NO_TARGET
+                        : component.getConfiguration().isReverse() ? Advice.Setup.WAY_BACK : Advice.Setup.TARGET);
         context.addComponent("mysql-cdc", component);
         context.getShutdownStrategy().setTimeout(STOP_SECONDS);
         context.start();
@@ -95,6 +99,10 @@ final class Capture implements AutoCloseable {
         });
     }
 
+    <T> T ask(String action, @Nullable String body, Class<T> answer) {
+        return template.requestBody(uriOf(action), body, answer);
+    }
+
     /** Runs an action that compares the two sides, and shows its progress meanwhile. */
     <T> T compare(String action, Class<T> answer) {
         return compare(action, milestone -> {}, answer);
@@ -121,7 +129,7 @@ final class Capture implements AutoCloseable {
 
     /** The capture's status. Throws if the capture has failed. */
     CaptureStatus status() {
-        CaptureStatus status = template.requestBody(uriOf("status"), null, CaptureStatus.class);
+        CaptureStatus status = ask("status", null, CaptureStatus.class);
         if (status.phase() == CaptureStatus.Phase.FAILED) {
             throw new IllegalStateException(status.lastError());
         }

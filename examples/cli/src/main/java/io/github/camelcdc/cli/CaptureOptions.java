@@ -129,16 +129,16 @@ final class CaptureOptions {
         return new EndpointOptions(ofFile.toList(), ofArguments.toList());
     }
 
-    /** The arguments that give a sync these settings, as they are typed in a shell, without secrets. */
-    String inShell(Address target) {
+    /** The arguments that give another command these settings, as they are typed in a shell, without secrets. */
+    String inShell(Address target, Purpose other, boolean withSource) {
         List<String> words = new ArrayList<>();
         if (config != null) {
             words.addAll(List.of("--config", config.toString()));
         }
-        if (source != null) {
+        if (withSource && source != null) {
             words.addAll(List.of("--source", source.withoutPassword()));
         }
-        if (!tables.isEmpty()) {
+        if (withSource && !tables.isEmpty()) {
             words.addAll(List.of("--tables", tables()));
         }
         if (command.findOption("--target").getValue() != null) {
@@ -151,7 +151,7 @@ final class CaptureOptions {
                 .filter(option -> !Address.isSecret(option))
                 .filter(option -> OptionGroup.of(
                                 EndpointOptions.parse(option, null).name())
-                        .filter(group -> Purpose.SYNC.takes(group, true))
+                        .filter(group -> other.takes(group, true) && (withSource || group == OptionGroup.TARGET))
                         .isPresent())
                 .forEach(option -> words.addAll(List.of("-o", option)));
         return words.stream().map(CaptureOptions::quoted).collect(Collectors.joining(" "));

@@ -57,7 +57,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         Output.report(lines);
         unreachable.forEach(finding ->
-                Messages.error(Faults.inCommandTerms(finding.message() + ' ' + String.join("; ", finding.statements()))
+                Messages.error(Advice.of(finding.message() + ' ' + String.join("; ", finding.statements()))
                         .strip()));
         if (!unreachable.isEmpty()) {
             return Shutdown.FAILED;
@@ -77,7 +77,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         List<String> lines = new ArrayList<>(List.of(heading));
         for (Finding finding : shown) {
-            String message = Faults.inCommandTerms(finding.message()).replace('\n', ' ');
+            String message = Advice.of(finding.message()).replace('\n', ' ');
             lines.add("  %-10s %s%s".formatted(finding.severity(), message, message.matches("(?s).*[:?.]") ? "" : "."));
             finding.statements().forEach(statement -> lines.add(" ".repeat(15) + statement + ';'));
         }

@@ -104,7 +104,7 @@ final class CutoverCommand implements Callable<Integer> {
                                     + " is read-only already. It should take " + pause + '.'
                             : "Ready to cut over. Stop the application, and make " + source
                                     + " read-only. The expected pause is " + pause + '.');
-            milestone.notes().forEach(note -> lines.add("  " + Faults.inCommandTerms(note)));
+            milestone.notes().forEach(note -> lines.add("  " + Advice.of(note)));
         } else if (waits) {
             // A run that only finishes an earlier one is never ready, and has seen no pause.
             lines.add(
@@ -142,10 +142,8 @@ final class CutoverCommand implements Callable<Integer> {
                 .collect(Collectors.groupingBy(
                         each -> List.of(each.kind(), each.reason()), LinkedHashMap::new, Collectors.toList()))
                 .values()
-                .forEach(group -> group.forEach(each -> grid.add(
-                        each.kind(),
-                        each.name(),
-                        each.equals(group.get(0)) ? Faults.inCommandTerms(each.reason()) : "")));
+                .forEach(group -> group.forEach(each ->
+                        grid.add(each.kind(), each.name(), each.equals(group.get(0)) ? Advice.of(each.reason()) : "")));
         return grid;
     }
 

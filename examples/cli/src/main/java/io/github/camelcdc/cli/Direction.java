@@ -41,11 +41,12 @@ final class Direction {
 
     /** The shell command that runs these words, such as {@code skip ID}, with a sync's arguments and without its secrets. */
     String commandLine(List<String> words, CaptureOptions options, Address target) {
+        Purpose purpose = Purpose.ofCommand(words.get(0));
         return program(System.getProperties())
                 + ' '
                 + words.stream().map(CaptureOptions::quoted).collect(Collectors.joining(" "))
                 + (reverse ? " --reverse " : " ")
-                + options.inShell(target);
+                + options.inShell(target, purpose, reverse || purpose != Purpose.STEER);
     }
 
     /** The words that start this program again. */
@@ -69,11 +70,12 @@ final class Direction {
         }
         String obstacle = wayBack.obstacle();
         return obstacle != null
-                ? List.of(Faults.inCommandTerms(obstacle), "")
+                ? List.of(Advice.of(obstacle), "")
                 : List.of(
                         "The way back starts at " + wayBack.position()
                                 + " on the target, and is open while that binlog is kept:",
-                        "  " + program(System.getProperties()) + " sync --reverse " + options.inShell(target),
+                        "  " + program(System.getProperties()) + " sync --reverse "
+                                + options.inShell(target, Purpose.SYNC, true),
                         "");
     }
 }

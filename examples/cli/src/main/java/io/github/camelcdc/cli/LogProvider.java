@@ -113,8 +113,7 @@ public final class LogProvider implements SLF4JServiceProvider {
                 String pattern,
                 Object @Nullable [] arguments,
                 @Nullable Throwable fault) {
-            String message =
-                    Faults.inCommandTerms(String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments)));
+            String message = Advice.of(String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments)));
             Messages.event(level == Level.INFO ? message : "Warning: " + message);
             if (fault != null) {
                 Messages.trace(fault);

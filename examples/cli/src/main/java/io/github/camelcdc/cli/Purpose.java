@@ -8,6 +8,7 @@ import static io.github.camelcdc.cli.OptionGroup.SOURCE;
 import static io.github.camelcdc.cli.OptionGroup.STORE;
 import static io.github.camelcdc.cli.OptionGroup.TARGET;
 
+import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -32,6 +33,12 @@ enum Purpose {
 
     Purpose(OptionGroup... groups) {
         this.groups = Set.of(groups);
+    }
+
+    static Purpose ofCommand(String name) {
+        return Set.of("status", "skip", "refresh", "snapshot").contains(name)
+                ? STEER
+                : valueOf(name.toUpperCase(Locale.ROOT));
     }
 
     boolean takes(OptionGroup group, boolean withTarget) {

@@ -8,6 +8,7 @@ import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.github.camelcdc.mysql.model.OnRouteFailure;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -73,6 +74,10 @@ final class SyncCommand implements Callable<Integer> {
             caughtUp = follow(capture, display, server);
         } catch (Exception e) {
             Main.fail(e);
+            if (untilCaughtUp && Faults.describe(e).startsWith("Could not write the ")) {
+                Messages.line(
+                        "To pass over that event, run sync without --until-caught-up, which prints the command for it.");
+            }
             direction.remind(e, target.address());
             return Shutdown.FAILED;
         } finally {
@@ -99,7 +104,7 @@ final class SyncCommand implements Callable<Integer> {
                         direction.to(options, to).toString(),
                         options.tables(),
                         words -> direction.commandLine(words, options, to),
-                        message -> Faults.inCommandTerms(message)));
+                        Advice::of));
         Messages.line("The status page is at " + server.url());
         return server;
     }
@@ -107,12 +112,19 @@ final class SyncCommand implements Callable<Integer> {
     /** Returns true if the work is done, and false if it was told to stop or cannot finish. */
     private boolean follow(Capture capture, SyncDisplay display, @Nullable StatusServer server) throws Exception {
         CatchUp catchUp = new CatchUp(capture.inspector()::binlogEnd);
+        List<CaptureStatus.FailingEvent> stuckOn = List.of();
         do {
             CaptureStatus status = capture.status();
             if (server != null) {
-                server.show(status);
+                server.show(Advice.of(status));
             }
             display.show(status, System.nanoTime() / 1_000_000);
+            if (status.failingEvents().size() == 1 && !status.failingEvents().equals(stuckOn)) {
+                stuckOn = status.failingEvents();
+                // The key is a row's data, which stays out of the log.
+                Messages.line("The sync is stuck. Fix the cause, or pass over the event with: "
+                        + direction.commandLine(List.of("skip", stuckOn.get(0).id()), options, target.address()));
+            }
             if (status.phase() == Phase.STANDBY || (untilCaughtUp && catchUp.isReached(status))) {
                 return true;
             }

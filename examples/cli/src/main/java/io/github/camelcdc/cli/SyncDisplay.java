@@ -53,7 +53,7 @@ final class SyncDisplay {
         }
         status.behind().stream()
                 .limit(MOST_BARS)
-                .forEach(table -> current.add(table.table() + " is behind: " + table.cause()));
+                .forEach(table -> current.add(table.table() + " is behind: " + Advice.of(table.cause())));
         boolean catchesUp = status.caughtUp() && !hasCaughtUp;
         hasCaughtUp |= catchesUp;
 

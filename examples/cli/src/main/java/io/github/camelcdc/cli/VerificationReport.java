@@ -25,7 +25,7 @@ final class VerificationReport {
                             samples.add(name, inWords(row.kind()), keyOf(row), String.join(", ", row.columns())));
             String reason = table.reason();
             if (reason != null) {
-                reasons.add(name + ": " + Faults.inCommandTerms(reason));
+                reasons.add(name + ": " + Advice.of(reason));
             }
         }
         List<String> lines = new ArrayList<>(tables.paragraph());

@@ -137,7 +137,7 @@ class SettingsTest {
         assertThat(read.getPageSize()).isEqualTo(7);
         assertThat(read.getTargetCase()).isEqualTo(TargetCase.LOWER);
         assertThat(read.getJdbcProperties()).isEqualTo(Map.of("connectTimeout", "9"));
-        assertThat(arguments.options.inShell(arguments.target.address()))
+        assertThat(arguments.options.inShell(arguments.target.address(), Purpose.SYNC, true))
                 .isEqualTo("--config " + file() + " --tables a.b -o page_size=7");
     }
 

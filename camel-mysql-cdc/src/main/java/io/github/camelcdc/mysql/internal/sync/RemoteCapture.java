@@ -76,16 +76,7 @@ public final class RemoteCapture implements AutoCloseable {
      * way it is not ready, and {@code lastError} says why.
      */
     public CaptureStatus status() {
-        return status(look(true));
-    }
-
-    /** Null if no capture runs. It does not wait for one that may be about to. */
-    public @Nullable CaptureStatus statusIfRunning() {
-        Sighting seen = look(false);
-        return seen.alive() ? status(seen) : null;
-    }
-
-    private CaptureStatus status(Sighting seen) {
+        Sighting seen = look(true);
         Heartbeat heartbeat = seen.heartbeat();
         CaptureStatus last = heartbeat == null ? StatusReport.standby(progress.capture()) : heartbeat.status();
         try {

@@ -11,7 +11,7 @@ public final class RecordsFinder {
      * Finds records tables by their columns. The condition on the name keeps MySQL 5.7 and MariaDB from opening every
      * table.
      */
-    private static final String RECORD_TABLES = """
+    static final String RECORD_TABLES = """
             SELECT table_schema, table_name FROM information_schema.columns
             WHERE table_name LIKE '%!_tables%' ESCAPE '!' AND column_name IN ('capture', 'id', 'target_table', 'content')
             GROUP BY table_schema, table_name HAVING COUNT(*) = 4""";

@@ -146,7 +146,7 @@ public record TableRecords(String capture, TableId name) {
         return Digests.sha256(source.quoted(), 16);
     }
 
-    private static String labelOf(TableId target) {
+    static String labelOf(TableId target) {
         String label = target.toString();
         return label.substring(0, Math.min(label.length(), LONGEST_LABEL));
     }

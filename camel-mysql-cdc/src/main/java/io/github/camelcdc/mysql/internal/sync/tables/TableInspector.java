@@ -15,6 +15,7 @@ import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
+import io.github.camelcdc.mysql.internal.sync.records.SourceRecords;
 import io.github.camelcdc.mysql.internal.sync.records.StoredTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
@@ -36,7 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out whether the target can take source tables under their names. It changes nothing. */
 record TableInspector(
-        TargetConnection connection, TablePlans plans, TableRows rows, TableRecords records, Owners owners) {
+        TargetConnection connection,
+        TablePlans plans,
+        TableRows rows,
+        TableRecords records,
+        Owners owners,
+        SourceRecords onSource) {
     /**
      * What the target has for one source table.
      *
@@ -61,7 +67,8 @@ record TableInspector(
                 plans,
                 rows,
                 TableRecords.beside(progress.location(), progress.capture()),
-                new Owners(connection, database, progress, rows, plans.source()));
+                new Owners(connection, database, progress, rows, plans.source()),
+                new SourceRecords(plans.source().source()));
     }
 
     static void requireNoRefusal(List<String> found) {
@@ -187,8 +194,15 @@ record TableInspector(
     }
 
     /** The error for a table that already has rows. It says what each possible fix would do to those rows. */
-    String hasRows(StoredTable table, RowScope filter) {
+    String hasRows(TableId source, StoredTable table, RowScope filter) {
         String count = rows.describeCount(table, filter);
+        String writer = onSource.writerOf(source);
+        if (writer != null) {
+            return "The target's table " + table.name()
+                    + " already has rows, and the source's is a copy that the capture " + writer
+                    + " has made, so source and target may be swapped. Give them in that capture's order and, to go back after its cut-over,"
+                    + " add reverse. If this is another migration, empty the target's table, or give it another name with targetNames";
+        }
         return "The target's table " + table.name() + " already has rows"
                 + (!filter.isFiltered() ? "" : " that meet the row filter")
                 + ": " + count
@@ -293,7 +307,7 @@ record TableInspector(
             refusals.add("The target's table " + name + " may hold rows of others, and " + obstacle);
         } else if (mayHaveForeignRows && (!scope.isFiltered() || misfits.isEmpty())) {
             if (plans.needs().refusesForeignRows() && rows.hasAny(found, scope)) {
-                refusals.add(hasRows(found, scope));
+                refusals.add(hasRows(table.id(), found, scope));
             } else if (plans.settings().onExistingRows() != OnExistingRows.FAIL && rows.hasAny(found, scope)) {
                 Optional.ofNullable(owners.refusalToDeleteRows()).ifPresent(refusals::add);
             }

@@ -69,7 +69,7 @@ final class TableSteps {
             } else if (step instanceof TableStep.Alter) {
                 return !alter(record, requireNonNull(table), lineage);
             } else if (step instanceof TableStep.RefuseRows) {
-                throw new CaptureException(inspector.hasRows(record.table(), scopeOf(record)));
+                throw new CaptureException(inspector.hasRows(record.source(), record.table(), scopeOf(record)));
             } else if (step instanceof TableStep.Empty empty) {
                 empty(record, empty.cause());
             } else if (step instanceof TableStep.Reshape) {
