@@ -14,6 +14,7 @@ import io.github.camelcdc.mysql.testing.TestTarget;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
@@ -43,15 +44,11 @@ class ManySmallTablesTest extends TargetTestBase {
         long stopped = toSource.roundTrips() + toTarget.roundTrips();
         capture.start().catchUp();
         long restart = toSource.roundTrips() + toTarget.roundTrips() - stopped;
-        long started = toTarget.roundTrips();
-        each(10, i -> "ALTER TABLE t" + i + " ADD extra INT");
-        awaitColumns("extra", 10);
-        long ddl = (toTarget.roundTrips() - started) / 10;
-
-        long altered = toSource.roundTrips() + toTarget.roundTrips();
-        each(10, i -> "CREATE TABLE later" + i + " (id INT PRIMARY KEY, later VARCHAR(20))");
-        awaitColumns("later", 10);
-        long creation = (toSource.roundTrips() + toTarget.roundTrips() - altered) / 10;
+        long ddl = costOf("extra", i -> "ALTER TABLE t" + i + " ADD extra INT", toTarget::roundTrips);
+        long creation = costOf(
+                "later",
+                i -> "CREATE TABLE later" + i + " (id INT PRIMARY KEY, later VARCHAR(20))",
+                () -> toSource.roundTrips() + toTarget.roundTrips());
         LoggerFactory.getLogger(getClass())
                 .warn(
                         "Round trips into {}: copy {} to the source and {} to the target, restart {}, ALTER {}, CREATE {}",
@@ -66,7 +63,7 @@ class ManySmallTablesTest extends TargetTestBase {
         assertThat(copyTarget).isLessThan(500 + TABLES / 2);
         assertThat(restart).isLessThan(400);
         assertThat(ddl).isLessThan(22);
-        assertThat(creation).isLessThan(48);
+        assertThat(creation).isLessThan(44);
         assertThat(capture.events("READ")).hasSize(3 * TABLES);
         assertTargetEqualsSource();
     }
@@ -190,14 +187,23 @@ class ManySmallTablesTest extends TargetTestBase {
         assertTargetEqualsSource();
     }
 
-    /** Asks the target itself, because asking the capture for its status would add round trips. */
-    private void awaitColumns(String name, int count) {
-        TestCapture.await(() -> target.values(
-                                "SELECT table_name FROM information_schema.columns WHERE table_schema = ? AND column_name = '"
-                                        + name + "'",
-                                database)
-                        .size()
-                == count);
+    /**
+     * The round trips of a statement that adds a column. It is the lower quartile of several, because the capture's periodic queries add to
+     * some. The wait asks the target itself, since the capture's status takes round trips too.
+     */
+    private long costOf(String column, IntFunction<String> statement, LongSupplier roundTrips) {
+        String query = "SELECT table_name FROM information_schema.columns WHERE table_schema = ? AND column_name = '"
+                + column + "'";
+        long[] costs = IntStream.range(0, 12)
+                .mapToLong(i -> {
+                    long before = roundTrips.getAsLong();
+                    sql(statement.apply(i));
+                    TestCapture.await(() -> target.values(query, database).size() > i);
+                    return roundTrips.getAsLong() - before;
+                })
+                .sorted()
+                .toArray();
+        return costs[costs.length / 4];
     }
 
     private void createTables(int count) {

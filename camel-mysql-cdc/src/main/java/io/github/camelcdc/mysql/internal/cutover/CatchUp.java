@@ -7,6 +7,7 @@ import io.github.camelcdc.mysql.internal.verify.SourceAndTarget;
 import io.github.camelcdc.mysql.internal.verify.TargetState;
 import io.github.camelcdc.mysql.internal.verify.VerifySession;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -63,10 +64,7 @@ final class CatchUp {
         String fix = sides.target().hasCapture()
                 ? "Its capture is running and gets no further; its status says why"
                 : "No capture is running; start it, let it catch up, and ask again";
-        return new CutoverRefusedException(
-                CutoverRefusedException.Reason.TARGET_BEHIND,
-                "Cannot cut over, because the target is behind: " + lack + ". " + fix,
-                null);
+        return Refusal.of(Reason.TARGET_BEHIND, "the target is behind: " + lack + ". " + fix);
     }
 
     private boolean await(Predicate<TargetState> wanted, Runnable watch) {

@@ -17,6 +17,7 @@ import io.github.camelcdc.mysql.internal.verify.VerifySession;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.CutoverMilestone;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import io.github.camelcdc.mysql.model.Verification;
 import java.time.Duration;
 import java.util.List;
@@ -68,7 +69,7 @@ public final class CutoverRun {
                 session,
                 rows,
                 request.accepted(),
-                request.waits() && !session.endpoints().cutOver());
+                request.waits() && !session.connections().cutOver());
         this.milestones = new Milestones(session.settings().name(), request.milestones());
         this.catchUp = new CatchUp(session);
     }
@@ -79,15 +80,14 @@ public final class CutoverRun {
             return verifier.inOneSession(
                     request.progress(), (session, rows) -> new CutoverRun(verifier, session, rows, request).run());
         } catch (TargetTooFarBehind e) {
-            throw new CutoverRefusedException(
-                    CutoverRefusedException.Reason.TARGET_BEHIND, "Cannot cut over. " + e.getMessage(), null);
+            throw new CutoverRefusedException(Reason.TARGET_BEHIND, "Cannot cut over. " + e.getMessage(), null);
         }
     }
 
     private Cutover run() {
         session.requireTablesMatched();
         requireAllTables();
-        if (session.endpoints().cutOver()) {
+        if (session.connections().cutOver()) {
             return runAgain();
         }
         Pause.requireNoneVanished(session);
@@ -99,7 +99,7 @@ public final class CutoverRun {
         BinlogWatcher.Write lost = sides.binlog().lastWriteBeforeStart();
         if (lost != null) {
             throw new CutoverRefusedException(
-                    CutoverRefusedException.Reason.SOURCE_WRITTEN,
+                    Reason.SOURCE_WRITTEN,
                     "Cannot finish the cut-over, because the source has been written since the target was marked as cut over: "
                             + lost.table() + " changed at " + lost.at()
                             + ", and the target will never get that. If the application"
@@ -114,7 +114,8 @@ public final class CutoverRun {
 
     private Cutover runAtRest() {
         Set<String> openAtStart = SourceLosses.openWriters(session.source());
-        // The target's losses are known for certain only once it has caught up. But a refusal should name them all.
+        // A writable source is refused anyway. So plan without waiting for the target, only to name all losses in that
+        // refusal.
         if (preparation.checkWritable(Set.of())) {
             source.requireReplicaCaughtUp();
             catchUp.awaitAll(source::requireNoWriteSoFar);
@@ -185,7 +186,7 @@ public final class CutoverRun {
         }
     }
 
-    /** The mark stops the whole capture, so a part of its tables is not enough. */
+    /** The request must name all of the capture's tables, because a cut-over stops the whole capture. */
     private void requireAllTables() {
         List<TableId> others = session.pairs().onTarget().keySet().stream()
                 .filter(table -> sides.target().latest().definitions().of(table) != null

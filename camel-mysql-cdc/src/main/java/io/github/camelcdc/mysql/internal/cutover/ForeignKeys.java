@@ -56,7 +56,7 @@ final class ForeignKeys {
         Migration.Table parent = migration.table(key.parent());
         TableId parentName = parent != null ? parent.name() : migration.names().apply(key.parent());
         List<String> columns = plainColumns(child, key.columns());
-        // A key counts whatever its name is.
+        // The target has the foreign key if it has one on the same columns, under any name.
         List<TargetForeignKeys.Key> same = present.between(child.name(), parentName).stream()
                 .filter(found -> found.columns().equals(lowerCase(columns.stream())))
                 .toList();
@@ -179,7 +179,7 @@ final class ForeignKeys {
         return names.map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
     }
 
-    /** InnoDB takes SET DEFAULT for RESTRICT, which is what a key does unless it says otherwise. */
+    /** RESTRICT is the default and needs no clause. InnoDB treats SET DEFAULT as RESTRICT too. */
     private static String clause(String event, ForeignKey.Action action) {
         return CascadeGraph.acts(action) ? " ON " + event + ' ' + action.name().replace('_', ' ') : "";
     }

@@ -23,7 +23,6 @@ import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
 import io.github.camelcdc.mysql.internal.sync.records.EarlyAdditions;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
@@ -33,10 +32,9 @@ import io.github.camelcdc.mysql.internal.verify.ComparisonConnections;
 import io.github.camelcdc.mysql.internal.verify.TargetState;
 import io.github.camelcdc.mysql.internal.verify.VerifySession;
 import io.github.camelcdc.mysql.model.Cutover;
-import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import io.github.camelcdc.mysql.model.Verification;
 import java.math.BigInteger;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -51,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes a target fit for the application, by one {@link HandoverPlan}. Doing it again does no harm, whatever has been written since. */
+/** Carries out one {@link HandoverPlan}, which makes the target ready for the application. It is safe to repeat, even after writes to the target. */
 final class Handover {
     private static final Logger LOG = LoggerFactory.getLogger(CutoverRun.class);
     private static final Duration BETWEEN_TRIES = Duration.ofSeconds(5);
@@ -62,7 +60,7 @@ final class Handover {
     private static final long ROWS_REWRITTEN_PER_MILLI = 100;
 
     private final VerifySession session;
-    private final ComparisonConnections endpoints;
+    private final ComparisonConnections connections;
     private final Migration migration;
     private final HandoverPlan plan;
     private final List<StoredObject> objects;
@@ -75,35 +73,39 @@ final class Handover {
 
     private Handover(VerifySession session, Migration migration, List<StoredObject> objects, HandoverPlan plan) {
         this.session = session;
-        this.endpoints = session.endpoints();
+        this.connections = session.connections();
         this.migration = migration;
         this.objects = objects;
         this.plan = plan;
-        this.runner = new StepRunner(endpoints.database(), session.threads(), plan);
-        this.recorder = new WayBackRecorder(endpoints, migration);
+        this.runner = new StepRunner(connections.database(), session.threads(), plan);
+        this.recorder = new WayBackRecorder(connections, migration);
     }
 
-    /** Compares the two sides as they are now. It leaves the target as it was. The flag is as in {@link HandoverPlan#isAhead}. */
+    /**
+     * Plans the hand-over from both servers' present definitions. It leaves the target as it was.
+     *
+     * @param ahead whether the source is still being written
+     */
     static Handover plan(VerifySession session, boolean ahead) {
-        ComparisonConnections endpoints = session.endpoints();
+        ComparisonConnections connections = session.connections();
         TargetState state = session.sides().target().latest();
-        SourceConnection source = endpoints.connection();
+        SourceConnection source = connections.connection();
         Definitions stored = state.definitions();
         Definitions now = new Definitions(
                 Schema.EMPTY.with(new DefinitionReader(source.source())
                         .read(source.selection().captured(stored))),
                 stored.shadows(),
                 stored.formerNames());
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             Migration migration = Migrations.of(
                     connection,
-                    endpoints.database().settings(),
-                    endpoints.progressTable(),
+                    connections.database().settings(),
+                    connections.progressTable(),
                     new SourceTables(source.source(), source.options(), () -> now, true),
                     true);
             List<StoredObject> objects = objectsOf(migration);
             HandoverPlan plan = HandoverPlanner.plan(
-                    connection, migration, endpoints.progressTable().ownTables(), new HandoverPlan(ahead));
+                    connection, migration, connections.progressTable().ownTables(), new HandoverPlan(ahead));
             connection.rollback();
             return new Handover(session, migration, objects, plan);
         }
@@ -118,9 +120,9 @@ final class Handover {
         return plan.proofs();
     }
 
-    /** Runs some of the plan's proofs. One that fails adds its loss, or else makes the result false: the plan is then wrong. */
+    /** Runs some of the plan's proofs. A failed proof adds its loss to the plan. If it has no loss, the plan is wrong, and the result is false. */
     boolean prove(Predicate<HandoverPlan.Proof> wanted) {
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             for (HandoverPlan.Proof proof :
                     plan.proofs().stream().filter(wanted).toList()) {
                 if (!connection
@@ -143,17 +145,19 @@ final class Handover {
     /** Throws the refusal of a cut-over unless the target's account may do all that {@link #handOver} will. */
     void requireGrants() {
         if (!plan.missingGrants().isEmpty()) {
-            throw missingGrant("the target's account may not add all that the application needs. Run: "
-                    + String.join("; ", plan.missingGrants()));
+            throw Refusal.of(
+                    Reason.MISSING_GRANT,
+                    "the target's account may not add all that the application needs. Run: "
+                            + String.join("; ", plan.missingGrants()));
         }
     }
 
-    /** The parameter names the other parts of a split, which may go on running. */
+    /** @param parts the capture names of a split's other parts, which may go on running */
     void requireNoOtherWriter(Set<String> parts) {
-        OtherWriters.requireStopped(endpoints, migration, parts, plan);
+        OtherWriters.requireStopped(connections, migration, parts, plan);
     }
 
-    /** Where DDL can be rolled back, tries the steps that matter, so that a refusal is known before the cut-over is marked. */
+    /** Where DDL can be rolled back, tries each step whose refusal would be a loss, so that the loss is known before the target is marked as cut over. */
     void rehearse() {
         long began = System.nanoTime();
         try {
@@ -163,8 +167,8 @@ final class Handover {
                         .toList());
             }
         } catch (CaptureException e) {
-            throw Refusals.isOutOfReach(endpoints.database().dialect(), e)
-                    ? missingGrant(String.valueOf(e.getMessage()))
+            throw Refusals.isOutOfReach(connections.database().dialect(), e)
+                    ? Refusal.of(Reason.MISSING_GRANT, String.valueOf(e.getMessage()))
                     : e;
         }
         rehearsal = Duration.ofNanos(System.nanoTime() - began);
@@ -177,9 +181,9 @@ final class Handover {
      */
     boolean takeEarlySteps(BooleanSupplier sourceChanged) {
         List<HandoverPlan.EarlyStep> early = plan.earlySteps();
-        ProgressTable progress = endpoints.progressTable();
+        ProgressTable progress = connections.progressTable();
         EarlyAdditions notes = new EarlyAdditions(TableRecords.beside(progress.location(), progress.capture()));
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             for (HandoverPlan.EarlyStep step : early) {
                 session.sides().pausePoints().reached(PausePoints.Point.EARLY_STEP);
                 if (!notes.add(
@@ -229,19 +233,22 @@ final class Handover {
     /** Sets the counters, and takes the steps that the application needs. */
     void handOver() {
         List<HandoverPlan.Step> removal = TargetWrites.removal(
-                endpoints.database(), session, migration.tables().stream().map(Migration.Table::name));
+                connections.database(), session, migration.tables().stream().map(Migration.Table::name));
         leftOfWatch = removal.stream()
                 .filter(step -> step.stage() == HandoverPlan.Stage.VALIDATION)
                 .toList();
-        runner.takeAside(removal.stream()
-                .filter(step -> step.stage() != HandoverPlan.Stage.VALIDATION)
-                .toList());
+        StepRunner.takeAside(
+                connections.database(),
+                session.threads(),
+                removal.stream()
+                        .filter(step -> step.stage() != HandoverPlan.Stage.VALIDATION)
+                        .toList());
         raiseCounters();
         List<HandoverPlan.Step> steps = plan.steps();
         runner.take(steps.stream()
                 .filter(step -> step.stage().compareTo(HandoverPlan.Stage.LOGIC) < 0)
                 .toList());
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             recorder.noteStart(connection);
         }
         runner.take(steps.stream()
@@ -256,7 +263,7 @@ final class Handover {
     Cutover finish(
             @Nullable Verification verification, List<Loss> ofSource, List<HandoverPlan.Difference> differences) {
         Cutover.WayBack wayBack;
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             wayBack = recorder.finish(connection);
         }
         runner.takeSlow(validation);
@@ -282,15 +289,14 @@ final class Handover {
                 wayBack);
     }
 
-    /** A trigger cannot be dropped while a transaction uses its table. One that stayed would fail once its definer is gone. */
+    /** Drops the watch's triggers, which has to wait for the transactions on their tables. A trigger that stayed would fail once its definer is dropped. */
     private void removeRestOfWatch() {
         while (true) {
             try {
-                runner.takeAside(leftOfWatch);
+                StepRunner.takeAside(connections.database(), session.threads(), leftOfWatch);
                 return;
             } catch (UnavailableException e) {
-                if (!(e.getCause() instanceof SQLException cause)
-                        || endpoints.database().dialect().classify(cause) != TargetFault.CONTENTION) {
+                if (!Refusals.isContention(connections.database().dialect(), e)) {
                     throw e;
                 }
                 LOG.info(
@@ -325,7 +331,7 @@ final class Handover {
                         requireNonNull(onSource.get(table.id()))))
                 .toList();
         Counter.Raise raise;
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             raise = connection.runWithoutTimeLimit(
                     "read the counters", jdbc -> connection.dialect().handover().raise(jdbc, wanted));
         }
@@ -335,7 +341,7 @@ final class Handover {
     }
 
     private Duration roundTrip() {
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             long began = System.nanoTime();
             connection.rollback();
             return Duration.ofNanos(System.nanoTime() - began);
@@ -344,10 +350,5 @@ final class Handover {
 
     private static List<StoredObject> objectsOf(Migration migration) {
         return migration.source().query(jdbc -> StoredObjects.list(jdbc, migration.databases()));
-    }
-
-    private static CutoverRefusedException missingGrant(String why) {
-        return new CutoverRefusedException(
-                CutoverRefusedException.Reason.MISSING_GRANT, "Cannot cut over, because " + why, null);
     }
 }

@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class HandoverPlanner {
     private HandoverPlanner() {}
 
-    /** The last parameter names the tables of the capture's own records, which are no loss if the source has them. */
+    /**
+     * Compares both servers' definitions, and changes nothing.
+     *
+     * @param ownTables the tables of the capture's own records, which are no loss if the source has them
+     */
     public static HandoverPlan plan(TargetConnection connection, Migration migration, List<TableId> ownTables) {
         return plan(connection, migration, ownTables, new HandoverPlan());
     }
@@ -61,7 +65,7 @@ public final class HandoverPlanner {
         });
     }
 
-    /** Only the sync needs them, and on MySQL their columns would be in the way of the application's ALTERs. */
+    /** Drops the indexes that the sync has added for cascades. On MySQL their extra columns would be in the way of the application's ALTERs. */
     private static void planFoldedIndexes(Migration.Table table, TargetDialect dialect, HandoverPlan plan) {
         ExistingTable existing = table.existing();
         List<String> drops = existing == null ? List.of() : dialect.dropFoldedIndexes(table.name(), existing);
@@ -84,7 +88,7 @@ public final class HandoverPlanner {
                 .orElse(null);
     }
 
-    /** A table that the target has under that name is taken to be another capture's, or the user's own. */
+    /** An uncaptured table is a loss, unless the target has a table of that name, which is then another capture's or the user's own. */
     private static void planUncaptured(
             TargetConnection connection, Migration migration, List<TableId> ownTables, HandoverPlan plan) {
         Set<TableId> captured =

@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.internal.sync.product.Loss;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.model.Cutover;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -35,8 +36,8 @@ public final class Losses {
         if (!blocking.isEmpty()) {
             throw new CutoverRefusedException(
                     blocking.stream().anyMatch(loss -> loss.kind() == LossKind.WRITABLE)
-                            ? CutoverRefusedException.Reason.SOURCE_WRITTEN
-                            : CutoverRefusedException.Reason.LOSSES,
+                            ? Reason.SOURCE_WRITTEN
+                            : Reason.LOSSES,
                     "Cannot cut over, because something could be lost:\n" + describe(blocking)
                             + "\nFix that and ask again, or go on regardless with acceptLosses=" + kindsOf(losses),
                     null,

@@ -34,6 +34,7 @@ import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
 import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes.Mirror;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -102,9 +103,7 @@ final class OldServer {
         Map<TableId, Offset> written = lastWrites();
         Offset discarded = left.discardedUpTo();
         if (written.values().stream().anyMatch(at -> discarded == null || discarded.isBefore(at))) {
-            Offset last = written.values().stream()
-                    .reduce((one, other) -> one.isBefore(other) ? other : one)
-                    .orElseThrow();
+            Offset last = Collections.max(written.values());
             throw new CaptureException("Cannot go back, because the old server "
                     + source.source().settings().address() + " has been written since the cut-over: "
                     + Names.some(written.keySet()) + " changed between "
@@ -163,7 +162,8 @@ final class OldServer {
                 objects.put(object, definition);
             }
             notes.write(new SetAside(mirror.cutover(), objects, mirror.logic()));
-            // The capture will find a checkpoint, and so would not take its first start for one.
+            // Note the first start here, because the capture will find a checkpoint and take its own start for a
+            // restart.
             boolean unused =
                     new CaptureNotes(progress.capture(), progress.location()).begin(connection, Map.of(), true);
             progress.requireOwner(connection);

@@ -8,7 +8,7 @@ import io.github.camelcdc.mysql.internal.sync.records.TableRecord;
 import io.github.camelcdc.mysql.internal.sync.records.TableRecords;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import io.github.camelcdc.mysql.internal.verify.ComparisonConnections;
-import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,29 +26,28 @@ final class OtherWriters {
      * @param parts the names of the captures that copy other rows of the same source tables
      */
     static void requireStopped(
-            ComparisonConnections endpoints, Migration migration, Set<String> parts, HandoverPlan plan) {
+            ComparisonConnections connections, Migration migration, Set<String> parts, HandoverPlan plan) {
         if (plan.steps().stream().allMatch(step -> step.ifRefused() == null)) {
             return;
         }
-        ProgressTable own = endpoints.progressTable();
+        ProgressTable own = connections.progressTable();
         List<TableId> tables =
                 migration.tables().stream().map(Migration.Table::name).toList();
-        try (TargetConnection connection = endpoints.database().connect()) {
+        try (TargetConnection connection = connections.database().connect()) {
             for (Map.Entry<String, TableRecord> record :
                     TableRecords.beside(own.location(), own.capture()).entriesFor(connection, tables)) {
                 String capture = record.getKey();
                 TableId table = record.getValue().table().name();
-                ProgressTable theirs = ProgressTable.of(capture, own.location(), endpoints.database());
+                ProgressTable theirs = ProgressTable.of(capture, own.location(), connections.database());
                 if (capture.equals(own.capture()) || parts.contains(capture) || theirs.isCutOver(connection)) {
                     continue;
                 } else if (theirs.hasConnectedOwner(connection)) {
-                    throw new CutoverRefusedException(
-                            CutoverRefusedException.Reason.TARGET_BEHIND,
-                            "Cannot cut over, because the capture " + capture + " is writing another source's rows to "
+                    throw Refusal.of(
+                            Reason.TARGET_BEHIND,
+                            "the capture " + capture + " is writing another source's rows to "
                                     + table
                                     + ", and the checks, triggers and foreign keys that the cut-over adds could stop it."
-                                    + " Make its source read-only too, let it catch up, stop it, and ask again",
-                            null);
+                                    + " Make its source read-only too, let it catch up, stop it, and ask again");
                 }
                 plan.add(
                         new HandoverPlan.Difference(

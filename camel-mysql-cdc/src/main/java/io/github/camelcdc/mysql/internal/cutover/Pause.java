@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.internal.verify.TablePairs;
 import io.github.camelcdc.mysql.internal.verify.Verifier;
 import io.github.camelcdc.mysql.internal.verify.VerifySession;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.Collection;
 import java.util.Set;
@@ -71,14 +72,16 @@ record Pause(
                 return result;
             }
         }
-        throw new CutoverRefusedException(
-                CutoverRefusedException.Reason.NOT_EQUAL,
-                "Cannot cut over, because the tables or their definitions keep changing" + describeOthers()
-                        + ". Stop that, and ask again",
-                null);
+        throw Refusal.of(
+                Reason.NOT_EQUAL,
+                "the tables or their definitions keep changing" + describeOthers() + ". Stop that, and ask again");
     }
 
-    /** Brings the plan up to date, and returns whether it is. The parameter is as in {@link Preparation#plan}. */
+    /**
+     * Plans again if the plan is outdated, and returns whether the plan now holds.
+     *
+     * @param schemaChanges what {@link RunningComparison#schemaChanges} gave before the target last caught up
+     */
     boolean prepare(long schemaChanges) {
         return (preparation.isCurrent(others.redefinitions()) && preparation.prove())
                 || (preparation.plan(schemaChanges, others.redefinitions()) && preparation.prove());
@@ -104,11 +107,9 @@ record Pause(
         for (TablePairs.OtherPart other : session.pairs().otherParts()) {
             Verification theirs = other.cutOver() ? null : verifier.verify(other);
             if (theirs != null && !theirs.equal()) {
-                throw new CutoverRefusedException(
-                        theirs.behind()
-                                ? CutoverRefusedException.Reason.TARGET_BEHIND
-                                : CutoverRefusedException.Reason.NOT_EQUAL,
-                        "Cannot cut over, because the capture " + other.capture()
+                throw Refusal.of(
+                        theirs.behind() ? Reason.TARGET_BEHIND : Reason.NOT_EQUAL,
+                        "the capture " + other.capture()
                                 + " writes other rows of the same tables, and for those " + Summary.of(theirs)
                                 + ". Bring that capture up to date, and ask again",
                         theirs);
@@ -120,7 +121,7 @@ record Pause(
         Collection<String> vanished = session.vanishedTables().values();
         if (!vanished.isEmpty()) {
             throw new CutoverRefusedException(
-                    CutoverRefusedException.Reason.NOT_EQUAL, "Cannot cut over. " + String.join("\n", vanished), null);
+                    Reason.NOT_EQUAL, "Cannot cut over. " + String.join("\n", vanished), null);
         }
     }
 
@@ -134,9 +135,9 @@ record Pause(
             if (!requireNonNull(session.progressTable().read(connection))
                     .copies()
                     .isEmpty()) {
-                throw new CutoverRefusedException(
-                        CutoverRefusedException.Reason.TARGET_BEHIND,
-                        "Cannot cut over, because the capture has begun to copy a table again. Ask again when that has ended",
+                throw Refusal.of(
+                        Reason.TARGET_BEHIND,
+                        "the capture has begun to copy a table again. Ask again when that has ended",
                         result);
             }
             sides.binlog().fence();
@@ -151,9 +152,9 @@ record Pause(
     }
 
     private CutoverRefusedException notEqual(Verification result) {
-        return new CutoverRefusedException(
-                CutoverRefusedException.Reason.NOT_EQUAL,
-                "Cannot cut over, because the sides differ or could not be compared: " + Summary.of(result)
+        return Refusal.of(
+                Reason.NOT_EQUAL,
+                "the sides differ or could not be compared: " + Summary.of(result)
                         + describeOthers()
                         + (result.notCompared().isEmpty()
                                 ? ". Make the target's rows the source's with action=repair, and ask again"

@@ -60,8 +60,7 @@ final class Preparation {
         return Stream.concat(writable.stream(), unseen.stream()).toList();
     }
 
-    /**
-     * Looks whether the source is writable, and returns whether that is no obstacle.
+    /** Returns true if the source is read-only, or if the loss {@code writable} is accepted.
      *
      * @param openEarlier the source's transactions that had uncommitted changes a while ago
      */
@@ -85,7 +84,7 @@ final class Preparation {
     }
 
     /**
-     * Plans the hand-over, or refuses. Returns false if a schema change has come in between, so that a failure means nothing.
+     * Plans the hand-over, or refuses. Returns false instead of refusing if the source's schema has changed meanwhile: the caller must then plan again.
      *
      * @param schemaChangesApplied what {@link RunningComparison#schemaChanges} gave before the target last caught up
      */

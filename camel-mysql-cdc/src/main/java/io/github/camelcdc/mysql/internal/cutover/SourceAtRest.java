@@ -9,6 +9,7 @@ import io.github.camelcdc.mysql.internal.source.Sql;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.verify.BinlogWatcher;
 import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ final class SourceAtRest {
     /** A parallel replica updates its position only a few times a second. */
     private static final Duration REPLICA_PATIENCE = Duration.ofSeconds(2);
 
-    /** A small database is compared in less time than lies between two writes of a quiet application. */
+    /** How long the binlog is watched at least. A small database's comparison could otherwise end between two of the application's writes. */
     static final Duration LEAST_QUIET = Duration.ofSeconds(2);
 
     private static final long POLL_MILLIS = 20;
@@ -61,7 +62,7 @@ final class SourceAtRest {
         return write != null && since.isBefore(write.at()) ? write : null;
     }
 
-    /** Group replication and Galera apply other members' writes in spite of super_read_only, as a replica does. */
+    /** Whether nothing can write to the source. A replica, group replication and Galera apply writes in spite of super_read_only. */
     private boolean isSealed() {
         return SourceLosses.stopsEveryAccount(source)
                 && !isReplica()
@@ -95,7 +96,7 @@ final class SourceAtRest {
         }
     }
 
-    /** A replica is read-only all along, and its binlog is just as quiet when it is behind or stopped. */
+    /** Refuses a replica that is behind or stopped, which would otherwise look just like a source at rest. */
     void requireReplicaCaughtUp() {
         List<ReplicaStatus.Channel> first = runningChannels();
         List<ReplicaStatus.Channel> now = first;
@@ -130,11 +131,10 @@ final class SourceAtRest {
         ReplicaStatus status =
                 source.query(jdbc -> ReplicaStatus.read(jdbc, source.server().dialect()));
         if (status.hidden()) {
-            throw new CutoverRefusedException(
-                    CutoverRefusedException.Reason.MISSING_GRANT,
-                    "Cannot cut over, because the source is a replica, and its account may not see whether that is behind. Run: "
-                            + Privileges.grant(source, "SLAVE MONITOR", "*.*"),
-                    null);
+            throw Refusal.of(
+                    Reason.MISSING_GRANT,
+                    "the source is a replica, and its account may not see whether that is behind. Run: "
+                            + Privileges.grant(source, "SLAVE MONITOR", "*.*"));
         }
         for (ReplicaStatus.Channel channel : status.channels()) {
             if (!channel.receiving() || !channel.applying()) {
@@ -148,7 +148,6 @@ final class SourceAtRest {
     }
 
     static CutoverRefusedException refusal(String why) {
-        return new CutoverRefusedException(
-                CutoverRefusedException.Reason.SOURCE_WRITTEN, "Cannot cut over, because " + why, null);
+        return Refusal.of(Reason.SOURCE_WRITTEN, why);
     }
 }

@@ -74,7 +74,7 @@ public final class SourceLosses {
                 .matches("0|OFF");
     }
 
-    /** information_schema leaves out what an account has no privilege for, and gives no error. */
+    /** A loss for each database whose objects the account may not all see. information_schema leaves out what an account has no privilege for, and gives no error. */
     public static List<Loss> unseen(Source source, TableFilter wanted, Collection<TableId> tables) {
         GrantList grants = source.query(GrantList::read);
         List<Loss> losses = new ArrayList<>();

@@ -11,8 +11,6 @@ import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.product.DdlDialect;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
-import io.github.camelcdc.mysql.internal.sync.product.TargetFault;
-import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,8 +77,8 @@ final class StepRunner {
         }
     }
 
-    /** As {@link #take}, for steps whose refusal does not belong in the plan. */
-    void takeAside(List<HandoverPlan.Step> steps) {
+    /** As {@link #take}, for steps that belong to no plan. A step that the target refuses is passed over. */
+    static void takeAside(TargetDatabase database, Executor threads, List<HandoverPlan.Step> steps) {
         if (!steps.isEmpty()) {
             new StepRunner(database, threads, new HandoverPlan()).take(steps);
         }
@@ -225,8 +223,7 @@ final class StepRunner {
                 return;
             } catch (CaptureException e) {
                 boolean refused = Refusals.isRefusal(connection.dialect(), e);
-                boolean contended = e.getCause() instanceof SQLException cause
-                        && connection.dialect().classify(cause) == TargetFault.CONTENTION;
+                boolean contended = Refusals.isContention(connection.dialect(), e);
                 if (!refused && !(contended && tries < MOST_TRIES)) {
                     throw e;
                 }

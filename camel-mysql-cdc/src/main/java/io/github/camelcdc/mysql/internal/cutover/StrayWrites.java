@@ -14,7 +14,7 @@ import io.github.camelcdc.mysql.internal.sync.product.TargetTable;
 import io.github.camelcdc.mysql.internal.sync.records.WayBackNotes;
 import io.github.camelcdc.mysql.internal.table.Names;
 import io.github.camelcdc.mysql.internal.table.TableId;
-import io.github.camelcdc.mysql.model.CutoverRefusedException;
+import io.github.camelcdc.mysql.model.CutoverRefusedException.Reason;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -84,14 +84,13 @@ record StrayWrites(SourceConnection old, WayBack.Direction back) {
             return;
         }
         if (!written.isEmpty()) {
-            throw new CutoverRefusedException(
-                    CutoverRefusedException.Reason.NOT_EQUAL,
-                    "Cannot cut over, because the old server "
+            throw Refusal.of(
+                    Reason.NOT_EQUAL,
+                    "the old server "
                             + old.source().settings().address() + " has been written during the way back: "
                             + Names.some(written) + " changed after " + from
                             + " in its binlog. The rows differ, or have been overwritten since."
-                            + " Stop that writer, and repeat on the new server what you want to keep. Then give the old server's writes up with action=repair, and ask again",
-                    null);
+                            + " Stop that writer, and repeat on the new server what you want to keep. Then give the old server's writes up with action=repair, and ask again");
         }
         noteChecked(reached);
     }

@@ -82,7 +82,7 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
         List<TableId> tables = List.copyOf(sources.keySet());
         List<HandoverPlan.Step> steps = connection.run("watch for other writers", jdbc -> watch.prepare(jdbc, tables));
         leftTraces |= !steps.isEmpty();
-        take(session.sides().database(), session, steps);
+        StepRunner.takeAside(session.sides().database(), session.threads(), steps);
         connection.run("watch for other writers", jdbc -> {
             watch.cover(jdbc, tables);
             return true;
@@ -125,7 +125,7 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
         leftTraces = false;
     }
 
-    /** It connects anew, because a stop has closed the session's connections by now. */
+    /** Removes the watch's triggers, unless the hand-over will. That takes a new connection, because a stop has closed the session's. */
     @Override
     public void close() {
         connection.close();
@@ -135,7 +135,8 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
         if (leftTraces) {
             try (TargetDatabase database =
                     Products.database(session.sides().database().settings())) {
-                take(database, session, removal(database, session, sources.keySet().stream()));
+                StepRunner.takeAside(
+                        database, session.threads(), removal(database, session, sources.keySet().stream()));
             } catch (CaptureException e) {
                 LOG.warn(
                         "Capture {}: the triggers named mysql_cdc_watch_... stay on the target until the cut-over, and do no harm: {}",
@@ -149,11 +150,5 @@ final class TargetWrites implements RunningComparison.ForeignWrites, AutoCloseab
         return tables.stream()
                 .flatMap(table -> sources.getOrDefault(table, List.of()).stream())
                 .toList();
-    }
-
-    private static void take(TargetDatabase database, VerifySession session, List<HandoverPlan.Step> steps) {
-        if (!steps.isEmpty()) {
-            new StepRunner(database, session.threads(), new HandoverPlan()).take(steps);
-        }
     }
 }

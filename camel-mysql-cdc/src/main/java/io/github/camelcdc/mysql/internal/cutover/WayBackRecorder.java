@@ -41,12 +41,12 @@ import org.jspecify.annotations.Nullable;
  * run again does not move the start past the application's writes.
  */
 public final class WayBackRecorder {
-    private final ComparisonConnections endpoints;
+    private final ComparisonConnections connections;
     private final Migration migration;
     private @Nullable String obstacle;
 
-    WayBackRecorder(ComparisonConnections endpoints, Migration migration) {
-        this.endpoints = endpoints;
+    WayBackRecorder(ComparisonConnections connections, Migration migration) {
+        this.connections = connections;
         this.migration = migration;
     }
 
@@ -55,12 +55,15 @@ public final class WayBackRecorder {
      * not be repeated on the source, and before the events are created, which write at once.
      */
     void noteStart(TargetConnection connection) {
-        WayBackNotes notes = new WayBackNotes(endpoints.progressTable(), connection);
-        if (endpoints.database().settings().reverse() || notes.hasStart()) {
+        WayBackNotes notes = new WayBackNotes(connections.progressTable(), connection);
+        if (connections.database().settings().reverse() || notes.hasStart()) {
             return;
         }
         obstacle = NoWayBack.reason(
-                connection, endpoints.progressTable(), endpoints.connection().options(), migration);
+                connection,
+                connections.progressTable(),
+                connections.connection().options(),
+                migration);
         if (obstacle == null) {
             notes.write(connection.runWithoutTimeLimit("record the binlog position", this::startOn));
         }
@@ -69,18 +72,18 @@ public final class WayBackRecorder {
 
     /** Records the names, triggers and events, and commits. Returns null for a cut-over that is itself the way back. */
     Cutover.@Nullable WayBack finish(TargetConnection connection) {
-        if (endpoints.database().settings().reverse()) {
+        if (connections.database().settings().reverse()) {
             return null;
         } else if (obstacle != null) {
             return new Cutover.WayBack(null, NoWayBack.PREFIX + obstacle);
         }
-        WayBackNotes notes = new WayBackNotes(endpoints.progressTable(), connection);
+        WayBackNotes notes = new WayBackNotes(connections.progressTable(), connection);
         if (notes.mirror() == null) {
             notes.write(mirrorOf(
                     connection,
-                    endpoints.progressTable(),
-                    endpoints.connection().options().tables(),
-                    endpoints.database().settings(),
+                    connections.progressTable(),
+                    connections.connection().options().tables(),
+                    connections.database().settings(),
                     migration));
         }
         String position = Objects.requireNonNull(notes.start()).position().toString();

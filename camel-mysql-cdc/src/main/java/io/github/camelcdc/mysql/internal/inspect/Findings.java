@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.inspect;
 import io.github.camelcdc.mysql.internal.CaptureException;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.sync.product.Loss;
+import io.github.camelcdc.mysql.internal.sync.product.Problem;
 import io.github.camelcdc.mysql.model.Finding;
 import io.github.camelcdc.mysql.model.Finding.Severity;
 import java.util.Comparator;
@@ -14,8 +15,8 @@ import java.util.regex.Pattern;
 
 /** Collects the findings about one server, each once. */
 public final class Findings {
-    /** Every message that has a cure in SQL ends with it, after "Run:". */
-    private static final Pattern CURE = Pattern.compile("(?s)(.*?\\b[Rr]un:) (.*)");
+    /** A message whose fix is SQL ends with those statements, after "Run:". */
+    private static final Pattern FIX = Pattern.compile("(?s)(.*?\\b[Rr]un:) (.*)");
 
     private static final Pattern NEXT_STATEMENT = Pattern.compile("; (?=GRANT |ALTER |CREATE |DROP |SET |REPLACE )");
 
@@ -38,6 +39,11 @@ public final class Findings {
         add(Severity.RISK, message);
     }
 
+    /** Adds a problem if a start would be refused, and otherwise a risk. */
+    void add(Problem problem) {
+        add(problem.refused() ? Severity.PROBLEM : Severity.RISK, problem.text());
+    }
+
     void loss(Loss loss) {
         add(Severity.LOSS, loss.kind() + ": " + loss.reason());
     }
@@ -54,7 +60,7 @@ public final class Findings {
         add(Severity.UNREACHABLE, String.valueOf(fault.getMessage()));
     }
 
-    /** Runs one of a start's checks, and keeps its refusal as a problem. A lost connection is thrown on. */
+    /** Runs one of a start's checks, and keeps its refusal as a problem. A lost connection is still thrown. */
     boolean passes(Runnable check) {
         try {
             check.run();
@@ -82,10 +88,10 @@ public final class Findings {
     }
 
     private void add(Severity severity, String message) {
-        Matcher cure = CURE.matcher(message);
+        Matcher fix = FIX.matcher(message);
         found.add(
-                cure.matches()
-                        ? new Finding(side, severity, cure.group(1), List.of(NEXT_STATEMENT.split(cure.group(2), -1)))
+                fix.matches()
+                        ? new Finding(side, severity, fix.group(1), List.of(NEXT_STATEMENT.split(fix.group(2), -1)))
                         : new Finding(side, severity, message, List.of()));
     }
 }

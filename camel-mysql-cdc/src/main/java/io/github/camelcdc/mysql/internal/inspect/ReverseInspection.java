@@ -80,7 +80,7 @@ public final class ReverseInspection {
         }
     }
 
-    /** Null if no grant or setting can open a way back. */
+    /** Reads the forward migration from the target. Returns null if no grant or setting can open a way back. */
     private @Nullable Standing standing(ProgressTable progress, TargetConnection connection, SourceTables tables) {
         String reason = NoWayBack.ofCapture(connection, progress, tables.options());
         if (reason != null) {
@@ -182,13 +182,7 @@ public final class ReverseInspection {
             }
             ofOld.passes(() -> new OldServerChecks(new ProgressTable(settings.name(), database), database)
                     .of(current, standing.migration().databases())
-                    .forEach(problem -> {
-                        if (problem.refused()) {
-                            ofOld.problem(problem.text());
-                        } else {
-                            ofOld.risk(problem.text());
-                        }
-                    }));
+                    .forEach(ofOld::add));
         }
         standing.migration().tables().stream()
                 .filter(table ->

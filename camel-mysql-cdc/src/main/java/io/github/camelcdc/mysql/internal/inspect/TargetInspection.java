@@ -10,7 +10,6 @@ import io.github.camelcdc.mysql.internal.sync.connection.TargetDatabase;
 import io.github.camelcdc.mysql.internal.sync.product.HandoverPlan;
 import io.github.camelcdc.mysql.internal.sync.product.LossKind;
 import io.github.camelcdc.mysql.internal.sync.product.Migration;
-import io.github.camelcdc.mysql.internal.sync.product.Problem;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.sync.tables.Migrations;
@@ -43,12 +42,14 @@ final class TargetInspection {
             ProgressTable progress = new ProgressTable(capture, database);
 
             try (TargetConnection connection = database.connect()) {
-                report(new TargetCheck(progress, database).grantsOf(connection, source));
+                new TargetCheck(progress, database).grantsOf(connection, source).forEach(findings::add);
             }
             findings.passes(() -> {
                 boolean firstStart = isFirstStart(database, progress);
                 if (source != null) {
-                    report(new TargetCheck(progress, database).problemsOf(source, firstStart));
+                    new TargetCheck(progress, database)
+                            .problemsOf(source, firstStart)
+                            .forEach(findings::add);
                     reportHandover(database, progress, source);
                 }
             });
@@ -91,16 +92,6 @@ final class TargetInspection {
                             Collectors.mapping(HandoverPlan.Difference::name, Collectors.toList())))
                     .forEach((group, names) ->
                             findings.difference(group.get(0) + ' ' + Names.some(names) + ": " + group.get(1)));
-        }
-    }
-
-    private void report(List<Problem> problems) {
-        for (Problem problem : problems) {
-            if (problem.refused()) {
-                findings.problem(problem.text());
-            } else {
-                findings.risk(problem.text());
-            }
         }
     }
 }

@@ -46,9 +46,6 @@ final class CascadeChains {
     }
 
     private static List<TableId> parentsOf(TableDefinition table) {
-        return table.foreignKeys().stream()
-                .filter(CascadeGraph::acts)
-                .map(ForeignKey::parent)
-                .toList();
+        return CascadeGraph.actingKeysOf(table).stream().map(ForeignKey::parent).toList();
     }
 }

@@ -112,12 +112,12 @@ final class Backlog implements ChangeObserver, AutoCloseable {
         }
     }
 
-    /** Has a table compared in full by the next round. */
+    /** Marks a table to be compared in full by the next round. */
     synchronized void add(TableId table) {
         tables.add(table);
     }
 
-    /** Has a table compared in full once it has stopped changing. */
+    /** Marks a table to be compared in full once it has stopped changing. */
     synchronized void postpone(TableId table) {
         postponed.put(table, System.nanoTime());
     }

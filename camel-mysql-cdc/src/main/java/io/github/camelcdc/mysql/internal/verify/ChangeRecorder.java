@@ -84,7 +84,7 @@ final class ChangeRecorder {
         if (transaction.incomplete()) {
             selection
                     .captured(definitions)
-                    .forEach(table -> bar(table, at, "a transaction whose rows the binlog lacks", changed));
+                    .forEach(table -> addBarrier(table, at, "a transaction whose rows the binlog lacks", changed));
         }
         for (Entry entry = transaction.next(); entry != null; entry = transaction.next()) {
             if (entry instanceof Entry.Rows rows) {
@@ -116,8 +116,9 @@ final class ChangeRecorder {
     private void record(LoggedStatement statement, Offset at, List<TableId> changed) {
         StatementInterpreter.Meaning meaning = interpreter.interpret(statement, definitions);
         Stream.concat(meaning.effects().keySet().stream(), meaning.writtenThrough().keySet().stream())
-                .forEach(table -> bar(table, at, "a statement that changes its definition or its rows", changed));
-        meaning.written().forEach(table -> barChildren(table, at, changed));
+                .forEach(
+                        table -> addBarrier(table, at, "a statement that changes its definition or its rows", changed));
+        meaning.written().forEach(table -> addBarrierToChildren(table, at, changed));
         meaning.effects().forEach((table, effects) -> {
             if (!effects.stream().allMatch(Effect.Unlogged.class::isInstance)) {
                 observer.tableChanged(table, at);
@@ -173,8 +174,8 @@ final class ChangeRecorder {
             decoder = null;
         }
         if (table == null || decoder == null) {
-            bar(id, at, "a change whose rows cannot be read from the binlog", changed);
-            barChildren(id, at, changed);
+            addBarrier(id, at, "a change whose rows cannot be read from the binlog", changed);
+            addBarrierToChildren(id, at, changed);
             return;
         }
         CascadeGraph graph = new CascadeGraph(definitions, selection);
@@ -285,7 +286,7 @@ final class ChangeRecorder {
                 changed.add(child.id());
             }
             if (after != null && respells(step)) {
-                bar(child.id(), at, "a cascade between columns that spell their values differently", changed);
+                addBarrier(child.id(), at, "a cascade between columns that spell their values differently", changed);
             } else if (underComparison.test(child.id())) {
                 log.add(
                         child.id(),
@@ -339,23 +340,20 @@ final class ChangeRecorder {
         int[] key = step.table().keyColumns();
         for (int part = 0; part < key.length && from != null && to != null; part++) {
             Column column = step.table().columns().get(key[part]);
-            if (step.changesAny(List.of(column.name())) && mayReferTo(column, updated)) {
+            if (step.changesAny(List.of(column.name())) && new ColumnReference(updated, column).isPlain()) {
                 log.moves().add(step.table().id(), new Moves.OfKey(at, part, from, to));
             }
         }
     }
 
-    private static boolean mayReferTo(Column child, Column parent) {
-        return new ColumnReference(parent, child).isPlain();
-    }
-
-    private void barChildren(TableId parent, Offset at, List<TableId> changed) {
+    private void addBarrierToChildren(TableId parent, Offset at, List<TableId> changed) {
         new CascadeGraph(definitions, selection)
                 .reachedFrom(parent)
-                .forEach(table -> bar(table, at, "a change of " + parent + " whose cascades are not known", changed));
+                .forEach(table ->
+                        addBarrier(table, at, "a change of " + parent + " whose cascades are not known", changed));
     }
 
-    private void bar(TableId table, Offset at, String what, List<TableId> changed) {
+    private void addBarrier(TableId table, Offset at, String what, List<TableId> changed) {
         if (selection.isCaptured(table, definitions)) {
             log.add(table, new Barrier(at, what));
             observer.rowsChanged(table, at);

@@ -1,9 +1,6 @@
 package io.github.camelcdc.mysql.internal.verify;
 
-import io.github.camelcdc.mysql.internal.read.RowSpool;
 import io.github.camelcdc.mysql.internal.schema.TableDefinition;
-import io.github.camelcdc.mysql.internal.value.RowCodec;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +8,7 @@ import java.util.Set;
 /** The keys of one table's changed rows. The {@link Backlog} fills it, and then hands it to the workers. Thread-safe. */
 final class ChangedKeys implements AutoCloseable {
     private final TableDefinition table;
-    private final RowSpool spilled = new RowSpool(0);
+    private final KeySpool spilled = new KeySpool(0);
     private Set<RowKey> inMemory = new LinkedHashSet<>();
     private long bytes;
 
@@ -46,7 +43,7 @@ final class ChangedKeys implements AutoCloseable {
 
     /** Moves the keys to a temporary file, and returns how much memory that frees. */
     synchronized long spill() {
-        inMemory.forEach(key -> spilled.add(key.parts(), RowCodec.sizeOf(key.parts())));
+        inMemory.forEach(spilled::add);
         inMemory = new LinkedHashSet<>();
         long freed = bytes;
         bytes = 0;
@@ -55,15 +52,9 @@ final class ChangedKeys implements AutoCloseable {
 
     /** Removes the keys for one recheck; none if there are no more. */
     synchronized List<RowKey> takeBatch() {
-        Set<RowKey> batch = new LinkedHashSet<>();
-        for (Iterator<RowKey> keys = inMemory.iterator(); keys.hasNext() && batch.size() < KeyedRecheck.MOST_KEYS; ) {
-            batch.add(keys.next());
-            keys.remove();
-        }
-        while (spilled.hasNext() && batch.size() < KeyedRecheck.MOST_KEYS) {
-            batch.add(new RowKey(spilled.next()));
-        }
-        return List.copyOf(batch);
+        List<RowKey> batch = inMemory.stream().limit(KeyedRecheck.MOST_KEYS).toList();
+        batch.forEach(inMemory::remove);
+        return batch.isEmpty() ? spilled.takeBatch() : batch;
     }
 
     @Override

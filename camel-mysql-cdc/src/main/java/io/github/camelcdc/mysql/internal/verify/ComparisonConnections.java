@@ -6,7 +6,6 @@ import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.read.ReadSettings;
 import io.github.camelcdc.mysql.internal.read.SelectionSettings;
 import io.github.camelcdc.mysql.internal.read.SourceConnection;
-import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.source.SourceSettings;
 import io.github.camelcdc.mysql.internal.sync.Products;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
@@ -60,10 +59,6 @@ public record ComparisonConnections(
                 new TablePairs(given.name(), connection, database, table),
                 first,
                 cutOver);
-    }
-
-    Definitions firstDefinitions() {
-        return TargetState.definitionsOf(first);
     }
 
     /**

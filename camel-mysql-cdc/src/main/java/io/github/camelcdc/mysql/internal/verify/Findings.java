@@ -50,12 +50,12 @@ public final class Findings {
         finished.add(table);
     }
 
-    /** Has a finished table compared again by the next session, and returns false if that has been done too often. */
+    /** Marks a finished table to be compared again by the next session. Returns false if that has been done too often. */
     boolean reopen(TableId table) {
         return reopenings.merge(table, 1, Integer::sum) <= MOST_REOPENINGS && finished.remove(table);
     }
 
-    /** Has a finished table compared again in this session. */
+    /** Marks a finished table to be compared again in this session. */
     void forget(TableId table) {
         finished.remove(table);
     }

@@ -1,16 +1,15 @@
 package io.github.camelcdc.mysql.internal.verify;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
 import io.github.camelcdc.mysql.internal.read.CopySettings;
 import io.github.camelcdc.mysql.internal.read.PageSizer;
-import io.github.camelcdc.mysql.internal.read.RowSpool;
 import io.github.camelcdc.mysql.internal.snapshot.Rows;
 import io.github.camelcdc.mysql.internal.snapshot.Splitter;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
-import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,10 +34,9 @@ import org.jspecify.annotations.Nullable;
  * would block the insert of the right row.
  */
 final class KeyedScan {
-    private static final long SPOOL_MEMORY_BYTES = 1 << 20;
 
     /** What the first pass found in a page. {@code unexpected} holds the keys that only the target has. */
-    private record Look(KeyRange range, Rows page, long rows, List<RowKey> suspects, RowSpool unexpected) {}
+    private record Look(KeyRange range, Rows page, long rows, List<RowKey> suspects, KeySpool unexpected) {}
 
     private final TableComparison table;
     private final SourceAndTarget sides;
@@ -75,7 +73,7 @@ final class KeyedScan {
             plan(source);
             return;
         }
-        RowSpool keys = table.attempt(this::spoolTargetKeys);
+        KeySpool keys = table.attempt(this::spoolTargetKeys);
         tasks.closeAtEnd(keys::close);
         int workers = (int) Math.min(settings.workers(), keys.size() / KeyedRecheck.MOST_KEYS + 1);
         AtomicInteger working = new AtomicInteger(workers);
@@ -94,20 +92,17 @@ final class KeyedScan {
      * Reads all of the target's keys into a spool, because a query that stayed open would keep the capture from
      * altering the table.
      */
-    private RowSpool spoolTargetKeys(TablePair pair) {
-        RowSpool keys = new RowSpool(SPOOL_MEMORY_BYTES);
-        try (TargetConnection connection = sides.database().connect()) {
-            new TargetRows(connection, pair).keys(key -> keys.add(key.parts(), RowCodec.sizeOf(key.parts())));
-            connection.rollback();
-            return keys;
-        } catch (RuntimeException e) {
-            keys.close();
-            throw e;
-        }
+    private KeySpool spoolTargetKeys(TablePair pair) {
+        return KeySpool.filledBy(keys -> {
+            try (TargetConnection connection = sides.database().connect()) {
+                new TargetRows(connection, pair).keys(keys::add);
+                connection.rollback();
+            }
+        });
     }
 
-    private void findExtraRows(SourceRows source, RowSpool spool) {
-        for (List<RowKey> batch = take(spool); !batch.isEmpty(); batch = take(spool)) {
+    private void findExtraRows(SourceRows source, KeySpool spool) {
+        for (List<RowKey> batch = spool.takeBatch(); !batch.isEmpty(); batch = spool.takeBatch()) {
             Set<RowKey> absent = new LinkedHashSet<>(batch);
             source.awaitTurn();
             table.attempt(pair -> {
@@ -116,16 +111,6 @@ final class KeyedScan {
             });
             recheck(source, List.copyOf(absent));
         }
-    }
-
-    private List<RowKey> take(RowSpool spool) {
-        List<RowKey> batch = new ArrayList<>();
-        synchronized (spool) {
-            while (spool.hasNext() && batch.size() < KeyedRecheck.MOST_KEYS) {
-                batch.add(new RowKey(spool.next()));
-            }
-        }
-        return batch;
     }
 
     private void plan(SourceRows source) {
@@ -186,7 +171,7 @@ final class KeyedScan {
 
     private Look look(SourceRows source, Function<TablePair, Rows> reader, KeyRange unread) {
         Look look = table.attempt(pair -> {
-            RowSpool unexpected = new RowSpool(SPOOL_MEMORY_BYTES);
+            KeySpool unexpected = new KeySpool();
             try {
                 return look(pair, reader, unread, unexpected);
             } catch (RuntimeException e) {
@@ -194,8 +179,8 @@ final class KeyedScan {
                 throw e;
             }
         });
-        try (RowSpool unexpected = look.unexpected()) {
-            for (List<RowKey> batch = take(unexpected); !batch.isEmpty(); batch = take(unexpected)) {
+        try (KeySpool unexpected = look.unexpected()) {
+            for (List<RowKey> batch = unexpected.takeBatch(); !batch.isEmpty(); batch = unexpected.takeBatch()) {
                 recheck(source, batch);
             }
         }
@@ -204,7 +189,7 @@ final class KeyedScan {
         return look;
     }
 
-    private Look look(TablePair pair, Function<TablePair, Rows> reader, KeyRange unread, RowSpool unexpected) {
+    private Look look(TablePair pair, Function<TablePair, Rows> reader, KeyRange unread, KeySpool unexpected) {
         RowForm form = pair.form();
         long began = System.nanoTime();
         Rows page = reader.apply(pair);
@@ -241,7 +226,7 @@ final class KeyedScan {
             if (row != null ? !form.differences(row, found).isEmpty() : matched.remove(key)) {
                 suspects.add(key);
             } else if (row == null && byRange && pair.owns(found)) {
-                unexpected.add(key.parts(), RowCodec.sizeOf(key.parts()));
+                unexpected.add(key);
             }
         };
         try (TargetConnection connection = sides.database().connect()) {
@@ -265,14 +250,8 @@ final class KeyedScan {
     }
 
     private void recheckAll(SourceRows source, List<RowKey> keys) {
-        for (int from = 0; from < keys.size(); from += KeyedRecheck.MOST_KEYS) {
-            new KeyedRecheck(
-                            table,
-                            sides,
-                            source,
-                            repair,
-                            keys.subList(from, Math.min(keys.size(), from + KeyedRecheck.MOST_KEYS)))
-                    .run();
+        for (List<RowKey> batch : Batches.of(keys, KeyedRecheck.MOST_KEYS)) {
+            new KeyedRecheck(table, sides, source, repair, batch).run();
         }
     }
 }

@@ -5,19 +5,14 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
-import io.github.camelcdc.mysql.internal.read.RowSpool;
 import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
-import io.github.camelcdc.mysql.internal.value.RowCodec;
 import io.github.camelcdc.mysql.model.Verification;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class MovedRows {
-    private static final long SPOOL_MEMORY_BYTES = 1 << 20;
+
     private static final int BITS = 1 << 22;
 
     private final TableComparison table;
@@ -80,14 +75,11 @@ final class MovedRows {
         sides.visibleNow();
         source.awaitTurn();
         BitSet seen = new BitSet();
-        try (RowSpool keys = table.attempt(pair -> keysOf(pair, moves, fence))) {
-            while (keys.hasNext()) {
-                Set<RowKey> batch = new LinkedHashSet<>();
-                while (keys.hasNext() && batch.size() < KeyedRecheck.MOST_KEYS) {
-                    @Nullable Object[] parts = keys.next();
-                    batch.add(new RowKey(parts));
-                    for (int part = 0; part < parts.length; part++) {
-                        seen.set(bitOf(part, parts[part]));
+        try (KeySpool keys = table.attempt(pair -> KeySpool.filledBy(spool -> findKeys(pair, moves, fence, spool)))) {
+            for (List<RowKey> batch = keys.takeBatch(); !batch.isEmpty(); batch = keys.takeBatch()) {
+                for (RowKey key : batch) {
+                    for (int part = 0; part < key.parts().length; part++) {
+                        seen.set(bitOf(part, key.parts()[part]));
                     }
                 }
                 new KeyedRecheck(table, sides, source, repair, batch).run();
@@ -97,25 +89,19 @@ final class MovedRows {
     }
 
     /**
-     * The keys that the moved rows have on either side. Read views are opened on both sides before later moves are
+     * Finds the keys that the moved rows have on either side. Read views are opened on both sides before later moves are
      * looked up in the binlog, so no row can move away unseen. A move that affected no row yields no key, and is not
      * followed further.
      */
-    private RowSpool keysOf(TablePair pair, List<Moves.OfKey> moves, Offset fence) {
-        RowSpool keys = new RowSpool(SPOOL_MEMORY_BYTES);
-        Consumer<RowKey> add = key -> keys.add(key.parts(), RowCodec.sizeOf(key.parts()));
+    private void findKeys(TablePair pair, List<Moves.OfKey> moves, Offset fence, KeySpool keys) {
         try (TargetConnection connection = sides.database().connect()) {
             sides.target().openView(connection);
             TargetRows target = new TargetRows(connection, pair);
             source.inReadView(() -> valuesSince(moves, fence).forEach((part, values) -> {
                 source.withKeyPart(
-                        pair, part, values, row -> add.accept(pair.form().keyOfSourceRow(row)));
-                target.withKeyPart(part, values, row -> add.accept(pair.form().keyOfTargetRow(row)));
+                        pair, part, values, row -> keys.add(pair.form().keyOfSourceRow(row)));
+                target.withKeyPart(part, values, row -> keys.add(pair.form().keyOfTargetRow(row)));
             }));
-            return keys;
-        } catch (RuntimeException e) {
-            keys.close();
-            throw e;
         }
     }
 

@@ -144,7 +144,7 @@ public final class RunningComparison implements AutoCloseable {
         return backlog.hasChangedAfter(table, offset, onlyUnchecked);
     }
 
-    /** Looks for the tables and columns that the binlog has not shown. Such a table is compared by the next round. */
+    /** Looks in information_schema for DDL that bypassed the binlog. The next round compares a new table, and a changed one fails. */
     public void checkDefinitions() {
         present = session.tablesOf(sides.target().latest());
         present.stream().filter(table -> !findings.isFinished(table)).forEach(backlog::add);
@@ -212,7 +212,7 @@ public final class RunningComparison implements AutoCloseable {
         return Collections.max(List.of(LEAST_QUIET, comparison.durationOf(table)));
     }
 
-    /** Returns those of the tables that still exist. */
+    /** Prepares to compare some tables in full, and returns those that still exist. */
     private List<TableId> startOver(Set<TableId> tables, ForeignWrites foreign) {
         foreign.cover();
         TargetState state = sides.target().latest();

@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.verify;
 
+import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.Fragment;
 import io.github.camelcdc.mysql.internal.key.KeyCodec;
@@ -197,10 +198,8 @@ final class SourceRows implements AutoCloseable {
             Function<T, Fragment> matching,
             Consumer<@Nullable Object[]> each) {
         RowCodec codec = new RowCodec(columns, source.server().dialect(), charsets);
-        for (int from = 0; from < keys.size(); from += KEYS_PER_QUERY) {
-            List<Fragment> conditions = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_QUERY)).stream()
-                    .map(matching)
-                    .toList();
+        for (List<T> batch : Batches.of(keys, KEYS_PER_QUERY)) {
+            List<Fragment> conditions = batch.stream().map(matching).toList();
             Fragment query = Fragment.join(" OR ", conditions)
                     .between(
                             "SELECT " + codec.selectList() + " FROM "

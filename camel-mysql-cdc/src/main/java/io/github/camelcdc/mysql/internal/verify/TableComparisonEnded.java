@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class TableComparisonEnded extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    /** Null if the table is to be compared anew, or is gone. */
+    /** Null if the table's comparison is to start again. */
     final Verification.@Nullable Outcome outcome;
 
     TableComparisonEnded(Verification.@Nullable Outcome outcome, String reason) {

@@ -66,7 +66,7 @@ public final class TablePairs {
         return byColumn;
     }
 
-    /** For each of the source's tables that has a table on the target, the name of that. */
+    /** By source table, the name of its table on the target. */
     public Map<TableId, TableId> onTarget() {
         try (TargetConnection connection = database.connect()) {
             return tables.names(connection);

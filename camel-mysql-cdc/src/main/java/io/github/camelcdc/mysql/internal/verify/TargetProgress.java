@@ -206,7 +206,7 @@ public final class TargetProgress {
         }
         return new TargetState(
                 (atStart ? start : stored).offset(),
-                TargetState.definitionsOf(checkpoint),
+                checkpoint.definitions(),
                 checkpoint.copies().stream().map(Checkpoint.Copy::table).collect(Collectors.toSet()),
                 checkpoint.copies().stream()
                         .filter(copy -> copy.isRefresh() && Rebuild.gather(copy.rebuild(), copy.nextRebuild()) != null)

@@ -1,7 +1,6 @@
 package io.github.camelcdc.mysql.internal.verify;
 
 import io.github.camelcdc.mysql.internal.binlog.position.Offset;
-import io.github.camelcdc.mysql.internal.checkpoint.Checkpoint;
 import io.github.camelcdc.mysql.internal.schema.Definitions;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Set;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position the checkpoint's position, on the server that is the source now
  * @param copying the tables that have a copy, a refresh or a rebuild
- * @param rebuilding those of them that are rebuilt, and so have had all their rows
+ * @param rebuilding those of them that are being rebuilt, and so already had a complete copy
  */
 public record TargetState(Offset position, Definitions definitions, Set<TableId> copying, Set<TableId> rebuilding) {
 
@@ -24,9 +23,5 @@ public record TargetState(Offset position, Definitions definitions, Set<TableId>
     /** Whether the target has applied a write. It has if there is none. */
     public boolean has(BinlogWatcher.@Nullable Write write) {
         return write == null || !position.isBefore(write.at());
-    }
-
-    static Definitions definitionsOf(Checkpoint checkpoint) {
-        return checkpoint.definitions();
     }
 }

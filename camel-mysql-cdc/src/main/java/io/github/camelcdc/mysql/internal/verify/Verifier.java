@@ -104,16 +104,16 @@ public final class Verifier implements AutoCloseable {
         Predicate<TableId> mayBeWanted = wanted == null ? table -> true : wanted.ignoringCase(true)::matches;
         Verification result;
         try {
-            result = inSessions(findings, (endpoints, stop) -> {
+            result = inSessions(findings, (connections, stop) -> {
                 if (repair) {
-                    try (TargetConnection connection = endpoints.database().connect()) {
-                        RepairRefusedException.throwIfDue(endpoints.progressTable(), target, connection);
+                    try (TargetConnection connection = connections.database().connect()) {
+                        RepairRefusedException.throwIfDue(connections.progressTable(), target, connection);
                     }
                     RepairRefusedException.throwIfPartIsCutOver(
-                            endpoints.pairs().otherParts());
+                            connections.pairs().otherParts());
                 }
                 try (VerifySession session = new VerifySession(
-                        endpoints,
+                        connections,
                         threads,
                         pausePoints,
                         stop,
@@ -164,10 +164,10 @@ public final class Verifier implements AutoCloseable {
      */
     public <T> T inOneSession(
             Consumer<Verification.Progress> listener, BiFunction<VerifySession, RunningComparison, T> work) {
-        return inSessions(new Findings(settings.name(), listener), (endpoints, stop) -> {
+        return inSessions(new Findings(settings.name(), listener), (connections, stop) -> {
             try (Backlog backlog = new Backlog(VerifySession.LOG_BYTES / 2);
                     VerifySession session =
-                            new VerifySession(endpoints, threads, pausePoints, stop, table -> true, backlog);
+                            new VerifySession(connections, threads, pausePoints, stop, table -> true, backlog);
                     RunningComparison comparison =
                             new RunningComparison(session, new Findings(settings.name(), listener), backlog)) {
                 return work.apply(session, comparison);

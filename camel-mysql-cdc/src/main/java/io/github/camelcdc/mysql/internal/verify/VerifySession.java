@@ -13,10 +13,10 @@ import io.github.camelcdc.mysql.internal.schema.InformationSchema;
 import io.github.camelcdc.mysql.internal.schema.ShadowTables;
 import io.github.camelcdc.mysql.internal.source.Source;
 import io.github.camelcdc.mysql.internal.source.SourceHost;
+import io.github.camelcdc.mysql.internal.sync.product.Migration;
 import io.github.camelcdc.mysql.internal.sync.records.ProgressTable;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 public final class VerifySession implements AutoCloseable {
     static final long LOG_BYTES = Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 8);
 
-    private final ComparisonConnections endpoints;
+    private final ComparisonConnections connections;
     private final Executor threads;
     private final StopSignal stop;
 
@@ -50,23 +50,23 @@ public final class VerifySession implements AutoCloseable {
      * @param underComparison the tables whose changes must be kept
      */
     VerifySession(
-            ComparisonConnections endpoints,
+            ComparisonConnections connections,
             Executor threads,
             PausePoints pausePoints,
             StopSignal stop,
             Predicate<TableId> underComparison,
             ChangeObserver observer) {
-        this.endpoints = endpoints;
+        this.connections = connections;
         this.threads = threads;
         this.stop = stop;
-        this.connection = endpoints.connection();
-        Position start = resume(endpoints.first().position());
+        this.connection = connections.connection();
+        Position start = resume(connections.first().position());
         TargetProgress progress = new TargetProgress(
-                endpoints.database(),
-                endpoints.progressTable(),
-                endpoints.first(),
+                connections.database(),
+                connections.progressTable(),
+                connections.first(),
                 start,
-                endpoints.settings().checkpointInterval(),
+                connections.settings().checkpointInterval(),
                 stop);
         // List the tables before the watcher notes where the binlog ends, so that their CREATE statements lie before
         // that end.
@@ -77,22 +77,22 @@ public final class VerifySession implements AutoCloseable {
                 start,
                 new ChangeRecorder(
                         connection,
-                        endpoints.firstDefinitions(),
+                        connections.first().definitions(),
                         log,
                         underComparison,
-                        endpoints.pairs()::formOf,
+                        connections.pairs()::formOf,
                         observer),
                 stop);
-        this.sides = new SourceAndTarget(endpoints.database(), progress, binlog, log, stop, pausePoints);
+        this.sides = new SourceAndTarget(connections.database(), progress, binlog, log, stop, pausePoints);
         CompletableFuture<Void> unused = run(binlog::follow);
     }
 
-    public ComparisonConnections endpoints() {
-        return endpoints;
+    public ComparisonConnections connections() {
+        return connections;
     }
 
     public ReadSettings settings() {
-        return endpoints.settings();
+        return connections.settings();
     }
 
     public SourceConnection connection() {
@@ -104,11 +104,11 @@ public final class VerifySession implements AutoCloseable {
     }
 
     public ProgressTable progressTable() {
-        return endpoints.progressTable();
+        return connections.progressTable();
     }
 
     public TablePairs pairs() {
-        return endpoints.pairs();
+        return connections.pairs();
     }
 
     public SourceAndTarget sides() {
@@ -122,14 +122,13 @@ public final class VerifySession implements AutoCloseable {
     /** The captured tables, sorted by name, that exist on the source now or in the given state of the target. */
     List<TableId> tablesOf(TargetState state) {
         TableSelection selection = connection.selection();
-        Set<TableId> onSource =
-                Set.copyOf(source().query(jdbc -> InformationSchema.tables(jdbc, selection::mayMatchIn)));
+        Set<TableId> onSource = Set.copyOf(listSourceTables());
         Stream<TableId> unknown = onSource.stream()
                 .filter(table -> selection.isCaptured(table, state.definitions())
                         && !selection.isShadow(table, onSource::contains));
         return Stream.concat(selection.captured(state.definitions()).stream(), unknown)
                 .distinct()
-                .sorted(Comparator.comparing(TableId::database).thenComparing(TableId::table))
+                .sorted(Migration.ORDER)
                 .toList();
     }
 
@@ -139,16 +138,15 @@ public final class VerifySession implements AutoCloseable {
      */
     public void requireTablesMatched() {
         Set<TableId> known =
-                new LinkedHashSet<>(endpoints.first().schema().tables().keySet());
-        known.addAll(source().query(jdbc -> InformationSchema.tables(jdbc, connection.selection()::mayMatchIn)));
+                new LinkedHashSet<>(connections.first().schema().tables().keySet());
+        known.addAll(listSourceTables());
         connection.options().tables().requireMatches(known, new SourceHost(source()));
     }
 
-    /** By table, what to do about each that the capture follows and that has left the source with no statement in the binlog. */
+    /** The captured tables that have left the source without a statement in the binlog, each with a message that says what to do. */
     public Map<TableId, String> vanishedTables() {
         TargetState state = sides.target().latest();
-        Set<TableId> onSource =
-                Set.copyOf(source().query(jdbc -> InformationSchema.tables(jdbc, connection.selection()::mayMatchIn)));
+        Set<TableId> onSource = Set.copyOf(listSourceTables());
         List<TableId> gone = new ArrayList<>(connection.selection().captured(state.definitions()));
         gone.removeIf(onSource::contains);
         // Between the two renames of a swap, a table is away under a working table's name.
@@ -205,12 +203,19 @@ public final class VerifySession implements AutoCloseable {
         running.forEach(CompletableFuture::join);
     }
 
+    private List<TableId> listSourceTables() {
+        return source().query(jdbc -> InformationSchema.tables(jdbc, connection.selection()::mayMatchIn));
+    }
+
     private Position resume(Position stored) {
         try {
             return connection.binlog().resume(stored);
         } catch (BinlogGoneException e) {
             throw new TargetTooFarBehind(
-                    stored, connection.selection().captured(endpoints.firstDefinitions()), e, endpoints.cutOver());
+                    stored,
+                    connection.selection().captured(connections.first().definitions()),
+                    e,
+                    connections.cutOver());
         }
     }
 }

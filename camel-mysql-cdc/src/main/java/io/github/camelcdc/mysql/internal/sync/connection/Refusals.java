@@ -25,8 +25,12 @@ public final class Refusals {
                 && EnumSet.of(TargetFault.GRANT, TargetFault.MISSING).contains(dialect.classify(cause));
     }
 
-    /**
-     * Whether the target has rejected a statement because of its content, so that a different statement may succeed.
+    /** Whether a statement has failed because another transaction holds a lock. */
+    public static boolean isContention(TargetDialect dialect, RuntimeException fault) {
+        return fault.getCause() instanceof SQLException cause && dialect.classify(cause) == TargetFault.CONTENTION;
+    }
+
+    /** Whether the target has rejected a statement because of its content, so that a different statement may succeed.
      */
     public static boolean isRefusal(TargetDialect dialect, RuntimeException fault) {
         return fault.getCause() instanceof SQLException cause && OF_THE_STATEMENT.contains(dialect.classify(cause));
