@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.github.camelcdc.mysql.model.Verification;
 import io.github.camelcdc.mysql.testing.ChildCapture;
 import io.github.camelcdc.mysql.testing.Pauses;
+import io.github.camelcdc.mysql.testing.PgBouncer;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TargetTestBase;
 import io.github.camelcdc.mysql.testing.TestCapture;
@@ -22,7 +23,9 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.impl.DefaultCamelContext;
@@ -202,6 +205,70 @@ class SteeringTest extends TargetTestBase {
 
     @Tag("matrix")
     @Test
+    void captureWhoseSourceIsSilentAtItsStartAnswers() throws Exception {
+        prepare(Kind.POSTGRESQL);
+        Proxy source = closeLater(new Proxy(server.port()));
+        source.freeze();
+        capture.with("waitForSource=true&port=" + source.port());
+        FutureTask<TestCapture> start = new FutureTask<>(capture::start);
+        new Thread(start).start();
+
+        assertThat(awaitRemote(status -> status.phase() == Phase.RECONNECTING).ready())
+                .isFalse();
+        source.thaw();
+        start.get();
+        awaitRemote(CaptureStatus::caughtUp);
+    }
+
+    @Tag("matrix")
+    @Test
+    void documentedGrantsAreEnoughAndReadingGivesTheHeartbeat() throws Exception {
+        prepare(Kind.MYSQL);
+        String account = "s" + database;
+        target.execute(
+                "CREATE USER " + account,
+                "CREATE USER r" + account,
+                "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, INDEX, REFERENCES, TRIGGER ON " + database
+                        + ".* TO " + account,
+                "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE ON cdc_" + database + ".* TO " + account,
+                "GRANT SELECT ON cdc_" + database + ".* TO r" + account);
+        capture.with("targetUsername=" + account).start().catchUp();
+        String asWriter = uri("test", "status").replace("=root", '=' + account);
+        String asReader = uri("test", "status").replace("=root", "=r" + account);
+
+        assertThat(other.requestBody(asWriter, null, CaptureStatus.class).caughtUp())
+                .isTrue();
+        await(() -> other.requestBody(asReader, null, CaptureStatus.class).ready());
+        target.execute("SET GLOBAL read_only = ON");
+        try {
+            CaptureStatus status = other.requestBody(asWriter, null, CaptureStatus.class);
+            assertThat(status.ready()).isFalse();
+            assertThat(status.lastError()).contains("The target is read-only");
+        } finally {
+            target.execute("SET GLOBAL read_only = OFF");
+        }
+        awaitRemote(CaptureStatus::caughtUp);
+    }
+
+    @Tag("matrix")
+    @Test
+    void longStatusAndRequestPassThroughASessionPooler() throws Exception {
+        prepare(Kind.POSTGRESQL);
+        sql(IntStream.range(0, 150)
+                .mapToObj(i -> "CREATE TABLE many" + i + " (id INT PRIMARY KEY)")
+                .toArray(String[]::new));
+        capture.with("targetUrl="
+                + target.url(closeLater(new PgBouncer(target.port(), "session")).port()));
+        capture.start().catchUp();
+
+        assertThat(status().tables()).hasSize(151);
+        assertThat((List<?>) ask("refresh", database + ".*")).hasSize(151);
+        awaitRemote(CaptureStatus::caughtUp);
+        assertThat(capture.events("READ")).hasSize(3 + 3);
+    }
+
+    @Tag("matrix")
+    @Test
     void captureWithAPoolAnswers() throws Exception {
         prepare(Kind.POSTGRESQL);
         HikariDataSource pool = closeLater(new HikariDataSource());
@@ -230,19 +297,16 @@ class SteeringTest extends TargetTestBase {
         String commits =
                 "SELECT VARIABLE_VALUE FROM performance_schema.global_status WHERE VARIABLE_NAME = 'Binlog_cache_use'";
         String heartbeat = "SELECT content FROM cdc_" + database + ".progress_tables WHERE id = 'heartbeat'";
-        await(() -> !both.values(heartbeat).isEmpty());
+        await(() -> both.values(heartbeat).toString().contains("STREAMING"));
+        String last = both.value(heartbeat);
+        long before = Long.parseLong(both.value(commits));
 
-        long[] counts = new long[3];
-        for (int beat = 0; beat < counts.length; beat++) {
-            String last = both.value(heartbeat);
-            Awaitility.await()
-                    .atMost(Duration.ofMinutes(1))
-                    .until(() -> !both.value(heartbeat).equals(last));
-            counts[beat] = Long.parseLong(both.value(commits));
-        }
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> !both.value(heartbeat).equals(last));
 
-        // A heartbeat, and the checkpoint that passes it.
-        assertThat(counts[2] - counts[1]).isBetween(1L, 3L);
+        // The next heartbeat, and at most the checkpoints that pass this one and the start's transactions.
+        assertThat(Long.parseLong(both.value(commits)) - before).isBetween(1L, 4L);
     }
 
     private void prepare(Kind kind) {

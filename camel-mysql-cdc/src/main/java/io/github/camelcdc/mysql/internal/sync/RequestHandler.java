@@ -49,7 +49,11 @@ final class RequestHandler {
     static CaptureStatus ofRunning(CaptureStatus status) {
         return status.phase() != Phase.STANDBY
                 ? status
-                : Answers.brief(status, Phase.RECONNECTING, false, "It is starting or stopping");
+                : Answers.brief(
+                        status,
+                        Phase.RECONNECTING,
+                        false,
+                        "It is starting, and may be waiting for the source or for a lock");
     }
 
     /** Requests for the status come last, so that they show the others' effects, and they share one answer. */

@@ -43,12 +43,14 @@ public final class RequestServer implements Runnable {
     private static final Duration REQUEST_LIFE = RemoteCapture.PATIENCE.plusSeconds(2);
 
     private static final Duration ANSWER_LIFE = Duration.ofMinutes(1);
+    private static final Duration SLOW_START = Duration.ofSeconds(1);
 
     private final Capture capture;
     private final Target target;
     private final boolean waitsForSource;
     private final PausePoints pausePoints;
     private final boolean pooled;
+    private final long createdAt = System.nanoTime();
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile @Nullable Line line;
@@ -76,7 +78,7 @@ public final class RequestServer implements Runnable {
             long pause = START_POLL_MILLIS;
             while (!stopping.await(pause, TimeUnit.MILLISECONDS) && !capture.hasEnded()) {
                 // A start that is refused must leave the target as it was.
-                if (target.store().isClaimed() || (waitsForSource && capture.phase() == Phase.RECONNECTING)) {
+                if (target.store().isClaimed() || isWaitingForSource()) {
                     failures = attempt(this::poll) ? 0 : failures + 1;
                     pause = failures > 3 ? FAILING_POLL_MILLIS : pooled ? POOLED_POLL_MILLIS : POLL_MILLIS;
                 }
@@ -99,6 +101,12 @@ public final class RequestServer implements Runnable {
             Thread.currentThread().interrupt();
         }
         close();
+    }
+
+    /** A source that is silent holds the first attempt for long, before the phase says so. */
+    private boolean isWaitingForSource() {
+        return waitsForSource
+                && (capture.phase() == Phase.RECONNECTING || System.nanoTime() - createdAt > SLOW_START.toNanos());
     }
 
     private void poll() {
@@ -135,7 +143,7 @@ public final class RequestServer implements Runnable {
     private boolean prepare(Line open, TargetConnection connection) {
         if (open.mailbox().exists(connection)) {
             return true;
-        } else if (capture.phase() != Phase.RECONNECTING || !target.store().isClaimed()) {
+        } else if (!isWaitingForSource() || !target.store().isClaimed()) {
             return false;
         }
         open.mailbox().create(connection);
@@ -146,6 +154,7 @@ public final class RequestServer implements Runnable {
     private boolean mayReplace(@Nullable Heartbeat other, Line open, TargetConnection connection) {
         return target.progress().isOwner(connection)
                 || (!target.store().isClaimed()
+                        && !target.progress().isCutOver(connection)
                         && (other == null || !other.isAlive(open.database(), connection, Mailbox.now(connection))));
     }
 
