@@ -69,7 +69,7 @@ final class SyncCommand implements Callable<Integer> {
             Messages.line("Syncing " + options.tables() + " from " + direction.from(options, target.address()) + " to "
                     + direction.to(options, target.address()));
             if (server != null) {
-                server.watch(capture.monitor());
+                server.watch(capture::monitor);
             }
             caughtUp = follow(capture, display, server);
         } catch (Exception e) {

@@ -13,6 +13,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ public final class StatusServer implements AutoCloseable {
     }
 
     /** Begins to look at the target of a sync that has started. This server closes the monitor. */
-    public void watch(MySqlCdcMonitor monitor) {
+    public void watch(Callable<MySqlCdcMonitor> monitor) {
         survey = new TargetSurvey(monitor, latestStatus);
     }
 

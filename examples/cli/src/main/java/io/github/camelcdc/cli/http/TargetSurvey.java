@@ -7,6 +7,8 @@ import io.github.camelcdc.mysql.model.Finding;
 import io.github.camelcdc.mysql.model.VerificationSummary;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -36,18 +38,20 @@ final class TargetSurvey implements AutoCloseable {
     record Losses(
             long time, List<Finding> findings, @Nullable String failure) {}
 
-    private final MySqlCdcMonitor monitor;
+    private final Callable<MySqlCdcMonitor> opener;
     private final Supplier<CaptureStatus> status;
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "mysql-cdc-survey"));
     private volatile @Nullable VerificationSummary verification;
     private volatile @Nullable Losses losses;
     private volatile boolean wanted;
+    private volatile @Nullable MySqlCdcMonitor opened;
     private long statementsSeen = -1;
     private long restUntil = System.nanoTime();
 
-    TargetSurvey(MySqlCdcMonitor monitor, Supplier<CaptureStatus> status) {
-        this.monitor = monitor;
+    /** The monitor is opened on the survey's thread, because on the way back that needs a server, which may be down. */
+    TargetSurvey(Callable<MySqlCdcMonitor> opener, Supplier<CaptureStatus> status) {
+        this.opener = opener;
         this.status = status;
         var unused = thread.scheduleWithFixedDelay(this::round, 0, ROUND_SECONDS, TimeUnit.SECONDS);
     }
@@ -68,24 +72,27 @@ final class TargetSurvey implements AutoCloseable {
     @Override
     public void close() {
         thread.shutdownNow();
-        monitor.close();
+        Optional.ofNullable(opened).ifPresent(MySqlCdcMonitor::close);
     }
 
     private void round() {
+        MySqlCdcMonitor monitor = opened;
         try {
+            monitor = monitor != null ? monitor : opener.call();
+            opened = monitor;
             verification = monitor.lastVerification();
-        } catch (RuntimeException e) {
+        } catch (Exception e) {
             LOG.debug("Cannot read the last verification", e);
             return;
         }
         long statements = monitor.statementsPassed();
         boolean due = statements != statementsSeen || wanted;
         if (due && status.get().phase() == Phase.STREAMING && System.nanoTime() - restUntil > 0) {
-            findLosses(statements);
+            findLosses(monitor, statements);
         }
     }
 
-    private void findLosses(long statements) {
+    private void findLosses(MySqlCdcMonitor monitor, long statements) {
         long began = System.nanoTime();
         long leastRest = 0;
         try {
