@@ -203,7 +203,11 @@ public final class Capture {
         return skip(eventId, (event, save) -> save.run());
     }
 
-    /** @param transaction runs the save that it is given. No other save stores the skip before it */
+    /**
+     * Skips a failing event, and stores the skip in the caller's transaction.
+     *
+     * @param transaction runs the save that it is given. No other save stores the skip before it
+     */
     public CaptureStatus.FailingEvent skip(
             String eventId, BiConsumer<CaptureStatus.FailingEvent, Runnable> transaction) {
         if (phase() == Phase.SUSPENDED || phase() == Phase.STANDBY) {

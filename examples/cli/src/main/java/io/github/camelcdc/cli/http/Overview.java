@@ -58,15 +58,10 @@ record Overview(SyncDescription sync, History history) {
         json.put("skipped", status.skipped());
         json.put("adjusted", status.adjusted());
         json.put("reconnects", status.reconnects());
-        json.put("lastError", worded(status.lastError()));
+        json.put("lastError", status.lastError());
         json.put("copy", copy(status.tables()));
         json.put("stuck", some(status.failingEvents(), MOST_ITEMS, this::stuck));
-        json.put(
-                "behind",
-                some(
-                        status.behind(),
-                        MOST_ITEMS,
-                        table -> List.of(table.table(), sync.wording().apply(table.cause()))));
+        json.put("behind", some(status.behind(), MOST_ITEMS, table -> List.of(table.table(), table.cause())));
     }
 
     private static JsonObject copy(List<TableProgress> tables) {
