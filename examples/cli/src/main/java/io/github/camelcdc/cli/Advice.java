@@ -5,8 +5,10 @@ import io.github.camelcdc.mysql.model.CaptureStatus.TableBehind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites the component's messages, which advise the author of a route, for a user of the command line. A message may come from a sync
@@ -29,7 +31,8 @@ final class Advice {
 
     private record Rule(Pattern pattern, String replacement) {}
 
-    private static volatile Setup setup = Setup.TARGET;
+    // It has no initial value, because Setup's constructor may initialize this class before Setup's constants exist.
+    private static volatile @Nullable Setup setup;
 
     private Advice() {}
 
@@ -38,7 +41,7 @@ final class Advice {
     }
 
     static String of(String message) {
-        return of(message, setup);
+        return of(message, Objects.requireNonNullElse(setup, Setup.TARGET));
     }
 
     static String of(String message, Setup setup) {
