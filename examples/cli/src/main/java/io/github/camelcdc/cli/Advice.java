@@ -22,6 +22,7 @@ final class Advice {
         TARGET("the command snapshot", "verify"),
         WAY_BACK("the command snapshot --reverse", "verify --reverse");
 
+        @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
         private final List<Rule> rules;
 
         Setup(String snapshot, String verify) {
