@@ -120,6 +120,10 @@ final class Advice {
                 words("see failingEvents in the status", "run status again in a moment"),
                 words(" in the body; the status has it in failingEvents", ". The command status shows it"),
                 regex("action=(\\w+) needs (.*?)(?: in the body)?(?=[,.])", "$1 needs $2"),
+                regex("(The condition of a refresh .*)Change rowFilters", "$1Change the condition"),
+                regex(
+                        "The condition of a refresh must be one that rowFilters would take\\. The row filter of (.*?)(?: in rowFilters)? (names|cannot|has) ",
+                        "The condition for $1 $2 "),
                 words("the body of action=refresh", "the argument of refresh"),
                 words("action=snapshot", snapshot),
                 words("action=verify", verify),

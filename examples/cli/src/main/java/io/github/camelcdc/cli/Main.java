@@ -112,6 +112,9 @@ public final class Main {
         if (typed.matches("-p.*|--.*password")) {
             return PASSWORDS;
         }
+        if (command.getCommand() instanceof SteeringCommand steering && !typed.startsWith("-")) {
+            return steering.usage();
+        }
         if (command.getParent() != null && !typed.startsWith("-")) {
             return "Put a value with spaces or stars in quotes, and commas between tables: --tables 'shop.*,crm.people'";
         }

@@ -31,6 +31,8 @@ final class StatusLines {
         if (!status.behind().isEmpty()) {
             lines.add("");
             addSome(lines, status.behind(), "table", table -> table.table() + " needs repair: " + table.cause());
+            lines.add(
+                    "A rebuild ends by itself. If a table stays listed after a skip, fix the cause and run verify --repair.");
         }
         if (status.lastError() != null) {
             lines.add("");

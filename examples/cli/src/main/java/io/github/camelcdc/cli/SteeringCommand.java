@@ -4,6 +4,7 @@ import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.FailingEvent;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,6 +26,9 @@ abstract class SteeringCommand implements Callable<Integer> {
 
     @Mixin
     private Direction direction = new Direction();
+
+    /** What to tell a user who has typed more words than the command takes. */
+    abstract String usage();
 
     final <T> T ask(String action, @Nullable String body, Class<T> answer) throws Exception {
         try (Capture capture = new Capture(options, target.address(), direction.with(configuration -> {}))) {
@@ -63,6 +67,11 @@ abstract class SteeringCommand implements Callable<Integer> {
         private boolean json;
 
         @Override
+        String usage() {
+            return "Choose the sync with --target and --name, or with --config";
+        }
+
+        @Override
         public Integer call() throws Exception {
             CaptureStatus status = Advice.of(ask("status", null, CaptureStatus.class));
             Output.report(json ? List.of(status.toJson()) : StatusLines.of(status, this::commandLine));
@@ -84,9 +93,17 @@ abstract class SteeringCommand implements Callable<Integer> {
         private String id;
 
         @Override
+        String usage() {
+            return "Give one id, in quotes if it has spaces. The command status prints the whole command";
+        }
+
+        @Override
         public Integer call() throws Exception {
             FailingEvent event = ask("skip", id, FailingEvent.class);
-            Output.report(List.of("Skipped " + StatusLines.describe(event) + '.'));
+            Output.report(
+                    List.of(
+                            "Skipped " + StatusLines.describe(event) + '.',
+                            "The target may differ from the source until the command status lists no table that needs repair."));
             return Shutdown.GOOD;
         }
     }
@@ -105,6 +122,11 @@ abstract class SteeringCommand implements Callable<Integer> {
         private String rows;
 
         @Override
+        String usage() {
+            return "Put the table and its condition in quotes: 'shop.orders WHERE id < 9'";
+        }
+
+        @Override
         public Integer call() throws Exception {
             return request("refresh", rows, "refresh those rows of %s");
         }
@@ -117,12 +139,24 @@ abstract class SteeringCommand implements Callable<Integer> {
             footer = "  mysql-cdc snapshot shop.orders --target postgresql://etl@dw/shop")
     @SuppressWarnings("NullAway.Init") // Picocli sets the parameter.
     static final class Snapshot extends SteeringCommand {
+        private static final Pattern CONDITION = Pattern.compile("(?i)[\\s,]WHERE[\\s,(]");
+
         @Parameters(paramLabel = "TABLES", arity = "1..*", description = "The tables, such as 'shop.orders,crm.*'.")
         private List<String> tables;
 
         @Override
+        String usage() {
+            return "Put commas between tables, in quotes: 'shop.orders,crm.*'";
+        }
+
+        @Override
         public Integer call() throws Exception {
-            return request("snapshot", String.join(",", tables), "copy %s again");
+            String list = String.join(",", tables);
+            if (CONDITION.matcher(list.replaceAll("`[^`]*`", "")).find()) {
+                throw new IllegalArgumentException(
+                        "snapshot copies whole tables, and takes no WHERE. For some rows, use the command refresh");
+            }
+            return request("snapshot", list, "copy %s again");
         }
     }
 }

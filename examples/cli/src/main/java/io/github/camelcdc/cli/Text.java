@@ -48,6 +48,9 @@ final class Text {
     }
 
     static String duration(Duration time) {
+        if (time.toDays() > 1) {
+            return time.toDays() + " days " + time.toHoursPart() + " h";
+        }
         if (time.toHours() > 0) {
             return time.toHours() + " h " + time.toMinutesPart() + " min";
         }

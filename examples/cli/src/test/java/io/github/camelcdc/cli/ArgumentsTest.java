@@ -51,6 +51,9 @@ class ArgumentsTest {
             tail --sorce mysql://root:secret@ --tables a.b       | Did you mean --source?
             tail --source mysql://root@                          | Missing required option: '--tables
             tail --source mysql://root@ --tables a.b c.d         | in quotes
+            refresh a.b WHERE id=5 --target mysql://root@        | its condition in quotes
+            status shop --target mysql://root@                   | --target and --name
+            snapshot a.b WHERE id=5 --target mysql://root@       | use the command refresh
             tail --source mysql://root@ --tables a.b -psecret    | SOURCE_PASSWORD
             tail --source postgres://root@ --tables a.b          | can only be the target
             tail --source mysql://root@ --tables a.b -o pagesze=1 | Did you mean pageSize?

@@ -74,6 +74,9 @@ class SteeringCommandTest {
 
             assertThat(steer("refresh", table + " WHERE id =").endsWith(2).err())
                     .contains("the argument of refresh");
+            assertThat(steer("refresh", table + " WHERE idd = 1").endsWith(2).err())
+                    .contains("The condition for " + table + " names the column idd")
+                    .doesNotContain("rowFilters");
             target.execute(
                     "ALTER TABLE " + table + " DROP CONSTRAINT wanted", "DELETE FROM " + table + " WHERE id = 1");
             assertThat(steer("snapshot", table).endsWith(0).out()).contains("copy " + table + " again");
@@ -136,6 +139,16 @@ class SteeringCommandTest {
                         "Sync a: copying (SNAPSHOT), ready",
                         "  shop.t9999: 9,999 rows, 49%",
                         "  and 9,990 more tables, which --json lists");
+    }
+
+    @Test
+    void statusSaysWhatToDoAboutATableThatNeedsRepair() {
+        CaptureStatus status = CaptureStatus.fromJson("""
+                {"name":"a","phase":"STREAMING","ready":true,"binlogHeadroomMillis":2591999729,
+                 "behind":[{"table":"shop.t","cause":"An event was skipped","since":0}]}""");
+
+        assertThat(String.join("\n", StatusLines.of(status, words -> "")))
+                .contains("headroom  29 days 23 h", "shop.t needs repair: An event was skipped", "run verify --repair");
     }
 
     /** Runs a command that knows only the target. */

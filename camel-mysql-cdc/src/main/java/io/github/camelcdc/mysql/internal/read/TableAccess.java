@@ -134,8 +134,8 @@ public final class TableAccess {
     /** Throws if the rows that meet a condition cannot be delivered again without a TRUNCATE. */
     public void requireRefreshable(String condition) {
         if (!hasKey()) {
-            throw new CaptureException(id() + " has no key, so a sink would take each refreshed row for a further one."
-                    + " Use action=snapshot for it, which starts with a TRUNCATE");
+            throw new CaptureException(id() + " has no key, so a refresh would duplicate its rows."
+                    + " Use action=snapshot to copy the whole table again");
         }
         try {
             narrowedTo(condition);
