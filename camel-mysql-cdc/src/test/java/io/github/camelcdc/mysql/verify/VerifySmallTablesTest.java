@@ -12,6 +12,7 @@ import io.github.camelcdc.mysql.testing.TestTarget;
 import io.github.camelcdc.mysql.testing.VerifyTestBase;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -85,6 +86,74 @@ class VerifySmallTablesTest extends VerifyTestBase {
                 "INSERT INTO $.none_yet VALUES (1)");
 
         assertFoundAndRepaired(3, 6, 2);
+    }
+
+    /** A group reads a MySQL target's values as text, which must hide nothing. */
+    @ParameterizedTest
+    @EnumSource
+    void theLeastDifferenceOfAValueIsFound(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(20);
+        String[][] typeValueAndDamage = {
+            {"DOUBLE", "0.3", "0.30000000000000004"},
+            {"DOUBLE", "-1.2345678901234566e-300", "-1.2345678901234568e-300"},
+            {"DOUBLE", "0.00001234567890123457", "0.000012345678901234568"},
+            {"FLOAT", "16777215", "16777214"},
+            {"BIGINT UNSIGNED", "18446744073709551615", "18446744073709551614"},
+            {"DECIMAL(65, 30)", "1", "1.000000000000000000000000000001"},
+            {"DATETIME(6)", "'2020-01-01'", "'2020-01-01 00:00:00.000001'"},
+            {"VARCHAR(9)", "'a'", "'a '"},
+            {"VARCHAR(9)", "''", "NULL"},
+            {"TEXT", "REPEAT('a', 60000)", "CONCAT(REPEAT('a', 59999), 'b')"}
+        };
+        for (int i = 0; i < typeValueAndDamage.length; i++) {
+            sql(
+                    "CREATE TABLE v%d (id INT PRIMARY KEY, v %s)".formatted(i, typeValueAndDamage[i][0]),
+                    "INSERT INTO v%d VALUES (1, %s)".formatted(i, typeValueAndDamage[i][1]));
+        }
+        capture.start().catchUp();
+        for (int i = 0; i < typeValueAndDamage.length; i++) {
+            damage("UPDATE $.v%d SET v = %s".formatted(i, typeValueAndDamage[i][2]));
+        }
+
+        assertFoundAndRepaired(0, 0, typeValueAndDamage.length);
+    }
+
+    @OnBothDialects
+    void filtersAndMasksHideNoDifference(TestTarget.Kind kind) throws Exception {
+        into(kind);
+        createTables(20);
+        capture.with("rowFilters", "$.t1 WHERE id < 3; $.t2 WHERE id > 9; $.t3 WHERE id = 1".replace("$", database))
+                .with("maskSecret=k&maskColumns=" + database + ".t4.name")
+                .start()
+                .catchUp();
+        assertFound(verify(), 0, 0, 0);
+
+        damage(
+                "INSERT INTO $.t1 (id, name) VALUES (3, '1')",
+                "INSERT INTO $.t2 (id, name) VALUES (2, 'b')",
+                "DELETE FROM $.t3",
+                "UPDATE $.t4 SET name = 'b' WHERE id = 2");
+
+        assertFound(verify(), 1, 2, 1);
+    }
+
+    /** The target has exactly the rows that a group's query of the grown table returns. */
+    @Test
+    void aTableThatHasOutgrownItsEstimateIsComparedInFull() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        createTables(20);
+        sql("ALTER TABLE t1 STATS_PERSISTENT = 1, STATS_AUTO_RECALC = 0", "ANALYZE TABLE t1");
+        sql(IntStream.rangeClosed(4, 600)
+                .mapToObj(id -> "(" + id + ')')
+                .collect(Collectors.joining(", ", "INSERT INTO t1 (id) VALUES ", "")));
+        sql(
+                "UPDATE mysql.innodb_table_stats SET n_rows = 3 WHERE table_name = 't1' AND database_name = DATABASE()",
+                "FLUSH TABLE t1");
+        capture.start().catchUp();
+        damage("DELETE FROM $.t1 WHERE id > 512");
+
+        assertFoundAndRepaired(88, 0, 0);
     }
 
     @OnBothDialects

@@ -60,7 +60,8 @@ final class Preparation {
         return Stream.concat(writable.stream(), unseen.stream()).toList();
     }
 
-    /** Returns true if the source is read-only, or if the loss {@code writable} is accepted.
+    /**
+     * Returns true if the source is read-only, or if the loss {@code writable} is accepted.
      *
      * @param openEarlier the source's transactions that had uncommitted changes a while ago
      */

@@ -142,8 +142,7 @@ final class StepRunner {
                         step -> requireNonNull(step.table()), LinkedHashMap::new, Collectors.toList()))
                 .values());
         int lanes = transactional ? mostLanes : Math.min(mostLanes, lanesFor(tables.size()));
-        // If a step may rewrite its table, the lanes take one table at a time, so that two slow ones can run side by
-        // side.
+        // If a step may rewrite its table, each lane takes one table at a time, so that slow steps run side by side.
         int tablesPerShare = transactional || !plan.rewritten().isEmpty()
                 ? 1
                 : Math.min(MOST_TABLES_PER_MESSAGE, 1 + tables.size() / lanes);

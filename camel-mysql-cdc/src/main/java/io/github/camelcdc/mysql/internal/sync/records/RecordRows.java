@@ -47,7 +47,8 @@ public record RecordRows(String capture, TableId table) {
                 .toList();
     }
 
-    /** A row to write.
+    /**
+     * A row to write.
      *
      * @param targetTable the name of the table that the row is about, or empty
      * @param content null to delete the row

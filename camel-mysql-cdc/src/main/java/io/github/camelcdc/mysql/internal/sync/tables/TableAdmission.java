@@ -96,7 +96,6 @@ final class TableAdmission {
 
     /** Takes each table's steps. Plain creations and adoptions are gathered, so that they share their round trips. */
     private void runAll(List<TableInspector.Finding> findings, Map<TableId, TableId> formerUsers, boolean firstStart) {
-
         Map<TableId, TableRecord.Rows> created = new HashMap<>();
         List<TableRecord> adopted = new ArrayList<>();
         for (TableInspector.Finding finding : findings) {
