@@ -634,7 +634,7 @@ public final class MySqlCdcConfiguration implements Cloneable {
         return targetDataSource;
     }
 
-    /** A connection pool for the target, instead of targetUrl. It needs two connections more than snapshotWorkers. */
+    /** A connection pool for the target, instead of targetUrl. It needs four connections more than snapshotWorkers. */
     public void setTargetDataSource(@Nullable DataSource targetDataSource) {
         this.targetDataSource = targetDataSource;
     }

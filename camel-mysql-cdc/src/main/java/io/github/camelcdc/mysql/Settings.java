@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.RotatingPassword;
 import io.github.camelcdc.mysql.internal.capture.CaptureSettings;
 import io.github.camelcdc.mysql.internal.capture.delivery.DeliverySettings;
 import io.github.camelcdc.mysql.internal.capture.stream.StreamSettings;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.StateRepository;
@@ -139,6 +141,7 @@ final class Settings {
     static SourceSettings source(MySqlCdcConfiguration options, CamelContext context)
             throws GeneralSecurityException, IOException {
         String password = Objects.requireNonNullElse(options.getPassword(), "");
+        Supplier<String> supplier = options.getPasswordSupplier();
         SSLContextParameters tls = options.getSslContextParameters();
         String caFile = options.getSslCaFile();
         Long serverId = options.getServerId();
@@ -148,7 +151,7 @@ final class Settings {
                 required("host", options.getHost(), "such as host=db").strip(),
                 within("port", options.getPort(), 1, 65_535),
                 required("username", options.getUsername(), "the account that reads the source"),
-                Objects.requireNonNullElse(options.getPasswordSupplier(), () -> password),
+                supplier != null ? new RotatingPassword(supplier) : () -> password,
                 options.getSslMode(),
                 caFile == null || caFile.isBlank() ? null : Path.of(caFile),
                 tls == null ? null : tls.createSSLContext(context),

@@ -2,6 +2,7 @@ package io.github.camelcdc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.camelcdc.mysql.internal.RotatingPassword;
 import io.github.camelcdc.mysql.internal.sync.Products;
 import io.github.camelcdc.mysql.internal.sync.product.TargetSettings;
 import io.github.camelcdc.mysql.internal.table.Names;
@@ -66,7 +67,7 @@ final class TargetOptions {
         return new TargetSettings(
                 url,
                 username == null || username.isBlank() ? null : username.strip(),
-                supplier != null || password == null ? supplier : () -> password,
+                supplier != null ? new RotatingPassword(supplier) : password == null ? null : () -> password,
                 dataSource,
                 options.getTargetNames(),
                 options.getTargetCase(),

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A target that is not there yet, and one whose password changes. */
+/** A target that is not there yet, one whose password changes, and one whose own code refuses a row. */
 class TargetLoginTest extends TargetTestBase {
     @BeforeEach
     void createTable() {
@@ -32,7 +32,21 @@ class TargetLoginTest extends TargetTestBase {
     }
 
     @Test
-    void supplierIsAskedAtEachConnectAndItsFailureIsRetried() throws Exception {
+    void errorOfTheTargetsOwnFunctionQuotesNoValue() throws Exception {
+        into(TestTarget.Kind.POSTGRESQL);
+        capture.start();
+        assertTargetEqualsSource();
+        target.execute(
+                "CREATE FUNCTION " + database + ".small(n int) RETURNS boolean LANGUAGE plpgsql"
+                        + " AS 'BEGIN IF n > 9 THEN RAISE ''% is large'', n; END IF; RETURN true; END'",
+                "ALTER TABLE " + database + ".t ADD CHECK (" + database + ".small(id))");
+
+        sql("INSERT INTO t VALUES (10)");
+        assertThat(awaitError("small(integer) raised the error P0001")).doesNotContain("is large");
+    }
+
+    @Test
+    void supplierIsAskedAtEachConnectAndMayFailOrLag() throws Exception {
         into(TestTarget.Kind.MYSQL);
         Proxy proxy = proxyTheTarget();
         target.execute("CREATE USER " + database + " IDENTIFIED BY 'first'", "GRANT ALL ON *.* TO " + database);
@@ -47,6 +61,9 @@ class TargetLoginTest extends TargetTestBase {
         proxy.cut();
         sql("INSERT INTO t VALUES (2)");
         assertThat(awaitError("vault is sealed")).contains("targetPasswordSupplier");
+
+        token.set("first");
+        awaitError("Access denied");
 
         token.set("second");
         assertTargetEqualsSource();

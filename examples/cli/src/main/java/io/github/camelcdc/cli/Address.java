@@ -98,9 +98,10 @@ record Address(
         return kind.scheme + "://" + this + (properties.isEmpty() ? "" : '?' + properties);
     }
 
-    /** Whether an option, written as name=value, may hold a secret. */
+    /** Whether an option, written as name=value, may hold a secret. One that only names a variable does not. */
     static boolean isSecret(String option) {
-        return option.matches("(?is).*(password|secret).*");
+        return option.matches("(?is)[^=]*(password|secret).*|.*((password|secret)\\w*\\s*=|://.*@).*")
+                && !option.matches("[^=]*=\\{\\{env:\\w+}}");
     }
 
     private String hostAndPort() {

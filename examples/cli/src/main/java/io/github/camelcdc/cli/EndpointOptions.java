@@ -46,14 +46,17 @@ final class EndpointOptions {
     /**
      * The options that the command takes. An unknown option is among them, for the component to refuse with a suggestion.
      *
-     * @throws IllegalArgumentException for any other option, unless the file holds it for another command
+     * @throws IllegalArgumentException for any other option, unless it is meant for another command
      */
     List<Setting> takenBy(Purpose purpose, String command, boolean withTarget) {
         return merged.values().stream()
                 .filter(option -> OptionGroup.of(option.name())
                         .map(group -> {
                             boolean taken = purpose.takes(group, withTarget);
-                            if (!taken && (option.place() == null || !Purpose.mayBeInFile(group, withTarget))) {
+                            boolean forAnother = option.place() == null
+                                    ? purpose.passesOver(group)
+                                    : Purpose.mayBeInFile(group, withTarget);
+                            if (!taken && !forAnother) {
                                 throw option.refusal(command + " does not use " + option.name() + ", which "
                                         + group.effect() + ". Remove it");
                             }

@@ -51,6 +51,10 @@ final class Endpoints {
                     .ifPresent(named::add);
             throw EndpointOptions.located(e, named);
         }
+        all.stream()
+                .filter(option -> option.place() == null && !taken.contains(option))
+                .forEach(
+                        option -> Messages.line("Only the sync uses " + option.name() + ", so it has no effect here."));
         if (withSource) {
             Passwords.fillSource(endpoint.getConfiguration(), options.source());
         }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -12,7 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Writes to standard error: ordinary lines and, on a terminal, a progress panel beneath them that is redrawn in place. Without a
+/**
+ * Writes to standard error: ordinary lines and, on a terminal, a progress panel beneath them that is redrawn in place. Without a
  * terminal, an event is one line that starts with its time, as collectors of logs expect. Thread-safe.
  */
 final class Messages {
@@ -80,8 +83,9 @@ final class Messages {
     /** Prints the stack trace, if {@code --verbose} has asked for it. */
     static synchronized void trace(Throwable fault) {
         if (verbose) {
-            print(erasePanel(), List.of());
-            fault.printStackTrace(ERROR);
+            StringWriter trace = new StringWriter();
+            fault.printStackTrace(new PrintWriter(trace));
+            line(trace.toString().replace("\r\n", "\n").replace("\t", "    "));
         }
     }
 

@@ -27,7 +27,7 @@ final class PasswordFile implements Supplier<String> {
     @Override
     public String get() {
         String password = rereadable ? read() : first;
-        // A file that is rewritten in place is empty for a moment, and a refused login would end the sync.
+        // A file that is rewritten in place is empty for a moment.
         if (password.isEmpty() && !first.isEmpty()) {
             throw new IllegalStateException(variable + ": " + file + " is empty");
         }

@@ -3,6 +3,7 @@ package io.github.camelcdc.cli;
 import io.github.camelcdc.mysql.MySqlCdcConfiguration;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Finds the passwords that no option has set. Call it last, so that nobody is prompted for a command that is then refused. */
@@ -11,7 +12,7 @@ final class Passwords {
 
     static void fillSource(MySqlCdcConfiguration configuration, Address source) throws IOException {
         if (configuration.getPassword() == null && configuration.getPasswordSupplier() == null) {
-            configuration.setPasswordSupplier(passwordOf(source, "SOURCE_PASSWORD"));
+            fill(source, "SOURCE_PASSWORD", configuration::setPassword, configuration::setPasswordSupplier);
         }
     }
 
@@ -19,7 +20,7 @@ final class Passwords {
         if (configuration.getTargetPassword() == null
                 && configuration.getTargetPasswordSupplier() == null
                 && !target.query().matches("(.*&)?password=.*")) {
-            configuration.setTargetPasswordSupplier(passwordOf(target, "TARGET_PASSWORD"));
+            fill(target, "TARGET_PASSWORD", configuration::setTargetPassword, configuration::setTargetPasswordSupplier);
         }
     }
 
@@ -28,14 +29,16 @@ final class Passwords {
         return System.getenv().getOrDefault(variable + "_FILE", "").isBlank() ? variable : variable + "_FILE";
     }
 
-    private static Supplier<String> passwordOf(Address address, String variable) throws IOException {
+    private static void fill(
+            Address address, String variable, Consumer<String> fixed, Consumer<Supplier<String>> rotating)
+            throws IOException {
         String inUse = variableInUse(variable);
         if (address.password() == null && !inUse.equals(variable)) {
-            return new PasswordFile(inUse, Path.of(System.getenv(inUse).strip()));
+            rotating.accept(new PasswordFile(inUse, Path.of(System.getenv(inUse).strip())));
+        } else {
+            String given = address.password() != null ? address.password() : System.getenv(variable);
+            fixed.accept(given != null ? given : prompted(address));
         }
-        String given = address.password() != null ? address.password() : System.getenv(variable);
-        String password = given != null ? given : prompted(address);
-        return () -> password;
     }
 
     private static String prompted(Address address) throws IOException {

@@ -12,8 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * What a command does, and so which endpoint options it takes. Every command with a target takes the options that describe the copy,
- * so that it can be given the arguments of the sync.
+ * What a command does, and so which endpoint options it takes. Every command with a target takes the options that describe the copy.
  */
 enum Purpose {
     TAIL(SOURCE, ROWS, READING, CAPTURE, EVENTS, STORE),
@@ -43,6 +42,11 @@ enum Purpose {
 
     boolean takes(OptionGroup group, boolean withTarget) {
         return (this == CHECK && withTarget ? SYNC : this).groups.contains(group);
+    }
+
+    /** Whether the command is given all the arguments of the sync, and so must pass over such an option instead of refusing it. */
+    boolean passesOver(OptionGroup group) {
+        return this == VERIFY && SYNC.groups.contains(group);
     }
 
     /** Whether a file may hold such an option for another command. A file that is used with a target describes a sync, not a tail. */

@@ -70,10 +70,13 @@ final class StatusLines {
                 + (status.ready() ? "ready" : "not ready");
     }
 
-    private static void figures(CaptureStatus status, List<String> lines) {
-        long changes = List.of("INSERT", "UPDATE", "DELETE").stream()
+    static long changes(CaptureStatus status) {
+        return List.of("INSERT", "UPDATE", "DELETE").stream()
                 .mapToLong(operation -> status.counts().getOrDefault(operation, 0L))
                 .sum();
+    }
+
+    private static void figures(CaptureStatus status, List<String> lines) {
         long headroom = status.binlogHeadroomMillis();
         lines.add("  Lag              " + Text.duration(Duration.ofMillis(status.lagMillis())));
         if (status.currentPosition() != null) {
@@ -84,7 +87,7 @@ final class StatusLines {
                         ? "unknown"
                         : headroom == Long.MAX_VALUE ? "unlimited" : Text.duration(Duration.ofMillis(headroom))));
         lines.add("  Since its start  " + Text.count(status.counts().getOrDefault("READ", 0L), "row") + " copied, "
-                + Text.count(changes, "change") + " applied, " + Text.number(status.skipped()) + " skipped, "
+                + Text.count(changes(status), "change") + " applied, " + Text.number(status.skipped()) + " skipped, "
                 + Text.count(status.reconnects(), "reconnect"));
     }
 
@@ -105,7 +108,7 @@ final class StatusLines {
         }
     }
 
-    private static String progress(TableProgress table) {
+    static String progress(TableProgress table) {
         return Text.count(table.rows(), "row")
                 + (table.indexes() > 0
                         ? " copied, building indexes: " + table.indexesBuilt() + " of " + table.indexes()

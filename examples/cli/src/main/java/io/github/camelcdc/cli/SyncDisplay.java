@@ -120,7 +120,10 @@ final class SyncDisplay {
                 }
             }
         }
+        // A log gets no line for a table that only waits for a worker.
+        boolean onlyBegun = !terminal && running.stream().anyMatch(table -> table.rows() > 0);
         List<TableProgress> shown = running.stream()
+                .filter(table -> !onlyBegun || table.rows() > 0)
                 .filter(table -> table.rows() > 0 || table.estimatedRows() > 0 || running.size() <= MOST_BARS)
                 .limit(MOST_BARS)
                 .toList();
@@ -129,8 +132,7 @@ final class SyncDisplay {
         List<String> current = new ArrayList<>();
         for (TableProgress table : shown) {
             if (table.indexes() > 0) {
-                current.add(nameOf(table) + ": " + Text.count(table.rows(), "row") + " copied, building indexes: "
-                        + table.indexesBuilt() + " of " + table.indexes());
+                current.add(nameOf(table) + ": " + StatusLines.progress(table));
                 continue;
             }
             Pace pace = paces.computeIfAbsent(nameOf(table), name -> new Pace());
@@ -145,16 +147,13 @@ final class SyncDisplay {
     }
 
     private static String state(CaptureStatus status) {
-        long changes = status.counts().entrySet().stream()
-                .filter(count -> Set.of("INSERT", "UPDATE", "DELETE").contains(count.getKey()))
-                .mapToLong(Map.Entry::getValue)
-                .sum();
+
         String doing = status.caughtUp() ? "Caught up" : "Following";
         if (!status.ready()) {
             doing = status.phase() == Phase.RECONNECTING ? "Connecting again" : "Stuck, and trying again";
         }
         return doing + ": lag " + Text.duration(Duration.ofMillis(status.lagMillis())) + ", "
-                + Text.count(changes, "change") + " applied"
+                + Text.count(StatusLines.changes(status), "change") + " applied"
                 + (status.currentPosition() == null ? "" : ", at " + status.currentPosition())
                 + (status.needsRepair().isEmpty()
                         ? ""

@@ -79,7 +79,8 @@ class ArgumentsTest {
     void verboseAddsTheStackTrace() throws Exception {
         Run run = Run.piped(directory, "tail", "--source", "mysql://root" + HOST, "--tables", "a.b", "--verbose");
 
-        assertThat(run.endsWith(2).err()).contains("matches no table", "\tat ");
+        assertThat(run.endsWith(2).err()).contains("matches no table", " at io.github.camelcdc.");
+        assertThat(run.err().lines()).allMatch(line -> line.matches("\\d{4}-\\S+Z .*"));
     }
 
     @Test

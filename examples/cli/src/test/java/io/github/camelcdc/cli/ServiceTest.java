@@ -85,10 +85,19 @@ class ServiceTest {
             source.executeIn(name, "INSERT INTO t VALUES (2, 'y')");
             sync.awaitText("does not exist");
             assertThat(probe(sync, "/")).isEqualTo(200);
+            // The files and the servers disagree for a while.
+            Files.writeString(directory.resolve("target"), "tfirst ");
+            Files.writeString(directory.resolve("source"), "seconds");
+            sync.awaitText("answered: Access denied");
+            Files.writeString(directory.resolve("target"), "tsecond");
+            Files.writeString(directory.resolve("source"), "first s");
+            toTarget.cut();
+            sync.awaitText("(Access denied");
+
             changePasswords("second");
             await().atMost(Duration.ofMinutes(2))
                     .until(() -> target.values("SELECT id FROM " + name + ".t").size() == 2);
-            run("verify").endsWith(0);
+            assertThat(run("verify", "-o", "batchSize=5").endsWith(0).err()).contains("Only the sync uses batchSize");
             sync.terminate();
 
             assertThat(sync.endsWith(0).err())

@@ -188,7 +188,7 @@ class SettingsTest {
         "SYNC, action=verify",
         "SYNC, acceptLosses=events",
         "CHECK, outputFormat=json",
-        "VERIFY, batchSize=5",
+        "VERIFY, outputFormat=json",
         "SCHEMA, pageSize=5",
         "SPLIT, batchSize=5",
         "STEER, batchSize=5"
@@ -196,6 +196,27 @@ class SettingsTest {
     void optionWithoutEffectIsRefused(Purpose purpose, String option) {
         assertThatThrownBy(() -> with(purpose, CLEAN, "-o", option).configuration())
                 .hasMessageContaining(" does not use " + option.replaceFirst("=.*", ", which"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CHECK", "VERIFY", "CUTOVER"})
+    void argumentsOfASyncServeTheCommandsAroundIt(Purpose purpose) throws Exception {
+        assertClean(with(purpose, CLEAN, "-o", "batchSize=5", "-o", "waitForSource=true", "-o", "snapshotWorkers=2"));
+    }
+
+    @Test
+    void printedCommandLeavesOutSecretsAndNothingElse() throws Exception {
+        Arguments arguments = with(
+                Purpose.SYNC,
+                CLEAN,
+                "-o=maskSecret=hush",
+                "-o=jdbcProperties=clientCertificateKeyStorePassword=hush",
+                "-o=targetUrl=jdbc:mysql://etl:hush@dw",
+                "-o=maskColumns=shop.users.password",
+                "-o=targetPassword={{env:DW}}");
+
+        assertThat(arguments.options.inShell(arguments.target.address(), Purpose.VERIFY, true))
+                .endsWith(".yaml -o maskColumns=shop.users.password -o 'targetPassword={{env:DW}}'");
     }
 
     @Test
@@ -217,16 +238,14 @@ class SettingsTest {
                         "--target=mysql://etl:t@127.0.0.1:1")
                 .configuration();
 
-        assertThat(read.getPasswordSupplier().get()
-                        + read.getTargetPasswordSupplier().get())
-                .isEqualTo("st");
+        assertThat(read.getPassword() + read.getTargetPassword()).isEqualTo("st");
     }
 
     @Test
     void steeringNeedsOnlyTheTarget() throws Exception {
         assertThat(new Arguments(Purpose.STEER, "--target", "mysql://etl@127.0.0.1:1")
                         .configuration()
-                        .getPasswordSupplier())
+                        .getPassword())
                 .isNull();
     }
 

@@ -39,6 +39,14 @@ class SyncProgressTest {
     }
 
     @Test
+    void logOnlyCountsTheTablesThatWait() {
+        new SyncDisplay(false, lines::add, shown -> {}).show(copying(table("a", 0, false), table("b", 5, false)), 0);
+
+        assertThat(lines).hasSize(2).endsWith("1 more table to copy");
+        assertThat(lines.get(0)).startsWith("Copying shop.b");
+    }
+
+    @Test
     void plainLinesComeAtEachStepAndOtherwiseSeldom() {
         SyncDisplay display = new SyncDisplay(false, lines::add, shown -> panel = shown);
 

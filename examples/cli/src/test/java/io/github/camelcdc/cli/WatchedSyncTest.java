@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.camelcdc.cli.http.ListenAddress;
+import io.github.camelcdc.cli.http.StatusServer;
+import io.github.camelcdc.cli.http.SyncDescription;
 import io.github.camelcdc.mysql.model.CaptureStatus;
+import io.github.camelcdc.mysql.model.CaptureStatus.TableProgress;
 import io.github.camelcdc.mysql.testing.Prometheus;
 import io.github.camelcdc.mysql.testing.Proxy;
 import io.github.camelcdc.mysql.testing.TestServer;
@@ -17,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -99,6 +104,47 @@ class WatchedSyncTest {
         String line = Run.inShell() + skip.substring("mysql-cdc".length());
         new Run(directory, Map.of(), List.of("sh", "-c", line)).endsWith(0);
         browser.awaitText("#todo", database + ".notes", "verify --repair");
+        assertThat(browser.text("#verification")).contains("Was equal");
+    }
+
+    @Test
+    void pageShowsTheBusyOnesOfTenThousandTablesWithAnIndexBarFirst() throws Exception {
+        List<TableProgress> tables = IntStream.range(0, 10_000)
+                .mapToObj(i ->
+                        new TableProgress("shop", "t" + i, 5, 10, 0, 1, false, i == 9999 ? 1 : 0, i == 9999 ? 4 : 0))
+                .toList();
+        SyncDescription sync = new SyncDescription("shop", "db", "dw", "shop.*", words -> "", message -> message);
+        try (StatusServer server = new StatusServer(ListenAddress.parse("0"), sync);
+                Browser browser = new Browser(directory)) {
+            server.show(new CaptureStatus(
+                    "shop",
+                    CaptureStatus.Phase.SNAPSHOT,
+                    true,
+                    false,
+                    null,
+                    0,
+                    null,
+                    0,
+                    null,
+                    0,
+                    tables,
+                    Map.of(),
+                    0,
+                    0,
+                    0,
+                    null,
+                    -1,
+                    List.of(),
+                    List.of(),
+                    0));
+            browser.open(server.url());
+
+            browser.awaitText("#bars li", "shop.t9999", "building indexes, 1 of 4");
+            assertThat(browser.evaluate("document.querySelector('progress').value"))
+                    .isEqualTo(25L);
+            assertThat(browser.text("#more-bars")).isEqualTo("And 9,940 more tables.");
+            browser.photograph("indexing");
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import com.mysql.cj.conf.PropertySet;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.RotatingPassword;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.protocol.Capabilities;
 import io.github.camelcdc.mysql.internal.protocol.QueryChannel;
@@ -88,6 +89,7 @@ final class Connector implements AutoCloseable {
 
     Connection connect() throws SQLException {
         JdbcConnection connection = logIn();
+        RotatingPassword.noteLogin(settings.password());
         try {
             WatchedSocket socket = socketsOf(connection).socket();
             connections.put(socket, connection);

@@ -36,6 +36,7 @@ import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_UNKNOWN_COM_ERROR;
 import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_USER_LIMIT_REACHED;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.RotatingPassword;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.table.Names;
 import java.io.IOException;
@@ -110,11 +111,13 @@ record Diagnosis(SourceSettings settings, String account) {
         String said = settings.address() + " answered: " + (refusedGreeting ? greeting.group(1) : firstLine(e));
         return switch (e.getErrorCode()) {
             // For an account that does not exist MySQL picks a plugin at random, which may be one that is not loaded.
-            case ER_ACCESS_DENIED_ERROR, ER_ACCESS_DENIED_NO_PASSWORD_ERROR, ER_PLUGIN_IS_NOT_LOADED ->
-                new CaptureException(
-                        said + ". Check username and password (in a URI, write password=RAW(...)),"
-                                + " that the account may connect from this host, and whether it requires TLS",
-                        e);
+            case ER_ACCESS_DENIED_ERROR, ER_ACCESS_DENIED_NO_PASSWORD_ERROR, ER_PLUGIN_IS_NOT_LOADED -> {
+                String message = said + ". Check username and password (in a URI, write password=RAW(...)),"
+                        + " that the account may connect from this host, and whether it requires TLS";
+                yield RotatingPassword.outlastsRefusal(settings.password())
+                        ? new UnavailableException(message, e)
+                        : new CaptureException(message, e);
+            }
             case ER_HOST_NOT_PRIVILEGED ->
                 new CaptureException(said + ". Create the account for this host: CREATE USER " + account, e);
             case ER_HOST_IS_BLOCKED ->

@@ -1,8 +1,8 @@
 package io.github.camelcdc.cli.http;
 
 import io.github.camelcdc.cli.http.ReadOnlyServer.Response;
+import io.github.camelcdc.mysql.MySqlCdcMeters;
 import io.github.camelcdc.mysql.MySqlCdcMonitor;
-import io.github.camelcdc.mysql.internal.monitoring.CaptureMeters;
 import io.github.camelcdc.mysql.model.CaptureStatus;
 import io.github.camelcdc.mysql.model.CaptureStatus.Phase;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +24,11 @@ public final class StatusServer implements AutoCloseable {
     /** A sync that hands over no status for this long hangs, and so is not ready. */
     private static final Duration STALE = Duration.ofSeconds(30);
 
-    private record Sample(CaptureStatus status, long time, long nanos) {
-        Sample(CaptureStatus status) {
-            this(status, System.currentTimeMillis(), System.nanoTime());
-        }
-    }
+    private record Sample(CaptureStatus status, long time, long nanos) {}
 
     private final History history = new History();
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final LongSupplier nanoTime;
     private final Page page;
     private final Overview overview;
     // Micrometer refers only weakly to a meter's source, so this field keeps it from being garbage collected.
@@ -41,10 +39,16 @@ public final class StatusServer implements AutoCloseable {
 
     /** Starts to listen. */
     public StatusServer(ListenAddress address, SyncDescription sync) throws IOException, GeneralSecurityException {
-        this.sample = new Sample(connecting(sync.name()));
+        this(address, sync, System::nanoTime);
+    }
+
+    StatusServer(ListenAddress address, SyncDescription sync, LongSupplier nanoTime)
+            throws IOException, GeneralSecurityException {
+        this.nanoTime = nanoTime;
+        this.sample = sampleOf(connecting(sync.name()));
         this.page = Page.load();
         this.overview = new Overview(sync, history);
-        CaptureMeters.register(List.of(registry), "mysql-cdc", sync.name(), latestStatus);
+        MySqlCdcMeters.register(registry, "mysql-cdc", sync.name(), latestStatus);
         this.server = new ReadOnlyServer(address, page.contentSecurityPolicy(), this::responseTo);
     }
 
@@ -59,7 +63,7 @@ public final class StatusServer implements AutoCloseable {
 
     /** Takes the sync's latest status. Call it at least once a second. */
     public void show(CaptureStatus status) {
-        Sample taken = new Sample(status);
+        Sample taken = sampleOf(status);
         long rows = Stream.of("READ", "INSERT", "UPDATE", "DELETE")
                 .mapToLong(operation -> status.counts().getOrDefault(operation, 0L))
                 .sum();
@@ -77,13 +81,21 @@ public final class StatusServer implements AutoCloseable {
     }
 
     private CaptureStatus status() {
-        return sample.status();
+        Sample latest = sample;
+        return isStale(latest) ? notReady(latest.status()) : latest.status();
+    }
+
+    private Sample sampleOf(CaptureStatus status) {
+        return new Sample(status, System.currentTimeMillis(), nanoTime.getAsLong());
+    }
+
+    private boolean isStale(Sample taken) {
+        return survey != null && nanoTime.getAsLong() - taken.nanos() > STALE.toNanos();
     }
 
     private Response responseTo(URI uri) {
         Sample latest = sample;
-        CaptureStatus status = latest.status();
-        boolean stale = survey != null && System.nanoTime() - latest.nanos() > STALE.toNanos();
+        CaptureStatus status = status();
         return switch (String.valueOf(uri.getPath())) {
             case "/" -> new Response(200, "text/html", page.html());
             case "/status" ->
@@ -91,12 +103,37 @@ public final class StatusServer implements AutoCloseable {
                         200,
                         "application/json",
                         "view=page".equals(uri.getQuery())
-                                ? overview.toJson(status, latest.time(), stale, survey)
+                                ? overview.toJson(status, latest.time(), isStale(latest), survey)
                                 : status.toJson());
             case "/metrics" -> new Response(200, "text/plain; version=0.0.4", registry.scrape());
-            case "/health" -> status.ready() && !stale ? Response.text(200, "ready") : Response.text(503, "not ready");
+            case "/health" -> status.ready() ? Response.text(200, "ready") : Response.text(503, "not ready");
             default -> Response.text(404, "Not found. The paths are /, /status, /metrics and /health.");
         };
+    }
+
+    private static CaptureStatus notReady(CaptureStatus last) {
+        return new CaptureStatus(
+                last.name(),
+                last.phase(),
+                false,
+                false,
+                last.currentPosition(),
+                last.currentTime(),
+                last.checkpointPosition(),
+                last.checkpointTime(),
+                last.gtidSet(),
+                last.lagMillis(),
+                last.tables(),
+                last.counts(),
+                last.retries(),
+                last.skipped(),
+                last.reconnects(),
+                "The sync has stopped reporting its status. Read its log",
+                last.binlogHeadroomMillis(),
+                last.failingEvents(),
+                last.needsRepair(),
+                last.adjusted(),
+                last.behind());
     }
 
     private static CaptureStatus connecting(String name) {

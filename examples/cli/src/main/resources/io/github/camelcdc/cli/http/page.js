@@ -6,6 +6,7 @@ const NOTABLE_LAG_MILLIS = 5000;
 // The thresholds of the alert rules.
 const HIGH_LAG_MILLIS = 5 * 60_000;
 const LOW_HEADROOM_MILLIS = 12 * 3_600_000;
+const OLD_VERIFICATION_MILLIS = 24 * 3_600_000;
 // The status gives an unlimited headroom as the largest long.
 const UNLIMITED = 9e18;
 
@@ -105,7 +106,7 @@ function showCopy({ copy }) {
   fill('more-bars', rest > 0 && `And ${count(rest, 'more table')}.`);
 }
 
-function verificationOf({ verification: found, starting, copy, verifyCommand, repairCommand }) {
+function verificationOf({ verification: found, time, starting, copy, behind, stuck, verifyCommand, repairCommand }) {
   if (starting) return [null, quiet('Read once the sync has started.')];
   if (!found && copy.count) return [null, quiet('None yet. Verify once the tables are copied.')];
   if (!found) return [null, answer('Not verified yet'), paragraph('To compare every row while the sync runs:'), command(verifyCommand)];
@@ -118,7 +119,13 @@ function verificationOf({ verification: found, starting, copy, verifyCommand, re
     const differences = `${number(found.missing)} missing, ${number(found.extra)} extra, ${number(found.different)} different`;
     return ['bad', answer(`Not equal: ${differences}`), scope, paragraph('To write those rows:'), command(repairCommand)];
   }
-  if (found.equal && !found.leftOut) return ['good', answer('Equal'), scope];
+  if (found.equal && (stuck.count || behind.count || copy.count)) {
+    return ['warn', answer('Was equal'), scope, paragraph('Some tables are incomplete or may differ at present.')];
+  }
+  if (found.equal && !found.leftOut) {
+    return time - found.time < OLD_VERIFICATION_MILLIS ? ['good', answer('Equal'), scope]
+      : [null, answer('Was equal'), scope, paragraph('To compare again:'), command(verifyCommand)];
+  }
   const result = found.equal ? 'Equal in part' : isUnequal(found) ? 'Not equal' : 'Incomplete';
   return [isUnequal(found) ? 'bad' : 'warn', answer(result), scope, paragraph('To compare again, and see the details:'), command(verifyCommand)];
 }

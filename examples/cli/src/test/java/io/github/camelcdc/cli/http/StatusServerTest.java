@@ -13,6 +13,8 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -21,7 +23,8 @@ class StatusServerTest {
     private static final SyncDescription SYNC =
             new SyncDescription("shop", "db", "dw", "shop.*", words -> String.join(" ", words), message -> message);
 
-    private final StatusServer server = new StatusServer(ListenAddress.parse(" 0 "), SYNC);
+    private final AtomicLong nanos = new AtomicLong();
+    private final StatusServer server = new StatusServer(ListenAddress.parse(" 0 "), SYNC, nanos::get);
     private final int port = URI.create(server.url()).getPort();
 
     StatusServerTest() throws Exception {}
@@ -42,6 +45,19 @@ class StatusServerTest {
         assertThat(ask("GET /health")).startsWith("HTTP/1.1 200");
         assertThat(ask("GET /metrics")).containsPattern("camel_mysql_cdc_ready\\{.*} 1");
         assertThat(ask("GET /status")).endsWith(status.toJson());
+    }
+
+    @Test
+    void syncThatHangsIsNotReadyOnAnyPath() throws Exception {
+        server.watch(() -> {
+            throw new IOException("no target");
+        });
+        server.show(copying(List.of()));
+        nanos.addAndGet(TimeUnit.MINUTES.toNanos(1));
+
+        assertThat(ask("GET /health")).startsWith("HTTP/1.1 503");
+        assertThat(ask("GET /metrics")).containsPattern("camel_mysql_cdc_ready\\{.*} 0");
+        assertThat(ask("GET /status")).contains("\"ready\":false");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.github.camelcdc.mysql.internal.sync.connection;
 import static java.util.Objects.requireNonNull;
 
 import io.github.camelcdc.mysql.internal.CaptureException;
+import io.github.camelcdc.mysql.internal.RotatingPassword;
 import io.github.camelcdc.mysql.internal.StopSignal;
 import io.github.camelcdc.mysql.internal.UnavailableException;
 import io.github.camelcdc.mysql.internal.sync.product.Product;
@@ -220,7 +221,11 @@ public final class TargetDatabase implements AutoCloseable {
         String message = "Cannot " + doing + " on the target " + settings + " ("
                 + (quotesUrl ? "the driver refuses the URL" : said) + "). " + kind.fix;
         SQLException cause = quotesUrl ? null : shown;
-        return kind.temporary ? new UnavailableException(message, cause) : new CaptureException(message, cause);
+        boolean temporary = kind.temporary
+                || (kind == TargetFault.LOGIN
+                        && doing.equals(LOG_IN)
+                        && RotatingPassword.outlastsRefusal(settings.password()));
+        return temporary ? new UnavailableException(message, cause) : new CaptureException(message, cause);
     }
 
     private static boolean refusesTls(SQLException fault) {
@@ -236,6 +241,7 @@ public final class TargetDatabase implements AutoCloseable {
         Connection connection = null;
         try {
             connection = openPlain();
+            RotatingPassword.noteLogin(settings.password());
             TargetDialect known = dialect;
             if (known == null) {
                 known = products.dialectOf(connection);
