@@ -101,7 +101,8 @@ public final class MySqlCdcConsumer extends DefaultConsumer implements Suspendab
             }
             capture = starting;
             if (destination instanceof Target target) {
-                RequestServer server = new RequestServer(starting, target, running.waitForSource(), pausePoints());
+                RequestServer server =
+                        new RequestServer(starting, target, running.waitForSource(), threads.service(), pausePoints());
                 requestServer = server;
                 threads.service().execute(server);
             }

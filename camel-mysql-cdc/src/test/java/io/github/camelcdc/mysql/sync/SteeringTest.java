@@ -239,6 +239,13 @@ class SteeringTest extends TargetTestBase {
         assertThat(other.requestBody(asWriter, null, CaptureStatus.class).caughtUp())
                 .isTrue();
         await(() -> other.requestBody(asReader, null, CaptureStatus.class).ready());
+        await(() -> {
+            // Without its first digit, the heartbeat's time is decades ago.
+            target.execute("UPDATE " + records()
+                    + " SET content = REPLACE(content, '\"at\":\"1', '\"at\":\"') WHERE id = 'heartbeat'");
+            CaptureStatus status = other.requestBody(asReader, null, CaptureStatus.class);
+            return !status.ready() && String.valueOf(status.lastError()).contains("has not answered");
+        });
         target.execute("SET GLOBAL read_only = ON");
         try {
             CaptureStatus status = other.requestBody(asWriter, null, CaptureStatus.class);
@@ -269,21 +276,79 @@ class SteeringTest extends TargetTestBase {
 
     @Tag("matrix")
     @Test
-    void captureWithAPoolAnswers() throws Exception {
+    void captureAnswersWithThePoolsLastConnection() throws Exception {
         prepare(Kind.POSTGRESQL);
         HikariDataSource pool = closeLater(new HikariDataSource());
         pool.setJdbcUrl(target.url(target.port()));
         pool.setUsername(target.superuser());
+        pool.setMaximumPoolSize(3);
         capture.bean("pool", pool)
                 .with("targetUrl", null)
                 .with("targetUsername", null)
-                .with("targetDataSource=#pool");
+                .with("targetDataSource=#pool&snapshotWorkers=1");
         capture.start().catchUp();
 
         awaitRemote(CaptureStatus::caughtUp);
         FailingEvent failing = getStuck();
-        assertThat(ask("skip", failing.id())).isEqualTo(failing);
+        try (Connection one = pool.getConnection();
+                Connection two = pool.getConnection()) {
+            assertThat(one).isNotSameAs(two);
+            assertThat(ask("skip", failing.id())).isEqualTo(failing);
+        }
+        assertThat(ask("snapshot", table)).isEqualTo(List.of(table));
+        awaitRemote(status -> status.skipped() > 0);
+    }
+
+    @Tag("matrix")
+    @Test
+    void refreshThatWaitsForTheSourceDelaysNoOtherRequest() throws Exception {
+        prepare(Kind.POSTGRESQL);
+        Proxy source = closeLater(new Proxy(server.port()));
+        capture.with("port=" + source.port()).start().catchUp();
         awaitRemote(CaptureStatus::ready);
+        Pauses.Watch read = capture.pauses.hold(PausePoints.Point.REQUEST_READ);
+        // The source is asked how it compares the text.
+        FutureTask<Object> refresh = new FutureTask<>(() -> ask("refresh", table + " WHERE note = 'a'"));
+        new Thread(refresh).start();
+        read.awaitArrival();
+        source.freeze();
+        read.release();
+
+        refusal("snapshot", database + ".other").hasMessageContaining(database + ".other");
+        assertThat(refresh).isNotDone();
+        source.thaw();
+        assertThat(refresh.get()).isEqualTo(List.of(table));
+    }
+
+    @Tag("matrix")
+    @Test
+    void sessionsThatTheServerKeepsDoNotSilenceTheCapture() throws Exception {
+        prepare(Kind.MYSQL);
+        capture.start().catchUp();
+        awaitRemote(CaptureStatus::ready);
+        String ofHeartbeat = " FROM " + records() + " WHERE id = 'heartbeat'";
+        String mark = "'mysql-cdc:" + target.value("SELECT content ->> '$.instance'" + ofHeartbeat) + ":0'";
+
+        // As after a break of the network, the capture has lost a session whose mark is still held.
+        try (Connection lost = target.connect();
+                Statement statement = lost.createStatement()) {
+            statement.execute("KILL " + target.value("SELECT IS_USED_LOCK(" + mark + ')'));
+            statement.execute("DO GET_LOCK(" + mark + ", 60)");
+            Awaitility.await().atMost(Duration.ofMinutes(1)).until(() -> !lost.isValid(60));
+        }
+        awaitRemote(CaptureStatus::ready);
+
+        // The former instance froze while it wrote a heartbeat.
+        capture.stop();
+        try (Connection frozen = target.connect();
+                Statement statement = frozen.createStatement()) {
+            frozen.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+            statement.execute("BEGIN");
+            statement.execute("DO GET_LOCK(" + mark + ", 60)");
+            statement.execute("SELECT 1" + ofHeartbeat + " FOR UPDATE");
+            capture.start();
+            awaitRemote(CaptureStatus::ready);
+        }
     }
 
     @Tag("matrix")
@@ -349,7 +414,11 @@ class SteeringTest extends TargetTestBase {
         return Awaitility.await().atMost(Duration.ofMinutes(2)).until(this::status, condition);
     }
 
+    private String records() {
+        return "cdc_" + database + ".progress_tables";
+    }
+
     private List<String> mailbox() {
-        return target.values("SELECT id FROM cdc_" + database + ".progress_tables WHERE capture <> 'test'");
+        return target.values("SELECT id FROM " + records() + " WHERE capture <> 'test'");
     }
 }

@@ -84,13 +84,15 @@ public final class RemoteCapture implements AutoCloseable {
         } catch (NoAnswerException e) {
             return Answers.brief(last, e.running ? last.phase() : Phase.STANDBY, false, e.getMessage());
         } catch (CaptureException e) {
-            if (!seen.alive()) {
+            if (heartbeat == null || !seen.alive()) {
                 throw e;
+            } else if (!Refusals.isOutOfReach(database.dialect(), e)) {
+                return Answers.brief(last, last.phase(), false, e.getMessage());
             }
             // An account that may only read gets the heartbeat, which follows each change of phase and readiness.
-            return Refusals.isOutOfReach(database.dialect(), e)
+            return heartbeat.isRecent(seen.now())
                     ? last
-                    : Answers.brief(last, last.phase(), false, e.getMessage());
+                    : Answers.brief(last, last.phase(), false, silence(Duration.ofMillis(seen.now() - heartbeat.at())));
         }
     }
 
@@ -147,7 +149,6 @@ public final class RemoteCapture implements AutoCloseable {
                 .map(table -> new JsonObject().put("database", table.database()).put("table", table.table()))
                 .toList();
         try {
-
             ask(
                     Answers.COMPARED,
                     new JsonObject().put("comparison", id).put("tables", tables).toString());
@@ -199,16 +200,18 @@ public final class RemoteCapture implements AutoCloseable {
             if (instance == null) {
                 throw new NoAnswerException(absence(seen), false);
             } else if (System.nanoTime() - deadline > 0) {
-                throw new NoAnswerException(
-                        "The capture " + progress.capture() + " has not answered in " + PATIENCE.toSeconds()
-                                + " s. It may be frozen, or unable to write to the target. Read its log",
-                        true);
+                throw new NoAnswerException(silence(PATIENCE), true);
             }
             JsonObject answer = await(send(instance, action, body), deadline);
             if (answer != null) {
                 return Answers.accepted(answer);
             }
         }
+    }
+
+    private String silence(Duration time) {
+        return "The capture " + progress.capture() + " has not answered in " + time.toSeconds()
+                + " s. It may be frozen, waiting for a lock, or unable to write to the target. Read its log";
     }
 
     private Request send(String instance, String action, String body) {

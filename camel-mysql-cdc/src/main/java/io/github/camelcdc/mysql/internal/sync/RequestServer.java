@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,6 +49,7 @@ public final class RequestServer implements Runnable {
     private final Capture capture;
     private final Target target;
     private final boolean waitsForSource;
+    private final Executor threads;
     private final PausePoints pausePoints;
     private final boolean pooled;
     private final long createdAt = System.nanoTime();
@@ -60,9 +62,14 @@ public final class RequestServer implements Runnable {
 
     private long announcedAt;
 
+    /** How many polls in a row have failed. */
+    private int failures;
+
     private record Line(TargetDatabase database, Mailbox mailbox, RequestHandler handler) {}
 
-    public RequestServer(Capture capture, Target target, boolean waitsForSource, PausePoints pausePoints) {
+    public RequestServer(
+            Capture capture, Target target, boolean waitsForSource, Executor threads, PausePoints pausePoints) {
+        this.threads = threads;
         this.capture = capture;
         this.target = target;
         this.waitsForSource = waitsForSource;
@@ -74,7 +81,6 @@ public final class RequestServer implements Runnable {
     @Override
     public void run() {
         try {
-            int failures = 0;
             long pause = START_POLL_MILLIS;
             while (!stopping.await(pause, TimeUnit.MILLISECONDS) && !capture.hasEnded()) {
                 // A start that is refused must leave the target as it was.
@@ -111,31 +117,33 @@ public final class RequestServer implements Runnable {
 
     private void poll() {
         Line open = line();
+        List<Request> requests;
+        boolean announcedHere;
         try (TargetConnection connection = open.database().connect()) {
+            if (failures > 0) {
+                // The server may keep a session that we have lost, and its locks, for hours.
+                open.database().endSessionsOf(open.database().owner(), connection);
+            }
             if (announced.isEmpty() && !prepare(open, connection)) {
                 return;
             }
             Mailbox.Inbox inbox = open.mailbox().read(connection);
-            boolean announcedHere = isOwn(inbox.heartbeat());
-            if (!announcedHere && !mayReplace(inbox.heartbeat(), open, connection)) {
+            announcedHere = isOwn(inbox.heartbeat());
+            if (!announcedHere && !tryToReplace(inbox.heartbeat(), open, connection)) {
                 return;
             }
             target.queueCopies(connection, inbox.copies());
-            List<Request> requests = ownAmong(inbox.requests(), open, connection);
-            if (!requests.isEmpty()) {
-                connection.commit();
-                open.handler().handle(connection, requests);
+            requests = ownAmong(inbox.requests(), open, connection);
+        }
+        open.handler().handle(requests);
+        if (!announcedHere || isHeartbeatDue()) {
+            List<Object> state = state();
+            CaptureStatus status = RequestHandler.ofRunning(capture.lastKnownStatus());
+            try (TargetConnection connection = open.database().connect()) {
+                announce(open, connection, pooled ? Heartbeat.State.POOLED : Heartbeat.State.CONNECTED, status);
             }
-            if (!announcedHere || isHeartbeatDue()) {
-                List<Object> state = state();
-                announce(
-                        open,
-                        connection,
-                        pooled ? Heartbeat.State.POOLED : Heartbeat.State.CONNECTED,
-                        RequestHandler.ofRunning(capture.lastKnownStatus()));
-                announced = state;
-                announcedAt = System.nanoTime();
-            }
+            announced = state;
+            announcedAt = System.nanoTime();
         }
     }
 
@@ -151,11 +159,16 @@ public final class RequestServer implements Runnable {
         return true;
     }
 
-    private boolean mayReplace(@Nullable Heartbeat other, Line open, TargetConnection connection) {
-        return target.progress().isOwner(connection)
+    /** Returns whether this instance is the one to answer. If so it ends the other's session, which may be frozen with a row locked. */
+    private boolean tryToReplace(@Nullable Heartbeat other, Line open, TargetConnection connection) {
+        boolean replaces = target.progress().isOwner(connection)
                 || (!target.store().isClaimed()
                         && !target.progress().isCutOver(connection)
                         && (other == null || !other.isAlive(open.database(), connection, Mailbox.now(connection))));
+        if (replaces && other != null) {
+            open.database().endSessionsOf(other.instance(), connection);
+        }
+        return replaces;
     }
 
     /** Returns the requests to this instance, and deletes those that have expired. */
@@ -211,8 +224,9 @@ public final class RequestServer implements Runnable {
         Line open = line;
         if (open == null) {
             Mailbox mailbox = new Mailbox(target.progress());
+            TargetDatabase database = target.database().sibling();
             open = new Line(
-                    target.database().sibling(), mailbox, new RequestHandler(capture, target, mailbox, pausePoints));
+                    database, mailbox, new RequestHandler(capture, target, database, mailbox, threads, pausePoints));
             line = open;
         }
         return open;

@@ -73,6 +73,7 @@ public final class TargetDatabase implements AutoCloseable {
     private final AtomicInteger definitionChanges = new AtomicInteger();
     private volatile @Nullable TargetDialect dialect;
     private volatile boolean closed;
+    private int nextSlot;
 
     /** The network timeout. It doubles whenever a write times out, so that a slow statement succeeds in the end. */
     private final AtomicInteger timeoutMillis = new AtomicInteger(FIRST_TIMEOUT_MILLIS);
@@ -292,8 +293,13 @@ public final class TargetDatabase implements AutoCloseable {
         return known;
     }
 
+    /** Slots are used in turn, because the server may still hold a lost session, whose mark a new one could not take. */
     private synchronized int takeSlot() {
-        int slot = slots.nextClearBit(0);
+        int slot = slots.nextClearBit(nextSlot);
+        if (slot >= SLOTS) {
+            slot = slots.nextClearBit(0);
+        }
+        nextSlot = slot + 1;
         slots.set(slot);
         return slot;
     }

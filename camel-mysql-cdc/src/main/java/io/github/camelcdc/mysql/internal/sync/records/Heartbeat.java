@@ -30,9 +30,14 @@ public record Heartbeat(String instance, State state, long at, CaptureStatus sta
     public boolean isAlive(TargetDatabase database, TargetConnection connection, long now) {
         return switch (state) {
             case CONNECTED -> database.hasSessionsOf(instance, connection);
-            case POOLED -> now - at < 2 * INTERVAL.toMillis();
+            case POOLED -> isRecent(now);
             case ENDED -> false;
         };
+    }
+
+    /** False once the next heartbeat is overdue. */
+    public boolean isRecent(long now) {
+        return now - at < 2 * INTERVAL.toMillis();
     }
 
     String toText() {
