@@ -15,6 +15,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +44,12 @@ public final class MySqlCdcInspector {
      * @throws IllegalArgumentException if the stored masks need a {@code maskSecret} that is not set
      */
     public static Map<String, String> useStoredOptions(MySqlCdcEndpoint endpoint) throws InterruptedException {
+        return useStoredOptions(endpoint, cause -> {});
+    }
+
+    /** As {@link #useStoredOptions(MySqlCdcEndpoint)}, and tells {@code waits} the cause each time that it waits. */
+    public static Map<String, String> useStoredOptions(MySqlCdcEndpoint endpoint, Consumer<String> waits)
+            throws InterruptedException {
         MySqlCdcConfiguration options = endpoint.getConfiguration();
         TargetSettings target = TargetOptions.settings(options);
         Backoff backoff = new Backoff(Duration.ofSeconds(10));
@@ -60,6 +67,7 @@ public final class MySqlCdcInspector {
                 if (!options.isWaitForSource()) {
                     throw e;
                 }
+                waits.accept(String.valueOf(e.getMessage()));
                 long millis = backoff.next();
                 LoggerFactory.getLogger(MySqlCdcInspector.class)
                         .warn("Capture {}: {}. Connecting again in {} ms", endpoint.getName(), e.getMessage(), millis);

@@ -53,7 +53,12 @@ final class Capture implements AutoCloseable {
 
     /** Takes the options that shape rows from the target's records, unless they were given, so that a forgotten one reveals nothing. */
     void useStoredOptions() throws InterruptedException {
-        MySqlCdcInspector.useStoredOptions(endpoint)
+        useStoredOptions(cause -> {});
+    }
+
+    /** The same, and tells {@code waits} why it waits for a server. */
+    void useStoredOptions(Consumer<String> waits) throws InterruptedException {
+        MySqlCdcInspector.useStoredOptions(endpoint, waits)
                 .forEach((name, value) -> Messages.line("Keeping " + name + '=' + value + " from the last sync"));
     }
 

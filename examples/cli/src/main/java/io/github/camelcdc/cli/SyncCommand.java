@@ -63,7 +63,11 @@ final class SyncCommand implements Callable<Integer> {
                         direction.with(configuration -> configuration.setOnRouteFailure(onFailure)));
                 StatusServer server = serve()) {
             Shutdown.endOnSignal(untilCaughtUp ? Shutdown.NOT_READY : Shutdown.GOOD);
-            capture.useStoredOptions();
+            capture.useStoredOptions(cause -> {
+                if (server != null) {
+                    server.showWait(Advice.of(cause));
+                }
+            });
             Shutdown.waitForCommandOnSignal();
             capture.start(route -> route.to(capture.uriOf("apply")));
             Messages.line("Syncing " + options.tables() + " from " + direction.from(options, target.address()) + " to "

@@ -74,6 +74,7 @@ class ServiceTest {
             sync.awaitText("Connecting again");
             assertThat(probe(sync, "/health")).isEqualTo(503);
             assertThat(probe(sync, "/")).isEqualTo(200);
+            assertThat(Http.get(Http.urlOf(sync) + "status").body()).contains("Server shutdown in progress");
             toTarget.admit();
             sync.awaitText("Caught up");
             await().atMost(Duration.ofMinutes(2)).until(() -> probe(sync, "/health") == 200);

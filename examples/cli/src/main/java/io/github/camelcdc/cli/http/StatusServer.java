@@ -45,7 +45,7 @@ public final class StatusServer implements AutoCloseable {
     StatusServer(ListenAddress address, SyncDescription sync, LongSupplier nanoTime)
             throws IOException, GeneralSecurityException {
         this.nanoTime = nanoTime;
-        this.sample = sampleOf(connecting(sync.name()));
+        this.sample = sampleOf(connecting(sync.name(), null));
         this.page = Page.load();
         this.overview = new Overview(sync, history);
         MySqlCdcMeters.register(registry, "mysql-cdc", sync.name(), latestStatus);
@@ -59,6 +59,11 @@ public final class StatusServer implements AutoCloseable {
     /** Begins to look at the target of a sync that has started. This server closes the monitor. */
     public void watch(Callable<MySqlCdcMonitor> monitor) {
         survey = new TargetSurvey(monitor, latestStatus);
+    }
+
+    /** Takes the reason why a sync that has no status yet is still waiting. */
+    public void showWait(String cause) {
+        sample = sampleOf(connecting(status().name(), cause));
     }
 
     /** Takes the sync's latest status. Call it at least once a second. */
@@ -136,7 +141,7 @@ public final class StatusServer implements AutoCloseable {
                 last.behind());
     }
 
-    private static CaptureStatus connecting(String name) {
+    private static CaptureStatus connecting(String name, @Nullable String error) {
         return new CaptureStatus(
                 name,
                 Phase.RECONNECTING,
@@ -153,7 +158,7 @@ public final class StatusServer implements AutoCloseable {
                 0,
                 0,
                 0,
-                null,
+                error,
                 -1,
                 List.of(),
                 List.of(),

@@ -18,7 +18,7 @@ const isUnequal = found => rowsDiffer(found) || (Boolean(found) && !found.equal 
 function verdictOf(sync) {
   const lag = duration(sync.lagMillis);
   if (sync.stale) return ['bad', 'Not responding', `The sync last reported ${duration(sync.time - sync.takenAt)} ago. Read its log.`];
-  if (sync.starting) return ['busy', 'Starting', 'The sync is connecting to its source and its target. If this lasts, its log says why.'];
+  if (sync.starting) return ['busy', 'Starting', 'The sync is connecting to its source and its target.'];
   if (sync.stuck.count) return ['bad', 'Stuck on an event', `An event cannot be written, and later changes wait behind it. The copy is ${lag} behind.`];
   if (sync.phase === 'RECONNECTING') return ['warn', 'Connecting', 'The sync is waiting for a server, and goes on by itself once it is there.'];
   if (!sync.ready) return ['bad', 'Not ready', `The sync cannot go on, and keeps trying. The copy is ${lag} behind.`];
