@@ -181,6 +181,10 @@ public final class BinlogWatch implements TargetWatch {
             }
         }
         synchronized (this) {
+            if (blindSpot != null) {
+                // Triggers have taken over, and the statements that create them would count as another client's.
+                return;
+            }
             named.retainAll(covered.keySet());
             redefined |= !named.isEmpty();
             written.addAll(transaction.incomplete() ? covered.keySet() : named);
