@@ -28,8 +28,20 @@ class WaitWithoutBinlogTest extends WaitTestBase {
         TARGETS.clear();
     }
 
+    @Test
+    void truncateOnAServerThatHidesItIsFoundInThePause() throws Exception {
+        start("5.7");
+        Waiting cutover = new Waiting().awaitReady();
+        assertThat(cutover.milestones.get(0).notes().get(0)).contains("They need MySQL 8 or MariaDB");
+
+        damage("TRUNCATE $.line");
+        makeSourceReadOnly();
+
+        assertThat(cutover.refusal()).hasMessageContaining("line");
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"mariadb", "8.4", "5.7"})
+    @ValueSource(strings = {"mariadb", "8.4", "8.0"})
     void everyKindOfWriteIsRefusedAndThePauseScansNoTable(String version) throws Exception {
         start(version);
         for (String statement : List.of(
@@ -131,7 +143,7 @@ class WaitWithoutBinlogTest extends WaitTestBase {
             TestTarget own = TestTarget.of(version);
             TARGETS.put(version, own);
             if (!version.equals("8.4")) {
-                own.server().restart(version.equals("5.7") ? "--binlog-do-db=other" : "--skip-log-bin");
+                own.server().restart(version.equals("8.0") ? "--binlog-do-db=other" : "--skip-log-bin");
             }
             own.execute("SET GLOBAL log_bin_trust_function_creators = ON");
         }
@@ -146,7 +158,7 @@ class WaitWithoutBinlogTest extends WaitTestBase {
                 "GRANT ALL ON $.* TO " + account,
                 "GRANT ALL ON " + database + "_moved.* TO " + account,
                 "GRANT ALL ON cdc_" + database + ".* TO " + account);
-        if (version.equals("5.7")) {
+        if (version.equals("8.0")) {
             damage("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + account);
         }
         capture.with("targetUsername=" + account + "&targetPassword=secret")

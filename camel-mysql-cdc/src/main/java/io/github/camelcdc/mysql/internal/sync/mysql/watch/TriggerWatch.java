@@ -31,6 +31,10 @@ final class TriggerWatch implements TargetWatch {
     private final Context context;
     private final WatchTriggers triggers;
     private final GrantList grants;
+
+    /** MySQL 5.7 shows a truncated table as empty to an older read view, where later servers give an error. */
+    private final boolean seesTruncate;
+
     private final Map<TableId, WatchedTable> watched = new HashMap<>();
     private Map<String, Long> counts = Map.of();
     private List<TableId> unwatched = List.of();
@@ -41,12 +45,13 @@ final class TriggerWatch implements TargetWatch {
         this.triggers = new WatchTriggers(context.checkpointTable(), context.capture());
         // On MariaDB a trigger runs without its definer's role, which this form leaves out.
         this.grants = new GrantList(Sql.list(connection, "SHOW GRANTS FOR CURRENT_USER()", row -> row.getString(1)));
+        this.seesTruncate = Sql.one(connection, "SELECT @@version NOT LIKE '5.%'", row -> row.getBoolean(1));
     }
 
     @Override
     public List<HandoverPlan.Step> prepare(Connection connection, List<TableId> tables) throws SQLException {
         List<HandoverPlan.Step> steps = new ArrayList<>();
-        if (mayCount()) {
+        if (canWatch()) {
             steps.add(triggers.createCounts());
             read(connection, tables).forEach((name, table) -> {
                 if (table.plain() && tagOf(table) == null && grants.allows("TRIGGER", name.database(), name.table())) {
@@ -60,7 +65,7 @@ final class TriggerWatch implements TargetWatch {
     /** A table that was covered before keeps its fingerprint, so that no change of it is passed over. */
     @Override
     public void cover(Connection connection, List<TableId> tables) throws SQLException {
-        Map<TableId, WatchedTable> found = new HashMap<>(mayCount() ? read(connection, tables) : Map.of());
+        Map<TableId, WatchedTable> found = new HashMap<>(canWatch() ? read(connection, tables) : Map.of());
         found.values().removeIf(table -> !table.plain() || tagOf(table) == null);
         while (found.values().removeIf(table -> !found.keySet().containsAll(table.parents()))) {
             // A cascade from an unwatched table may pass through several others.
@@ -117,7 +122,7 @@ final class TriggerWatch implements TargetWatch {
         return unwatched.isEmpty()
                 ? null
                 : "Triggers cannot watch " + Names.some(unwatched)
-                        + " either. They need a table without partitions, TRIGGER on it, "
+                        + " either. They need MySQL 8 or MariaDB, a table without partitions, TRIGGER on it, "
                         + String.join(", ", FOR_COUNTS)
                         + " on the checkpoint's database, and with a binlog log_bin_trust_function_creators";
     }
@@ -142,9 +147,10 @@ final class TriggerWatch implements TargetWatch {
         return triggers.tagAmong(table.triggers());
     }
 
-    private boolean mayCount() {
-        return FOR_COUNTS.stream()
-                .allMatch(
-                        privilege -> grants.allows(privilege, triggers.counts().database(), null));
+    private boolean canWatch() {
+        return seesTruncate
+                && FOR_COUNTS.stream()
+                        .allMatch(privilege ->
+                                grants.allows(privilege, triggers.counts().database(), null));
     }
 }
