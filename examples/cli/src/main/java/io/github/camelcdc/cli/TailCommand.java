@@ -32,6 +32,9 @@ final class TailCommand implements Callable<Integer> {
 
     private static final long POLL_MILLIS = 1000;
 
+/** A copy ends by itself, and a script may be waiting for that. */
+private static final long POLL_MILLIS_OF_COPY = 50;
+
     @Mixin
     private CaptureOptions options = new CaptureOptions(Purpose.TAIL);
 
@@ -64,8 +67,9 @@ final class TailCommand implements Callable<Integer> {
             capture.start(route -> route.process(exchange -> print(exchange, format)));
             Messages.line(activity(capture.configuration().getSnapshotMode()) + options.tables() + " on "
                     + options.source() + ". Ctrl-C stops.");
-            boolean running = true;
-            while (running && !Shutdown.isRequestedWithin(POLL_MILLIS) && writeFault == null) {
+            long pause = capture.configuration().getSnapshotMode() == SnapshotMode.INITIAL_ONLY ? POLL_MILLIS_OF_COPY : POLL_MILLIS;
+boolean running = true;
+while (running && !Shutdown.isRequestedWithin(pause) && writeFault == null) {
                 running = isRunning(capture);
             }
         }

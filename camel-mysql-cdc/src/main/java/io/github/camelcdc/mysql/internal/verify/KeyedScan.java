@@ -29,9 +29,10 @@ import org.jspecify.annotations.Nullable;
  * are now, and passes every row that seems to differ to a {@link KeyedRecheck}. Thread-safe.
  *
  * <p>A range of integer keys is the same on both sides, so one range query on the target finds missing, different and
- * extra rows. Other keys may sort differently on the target. Their rows are looked up by key, after a pass over the
- * target's keys has found the extra rows. Extra rows come first, because one whose key differs only in letter case
- * would block the insert of the right row.
+ * extra rows. Other keys may sort differently on the target. Their rows are looked up by key, and a separate pass over the
+ * target's keys finds the extra rows. It asks the source only about the keys that the {@link KeyBalance} leaves in doubt. A repair
+ * asks about all of them, and does so first, because an extra row whose key differs only in letter case would block the insert of the
+ * right row.
  */
 final class KeyedScan {
 
@@ -46,6 +47,11 @@ final class KeyedScan {
     private final long estimatedRows;
     private final boolean repair;
     private final Set<RowKey> pending;
+    private final AtomicInteger unfinishedChunks = new AtomicInteger(1);
+
+    // These are set before the first chunk's task is queued.
+    private @Nullable KeyBalance balance;
+    private Consumer<SourceRows> afterChunks = source -> {};
 
     KeyedScan(
             TableComparison table,
@@ -75,14 +81,24 @@ final class KeyedScan {
         }
         KeySpool keys = table.attempt(this::spoolTargetKeys);
         tasks.closeAtEnd(keys::close);
+        if (repair) {
+            findExtraRows(keys, this::plan);
+        } else {
+            afterChunks = rows -> findExtraRows(keys, unused -> {});
+            plan(source);
+        }
+    }
+
+    /** Shares the keys out among the workers. The last of them to finish goes on with the next step. */
+    private void findExtraRows(KeySpool keys, Consumer<SourceRows> next) {
         int workers = (int) Math.min(settings.workers(), keys.size() / KeyedRecheck.MOST_KEYS + 1);
         AtomicInteger working = new AtomicInteger(workers);
         for (int i = 0; i < workers; i++) {
             tasks.add(rows -> {
-                findExtraRows(rows, keys);
+                askSourceAbout(keys, rows);
                 if (working.decrementAndGet() == 0) {
                     keys.close();
-                    plan(rows);
+                    next.accept(rows);
                 }
             });
         }
@@ -93,17 +109,26 @@ final class KeyedScan {
      * altering the table.
      */
     private KeySpool spoolTargetKeys(TablePair pair) {
+        KeyBalance fresh = repair ? null : new KeyBalance(estimatedRows);
+        balance = fresh;
         return KeySpool.filledBy(keys -> {
             try (TargetConnection connection = sides.database().connect()) {
-                new TargetRows(connection, pair).keys(keys::add);
+                new TargetRows(connection, pair).keys(key -> {
+                    keys.add(key);
+                    if (fresh != null) {
+                        fresh.addOfTarget(key);
+                    }
+                });
                 connection.rollback();
             }
         });
     }
 
-    private void findExtraRows(SourceRows source, KeySpool spool) {
+    private void askSourceAbout(KeySpool spool, SourceRows source) {
+        KeyBalance seen = balance;
         for (List<RowKey> batch = spool.takeBatch(); !batch.isEmpty(); batch = spool.takeBatch()) {
             Set<RowKey> absent = new LinkedHashSet<>(batch);
+            absent.removeIf(key -> seen != null && seen.wasOnSource(key));
             source.awaitTurn();
             table.attempt(pair -> {
                 source.removeExisting(pair, absent);
@@ -143,11 +168,17 @@ final class KeyedScan {
             reusable.set(splitter);
             return Optional.ofNullable(bound).map(after -> new KeyRange(null, after, range.upTo()));
         }));
-        rest.ifPresent(upper -> tasks.add(rows -> cut(rows, upper, reusable.get())));
+        rest.ifPresent(upper -> {
+            unfinishedChunks.incrementAndGet();
+            tasks.add(rows -> cut(rows, upper, reusable.get()));
+        });
         compare(
                 source,
                 rest.map(upper -> new KeyRange(null, range.after(), upper.after()))
                         .orElse(range));
+        if (unfinishedChunks.decrementAndGet() == 0) {
+            afterChunks.accept(source);
+        }
     }
 
     private void compare(SourceRows source, KeyRange chunk) {
@@ -208,6 +239,11 @@ final class KeyedScan {
 
         Map<RowKey, @Nullable Object[]> expected = form.targetRowsByKey(rows);
         int count = expected.size();
+        KeyBalance seen = balance;
+        if (seen != null) {
+            // A repeated attempt subtracts its keys twice, which only leaves their buckets in doubt.
+            expected.keySet().forEach(seen::addOfSource);
+        }
         if (!pair.lacking().isEmpty()) {
             table.tally()
                     .add(pair.lacksTable() ? Verification.Kind.MISSING : Verification.Kind.DIFFERENT, count, false);
