@@ -126,6 +126,29 @@ class VerifyMovedRowsTest extends VerifyTestBase {
     }
 
     /** The last parent's children are one different, one missing and one extra. */
+    @Test
+    void extraRowThatACascadeBetweenUnlikeColumnsMovesIsNotTakenForEqual() throws Exception {
+        into(TestTarget.Kind.MYSQL);
+        sql(
+                "CREATE TABLE p (code VARCHAR(4) PRIMARY KEY)",
+                "CREATE TABLE c (code CHAR(4), n INT, PRIMARY KEY (code, n), FOREIGN KEY (code) REFERENCES p (code) ON UPDATE CASCADE)",
+                "INSERT INTO p VALUES ('a'), ('m')",
+                "INSERT INTO c VALUES ('a', 1), ('m', 1), ('m', 2), ('m', 3)");
+        capture.with("snapshotWorkers=1&pageSize=2&chunksPerTable=1").start().catchUp();
+        damage("INSERT INTO $.c VALUES ('a', 9)");
+        Pauses.Watch pageRead = capture.pauses.hold(PausePoints.Point.SOURCE_READ);
+        CompletableFuture<Verification> verify = inBackground(() -> ask("verify", database + ".c", Verification.class));
+
+        pageRead.awaitArrival();
+        sql("UPDATE p SET code = 'b' WHERE code = 'a'");
+        capture.catchUp();
+        pageRead.release();
+
+        assertThat(verify.get().tables())
+                .singleElement()
+                .satisfies(table -> assertThat(table.reason()).contains("cannot be followed"));
+    }
+
     private void startWithDamagedFamily(TestTarget.Kind kind) throws Exception {
         into(kind);
         sql(

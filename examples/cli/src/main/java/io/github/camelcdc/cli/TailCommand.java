@@ -32,8 +32,8 @@ final class TailCommand implements Callable<Integer> {
 
     private static final long POLL_MILLIS = 1000;
 
-/** A copy ends by itself, and a script may be waiting for that. */
-private static final long POLL_MILLIS_OF_COPY = 50;
+    /** A copy ends by itself, and a script may be waiting for that. */
+    private static final long POLL_MILLIS_OF_COPY = 50;
 
     @Mixin
     private CaptureOptions options = new CaptureOptions(Purpose.TAIL);
@@ -67,9 +67,11 @@ private static final long POLL_MILLIS_OF_COPY = 50;
             capture.start(route -> route.process(exchange -> print(exchange, format)));
             Messages.line(activity(capture.configuration().getSnapshotMode()) + options.tables() + " on "
                     + options.source() + ". Ctrl-C stops.");
-            long pause = capture.configuration().getSnapshotMode() == SnapshotMode.INITIAL_ONLY ? POLL_MILLIS_OF_COPY : POLL_MILLIS;
-boolean running = true;
-while (running && !Shutdown.isRequestedWithin(pause) && writeFault == null) {
+            long pause = capture.configuration().getSnapshotMode() == SnapshotMode.INITIAL_ONLY
+                    ? POLL_MILLIS_OF_COPY
+                    : POLL_MILLIS;
+            boolean running = true;
+            while (running && !Shutdown.isRequestedWithin(pause) && writeFault == null) {
                 running = isRunning(capture);
             }
         }

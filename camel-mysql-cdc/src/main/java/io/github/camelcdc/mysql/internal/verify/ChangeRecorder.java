@@ -287,6 +287,9 @@ final class ChangeRecorder {
             }
             if (after != null && respells(step)) {
                 addBarrier(child.id(), at, "a cascade between columns that spell their values differently", changed);
+                if (changesKey(step)) {
+                    log.moves().addUnknown(child.id(), at);
+                }
             } else if (underComparison.test(child.id())) {
                 log.add(
                         child.id(),

@@ -10,12 +10,12 @@ import java.util.concurrent.atomic.AtomicLongArray;
  */
 final class KeyBalance {
     private static final int LEAST_BUCKETS = 1 << 10;
-    private static final int MOST_BUCKETS = 1 << 19;
 
     private final AtomicLongArray sums;
 
-    KeyBalance(long estimatedRows) {
-        this.sums = new AtomicLongArray((int) Math.max(LEAST_BUCKETS, Math.min(MOST_BUCKETS, estimatedRows)));
+    KeyBalance(long estimatedRows, long mostBytes) {
+        this.sums = new AtomicLongArray(
+                Math.toIntExact(Math.max(LEAST_BUCKETS, Math.min(mostBytes / Long.BYTES, estimatedRows))));
     }
 
     void addOfTarget(RowKey key) {

@@ -1,5 +1,7 @@
 package io.github.camelcdc.mysql.internal.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.camelcdc.mysql.internal.Batches;
 import io.github.camelcdc.mysql.internal.PausePoints;
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
@@ -36,8 +38,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyedScan {
 
-    /** What the first pass found in a page. {@code unexpected} holds the keys that only the target has. */
-    private record Look(KeyRange range, Rows page, long rows, List<RowKey> suspects, KeySpool unexpected) {}
+    /**
+     * What the first pass found in a page.
+     *
+     * @param keys those that were compared, if the balance needs them
+     * @param unexpected the keys that only the target has
+     */
+    private record Look(
+            KeyRange range, Rows page, long rows, List<RowKey> keys, List<RowKey> suspects, KeySpool unexpected) {}
 
     private final TableComparison table;
     private final SourceAndTarget sides;
@@ -79,7 +87,7 @@ final class KeyedScan {
             plan(source);
             return;
         }
-        KeySpool keys = table.attempt(this::spoolTargetKeys);
+        KeySpool keys = table.attempt(pair -> spoolTargetKeys(pair, source.budget()));
         tasks.closeAtEnd(keys::close);
         if (repair) {
             findExtraRows(keys, this::plan);
@@ -108,8 +116,8 @@ final class KeyedScan {
      * Reads all of the target's keys into a spool, because a query that stayed open would keep the capture from
      * altering the table.
      */
-    private KeySpool spoolTargetKeys(TablePair pair) {
-        KeyBalance fresh = repair ? null : new KeyBalance(estimatedRows);
+    private KeySpool spoolTargetKeys(TablePair pair, long budget) {
+        KeyBalance fresh = repair ? null : new KeyBalance(estimatedRows, budget / 2);
         balance = fresh;
         return KeySpool.filledBy(keys -> {
             try (TargetConnection connection = sides.database().connect()) {
@@ -216,6 +224,7 @@ final class KeyedScan {
             }
         }
         recheck(source, look.suspects());
+        look.keys().forEach(key -> requireNonNull(balance).addOfSource(key));
         table.tally().addRows(look.rows());
         return look;
     }
@@ -239,15 +248,11 @@ final class KeyedScan {
 
         Map<RowKey, @Nullable Object[]> expected = form.targetRowsByKey(rows);
         int count = expected.size();
-        KeyBalance seen = balance;
-        if (seen != null) {
-            // A repeated attempt subtracts its keys twice, which only leaves their buckets in doubt.
-            expected.keySet().forEach(seen::addOfSource);
-        }
+        List<RowKey> keys = balance == null ? List.of() : List.copyOf(expected.keySet());
         if (!pair.lacking().isEmpty()) {
             table.tally()
                     .add(pair.lacksTable() ? Verification.Kind.MISSING : Verification.Kind.DIFFERENT, count, false);
-            return new Look(range, page, count, List.of(), unexpected);
+            return new Look(range, page, count, List.of(), List.of(), unexpected);
         }
         List<RowKey> suspects = new ArrayList<>();
         boolean byRange = pair.hasIntegerKey();
@@ -277,7 +282,7 @@ final class KeyedScan {
         if (!page.exhausted()) {
             sizer.delivered(rows.size(), page.bytes(), readNanos, System.nanoTime() - began - readNanos);
         }
-        return new Look(range, page, count, suspects, unexpected);
+        return new Look(range, page, count, keys, suspects, unexpected);
     }
 
     private void recheck(SourceRows source, List<RowKey> suspects) {

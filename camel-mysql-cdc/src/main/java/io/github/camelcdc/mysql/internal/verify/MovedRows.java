@@ -60,7 +60,7 @@ final class MovedRows {
         if (moves == null) {
             throw new TableComparisonEnded(
                     Verification.Outcome.NOT_COMPARED,
-                    "Cascades have changed more of its keys than fit in memory. Ask again when the source is quieter");
+                    "Cascades have changed its keys too often, or in a way that cannot be followed. Ask again when the source is quieter");
         }
         return moves;
     }

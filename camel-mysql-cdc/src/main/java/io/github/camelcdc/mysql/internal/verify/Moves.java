@@ -42,10 +42,18 @@ final class Moves {
                     ofKeys.entrySet(),
                     Comparator.comparingInt(entry -> entry.getValue().size()));
             List<OfKey> moves = largest.getValue();
-            lastForgotten.put(largest.getKey(), moves.get(moves.size() - 1).at());
+            lastForgotten.merge(
+                    largest.getKey(),
+                    moves.get(moves.size() - 1).at(),
+                    (one, other) -> one.isBefore(other) ? other : one);
             count -= moves.size();
             moves.clear();
         }
+    }
+
+    /** Notes a cascade that has moved rows to keys that are not known. */
+    synchronized void addUnknown(TableId table, Offset at) {
+        lastForgotten.put(table, at);
     }
 
     /** Notes that another table has taken this one's name. */
@@ -58,7 +66,7 @@ final class Moves {
         return last != null && from.isBefore(last);
     }
 
-    /** The cascades after one offset, up to and including another, in order. Null if some have been forgotten. */
+    /** The cascades after one offset, up to and including another, in order. Null if some are unknown or forgotten. */
     synchronized @Nullable List<OfKey> between(TableId table, Offset from, Offset to) {
         Offset forgotten = lastForgotten.get(table);
         return forgotten != null && from.isBefore(forgotten)

@@ -12,7 +12,7 @@ class KeyBalanceTest {
         List<RowKey> shared =
                 IntStream.range(0, 20_000).mapToObj(n -> key("k" + n)).toList();
         List<RowKey> extra = List.of(key("K1"), key("k2 "), key(new byte[] {1}), key("k", "3"));
-        KeyBalance balance = new KeyBalance(shared.size());
+        KeyBalance balance = new KeyBalance(shared.size(), 1 << 20);
 
         shared.forEach(balance::addOfTarget);
         extra.forEach(balance::addOfTarget);

@@ -181,14 +181,11 @@ public final class BinlogWatch implements TargetWatch {
             }
         }
         synchronized (this) {
-            if (blindSpot != null) {
-                // Triggers have taken over, and the statements that create them would count as another client's.
-                return;
-            }
             named.retainAll(covered.keySet());
             redefined |= !named.isEmpty();
             written.addAll(transaction.incomplete() ? covered.keySet() : named);
-            if (!tables.contains(context.checkpointTable().toLowerCase())) {
+            // A filtered binlog may lack the checkpoint's writes, so its rows say nothing. Its statements still count.
+            if (blindSpot == null && !tables.contains(context.checkpointTable().toLowerCase())) {
                 tables.stream().filter(covered::containsKey).forEach(written::add);
             }
             reached = transaction.end().offset();

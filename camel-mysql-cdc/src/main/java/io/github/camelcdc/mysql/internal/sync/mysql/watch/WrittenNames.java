@@ -1,5 +1,6 @@
 package io.github.camelcdc.mysql.internal.sync.mysql.watch;
 
+import io.github.camelcdc.mysql.internal.schema.StoredObjects;
 import io.github.camelcdc.mysql.internal.sync.mysql.ddl.TableText;
 import io.github.camelcdc.mysql.internal.table.TableId;
 import java.util.Locale;
@@ -26,13 +27,19 @@ final class WrittenNames {
     private static final Pattern STORED_OBJECT =
             Pattern.compile("(?:create|drop)\\b[^(]*?\\s(?:view|procedure|function|event)\\s");
 
+    /** The cut-over adds and removes these itself. */
+    private static final Pattern WATCH_TRIGGER =
+            Pattern.compile("(?:create|drop)\\b[^(]*?\\strigger\\s+(?:if\\s+exists\\s+)?(?:" + NAME + "\\s*\\.\\s*)?`?"
+                    + StoredObjects.WATCH_PREFIX);
+
     private WrittenNames() {}
 
     /** The names are in lower case. */
     static Set<TableId> in(String statement, String defaultDatabase) {
         String sql =
                 LEADING_COMMENTS.matcher(statement.toLowerCase(Locale.ROOT)).replaceFirst("");
-        if (HARMLESS.matcher(sql).lookingAt() || STORED_OBJECT.matcher(sql).lookingAt()) {
+        if (Stream.of(HARMLESS, STORED_OBJECT, WATCH_TRIGGER)
+                .anyMatch(kind -> kind.matcher(sql).lookingAt())) {
             return Set.of();
         }
         String database = defaultDatabase.toLowerCase(Locale.ROOT);
