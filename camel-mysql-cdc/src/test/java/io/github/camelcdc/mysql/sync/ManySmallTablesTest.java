@@ -13,6 +13,7 @@ import io.github.camelcdc.mysql.testing.TestCapture;
 import io.github.camelcdc.mysql.testing.TestTarget;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -31,7 +32,10 @@ class ManySmallTablesTest extends TargetTestBase {
     @ParameterizedTest
     @EnumSource
     void firstCopyRestartAndDdlTakeFewRoundTrips(TestTarget.Kind kind) throws Exception {
-        into(kind);
+        // A new table costs a query for each table of records on the target, and a shared server has those of all
+        // earlier tests.
+        into(closeLater(TestTarget.of(
+                kind == TestTarget.Kind.MYSQL ? "8.4" : kind.name().toLowerCase(Locale.ROOT))));
         createTables(TABLES);
         Proxy toSource = closeLater(new Proxy(server.port()));
         Proxy toTarget = proxyTheTarget();
