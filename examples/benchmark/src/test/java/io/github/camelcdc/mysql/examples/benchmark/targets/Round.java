@@ -160,20 +160,22 @@ final class Round {
         MySqlServer target = servers.mysql();
         Orders orders = servers.ordersFor(target).small();
         requireCopy(orders, target);
+        int lastId;
+        // The replica must end before the capture starts, which refuses a target that replicates its tables.
         try (Replica replica = arguments.oursOnly() ? null : new Replica(orders, target, peers)) {
-            int lastId = orders.update(updates, perTransaction, false);
+            lastId = orders.update(updates, perTransaction, false);
             if (replica != null) {
                 results.measure(
                         comparison.against, () -> new Observer(orders, target, replica).backlog(updates, lastId));
             }
-            results.measure(comparison.toString(), () -> {
-                try (RouteProcess route = launch(comparison.toString(), orders, target)) {
-                    return new Observer(orders, target, route)
-                            .backlog(updates, lastId)
-                            .withLaunch(route.launchSeconds());
-                }
-            });
         }
+        results.measure(comparison.toString(), () -> {
+            try (RouteProcess route = launch(comparison.toString(), orders, target)) {
+                return new Observer(orders, target, route)
+                        .backlog(updates, lastId)
+                        .withLaunch(route.launchSeconds());
+            }
+        });
     }
 
     private void latency(Comparison comparison) throws Exception {
