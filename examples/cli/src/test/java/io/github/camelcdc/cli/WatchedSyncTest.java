@@ -116,27 +116,7 @@ class WatchedSyncTest {
         SyncDescription sync = new SyncDescription("shop", "db", "dw", "shop.*", words -> "", message -> message);
         try (StatusServer server = new StatusServer(ListenAddress.parse("0"), sync);
                 Browser browser = new Browser(directory)) {
-            server.show(new CaptureStatus(
-                    "shop",
-                    CaptureStatus.Phase.SNAPSHOT,
-                    true,
-                    false,
-                    null,
-                    0,
-                    null,
-                    0,
-                    null,
-                    0,
-                    tables,
-                    Map.of(),
-                    0,
-                    0,
-                    0,
-                    null,
-                    -1,
-                    List.of(),
-                    List.of(),
-                    0));
+            server.show(Statuses.copying(tables));
             browser.open(server.url());
 
             browser.awaitText("#bars li", "shop.t9999", "building indexes, 1 of 4");

@@ -1,7 +1,5 @@
 package io.github.camelcdc.mysql.internal.verify;
 
-import static java.util.stream.Collectors.joining;
-
 import io.github.camelcdc.mysql.internal.filter.RowFilter;
 import io.github.camelcdc.mysql.internal.key.Key;
 import io.github.camelcdc.mysql.internal.key.KeyRange;
@@ -11,6 +9,7 @@ import io.github.camelcdc.mysql.internal.sync.connection.TargetConnection;
 import io.github.camelcdc.mysql.internal.sync.product.SqlBuilder;
 import io.github.camelcdc.mysql.internal.sync.product.TargetColumn;
 import io.github.camelcdc.mysql.internal.sync.product.TargetDialect;
+import io.github.camelcdc.mysql.internal.sync.write.TargetQueries;
 import io.github.camelcdc.mysql.internal.value.RowCodec;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -225,17 +224,8 @@ final class TargetRows {
         dialect.appendKeyBound(sql, key, operator, values);
     }
 
-    /**
-     * Starts a SELECT with a comment that differs for each definition. PostgreSQL keeps a prepared statement's types
-     * through an ALTER, so a statement must not be reused across one.
-     */
     private SqlBuilder select(List<TargetColumn> columns) {
-        return SqlBuilder.of(columns.stream()
-                .map(dialect::select)
-                .collect(joining(
-                        ", ",
-                        "SELECT /* " + pair.target().columns().hashCode() + " */ ",
-                        " FROM " + dialect.quote(pair.target().name()))));
+        return TargetQueries.select(dialect, pair.target(), columns);
     }
 
     private void read(List<TargetColumn> columns, SqlBuilder sql, int fetched, Consumer<@Nullable Object[]> each) {
@@ -243,12 +233,6 @@ final class TargetRows {
     }
 
     private SqlBuilder.RowReader readerOf(List<TargetColumn> columns, Consumer<@Nullable Object[]> each) {
-        return found -> {
-            @Nullable Object[] row = new Object[columns.size()];
-            for (int i = 0; i < row.length; i++) {
-                row[i] = dialect.read(found, i + 1, columns.get(i));
-            }
-            each.accept(row);
-        };
+        return found -> each.accept(TargetQueries.read(dialect, found, columns));
     }
 }

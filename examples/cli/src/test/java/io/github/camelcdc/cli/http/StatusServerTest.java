@@ -1,5 +1,6 @@
 package io.github.camelcdc.cli.http;
 
+import static io.github.camelcdc.cli.Statuses.copying;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,7 +13,6 @@ import java.net.Socket;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -139,29 +139,5 @@ class StatusServerTest {
 
     private Socket connect() throws IOException {
         return new Socket(InetAddress.getLoopbackAddress(), port);
-    }
-
-    private static CaptureStatus copying(List<TableProgress> tables) {
-        return new CaptureStatus(
-                "shop",
-                CaptureStatus.Phase.SNAPSHOT,
-                true,
-                false,
-                null,
-                0,
-                null,
-                0,
-                null,
-                0,
-                tables,
-                Map.of(),
-                0,
-                0,
-                0,
-                null,
-                -1,
-                List.of(),
-                List.of(),
-                0);
     }
 }
